@@ -1,0 +1,1 @@
+"""Audit a benchmark ranking."""

@@ -1,0 +1,102 @@
+"""What is known about each metric, from the plan and the cards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ranklens.cards import find_card
+from ranklens.core.simulation import MEASURES, Statistic
+from ranklens.errors import InputError, setting, valid_names
+from ranklens.plan import Plan, matches
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    better: Literal["lower", "higher"] | float
+    direction_from: Literal["stated", "card", "definition"] = "stated"
+    anchors: tuple[float, float] | None = None
+    scale: str | None = None
+    clip: bool = False
+    penalty: float | None = None
+    failed: tuple[float, ...] = ()
+    # Set for a simulation measure, which ignores the recipe's `summary`.
+    statistic: Statistic | None = None
+
+    @property
+    def target(self) -> float | None:
+        return None if isinstance(self.better, str) else self.better
+
+    @property
+    def direction(self) -> str:
+        """In words, such as `lower is better`."""
+        side = self.better if self.target is None else f"closer to {self.target:g}"
+        return f"{side} is better"
+
+
+def describe_metrics(names: Sequence[str], plan: Plan) -> tuple[Metric, ...]:
+    """Give each metric its direction and settings. A direction is never guessed."""
+    for pattern in plan.origin.adjustments:
+        if not any(matches(pattern, name) for name in names):
+            raise InputError(f"No metric in use is {pattern!r}. {valid_names(pattern, names)}")
+    stated = {name: _stated(name, plan) for name in names}
+    directions = {name: _direction(name, stated[name].pop("better", None), plan) for name in names}
+    known = {name: direction for name, direction in directions.items() if direction}
+    if unknown := [name for name in names if name not in known]:
+        raise InputError(
+            f"Is lower or higher better for {', '.join(map(repr, unknown))}? No metric card says. "
+            f"Add {setting('better', 'lower')} or {setting('better', 'higher')}, or state each "
+            f"direction or target, as in {setting('metrics', {unknown[0]: 'lower'})}."
+        )
+    _refuse_contradiction(known, plan)
+    metrics = tuple(
+        Metric(
+            name,
+            *known[name],
+            statistic=MEASURES[name].statistic if plan.simulation and name in MEASURES else None,
+            **stated[name],
+        )
+        for name in names
+    )
+    for metric in metrics:
+        if metric.statistic and metric.failed:
+            raise InputError(
+                f"metrics.{metric.name}.failed: a derived measure has no stored value to match. "
+                "Leave the estimate of a failed run blank."
+            )
+    return metrics
+
+
+def _stated(name: str, plan: Plan) -> dict[str, Any]:
+    merged: dict[str, Any] = {}
+    for entries in (plan.metrics, plan.origin.adjustments):
+        # A metric's own entry outranks a glob.
+        for pattern in sorted(entries, key=lambda key: (key == name, matches(name, key))):
+            if matches(pattern, name):
+                merged |= entries[pattern].model_dump(exclude_unset=True, exclude_none=True)
+    return merged
+
+
+def _direction(name: str, stated: Any, plan: Plan) -> tuple[Any, Any] | None:
+    if stated is not None:
+        return stated, "stated"
+    if plan.simulation and name in MEASURES:
+        better = MEASURES[name].better
+        return {"zero": 0.0, "level": plan.simulation.level}.get(better, better), "definition"
+    if card := find_card(name):
+        return card.better, "card"
+    return (plan.data.better, "stated") if plan.data.better else None
+
+
+def _refuse_contradiction(directions: dict[str, tuple[Any, Any]], plan: Plan) -> None:
+    """`better` is for metrics without a card; if there are none, it was meant for one with."""
+    better = plan.data.better
+    if better is None or any(find_card(name) is None for name in directions):
+        return
+    for name, (direction, source) in directions.items():
+        if source == "card" and direction != better:
+            raise InputError(
+                f"{setting('better', better)} contradicts the card of {name!r}, where {direction} "
+                f"is better. Remove it, or overrule the card with "
+                f"{setting('metrics', {name: better})}."
+            )

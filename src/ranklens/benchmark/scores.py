@@ -1,0 +1,280 @@
+"""The Benchmark: every run of every method, checked once."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ranklens import phrases
+from ranklens.benchmark.metrics import Metric, describe_metrics
+from ranklens.core.arrays import Bools, Floats
+from ranklens.errors import InputError, setting, valid_names
+from ranklens.findings import Finding, info, warning
+from ranklens.plan import Plan, with_settings
+
+_LIMITS = {"methods": 10_000, "scenarios": 100_000, "metrics": 200, "values": 50_000_000}
+
+
+def check_size(
+    methods: int, scenarios: int, metrics: int, replicates: int, remedy: str = ""
+) -> None:
+    """Refuse a table past the limits. Call it before taking the memory."""
+    sizes = (methods, scenarios, metrics, methods * scenarios * metrics * replicates)
+    for (what, limit), size in zip(_LIMITS.items(), sizes, strict=True):
+        if size > limit:
+            raise InputError(
+                f"The table would hold {size:,} {what}, and the limit is {limit:,} ({methods:,} "
+                f"methods × {scenarios:,} scenarios × {metrics:,} metrics × {replicates:,} "
+                f"replicates). {remedy or 'Audit a part of it.'}"
+            )
+
+
+@dataclass(frozen=True)
+class Source:
+    """How the table was read."""
+
+    description: tuple[str, ...] = ()
+    # The name and SHA-256 of each input.
+    inputs: tuple[tuple[str, str], ...] = ()
+    # Every file read, so that no output overwrites one.
+    paths: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    # Scenarios and metrics that are in the input but not in the Benchmark. Weights may name them.
+    left_out: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Benchmark:
+    """Scores by method, scenario, metric and replicate, with their labels in input order.
+
+    Make one with `ranklens.read` or `Benchmark.from_array`.
+    """
+
+    methods: tuple[str, ...]
+    scenarios: tuple[str, ...]
+    specs: tuple[Metric, ...]
+    # NaN is a failed run where `recorded`, and no run elsewhere. Excluded references come last.
+    runs: Floats
+    recorded: Bools
+    # Whether a replicate's position means the same run for every method of a scenario.
+    paired: bool = True
+    reference_rows: tuple[int, ...] = ()
+    traits: Mapping[str, tuple[str | None, ...]] = field(default_factory=dict)
+    plan: Plan = field(default_factory=Plan)
+    source: Source = Source()
+
+    @property
+    def metrics(self) -> tuple[str, ...]:
+        return tuple(metric.name for metric in self.specs)
+
+    @property
+    def values(self) -> Floats:
+        """The ranked methods' runs: (method, scenario, metric, replicate)."""
+        return self.runs[: len(self.methods)]
+
+    @property
+    def n_replicates(self) -> int:
+        """The most runs in any cell."""
+        return int(self.recorded[: len(self.methods)].sum(-1).max())
+
+    @property
+    def failed_runs(self) -> Any:
+        """Runs that failed on some metric, by method and scenario. A cell without rows is one."""
+        recorded = self.recorded[: len(self.methods)]
+        measured = ~np.isnan(self.values).all(axis=(0, 3))
+        failed = (recorded & np.isnan(self.values) & measured[:, :, None]).any(2).sum(-1)
+        return np.maximum(failed, (~recorded.any(-1) & measured).any(-1))
+
+    def __repr__(self) -> str:
+        sizes = (*self.values.shape[:3], self.n_replicates)
+        nouns = ("method", "scenario", "metric", "replicate")
+        return f"Benchmark({' × '.join(map(phrases.count, sizes, nouns))})"
+
+    @classmethod
+    def from_array(
+        cls,
+        values: ArrayLike,
+        *,
+        better: str | float | Sequence[str | float] | None = None,
+        methods: Sequence[str] | None = None,
+        scenarios: Sequence[str] | None = None,
+        metrics: Sequence[str] | Mapping[str, Any] | None = None,
+        traits: Mapping[str, Sequence[object]] | None = None,
+        paired: bool = True,
+        **settings: Any,
+    ) -> "Benchmark":
+        """From an array with axes method, scenario[, metric[, replicate]]. NaN is a failed run.
+
+        `better` is one direction or target, or one per metric. `traits` has a value per scenario.
+        Other keywords are the plan's, such as `anchors={"error": (0, 1)}`.
+        """
+        try:
+            runs = np.ma.filled(np.ma.array(values, dtype=float, copy=True), np.nan)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"`values` must be a rectangular array of numbers: {error}") from None
+        if not 2 <= runs.ndim <= 4 or runs.size == 0:
+            raise InputError(
+                f"`values` has shape {runs.shape}. Give the axes method, scenario[, metric"
+                "[, replicate]], none of them empty."
+            )
+        runs = runs.reshape(runs.shape + (1,) * (4 - runs.ndim))
+        check_size(*runs.shape)
+        names = _labels("metric", metrics, runs.shape[2])
+        stated = list(metrics.values()) if isinstance(metrics, Mapping) else [None] * len(names)
+        entries = [dict(e) if isinstance(e, Mapping) else {"better": e} for e in stated]
+        if better in ("lower", "higher") if isinstance(better, str) else False:
+            settings["better"] = better
+        elif better is not None:
+            each = [better] * len(names) if isinstance(better, str | int | float) else list(better)
+            if len(each) != len(names):
+                raise InputError(f"`better` has {len(each)} entries for {len(names)} metrics.")
+            entries = [entry | {"better": one} for entry, one in zip(entries, each, strict=True)]
+        plan = with_settings(Plan(), settings | {"metrics": dict(zip(names, entries, strict=True))})
+        for name, levels in (traits or {}).items():
+            if len(levels) != runs.shape[1]:
+                raise InputError(f"Trait {name!r} needs one value for each scenario.")
+        return cls.build(
+            runs,
+            np.ones(runs.shape, dtype=bool),
+            _labels("method", methods, runs.shape[0]),
+            _labels("scenario", scenarios, runs.shape[1]),
+            names,
+            plan,
+            paired=paired,
+            traits={name: tuple(map(str, levels)) for name, levels in (traits or {}).items()},
+        )
+
+    @classmethod
+    def build(
+        cls,
+        runs: Floats,
+        recorded: Bools,
+        methods: Sequence[str],
+        scenarios: Sequence[str],
+        metrics: Sequence[str],
+        plan: Plan,
+        *,
+        paired: bool = True,
+        traits: Mapping[str, tuple[str | None, ...]] | None = None,
+        source: Source | None = None,
+    ) -> "Benchmark":
+        """Apply the plan to a reader's arrays, which this takes over.
+
+        It settles directions, marks failed values, excludes methods, and leaves out scenarios
+        that compare nothing.
+        """
+        specs = describe_metrics(metrics, plan)
+        source = source or Source()
+        ranked, rows, references = _rows(methods, plan)
+        if rows != list(range(len(methods))):
+            runs, recorded = runs[rows], recorded[rows]
+        labels = [methods[row] for row in rows]
+        _mark_failures(runs, specs, labels, scenarios)
+        usable, findings = _usable_scenarios(runs[:ranked], recorded[:ranked], scenarios, specs)
+        if not usable.all():
+            runs, recorded = runs[:, usable], recorded[:, usable]
+        if plan.data.exclude_methods:
+            excluded = phrases.listing(plan.data.exclude_methods, 8)
+            findings.append(info("methods_excluded", f"Not ranked, as asked: {excluded}."))
+        runs.flags.writeable = recorded.flags.writeable = False
+        kept = np.flatnonzero(usable)
+        return cls(
+            methods=tuple(labels[:ranked]),
+            scenarios=tuple(scenarios[index] for index in kept),
+            specs=specs,
+            runs=runs,
+            recorded=recorded,
+            paired=paired,
+            reference_rows=references,
+            traits={name: tuple(levels[i] for i in kept) for name, levels in (traits or {}).items()},
+            plan=plan,
+            source=replace(
+                source,
+                findings=(*source.findings, *findings),
+                left_out=source.left_out | {scenarios[i] for i in np.flatnonzero(~usable)},
+            ),
+        )
+
+
+def _labels(noun: str, given: Any, size: int) -> tuple[str, ...]:
+    if given is None:
+        return tuple(f"{noun}_{index + 1}" for index in range(size))
+    labels = (given,) if isinstance(given, str) else tuple(map(str, given))
+    if len(labels) != size:
+        raise InputError(f"`{noun}s` has {len(labels)} labels, but that axis has length {size}.")
+    if repeated := [label for label, times in Counter(labels).items() if times > 1]:
+        raise InputError(f"`{noun}s` has {repeated[0]!r} twice. Give each its own label.")
+    return labels
+
+
+def _rows(methods: Sequence[str], plan: Plan) -> tuple[int, list[int], tuple[int, ...]]:
+    """How many methods are ranked, the rows to keep, and the references' places among those."""
+    for name in ("exclude_methods", "references"):
+        for label in getattr(plan.data, name):
+            if label not in methods:
+                known = valid_names(label, methods)
+                raise InputError(f"{setting(name)}: no method is called {label!r}. {known}")
+    excluded = set(plan.data.exclude_methods)
+    ranked = [row for row, label in enumerate(methods) if label not in excluded]
+    if len(ranked) < 2:
+        found = f"only one method, {methods[ranked[0]]!r}" if ranked else "no method"
+        raise InputError(
+            f"There is {found} to rank. A ranking needs at least two: add the others' results, "
+            f"or name the column that holds the methods with {setting('method')}."
+        )
+    references = [methods.index(label) for label in dict.fromkeys(plan.data.references)]
+    rows = ranked + [row for row in references if methods[row] in excluded]
+    return len(ranked), rows, tuple(rows.index(row) for row in references)
+
+
+def _mark_failures(
+    runs: Floats, specs: Sequence[Metric], methods: Sequence[str], scenarios: Sequence[str]
+) -> None:
+    for index, metric in enumerate(specs):
+        column = runs[:, :, index]
+        if metric.failed:
+            column[np.isin(column, metric.failed)] = np.nan
+        infinite = np.isinf(column)
+        if not infinite.any():
+            continue
+        best = np.inf if metric.better == "higher" else -np.inf
+        if metric.target is None and (column == best).any():
+            method, scenario, _ = np.argwhere(column == best)[0]
+            raise InputError(
+                f"{methods[method]!r} has {metric.name} = {best} in scenario "
+                f"{scenarios[scenario]!r}, which is infinitely good. Correct it, or leave it "
+                "blank if the run failed."
+            )
+        column[infinite] = np.nan
+
+
+def _usable_scenarios(
+    runs: Floats, recorded: Bools, scenarios: Sequence[str], specs: Sequence[Metric]
+) -> tuple[Bools, list[Finding]]:
+    measured = np.asarray(~np.isnan(runs).all(axis=(0, 3)))
+    compared = np.asarray(recorded.any(axis=(2, 3))).sum(0) >= 2
+    usable = compared & measured.any(1)
+    if not compared.any():
+        raise InputError(
+            "No scenario has results for two methods, so nothing can be compared. Check that "
+            f"{setting('scenario')} names a column whose labels the methods share."
+        )
+    for metric, anywhere in zip(specs, measured[usable].any(0), strict=True):
+        if not anywhere:
+            raise InputError(
+                f"Metric {metric.name!r} has no value in any scenario that compares two methods. "
+                f"Choose another with {setting('metrics')}."
+            )
+    findings = []
+    for left_out, why in (
+        (~compared, "fewer than two methods have rows"),
+        (compared & ~usable, "no method has a value"),
+    ):
+        if names := [scenarios[index] for index in np.flatnonzero(left_out)]:
+            how_many = phrases.count(len(names), "scenario")
+            message = f"Left out {how_many} in which {why}: {phrases.listing(names)}."
+            findings.append(warning("scenarios_left_out", message))
+    return usable, findings

@@ -1,0 +1,67 @@
+"""Array types, and reductions that pass over NaN without a warning."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+
+def lowest(values: Floats) -> Floats:
+    """The minimum over the last axis, which is kept."""
+    return np.asarray(np.fmin.reduce(values, axis=-1, keepdims=True))
+
+
+def highest(values: Floats) -> Floats:
+    """The maximum over the last axis, which is kept."""
+    return np.asarray(np.fmax.reduce(values, axis=-1, keepdims=True))
+
+
+def zero_filled(values: Floats) -> Floats:
+    missing = np.isnan(values)
+    return np.where(missing, 0.0, values) if missing.any() else values
+
+
+def divide(top: ArrayLike, bottom: ArrayLike, otherwise: float = np.nan) -> Floats:
+    """top / bottom, and `otherwise` where bottom is zero."""
+    zero = np.equal(bottom, 0)
+    if not zero.any():
+        return np.asarray(np.divide(top, bottom))
+    return np.where(zero, otherwise, np.divide(top, np.where(zero, 1, bottom)))
+
+
+def n_present(values: Floats) -> Ints:
+    """How many values along the last axis are not NaN."""
+    return np.asarray(np.sum(~np.isnan(values), axis=-1, keepdims=True))
+
+
+def average(values: Floats) -> Floats:
+    """The mean over the last axis, which is kept."""
+    return divide(zero_filled(values).sum(-1, keepdims=True), n_present(values))
+
+
+def weigh(weights: Floats, values: Floats) -> Floats:
+    """Σ weights[..., k] values[..., k, m]: a weighted sum over the axis before the methods."""
+    if values.ndim == 2:
+        return weights @ values
+    return (weights[..., None, :] @ values)[..., 0, :]
+
+
+def weighted_mean(weights: Floats, values: Floats) -> Floats:
+    """Like `weigh`, with each method's weights rescaled over the values that it has."""
+    missing = np.isnan(values)
+    if not missing.any():
+        return weigh(divide(weights, weights.sum(-1, keepdims=True)), values)
+    total = weigh(weights, np.where(missing, 0.0, values))
+    return divide(total, weigh(weights, (~missing).astype(float)))
+
+
+def sum_of_others(values: Floats) -> Floats:
+    """For each row, the sum of the other rows. Subtracting a huge row from the total loses them."""
+    others = np.zeros_like(values)
+    others[1:] += np.cumsum(values[:-1], axis=0)
+    others[:-1] += np.cumsum(values[:0:-1], axis=0)[::-1]
+    return others

@@ -1,0 +1,21 @@
+"""What the reader must know: whatever was dropped, filled, assumed or approximated."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A `warning` may change the conclusion; an `info` records what was done."""
+
+    code: str
+    severity: Literal["info", "warning"]
+    message: str
+
+
+def info(code: str, message: str) -> Finding:
+    return Finding(code, "info", message)
+
+
+def warning(code: str, message: str) -> Finding:
+    return Finding(code, "warning", message)

@@ -1,0 +1,29 @@
+"""The plan: the data, the metrics, the recipe and its plausible alternatives."""
+
+from ranklens.plan.loading import load_plan
+from ranklens.plan.models import (
+    CHECKS,
+    SECTIONS,
+    Data,
+    MetricPlan,
+    Plan,
+    Recipe,
+    Simulation,
+    WeightSet,
+)
+from ranklens.plan.settings import READING_SETTINGS, matches, with_settings
+
+__all__ = [
+    "CHECKS",
+    "READING_SETTINGS",
+    "SECTIONS",
+    "Data",
+    "MetricPlan",
+    "Plan",
+    "Recipe",
+    "Simulation",
+    "WeightSet",
+    "load_plan",
+    "matches",
+    "with_settings",
+]

@@ -1,0 +1,127 @@
+"""Keywords and flags, laid over a plan."""
+
+import json
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from typing import Any
+
+from ranklens.errors import InputError, setting, valid_names
+from ranklens.plan.loading import validated
+from ranklens.plan.models import Checks, Data, Effort, Plan, Recipe
+
+_TABLE_OF = {
+    name: table
+    for table, model in (("data", Data), ("recipe", Recipe), ("checks", Checks), ("audit", Effort))
+    for name in model.model_fields
+}
+_PER_METRIC = ("anchors", "penalty", "failed", "clip")
+_WHOLE = ("title", "rationale", "alternatives", "checks", "simulation", "recipe")
+_SETTINGS = (*_TABLE_OF, *_PER_METRIC, *_WHOLE, "metrics", "scheduler")
+_NO_EFFECT_ON_RESULTS = ("audit.jobs", "title", "rationale")
+# These shape the Benchmark, so they cannot change once it is built.
+READING_SETTINGS = frozenset({*Data.model_fields, *_PER_METRIC, "metrics", "simulation"}) - {
+    "resample"
+}
+
+
+def with_settings(plan: Plan, settings: Mapping[str, Any]) -> Plan:
+    """The plan with these settings in force. Those that are `None` count as not given."""
+    given = {name: value for name, value in settings.items() if value is not None}
+    for name in settings:
+        if name not in _SETTINGS:
+            raise InputError(f"{name!r} is not a setting. {valid_names(name, _SETTINGS)}")
+    document = plan.model_dump(by_alias=True, exclude_unset=True)
+    for name, value in given.items():
+        _apply(document, name, value)
+    changed = validated(document, _as_setting)
+    adjustments = {k: v.model_dump(exclude_unset=True) for k, v in plan.origin.adjustments.items()}
+    for name in given.keys() & _PER_METRIC:
+        by_metric = given[name] if isinstance(given[name], Mapping) else {"*": given[name]}
+        for metric, value in by_metric.items():
+            adjustments.setdefault(metric, {})[name] = value
+    changed = changed.with_origin(
+        **dict(plan.origin)
+        | {
+            "adjustments": validated({"metrics": adjustments}, _as_setting).metrics,
+            "scheduler": given.get("scheduler", plan.origin.scheduler),
+        }
+    )
+    if plan.origin.sha256 is None:
+        return changed
+    return changed.with_origin(departures=(*plan.origin.departures, *_departures(plan, changed)))
+
+
+def _apply(document: dict[str, Any], name: str, value: Any) -> None:
+    if name == "metrics":
+        document[name] = _selected_metrics(document.get(name, {}), value)
+    elif name in ("metric_weights", "scenario_weights") and hasattr(value, "items"):
+        sets = document.setdefault(name, {})
+        label = "given" if "given" not in sets else f"given {len(sets) + 1}"
+        sets[label] = {"values": dict(value.items())}
+        document.setdefault("recipe", {})[name] = label
+    elif name in _TABLE_OF:
+        document.setdefault(_TABLE_OF[name], {})[name] = value
+    elif name in _WHOLE:
+        merge = isinstance(value, Mapping)
+        document[name] = {**(document.get(name) or {}), **value} if merge else value
+
+
+def _selected_metrics(planned: dict[str, Any], given: Any) -> Any:
+    """Only the metrics given, each keeping what the plan says about it."""
+    if isinstance(given, str):
+        given = [given]
+    if isinstance(given, list | tuple):
+        given = dict.fromkeys(given)
+    if not isinstance(given, Mapping):
+        return given
+    selected = {}
+    for name, value in given.items():
+        stated = value if isinstance(value, Mapping) else {} if value is None else {"better": value}
+        for pattern, entry in planned.items():
+            if matches(pattern, str(name)):
+                stated = {**entry, **stated}
+            elif matches(str(name), pattern):
+                selected[pattern] = {**entry, **stated}
+        selected[name] = stated
+    return selected
+
+
+def matches(pattern: str, name: str) -> bool:
+    """Whether a name or glob means this metric, whatever the case and stray spaces."""
+    pattern, name = pattern.strip().casefold(), name.strip().casefold()
+    return pattern == name or fnmatchcase(name, pattern)
+
+
+def _as_setting(keys: tuple[str, ...]) -> str:
+    if len(keys) > 1 and _TABLE_OF.get(keys[1]) == keys[0]:
+        return setting(keys[1])
+    if len(keys) > 2 and keys[0] == "metrics":
+        return f"{setting(keys[2] if keys[2] in _PER_METRIC else 'metrics')}, metric {keys[1]!r}"
+    return setting(keys[0]) if keys else "Settings"
+
+
+def _departures(before: Plan, after: Plan) -> Iterator[str]:
+    old, new = _flattened(before), _flattened(after)
+    for key, value in new.items():
+        was = old.get(key, "null")
+        if value != was and key not in _NO_EFFECT_ON_RESULTS:
+            planned = "does not set it" if was in ("null", '""', "[]") else f"has {was}"
+            yield f"{key} is {value}, where the plan {planned}."
+
+
+def _flattened(plan: Plan) -> dict[str, str]:
+    flat: dict[str, Any] = {}
+    for table, content in plan.model_dump(exclude={"metrics"}).items():
+        if isinstance(content, dict):
+            flat |= {f"{table}.{key}": value for key, value in content.items()}
+        else:
+            flat[table] = content
+    for choice in ("metric_weights", "scenario_weights"):
+        sets = getattr(plan, choice)
+        flat[f"recipe.{choice}"] = flat[f"recipe.{choice}"] or next(iter(sets), "equal")
+        flat |= {f"{choice}.{k}": v.model_dump(exclude_none=True) for k, v in sets.items()}
+    flat["metrics"] = sorted(plan.metrics)
+    for name, entry in (*plan.metrics.items(), *plan.origin.adjustments.items()):
+        stated = entry.model_dump(exclude_unset=True)
+        flat |= {f"metrics.{name}.{key}": value for key, value in stated.items()}
+    return {key: json.dumps(value, ensure_ascii=False) for key, value in flat.items()}
