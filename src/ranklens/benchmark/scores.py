@@ -189,7 +189,9 @@ class Benchmark:
             recorded=recorded,
             paired=paired,
             reference_rows=references,
-            traits={name: tuple(levels[i] for i in kept) for name, levels in (traits or {}).items()},
+            traits={
+                name: tuple(levels[i] for i in kept) for name, levels in (traits or {}).items()
+            },
             plan=plan,
             source=replace(
                 source,

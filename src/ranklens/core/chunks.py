@@ -1,0 +1,77 @@
+"""The one chunked, seeded map that all batched work goes through.
+
+Chunks and their seeds depend on the work alone, so results do not depend on the workers.
+"""
+
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+Part = TypeVar("Part")
+
+# Array elements in one chunk: small enough for the cache, large enough to hide Python's overhead.
+CHUNK_ELEMENTS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Workers:
+    jobs: int | None = None
+    # Whether joblib's backend is a cluster, which then takes even a single chunk.
+    remote: bool = False
+
+
+_WORKERS: ContextVar[Workers | None] = ContextVar("workers", default=None)
+_PROGRESS: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("progress", default=None)
+
+
+@contextmanager
+def _setting(variable: ContextVar[Any], value: object) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
+
+
+def using(workers: Workers) -> Any:
+    """A context in which chunks run on these workers. Outside one, they run in turn."""
+    return _setting(_WORKERS, workers)
+
+
+def reporting(progress: Callable[[str, int, int], None]) -> Any:
+    """A context in which `progress(task, done, total)` is called after every chunk."""
+    return _setting(_PROGRESS, progress)
+
+
+def chunked_map(
+    task: str,
+    compute: Callable[[slice, np.random.Generator], Part],
+    n_items: int,
+    elements_per_item: int,
+    seed: int = 0,
+) -> Iterator[Part]:
+    """`compute(items, rng)` for each chunk of items, in order."""
+    step = max(1, CHUNK_ELEMENTS // max(1, elements_per_item))
+    chunks = [slice(start, min(start + step, n_items)) for start in range(0, n_items, step)]
+    seeds = np.random.SeedSequence([seed, zlib.crc32(task.encode())]).spawn(len(chunks))
+    arguments = list(zip(chunks, map(np.random.default_rng, seeds), strict=True))
+    workers, progress = _WORKERS.get(), _PROGRESS.get()
+    if workers and chunks and (workers.remote or (len(chunks) > 1 and workers.jobs != 1)):
+        from joblib import Parallel, delayed
+
+        prefer = None if workers.remote else "threads"
+        parallel = Parallel(n_jobs=workers.jobs or -1, prefer=prefer, return_as="generator")
+        parts = parallel(delayed(compute)(*each) for each in arguments)
+    else:
+        parts = (compute(*each) for each in arguments)
+    if progress:
+        progress(task, 0, n_items)
+    for chunk, part in zip(chunks, parts, strict=True):
+        if progress:
+            progress(task, chunk.stop, n_items)
+        yield part

@@ -1,0 +1,135 @@
+"""Rules that combine the metrics inside each scenario.
+
+A rule takes losses (..., scenario, metric, method) and weights (..., scenario, metric) that sum to
+one, and gives losses (..., scenario, method). Rules work on L, never on 1 - L, whose rounding would
+join methods that stand far from a diverged one.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ranklens.core.arrays import (
+    Floats,
+    divide,
+    highest,
+    lowest,
+    weigh,
+    weighted_mean,
+    zero_filled,
+)
+from ranklens.core.options import Option, refuse
+from ranklens.core.ranks import TOLERANCE, Losses, ranks
+from ranklens.core.scaling import rank_fraction
+
+MOST_COMET_METRICS = 16
+
+
+def mean_loss(losses: Losses, weights: Floats) -> Losses:
+    """The weighted mean over the axis before the methods, each over the values that it has."""
+    missing = np.isnan(losses.value)
+    size = np.where(missing, np.nan, losses.size) if missing.any() else losses.size
+    return Losses(weighted_mean(weights, losses.value), weighted_mean(weights, size))
+
+
+def _topsis(losses: Losses, weights: Floats) -> Losses:
+    squared = weights**2
+    to_best = np.sqrt(weigh(squared, zero_filled(losses.value - lowest(losses.value)) ** 2))
+    to_worst = np.sqrt(weigh(squared, zero_filled(highest(losses.value) - losses.value) ** 2))
+    total = to_best + to_worst
+    value = divide(to_best, total, 0.5)
+    size = zero_filled(losses.size)
+    return Losses(
+        value, divide(weigh(weights, size) + value * weigh(weights, highest(size)), total, 0.5)
+    )
+
+
+def _from_zero_to_one(losses: Losses) -> Losses:
+    """Min-max, and 0 where all tie."""
+    best = lowest(losses.value)
+    span = highest(losses.value) - best
+    span[span <= TOLERANCE * highest(losses.size)] = np.inf
+    return Losses((losses.value - best) / span, losses.size / span)
+
+
+def _vikor(losses: Losses, weights: Floats) -> Losses:
+    unit = _from_zero_to_one(losses)
+    regret = zero_filled(unit.value)
+    size = weigh(weights, zero_filled(unit.size))
+    largest = np.zeros(size.shape)
+    for metric in range(regret.shape[-2]):
+        np.maximum(largest, weights[..., metric, None] * regret[..., metric, :], out=largest)
+    absent = np.where(np.isnan(losses.value).all(-2), np.nan, 0.0)
+    overall = _from_zero_to_one(Losses(weigh(weights, regret) + absent, size))
+    worst = _from_zero_to_one(Losses(largest + absent, size))
+    return Losses((overall.value + worst.value) / 2, (overall.size + worst.size) / 2)
+
+
+def _promethee_ii(losses: Losses, weights: Floats) -> Losses:
+    return Losses.of(weigh(weights, zero_filled(rank_fraction(losses).value)))
+
+
+def _corner_shares(losses: Floats) -> Floats:
+    """Each method's multilinear weight on the corners of a cube: (..., corner, method)."""
+    shares = np.ones((*losses.shape[:-2], 1, losses.shape[-1]))
+    for metric in range(losses.shape[-2]):
+        loss = losses[..., metric, None, :]
+        shares = np.concatenate([shares * (1 - loss), shares * loss], axis=-2)
+    return shares
+
+
+def _comet(losses: Losses, weights: Floats) -> Losses:
+    n_metrics = weights.shape[-1]
+    too_many = n_metrics > MOST_COMET_METRICS
+    refuse(too_many, "", "combine", f"comet needs at most {MOST_COMET_METRICS} metrics")
+    outside = np.abs(losses.value - 0.5) > 0.5 + TOLERANCE * losses.size
+    refuse(outside, "skm", "combine", "comet needs scaled losses from 0 to 1")
+    corners = (np.arange(2**n_metrics) >> np.arange(n_metrics)[:, None]) & 1
+    levels = ranks(Losses.of(weights @ corners), "dense") - 1
+    levels = divide(levels, highest(levels), 0.0)
+    # Two half-cubes and a matrix product spare a table of 2^K corners for every method.
+    half = n_metrics // 2
+    inside = np.clip(zero_filled(losses.value), 0, 1)
+    table = levels.reshape(*levels.shape[:-1], -1, 2**half)
+    partial = table @ _corner_shares(inside[..., :half, :])
+    value = (partial * _corner_shares(inside[..., half:, :])).sum(-2)
+    return Losses(value, weigh((weights > 0).astype(float), zero_filled(losses.size)))
+
+
+RULES: dict[str, Option[Callable[[Losses, Floats], Losses]]] = {
+    "weighted_sum": Option(mean_loss, "a weighted sum", alternative=True),
+    "topsis": Option(_topsis, "TOPSIS (distance from the best and the worst)", alternative=True),
+    "vikor": Option(_vikor, "VIKOR (total and largest regret)", alternative=True),
+    "promethee_ii": Option(_promethee_ii, "PROMETHEE II (weighted ranks)", alternative=True),
+    "comet": Option(_comet, "COMET (interpolation between ranked extremes)"),
+}
+
+
+def over_present(weights: Floats, losses: Losses) -> Floats:
+    """Weights rescaled over the metrics that each scenario has; zeros if none of those has any."""
+    present = weights * ~np.isnan(losses.value).all(-1)
+    return divide(present, present.sum(-1, keepdims=True), 0.0)
+
+
+def combine(rule: str, losses: Losses, weights: Floats) -> Losses:
+    """Apply a rule. `weights` is (..., scenario or 1, metric), at any scale."""
+    if losses.value.shape[-2] == 1:
+        shape = (
+            *np.broadcast_shapes(losses.value.shape[:-1], weights.shape),
+            losses.value.shape[-1],
+        )
+        parts = (losses.value, losses.size, losses.failed)
+        value, size, failed = (p if p is None else np.broadcast_to(p, shape) for p in parts)
+        return Losses(np.asarray(value), np.asarray(size), failed)[..., 0, :]
+    weights = over_present(weights, losses)
+    missing = np.isnan(losses.value)
+    if rule != "weighted_sum" and missing.any():
+        lacking = missing & ~missing.all(-1, keepdims=True) & ~missing.all(-2, keepdims=True)
+        refuse(lacking, "skm", "combine", f"{rule} needs every metric for every method")
+    combined = RULES[rule].kernel(losses, weights)
+    value, failed = combined.value, None
+    if missing.any():
+        value = np.where(weigh(weights, (~missing).astype(float)) > 0, value, np.nan)
+    if losses.failed is not None:
+        failed = (weigh(weights, (~losses.failed).astype(float)) == 0) & ~np.isnan(value)
+    return Losses(value, combined.size, failed)

@@ -1,0 +1,80 @@
+"""What a failed run counts as. A metric that nobody has in a scenario is absent, not failed."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ranklens.core.arrays import Bools, Floats, highest
+from ranklens.core.options import Option, refuse
+from ranklens.core.ranks import Losses
+from ranklens.core.summaries import Summaries
+
+
+def empty_cells(cells: Summaries) -> Bools:
+    missing = np.isnan(cells.loss)
+    return missing & ~missing.all(-1, keepdims=True)
+
+
+def cells_with_failures(cells: Summaries) -> Bools:
+    return empty_cells(cells) | ((cells.failed_share > 0) & ~np.isnan(cells.loss))
+
+
+def _filled(cells: Summaries, fill: Floats) -> Losses:
+    empty, affected = empty_cells(cells), cells_with_failures(cells)
+    if not affected.any():
+        return Losses(cells.loss, cells.size)
+    share = cells.failed_share
+    value = (1 - share) * cells.loss + share * fill
+    size = (1 - share) * cells.size + share * np.abs(fill)
+    if cells.median_ends is not None:
+        ends = cells.median_ends
+        median = (np.clip(fill, ends[0], ends[1]) + np.clip(fill, ends[2], ends[3])) / 2
+        value = np.where(np.isnan(ends[0]), value, median)
+        size = np.where(np.isnan(ends[0]), size, np.abs(median))
+    return Losses(
+        np.where(empty, fill, np.where(affected, value, cells.loss)),
+        np.where(empty, np.abs(fill), np.where(affected, size, cells.size)),
+    )
+
+
+def _worst(cells: Summaries, _: Floats) -> Losses:
+    filled, empty = _filled(cells, highest(cells.loss)), empty_cells(cells)
+    return Losses(filled.value, filled.size, empty if empty.any() else None)
+
+
+def _skip(cells: Summaries, _: Floats) -> Losses:
+    return Losses(cells.loss, cells.size)
+
+
+def _drop(cells: Summaries, _: Floats) -> Losses:
+    incomplete = empty_cells(cells).any(axis=(-2, -1), keepdims=True)
+    value = np.where(incomplete, np.nan, cells.loss)
+    nothing_left = np.asarray(np.isnan(value).all(axis=(-3, -2, -1)))
+    refuse(nothing_left, "", "missing", "drop needs a scenario in which no method wholly failed")
+    return Losses(value, cells.size)
+
+
+def _penalty(cells: Summaries, penalty: Floats) -> Losses:
+    unstated = cells_with_failures(cells) & np.isnan(penalty)
+    refuse(unstated, "skm", "missing", "penalty needs a stated penalty where a run failed")
+    return _filled(cells, penalty)
+
+
+def _error(cells: Summaries, penalty: Floats) -> Losses:
+    refuse(cells_with_failures(cells), "skm", "missing", "error needs every run to succeed")
+    return _skip(cells, penalty)
+
+
+POLICIES: dict[str, Option[Callable[[Summaries, Floats], Losses]]] = {
+    "worst": Option(
+        _worst, "a failed run counts as the worst method's result in its scenario", alternative=True
+    ),
+    "skip": Option(_skip, "failed runs are left out", alternative=True),
+    "drop": Option(
+        _drop,
+        "failed runs are left out, as is any scenario where a method wholly failed",
+        alternative=True,
+    ),
+    "penalty": Option(_penalty, "a failed run counts as the metric's stated penalty"),
+    "error": Option(_error, "a failed run is an error"),
+}

@@ -1,0 +1,146 @@
+"""Rules that pool the scenarios: losses (..., scenario, method) and weights (..., scenario).
+
+Every score is a loss; those that count wins are negated, and shown with `Pooling.sign`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ranklens.core.arrays import Floats, divide, n_present, sum_of_others, weigh, zero_filled
+from ranklens.core.combining import mean_loss
+from ranklens.core.options import Option, refuse
+from ranklens.core.ranks import TOLERANCE, Losses, ranks
+from ranklens.core.scaling import logarithm
+
+# Looser than TOLERANCE, because a running sum of many weights gathers more rounding.
+_WEIGHT_TOLERANCE = 1e-10
+_PAIRS_AT_ONCE = 4_000_000
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read the losses: the tie rule, and -1 if they are negated raw scores."""
+
+    ties: str = "average"
+    sign: float = 1.0
+
+
+@dataclass(frozen=True)
+class Pooling(Option[Callable[[Losses, Floats], Losses]]):
+    """The kernel pools `terms`. A pool whose kernel is `mean_loss` is linear in the weights."""
+
+    terms: Callable[[Losses, Reading], Losses] = lambda losses, _: losses
+    in_logs: bool = False
+    # Set where the score counts ranks (1) or wins (-1), and so depends on the rivals.
+    sign: float | None = None
+
+    @property
+    def linear(self) -> bool:
+        return self.kernel is mean_loss
+
+
+def _logs(losses: Losses, reading: Reading) -> Losses:
+    refuse(reading.sign * losses.value <= 0, "sm", "pool", "geometric_mean needs positive values")
+    return logarithm(losses, reading.sign)
+
+
+def _ranks(losses: Losses, reading: Reading) -> Losses:
+    return Losses.of(ranks(losses, reading.ties))
+
+
+def _rivals_beaten(losses: Losses, _: Reading) -> Losses:
+    n = n_present(losses.value)
+    return Losses.of(divide(ranks(losses) - n, n - 1))
+
+
+def _by_loss(losses: Losses, weights: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each method's losses in rising order, their sizes and weights: (..., method, scenario)."""
+    value, size = losses.value.swapaxes(-1, -2), losses.size.swapaxes(-1, -2)
+    order = np.argsort(value, axis=-1)
+    value, size = np.take_along_axis(value, order, -1), np.take_along_axis(size, order, -1)
+    ordered = weights[..., order] if order.ndim == 2 else _taken(weights[..., None, :], order)
+    missing = np.isnan(value)
+    return value, size, np.where(missing, 0.0, ordered) if missing.any() else ordered
+
+
+def _taken(values: Any, places: Any) -> Floats:
+    """`take_along_axis` on the last axis, with leading axes broadcast."""
+    ndim = max(values.ndim, places.ndim)
+    values, places = (part[(None,) * (ndim - part.ndim)] for part in (values, places))
+    return np.asarray(np.take_along_axis(values, places, -1))
+
+
+def _median(losses: Losses, weights: Floats) -> Losses:
+    value, size, ordered = _by_loss(losses, weights)
+    reached = np.cumsum(ordered, axis=-1)
+    half = reached[..., -1:] / 2
+    low = np.argmax(reached >= half * (1 - _WEIGHT_TOLERANCE), axis=-1)
+    high = np.argmax(reached > half * (1 + _WEIGHT_TOLERANCE), axis=-1)
+    middle = np.stack([low, high], axis=-1)
+    median = np.where(half[..., 0] > 0, _taken(value, middle).mean(-1), np.nan)
+    return Losses(median, _taken(size, middle).mean(-1))
+
+
+def _trimmed_mean(losses: Losses, weights: Floats) -> Losses:
+    value, size, ordered = _by_loss(losses, weights)
+    reached = divide(np.cumsum(ordered, axis=-1), ordered.sum(-1, keepdims=True))
+    inside = np.diff(np.clip(reached, 0.25, 0.75), axis=-1, prepend=0.25)
+    # A sliver of weight left by rounding would let a diverged value back in.
+    inside[inside < _WEIGHT_TOLERANCE] = 0
+    return Losses(*((inside * zero_filled(x)).sum(-1) / inside.sum(-1) for x in (value, size)))
+
+
+def _worst_case(losses: Losses, weights: Floats) -> Losses:
+    counted = np.where(weights[..., None] > 0, losses.value, np.nan)
+    worst = np.fmax.reduce(counted, axis=-2)
+    return Losses(worst, np.where(counted == worst[..., None, :], losses.size, 0.0).max(-2))
+
+
+def _copeland(places: Losses, weights: Floats) -> Losses:
+    rank = places.value
+    n = rank.shape[-1]
+    margin = TOLERANCE * weights.sum(-1)[..., None, None]
+    step = max(1, _PAIRS_AT_ONCE // max(rank.size, weights[..., 0].size * n))
+    beaten = []
+    for start in range(0, n, step):
+        ahead = zero_filled(np.sign(rank[..., None, :] - rank[..., start : start + step, None]))
+        lead = weigh(weights, ahead.reshape(*rank.shape[:-1], -1))
+        lead = lead.reshape(*lead.shape[:-1], -1, n)
+        beaten.append((n - 1 + (lead > margin).sum(-1) - (lead < -margin).sum(-1)) / 2)
+    took_part = weigh(weights, (~np.isnan(rank)).astype(float)) > 0
+    return Losses.of(np.where(took_part, -np.concatenate(beaten, axis=-1), np.nan))
+
+
+POOLS = {
+    "mean": Pooling(mean_loss, "the mean", alternative=True),
+    "median": Pooling(_median, "the median", alternative=True),
+    "geometric_mean": Pooling(mean_loss, "the geometric mean", terms=_logs, in_logs=True),
+    "trimmed_mean": Pooling(_trimmed_mean, "the mean of the middle half"),
+    "worst_case": Pooling(_worst_case, "the worst case"),
+    "mean_rank": Pooling(mean_loss, "the mean rank", alternative=True, terms=_ranks, sign=1),
+    "win_rate": Pooling(mean_loss, "the share of rivals beaten", terms=_rivals_beaten, sign=-1),
+    "copeland": Pooling(
+        _copeland, "the number of rivals beaten by majority", terms=_ranks, sign=-1
+    ),
+}
+
+
+def pool(name: str, losses: Losses, weights: Floats, reading: Reading) -> Losses:
+    """Scores (..., method). NaN for a method that has no value where there is weight."""
+    rule = POOLS[name]
+    scores = rule.kernel(rule.terms(losses, reading), weights)
+    if not rule.in_logs:
+        return scores
+    value = reading.sign * np.exp(reading.sign * scores.value)
+    return Losses(value, np.abs(value) * scores.size)
+
+
+def means_without_each(terms: Losses, weights: Floats) -> Losses:
+    """Row s is the weighted mean of the terms (scenario, method) without scenario s."""
+    counted = weights[:, None] * ~np.isnan(terms.value)
+    rest = sum_of_others(counted)
+    value, size = (sum_of_others(counted * zero_filled(x)) for x in (terms.value, terms.size))
+    return Losses(divide(value, rest), divide(size, rest))

@@ -1,0 +1,116 @@
+"""Ties and ranks along the last axis, lowest first.
+
+Two values tie when they are within 1e-12 of each other relative to their own size. A sum's size is
+that of its terms, so every stage carries a size beside each value.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ranklens.core.arrays import Bools, Floats, Ints, highest, lowest
+from ranklens.core.options import Option
+
+TOLERANCE = 1e-12
+
+
+@dataclass(frozen=True)
+class Losses:
+    """Lower is better, methods are the last axis, and NaN is a value that is left out."""
+
+    value: Floats
+    size: Floats
+    # Wholly failed entries, which rank behind all others whatever value they were given.
+    failed: Bools | None = None
+
+    @classmethod
+    def of(cls, value: Floats) -> "Losses":
+        return cls(value, np.abs(value))
+
+    def __getitem__(self, index: Any) -> "Losses":
+        failed = None if self.failed is None else self.failed[index]
+        return Losses(self.value[index], self.size[index], failed)
+
+
+@dataclass(frozen=True)
+class Sorted:
+    """Each row in order. `index` points into the flattened input."""
+
+    index: Ints
+    # Whether each place begins a new group of tied values.
+    starts: Bools
+
+    def first(self) -> Ints:
+        """The place, from 0, at which each place's group begins."""
+        return np.maximum.accumulate(self.starts * np.arange(self.starts.shape[-1]), axis=-1)
+
+    def last(self) -> Ints:
+        n = self.starts.shape[-1]
+        ends = np.roll(self.starts, -1, axis=-1)[..., ::-1]
+        return n - 1 - np.maximum.accumulate(ends * np.arange(n), axis=-1)[..., ::-1]
+
+    def unsorted(self, by_place: Floats | Ints) -> Floats:
+        result = np.empty(self.index.size)
+        result[self.index] = by_place
+        return result.reshape(self.index.shape)
+
+
+def in_order(losses: Losses) -> Sorted:
+    value, size = losses.value, np.broadcast_to(losses.size, losses.value.shape)
+    if losses.failed is not None:
+        value = np.where(losses.failed, np.finfo(float).max / 2, value)
+    index = np.argsort(value, axis=-1)
+    index += np.arange(0, value.size, value.shape[-1]).reshape(*value.shape[:-1], 1)
+    # Flat arrays are much faster than short rows; the row starts are put right afterwards.
+    flat = index.ravel()
+    ordered, sizes = value.ravel()[flat], size.ravel()[flat]
+    starts = np.ones(value.size, dtype=bool)
+    starts[1:] = ~(np.diff(ordered) <= TOLERANCE * np.maximum(sizes[1:], sizes[:-1]))
+    starts[:: value.shape[-1]] = True
+    return Sorted(index, starts.reshape(value.shape))
+
+
+TIES: dict[str, Option[Callable[[Sorted], Floats | Ints]]] = {
+    "average": Option(
+        lambda rows: (rows.first() + rows.last()) / 2 + 1, "tied methods share their average rank"
+    ),
+    "min": Option(lambda rows: rows.first() + 1, "tied methods share their best rank"),
+    "max": Option(lambda rows: rows.last() + 1, "tied methods share their worst rank"),
+    "dense": Option(
+        lambda rows: rows.starts.cumsum(-1), "tied methods share a rank and leave no gap"
+    ),
+}
+
+
+def ranks(losses: Losses, ties: str = "average") -> Floats:
+    """Ranks from 1. A value that is left out has no rank and takes none."""
+    rows = in_order(losses)
+    n = losses.value.shape[-1]
+    result = rows.unsorted(np.arange(1, n + 1) if rows.starts.all() else TIES[ties].kernel(rows))
+    result[np.isnan(losses.value)] = np.nan
+    return result
+
+
+def snapped(losses: Losses) -> Losses:
+    """Make tied values equal, so that no scaling can magnify a rounding error."""
+    gaps = np.diff(np.sort(losses.value, axis=-1), axis=-1)
+    if not ((gaps > 0) & (gaps <= TOLERANCE * highest(losses.size))).any():
+        return losses
+    rows = in_order(Losses(losses.value, losses.size))
+    value = losses.value.ravel()[np.take_along_axis(rows.index, rows.first(), axis=-1)]
+    return Losses(rows.unsorted(value), losses.size, losses.failed)
+
+
+def winners(scores: Losses) -> Bools:
+    """The methods that nobody beats."""
+    gap = scores.value - lowest(scores.value)
+    size_of_best = highest(np.where(gap == 0, scores.size, 0.0))
+    return np.asarray(gap <= TOLERANCE * np.maximum(scores.size, size_of_best))
+
+
+def difference(left: Losses, right: Losses) -> Floats:
+    """left - right, and exactly zero where they tie."""
+    gap = left.value - right.value
+    return np.where(np.abs(gap) <= TOLERANCE * np.maximum(left.size, right.size), 0.0, gap)
