@@ -1,0 +1,111 @@
+"""Put each row's values in their place: (method, scenario, metric, replicate)."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from ranklens.benchmark import check_size
+from ranklens.core.arrays import Bools, Floats
+from ranklens.errors import InputError, setting
+from ranklens.io.axes import Axis, compact
+from ranklens.io.table import Codes
+
+_VAST = 1_000_000
+_NEARLY_EMPTY = 0.005
+
+
+@dataclass(frozen=True)
+class Runs:
+    values: Floats
+    recorded: Bools
+    paired: bool
+
+
+class RepeatedKeysError(Exception):
+    """The positions of two rows that have the same keys."""
+
+
+def arranged(axes: Mapping[str, Axis], values: list[Floats], replicate_rows: bool) -> Runs:
+    """`values` has one column if there is a metric axis, and otherwise one per metric."""
+    methods, scenarios = axes["method"], axes["scenario"]
+    n_metrics = len(axes["metric"]) if "metric" in axes else len(values)
+    sizes = (len(methods), len(scenarios), n_metrics)
+    check_size(*sizes, 1, _suspect(axes, "method", "scenario", "metric"))
+    cell = _combined(methods.codes, scenarios.codes, len(scenarios))
+    _refuse_nearly_empty(axes, cell)
+    position = _combined(cell, axes["metric"].codes if "metric" in axes else None, n_metrics)
+    slots, paired = None, not replicate_rows
+    if replicate_rows:
+        counted = pl.DataFrame({"cell": position}).select(pl.int_range(pl.len()).over("cell"))
+        slots = counted.to_series().to_numpy()
+    elif "replicate" in axes:
+        slots, paired = _slots(axes, cell)
+    shape = (*sizes, 1 if slots is None else int(slots.max()) + 1)
+    check_size(*shape, _suspect(axes, *axes))
+    position = _combined(position, slots, shape[3])
+    runs, recorded = np.full(math.prod(shape), np.nan), np.zeros(math.prod(shape), dtype=bool)
+    for metric, column in enumerate(values):
+        runs[metric * shape[3] :][position] = column
+        recorded[metric * shape[3] :][position] = True
+    if np.count_nonzero(recorded) < len(position) * len(values):
+        second = (~pl.Series(position).is_first_distinct()).arg_true()[0]
+        raise RepeatedKeysError(int(np.argmax(position == position[second])), second)
+    return Runs(runs.reshape(shape), recorded.reshape(shape), paired)
+
+
+def _combined(major: Codes, minor: Codes | None, size: int) -> Codes:
+    """Positions in a grid with `size` columns."""
+    if size == 1:
+        return major
+    combined = np.multiply(major, size, dtype=np.int64)
+    if minor is not None:
+        combined += minor
+    return combined
+
+
+def _slots(axes: Mapping[str, Axis], cell: Codes) -> tuple[Codes, bool]:
+    """Each row's replicate slot, by sorted label, and whether methods share the labels."""
+    methods, scenarios, replicates = axes["method"], axes["scenario"], axes["replicate"]
+    parts = replicates.parts.get_columns()
+    order = pl.select(
+        pl.arg_sort_by([key for p in parts for key in (p.cast(pl.Float64, strict=False), p)])
+    )
+    size = len(replicates)
+    ranks = np.argsort(order.to_series().to_numpy()).astype(np.int32)[replicates.codes]
+    used, run = compact(_combined(scenarios.codes, ranks, size), len(scenarios) * size)
+    owner = np.empty(len(used), dtype=methods.codes.dtype)
+    owner[run] = methods.codes
+    paired = bool((owner[run] != methods.codes).any())
+    if not paired:
+        used, run = compact(_combined(cell, ranks, size), len(methods) * len(scenarios) * size)
+    group = used.astype(np.int64) // size
+    return (np.arange(len(used)) - np.searchsorted(group, group)).astype(np.int32)[run], paired
+
+
+def _refuse_nearly_empty(axes: Mapping[str, Axis], cell: Codes) -> None:
+    methods, scenarios = len(axes["method"]), len(axes["scenario"])
+    if (size := methods * scenarios) < _VAST:
+        return
+    if (filled := len(compact(cell, size)[0])) < _NEARLY_EMPTY * size:
+        raise InputError(
+            f"{methods:,} methods × {scenarios:,} scenarios make a table of {size:,} cells, of "
+            f"which only {filled:,} have a result. {_suspect(axes, 'method', 'scenario')}"
+        )
+
+
+def _suspect(axes: Mapping[str, Axis], *roles: str) -> str:
+    """The key column with the most labels is the likeliest to be a mistake."""
+    levels, role, column = max(
+        (part.n_unique(), role, part.name)
+        for role in roles
+        if role in axes
+        for part in axes[role].parts
+    )
+    flag = setting("metric_column" if role == "metric" else role)
+    return (
+        f"The likely cause is {column!r}, a {role} key with {levels:,} different labels. Name "
+        f"another column with {flag}, or keep fewer rows with {setting('where')}."
+    )

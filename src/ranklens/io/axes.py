@@ -1,0 +1,118 @@
+"""The labels of a key, and each row's position among them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+from ranklens import phrases
+from ranklens.core.arrays import Bools
+from ranklens.errors import InputError
+from ranklens.findings import Finding, info, warning
+from ranklens.io.table import Codes, Table
+
+JOINER = " / "
+_BETWEEN_PARTS = "\x1f"
+
+
+@dataclass(frozen=True)
+class Axis:
+    # One row per label, in order of first appearance, and one column per column of the key.
+    parts: pl.DataFrame
+    codes: Codes
+    # Labels that were typed both with and without spaces around them.
+    merged: tuple[str, ...] = ()
+
+    @cached_property
+    def labels(self) -> list[str]:
+        joined = pl.concat_str(self.parts.get_columns(), separator=JOINER)
+        return self.parts.select(joined).to_series().to_list()
+
+    def __len__(self) -> int:
+        return self.parts.height
+
+    def rows_where(self, chosen: ArrayLike) -> Bools:
+        """The rows that have a chosen label."""
+        flags = np.asarray(chosen, dtype=bool)
+        return flags[self.codes] if flags.any() else np.zeros(len(self.codes), dtype=bool)
+
+    def take(self, rows: Codes) -> "Axis":
+        used, codes = compact(self.codes[rows], len(self))
+        return Axis(self.parts[used], codes, self.merged)
+
+
+def one_label(label: str, rows: int) -> Axis:
+    return Axis(pl.DataFrame({"label": [label]}), np.zeros(rows, dtype=np.uint8))
+
+
+def axis_of(table: Table, columns: Sequence[str], *, whole_by_value: bool = False) -> Axis:
+    """Labels stay as typed, but for the spaces around them."""
+    texts = [table.text(column).fill_null("") for column in columns]
+    joined = pl.select(pl.concat_str(texts, separator=_BETWEEN_PARTS)) if texts[1:] else None
+    typed, codes = _encoded(texts[0] if joined is None else joined.to_series())
+    tidy = typed.str.replace_all(rf"^\s+|\s+$|\s*({_BETWEEN_PARTS})\s*", "$1")
+    if whole_by_value:
+        tidy = tidy.str.replace_all(rf"([0-9])\.0+($|{_BETWEEN_PARTS})", "$1$2")
+    labels, recoded = _encoded(tidy)
+    merged = tidy.filter(tidy.is_duplicated()).unique(maintain_order=True)
+    parts = labels.str.splitn(_BETWEEN_PARTS, len(columns)).struct.rename_fields(list(columns))
+    return Axis(
+        parts.struct.unnest(),
+        recoded[codes] if len(merged) else codes,
+        tuple(merged.str.replace_all(_BETWEEN_PARTS, JOINER)),
+    )
+
+
+def _encoded(texts: pl.Series) -> tuple[pl.Series, Codes]:
+    levels = texts.unique(maintain_order=True)
+    return levels, texts.cast(pl.Enum(levels)).to_physical().to_numpy()
+
+
+def compact(codes: Codes, size: int) -> tuple[Codes, Codes]:
+    """The codes in use, ascending, and each code's position among them. All are below `size`."""
+    if size > 4 * len(codes):
+        used, positions = np.unique(codes, return_inverse=True)
+        return used, positions
+    present = np.zeros(size, dtype=bool)
+    present[codes] = True
+    return np.flatnonzero(present), codes if present.all() else (np.cumsum(present) - 1)[codes]
+
+
+def check_labels(axis: Axis, noun: str) -> list[Finding]:
+    """Refuse two keys with one label, and report labels that may be meant as one."""
+    if (twice := pl.Series(axis.labels).is_duplicated()).any():
+        label = axis.labels[twice.arg_true()[0]]
+        first, second, *_ = axis.parts.filter(pl.Series(axis.labels) == label).rows()
+        raise InputError(
+            f"The {noun}s {first} and {second} would both be called {label!r}. Rename one, "
+            f"without {JOINER!r} in it."
+        )
+    findings = []
+    if alike := _alike(axis.labels):
+        pairs = phrases.listing(
+            (" and ".join(map(repr, group)) for group in alike), last="and also"
+        )
+        message = (
+            f"These {noun}s differ only in letter case, spaces or a final .0, and are kept apart: "
+            f"{pairs}. If they are the same, spell them alike."
+        )
+        findings.append(warning("similar_labels", message))
+    if merged := [repr(label) for label in axis.merged if label in axis.labels]:
+        message = (
+            f"The {noun} {phrases.listing(merged)} is typed with and without spaces around it, "
+            "and is read as one."
+        )
+        findings.append(info("similar_labels", message))
+    return findings
+
+
+def _alike(labels: Iterable[str]) -> list[list[str]]:
+    groups = defaultdict(list)
+    for label in labels:
+        groups[re.sub(r"\s+|(?<=\d)\.0+(?=$| / )", "", label.casefold())].append(label)
+    return [group for group in groups.values() if len(group) > 1]

@@ -1,0 +1,176 @@
+"""CSV and its relatives, as a table of text."""
+
+import csv
+import io
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import polars as pl
+
+from ranklens import phrases
+from ranklens.errors import InputError
+from ranklens.findings import warning
+from ranklens.io.header import TOP_ROWS, header_position, named_sheet
+from ranklens.io.names import folded
+from ranklens.io.spelling import is_numeral
+from ranklens.io.table import Codes, Sheet, is_blank
+
+# A comma comes last because it also appears inside numbers.
+_SEPARATORS = "\t;|,"
+_SPACED_QUOTES = re.compile(rb'(?m)[,;|\t] +"|" +(?:[,;|\t]|$)')
+_QUOTED = re.compile(rb' *("[^"]*(?:""[^"]*)*") *')
+
+
+def read_delimited(name: str, content: bytes, expected: Collection[str] | None) -> Sheet:
+    """`content` is UTF-8. Without `expected` header names, the first row is data too."""
+    if b"\r" in content:
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    lines = list(islice(io.BytesIO(content), TOP_ROWS))
+    separator = _separator(name, lines, expected or ())
+    if separator != " " and any(map(_SPACED_QUOTES.search, lines)):
+        content = _QUOTED.sub(rb"\1", content)
+        lines = list(islice(io.BytesIO(content), TOP_ROWS))
+    top, ends = _rows(lines, separator)
+    at = header_position(top, expected or ())
+    header = [top[at][0].removeprefix("# "), *top[at][1:]]
+    if expected is None:
+        header, at = [""] * len(header), at - 1
+    body = memoryview(content)[sum(map(len, lines[: ends[at]])) if at >= 0 else 0 :]
+    first_row = at + 2
+    width = max(map(len, [header, *top[at + 1 :]]))
+    columns = _columns(name, body, separator, width, first_row)
+    if _has_row_names(header, top[at + 1 :], columns):
+        header = ["", *header]
+    for extra in columns[len(header) :]:
+        if len(rows := (~is_blank(extra)).arg_true()):
+            raise InputError(
+                f"{name}, row {first_row + rows[0]} has more cells than the header's "
+                f"{len(header)}: {extra[rows[0]]!r} is left over. Put quotes around any label or "
+                f"number that contains {separator!r}, or complete the header."
+            )
+    columns = columns[: len(header)]
+    needed = max((i + 1 for i, title in enumerate(header) if title.strip()), default=len(header))
+    notes = _notes(name, body, separator, columns[:needed], first_row)
+    findings = []
+    if len(notes):
+        message = (
+            f"{name}: skipped {phrases.count(len(notes), 'row')} with a single cell, starting at "
+            f"row {first_row + notes[0]}: {columns[0][int(notes[0])][:60]!r}."
+        )
+        findings.append(warning("rows_skipped", message))
+        columns[0] = columns[0].scatter(notes, None)
+    above = top[: max(at, 0)]
+    sheet = named_sheet(name, header, columns, first_row, above=above, separator=separator)
+    return replace(sheet, findings=(*sheet.findings, *findings))
+
+
+def _rows(lines: list[bytes], separator: str) -> tuple[list[list[str]], list[int]]:
+    """The first rows, and how many lines have been read by the end of each."""
+    reader = csv.reader((line.decode() for line in lines), delimiter=separator)
+    rows, ends = [], []
+    # With the wrong separator, a long line is one cell and passes the module's size limit.
+    with suppress(csv.Error):
+        for row in reader:
+            rows.append(row)
+            ends.append(reader.line_num)
+    return rows, ends
+
+
+def _separator(name: str, lines: list[bytes], expected: Collection[str]) -> str:
+    """The separator that leaves known headers and the most numbers standing alone."""
+
+    def merit(separator: str) -> tuple[bool, bool, int, int]:
+        rows = _rows([line for line in lines if separator.encode() in line], separator)[0]
+        rows = [row for row in rows if len(row) > 1 and any(map(str.strip, row))]
+        cells = [cell.strip(' "') for row in rows for cell in row[:20]]
+        numbers = sum(map(is_numeral, cells))
+        known = any(folded(cell) in expected for cell in cells)
+        return numbers > 0, known, numbers, 0 if numbers else len(rows)
+
+    merits = {separator: merit(separator) for separator in _SEPARATORS}
+    best = max(merits, key=merits.__getitem__)
+    if not merits[best][0] and merit(" ")[:2] > merits[best][:2] and not merits[best][1]:
+        best = " "
+    if not any(merit(best)) or not any(any(map(str.strip, row)) for row in _rows(lines, best)[0]):
+        start = b"".join(lines).decode().strip().partition("\n")[0][:60]
+        raise InputError(
+            f"{name} is not a table: it starts {start!r}. Give it a header and at least two "
+            "columns, separated by commas, semicolons, tabs or |."
+        )
+    return best
+
+
+def _columns(
+    name: str, body: memoryview, separator: str, width: int, first_row: int
+) -> list[pl.Series]:
+    def parse(width: int) -> list[pl.Series]:
+        header = separator.join(map(str, range(width))).encode() + b"\n"
+        return pl.read_csv(header + body, separator=separator, infer_schema=False).get_columns()
+
+    with suppress(pl.exceptions.PolarsError):
+        return parse(width)
+    counts = _cell_counts(body, separator)
+    # One more column is enough for a late trailing separator, or to show what is left over.
+    with suppress(pl.exceptions.PolarsError):
+        return parse(width + 1)
+    stray = _first_stray_quote(body, separator)
+    if stray is None and (counts > width).any():
+        row = int(np.argmax(counts > width))
+        raise InputError(
+            f"{name}, row {first_row + row} has {counts[row]} cells, more than the header. Put "
+            f"quotes around any label or number that contains {separator!r}."
+        )
+    row = len(_cell_counts(body[: (stray or 0) + 1], separator)) - 1
+    raise InputError(
+        f'{name}, row {first_row + row}: a quotation mark (") is unmatched or inside a cell. '
+        "Put the whole cell in quotes and double those inside it, or remove the mark."
+    )
+
+
+def _first_stray_quote(body: memoryview, separator: str) -> int | None:
+    edge = re.escape(separator).encode() + rb"\n"
+    quoted = rb'(?<![^%s])"[^"]*(?:""[^"]*)*"(?![^%s])|(")' % (edge, edge)
+    return next((match.start() for match in re.finditer(quoted, body) if match[1]), None)
+
+
+def _cell_counts(body: memoryview, separator: str) -> Codes:
+    """How many cells each row has. Polars pads a short row and does not number a long one."""
+    codes = np.frombuffer(body, np.uint8)
+    quotes = np.flatnonzero(codes == ord('"'))
+    breaks = np.flatnonzero((codes == ord(separator)) | (codes == ord("\n")))
+    if len(quotes):
+        breaks = breaks[np.searchsorted(quotes, breaks) % 2 == 0]
+    return np.diff(np.flatnonzero(codes[breaks] == ord("\n")), prepend=-1, append=len(breaks))
+
+
+def _has_row_names(header: list[str], rows: list[list[str]], columns: list[pl.Series]) -> bool:
+    """R writes a name before every row, each one different, and no header above them."""
+    if {len(row) for row in rows if len(row) > 1} != {len(header) + 1}:
+        return False
+    names = columns[0].drop_nulls()
+    return not is_blank(columns[len(header)]).all() and names.n_unique() == len(names)
+
+
+def _notes(
+    name: str, body: memoryview, separator: str, columns: list[pl.Series], first_row: int
+) -> Codes:
+    """The rows of one cell, such as a footnote. Any other short row may have shifted values."""
+    if not columns[-1].has_nulls():
+        return np.empty(0, dtype=int)
+    counts = _cell_counts(body, separator)[: len(columns[0])]
+    short = np.flatnonzero(counts < len(columns))
+    filled = np.any([~is_blank(cells.gather(short)).to_numpy() for cells in columns], axis=0)
+    short = short[filled]
+    comment = columns[0].gather(short).str.starts_with("#").fill_null(False).to_numpy()
+    if len(cut := short[(counts[short] > 1) & ~comment]):
+        raise InputError(
+            f"{name}, row {first_row + cut[0]} has {counts[cut[0]]} cells, but the header has "
+            f"{len(columns)}. Complete the row, leaving a failed run's cell blank, or remove it."
+        )
+    for cells in columns[1:]:
+        cells.scatter(short, None)
+    return short

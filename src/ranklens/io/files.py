@@ -1,0 +1,170 @@
+"""Find the input files, and turn the bytes of each into a table."""
+
+import glob
+import gzip
+import hashlib
+import io
+import os
+import re
+import sys
+import zlib
+from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import polars as pl
+
+from ranklens.benchmark import check_size
+from ranklens.errors import InputError, setting
+from ranklens.io.delimited import read_delimited
+from ranklens.io.frames import polars_sheet
+from ranklens.io.names import FIELD, field_values, find_name
+from ranklens.io.records import read_records
+from ranklens.io.table import Sheet, as_text
+from ranklens.io.workbook import read_workbook
+from ranklens.plan import Data
+
+MAX_BYTES = 4 * 2**30
+_JSON_START = re.compile(rb'\s*(\[\s*[\[{\]]|\{\s*["}])')
+_WILDCARD = re.compile(r"(\*\*/|\*|\?|\[[^\]]+\])")
+_WILDCARDS = {"**/": "(?:.*/)?", "*": "[^/]*"}
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    # None is the standard input.
+    path: Path | None
+    fields: dict[str, str] = field(default_factory=dict)
+
+
+def find_files(patterns: Sequence[str], folder: Path) -> list[File]:
+    """The files in the order given, each once, with a pattern's matches sorted by name."""
+    found: dict[str | None, File] = {}
+    for pattern in patterns:
+        path = folder / os.path.expanduser(pattern)  # noqa: PTH111 (Path's can raise)
+        if pattern == "-":
+            files = [File("standard input", None)]
+        elif os.path.lexists(path) or not (FIELD.search(pattern) or _WILDCARD.search(pattern)):
+            files = [File(pattern, path)]
+        else:
+            files = _matches(pattern, folder)
+        for file in files:
+            found.setdefault(os.path.realpath(file.path) if file.path else None, file)
+    return list(found.values())
+
+
+def _matches(pattern: str, folder: Path) -> list[File]:
+    expanded = Path(os.path.expanduser(pattern)).as_posix()  # noqa: PTH111
+    pieces = FIELD.split(expanded)
+    pieces[::2] = map(_as_expression, pieces[::2])
+    wildcards = "*".join(FIELD.split(expanded)[::2])
+    files = []
+    for match in sorted(glob.glob(wildcards, root_dir=folder, recursive=True)):  # noqa: PTH207
+        name = Path(match).as_posix()
+        readings = field_values(pieces, name, anything="[^/]")
+        if len(readings) > 1:
+            raise InputError(
+                f"{pattern} fits {name} in two ways: {readings[0]} and {readings[1]}. Spell out "
+                "more of the name, or give one pattern for each value of a field."
+            )
+        # Excel keeps a lock file beside a workbook that is open.
+        if readings and (folder / name).is_file() and not Path(name).name.startswith("~$"):
+            files.append(File(name, folder / name, readings[0]))
+    if not files:
+        raise InputError(f"No file matches {pattern} in {folder.resolve()}. Check the pattern.")
+    return files
+
+
+def _as_expression(wildcards: str) -> str:
+    parts = _WILDCARD.split(wildcards)
+    parts[::2] = map(re.escape, parts[::2])
+    parts[1::2] = [_WILDCARDS.get(part, "[^/]") for part in parts[1::2]]
+    return "".join(parts)
+
+
+def read_file(file: File, data: Data, expected: Collection[str] | None) -> tuple[Sheet, str]:
+    """The file's table and SHA-256. `expected` names mark the header; None means it has none."""
+    try:
+        content = sys.stdin.buffer.read() if file.path is None else file.path.read_bytes()
+    except (OSError, ValueError) as error:
+        if file.path and os.path.isdir(file.path):  # noqa: PTH112 (Path's can raise)
+            inside = Path(file.name, "*.csv")
+            raise InputError(
+                f"{file.name} is a folder. Name its files, as in '{inside}'."
+            ) from None
+        reason = getattr(error, "strerror", error)
+        raise InputError(f"{file.name}: {reason}. Check the file's path.") from None
+    with ThreadPoolExecutor(1) as pool:
+        digest = pool.submit(hashlib.sha256, content)
+        try:
+            sheet = _parse(file.name, content, data, expected)
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+            reason = str(error).partition("\n")[0]
+            raise InputError(f"{file.name} is damaged ({reason}). Save it again.") from None
+    return _with_fields(sheet, file.fields), digest.result().hexdigest()
+
+
+def _parse(name: str, content: bytes, data: Data, expected: Collection[str] | None) -> Sheet:
+    if content.startswith(b"\x1f\x8b"):
+        content = _unzipped(name, content)
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return read_workbook(name, content, expected, data.sheet)
+    if content.startswith(b"PAR1\x15"):
+        rows = pl.scan_parquet(content).select(pl.len()).collect().item()
+        check_size(1, 1, 1, rows, f"Save a part of {name}.")
+        return polars_sheet(name, pl.read_parquet(content), first_row=1)
+    content = _as_utf8(name, content, data.encoding)
+    if not content or content.isspace():
+        raise InputError(f"{name} is empty. It needs a header and rows of results.")
+    if _JSON_START.match(content) or re.search(r"\.(jsonl?|ndjson)(\.gz)?$", name.lower()):
+        text = content.decode()
+        if text.strip():
+            return read_records(name, text, expected)
+    return read_delimited(name, content, expected)
+
+
+def _unzipped(name: str, content: bytes) -> bytes:
+    unzipped = io.BytesIO()
+    try:
+        with gzip.open(io.BytesIO(content)) as stream:
+            while unzipped.write(stream.read(2**24)):
+                if unzipped.tell() > MAX_BYTES:
+                    raise InputError(f"{name} unpacks to over 4 GiB, the limit. Save a part of it.")
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{name} is a damaged gzip file ({error}). Copy it again.") from None
+    return unzipped.getvalue()
+
+
+def _as_utf8(name: str, content: bytes, encoding: str | None) -> bytes:
+    remedy = (
+        f"If it is a table, name its encoding, such as {setting('encoding', 'cp1252')} or "
+        f"{setting('encoding', 'utf-16')}, or save it as UTF-8."
+    )
+    if encoding or not content.isascii():
+        try:
+            content = content.decode(encoding or "utf-8-sig").removeprefix("\ufeff").encode()
+        except LookupError:
+            raise InputError(f"{encoding!r} is not an encoding for {name}. {remedy}") from None
+        except ValueError as error:
+            line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            raise InputError(
+                f"{name}, line {line} is not {encoding or 'UTF-8'} text. {remedy}"
+            ) from None
+    if b"\0" in content:
+        raise InputError(f"{name} is not {encoding or 'UTF-8'} text: it has zero bytes. {remedy}")
+    return content
+
+
+def _with_fields(sheet: Sheet, fields: dict[str, str]) -> Sheet:
+    cells = sheet.cells
+    for name, value in fields.items():
+        if (column := find_name(name, cells.columns)) is None:
+            cells = cells.with_columns(pl.lit(value).alias(name))
+        elif not as_text(cells[column]).str.strip_chars().eq_missing(value).all():
+            raise InputError(
+                f"{sheet.name}: its name gives {{{name}}} the value {value!r}, but its column "
+                f"{column!r} says otherwise. Write * to use the column, or rename the field."
+            )
+    return replace(sheet, cells=cells)

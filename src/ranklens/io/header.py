@@ -1,0 +1,107 @@
+"""Find the header among the first rows of a grid, and name the columns below it."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import polars as pl
+
+from ranklens import phrases
+from ranklens.errors import InputError
+from ranklens.findings import info
+from ranklens.io.names import folded, unused_name
+from ranklens.io.spelling import is_numeral
+from ranklens.io.table import Sheet, as_text, is_blank
+
+TOP_ROWS = 200
+# What pandas and R call a column of row names once they have read it back.
+_PLACEHOLDER = re.compile(r"Unnamed: \d+|\.\.\.\d+|__index_level_\d+__|")
+_RULE = re.compile(r":?-{2,}:?")
+
+
+def header_position(top: Sequence[Sequence[str]], expected: Collection[str]) -> int:
+    """Which of these rows is the header: a title or a note is narrower than the table."""
+    filled = [[at for at, cell in enumerate(row) if cell.strip()] for row in top]
+    numeric = [any(map(is_numeral, row[:TOP_ROWS])) for row in top]
+    named = [any(folded(cell) in expected for cell in row[:TOP_ROWS]) for row in top]
+    ends = Counter(at[-1] for at in filled if len(at) > 1)
+    if not ends:
+        return next((index for index, at in enumerate(filled) if at), 0)
+    end = max(ends, key=lambda at: (ends[at], at))
+    candidates: list[int] = []
+    for index, at in enumerate(filled):
+        # R leaves out the header of the row names.
+        short = len(top[index]) == end
+        if at and at[-1] > 0 and (at[-1] >= end - short or (named[index] and len(at) > 2)):
+            if candidates and numeric[index] and not named[index]:
+                if filled[index - 1] or named[candidates[-1]] or not numeric[candidates[-1]]:
+                    break
+                continue
+            candidates.append(index)
+
+    def merit(index: int) -> tuple[bool, bool]:
+        above_rows = index + 1 < len(top) and bool(filled[index + 1])
+        # Below the header, `model,0.9` is a method that happens to be called so.
+        is_data = numeric[index] and index != candidates[0] and bool(filled[index - 1])
+        return named[index] and not is_data, above_rows and not is_data
+
+    return max(candidates, key=merit)
+
+
+def named_sheet(
+    name: str,
+    header: Sequence[str],
+    body: Sequence[pl.Series],
+    first_row: int,
+    *,
+    above: Sequence[Sequence[str]] = (),
+    separator: str | None = None,
+    row_noun: str = "row",
+) -> Sheet:
+    """Name the columns, and leave out blank rows, blank columns and repeats of the header."""
+    columns: dict[str, pl.Series] = {}
+    unnamed = set()
+    for position, (typed, cells) in enumerate(zip(header, body, strict=True), 1):
+        title = " ".join(typed.split())
+        if _PLACEHOLDER.fullmatch(title):
+            if is_blank(cells).all():
+                continue
+            title = unused_name(f"column {len(columns) + 1}", header, "unnamed")
+            unnamed.add(title)
+        if title in columns:
+            raise InputError(
+                f"{name}: column {position} is called {title!r}, like an earlier one. Give each "
+                "column its own name, in one header row, such as accuracy_iris."
+            )
+        columns[title] = cells
+    frame = pl.DataFrame(columns)
+    rows = pl.int_range(first_row, first_row + frame.height, dtype=pl.UInt32, eager=True)
+    if frame.height and len(idle := _idle_rows(frame, unnamed)):
+        kept = np.delete(np.arange(frame.height), idle)
+        frame, rows = frame[kept], rows[kept]
+    if frame.is_empty():
+        raise InputError(f"{name} has no rows of results. It needs a header and rows below it.")
+    findings = []
+    if titles := [text for row in above if (text := " ".join(" ".join(row).split()))]:
+        skipped = phrases.count(len(titles), "row")
+        message = f"{name}: skipped {skipped} above the header, starting {titles[0][:60]!r}."
+        findings.append(info("title_skipped", message))
+    return Sheet(name, frame, rows, row_noun, separator, frozenset(unnamed), tuple(findings))
+
+
+def _idle_rows(frame: pl.DataFrame, unnamed: Collection[str]) -> list[int]:
+    """Blank rows, the header again in files that were joined, and Markdown's rule."""
+    blank = is_blank(frame.to_series()).arg_true()
+    headers = None
+    for cells in frame.iter_columns():
+        if len(blank):
+            blank = blank.filter(is_blank(cells.gather(blank)))
+        if cells.name in unnamed:
+            continue
+        if headers is None:
+            headers = (as_text(cells) == cells.name).arg_true()
+        elif len(headers):
+            headers = headers.filter(as_text(cells.gather(headers)).str.strip_chars() == cells.name)
+    rule = [0] if all(_RULE.fullmatch(str(cell).strip()) for cell in frame.row(0)) else []
+    return [*blank, *(() if headers is None else headers), *rule]

@@ -1,0 +1,111 @@
+"""What the usual names of columns and labels mean, and patterns that hold `{fields}`."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+
+from ranklens.errors import InputError, valid_names
+from ranklens.plan import Data
+
+KEY_NAMES = {
+    "method": ("method", "model", "algorithm", "estimator", "framework", "tool"),
+    "scenario": ("scenario", "dataset", "task"),
+    "replicate": ("replicate", "rep", "seed", "fold", "run", "iteration"),
+    "metric": ("metric",),
+}
+VALUE_NAMES = ("value", "score")
+FIELD = re.compile(r"\{([^{}/\\]+)\}")
+
+_ROLES = {name: role for role, names in KEY_NAMES.items() for name in names}
+_TOTAL = "average|averages|avg|total|totals|subtotal|overall"
+_STATISTIC = f"{_TOTAL}|mean|median|sum|rank|ranks|ranking|wins|geomean|gmean|std|stdev|stddev|sd"
+_QUALIFIER = "grand|macro|micro|weighted|geometric|geo|arithmetic|harmonic|all|final|no|of"
+_SUMMARY = re.compile(rf"(({_QUALIFIER}) )*(({_STATISTIC}) ?)+(score|dev|\d+|all)?|w t l")
+_DESCRIPTION = re.compile(
+    r"[np]|id|no|index|year|size|weights?|(n|num|no|number)( of)? .+|.+ (size|id|count)"
+    r"|n?(samples|rows|instances|features|classes|params|parameters)"
+    r"|.+ (std|stdev|sd|se|sem|stderr)"
+)
+
+
+def folded(name: str) -> str:
+    """A name without its letter case, spaces, underscores and hyphens."""
+    return re.sub(r"[\s_-]+", "", name.casefold())
+
+
+def words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", name.casefold()))
+
+
+def usual_role(name: str) -> str | None:
+    return _ROLES.get(folded(name))
+
+
+def likely_role(name: str) -> str | None:
+    """The role of a usual name, or of one such as `models`, `model_name` or `dataset.id`."""
+    return usual_role(name) or usual_role(re.sub(r"(name|id|s)$", "", words(name)))
+
+
+def is_summary(label: str) -> bool:
+    """Whether a label reads like Average, Total or Mean rank."""
+    return len(label) < 40 and _SUMMARY.fullmatch(words(label)) is not None
+
+
+def is_total(label: str) -> bool:
+    """Whether a label is a summary that, unlike `mean` or `rank`, is no level of a factor."""
+    return re.fullmatch(_TOTAL, words(label)) is not None
+
+
+def is_description(name: str) -> bool:
+    """Whether a column is named like a size, an identifier or another column's spread."""
+    return name.startswith("#") or _DESCRIPTION.fullmatch(words(name)) is not None
+
+
+def expected_headers(data: Data) -> frozenset[str]:
+    """Folded names that mark a row as the header."""
+    stated = (*data.method, *data.scenario, *data.replicate, *data.traits_on.values())
+    return frozenset({*_ROLES, *map(folded, stated)})
+
+
+def find_name(name: str, names: Collection[str]) -> str | None:
+    """The one name that is meant, preferring the closest spelling."""
+    if name in names:
+        return name
+    for loose in (lambda text: text.strip().casefold(), folded):
+        if len(found := [each for each in names if loose(each) == loose(name)]) == 1:
+            return found[0]
+    return None
+
+
+def column_named(name: str, columns: Collection[str], asked_by: str) -> str:
+    if (found := find_name(name, columns)) is None:
+        raise InputError(f"{asked_by}: no column is called {name!r}. {valid_names(name, columns)}")
+    return found
+
+
+def unused_name(name: str, taken: Iterable[str], prefix: str) -> str:
+    names = set(taken)
+    while name in names:
+        name = f"{prefix}.{name}"
+    return name
+
+
+def field_values(
+    pieces: list[str], text: str, anything: str = ".", fixed: Mapping[str, str] | None = None
+) -> list[dict[str, str]]:
+    """The ways to read `text`: none, one, or two if it is ambiguous.
+
+    `pieces` alternates regular expressions and field names, like the result of `FIELD.split`.
+    """
+    fields = list(dict.fromkeys(pieces[1::2]))
+    readings: list[dict[str, str]] = []
+    for repeat in ("+?", "+"):
+        expression = pieces[0]
+        for field, after in zip(pieces[1::2], pieces[2::2], strict=True):
+            group = f"field{fields.index(field)}"
+            content = (fixed or {}).get(field, anything + repeat)
+            seen = f"(?P<{group}>" in expression
+            expression += (f"(?P={group})" if seen else f"(?P<{group}>{content})") + after
+        if match := re.fullmatch(expression, text, re.DOTALL):
+            reading = {field: match[f"field{index}"] for index, field in enumerate(fields)}
+            readings += [reading] * (reading not in readings)
+    return readings

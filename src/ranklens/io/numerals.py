@@ -1,0 +1,158 @@
+"""Cells to numbers. Each file settles its own decimal mark."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from ranklens.core.arrays import Bools, Floats
+from ranklens.errors import InputError, setting
+from ranklens.io.spelling import FAILED, GROUPED_BY_POINT, INFINITE, NUMERAL, with_mark
+from ranklens.io.table import Codes, Sheet, Table, as_text
+
+_GLANCE = 200
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """Arrays of shape (column, row). A failed run is NaN."""
+
+    values: Floats
+    percent: Bools
+
+
+class _CellError(Exception):
+    """A position among the cells being read, and what is wrong there."""
+
+
+def read_numbers(
+    table: Table, columns: Sequence[str], decimal: str | None, remedy: str = ""
+) -> Numbers:
+    """Read these columns. `remedy` ends the message about a cell that is not a number."""
+    values = np.empty((len(columns), len(table)))
+    percent = np.zeros(values.shape, dtype=bool)
+    texts = [at for at, column in enumerate(columns) if table.cells[column].dtype == pl.String]
+    for at in set(range(len(columns))) - set(texts):
+        values[at] = table.cells[columns[at]].cast(pl.Float64).to_numpy()
+    for sheet, rows in _rows_by_sheet(table) if texts else ():
+        cells = pl.concat([table.cells[columns[at]][rows] for at in texts])
+        try:
+            numbers, percents = _parse(cells, sheet, decimal, remedy)
+        except _CellError as error:
+            position, problem = error.args
+            at, row = divmod(position, len(cells) // len(texts))
+            place = table.place(np.arange(len(table))[rows][row], columns[texts[at]])
+            raise InputError(f"{place}: {cells[position].strip()[:60]!r} {problem}") from None
+        for at, some, marked in zip(
+            texts, np.split(numbers, len(texts)), np.split(percents, len(texts)), strict=True
+        ):
+            values[at, rows], percent[at, rows] = some, marked
+    return Numbers(values, percent)
+
+
+def plain_numbers(table: Table, column: str, decimal: str | None) -> pl.Series:
+    """A column as text, None where blank. If it is all numbers, `float` reads each."""
+    text = table.text(column).str.strip_chars().replace("", None)
+    if not text.str.contains(NUMERAL).any():
+        return text
+    try:
+        numbers = pl.Series(column, read_numbers(table, [column], decimal).values[0])
+    except InputError:
+        return text
+    as_typed = (text.cast(pl.Float64, strict=False) == numbers) & numbers.is_not_nan()
+    return text.zip_with(as_typed.fill_null(False), as_text(numbers))
+
+
+def _rows_by_sheet(table: Table) -> list[tuple[Sheet, slice | Codes]]:
+    if len(table.sheets) == 1:
+        return [(table.sheets[0], slice(None))]
+    sheets = table.origins["sheet"].to_numpy()
+    order = np.argsort(sheets, kind="stable")
+    groups = np.split(order, np.flatnonzero(np.diff(sheets[order])) + 1)
+    return [(table.sheets[sheets[rows[0]]], rows) for rows in groups if len(rows)]
+
+
+def _parse(
+    cells: pl.Series, sheet: Sheet, decimal: str | None, remedy: str
+) -> tuple[Floats, Bools]:
+    plain = cells.cast(pl.Float64, strict=False)
+    values = plain.to_numpy(writable=True)
+    percent = np.zeros(len(cells), dtype=bool)
+    positions = (plain.is_null() & cells.is_not_null()).arg_true()
+    if sheet.separator and decimal != ".":
+        if decimal == "," or cells.gather(positions).str.contains(",", literal=True).any():
+            positions = plain.is_finite().fill_null(cells.is_not_null()).arg_true()
+        elif _shows_point(cells.head(_GLANCE)):
+            decimal = "."
+        elif cells.str.contains(GROUPED_BY_POINT).any():
+            positions = plain.is_finite().fill_null(cells.is_not_null()).arg_true()
+    positions = positions.filter(~cells.gather(positions).str.contains(FAILED))
+    if positions.is_empty():
+        return values, percent
+    written = cells.gather(positions)
+    point, comma = _readings(written)
+    differ = (point != comma).fill_null(False)
+    mark = decimal or (_mark(written, point, comma, sheet) if differ.any() else None)
+    if mark is None and differ.any():
+        at = differ.arg_true()[0]
+        raise _CellError(
+            positions[at],
+            f"is {point[at]:.12g} if the decimal mark is a point and {comma[at]:.12g} if it is a "
+            f"comma, and the file does not settle which. Add {setting('decimal', '.')} or "
+            f"{setting('decimal', ',')}.",
+        )
+    read = {".": point, ",": comma}[mark] if mark else point.fill_null(comma)
+    if read.has_nulls():
+        at = read.is_null().arg_true()[0]
+        if point[at] is None and comma[at] is None:
+            problem = f"is not a number. Correct it, or write NA if the run failed. {remedy}"
+        else:
+            problem = (
+                f"does not have the decimal mark {mark!r}, as the other numbers or "
+                f"{setting('decimal')} say it should. Use one mark throughout the file."
+            )
+        raise _CellError(positions[at], problem.strip())
+    values[positions.to_numpy()] = read.to_numpy()
+    percent[positions.to_numpy()] = written.str.contains(r"^[^±(\[]*%|±[^%]*%").to_numpy()
+    return values, percent
+
+
+def _readings(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """Each cell's value with a decimal point and with a decimal comma, or None."""
+    numeral = cells.str.extract(NUMERAL).str.replace_all("[−–]", "-")
+    numeral = numeral.str.replace_all(r"['’\s]", " ")
+    infinite = cells.str.contains(INFINITE).fill_null(False)
+    infinity = (0.5 - cells.str.contains("[-−]").cast(pl.Float64)) * np.inf
+
+    def reading(mark: str) -> pl.Series:
+        valid = numeral.str.extract(with_mark(mark), 0)
+        digits = valid.str.replace_all("[, ]" if mark == "." else "[. ]", "").str.replace(",", ".")
+        return infinity.zip_with(infinite, digits.cast(pl.Float64, strict=False))
+
+    return reading("."), reading(",")
+
+
+def _shown_marks(point: pl.Series, comma: pl.Series) -> set[str]:
+    only = {".": point.is_not_null() & comma.is_null(), ",": comma.is_not_null() & point.is_null()}
+    return {mark for mark, cells in only.items() if cells.any()}
+
+
+def _shows_point(cells: pl.Series) -> bool:
+    return cells.str.contains(r"^[+-]?(0\.[0-9]|[0-9]+\.([0-9]{1,2}$|[0-9]{4}))").any()
+
+
+def _mark(written: pl.Series, point: pl.Series, comma: pl.Series, sheet: Sheet) -> str | None:
+    """The decimal mark, from these numbers if they show one, else from the rest of the file."""
+    marks = _shown_marks(point, comma)
+    if not marks:
+        rest = pl.concat([as_text(cells) for cells in sheet.cells.head(_GLANCE)])
+        marks = _shown_marks(*_readings(rest))
+        if not written.str.contains(",", literal=True).any():
+            # 1.234 is in doubt only where decimal commas are usual, or beside whole numbers.
+            beside_whole = (point == comma).any()
+            if sheet.separator in (None, ",") or not (
+                marks or beside_whole or sheet.separator == ";"
+            ):
+                marks.add(".")
+    return marks.pop() if len(marks) == 1 else None

@@ -1,0 +1,131 @@
+"""JSON and JSON Lines, as a table of text with dotted names for nested values."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+from ranklens.errors import InputError
+from ranklens.io.header import named_sheet
+from ranklens.io.names import folded
+from ranklens.io.table import Sheet
+
+MAX_DEPTH = 32
+_SPACE = re.compile(r"\s*")
+Record = dict[str, Any]
+
+
+def read_records(name: str, text: str, expected: Collection[str] | None) -> Sheet:
+    try:
+        documents, lines = _documents(text)
+        records = documents if len(documents) > 1 else _records(documents[0], expected)
+        rows = [_flattened(record) for record in records]
+        header = list(dict.fromkeys(key for row in rows for key in row))
+        body = [pl.Series([row.get(key) for row in rows], dtype=pl.String) for key in header]
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{name}, line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}. "
+            "Correct it, or write the file again if it was cut short."
+        ) from None
+    except RecursionError:
+        raise InputError(
+            f"{name} is nested more than {MAX_DEPTH} levels deep. Save flatter records."
+        ) from None
+    except ValueError as error:
+        raise InputError(f"{name}: {error}") from None
+    sheet = named_sheet(name, header, body, 1, row_noun="record")
+    if len(documents) == 1:
+        return sheet
+    return replace(sheet, rows=pl.Series(lines).gather(sheet.rows - 1), row_noun="line")
+
+
+def _documents(text: str) -> tuple[list[Any], list[int]]:
+    """Every value in the text, and the line it starts on."""
+    # Numbers stay text: the label 1.10 is not 1.1. Polars would also give each key one type.
+    decoder = json.JSONDecoder(
+        parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=_object
+    )
+    documents, lines, line, start, end = [], [], 1, 0, 0
+    while (gap := _SPACE.match(text, end)) and gap.end() < len(text):
+        line += text.count("\n", start, gap.end())
+        start = gap.end()
+        document, end = decoder.raw_decode(text, start)
+        documents.append(document)
+        lines.append(line)
+    return documents, lines
+
+
+def _object(pairs: list[tuple[str, Any]]) -> Record:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise ValueError(f"an object has the key {key!r} twice. Remove or rename one.")
+    return record
+
+
+def _records(document: Any, expected: Collection[str] | None) -> list[Any]:
+    """The rows of a document: a list of records, or one of the shapes that pandas writes."""
+    if not isinstance(document, dict):
+        if _all(list, document):
+            return _zipped(document[0], document[1:])
+        return document if isinstance(document, list) else [document]
+    values = list(document.values())
+    if _all(str, document.get("columns")) and _all(list, document.get("data")):
+        rows = _zipped(document["columns"], document["data"])
+        labels = dict(enumerate(document["index"] if _all(str, document.get("index")) else ()))
+        return [{"": labels.get(at), **row} for at, row in enumerate(rows)]
+    lists = [key for key, value in document.items() if _all(dict, value)]
+    if len(lists) > 1:
+        if len(lists) < len(document):
+            raise ValueError(f"{' and '.join(map(repr, lists))} each hold records. Keep one list.")
+        return [{"": key, **record} for key in lists for record in document[key]]
+    if lists:
+        shared = {key: value for key, value in document.items() if key != lists[0]}
+        return [shared | record for record in document[lists[0]]]
+    if _all(list, values):
+        if len(set(map(len, values))) > 1:
+            raise ValueError("its lists differ in length. Give each column one value per row.")
+        return _zipped(list(document), list(zip(*values, strict=True)))
+    if _all(dict, values) and any(folded(key) in (expected or ()) for key in document):
+        index = dict.fromkeys(label for column in values for label in column)
+        return [{"": at} | {key: cells.get(at) for key, cells in document.items()} for at in index]
+    if _all(dict, values):
+        return [{"": label, **record} for label, record in document.items()]
+    if expected is None:
+        return [{"label": label, "value": value} for label, value in document.items()]
+    return [document]
+
+
+def _all(kind: type, values: Any) -> bool:
+    return isinstance(values, list) and bool(values) and all(isinstance(v, kind) for v in values)
+
+
+def _zipped(header: list[Any], rows: list[Any]) -> list[Record]:
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(header):
+            raise ValueError(
+                f"record {number} has {len(row)} values for {len(header)} columns. Complete it."
+            )
+    return [_object(list(zip(map(str, header), row, strict=True))) for row in rows]
+
+
+def _flattened(record: Any, prefix: str = "", depth: int = 1) -> dict[str, str | None]:
+    if not isinstance(record, dict):
+        raise ValueError(
+            f"{json.dumps(record)[:40]} is not a record. Write one object per result, such as "
+            '{"method": "A", "dataset": "iris", "accuracy": 0.9}.'
+        )
+    if depth > MAX_DEPTH:
+        raise RecursionError
+    cells: list[tuple[str, Any]] = []
+    for key, value in record.items():
+        if isinstance(value, dict):
+            cells += _flattened(value, f"{prefix}{key}.", depth + 1).items()
+        else:
+            plain = value is None or isinstance(value, str)
+            cells.append((prefix + key, value if plain else json.dumps(value)))
+    return _object(cells)

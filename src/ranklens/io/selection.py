@@ -1,0 +1,151 @@
+"""Decide which rows are results to be ranked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import polars as pl
+
+from ranklens import phrases
+from ranklens.core.arrays import Bools
+from ranklens.errors import InputError, as_flag, setting, valid_names
+from ranklens.findings import Finding, info, warning
+from ranklens.io.axes import Axis, axis_of, one_label
+from ranklens.io.filters import parse_condition, passing
+from ranklens.io.keys import ROLES, Keys
+from ranklens.io.names import column_named, find_name, is_summary
+from ranklens.io.spelling import FAILED
+from ranklens.io.summaries import summary_labels
+from ranklens.io.table import STACKED, Table
+from ranklens.io.traits import undescribed
+from ranklens.plan import Plan, matches
+
+ONLY_SCENARIO = "all"
+
+
+@dataclass
+class Selection:
+    """Rows in long form, with an axis for each key. There is always a scenario axis."""
+
+    table: Table
+    axes: dict[str, Axis]
+    findings: list[Finding] = field(default_factory=list)
+
+    def drop(self, rows: Bools) -> None:
+        if rows.any():
+            kept = np.flatnonzero(~rows)
+            self.table = self.table.take(kept)
+            self.axes = {role: axis.take(kept) for role, axis in self.axes.items()}
+
+
+def all_rows(table: Table, keys: Keys) -> Selection:
+    axes = {
+        # One file's seed 1 is another's 1.0 once pandas has seen a blank among them.
+        role: axis_of(table, keys[role], whole_by_value=role == "replicate")
+        for role in ROLES
+        if keys[role]
+    }
+    return Selection(table, {"scenario": one_label(ONLY_SCENARIO, len(table))} | axes)
+
+
+def select_results(
+    rows: Selection, keys: Keys, values: Sequence[str], plan: Plan, side: str | None
+) -> None:
+    """Drop notes, summaries, other metrics and the rows that fail a condition."""
+    _drop_notes(rows, keys, values)
+    for role in ("scenario", "replicate"):
+        if keys[role]:
+            chosen, findings = summary_labels(rows.axes[role], role, plan.data.keep)
+            rows.findings += findings
+            rows.drop(rows.axes[role].rows_where(chosen))
+    if side is not None:
+        rows.findings += undescribed(rows.table, rows.axes["scenario"], side)
+    _apply_conditions(rows, plan)
+    if keys["metric"] and plan.metrics:
+        _select_metrics(rows, plan)
+    _check_blank_keys(rows, keys)
+
+
+def _select_metrics(rows: Selection, plan: Plan) -> None:
+    axis = rows.axes["metric"]
+    for pattern in plan.metrics:
+        if not any(matches(pattern, label) for label in axis.labels):
+            raise InputError(
+                f"{rows.table.name}, {setting('metrics')}: no metric matches {pattern!r}. "
+                + valid_names(pattern, axis.labels)
+            )
+    wanted = [not label or any(matches(p, label) for p in plan.metrics) for label in axis.labels]
+    rows.drop(~axis.rows_where(wanted))
+
+
+def _apply_conditions(rows: Selection, plan: Plan) -> None:
+    if not plan.data.where:
+        return
+    table = rows.table
+    # A role's name stands for its label, whatever its columns are called.
+    roles = [role for role in rows.axes if find_name(role, table.columns) is None]
+    names = [name for name in (*table.columns, *roles) if name != STACKED]
+    kept = np.ones(len(table), dtype=bool)
+    for condition in map(parse_condition, plan.data.where):
+        column = column_named(condition.name, names, condition.mention)
+        if column not in table.cells:
+            axis = rows.axes[column]
+            table = table.with_columns([pl.Series(column, axis.labels).gather(axis.codes)])
+        kept &= passing(table, column, condition, plan.data.decimal)
+        if not kept.any():
+            raise InputError(f"No row of {table.name} is left after {condition.mention}. Relax it.")
+    noun = "value" if STACKED in table.cells else "row"
+    conditions = as_flag("where", plan.data.where)
+    message = f"Kept {kept.sum():,} of {phrases.count(len(kept), noun)}, by {conditions}."
+    rows.findings.append(info("rows_filtered", message))
+    rows.drop(~kept)
+
+
+def _drop_notes(rows: Selection, keys: Keys, values: Sequence[str]) -> None:
+    """Drop the rows that lack a key and either have no score or are called a total."""
+    table = rows.table
+    dropped = np.any(
+        [axis.rows_where(_blank(axis).all(1)) for r, axis in rows.axes.items() if r != "replicate"],
+        axis=0,
+    )
+    if not dropped.any():
+        return
+    some = table.take(np.flatnonzero(dropped))
+    empty = np.all([some.text(name).str.contains(FAILED).fill_null(True) for name in values], 0)
+    labels = [name for name in (table.columns[0], *keys.all()) if name in table.sheets[0].cells]
+    dropped[dropped] = empty | np.any([_reads_as_summary(some, name) for name in labels], axis=0)
+    if dropped.any() and not dropped.all():
+        number = table.origins.filter(dropped).select("sheet", "row").n_unique()
+        message = (
+            f"Set aside {phrases.count(number, 'row')} with a blank key, as notes or totals, "
+            f"starting at {table.place(int(np.argmax(dropped)))}."
+        )
+        rows.findings.append(warning("rows_skipped", message))
+        rows.drop(dropped)
+
+
+def _reads_as_summary(table: Table, column: str) -> Bools:
+    summaries = [level for level in table.levels(column) if is_summary(level)]
+    return table.text(column).str.strip_chars().is_in(summaries).fill_null(False).to_numpy()
+
+
+def _blank(axis: Axis) -> Bools:
+    """Whether each part of each label is blank."""
+    return (axis.parts == "").to_numpy()
+
+
+def _check_blank_keys(rows: Selection, keys: Keys) -> None:
+    """A factor may not apply to some scenarios, and a method without randomness has no seed."""
+    for role, axis in rows.axes.items():
+        blank = _blank(axis)
+        if role != "replicate" and blank.all(1).any():
+            row = int(np.argmax(axis.rows_where(blank.all(1))))
+            raise InputError(
+                f"{rows.table.place(row, keys[role][0])} is blank, so the row has no {role}. Fill "
+                "it in (every row of a merged cell needs the label), or remove the row."
+            )
+        for position in np.flatnonzero(blank.any(0)):
+            row = int(np.argmax(axis.rows_where(blank[:, position])))
+            place = rows.table.place(row, keys[role][position])
+            message = f"{place} is blank. The blank is read as a {role} label, or a part of one."
+            rows.findings.append(warning("blank_label", message))

@@ -1,0 +1,30 @@
+"""How numbers and failed runs are written. Both polars and `re` read these expressions."""
+
+import re
+
+_EXPONENT = r"(?:[eE][+-]?[0-9]+)?"
+_SPREAD = rf"(?:[0-9.,]+{_EXPONENT}|(?i:nan?))"
+_BRACKETS = r"[(\[][\s±+\-−–,;%.eE0-9]*(?:[0-9]|(?i:nan?))[\s%]*[)\]]"
+# The first group is the number. A percent sign, a spread or an interval may follow it.
+NUMERAL = (
+    rf"^\s*([+\-−–]?(?:[0-9][0-9.,'’ \u00a0\u2009\u202f]*?|[.,][0-9]+)(?:[eE][+\-−]?[0-9]+)?)\s*%?"
+    rf"\s*(?:(?:±|\+/?-)\s*{_SPREAD}|{_BRACKETS})?\s*%?\s*$"
+)
+FAILED = (
+    r"^\s*(?i:|n/?a|n\.a\.?|[+-]?nan|null|none|nil|missing|<na>|#n/a|#div/0!|#num!|[-–—−]+|[?.])"
+    r"\s*%?\s*(?:(?:±|\+/?-)\s*(?i:nan?)|\((?i:nan?)\))?\s*$"
+)
+INFINITE = r"^\s*[+\-−]?(?i:inf|infinity|∞)\s*$"
+# What a decimal point or comma makes of it depends on the rest of the file.
+GROUPED_BY_POINT = r"^\s*[+\-−–]?[1-9][0-9]{0,2}\.[0-9]{3}(?:$|[^0-9eE.,])"
+
+
+def with_mark(mark: str) -> str:
+    """Numbers whose decimal mark is `mark`, with any other mark between the thousands."""
+    groups = rf"[1-9][0-9]{{0,2}}(?:[{'.' if mark == ',' else ','} ][0-9]{{3}})+"
+    fraction = rf"(?:[{mark}][0-9]*)?"
+    return rf"^[+-]?(?:[0-9]*{fraction}{_EXPONENT}|{groups}{fraction})$"
+
+
+def is_numeral(cell: str) -> bool:
+    return re.match(NUMERAL, cell) is not None

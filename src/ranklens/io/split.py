@@ -1,0 +1,93 @@
+"""Keys held in column names, and value columns stacked into one."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import polars as pl
+
+from ranklens import phrases
+from ranklens.errors import InputError, setting
+from ranklens.findings import Finding, info
+from ranklens.io.names import FIELD, field_values, find_name, usual_role
+from ranklens.io.table import STACKED, Table
+from ranklens.plan import Data, Plan
+
+
+def split_fields(table: Table, data: Data) -> list[str]:
+    if data.split is None:
+        return []
+    fields = list(dict.fromkeys(FIELD.findall(data.split)))
+    if not fields:
+        example = setting("split", "{metric}_{scenario}")
+        raise InputError(f"{setting('split', data.split)} has no field. Write it like {example}.")
+    for name in fields:
+        if column := find_name(name, table.columns):
+            raise InputError(
+                f"{setting('split', data.split)}: {table.name} already has a column {column!r}. "
+                f"Rename the field, or add {setting('ignore_columns', column)}."
+            )
+    return fields
+
+
+def split_names(
+    columns: Sequence[str], plan: Plan
+) -> tuple[list[str], dict[str, list[str]], list[Finding]]:
+    """The columns that fit the pattern, each field's labels, and a finding on the others."""
+    pattern = plan.data.split or ""
+    pieces = FIELD.split(pattern)
+    pieces[::2] = [f"(?i:{re.escape(text)})" for text in pieces[::2]]
+    metric = next((name for name in pieces[1::2] if usual_role(name) == "metric"), None)
+    fits = {}
+    for column in columns:
+        readings = field_values(pieces, column)
+        if (
+            len(readings) > 1
+            and metric
+            and plan.metrics
+            and not re.search(r"[*?]", "".join(plan.metrics))
+        ):
+            readings = [
+                reading
+                for name in plan.metrics
+                for reading in field_values(
+                    pieces, column, fixed={metric: f"(?i:{re.escape(name)})"}
+                )
+            ]
+        if len(readings) > 1:
+            first, second = (", ".join(f"{k} {v!r}" for k, v in r.items()) for r in readings[:2])
+            remedy = "Rename the columns, so that the text between the fields is in no label."
+            if metric and not plan.metrics:
+                remedy = f"Name each metric, as in {setting('metrics', readings[0][metric])}."
+            raise InputError(
+                f"{setting('split', pattern)} fits column {column!r} in two ways: {first}; or "
+                f"{second}. {remedy}"
+            )
+        if readings:
+            fits[column] = readings[0]
+    if not fits:
+        raise InputError(
+            f"{setting('split', pattern)} fits no column of numbers for the metrics in use. The "
+            f"columns of numbers are: {phrases.listing(columns, 12) or 'none'}. Correct it."
+        )
+    findings = []
+    if others := [repr(column) for column in columns if column not in fits]:
+        message = f"Not read as results under {pattern}: {phrases.listing(others, 8)}."
+        findings.append(info("columns_not_read", message))
+    headers = {name: [reading[name] for reading in fits.values()] for name in pieces[1::2]}
+    return list(fits), headers, findings
+
+
+def stacked(table: Table, values: Sequence[str], headers: Mapping[str, list[str]]) -> Table:
+    """One row per value, in the column `STACKED`. A file has none for a column it lacks."""
+    sheets = table.origins["sheet"].to_numpy()
+    columns = [set(sheet.cells.columns) for sheet in table.sheets]
+    present = np.array([[name in names for names in columns] for name in values])[:, sheets]
+    which, rows = np.nonzero(present)
+    series = [table.cells[name] for name in values]
+    kind = pl.String if any(each.dtype == pl.String for each in series) else pl.Float64
+    cells = pl.concat([each.cast(kind) for each in series]).filter(present.ravel()).alias(STACKED)
+    labels = [pl.Series(name, labels).gather(which) for name, labels in headers.items()]
+    others = [each.gather(rows) for each in table.without(values).cells]
+    origins = table.origins[rows].with_columns(column=pl.Series(values).gather(which))
+    return Table(pl.DataFrame([*others, *labels, cells]), origins, table.sheets)

@@ -1,0 +1,144 @@
+"""A table of cells that remembers where each row came from."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ranklens.findings import Finding
+from ranklens.io.spelling import FAILED, NUMERAL, is_numeral
+
+Codes = NDArray[np.integer[Any]]
+# The one column of values that were in many. No header keeps a leading space.
+STACKED = " value"
+_GLANCE = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """One file, worksheet or frame. A column is text, or numbers if it was stored as such."""
+
+    name: str
+    cells: pl.DataFrame
+    # What the user's editor calls each row.
+    rows: pl.Series
+    row_noun: str = "row"
+    # None where the format itself says what is a number.
+    separator: str | None = None
+    unnamed: frozenset[str] = frozenset()
+    findings: tuple[Finding, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    cells: pl.DataFrame
+    # For each row its `sheet` and `row`; once value columns are stacked, also its `column`.
+    origins: pl.DataFrame
+    sheets: tuple[Sheet, ...]
+
+    @classmethod
+    def of(cls, sheets: Sequence[Sheet]) -> "Table":
+        """The sheets one below the other, with the union of their columns."""
+        sheets = _with_one_spelling(sheets)
+        origins = [
+            sheet.rows.cast(pl.UInt32).to_frame("row").with_columns(sheet=pl.lit(index, pl.UInt32))
+            for index, sheet in enumerate(sheets)
+        ]
+        cells = pl.concat([sheet.cells for sheet in sheets], how="diagonal_relaxed")
+        return cls(cells, pl.concat(origins), tuple(sheets))
+
+    def __len__(self) -> int:
+        return self.origins.height
+
+    @property
+    def name(self) -> str:
+        others = len(self.sheets) - 1
+        return self.sheets[0].name + (f" and {others} more" if others else "")
+
+    @property
+    def columns(self) -> list[str]:
+        return self.cells.columns
+
+    @property
+    def unnamed(self) -> frozenset[str]:
+        return frozenset().union(*(sheet.unnamed for sheet in self.sheets))
+
+    def take(self, rows: Codes) -> "Table":
+        return replace(self, cells=self.cells[rows], origins=self.origins[rows])
+
+    def with_columns(self, columns: Sequence[pl.Series]) -> "Table":
+        return replace(self, cells=self.cells.hstack(list(columns)))
+
+    def without(self, columns: Collection[str]) -> "Table":
+        # Polars would read a name such as * as a selector.
+        dropped = set(columns)
+        return replace(self, cells=pl.DataFrame([c for c in self.cells if c.name not in dropped]))
+
+    def place(self, row: int, column: str | None = None) -> str:
+        origin = self.origins.row(int(row), named=True)
+        sheet = self.sheets[origin["sheet"]]
+        if column == STACKED:
+            column = origin["column"]
+        within = "" if column is None else f", column {column!r}"
+        return f"{sheet.name}, {sheet.row_noun} {origin['row']}{within}"
+
+    def text(self, column: str) -> pl.Series:
+        return as_text(self.cells[column])
+
+    def levels(self, column: str) -> pl.Series:
+        """The different texts of a column, blanks aside."""
+        levels = as_text(self.cells[column].unique(maintain_order=True)).str.strip_chars()
+        return levels.filter(levels != "")
+
+    def holds_numbers(self, column: str) -> bool:
+        """One number is enough, so that a typing error cannot turn scores into a text column."""
+        cells = self.cells[column]
+        if cells.dtype.is_numeric() or any(is_numeral(c or "") for c in cells.head(_GLANCE)):
+            return True
+        levels = self.levels(column)
+        only_failures = len(levels) > 0 and levels.str.contains(FAILED).all()
+        return only_failures or levels.str.contains(NUMERAL).any()
+
+    def holds_labels(self, column: str) -> bool:
+        """Whether most of a column's different cells are words."""
+        if self.cells[column].dtype.is_numeric():
+            return False
+        levels = self.levels(column)
+        levels = levels.filter(~levels.str.contains(FAILED))
+        return 2 * levels.str.contains(NUMERAL).sum() < len(levels)
+
+    def holds_whole_numbers(self, column: str) -> bool:
+        whole = r"^\s*[+-]?[0-9]+([.,]0+)?\s*$|^\s*$"
+        if not as_text(self.cells[column].head(_GLANCE)).str.contains(whole).all():
+            return False
+        levels = self.levels(column)
+        return len(levels) > 0 and levels.str.contains(whole).all()
+
+
+def as_text(cells: pl.Series) -> pl.Series:
+    """Stored numbers as people write them: `50`, not `50.0`."""
+    if cells.dtype.is_float():
+        return cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    return cells.cast(pl.String)
+
+
+def is_blank(cells: pl.Series) -> pl.Series:
+    return (as_text(cells).str.strip_chars() == "").fill_null(True)
+
+
+def _with_one_spelling(sheets: Sequence[Sheet]) -> list[Sheet]:
+    """Give `ACC` in one file the name that `acc` has in an earlier one."""
+    spellings: dict[str, str] = {}
+    respelled = []
+    for sheet in sheets:
+        names = dict.fromkeys(sheet.cells.columns)
+        for name in list(names):
+            usual = spellings.setdefault(name.casefold(), name)
+            if usual not in names:
+                names[usual] = None
+                sheet = replace(sheet, cells=sheet.cells.rename({name: usual}))
+        respelled.append(sheet)
+    return respelled
