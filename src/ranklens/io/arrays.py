@@ -69,10 +69,8 @@ def _combined(major: Codes, minor: Codes | None, size: int) -> Codes:
 def _slots(axes: Mapping[str, Axis], cell: Codes) -> tuple[Codes, bool]:
     """Each row's replicate slot, by sorted label, and whether methods share the labels."""
     methods, scenarios, replicates = axes["method"], axes["scenario"], axes["replicate"]
-    parts = replicates.parts.get_columns()
-    order = pl.select(
-        pl.arg_sort_by([key for p in parts for key in (p.cast(pl.Float64, strict=False), p)])
-    )
+    by = [key for part in replicates.parts for key in (part.cast(pl.Float64, strict=False), part)]
+    order = replicates.parts.select(pl.arg_sort_by(by))
     size = len(replicates)
     ranks = np.argsort(order.to_series().to_numpy()).astype(np.int32)[replicates.codes]
     used, run = compact(_combined(scenarios.codes, ranks, size), len(scenarios) * size)

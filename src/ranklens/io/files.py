@@ -99,14 +99,15 @@ def read_file(file: File, data: Data, expected: Collection[str] | None) -> tuple
     with ThreadPoolExecutor(1) as pool:
         digest = pool.submit(hashlib.sha256, content)
         try:
-            sheet = _parse(file.name, content, data, expected)
+            sheet = _parse(file, content, data, expected)
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
             reason = str(error).partition("\n")[0]
             raise InputError(f"{file.name} is damaged ({reason}). Save it again.") from None
     return _with_fields(sheet, file.fields), digest.result().hexdigest()
 
 
-def _parse(name: str, content: bytes, data: Data, expected: Collection[str] | None) -> Sheet:
+def _parse(file: File, content: bytes, data: Data, expected: Collection[str] | None) -> Sheet:
+    name = file.name
     if content.startswith(b"\x1f\x8b"):
         content = _unzipped(name, content)
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
@@ -121,7 +122,7 @@ def _parse(name: str, content: bytes, data: Data, expected: Collection[str] | No
     if _JSON_START.match(content) or re.search(r"\.(jsonl?|ndjson)(\.gz)?$", name.lower()):
         text = content.decode()
         if text.strip():
-            return read_records(name, text, expected)
+            return read_records(name, text, expected, bool(file.fields or data.split))
     return read_delimited(name, content, expected)
 
 

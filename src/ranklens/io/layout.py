@@ -93,7 +93,7 @@ def _numeric(table: Table, keys: Keys, plan: Plan) -> list[str]:
         for name in _free(table, keys)
         if name not in unnamed
         and (name not in describing or _is_metric(name))
-        and usual_role(name) != "replicate"
+        and usual_role(name) in (None, "metric")
         and table.holds_numbers(name)
     ]
 
@@ -163,7 +163,7 @@ def _use_first_column(table: Table, keys: Keys, kind: str, plan: Plan) -> None:
         return
     elif kind in ("methods", "replicates") or first in table.unnamed:
         role = "scenario"
-        if len(table) == (table.cells.select(keys.all()).n_unique() if keys.all() else 0):
+        if keys.all() and table.distinct(keys.all()) == len(table):
             return
     else:
         return
@@ -199,6 +199,8 @@ def _inferred_metrics(table: Table, keys: Keys, plan: Plan) -> list[str]:
             "Check that the scores are numbers, with nothing else in their cells."
         )
     scores = _scores(numeric)
+    if len(scores) > 1:
+        scores = [name for name in scores if _may_rank(table, keys, name)] or scores
     if len(scores) == 1 or plan.data.wide == "metrics":
         return scores
     if not keys["scenario"] and all(map(_is_metric, scores)):
@@ -210,6 +212,13 @@ def _inferred_metrics(table: Table, keys: Keys, plan: Plan) -> list[str]:
         f"Name those to use, as in {example}. If they are repeated runs, use "
         f"{keys.settings(wide='replicates')}."
     )
+
+
+def _may_rank(table: Table, keys: Keys, name: str) -> bool:
+    """A column with one value per scenario describes it, unless it is a known metric."""
+    if _is_metric(name):
+        return True
+    return table.distinct([*keys["scenario"], name]) > table.distinct(keys["scenario"])
 
 
 def _value_column(table: Table, keys: Keys, plan: Plan) -> str:

@@ -114,7 +114,7 @@ def _parse(
             )
         raise _CellError(positions[at], problem.strip())
     values[positions.to_numpy()] = read.to_numpy()
-    percent[positions.to_numpy()] = written.str.contains(r"^[^±(\[]*%|±[^%]*%").to_numpy()
+    percent[positions.to_numpy()] = written.str.contains(r"^[^(\[]*%").to_numpy()
     return values, percent
 
 

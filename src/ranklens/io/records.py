@@ -19,10 +19,11 @@ _SPACE = re.compile(r"\s*")
 Record = dict[str, Any]
 
 
-def read_records(name: str, text: str, expected: Collection[str] | None) -> Sheet:
+def read_records(name: str, text: str, expected: Collection[str] | None, one_run: bool) -> Sheet:
+    """With `one_run`, an object of objects is one nested record and not a row for each key."""
     try:
         documents, lines = _documents(text)
-        records = documents if len(documents) > 1 else _records(documents[0], expected)
+        records = documents if len(documents) > 1 else _records(documents[0], expected, one_run)
         rows = [_flattened(record) for record in records]
         header = list(dict.fromkeys(key for row in rows for key in row))
         body = [pl.Series([row.get(key) for row in rows], dtype=pl.String) for key in header]
@@ -67,7 +68,7 @@ def _object(pairs: list[tuple[str, Any]]) -> Record:
     return record
 
 
-def _records(document: Any, expected: Collection[str] | None) -> list[Any]:
+def _records(document: Any, expected: Collection[str] | None, one_run: bool) -> list[Any]:
     """The rows of a document: a list of records, or one of the shapes that pandas writes."""
     if not isinstance(document, dict):
         if _all(list, document):
@@ -93,7 +94,7 @@ def _records(document: Any, expected: Collection[str] | None) -> list[Any]:
     if _all(dict, values) and any(folded(key) in (expected or ()) for key in document):
         index = dict.fromkeys(label for column in values for label in column)
         return [{"": at} | {key: cells.get(at) for key, cells in document.items()} for at in index]
-    if _all(dict, values):
+    if _all(dict, values) and not one_run:
         return [{"": label, **record} for label, record in document.items()]
     if expected is None:
         return [{"label": label, "value": value} for label, value in document.items()]

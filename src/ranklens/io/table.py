@@ -93,6 +93,10 @@ class Table:
         levels = as_text(self.cells[column].unique(maintain_order=True)).str.strip_chars()
         return levels.filter(levels != "")
 
+    def distinct(self, columns: Sequence[str]) -> int:
+        """How many different rows these columns have."""
+        return pl.DataFrame([self.cells[name] for name in columns]).n_unique() if columns else 1
+
     def holds_numbers(self, column: str) -> bool:
         """One number is enough, so that a typing error cannot turn scores into a text column."""
         cells = self.cells[column]

@@ -1,5 +1,6 @@
 """A file of labels and weights."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ from ranklens.errors import InputError
 from ranklens.io.axes import axis_of, check_labels
 from ranklens.io.files import File, read_file
 from ranklens.io.numerals import read_numbers
-from ranklens.io.spelling import is_numeral
+from ranklens.io.spelling import FAILED, is_numeral
 from ranklens.io.table import Table
 from ranklens.plan import Plan
 
@@ -20,9 +21,10 @@ def read_weights(path: Path, plan: Plan) -> tuple[dict[str, float], str]:
     table = Table.of([sheet])
     *labels, column = table.columns
     first = table.text(column)[0] or ""
+    is_title = not is_numeral(first) and not re.match(FAILED, first)
     # pandas heads an unnamed series with 0, below a blank corner.
     no_label = not any((table.text(name)[0] or "").strip() for name in labels)
-    if column in sheet.unnamed and (no_label or (first.strip() and not is_numeral(first))):
+    if column in sheet.unnamed and (no_label or is_title):
         blank_corner = labels[1:] and not (table.text(labels[0])[0] or "").strip()
         table = table.take(np.arange(1, len(table)))
         if blank_corner and table.holds_whole_numbers(labels[0]):
