@@ -1,7 +1,10 @@
 """Numbers and lists as they read in a sentence."""
 
 import math
+import re
 from collections.abc import Iterable
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def listing(names: Iterable[str], most: int = 4, last: str = "and") -> str:
@@ -37,10 +40,50 @@ def percent(share: float) -> str:
     if nearest_end < 1e-9:
         return f"{abs(share):.0%}"
     decimals = max(0, 1 - math.floor(math.log10(nearest_end)))
-    text = f"{share * 100:.{decimals}f}"
-    return (text.rstrip("0").rstrip(".") if decimals else text) + "%"
+    rounded = round(share * 100, decimals)
+    if math.isclose(rounded, share * 100, rel_tol=1e-9):
+        return f"{rounded:.12g}%"
+    return f"{rounded:.{decimals}f}%"
 
 
 def p_value(value: float) -> str:
     """`p = 0.032` or `p < 0.001`."""
     return "p < 0.001" if value < 0.001 else f"p = {value:.3g}"
+
+
+def percents_apart(first: float, second: float) -> tuple[str, str]:
+    """Two shares, with the decimals it takes to tell them apart."""
+    pairs = [(percent(first), percent(second))]
+    pairs += [(f"{first:.{decimals}%}", f"{second:.{decimals}%}") for decimals in range(1, 8)]
+    return next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
+
+
+def factor(value: float) -> str:
+    """A multiplier, with the digits it takes to tell it from 1."""
+    return number(value, digits_apart([value, 1.0], least=3))
+
+
+def first_place(winners: Iterable[str]) -> str:
+    """`A is first` or `A and B tie for first`."""
+    names = list(winners)
+    return f"{listing(names)} {'is' if len(names) == 1 else 'tie for'} first"
+
+
+def named(noun: str, names: Iterable[str], most: int = 3) -> str:
+    """`scenario 2` or `scenarios 2 and 3`."""
+    items = list(names)
+    return f"{noun}{'' if len(items) == 1 else 's'} {listing(items, most)}"
+
+
+def sentence(clause: str, labels: Iterable[str] = ()) -> str:
+    """Capitalise a clause and end it, leaving a label at its start as it was typed."""
+    starts_with_label = any(
+        clause.startswith(label) and clause[len(label) : len(label) + 1] in " ,'"
+        for label in labels
+    )
+    return (clause if starts_with_label else clause[0].upper() + clause[1:]) + "."
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that users' text cannot steer a terminal or break a file."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)

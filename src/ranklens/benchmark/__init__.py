@@ -1,6 +1,6 @@
 """The labelled, validated, immutable scores."""
 
-from ranklens.benchmark.metrics import Metric, describe_metrics
+from ranklens.benchmark.metrics import Metric, UnknownDirection, describe_metrics
 from ranklens.benchmark.scores import Benchmark, Source, check_size
 
-__all__ = ["Benchmark", "Metric", "Source", "check_size", "describe_metrics"]
+__all__ = ["Benchmark", "Metric", "Source", "UnknownDirection", "check_size", "describe_metrics"]

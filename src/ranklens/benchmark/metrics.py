@@ -10,6 +10,10 @@ from ranklens.errors import InputError, setting, valid_names
 from ranklens.plan import Plan, matches
 
 
+class UnknownDirection(InputError):
+    """A metric has neither a stated direction nor a card."""
+
+
 @dataclass(frozen=True)
 class Metric:
     name: str
@@ -43,7 +47,7 @@ def describe_metrics(names: Sequence[str], plan: Plan) -> tuple[Metric, ...]:
     directions = {name: _direction(name, stated[name].pop("better", None), plan) for name in names}
     known = {name: direction for name, direction in directions.items() if direction}
     if unknown := [name for name in names if name not in known]:
-        raise InputError(
+        raise UnknownDirection(
             f"Is lower or higher better for {', '.join(map(repr, unknown))}? No metric card says. "
             f"Add {setting('better', 'lower')} or {setting('better', 'higher')}, or state each "
             f"direction or target, as in {setting('metrics', {unknown[0]: 'lower'})}."

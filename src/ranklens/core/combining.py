@@ -98,10 +98,10 @@ def _comet(losses: Losses, weights: Floats) -> Losses:
 
 RULES: dict[str, Option[Callable[[Losses, Floats], Losses]]] = {
     "weighted_sum": Option(mean_loss, "a weighted sum", alternative=True),
-    "topsis": Option(_topsis, "TOPSIS (distance from the best and the worst)", alternative=True),
-    "vikor": Option(_vikor, "VIKOR (total and largest regret)", alternative=True),
-    "promethee_ii": Option(_promethee_ii, "PROMETHEE II (weighted ranks)", alternative=True),
-    "comet": Option(_comet, "COMET (interpolation between ranked extremes)"),
+    "topsis": Option(_topsis, "distance from the best and the worst (TOPSIS)", alternative=True),
+    "vikor": Option(_vikor, "their total and largest shortfall (VIKOR)", alternative=True),
+    "promethee_ii": Option(_promethee_ii, "their weighted ranks (PROMETHEE II)", alternative=True),
+    "comet": Option(_comet, "interpolating ranked extremes (COMET)"),
 }
 
 

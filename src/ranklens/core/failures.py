@@ -56,7 +56,9 @@ def _drop(cells: Summaries, _: Floats) -> Losses:
 
 def _penalty(cells: Summaries, penalty: Floats) -> Losses:
     unstated = cells_with_failures(cells) & np.isnan(penalty)
-    refuse(unstated, "skm", "missing", "penalty needs a stated penalty where a run failed")
+    refuse(
+        unstated, "skm", "missing", "penalty needs a stated penalty where a run failed", "penalty"
+    )
     return _filled(cells, penalty)
 
 

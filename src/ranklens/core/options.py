@@ -24,12 +24,13 @@ class CannotRun(Exception):
     """An option's needs are not met.
 
     `where` marks the offending entries. `axes` names its last axes (s scenario, k metric,
-    m method), and any before those are batch axes.
+    m method), and any before those are batch axes. `lacks` is a setting that would meet the need.
     """
 
-    def __init__(self, choice: str, reason: str, where: Bools, axes: str) -> None:
-        super().__init__(choice, reason, where, axes)
-        self.choice, self.reason, self.where, self.axes = choice, reason, where, axes
+    def __init__(self, choice: str, reason: str, where: Bools, axes: str, lacks: str = "") -> None:
+        super().__init__(choice, reason, where, axes, lacks)
+        self.choice, self.reason, self.lacks = choice, reason, lacks
+        self.where, self.axes = where, axes
 
     def along(self, axis: str, length: int) -> Bools:
         """Which scenarios (`s`) or batch items (`batch`) are affected."""
@@ -44,9 +45,9 @@ class CannotRun(Exception):
         return np.broadcast_to(self.where.any(axis=others), (length,))
 
 
-def refuse(where: Bools | bool, axes: str, choice: str, reason: str) -> None:
+def refuse(where: Bools | bool, axes: str, choice: str, reason: str, lacks: str = "") -> None:
     if np.any(where):
-        raise CannotRun(choice, reason, np.asarray(where), axes)
+        raise CannotRun(choice, reason, np.asarray(where), axes, lacks)
 
 
 def where_possible(

@@ -74,12 +74,20 @@ def _none(cells: Losses, _: Yardsticks) -> Losses:
 
 
 def _anchors(cells: Losses, given: Yardsticks) -> Losses:
-    refuse(np.isnan(given.best[..., 0]), "k", "scale", "anchors needs a stated low and high")
+    refuse(
+        np.isnan(given.best[..., 0]), "k", "scale", "anchors needs a stated low and high", "anchors"
+    )
     return clipped(between(cells, given.best, given.worst), given.clip)
 
 
 def _reference_extremes(cells: Losses, given: Yardsticks, name: str) -> tuple[Floats, Floats]:
-    refuse(not given.references.shape[-1], "", "scale", f"{name} needs a reference method")
+    refuse(
+        not given.references.shape[-1],
+        "",
+        "scale",
+        f"{name} needs a reference method",
+        "references",
+    )
     best = lowest(given.references)
     lacking = np.isnan(best) & ~np.isnan(lowest(cells.value))
     refuse(lacking[..., 0], "sk", "scale", f"{name} needs a result of the reference")
@@ -130,25 +138,25 @@ SCALES = {
     "ratio": Scaling(_ratio, "as a ratio to the reference method", needs_positive=True),
     "min_max": Scaling(
         _min_max,
-        "scaled from each scenario's best (0) to its worst (1)",
+        "scaled from each scenario's best to its worst",
         alternative=True,
         depends_on="extremes",
     ),
     "log_min_max": Scaling(
         _log_min_max,
-        "in logs, scaled from each scenario's best (0) to its worst (1)",
+        "in logs, scaled from each scenario's best to its worst",
         depends_on="extremes",
         needs_positive=True,
     ),
     "zscore": Scaling(
         _zscore,
-        "standardised within each scenario and squashed to 0-1",
+        "turned into z-scores within each scenario",
         alternative=True,
         depends_on="everyone",
     ),
     "rank": Scaling(
         lambda cells, _: rank_fraction(cells),
-        "ranked within each scenario, from best (0) to worst (1)",
+        "ranked within each scenario",
         alternative=True,
         depends_on="everyone",
     ),
@@ -190,4 +198,5 @@ def _among_all(refusal: CannotRun, metrics: Bools) -> CannotRun:
     narrow = np.moveaxis(refusal.where, axis, -1)
     wide = np.zeros((*narrow.shape[:-1], len(metrics)), dtype=bool)
     wide[..., metrics] = narrow
-    return CannotRun(refusal.choice, refusal.reason, np.moveaxis(wide, -1, axis), refusal.axes)
+    where = np.moveaxis(wide, -1, axis)
+    return CannotRun(refusal.choice, refusal.reason, where, refusal.axes, refusal.lacks)

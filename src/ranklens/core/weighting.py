@@ -46,10 +46,14 @@ def _merec(losses: Floats) -> Floats:
 
 WEIGHTINGS: dict[str, Option[Callable[[Floats], Floats]]] = {
     "equal": Option(_equal, "equal weights", alternative=True),
-    "entropy": Option(_entropy, "entropy weights derived from the scores", alternative=True),
-    "std": Option(_std, "weights by each metric's standard deviation", alternative=True),
-    "critic": Option(_critic, "CRITIC weights derived from the scores", alternative=True),
-    "merec": Option(_merec, "MEREC weights derived from the scores"),
+    "entropy": Option(
+        _entropy, "weights by how uneven their scores are (entropy)", alternative=True
+    ),
+    "std": Option(_std, "weights by their standard deviation", alternative=True),
+    "critic": Option(
+        _critic, "weights by their spread and disagreement (CRITIC)", alternative=True
+    ),
+    "merec": Option(_merec, "weights by the effect of removing each (MEREC)"),
 }
 
 

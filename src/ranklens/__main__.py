@@ -1,0 +1,3 @@
+from ranklens.cli import main
+
+raise SystemExit(main())

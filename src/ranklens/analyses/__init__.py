@@ -1,0 +1,1 @@
+"""One module per question. Each takes a Pipeline and returns a frozen result."""

@@ -1,0 +1,233 @@
+"""What the winner's lead rests on: shares of the margin, and removals."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import numpy as np
+
+from ranklens import phrases
+from ranklens.analyses import removals
+from ranklens.analyses.flip_points import affordable_paths, search_paths
+from ranklens.analyses.levers import Lever, scenario_lever
+from ranklens.analyses.results import Names, Result, Table, columns, exactness
+from ranklens.core.arrays import Floats, Ints, zero_filled
+from ranklens.core.chunks import chunked_map
+from ranklens.core.flips import fewest_removals
+from ranklens.core.pooling import POOLS
+from ranklens.core.ranks import Losses, difference
+from ranklens.engine import Pipeline
+from ranklens.findings import info
+
+_ALL_SUBSETS_UP_TO = 12
+_NOUNS = {"scenario": "scenario", "metric": "metric", "method": "rival"}
+
+
+class Influence(Result):
+    fewest_scenarios: Names | None
+    fewest_rival: str | None
+    # Whether no smaller set of scenarios flips the winner.
+    fewest_exact: bool
+    # No winners means that the recipe cannot run after that removal.
+    without: Annotated[Table, columns(axis=str, label=str, winners=list[str], flips=bool)]
+    # Shares of the margin over the runner-up. They add up to one where `exact`.
+    shares: Annotated[Table, columns(axis=str, label=str, weight=float, share=float, exact=bool)]
+
+
+def influence(pipeline: Pipeline) -> Influence:
+    bench, lever = pipeline.bench, scenario_lever(pipeline)
+    if lever and np.count_nonzero(lever.weights) < 2:
+        lever = None
+    without: list[tuple[str, str, Ints]] = []
+    shares: list[dict[str, Any]] = []
+    if lever:
+        scores = removals.without_each_scenario(lever)
+        without += _rows("scenario", lever.labels, scores)
+        shares += _scenario_shares(lever, scores)
+    if len(bench.metrics) > 1:
+        scores = removals.without_each_metric(pipeline)
+        without += _rows("metric", bench.metrics, scores)
+        shares += _metric_shares(pipeline, scores)
+    findings = []
+    if len(bench.methods) > 2:
+        rivals, leading = removals.without_each_rival(pipeline)
+        without += zip(["method"] * len(rivals), pipeline.names(rivals), leading, strict=True)
+        if len(rivals) < (n_rivals := int((~pipeline.winning).sum())):
+            message = f"Only {len(rivals):,} of the {n_rivals:,} rivals were removed in turn."
+            findings.append(info("cut_down", f"{message} --full removes each."))
+    declared = pipeline.names(pipeline.winning)
+    rows = [
+        {"axis": axis, "label": label, "winners": list(names), "flips": names not in (declared, ())}
+        for axis, label, names in ((a, b, pipeline.names(c)) for a, b, c in without)
+    ]
+    fewest, rival, exact = _fewest(lever) if lever else (None, None, True)
+    statements = [
+        *([_fewest_statement(lever, fewest, rival, exact)] if lever else []),
+        *_share_statements(pipeline, shares),
+        *(removal_statement(axis, rows) for axis in dict.fromkeys(row["axis"] for row in rows)),
+    ]
+    return Influence.model_validate(
+        {
+            "fewest_scenarios": fewest,
+            "fewest_rival": rival,
+            "fewest_exact": exact,
+            "without": rows,
+            "shares": shares,
+            "statements": statements,
+            "findings": findings,
+        }
+    )
+
+
+def _rows(axis: str, labels: Names, scores: Losses) -> list[tuple[str, str, Ints]]:
+    leading = removals.leading(scores)
+    return [(axis, label, np.flatnonzero(row)) for label, row in zip(labels, leading, strict=True)]
+
+
+def _share_rows(
+    pipeline: Pipeline, axis: str, labels: Names, weights: Floats, shares: Floats, exact: bool
+) -> list[dict[str, Any]]:
+    if pipeline.winning.sum() > 1:
+        return []
+    return [
+        {"axis": axis, "label": label, "weight": weight, "share": share, "exact": exact}
+        for label, weight, share in zip(labels, weights.tolist(), shares.tolist(), strict=True)
+    ]
+
+
+def _lost_without(margin: float, weights: Floats, without: Floats) -> Floats:
+    """What the others, at their own weight, leave unexplained. It is π d / margin for a mean."""
+    return 1 - (1 - weights) * without / (margin or np.nan)
+
+
+def _scenario_shares(lever: Lever, without: Losses) -> list[dict[str, Any]]:
+    pipeline = lever.pipeline
+    if lever.linear:
+        parts = lever.weights * lever.gaps(pipeline.order[0])[:, pipeline.order[1]]
+        shares = parts / (parts.sum() or np.nan)
+    else:
+        scores = POOLS[pipeline.recipe.pool].kernel(lever.terms, lever.weights)
+        margin = float(removals.margins(scores, pipeline))
+        shares = _lost_without(margin, lever.weights, removals.margins(without, pipeline))
+    return _share_rows(pipeline, "scenario", lever.labels, lever.weights, shares, lever.linear)
+
+
+def _metric_shares(pipeline: Pipeline, without: Losses) -> list[dict[str, Any]]:
+    recipe, stages = pipeline.recipe, pipeline.declared
+    cell_weights = pipeline.weights[:, None] * stages.metric_weights
+    pair = stages.scaled[..., pipeline.order[:2]]
+    missing = np.isnan(pair.value).any(-1) & (cell_weights > 0)
+    exact = recipe.combine == "weighted_sum" and recipe.pool == "mean" and not missing.any()
+    if exact:
+        parts = (cell_weights * zero_filled(difference(pair[..., 1], pair[..., 0]))).sum(0)
+        shares = parts / (parts.sum() or np.nan)
+    else:
+        margin = float(removals.margins(stages.scores, pipeline))
+        shares = _lost_without(margin, cell_weights.sum(0), removals.margins(without, pipeline))
+    labels = pipeline.bench.metrics
+    return _share_rows(pipeline, "metric", labels, cell_weights.sum(0), shares, exact)
+
+
+def _fewest(lever: Lever) -> tuple[Names | None, str | None, bool]:
+    pipeline, rivals = lever.pipeline, lever.challengers()
+    if pipeline.winning.sum() > 1:
+        return (), pipeline.names(pipeline.order[1:2])[0], True
+    if not len(rivals):
+        return None, None, True
+    counted, winner = np.flatnonzero(lever.weights), pipeline.order[0]
+    gaps = lever.gaps(winner)[np.ix_(counted, rivals)]
+    sizes = np.maximum(lever.terms.size[:, rivals], lever.terms.size[:, [winner]])[counted]
+    needed, order = fewest_removals(gaps, zero_filled(sizes) * (gaps != 0), lever.weights[counted])
+    all_subsets = len(counted) <= _ALL_SUBSETS_UP_TO and lever.cost << len(counted) <= 3e8
+    if lever.linear:
+        options = [
+            (counted[order[: int(n), column]], rival)
+            for column, (n, rival) in enumerate(zip(needed, rivals, strict=True))
+            if not np.isnan(n)
+        ]
+    elif all_subsets:
+        options = _flipping_subsets(lever, counted)
+    else:
+        options = _flipping_prefixes(lever, counted[order.T[: pipeline.plan.audit.top]])
+    exact = lever.linear or all_subsets
+    if not options:
+        return None, None, exact
+    removed, rival = min(options, key=lambda option: len(option[0]))
+    return tuple(lever.labels[index] for index in removed), pipeline.bench.methods[rival], exact
+
+
+def _flipping_subsets(lever: Lever, counted: Ints) -> list[tuple[Ints, Any]]:
+    rivals = lever.challengers()
+
+    def smallest(chunk: slice, _: np.random.Generator) -> list[tuple[Ints, Any]]:
+        subsets = np.arange(chunk.start, chunk.stop)[:, None] + 1
+        removed = np.zeros((len(subsets), len(lever.labels)), dtype=bool)
+        removed[:, counted] = (subsets >> np.arange(len(counted))) & 1
+        gaps = lever.level_with_winner(np.where(removed, 0.0, lever.weights), rivals)
+        flipping = np.flatnonzero(~np.isnan(gaps).all(1))
+        best = flipping[np.argsort(removed[flipping].sum(1), kind="stable")[:1]]
+        return [(np.flatnonzero(removed[row]), rivals[np.nanargmin(gaps[row])]) for row in best]
+
+    parts = chunked_map("Removing sets of scenarios", smallest, 2 ** len(counted) - 2, lever.cost)
+    return [option for part in parts for option in part]
+
+
+def _flipping_prefixes(lever: Lever, orders: Ints) -> list[tuple[Ints, Any]]:
+    orders = orders[: affordable_paths(lever, len(orders))]
+    turn = np.zeros((len(orders), len(lever.labels)))
+    np.put_along_axis(turn, orders, np.arange(orders.shape[1]), 1)
+
+    def n_removed(t: Any) -> Any:
+        return np.ceil(t * (orders.shape[1] - 1)).astype(int)
+
+    def weights_at(paths: Ints, t: Floats) -> Floats:
+        return np.where(turn[paths] < n_removed(t)[:, None], 0.0, lever.weights)
+
+    found, rivals = search_paths(lever, len(orders), weights_at)
+    hit = np.flatnonzero(~np.isnan(found))
+    return [(orders[path, : n_removed(found[path])], rivals[path]) for path in hit]
+
+
+def _fewest_statement(lever: Lever, fewest: Names | None, rival: str | None, exact: bool) -> str:
+    if fewest is None:
+        how = (
+            "changes the winner (exact)"
+            if exact
+            else "that changes the winner was found (by search)"
+        )
+        return f"No removal of scenarios {how}."
+    if not fewest:
+        return "The winners are level already, with no scenario removed (exact)."
+    return (
+        f"Removing {len(fewest):,} of the {np.count_nonzero(lever.weights):,} scenarios "
+        f"({phrases.listing(fewest)}) lets {rival} draw level or pass {exactness(exact)}."
+    )
+
+
+def _share_statements(pipeline: Pipeline, shares: list[dict[str, Any]]) -> Iterator[str]:
+    winner, runner_up = pipeline.names(pipeline.order[:2])
+    for axis in ("scenario", "metric"):
+        rows = [row for row in shares if row["axis"] == axis and np.isfinite(row["share"])]
+        if rows:
+            top = max(rows, key=lambda row: row["share"])
+            offset = ", part of which other " + axis + "s take back" if top["share"] > 1.005 else ""
+            yield (
+                f"{axis.capitalize()} {top['label']} has {phrases.percent(top['weight'])} of the "
+                f"weight and supplies {phrases.percent(top['share'])} of {winner}'s lead over "
+                f"{runner_up}{offset} ({'exact' if top['exact'] else 'estimated by removing it'})."
+            )
+
+
+def removal_statement(axis: str, rows: list[dict[str, Any]]) -> str:
+    """Whether removing one scenario, metric or rival changes the winners."""
+    tried = [row for row in rows if row["axis"] == axis and row["winners"]]
+    flipping = [row for row in tried if row["flips"]]
+    noun = _NOUNS[axis]
+    if not flipping:
+        return (
+            f"Removing any one {noun} ({len(tried):,} tried) leaves the winner unchanged (exact)."
+        )
+    more = f", one of {len(flipping):,} such removals that change the winner"
+    return (
+        f"Without {noun} {flipping[0]['label']}, {phrases.first_place(flipping[0]['winners'])}"
+        f"{more if len(flipping) > 1 else ''} (exact)."
+    )

@@ -1,0 +1,55 @@
+"""A recipe and its options in plain words."""
+
+from ranklens import phrases
+from ranklens.core.choices import CHOICES
+from ranklens.engine import Pipeline
+
+
+def weights_in_words(choice: str, option: str) -> str:
+    known = CHOICES[choice].get(option)
+    return known.words if known else f"the weights “{option}”"
+
+
+def change_in_words(choice: str, option: str) -> str:
+    """Completes `The winner changes if ...`."""
+    if choice.endswith("_weights"):
+        return f"the {choice.removesuffix('_weights')}s get {weights_in_words(choice, option)}"
+    words = CHOICES[choice][option].words
+    return {
+        "summary": f"each cell is {words}",
+        "scale": f"values are {words}",
+        "combine": f"the metrics are combined by {words}",
+        "pool": f"the scenarios are pooled by {words}",
+    }.get(choice, words)
+
+
+def metrics_in_words(pipeline: Pipeline) -> str:
+    """The metrics grouped by their scaling: `error and runtime (scaled between fixed anchors)`."""
+    by_scale: dict[str, list[str]] = {}
+    for name, scale in zip(
+        pipeline.bench.metrics, pipeline.scales(pipeline.recipe.scale), strict=True
+    ):
+        by_scale.setdefault(scale, []).append(name)
+    return ", and ".join(
+        f"{phrases.listing(names)} ({CHOICES['scale'][scale].words})"
+        for scale, names in by_scale.items()
+    )
+
+
+def recipe_in_words(pipeline: Pipeline) -> tuple[str, ...]:
+    """One sentence for each stage that does something on this data."""
+    bench, recipe = pipeline.bench, pipeline.recipe
+    steps = []
+    if bench.failed_runs.any():
+        steps.append(change_in_words("missing", recipe.missing))
+    if bench.n_replicates > 1 and any(metric.statistic is None for metric in bench.specs):
+        steps.append(change_in_words("summary", recipe.summary))
+    steps.append(f"methods are compared on {metrics_in_words(pipeline)}")
+    for choice, rule, n in (
+        ("metric_weights", "combine", len(bench.metrics)),
+        ("scenario_weights", "pool", len(bench.scenarios)),
+    ):
+        if n > 1:
+            weights = weights_in_words(choice, getattr(recipe, choice))
+            steps.append(f"{change_in_words(rule, getattr(recipe, rule))}, with {weights}")
+    return tuple(f"{step[0].upper()}{step[1:]}." for step in steps)

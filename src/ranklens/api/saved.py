@@ -1,0 +1,59 @@
+"""The results that can be written to files and read back."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import ValidationError
+
+from ranklens.analyses.audit import AuditRecord
+from ranklens.analyses.ranking import RankingRecord
+from ranklens.errors import InputError
+from ranklens.report import outputs
+
+Location = str | os.PathLike[str]
+
+
+class Ranking(RankingRecord):
+    """The ranking, the scenario table and the cells behind it."""
+
+    _inputs: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, fields: dict[str, Any], inputs: tuple[str, ...]) -> Self:
+        result = cls.model_validate(fields)
+        result._inputs = inputs
+        return result
+
+    def save(
+        self, *files: Location, figures: Location | None = None, tables: Location | None = None
+    ) -> list[Path]:
+        """Write files by extension (.html, .json, .md, .tex, .csv), and give their paths.
+
+        `figures` and `tables` are folders for every chart and every table. Each file is written
+        atomically, and none over an input.
+        """
+        return outputs.save(self, files, figures, tables, self._inputs)
+
+
+class Audit(Ranking, AuditRecord):
+    """The ranking and its audit. A section that does not apply, or was not asked for, is None."""
+
+    @classmethod
+    def load(cls, path: Location) -> Self:
+        """Read an audit that was saved as JSON."""
+        remedy = "Give a file written by `ranklens audit --out FILE.json`."
+        try:
+            document = json.loads(Path(path).read_text("utf-8-sig"))
+            if isinstance(document, dict) and document.get("schema", 1) != 1:
+                remedy = "It has a later schema, so upgrade ranklens."
+            return cls.of(document, (str(Path(path).resolve()),))
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}. {remedy}") from None
+        except ValidationError as error:
+            problem = error.errors()[0]
+            cause = f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
+            raise InputError(f"{path} is not a saved audit ({cause}). {remedy}") from None
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path} is not JSON in UTF-8 ({error}). {remedy}") from None

@@ -1,0 +1,5 @@
+"""The `ranklens` command."""
+
+from ranklens.cli.commands import main
+
+__all__ = ["main"]

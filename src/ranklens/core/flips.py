@@ -1,0 +1,68 @@
+"""Exactly what flips a winner whose score is linear in the weights.
+
+`gaps` is (label, rival): a rival's loss minus the winner's, exactly zero where they tie. The
+weights sum to one, and the winner leads every rival. A flip is a rival drawing level. NaN means
+that nothing flips. Each function sorts the labels at most once per rival.
+"""
+
+import numpy as np
+
+from ranklens.core.arrays import Bools, Floats, Ints, divide, sum_of_others
+from ranklens.core.ranks import TOLERANCE
+
+
+def dominates(gaps: Floats) -> Bools:
+    """Whether the method is no worse than each rival anywhere, and better somewhere."""
+    return np.asarray((gaps >= 0).all(0) & (gaps > 0).any(0))
+
+
+def tilts(gaps: Floats, weights: Floats) -> Floats:
+    """How many times more the labels that favour each rival would have to count."""
+    return divide(weights @ np.maximum(gaps, 0), weights @ np.maximum(-gaps, 0))
+
+
+def _after(values: Floats) -> Floats:
+    """For each row, the sum of the rows below it."""
+    sums = np.zeros_like(values)
+    sums[:-1] = np.cumsum(values[:0:-1], axis=0)[::-1]
+    return sums
+
+
+def shifts(gaps: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """The least weight that must move for each rival, and the weights afterwards (label, rival).
+
+    Weight leaves the largest gaps first and goes to the smallest.
+    """
+    order = np.argsort(-gaps, axis=0, kind="stable")
+    ordered, held = np.take_along_axis(gaps, order, 0), weights[order]
+    # Solving for the weight that stays, not the weight that moves, survives a diverged gap.
+    excess = ordered - ordered[-1]
+    room = -ordered[-1] - _after(held * excess)
+    kept = np.where(room < 0, 0.0, np.minimum(held, divide(room, excess, np.inf)))
+    moved = (held - kept).sum(0)
+    kept[-1] += moved
+    witness = np.empty_like(kept)
+    np.put_along_axis(witness, order, kept, 0)
+    return np.where(ordered[-1] <= 0, moved, np.nan), witness
+
+
+def tipping_weights(gaps: Floats, sizes: Floats, weights: Floats) -> Floats:
+    """(label, rival): the label's weight at the flip, the others keeping their proportions."""
+    rest = sum_of_others(weights[:, None] * gaps)
+    rest[np.abs(rest) <= TOLERANCE * sum_of_others(weights[:, None] * sizes)] = 0
+    rest = divide(rest, sum_of_others(weights)[:, None])
+    return np.where(np.sign(rest) * np.sign(gaps) <= 0, divide(rest, rest - gaps) + 0.0, np.nan)
+
+
+def fewest_removals(gaps: Floats, sizes: Floats, weights: Floats) -> tuple[Floats, Ints]:
+    """How many labels must go for each rival, and the order in which they go (label, rival).
+
+    All weights must be positive. One label must remain.
+    """
+    contributions = weights[:, None] * gaps
+    order = np.argsort(-contributions, axis=0, kind="stable")
+    margin = _after(np.take_along_axis(contributions, order, 0))
+    size = _after(np.take_along_axis(weights[:, None] * sizes, order, 0))
+    level = margin <= TOLERANCE * size
+    level[-1] = False
+    return np.where(level.any(0), level.argmax(0) + 1.0, np.nan), order

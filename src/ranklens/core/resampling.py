@@ -1,0 +1,53 @@
+"""Bootstrap resamples, as vectors of integer weights."""
+
+import numpy as np
+
+from ranklens.core.arrays import Bools, Floats, average, divide, n_present
+
+
+def bootstrap_counts(rng: np.random.Generator, units: Bools, n_resamples: int) -> Floats:
+    """(resample, *units.shape): how often each unit is drawn, separately along the last axis."""
+    width = units.shape[-1]
+    rows = units.reshape(-1, width)
+    n = rows.sum(-1, keepdims=True)
+    places = np.argsort(~rows, axis=-1, kind="stable")
+    drawn = (rng.random((n_resamples, *rows.shape)) * n).astype(np.intp)
+    if not rows.all():
+        drawn = np.take_along_axis(places[None], drawn, -1)
+    drawn += np.arange(0, drawn.size, width).reshape(n_resamples, -1, 1)
+    if not rows.all():
+        drawn = drawn[:, np.arange(width) < n]
+    counts = np.bincount(drawn.ravel(), minlength=n_resamples * rows.size)
+    return counts.reshape(n_resamples, *units.shape).astype(float)
+
+
+def own_noise(deviations: Floats) -> Floats:
+    """The standard error of a typical difference involving each method.
+
+    `deviations` is (resample, ..., method). Noise that all methods share cancels in a difference.
+    """
+    n = deviations.shape[-1]
+    own = deviations - _median(deviations)
+    spread = np.sqrt(average(np.moveaxis(own, 0, -1) ** 2)[..., 0] * 2 * n / (n - 1))
+    return np.asarray(np.fmax(spread, _median(spread)))
+
+
+def _median(values: Floats) -> Floats:
+    ordered, n = np.sort(values, axis=-1), n_present(values)
+    middles = np.concatenate([np.maximum(n - 1, 0) // 2, n // 2], axis=-1)
+    return np.asarray(np.take_along_axis(ordered, middles, -1).mean(-1, keepdims=True))
+
+
+def drawn_together(values: Floats, reach: Floats) -> Floats:
+    """Replace each value by the mean of those within its reach, along the last axis."""
+    n = values.shape[-1]
+    reach = np.nan_to_num(reach)
+    # One stable sort of the interval ends among the values counts the values below each end.
+    merged = np.argsort(np.concatenate([values - reach, values, values + reach], -1), kind="stable")
+    below = np.empty_like(merged)
+    np.put_along_axis(below, merged, np.cumsum((merged >= n) & (merged < 2 * n), axis=-1), -1)
+    first, end = below[..., :n], below[..., 2 * n :]
+    running = np.cumsum(np.nan_to_num(np.sort(values, axis=-1)), axis=-1)
+    running = np.concatenate([np.zeros_like(running[..., :1]), running], axis=-1)
+    total = np.take_along_axis(running, end, -1) - np.take_along_axis(running, first, -1)
+    return np.where((end - first > 1) & ~np.isnan(values), divide(total, end - first), values)

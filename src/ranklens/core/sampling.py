@@ -1,0 +1,125 @@
+"""Rank acceptabilities under random weights (SMAA; Lahdelma and Salminen 2001)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ranklens.core.arrays import Floats, Ints, divide, highest
+from ranklens.core.chunks import chunked_map
+from ranklens.core.ranks import TOLERANCE, Losses, difference, ranks, winners
+
+
+@dataclass(frozen=True)
+class Acceptability:
+    # (method, place): the share of draws in each place. Tied methods split their places.
+    places: Floats
+    # (method, label): the mean of the weights with which it wins; NaN if it never does.
+    central_weights: Floats
+
+
+def dirichlet_logs(rng: np.random.Generator, alpha: Floats, n_draws: int) -> Floats:
+    """Logs of unnormalised Dirichlet draws. With a small alpha the draws themselves underflow."""
+    shape = (n_draws, len(alpha))
+    if (alpha >= 1).all():
+        return np.log(rng.standard_gamma(alpha, shape))
+    boosted = np.log(rng.standard_gamma(alpha + 1, shape))
+    return boosted - divide(rng.standard_exponential(shape), alpha, np.inf)
+
+
+def from_logs(logs: Floats) -> Floats:
+    """Weights that sum to one, and are zero only where the log is -inf."""
+    weights = np.where(np.isinf(logs), 0.0, np.exp(np.maximum(logs - highest(logs), -600)))
+    return np.asarray(weights / weights.sum(-1, keepdims=True))
+
+
+def acceptability(
+    score: Callable[[Floats], Losses],
+    alpha: Floats,
+    *,
+    n_draws: int,
+    n_places: int,
+    seed: int,
+    cost: int,
+    terms: Losses | None = None,
+) -> Acceptability:
+    """Draw from Dirichlet(alpha). `terms` (label, method) is given if the score is linear."""
+
+    def tally(chunk: slice, rng: np.random.Generator) -> tuple[Floats, Floats]:
+        logs = dirichlet_logs(rng, alpha, chunk.stop - chunk.start)
+        weights = from_logs(logs)
+        scores = score(weights)
+        if np.isnan(scores.value).any():
+            scores = Losses(np.nan_to_num(scores.value), scores.size, np.isnan(scores.value))
+        place = ranks(scores, "min").astype(int) - 1
+        if terms is not None:
+            place = _settled(place, terms, logs)
+        won = place == 0
+        return _place_counts(place, n_places), (won / won.sum(1, keepdims=True)).T @ weights
+
+    parts = chunked_map(f"Sampling weights (total {alpha.sum():g})", tally, n_draws, cost, seed)
+    counts, totals = next(parts)
+    for more_counts, more_totals in parts:
+        counts, totals = counts + more_counts, totals + more_totals
+    return Acceptability(counts / n_draws, divide(totals, counts[:, :1]))
+
+
+def nearest_flipping_draws(
+    score: Callable[[Floats], Losses], weights: Floats, winner: int, n_draws: int, cost: int
+) -> Floats:
+    """Up to eight random weights (draw, label) under which the winner is not alone in front."""
+
+    def flipping(chunk: slice, rng: np.random.Generator) -> Floats:
+        draws = from_logs(dirichlet_logs(rng, 2 * weights, chunk.stop - chunk.start))
+        leading = winners(score(draws))
+        return np.asarray(draws[leading.sum(1) > leading[:, winner]])
+
+    draws = np.concatenate(list(chunked_map("Probing weights", flipping, n_draws, cost)))
+    return np.asarray(draws[np.argsort(np.abs(draws - weights).sum(1))[:8]])
+
+
+def _groups(place: Ints) -> tuple[Ints, Ints]:
+    """A number for each draw's group of tied methods, and its size, both flattened."""
+    group = (place + np.arange(0, place.size, place.shape[1])[:, None]).ravel()
+    return group, np.bincount(group)[group]
+
+
+def _place_counts(place: Ints, n_places: int) -> Floats:
+    n = place.shape[1]
+    size = _groups(place)[1]
+    first, method = place.ravel(), np.tile(np.arange(n), len(place))
+    counts = np.zeros(n * n_places)
+    for offset in range(min(size.max(), n_places)):
+        within = (size > offset) & (first + offset < n_places)
+        first, method, size = first[within], method[within], size[within]
+        counts += np.bincount(method * n_places + first + offset, 1 / size, len(counts))
+    return counts.reshape(n, n_places)
+
+
+def _settled(place: Ints, terms: Losses, logs: Floats) -> Ints:
+    """Order methods that tie only because the labels on which they differ drew tiny weights."""
+    by_method = Losses(terms.value.T, terms.size.T)
+    n = place.shape[1]
+    while True:
+        group, size = _groups(place)
+        tied = np.flatnonzero(size > 1)
+        tied = tied[np.argsort(group[tied], kind="stable")]
+        if not len(tied):
+            return place
+        starts = np.diff(group[tied], prepend=-1) > 0
+        member_of, heads = starts.cumsum() - 1, np.flatnonzero(starts)
+        gaps = difference(by_method[tied % n], by_method[tied[heads][member_of] % n])
+        deciding = np.where(
+            np.logical_or.reduceat(gaps != 0, heads), logs[tied[heads] // n], -np.inf
+        )
+        peak = np.nan_to_num(highest(deciding), neginf=0.0)
+        weighted = np.exp(deciding - peak)[member_of] * gaps
+        lead, scale = weighted.sum(1), np.abs(weighted).sum(1)
+        order = np.lexsort((lead, member_of))
+        lead, scale = lead[order], scale[order]
+        splits = starts.copy()
+        splits[1:] |= np.diff(lead) > TOLERANCE * np.maximum(scale[1:], scale[:-1])
+        if (splits == starts).all():
+            return place
+        behind = np.maximum.accumulate(splits * np.arange(len(tied))) - heads[member_of]
+        place[np.unravel_index(tied[order], place.shape)] += behind

@@ -1,0 +1,120 @@
+"""Rank tests across scenarios (Demšar 2006), and agreement between rankings."""
+
+import numpy as np
+
+from ranklens.core.arrays import Bools, Floats, divide
+from ranklens.core.ranks import Losses, ranks
+
+EXACT_WILCOXON_UP_TO = 50
+
+
+def kendall_w(places: Floats) -> float:
+    """Tie-corrected concordance of average ranks (scenario, method). NaN if all always tie."""
+    centred = places - (places.shape[1] + 1) / 2
+    return float(divide((centred.sum(0) ** 2).sum(), len(places) * (centred**2).sum()))
+
+
+def friedman(places: Floats) -> tuple[float, float, float, float]:
+    """The tie-corrected statistic and its p-value, then Iman and Davenport's F and its p-value."""
+    from scipy.special import chdtrc, fdtrc
+
+    n, k = places.shape
+    w = kendall_w(places)
+    statistic = n * (k - 1) * w
+    f = float(divide((n - 1) * w, round(1 - w, 14), np.inf))
+    p_of_f = fdtrc(k - 1, (k - 1) * (n - 1), f)
+    if np.isinf(f):
+        # F is infinite at perfect agreement, whose chance is not zero: count the orderings.
+        from scipy.special import gammaln
+
+        tied = np.unique(places[0], return_counts=True)[1]
+        p_of_f = np.exp((1 - n) * (gammaln(k + 1) - gammaln(tied + 1).sum()))
+    return statistic, float(chdtrc(k - 1, statistic)), f, float(p_of_f)
+
+
+def critical_difference(n_scenarios: int, n_methods: int, level: float) -> float:
+    """Nemenyi's difference in mean rank, from the range of k normal variables."""
+    from scipy.special import ndtr
+
+    z, step = np.linspace(-9, 9, 1801, retstep=True)
+    density = n_methods * step * np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
+    low, high = 0.0, 20.0
+    for _ in range(50):
+        width = (low + high) / 2
+        covered = density @ (ndtr(z + width) - ndtr(z)) ** (n_methods - 1)
+        low, high = (width, high) if covered < level else (low, width)
+    return float(high * np.sqrt(n_methods * (n_methods + 1) / (12 * n_scenarios)))
+
+
+def wilcoxon(signs: Floats, magnitudes: Losses) -> Floats:
+    """Two-sided signed-rank p-values for rows of differences. Zeros and NaN are dropped.
+
+    Up to 50 differences the test is exact, given the ties; beyond that it is normal.
+    """
+    from scipy.special import ndtr
+
+    counted = np.abs(signs) > 0
+    place = np.nan_to_num(
+        ranks(Losses(np.where(counted, magnitudes.value, np.nan), magnitudes.size))
+    )
+    smaller = np.minimum((place * (signs > 0)).sum(1), (place * (signs < 0)).sum(1))
+    z = divide(place.sum(1) - 2 * smaller, np.sqrt((place**2).sum(1)), 0.0)
+    p = 2 * ndtr(-z)
+    few = counted.sum(1) <= EXACT_WILCOXON_UP_TO
+    if few.any():
+        largest = np.sort(place[few], axis=1)[:, -EXACT_WILCOXON_UP_TO:]
+        p[few] = 2 * _chance_of_sum_at_most(largest, smaller[few])
+    return np.asarray(np.minimum(p, 1))
+
+
+def _chance_of_sum_at_most(places: Floats, limit: Floats) -> Floats:
+    """When each place is counted with probability a half. Doubling makes average ranks whole."""
+    sums = np.arange(int(2 * limit.max()) + 1)
+    chance = np.tile((sums == 0).astype(float), (len(places), 1))
+    for step in (2 * places.T).astype(int):
+        before = sums - step[:, None]
+        chance = (chance + np.take_along_axis(chance, np.maximum(before, 0), 1) * (before >= 0)) / 2
+    return np.asarray((chance * (sums <= 2 * limit[:, None])).sum(1))
+
+
+def undivided_runs(differ: Bools) -> list[range]:
+    """The longest runs of two or more neighbours among which no pair differs."""
+    runs: list[range] = []
+    end = 0
+    for start in range(len(differ)):
+        end = max(end, start + 1)
+        while end < len(differ) and not differ[start:end, end].any():
+            end += 1
+        if end - start > 1 and (not runs or end > runs[-1].stop):
+            runs.append(range(start, end))
+    return runs
+
+
+def cycles(beats: Bools) -> list[list[int]]:
+    """A shortest cycle from each group of methods that beat one another in a circle."""
+    from scipy.sparse.csgraph import connected_components, shortest_path
+
+    n_groups, group = connected_components(beats, connection="strong")
+    steps, previous = shortest_path(beats, unweighted=True, return_predecessors=True)
+    found = []
+    for each in range(n_groups):
+        closing = np.where(beats.T & (group == each)[:, None], steps, np.inf)
+        if np.isfinite(closing).any():
+            start, end = np.unravel_index(closing.argmin(), closing.shape)
+            cycle = [int(end)]
+            while cycle[0] != start:
+                cycle.insert(0, int(previous[start, cycle[0]]))
+            found.append(cycle)
+    return sorted(found)
+
+
+def kendall_taus(left: Floats, right: Floats) -> Floats:
+    """Tau-b between each ranking of `left` and each of `right`. NaN where all methods tie."""
+    n = left.shape[-1]
+    if n > 100:
+        from scipy.stats import kendalltau
+
+        return np.array([[kendalltau(a, b).statistic for b in right] for a in left])
+    first, second = np.triu_indices(n, 1)
+    a, b = (np.sign(rows[:, first] - rows[:, second]) for rows in (left, right))
+    return divide(a @ b.T, np.sqrt(np.outer(np.abs(a).sum(1), np.abs(b).sum(1))))

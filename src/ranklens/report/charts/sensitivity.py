@@ -1,0 +1,207 @@
+"""Charts of what moves the ranking: weights, recipes, and the shares of variance."""
+
+from itertools import groupby
+
+import polars as pl
+
+from ranklens import phrases
+from ranklens.analyses.audit import AuditRecord
+from ranklens.analyses.variance import Shares
+from ranklens.analyses.weights import WeightFlips
+from ranklens.report import views
+from ranklens.report.charts.standings import heatmap
+from ranklens.report.charts.style import (
+    GREY,
+    INK,
+    SHADES,
+    Chart,
+    Spec,
+    category,
+    chart,
+    layer,
+    method_colours,
+    method_legend,
+    quantity,
+    whole_ticks,
+    wrapped,
+)
+
+_MOST_RECIPES = 180
+_PERCENT = {"format": "%", "tickCount": 5}
+
+
+def tipping_chart(audit: AuditRecord, flips: WeightFlips | None, noun: str) -> Chart | None:
+    if flips is None or flips.curve.is_empty():
+        return None
+    label, methods = (
+        flips.curve["label"][0],
+        flips.curve["method"].unique(maintain_order=True).to_list(),
+    )
+    _, weight, rival, now = flips.tipping.row(by_predicate=pl.col("label") == label)
+    points = [
+        {"weight": at, "method": methods.index(method), "score": score}
+        for _, at, method, score in flips.curve.iter_rows()
+    ]
+    x = quantity("weight", wrapped(f"Weight of {noun} {label}", 56), _PERCENT, domain=[0, 1])
+    y = quantity("score", f"Score ({audit.better} is better)", {"tickCount": 5}, zero=False)
+    colour = method_legend(methods, method_colours(audit))
+    crossing = [point for point in points if point["weight"] == weight and point["method"] == 0]
+    then, at_present = phrases.percents_apart(weight, now)
+    layers = [
+        layer(points, "line", {"x": x, "y": y, "color": colour}, strokeWidth=2),
+        layer([{"weight": now}], "rule", {"x": x}, strokeDash=[4, 3], color=INK),
+        layer([{"weight": now}], "text", {"x": x}, text="declared", y=-8),
+        layer(crossing, "point", {"x": x, "y": y}, size=130, color=INK, strokeWidth=1.5, opacity=1),
+    ]
+    caption = (
+        f"The leaders' scores as {noun} {label} takes more or less of the weight. The dashed line "
+        f"is its declared {at_present}; at the ring, {then}, {rival} draws level."
+    )
+    spec = {"layer": layers, "width": 390, "height": 220}
+    return chart(caption, spec, method=[wrapped(method, 64) for method in methods])
+
+
+def acceptability_chart(flips: WeightFlips | None, noun: str) -> Chart | None:
+    if flips is None:
+        return None
+    sampled = flips.sampled[len(flips.sampled) // 2]
+    shares = dict(list(sampled.acceptability.items())[:10])
+    cells = [
+        {
+            "row": row,
+            "column": place,
+            "shade": 1 - share**0.5,
+            "text": ""
+            if not share
+            else "<1"
+            if share < 0.005
+            else ">99"
+            if 0.995 <= share < 1 - 1e-9
+            else f"{100 * share:.0f}",
+        }
+        for row, places in enumerate(shares.values())
+        for place, share in enumerate(places[:10])
+    ]
+    caption = (
+        f"The percentage of {sampled.draws:,} random {noun} weightings in which each method takes "
+        f"each rank. They are drawn around the declared weights (Dirichlet, concentration "
+        f"{sampled.concentration:g}). {views.showing(len(shares), len(sampled.win_share), 'methods')}"
+    )
+    return heatmap(
+        cells, list(shares), [f"#{place + 1}" for place in range(len(shares))], caption.strip()
+    )
+
+
+def specification_chart(audit: AuditRecord) -> Chart | None:
+    choices, winner = audit.choices, audit.winners[0]
+    if choices is None or choices.n_recipes < 2:
+        return None
+    order = audit.ranking["method"].to_list()
+    place = {method: index for index, method in enumerate(order)}
+    recipes = choices.recipes.with_columns(
+        rank=pl.col("ranks").list.first(),
+        first=pl.col("winners").list.eval(pl.element().replace_strict(place)).list.min(),
+    ).sort("rank", "first", *reversed(choices.options), maintain_order=True)
+    every = -(-len(recipes) // _MOST_RECIPES)
+    rows = (
+        recipes.drop("scores", "ranks")
+        .filter((pl.int_range(pl.len()) % every == 0) | pl.col("declared"))
+        .to_dicts()
+    )
+    colours = method_colours(audit)
+    firsts = [order[index] for index in sorted({row["first"] for row in rows})]
+    named = [method for method in firsts if colours[method] != GREY]
+    named += ["other methods"] * (len(named) < len(firsts))
+    for index, row in enumerate(rows):
+        first = order[row["first"]]
+        row |= {
+            "x": index + 0.5,
+            "method": named.index(first) if first in named else len(named) - 1,
+        }
+    options = [(choice, option) for choice, listed in choices.options.items() for option in listed]
+    marks = []
+    for index, (choice, option) in enumerate(options):
+        for (used, method), run in groupby(
+            rows, lambda row: (row[choice] == option, row["method"])
+        ):  # noqa: B023
+            at = [row["x"] for row in run]
+            if used:
+                marks.append(
+                    {"option": index, "x": at[0] - 0.45, "to": at[-1] + 0.45, "method": method}
+                )
+    x = quantity("x", None, domain=[0, len(rows)], nice=False) | {"axis": None}
+    worst = max(2, *(row["rank"] for row in rows))
+    y = quantity(
+        "rank",
+        ["Rank of the", "declared winner"],
+        whole_ticks(worst),
+        domain=[worst, 1],
+        padding=8,
+        nice=False,
+    )
+    colour = method_legend(named, colours, "First under that recipe")
+    declared = [{"x": row["x"]} for row in rows if row["declared"]]
+    marker = layer(declared, "rule", {"x": x}, color=INK, strokeDash=[4, 3])
+    dots = [{key: row[key] for key in ("x", "rank", "method")} for row in rows]
+    curve = [
+        marker,
+        layer(declared, "text", {"x": x}, text="declared", y=-8),
+        layer(
+            dots,
+            "circle",
+            {"x": x, "y": y, "color": colour},
+            size=60 if len(rows) < 50 else 22,
+            opacity=1,
+        ),
+    ]
+    rungs = category("option", labelFontSize=11) | {"scale": {"domain": list(range(len(options)))}}
+    grid = layer(
+        marks, "bar", {"x": x, "x2": {"field": "to"}, "y": rungs, "color": colour}, height=9
+    )
+    spec = {
+        "vconcat": [
+            {"layer": curve, "width": 320, "height": 100},
+            {"layer": [grid, marker], "width": 320, "height": 15 * len(options)},
+        ],
+        "spacing": 8,
+    }
+    thinned = f" Showing {len(rows)} of {len(recipes):,}, evenly spaced." if every > 1 else ""
+    caption = (
+        f"Each column is one recipe: the rank of {winner} above, and the options used below.{thinned} "
+        "How many recipes a method wins is not a probability: only the declared one counts."
+    )
+    labels = [wrapped(f"{choice}: {option}", 80) for choice, option in options]
+    return chart(caption, spec, option=labels, method=[wrapped(method, 64) for method in named])
+
+
+def shares_chart(shares: Shares | None, caption: str) -> Chart | None:
+    if shares is None or shares.interaction is None:
+        return None
+    factors = sorted(shares.shares, key=lambda factor: -(shares.shares[factor] or 0))
+    rows: list[Spec] = [
+        {"factor": index, "share": shares.shares[factor], "total": shares.total_effects[factor]}
+        for index, factor in enumerate(factors)
+    ]
+    rows.append({"factor": len(factors), "share": shares.interaction, "total": shares.interaction})
+    for row in rows:
+        row["text"] = f"{row['share']:.0%}" if not 0 < row["share"] < 0.005 else "<1%"
+    x, y = (
+        quantity("share", "Share of the variance of ranks", _PERCENT, domain=[0, 1]),
+        category("factor"),
+    )
+    layers = [
+        layer(rows, "bar", {"x": x | {"field": "total"}, "y": y}, color="#c9d6e2", height=14),
+        layer(rows, "bar", {"x": x, "y": y}, color=SHADES[0], height=14),
+        layer(rows, "text", {"y": y, "text": {"field": "text"}}, x=330, align="right"),
+    ]
+    if shares.noise_reference is not None:
+        noise = [{"factor": factors.index("dataset"), "share": shares.noise_reference}]
+        layers.append(
+            layer(noise, "tick", {"x": x, "y": y}, color="#d55e00", thickness=3, size=22, opacity=1)
+        )
+        caption += " The orange tick is the scenario's share on pure noise."
+    names = [[views.FACTOR_TITLES.get(name, name)] for name in (*factors, "interaction")]
+    caption += (
+        " Dark bars and numbers are each factor alone; light bars add its interplay with others."
+    )
+    return chart(caption, {"layer": layers, "width": 295, "height": 24 * len(rows)}, factor=names)

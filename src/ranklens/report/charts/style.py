@@ -1,0 +1,155 @@
+"""What all charts share.
+
+Users' labels are only ever data values. Fields have fixed names and categories are numbered, so no
+label is read as a field, an expression or a date.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ranklens.analyses.ranking import RankingRecord
+from ranklens.phrases import printable
+
+Spec = dict[str, Any]
+
+# Okabe and Ito's palette without its yellow, then three of Paul Tol's muted colours.
+PALETTE = (
+    "#0072b2",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#d55e00",
+    "#56b4e9",
+    "#332288",
+    "#999933",
+    "#882255",
+)
+GREY, INK, FAINT = "#8d949c", "#1d242b", "#e4e7ea"
+SHADES = ("#1f3b57", "#7f9db9", "#f3f6f9")
+LINE_HEIGHT = 13
+
+_CONFIG = {
+    "font": "Liberation Sans, Arial, Helvetica, sans-serif",
+    "aria": False,
+    "view": {"stroke": None},
+    "axis": {
+        "labelFontSize": 12,
+        "titleFontSize": 12,
+        "titleFontWeight": "normal",
+        "labelColor": INK,
+        "titleColor": INK,
+        "gridColor": FAINT,
+        "domainColor": GREY,
+        "tickColor": GREY,
+        "labelLimit": 0,
+        "labelLineHeight": LINE_HEIGHT,
+    },
+    "legend": {
+        "labelFontSize": 12,
+        "titleFontSize": 12,
+        "titleFontWeight": "normal",
+        "labelLimit": 0,
+    },
+    "text": {"fontSize": 12, "lineHeight": LINE_HEIGHT, "color": INK},
+}
+
+
+@dataclass(frozen=True)
+class Chart:
+    caption: str
+    spec: Spec
+
+
+def chart(caption: str, spec: Spec, **labels: Sequence[Sequence[str]]) -> Chart:
+    """`labels` holds the wrapped names of each numbered category, for `category` to look up."""
+    params = [{"name": f"{field}_names", "value": names} for field, names in labels.items()]
+    return Chart(caption, {"config": _CONFIG, "background": "white", "params": params, **spec})
+
+
+def wrapped(label: str, width: int = 24) -> list[str]:
+    """Break a label into lines, after a separator where there is one."""
+    pattern = rf".{{1,{width}}}$|.{{{width // 2},{width - 1}}}[\s_./-]|.{{{width}}}"
+    lines = [line.strip() for line in re.findall(pattern, printable(label))] or [""]
+    return lines if len(lines) <= 5 else [*lines[:3], "…", lines[-1]]
+
+
+def row_height(labels: Sequence[Sequence[str]]) -> int:
+    return LINE_HEIGHT * max(map(len, labels)) + 8
+
+
+def category(field: str, **axis: Any) -> Spec:
+    """An axis of numbered categories that shows their names, centred on their rows."""
+    names = f"{field}_names[datum.value]"
+    centred = {"expr": f"(1 - length({names})) * {LINE_HEIGHT / 2}"}
+    axis = {
+        "labelExpr": names,
+        "labelOffset": centred,
+        "title": None,
+        "ticks": False,
+        "domain": False,
+        "labelPadding": 6,
+        **axis,
+    }
+    return {"field": field, "type": "ordinal", "axis": axis}
+
+
+def quantity(
+    field: str, title: str | list[str] | None, axis: Spec | None = None, **scale: Any
+) -> Spec:
+    return {
+        "field": field,
+        "type": "quantitative",
+        "axis": {"title": title, **(axis or {})},
+        "scale": scale,
+    }
+
+
+def literal(field: str) -> Spec:
+    """A channel whose values, such as colours or pixels, are used as they are."""
+    return {"field": field, "type": "nominal", "scale": None, "legend": None}
+
+
+def layer(rows: Sequence[Spec], mark: str, encoding: Spec, **style: Any) -> Spec:
+    return {"data": {"values": list(rows)}, "mark": {"type": mark, **style}, "encoding": encoding}
+
+
+def whole_ticks(largest: float) -> Spec:
+    return {"format": "d", "tickMinStep": 1, "tickCount": max(1, min(5, int(largest) - 1))}
+
+
+def method_colours(result: RankingRecord) -> dict[str, str]:
+    """The leaders and the rivals that matter get a colour each. The rest are grey."""
+    order = result.ranking["method"].to_list()
+    weights, choices = getattr(result, "weights", None), getattr(result, "choices", None)
+    parts = (weights.scenario, weights.metric) if weights else ()
+    on_curves = [method for part in parts if part for method in part.curve["method"].head(5)]
+    wins = sorted(choices.wins, key=lambda method: -choices.wins[method]) if choices else []
+    chosen = set(list(dict.fromkeys([*order[:4], *on_curves, *wins, *order]))[: len(PALETTE)])
+    coloured = dict(zip((method for method in order if method in chosen), PALETTE, strict=False))
+    return {method: coloured.get(method, GREY) for method in order}
+
+
+def method_legend(
+    methods: Sequence[str], colours: dict[str, str], title: str | None = None
+) -> Spec:
+    """Colour by the numbered field `method`."""
+    return {
+        "field": "method",
+        "type": "nominal",
+        "scale": {
+            "domain": list(range(len(methods))),
+            "range": [colours.get(m, GREY) for m in methods],
+        },
+        "legend": {
+            "title": title,
+            "labelExpr": "method_names[datum.value]",
+            "orient": "top",
+            "columns": 1
+            if max(map(len, methods)) > 26
+            else 2
+            if max(map(len, methods)) > 12
+            else 4,
+        },
+    }

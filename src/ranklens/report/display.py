@@ -1,0 +1,49 @@
+"""How any result prints and shows in a notebook."""
+
+import io
+from html import escape
+
+from ranklens.analyses.ranking import RankingRecord
+from ranklens.analyses.results import Result
+from ranklens.report import terminal, views
+
+_ROWS = 10
+
+
+def _views(result: Result) -> dict[str, views.View]:
+    tables = result.tables().items()
+    return {
+        name: views.frame_view(frame, _ROWS)
+        for name, frame in tables
+        if 0 < frame.height and frame.width <= 8
+    }
+
+
+def as_text(result: Result) -> str:
+    page = io.StringIO()
+    console = terminal.new_console(file=page, width=80, force_jupyter=False, color_system=None)
+    if isinstance(result, RankingRecord):
+        terminal.print_to(console, result)
+    else:
+        shown = _views(result)
+        blocks = [terminal.bullets(type(result).__name__, result.statements)]
+        blocks += [terminal.table(view) for view in list(shown.values())[:1]]
+        blocks += [terminal.text(f.message) for f in result.findings if f.severity == "warning"]
+        terminal.print_blocks(
+            console, [*blocks, terminal.text(f".tables(): {', '.join(result.tables())}")]
+        )
+    return page.getvalue().rstrip()
+
+
+def as_html(result: Result) -> str:
+    from ranklens.report import page
+
+    if isinstance(result, RankingRecord) and hasattr(result, "verdict"):
+        # A frame keeps the page's styles and script apart from the notebook's.
+        source = escape(page.as_html(result))
+        style = "width:100%;height:640px;border:0"
+        return f'<iframe title="ranklens audit" style="{style}" srcdoc="{source}"></iframe>'
+    shown = _views(result)
+    if isinstance(result, RankingRecord):
+        shown = {"ranking": views.ranking_view(result, 30)}
+    return page.template("result.html").render(result=result, views=shown)

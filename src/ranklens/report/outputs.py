@@ -1,0 +1,89 @@
+"""Write results to files: atomically, and never over an input."""
+
+import json
+import os
+import secrets
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from ranklens.analyses.ranking import RankingRecord
+from ranklens.errors import InputError, setting
+from ranklens.report import exports
+
+Location = str | os.PathLike[str]
+
+
+def as_json(result: RankingRecord) -> str:
+    return json.dumps(result.to_dict(), allow_nan=False)
+
+
+def _as_html(result: RankingRecord) -> str:
+    from ranklens.report import page
+
+    return page.as_html(result)
+
+
+_FORMATS: dict[str, Callable[[RankingRecord], str]] = {
+    ".html": _as_html,
+    ".json": lambda result: as_json(result) + "\n",
+    ".md": exports.as_markdown,
+    ".tex": exports.as_latex,
+    ".csv": lambda result: exports.as_csv(result.ranking),
+}
+
+
+def check_targets(files: Iterable[Location], *folders: Location | None) -> None:
+    """Refuse what cannot be written, before the work is done."""
+    for path in map(Path, files):
+        if path.suffix.lower() not in _FORMATS:
+            raise InputError(
+                f"Cannot tell what to write to {path}. End its name in one of {', '.join(_FORMATS)}."
+            )
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Name a file.")
+    for folder in (Path(each) for each in folders if each is not None):
+        if folder.exists() and not folder.is_dir():
+            raise InputError(f"{folder} is a file. Name a folder for figures and tables.")
+
+
+def save(
+    result: RankingRecord,
+    files: Sequence[Location],
+    figures: Location | None,
+    tables: Location | None,
+    inputs: Sequence[str],
+) -> list[Path]:
+    check_targets(files, figures, tables)
+    contents = {path: _FORMATS[path.suffix.lower()](result).encode() for path in map(Path, files)}
+    if tables is not None:
+        for name, frame in result.tables().items():
+            contents[Path(tables, f"{name}.csv")] = exports.as_csv(frame).encode()
+    if figures is not None:
+        from ranklens.report.charts import figure_files
+
+        contents |= {Path(figures, name): content for name, content in figure_files(result)}
+    for path in contents:
+        if path.exists() and any(Path(each).exists() and path.samefile(each) for each in inputs):
+            raise InputError(
+                f"{path} is an input, so nothing was written. Give {setting('out')}, "
+                f"{setting('figures')} or {setting('tables')} another name."
+            )
+    for path, content in contents.items():
+        write_atomically(path, content)
+    return list(contents)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    target = path.resolve()
+    draft = target.with_name(f".ranklens-{secrets.token_hex(8)}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(content)
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None

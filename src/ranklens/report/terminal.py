@@ -1,0 +1,193 @@
+"""The terminal view: the answer first, and about one screen unless details are asked for."""
+
+from collections.abc import Iterable, Iterator
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console, Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from ranklens import phrases
+from ranklens.analyses.audit import AuditRecord
+from ranklens.analyses.ranking import RankingRecord
+from ranklens.analyses.verdict import Verdict
+from ranklens.report import views
+from ranklens.report.views import View
+
+_STATUS_STYLES = {"holds": "green", "fails": "bold red", "not_applicable": "dim"}
+_MARKS = {"holds": "holds", "fails": "FAILS", "not_applicable": "n/a"}
+# The conditions of any ranking, which are shown together as one paragraph.
+_ASSUMPTIONS = ("direction", "comparable", "equal_weights", "scenario_set", "tie_rule")
+
+
+def new_console(**options: object) -> Console:
+    console = Console(markup=False, highlight=False, emoji=False, **options)  # type: ignore[arg-type]
+    console.width = min(console.width, 120)
+    return console
+
+
+def text(words: str, style: str = "") -> Text:
+    return Text(phrases.printable(words), style, overflow="fold")
+
+
+def show(result: RankingRecord, *, details: bool = False, checks_only: bool = False) -> None:
+    print_to(new_console(), result, details=details, checks_only=checks_only)
+
+
+def print_to(
+    console: Console, result: RankingRecord, *, details: bool = False, checks_only: bool = False
+) -> None:
+    verdict = result.verdict if isinstance(result, AuditRecord) else None
+    if verdict and checks_only:
+        blocks = [text(result.statements[0], "bold"), _checks(verdict), _outcome(verdict)]
+        blocks += [_notes(result, details=False)]
+    else:
+        blocks = list(_blocks(result, verdict, details, console.width))
+    print_blocks(console, blocks)
+
+
+def print_blocks(console: Console, blocks: Iterable[RenderableType]) -> None:
+    first = True
+    for block in blocks:
+        lines = console.render_lines(block, pad=False)
+        if lines and not first:
+            console.print()
+        for line in lines:
+            printed = Text.assemble(*((segment.text, segment.style or "") for segment in line))
+            printed.rstrip()
+            console.print(printed, no_wrap=True)
+        first = first and not lines
+
+
+def _blocks(
+    result: RankingRecord, verdict: Verdict | None, details: bool, width: int
+) -> Iterator[RenderableType]:
+    is_audit = isinstance(result, AuditRecord)
+    yield text(verdict.text if verdict else result.statements[0], "" if verdict else "bold")
+    if verdict:
+        yield _checks(verdict) if details else _tally(verdict)
+    n_rows = result.shape.methods if details else 8 if is_audit else 20
+    yield table(views.ranking_view(result, n_rows, n_sets=2 if details else 1))
+    if result.shape.scenarios > 1:
+        n_scenarios = result.shape.scenarios if details else 3 if is_audit else 15
+        yield table(_fitting_scenarios(result, n_scenarios, width))
+    parts = views.sections(result)
+    # With few sections asked for, there is room for all that they say.
+    if details or (is_audit and not verdict):
+        for name, part in parts.items():
+            yield bullets(views.SECTION_TITLES[name], part.statements)
+    elif isinstance(result, AuditRecord):
+        yield bullets("What it would take", _key_statements(result))
+    yield _notes(result, details)
+
+
+def _key_statements(audit: AuditRecord) -> Iterator[str]:
+    """What the verdict has not said yet."""
+    if audit.weights:
+        for flips in (audit.weights.scenario, audit.weights.metric):
+            yield from flips.key_statements if flips else ()
+        yield from audit.weights.trait_statements[:1]
+    for part in (audit.scaling, audit.influence):
+        yield from part.statements[:1] if part else ()
+    both = audit.score_vs_rank
+    if both and both.score_winners != both.rank_winners:
+        yield " ".join(both.statements)
+    if audit.variance:
+        for shares in (audit.variance.overall, audit.variance.by_scenario):
+            yield from shares.statements if shares else ()
+
+
+def bullets(title: str, statements: Iterable[str]) -> RenderableType:
+    grid = Table.grid(padding=(0, 1))
+    grid.title, grid.title_justify = Text(title, "bold"), "left"
+    grid.add_column()
+    grid.add_column(overflow="fold", min_width=len(title))
+    for statement in statements:
+        grid.add_row("-", text(statement))
+    return grid if grid.row_count else Table.grid()
+
+
+def table(view: View) -> RenderableType:
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for index, title in enumerate(view.header):
+        words = index in view.text
+        widest = max((cell_len(row[index]) for row in view.rows), default=0)
+        grid.add_column(
+            text(title),
+            justify="left" if words else "right",
+            overflow="fold",
+            width=None if words else max(widest, _title_width(title)),
+        )
+    for row in view.rows:
+        grid.add_row(*map(text, row))
+    return Group(grid, *([text(view.note, "dim")] if view.note else []))
+
+
+def _title_width(title: str) -> int:
+    """A long title wraps, but only between words."""
+    return max([min(cell_len(title), 12), *map(cell_len, title.split())])
+
+
+def _fitting_scenarios(result: RankingRecord, n_scenarios: int, width: int) -> View:
+    """As many leading methods as fit. Long names give way to their places in the ranking."""
+    n_methods = min(result.shape.methods, 8)
+    while True:
+        view = views.scenario_view(result, n_scenarios, n_methods)
+        if max(map(cell_len, view.header[1:])) > 24:
+            header = ["Scenario", *(f"#{place + 1}" for place in range(n_methods))]
+            view = View(header, view.rows, note=f"{view.note} #1 is the first row of the ranking.")
+        columns = [max(map(cell_len, column)) for column in zip(*view.rows, strict=True)]
+        titles = list(map(_title_width, view.header))
+        needed = min(columns[0], 32) + sum(map(max, columns[1:], titles[1:])) + 2 * n_methods + 1
+        if needed <= width or n_methods == 2:
+            return view
+        n_methods -= 1
+
+
+def _tally(verdict: Verdict) -> RenderableType:
+    grid = Table.grid(padding=(0, 1))
+    for status, title in (("fails", "Checks that fail:"), ("holds", "Checks that hold:")):
+        if names := [row[0] for row in verdict.checks.iter_rows() if row[1] == status]:
+            grid.add_row(Text(title, _STATUS_STYLES[status]), ", ".join(names))
+    return grid
+
+
+def _checks(verdict: Verdict) -> RenderableType:
+    grid = Table.grid(padding=(0, 1))
+    for no_wrap in (True, True, False):
+        grid.add_column(no_wrap=no_wrap, overflow="fold")
+    for name, status, words, required in verdict.checks.iter_rows():
+        optional = " (Not required.)" if status == "fails" and not required else ""
+        grid.add_row(Text(_MARKS[status], _STATUS_STYLES[status]), name, text(words + optional))
+    return grid
+
+
+def _outcome(verdict: Verdict) -> Text:
+    if verdict.passed:
+        return Text("No required check fails.", _STATUS_STYLES["holds"])
+    return Text("A required check fails.", _STATUS_STYLES["fails"])
+
+
+def _notes(result: RankingRecord, details: bool) -> RenderableType:
+    grid = Table.grid(padding=(0, 1))
+    grid.add_column(no_wrap=True, style="bold")
+    grid.add_column(overflow="fold")
+    for title, lines in (("Table", result.reading), ("Recipe", result.recipe_words)):
+        if lines:
+            grid.add_row(title, text(" ".join(lines)))
+    notes = [finding for finding in result.findings if finding.severity == "info"]
+    if not details:
+        assumed = [note.message for note in notes if note.code in _ASSUMPTIONS]
+        grid.add_row("Assumed", text(" ".join(assumed)))
+        notes = [note for note in notes if note.code not in _ASSUMPTIONS]
+    for finding in result.findings:
+        if finding.severity == "warning":
+            grid.add_row(Text("Warning", "yellow"), text(finding.message))
+    if details:
+        for note in notes:
+            grid.add_row("Note", text(note.message))
+    else:
+        more = f" and {phrases.count(len(notes), 'more note')}" if notes else ""
+        grid.add_row("More", f"--details prints all{more}; --out report.html draws it.")
+    return grid

@@ -1,0 +1,225 @@
+"""Tables as people read them, shared by the terminal, the page, Markdown and LaTeX."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from ranklens import phrases
+from ranklens.analyses.audit import AuditRecord
+from ranklens.analyses.ranking import RankingRecord
+from ranklens.analyses.results import Result
+from ranklens.analyses.uncertainty import RankSets
+from ranklens.plan import SECTIONS
+
+CHECK_TITLES = {
+    "weights": "Weights",
+    "scaling": "Scaling",
+    "aggregation": "Aggregation",
+    "failures": "Failed runs",
+    "scenario_removal": "Removing a scenario",
+    "metric_removal": "Removing a metric",
+    "rival_removal": "Removing a rival",
+    "replicate_noise": "Replicate noise",
+    "scenario_sampling": "Scenario sampling",
+}
+SECTION_TITLES = {
+    "score_vs_rank": "Mean score against mean rank",
+    "weights": "Weights",
+    "scaling": "Anchors",
+    "influence": "Influence",
+    "choices": "Other analyses",
+    "failures": "Failed runs",
+    "variance": "Choices or data",
+    "uncertainty": "Noise",
+    "significance": "Significance",
+}
+FACTOR_TITLES = {
+    "missing": "Failed runs",
+    "summary": "Mean or median",
+    "scale": "Scaling",
+    "metric_weights": "Metric weights",
+    "combine": "Rule for metrics",
+    "scenario_weights": "Scenario weights",
+    "pool": "Rule for scenarios",
+    "ties": "Tie rule",
+    "data": "Resampled data",
+    "weighting": "Metric weights",
+    "aggregation": "Rule for metrics",
+    "dataset": "Scenario",
+    "interaction": "All interplay",
+}
+
+
+@dataclass(frozen=True)
+class View:
+    """Formatted cells. `text` lists the columns that hold words, not numbers."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text: Sequence[int] = (0,)
+    note: str = ""
+
+
+def sections(result: RankingRecord) -> dict[str, Result]:
+    """The sections that this result has, but for the verdict."""
+    names = (name for name in ("score_vs_rank", *SECTIONS) if name != "verdict")
+    return {name: part for name in names if (part := getattr(result, name, None))}
+
+
+def rank_text(rank: float | None) -> str:
+    return "–" if rank is None else f"{rank:g}"
+
+
+def span(low: float, high: float) -> str:
+    return rank_text(low) if low == high else f"{low:g}–{high:g}"
+
+
+def numbers(values: Sequence[float | None], digits: int = 4) -> list[str]:
+    """A column to the same decimals where sizes allow, in which different values look different."""
+    known = [value for value in values if value is not None]
+    digits = phrases.digits_apart(known, digits)
+    sizes = [abs(value) for value in known if value]
+    if sizes and 1e-3 <= max(sizes) < 1e6 and max(sizes) < 300 * min(sizes):
+        decimals = max(0, digits - 1 - int(f"{max(sizes):e}".split("e")[1]))
+        while decimals < 12 and len({f"{v:.{decimals}f}" for v in known}) < len(
+            {f"{v:.12g}" for v in known}
+        ):
+            decimals += 1
+        while decimals and all(f"{value:.{decimals}f}".endswith("0") for value in known):
+            decimals -= 1
+        return ["–" if value is None else f"{value:,.{decimals}f}" for value in values]
+    return ["–" if value is None else phrases.number(value, digits) for value in values]
+
+
+def showing(shown: int, total: int, noun: str, which: str = "leading") -> str:
+    return f"Showing the {shown:,} {which} of {total:,} {noun}." if shown < total else ""
+
+
+def rank_sets(result: RankingRecord) -> dict[str, RankSets]:
+    """By unit, the plan's own sample first."""
+    noise = result.uncertainty if isinstance(result, AuditRecord) else None
+    if noise is None:
+        return {}
+    order = sorted(("scenarios", "replicates"), key=lambda over: over != noise.resample)
+    return {over: getattr(noise, over) for over in order if getattr(noise, over)}
+
+
+def ranking_view(result: RankingRecord, most: int, n_sets: int = 2) -> View:
+    top = result.ranking.head(most)
+    columns = {
+        "Rank": list(map(rank_text, top["rank"])),
+        "Method": top["method"].to_list(),
+        "Score": numbers(top["score"].to_list()),
+    }
+    notes = [
+        showing(len(top), len(result.ranking), "methods"),
+        f"{result.better.title()} is better.",
+    ]
+    both = result.score_vs_rank if isinstance(result, AuditRecord) else None
+    if both:
+        for title, column, pool in (
+            ("Mean score", "mean_score", "mean"),
+            ("Mean rank", "mean_rank", "mean_rank"),
+        ):
+            if result.recipe["pool"] != pool:
+                values = both.methods[column].head(most).to_list()
+                columns[title] = numbers(values) if pool == "mean" else [f"{v:.2f}" for v in values]
+    shown_sets = list(rank_sets(result).items())[:n_sets]
+    for over, sets in shown_sets:
+        spans = {method: span(low, high) for method, low, high in sets.rank_sets.iter_rows()}
+        title = f"Rank set ({over})" if len(shown_sets) > 1 else "Rank set"
+        columns[title] = [spans.get(method, "–") for method in top["method"]]
+    if shown_sets:
+        units = " or ".join(over for over, _ in shown_sets)
+        notes.append(
+            f"Rank sets hold all true ranks together with {phrases.percent(shown_sets[0][1].level)} "
+            f"confidence, given the noise between {units}."
+        )
+    rows = list(zip(*columns.values(), strict=True))
+    return View(list(columns), rows, (1,), " ".join(filter(None, notes)))
+
+
+def hardest_scenarios(result: RankingRecord, most: int) -> list[str]:
+    """All scenarios in input order if they fit, else those where the winner ranks lowest."""
+    own = result.scenarios.filter(pl.col("method") == result.winners[0])
+    if len(own) > most:
+        own = own.sort("rank", descending=True, nulls_last=True, maintain_order=True)
+    return own["scenario"].head(most).to_list()
+
+
+def scenario_grid(
+    result: RankingRecord, n_scenarios: int, n_methods: int
+) -> tuple[list[str], list[str], pl.DataFrame]:
+    """The scenarios and methods to show, and their scores, ranks and failures."""
+    scenarios = hardest_scenarios(result, n_scenarios)
+    methods = result.ranking["method"].head(n_methods).to_list()
+    shown = pl.col("scenario").is_in(scenarios) & pl.col("method").is_in(methods)
+    failed = (
+        result.cells.filter(shown).group_by("scenario", "method").agg(pl.col("failed").max() > 0)
+    )
+    return scenarios, methods, result.scenarios.filter(shown).join(failed, ["scenario", "method"])
+
+
+def grid_note(result: RankingRecord, n_scenarios: int, n_methods: int) -> str:
+    shape, parts = result.shape, []
+    if n_scenarios < shape.scenarios:
+        parts.append(
+            f"the {n_scenarios} of {shape.scenarios:,} scenarios where the winner ranks lowest"
+        )
+    if n_methods < shape.methods:
+        parts.append(f"the {n_methods} leading of {shape.methods:,} methods")
+    return f"Showing {' and '.join(parts)}." if parts else ""
+
+
+def scenario_view(result: RankingRecord, n_scenarios: int, n_methods: int) -> View:
+    scenarios, methods, grid = scenario_grid(result, n_scenarios, n_methods)
+    cells = {(row["scenario"], row["method"]): row for row in grid.iter_rows(named=True)}
+    rows = []
+    for scenario in scenarios:
+        entries = [cells[scenario, method] for method in methods]
+        scores = numbers([entry["score"] for entry in entries], 3)
+        texts = (
+            f"{'*' if entry['failed'] else ''}{score} ({rank_text(entry['rank'])})"
+            for score, entry in zip(scores, entries, strict=True)
+        )
+        rows.append([scenario, *texts])
+    key = "Score (rank)" + ("; * has failed runs." if grid["failed"].any() else ".")
+    note = f"{key} {grid_note(result, len(scenarios), len(methods))}"
+    return View(["Scenario", *methods], rows, note=note.strip())
+
+
+def frame_view(frame: pl.DataFrame, most: int) -> View:
+    """Any table of a result, as it is."""
+    columns = []
+    for column in frame.head(most):
+        if column.dtype == pl.Float64:
+            columns.append(["–" if v is None else phrases.number(v, 6) for v in column])
+        elif column.dtype == pl.List:
+            lists = column.to_list()
+            columns.append([phrases.listing(map(str, items or ())) for items in lists])
+        else:
+            columns.append(["–" if value is None else str(value) for value in column])
+    text = [index for index, dtype in enumerate(frame.dtypes) if not dtype.is_numeric()]
+    note = showing(min(most, len(frame)), len(frame), "rows", "first")
+    return View(frame.columns, list(zip(*columns, strict=True)), text, note)
+
+
+def manifest_rows(audit: AuditRecord) -> list[tuple[str, str]]:
+    manifest = audit.manifest
+    planned = "; ".join(manifest.departures) or "none"
+    return [
+        ("Version", f"ranklens {manifest.version}"),
+        ("Random draws", f"{manifest.resamples:,}, from seed {manifest.seed}"),
+        ("Plan, SHA-256", manifest.plan_sha256 or "no plan file was used"),
+        *([("Departures from the plan", planned)] if manifest.plan_sha256 else []),
+        *((f"{each.name}, SHA-256", each.sha256) for each in manifest.inputs),
+    ]
+
+
+def size_text(result: RankingRecord) -> str:
+    shape = result.shape
+    sizes = {"method": shape.methods, "scenario": shape.scenarios, "metric": shape.metrics}
+    if shape.replicates > 1:
+        sizes["replicate"] = shape.replicates
+    return " × ".join(phrases.count(n, noun) for noun, n in sizes.items())
