@@ -64,6 +64,13 @@ def test_saved_forms(read, form):
     assert_clean(read(SAVED[form], "results.txt"))
 
 
+@pytest.mark.parametrize("form", ["export details", "JSON rows", "footnote"])
+@pytest.mark.parametrize("saved", [bytes, gzip.compress, lambda text: text.replace(b"\n", b"\r\n")])
+def test_large_files_are_read_in_place_alike(read, monkeypatch, form, saved):
+    monkeypatch.setattr("ranklens.io.content.LARGE_BYTES", 1)
+    assert_clean(read(saved(SAVED[form].encode()), "res[1].txt"))
+
+
 def two_scores(first, second, separator=";"):
     return f'method{separator}acc\nA{separator}"{first}"\nB{separator}"{second}"\n'
 

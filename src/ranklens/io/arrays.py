@@ -60,9 +60,11 @@ def _combined(major: Codes, minor: Codes | None, size: int) -> Codes:
     """Positions in a grid with `size` columns."""
     if size == 1:
         return major
-    combined = np.multiply(major, size, dtype=np.int64)
+    # Taking memory is most of the cost, so the integers are as small as they can be.
+    dtype = np.min_scalar_type((int(major.max()) + 1) * size)
+    combined = np.multiply(major, size, dtype=dtype, casting="unsafe")
     if minor is not None:
-        combined += minor
+        np.add(combined, minor, out=combined, casting="unsafe")
     return combined
 
 
@@ -72,15 +74,23 @@ def _slots(axes: Mapping[str, Axis], cell: Codes) -> tuple[Codes, bool]:
     by = [key for part in replicates.parts for key in (part.cast(pl.Float64, strict=False), part)]
     order = replicates.parts.select(pl.arg_sort_by(by))
     size = len(replicates)
-    ranks = np.argsort(order.to_series().to_numpy()).astype(np.int32)[replicates.codes]
+    ranks = _looked_up(np.argsort(order.to_series().to_numpy()), replicates.codes)
     used, run = compact(_combined(scenarios.codes, ranks, size), len(scenarios) * size)
     owner = np.empty(len(used), dtype=methods.codes.dtype)
-    owner[run] = methods.codes
-    paired = bool((owner[run] != methods.codes).any())
+    # More rows than runs can only mean that methods share them, or that keys are repeated.
+    if not (paired := len(run) > len(used) * (len(axes["metric"]) if "metric" in axes else 1)):
+        owner[run] = methods.codes
+        paired = bool((owner[run] != methods.codes).any())
     if not paired:
         used, run = compact(_combined(cell, ranks, size), len(methods) * len(scenarios) * size)
-    group = used.astype(np.int64) // size
-    return (np.arange(len(used)) - np.searchsorted(group, group)).astype(np.int32)[run], paired
+    group, rank = np.divmod(used.astype(np.int64), size)
+    slots = np.arange(len(used)) - np.searchsorted(group, group)
+    return ranks if (slots == rank).all() else _looked_up(slots, run), paired
+
+
+def _looked_up(table: Codes, codes: Codes) -> Codes:
+    unchanged = (table == np.arange(len(table))).all()
+    return codes if unchanged else table.astype(np.min_scalar_type(len(table)))[codes]
 
 
 def _refuse_nearly_empty(axes: Mapping[str, Axis], cell: Codes) -> None:

@@ -14,10 +14,11 @@ from ranklens import phrases
 from ranklens.core.arrays import Bools
 from ranklens.errors import InputError
 from ranklens.findings import Finding, info, warning
-from ranklens.io.table import Codes, Table
+from ranklens.io.table import Codes, Table, cast_in_parallel
 
 JOINER = " / "
 _BETWEEN_PARTS = "\x1f"
+_GLANCE = 1000
 
 
 @dataclass(frozen=True)
@@ -69,8 +70,19 @@ def axis_of(table: Table, columns: Sequence[str], *, whole_by_value: bool = Fals
 
 
 def _encoded(texts: pl.Series) -> tuple[pl.Series, Codes]:
-    levels = texts.unique(maintain_order=True)
-    return levels, texts.cast(pl.Enum(levels)).to_physical().to_numpy()
+    """The different texts, and the position of each text among them."""
+    head = texts.head(_GLANCE)
+    # A long table repeats a label for many rows on end, or soon cycles through all of them.
+    if len(head.rle()) < len(head) // 4:
+        starts = np.append(0, (texts[1:] != texts[:-1]).arg_true().to_numpy() + 1)
+        levels, codes = _encoded(texts.gather(starts))
+        return levels, np.repeat(codes, np.diff(starts, append=len(texts)))
+    for seen in (head, texts):
+        levels = seen.unique(maintain_order=True)
+        encoded = cast_in_parallel(texts, pl.Enum(levels))
+        if not encoded.has_nulls():
+            break
+    return levels, encoded.to_physical().to_numpy()
 
 
 def compact(codes: Codes, size: int) -> tuple[Codes, Codes]:

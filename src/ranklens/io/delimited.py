@@ -1,7 +1,6 @@
 """CSV and its relatives, as a table of text."""
 
 import csv
-import io
 import re
 from collections.abc import Collection
 from contextlib import suppress
@@ -14,6 +13,7 @@ import polars as pl
 from ranklens import phrases
 from ranklens.errors import InputError
 from ranklens.findings import warning
+from ranklens.io.content import Content
 from ranklens.io.header import TOP_ROWS, header_position, named_sheet
 from ranklens.io.names import folded
 from ranklens.io.spelling import is_numeral
@@ -25,15 +25,15 @@ _SPACED_QUOTES = re.compile(rb'(?m)[,;|\t] +"|" +(?:[,;|\t]|$)')
 _QUOTED = re.compile(rb' *("[^"]*(?:""[^"]*)*") *')
 
 
-def read_delimited(name: str, content: bytes, expected: Collection[str] | None) -> Sheet:
+def read_delimited(name: str, content: Content, expected: Collection[str] | None) -> Sheet:
     """`content` is UTF-8. Without `expected` header names, the first row is data too."""
-    if b"\r" in content:
-        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    lines = list(islice(io.BytesIO(content), TOP_ROWS))
+    if content.find(b"\r") >= 0:
+        content = content[:].replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    lines = _first_lines(content)
     separator = _separator(name, lines, expected or ())
     if separator != " " and any(map(_SPACED_QUOTES.search, lines)):
         content = _QUOTED.sub(rb"\1", content)
-        lines = list(islice(io.BytesIO(content), TOP_ROWS))
+        lines = _first_lines(content)
     top, ends = _rows(lines, separator)
     at = header_position(top, expected or ())
     header = [top[at][0].removeprefix("# "), *top[at][1:]]
@@ -42,7 +42,7 @@ def read_delimited(name: str, content: bytes, expected: Collection[str] | None) 
     body = memoryview(content)[sum(map(len, lines[: ends[at]])) if at >= 0 else 0 :]
     first_row = at + 2
     width = max(map(len, [header, *top[at + 1 :]]))
-    columns = _columns(name, body, separator, width, first_row)
+    columns = _columns(name, content, body, separator, width, first_row)
     if _has_row_names(header, top[at + 1 :], columns):
         header = ["", *header]
     for extra in columns[len(header) :]:
@@ -66,6 +66,10 @@ def read_delimited(name: str, content: bytes, expected: Collection[str] | None) 
     above = top[: max(at, 0)]
     sheet = named_sheet(name, header, columns, first_row, above=above, separator=separator)
     return replace(sheet, findings=(*sheet.findings, *findings))
+
+
+def _first_lines(content: Content) -> list[bytes]:
+    return [line[0] for line in islice(re.finditer(rb".*\n|.+", content), TOP_ROWS)]
 
 
 def _rows(lines: list[bytes], separator: str) -> tuple[list[list[str]], list[int]]:
@@ -105,11 +109,19 @@ def _separator(name: str, lines: list[bytes], expected: Collection[str]) -> str:
 
 
 def _columns(
-    name: str, body: memoryview, separator: str, width: int, first_row: int
+    name: str, content: Content, body: memoryview, separator: str, width: int, first_row: int
 ) -> list[pl.Series]:
     def parse(width: int) -> list[pl.Series]:
-        header = separator.join(map(str, range(width))).encode() + b"\n"
-        return pl.read_csv(header + body, separator=separator, infer_schema=False).get_columns()
+        return pl.read_csv(
+            content if isinstance(content, bytes) else content.path,
+            glob=False,
+            has_header=False,
+            separator=separator,
+            skip_lines=content[: len(content) - len(body)].count(b"\n"),
+            schema=dict.fromkeys(map(str, range(width)), pl.String),
+            missing_columns="insert",
+            raise_if_empty=False,
+        ).get_columns()
 
     with suppress(pl.exceptions.PolarsError):
         return parse(width)

@@ -1,13 +1,10 @@
 """Find the input files, and turn the bytes of each into a table."""
 
 import glob
-import gzip
 import hashlib
-import io
 import os
 import re
 import sys
-import zlib
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -16,7 +13,8 @@ from pathlib import Path
 import polars as pl
 
 from ranklens.benchmark import check_size
-from ranklens.errors import InputError, setting
+from ranklens.errors import InputError
+from ranklens.io.content import Content, as_utf8, content_of, unzipped
 from ranklens.io.delimited import read_delimited
 from ranklens.io.frames import polars_sheet
 from ranklens.io.names import FIELD, field_values, find_name
@@ -25,7 +23,6 @@ from ranklens.io.table import Sheet, as_text
 from ranklens.io.workbook import read_workbook
 from ranklens.plan import Data
 
-MAX_BYTES = 4 * 2**30
 _JSON_START = re.compile(rb'\s*(\[\s*[\[{\]]|\{\s*["}])')
 _WILDCARD = re.compile(r"(\*\*/|\*|\?|\[[^\]]+\])")
 _WILDCARDS = {"**/": "(?:.*/)?", "*": "[^/]*"}
@@ -87,7 +84,7 @@ def _as_expression(wildcards: str) -> str:
 def read_file(file: File, data: Data, expected: Collection[str] | None) -> tuple[Sheet, str]:
     """The file's table and SHA-256. `expected` names mark the header; None means it has none."""
     try:
-        content = sys.stdin.buffer.read() if file.path is None else file.path.read_bytes()
+        content = sys.stdin.buffer.read() if file.path is None else content_of(file.path)
     except (OSError, ValueError) as error:
         if file.path and os.path.isdir(file.path):  # noqa: PTH112 (Path's can raise)
             inside = Path(file.name, "*.csv")
@@ -106,56 +103,25 @@ def read_file(file: File, data: Data, expected: Collection[str] | None) -> tuple
     return _with_fields(sheet, file.fields), digest.result().hexdigest()
 
 
-def _parse(file: File, content: bytes, data: Data, expected: Collection[str] | None) -> Sheet:
+def _parse(file: File, content: Content, data: Data, expected: Collection[str] | None) -> Sheet:
     name = file.name
-    if content.startswith(b"\x1f\x8b"):
-        content = _unzipped(name, content)
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return read_workbook(name, content, expected, data.sheet)
-    if content.startswith(b"PAR1\x15"):
+    if content[:2] == b"\x1f\x8b":
+        content = unzipped(name, content)
+    if content[:4] in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
+        return read_workbook(name, content[:], expected, data.sheet)
+    if content[:5] == b"PAR1\x15":
+        content = content[:]
         rows = pl.scan_parquet(content).select(pl.len()).collect().item()
         check_size(1, 1, 1, rows, f"Save a part of {name}.")
         return polars_sheet(name, pl.read_parquet(content), first_row=1)
-    content = _as_utf8(name, content, data.encoding)
-    if not content or content.isspace():
+    content = as_utf8(name, content, data.encoding)
+    if not re.search(rb"\S", content):
         raise InputError(f"{name} is empty. It needs a header and rows of results.")
     if _JSON_START.match(content) or re.search(r"\.(jsonl?|ndjson)(\.gz)?$", name.lower()):
-        text = content.decode()
+        text = str(content, "utf-8")
         if text.strip():
             return read_records(name, text, expected, bool(file.fields or data.split))
     return read_delimited(name, content, expected)
-
-
-def _unzipped(name: str, content: bytes) -> bytes:
-    unzipped = io.BytesIO()
-    try:
-        with gzip.open(io.BytesIO(content)) as stream:
-            while unzipped.write(stream.read(2**24)):
-                if unzipped.tell() > MAX_BYTES:
-                    raise InputError(f"{name} unpacks to over 4 GiB, the limit. Save a part of it.")
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{name} is a damaged gzip file ({error}). Copy it again.") from None
-    return unzipped.getvalue()
-
-
-def _as_utf8(name: str, content: bytes, encoding: str | None) -> bytes:
-    remedy = (
-        f"If it is a table, name its encoding, such as {setting('encoding', 'cp1252')} or "
-        f"{setting('encoding', 'utf-16')}, or save it as UTF-8."
-    )
-    if encoding or not content.isascii():
-        try:
-            content = content.decode(encoding or "utf-8-sig").removeprefix("\ufeff").encode()
-        except LookupError:
-            raise InputError(f"{encoding!r} is not an encoding for {name}. {remedy}") from None
-        except ValueError as error:
-            line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
-            raise InputError(
-                f"{name}, line {line} is not {encoding or 'UTF-8'} text. {remedy}"
-            ) from None
-    if b"\0" in content:
-        raise InputError(f"{name} is not {encoding or 'UTF-8'} text: it has zero bytes. {remedy}")
-    return content
 
 
 def _with_fields(sheet: Sheet, fields: dict[str, str]) -> Sheet:

@@ -92,7 +92,11 @@ def named_sheet(
 
 def _idle_rows(frame: pl.DataFrame, unnamed: Collection[str]) -> list[int]:
     """Blank rows, the header again in files that were joined, and Markdown's rule."""
-    blank = is_blank(frame.to_series()).arg_true()
+    # Comparing is far quicker than trimming, and whatever is blank sorts before "!".
+    first = frame.to_series()
+    blank = (
+        (first < "!" if first.dtype == pl.String else is_blank(first)).fill_null(True).arg_true()
+    )
     headers = None
     for cells in frame.iter_columns():
         if len(blank):
@@ -100,7 +104,8 @@ def _idle_rows(frame: pl.DataFrame, unnamed: Collection[str]) -> list[int]:
         if cells.name in unnamed:
             continue
         if headers is None:
-            headers = (as_text(cells) == cells.name).arg_true()
+            same = cells == cells.name if cells.dtype == pl.String else pl.Series([False])
+            headers = same.arg_true()
         elif len(headers):
             headers = headers.filter(as_text(cells.gather(headers)).str.strip_chars() == cells.name)
     rule = [0] if all(_RULE.fullmatch(str(cell).strip()) for cell in frame.row(0)) else []

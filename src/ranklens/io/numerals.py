@@ -9,17 +9,17 @@ import polars as pl
 from ranklens.core.arrays import Bools, Floats
 from ranklens.errors import InputError, setting
 from ranklens.io.spelling import FAILED, GROUPED_BY_POINT, INFINITE, NUMERAL, with_mark
-from ranklens.io.table import Codes, Sheet, Table, as_text
+from ranklens.io.table import Codes, Sheet, Table, as_text, cast_in_parallel
 
 _GLANCE = 200
 
 
 @dataclass(frozen=True)
 class Numbers:
-    """Arrays of shape (column, row). A failed run is NaN."""
+    """An array for each column. A failed run is NaN."""
 
-    values: Floats
-    percent: Bools
+    values: list[Floats]
+    percent: list[Bools]
 
 
 class _CellError(Exception):
@@ -30,25 +30,36 @@ def read_numbers(
     table: Table, columns: Sequence[str], decimal: str | None, remedy: str = ""
 ) -> Numbers:
     """Read these columns. `remedy` ends the message about a cell that is not a number."""
-    values = np.empty((len(columns), len(table)))
-    percent = np.zeros(values.shape, dtype=bool)
-    texts = [at for at, column in enumerate(columns) if table.cells[column].dtype == pl.String]
-    for at in set(range(len(columns))) - set(texts):
-        values[at] = table.cells[columns[at]].cast(pl.Float64).to_numpy()
-    for sheet, rows in _rows_by_sheet(table) if texts else ():
-        cells = pl.concat([table.cells[columns[at]][rows] for at in texts])
-        try:
-            numbers, percents = _parse(cells, sheet, decimal, remedy)
-        except _CellError as error:
-            position, problem = error.args
-            at, row = divmod(position, len(cells) // len(texts))
-            place = table.place(np.arange(len(table))[rows][row], columns[texts[at]])
-            raise InputError(f"{place}: {cells[position].strip()[:60]!r} {problem}") from None
-        for at, some, marked in zip(
-            texts, np.split(numbers, len(texts)), np.split(percents, len(texts)), strict=True
-        ):
-            values[at, rows], percent[at, rows] = some, marked
-    return Numbers(values, percent)
+    texts = [name for name in columns if table.cells[name].dtype == pl.String]
+    read = {
+        name: (table.cells[name].cast(pl.Float64).to_numpy(), np.zeros(len(table), dtype=bool))
+        for name in set(columns) - set(texts)
+    }
+    if texts and len(table.sheets) == 1:
+        values, percent = _read_sheet(table, table.sheets[0], texts, decimal, remedy)
+    else:
+        values = np.empty((len(texts), len(table)))
+        percent = np.zeros(values.shape, dtype=bool)
+        for sheet, rows in _rows_by_sheet(table) if texts else ():
+            own = _read_sheet(table.take(rows), sheet, texts, decimal, remedy)
+            values[:, rows], percent[:, rows] = own
+    read |= zip(texts, zip(values, percent, strict=True), strict=True)
+    return Numbers([read[name][0] for name in columns], [read[name][1] for name in columns])
+
+
+def _read_sheet(
+    table: Table, sheet: Sheet, columns: Sequence[str], decimal: str | None, remedy: str
+) -> tuple[Floats, Bools]:
+    """All the columns at once, so that one can settle the decimal mark of another."""
+    cells = pl.concat([table.cells[name] for name in columns])
+    try:
+        values, percent = _parse(cells, sheet, decimal, remedy)
+    except _CellError as error:
+        position, problem = error.args
+        column, row = divmod(position, len(table))
+        place = table.place(row, columns[column])
+        raise InputError(f"{place}: {cells[position].strip()[:60]!r} {problem}") from None
+    return values.reshape(len(columns), -1), percent.reshape(len(columns), -1)
 
 
 def plain_numbers(table: Table, column: str, decimal: str | None) -> pl.Series:
@@ -64,9 +75,7 @@ def plain_numbers(table: Table, column: str, decimal: str | None) -> pl.Series:
     return text.zip_with(as_typed.fill_null(False), as_text(numbers))
 
 
-def _rows_by_sheet(table: Table) -> list[tuple[Sheet, slice | Codes]]:
-    if len(table.sheets) == 1:
-        return [(table.sheets[0], slice(None))]
+def _rows_by_sheet(table: Table) -> list[tuple[Sheet, Codes]]:
     sheets = table.origins["sheet"].to_numpy()
     order = np.argsort(sheets, kind="stable")
     groups = np.split(order, np.flatnonzero(np.diff(sheets[order])) + 1)
@@ -76,7 +85,7 @@ def _rows_by_sheet(table: Table) -> list[tuple[Sheet, slice | Codes]]:
 def _parse(
     cells: pl.Series, sheet: Sheet, decimal: str | None, remedy: str
 ) -> tuple[Floats, Bools]:
-    plain = cells.cast(pl.Float64, strict=False)
+    plain = cast_in_parallel(cells, pl.Float64())
     values = plain.to_numpy(writable=True)
     percent = np.zeros(len(cells), dtype=bool)
     positions = (plain.is_null() & cells.is_not_null()).arg_true()

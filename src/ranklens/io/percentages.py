@@ -15,7 +15,7 @@ from ranklens.plan import Plan, matches
 def check_percentages(
     rows: Selection, columns: Sequence[str], metrics: Sequence[str], numbers: Numbers, plan: Plan
 ) -> list[Finding]:
-    if not numbers.percent.any():
+    if not any(column.any() for column in numbers.percent):
         return []
     table, axis = rows.table, rows.axes.get("metric")
     in_percent = []

@@ -1,6 +1,7 @@
 """Decide which rows are results to be ranked."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -39,12 +40,13 @@ class Selection:
 
 
 def all_rows(table: Table, keys: Keys) -> Selection:
-    axes = {
+    def axis(role: str) -> Axis:
         # One file's seed 1 is another's 1.0 once pandas has seen a blank among them.
-        role: axis_of(table, keys[role], whole_by_value=role == "replicate")
-        for role in ROLES
-        if keys[role]
-    }
+        return axis_of(table, keys[role], whole_by_value=role == "replicate")
+
+    roles = [role for role in ROLES if keys[role]]
+    with ThreadPoolExecutor() as pool:
+        axes = dict(zip(roles, pool.map(axis, roles), strict=True))
     return Selection(table, {"scenario": one_label(ONLY_SCENARIO, len(table))} | axes)
 
 

@@ -129,6 +129,12 @@ def as_text(cells: pl.Series) -> pl.Series:
     return cells.cast(pl.String)
 
 
+def cast_in_parallel(cells: pl.Series, dtype: pl.DataType) -> pl.Series:
+    """None where a cell has no such value. `Series.cast` would use one core."""
+    cast = cells.to_frame("cells").lazy().cast(dtype, strict=False)
+    return cast.collect(engine="streaming").to_series()
+
+
 def is_blank(cells: pl.Series) -> pl.Series:
     return (as_text(cells).str.strip_chars() == "").fill_null(True)
 
