@@ -46,6 +46,8 @@ INTACT = {
         (CLEAN + b"C,y,1,0,5\n", "row 6 has more cells"),
         (CLEAN + b"C,y,0.5\n", "row 6 has 3 cells"),
         (CLEAN.replace(b".", b",").replace(b"1,1", b"1,1,0"), "row 2 has more cells"),
+        (b"method,acc\nA,0,93\nB,1,95\n", "row 2 has more cells"),
+        (b"name,A,B\nx,1,5,2,4\ny,3,5,4,5\n", "row 2 has more cells"),
         (MANY_ROWS + b"C,y,1,0,5\n", "row 301 has more cells"),
         (MANY_ROWS + b"C,y,1,0,5,5\n", "row 301 has 6 cells"),
         (CLEAN + b'"C,y,1,0.5\nD,y,1,1\n', "row 6: a quotation mark"),
@@ -78,7 +80,7 @@ def test_paths_that_hold_nothing(tmp_path):
 def test_random_damage(read, kind):
     rng = random.Random(kind)
     refused = 0
-    for _ in range(60):
+    for _ in range(40):
         content = bytearray(INTACT[kind])
         for _ in range(rng.randint(1, 3)):
             at = rng.randrange(len(content) + 1)

@@ -62,6 +62,7 @@ SAVED = {
 @pytest.mark.parametrize("form", SAVED)
 def test_saved_forms(read, form):
     assert_clean(read(SAVED[form], "results.txt"))
+    assert_clean(read(SAVED[form].replace("\n", "\r\n"), "results.txt"))
 
 
 @pytest.mark.parametrize("form", ["export details", "JSON rows", "footnote"])
@@ -97,11 +98,12 @@ def two_scores(first, second, separator=";"):
         (("0,5", "-inf"), ";", None, [0.5, np.nan]),
         (("0.5", " −∞"), ",", None, [0.5, np.nan]),
         (("0.5", "nan ± nan"), ",", None, [0.5, np.nan]),
+        (("TRUE", "false"), ",", None, [1, 0]),
         (("0.5", "#DIV/0!"), ",", None, [0.5, np.nan]),
     ],
 )
 def test_numbers(read, cells, separator, decimal, expected):
-    bench = read(two_scores(*cells, separator), decimal=decimal)
+    bench = read(two_scores(*cells, separator), decimal=decimal, metrics="acc")
     np.testing.assert_array_equal(bench.values.ravel(), expected)
 
 

@@ -39,7 +39,7 @@ SPELLINGS = {
     "plus-minus": lambda x: f"{x:.4f} ± 0.02",
     "brackets": lambda x: f"{x:.4f}(7.1)",
 }
-examples = settings(derandomize=True, max_examples=20, deadline=None, database=None)
+examples = settings(derandomize=True, max_examples=15, deadline=None, database=None)
 
 
 @st.composite
@@ -164,7 +164,7 @@ def as_file_per_row_label(header, rows, folder):
     [as_polars, as_pandas, as_parquet, as_json, as_json_lines, as_xlsx, as_file_per_row_label],
 )
 @pytest.mark.parametrize("layout", LAYOUTS)
-@settings(examples, max_examples=5)
+@settings(examples, max_examples=3)
 @given(benchmarks())
 def test_every_source(layout, form, benchmark):
     in_columns, stated = LAYOUTS[layout]

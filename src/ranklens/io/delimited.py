@@ -21,13 +21,14 @@ from ranklens.io.table import Codes, Sheet, is_blank
 
 # A comma comes last because it also appears inside numbers.
 _SEPARATORS = "\t;|,"
-_SPACED_QUOTES = re.compile(rb'(?m)[,;|\t] +"|" +(?:[,;|\t]|$)')
+_SPACED_QUOTES = re.compile(rb'(?m)[,;|\t] +"|" +(?:[,;|\t\r]|$)')
 _QUOTED = re.compile(rb' *("[^"]*(?:""[^"]*)*") *')
 
 
 def read_delimited(name: str, content: Content, expected: Collection[str] | None) -> Sheet:
     """`content` is UTF-8. Without `expected` header names, the first row is data too."""
-    if content.find(b"\r") >= 0:
+    # Polars reads Unix and Windows line ends, but not a lone carriage return.
+    if content.find(b"\r") >= 0 and re.search(rb"\r(?!\n)", content):
         content = content[:].replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     lines = _first_lines(content)
     separator = _separator(name, lines, expected or ())
@@ -43,7 +44,9 @@ def read_delimited(name: str, content: Content, expected: Collection[str] | None
     first_row = at + 2
     width = max(map(len, [header, *top[at + 1 :]]))
     columns = _columns(name, content, body, separator, width, first_row)
-    if _has_row_names(header, top[at + 1 :], columns):
+    # Whole numbers between commas may be the two halves of one number.
+    unsplit = separator != "," or re.search(rb'"|[0-9]\.[0-9]', b"".join(lines[ends[at] :]))
+    if unsplit and _has_row_names(header, top[at + 1 :], columns):
         header = ["", *header]
     for extra in columns[len(header) :]:
         if len(rows := (~is_blank(extra)).arg_true()):
@@ -144,7 +147,7 @@ def _columns(
 
 
 def _first_stray_quote(body: memoryview, separator: str) -> int | None:
-    edge = re.escape(separator).encode() + rb"\n"
+    edge = re.escape(separator).encode() + rb"\r\n"
     quoted = rb'(?<![^%s])"[^"]*(?:""[^"]*)*"(?![^%s])|(")' % (edge, edge)
     return next((match.start() for match in re.finditer(quoted, body) if match[1]), None)
 

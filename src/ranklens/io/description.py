@@ -15,22 +15,7 @@ def described(table: Table, layout: Layout, metrics: Sequence[str], plan: Plan) 
     sentence = f"Read {phrases.count(len(table), 'row')} from {origin}"
     if plan.data.traits:
         sentence += f", with traits from {plan.data.traits}"
-    keys = []
-    for role in ROLES:
-        inferred = role in layout.keys.inferred
-        if layout.kind == f"{role}s" and role != "metric":
-            note = "" if plan.data.wide else " (inferred)"
-            keys.append(f"{role}s are {phrases.count(len(layout.values), 'column')}{note}")
-        if columns := [
-            repr(name)
-            for name in layout.keys[role]
-            if name not in layout.headers or layout.kind == "split"
-        ]:
-            keys.append(f"{role}s in {' × '.join(columns)}{' (inferred)' if inferred else ''}")
-        elif role == "scenario" and not layout.keys[role]:
-            keys.append("one scenario")
-        elif role == "replicate" and plan.data.replicate_rows:
-            keys.append("repeated rows are unpaired replicates")
+    keys = "; ".join(filter(None, (_key(role, table, layout, plan) for role in ROLES)))
     names = phrases.listing(map(repr, metrics), 6)
     values = f"The {'metric is' if len(metrics) == 1 else 'metrics are'} {names}"
     if layout.kind == "split":
@@ -42,5 +27,22 @@ def described(table: Table, layout: Layout, metrics: Sequence[str], plan: Plan) 
         values += f", with estimates in {plan.simulation.estimate!r}"
     elif layout.kind == "metrics" and not plan.metrics:
         values += " (inferred)"
-    layout_sentence = "; ".join(keys)
-    return f"{sentence}.", f"{layout_sentence[0].upper()}{layout_sentence[1:]}.", f"{values}."
+    return f"{sentence}.", f"{keys[0].upper()}{keys[1:]}.", f"{values}."
+
+
+def _key(role: str, table: Table, layout: Layout, plan: Plan) -> str:
+    if role == "replicate" and plan.data.replicate_rows:
+        return "repeated rows are unpaired replicates"
+    if not layout.keys[role]:
+        return "one scenario" if role == "scenario" else ""
+    places, inferred = [], False
+    for column in layout.keys[role]:
+        if column in layout.headers:
+            places.append("the column names")
+            inferred |= layout.kind != "split" and plan.data.wide is None
+        elif column in table.sheets[0].fields:
+            places.append("the file names")
+        else:
+            places.append(repr(column))
+            inferred |= role in layout.keys.inferred
+    return f"{role}s in {' × '.join(dict.fromkeys(places))}{' (inferred)' if inferred else ''}"

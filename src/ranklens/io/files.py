@@ -134,4 +134,4 @@ def _with_fields(sheet: Sheet, fields: dict[str, str]) -> Sheet:
                 f"{sheet.name}: its name gives {{{name}}} the value {value!r}, but its column "
                 f"{column!r} says otherwise. Write * to use the column, or rename the field."
             )
-    return replace(sheet, cells=cells)
+    return replace(sheet, cells=cells, fields=frozenset(fields))

@@ -46,7 +46,10 @@ def header_position(top: Sequence[Sequence[str]], expected: Collection[str]) -> 
         is_data = numeric[index] and index != candidates[0] and bool(filled[index - 1])
         return named[index] and not is_data, above_rows and not is_data
 
-    return max(candidates, key=merit)
+    best = max(candidates, key=merit)
+    # A row of results directly below a row of names is no header, even if it is the wider one.
+    below_names = best > 0 and len(filled[best - 1]) > 1 and not numeric[best - 1]
+    return best - 1 if below_names and numeric[best] and not named[best] else best
 
 
 def named_sheet(
@@ -87,7 +90,9 @@ def named_sheet(
         skipped = phrases.count(len(titles), "row")
         message = f"{name}: skipped {skipped} above the header, starting {titles[0][:60]!r}."
         findings.append(info("title_skipped", message))
-    return Sheet(name, frame, rows, row_noun, separator, frozenset(unnamed), tuple(findings))
+    return Sheet(
+        name, frame, rows, row_noun, separator, frozenset(unnamed), findings=tuple(findings)
+    )
 
 
 def _idle_rows(frame: pl.DataFrame, unnamed: Collection[str]) -> list[int]:

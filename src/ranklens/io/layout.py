@@ -15,8 +15,10 @@ from ranklens.io.names import (
     column_named,
     find_name,
     folded,
-    is_description,
+    is_size,
     is_summary,
+    may_be_count,
+    spreads,
     unused_name,
     usual_role,
 )
@@ -103,8 +105,12 @@ def _is_metric(name: str) -> bool:
 
 
 def _scores(names: list[str]) -> list[str]:
-    """These columns, without those such as Rank or n_samples if any others remain."""
-    return [name for name in names if not is_summary(name) and not is_description(name)] or names
+    """These columns, without those that are computed from the others."""
+    derived = spreads(names) | {name for name in names if folded(name) == "rank"}
+    names = [name for name in names if name not in derived] or names
+    # Beside one other column, a Mean is more likely the score than its summary.
+    others = [name for name in names if not is_summary(name)]
+    return others if len(others) > 1 else names
 
 
 def _kind(table: Table, keys: Keys, plan: Plan) -> str:
@@ -121,10 +127,11 @@ def _kind(table: Table, keys: Keys, plan: Plan) -> str:
         return str(stated[given[0]])
     free = _free(table, keys)
     if not keys["metric"] or "metric" in keys.inferred:
-        named = [name for name in free if any(matches(p, name) for p in plan.metrics)]
         labels = [label for column in keys["metric"] for label in table.levels(column)]
-        if named and not any(matches(p, label) for p in plan.metrics for label in labels):
-            return "metrics"
+        for pattern in plan.metrics:
+            is_label = any(matches(pattern, label) for label in labels)
+            if find_name(pattern, free) if is_label else any(matches(pattern, n) for n in free):
+                return "metrics"
     if keys["method"] and keys["scenario"] and not keys["metric"]:
         return "metrics"
     scores = _scores(_numeric(table, keys, plan))
@@ -246,9 +253,11 @@ def _wide_columns(
             f"{table.name} has no columns of numbers to read as {kind}. Its columns are "
             f"{_listed(table.columns)}. Check that the scores are numbers and nothing else."
         )
-    describing = [name for name in numeric if name not in plan.data.keep and is_description(name)]
-    # Sizes come a few to a table; when most columns are so named, they are its labels.
-    if 2 * len(describing) > len(numeric):
+    counts = {name for name in numeric if may_be_count(name) and table.holds_whole_numbers(name)}
+    # Counts come a few to a table; when most columns are so named, they are its labels.
+    aside = spreads(numeric) | (counts if 2 * len(counts) <= len(numeric) else set())
+    describing = [n for n in numeric if (n in aside or is_size(n)) and n not in plan.data.keep]
+    if describing == numeric:
         describing = []
     values = [name for name in numeric if name not in describing]
     findings = []

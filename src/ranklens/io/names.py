@@ -19,12 +19,13 @@ _ROLES = {name: role for role, names in KEY_NAMES.items() for name in names}
 _TOTAL = "average|averages|avg|total|totals|subtotal|overall"
 _STATISTIC = f"{_TOTAL}|mean|median|sum|rank|ranks|ranking|wins|geomean|gmean|std|stdev|stddev|sd"
 _QUALIFIER = "grand|macro|micro|weighted|geometric|geo|arithmetic|harmonic|all|final|no|of"
-_SUMMARY = re.compile(rf"(({_QUALIFIER}) )*(({_STATISTIC}) ?)+(score|dev|\d+|all)?|w t l")
-_DESCRIPTION = re.compile(
-    r"[np]|id|no|index|year|size|weights?|(n|num|no|number)( of)? .+|.+ (size|id|count)"
-    r"|n?(samples|rows|instances|features|classes|params|parameters)"
-    r"|.+ (std|stdev|sd|se|sem|stderr)"
+_SUMMARY = re.compile(rf"(({_QUALIFIER}) )*(({_STATISTIC}) ?)+(score|dev|all)?|w t l")
+_SIZE = re.compile(r"year|weights?|((n|num|model) )?(params|parameters|size)( [kmb]b?)?")
+_COUNT = re.compile(
+    r"[np]|id|no|index|(n|num|no|number)( of)? .+|.+ (size|id|count)"
+    r"|n?(samples|rows|instances|features|classes)"
 )
+_SPREAD = re.compile(r"(.+) (?:std|stdev|sd|se|sem|stderr)")
 
 
 def folded(name: str) -> str:
@@ -47,7 +48,8 @@ def likely_role(name: str) -> str | None:
 
 def is_summary(label: str) -> bool:
     """Whether a label reads like Average, Total or Mean rank."""
-    return len(label) < 40 and _SUMMARY.fullmatch(words(label)) is not None
+    without_note = re.sub(r"(?<=.)\(.*\)$", "", label)
+    return _SUMMARY.fullmatch(words(without_note[:40])) is not None
 
 
 def is_total(label: str) -> bool:
@@ -55,9 +57,20 @@ def is_total(label: str) -> bool:
     return re.fullmatch(_TOTAL, words(label)) is not None
 
 
-def is_description(name: str) -> bool:
-    """Whether a column is named like a size, an identifier or another column's spread."""
-    return name.startswith("#") or _DESCRIPTION.fullmatch(words(name)) is not None
+def is_size(name: str) -> bool:
+    return name.startswith("#") or _SIZE.fullmatch(words(name)) is not None
+
+
+def may_be_count(name: str) -> bool:
+    """Whether a column is named like `n_rows`, as the method N-BEATS also is."""
+    return _COUNT.fullmatch(words(name)) is not None
+
+
+def spreads(names: Collection[str]) -> set[str]:
+    """Columns such as `acc_std` that stand beside `acc` or `acc_mean`."""
+    centres = {words(name).removesuffix(" mean") for name in names}
+    found = {name: _SPREAD.fullmatch(words(name)) for name in names}
+    return {name for name, match in found.items() if match and match[1] in centres}
 
 
 def expected_headers(data: Data) -> frozenset[str]:

@@ -8,7 +8,14 @@ import polars as pl
 
 from ranklens.core.arrays import Bools, Floats
 from ranklens.errors import InputError, setting
-from ranklens.io.spelling import FAILED, GROUPED_BY_POINT, INFINITE, NUMERAL, with_mark
+from ranklens.io.spelling import (
+    FAILED,
+    GROUPED_BY_POINT,
+    INFINITE,
+    NUMERAL,
+    TRUE_OR_FALSE,
+    with_mark,
+)
 from ranklens.io.table import Codes, Sheet, Table, as_text, cast_in_parallel
 
 _GLANCE = 200
@@ -130,6 +137,8 @@ def _parse(
 def _readings(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     """Each cell's value with a decimal point and with a decimal comma, or None."""
     numeral = cells.str.extract(NUMERAL).str.replace_all("[−–]", "-")
+    outcome = cells.str.extract(TRUE_OR_FALSE, 0).str.contains("[tT]")
+    numeral = numeral.fill_null(outcome.cast(pl.UInt8).cast(pl.String))
     numeral = numeral.str.replace_all(r"['’\s]", " ")
     infinite = cells.str.contains(INFINITE).fill_null(False)
     infinity = (0.5 - cells.str.contains("[-−]").cast(pl.Float64)) * np.inf

@@ -86,7 +86,7 @@ def _value_name(plan: Plan, default: str) -> str:
 def _long_form(table: Table, layout: Layout, plan: Plan) -> tuple[Table, list[str]]:
     """The table with every key in a column, and its columns of values."""
     values = layout.values
-    in_every_file = all(name in sheet.cells for sheet in table.sheets for name in values[:200])
+    in_every_file = all({*values} <= {*sheet.cells.columns} for sheet in table.sheets)
     if layout.kind == "metrics" and not in_every_file and plan.simulation is None:
         # Files that each hold some of the metrics may repeat the same keys.
         layout.headers = {unused_name("metric", table.columns, "header"): values}

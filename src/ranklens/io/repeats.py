@@ -60,11 +60,13 @@ def _telling_columns(
     cells = table.cells
     if layout.headers and layout.kind != "split":
         # A factor such as a sample size may have been taken for a value column.
-        whole = [name for name in layout.values[:_MOST_TRIED] if source.holds_whole_numbers(name)]
-        if whole and len(whole) < len(layout.values):
-            factors = source.origins.hstack(source.cells.select(pl.col(whole).name.prefix(" ")))
-            found = table.origins.join(factors, on=["sheet", "row"], maintain_order="left")
-            cells = cells.hstack([found[f" {name}"].alias(name) for name in whole])
+        tried = layout.values[:_MOST_TRIED]
+        factors = [name for name in tried if source.holds_whole_numbers(name)]
+        factors = [*{source.columns[0]} & {*tried}] or (factors if factors != tried else [])
+        if factors:
+            beside = source.origins.hstack(source.cells.select(pl.col(factors).name.prefix(" ")))
+            found = table.origins.join(beside, on=["sheet", "row"], maintain_order="left")
+            cells = cells.hstack([found[f" {name}"].alias(name) for name in factors])
     keys = layout.keys.all()
     scores = {STACKED, *(() if layout.headers else layout.values)}
     differing = [
@@ -79,7 +81,8 @@ def _telling_columns(
         levels = column.n_unique()
         settled = pl.DataFrame([*(cells[name] for name in keys), column]).n_unique()
         # A column with a new value in nearly every row is a measurement or a time.
-        if likely_role(column.name) or 2 * levels <= len(source) or not _measured(column):
+        leads = column.name == source.columns[0]
+        if leads or likely_role(column.name) or 2 * levels <= len(source) or not _measured(column):
             merits[column.name] = (-settled, likely_role(column.name) is None, levels)
     return sorted(merits, key=merits.__getitem__)
 
@@ -93,5 +96,7 @@ def _role_for(column: str, table: Table, keys: Keys) -> str:
         return str(role)
     if not table.holds_whole_numbers(column):
         return "scenario" if keys["method"] or not keys["scenario"] else "method"
-    counts_runs = table.levels(column).is_in(["0", "1", "0.0", "1.0"]).any()
+    counts_runs = (
+        column not in table.unnamed and table.levels(column).is_in(["0", "1", "0.0", "1.0"]).any()
+    )
     return "replicate" if counts_runs and not keys["replicate"] else "scenario"

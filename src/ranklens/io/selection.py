@@ -146,8 +146,22 @@ def _check_blank_keys(rows: Selection, keys: Keys) -> None:
                 f"{rows.table.place(row, keys[role][0])} is blank, so the row has no {role}. Fill "
                 "it in (every row of a merged cell needs the label), or remove the row."
             )
+        if role == "replicate" and blank.all(1).any():
+            _refuse_blank_among_runs(rows, axis.rows_where(blank.all(1)), keys[role][0])
         for position in np.flatnonzero(blank.any(0)):
             row = int(np.argmax(axis.rows_where(blank[:, position])))
             place = rows.table.place(row, keys[role][position])
             message = f"{place} is blank. The blank is read as a {role} label, or a part of one."
             rows.findings.append(warning("blank_label", message))
+
+
+def _refuse_blank_among_runs(rows: Selection, blank: Bools, column: str) -> None:
+    """Beside labelled runs of the same method, a row without a label may be their mean."""
+    key = {role: axis.codes for role, axis in rows.axes.items() if role != "replicate"}
+    mixed = pl.col("blank") & ~pl.col("blank").all().over(list(key))
+    found = pl.DataFrame({**key, "blank": blank}).select(mixed).to_series().arg_true()
+    if len(found):
+        raise InputError(
+            f"{rows.table.place(found[0], column)} is blank, but the method's other runs have a "
+            f"label. Give it one, or if it sums them up, add {setting('where', f'{column}!=')}."
+        )

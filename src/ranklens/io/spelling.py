@@ -15,6 +15,7 @@ FAILED = (
     r"\s*%?\s*(?:(?:±|\+/?-)\s*(?i:nan?)|\((?i:nan?)\))?\s*$"
 )
 INFINITE = r"^\s*[+\-−]?(?i:inf|infinity|∞)\s*$"
+TRUE_OR_FALSE = r"^\s*(?i:true|false)\s*$"
 # What a decimal point or comma makes of it depends on the rest of the file.
 GROUPED_BY_POINT = r"^\s*[+\-−–]?[1-9][0-9]{0,2}\.[0-9]{3}(?:$|[^0-9eE.,])"
 

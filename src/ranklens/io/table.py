@@ -29,6 +29,8 @@ class Sheet:
     # None where the format itself says what is a number.
     separator: str | None = None
     unnamed: frozenset[str] = frozenset()
+    # Columns that come from the file's name.
+    fields: frozenset[str] = frozenset()
     findings: tuple[Finding, ...] = ()
 
 
@@ -115,7 +117,7 @@ class Table:
         return 2 * levels.str.contains(NUMERAL).sum() < len(levels)
 
     def holds_whole_numbers(self, column: str) -> bool:
-        whole = r"^\s*[+-]?[0-9]+([.,]0+)?\s*$|^\s*$"
+        whole = r"^\s*([+-]?[0-9]+([.,]0+)?|[1-9][0-9]{0,2}([, ][0-9]{3})+)?\s*$"
         if not as_text(self.cells[column].head(_GLANCE)).str.contains(whole).all():
             return False
         levels = self.levels(column)

@@ -24,7 +24,10 @@ def read_workbook(
         book = fastexcel.read_excel(content)
         chosen = _only_table(name, book) if sheet is None else _sheet_named(name, book, sheet)
         grid = _grid(book, chosen)
-    except fastexcel.FastExcelError as error:
+    except BaseException as error:
+        # A panic in the parser is no Exception, and its class cannot be imported.
+        if not isinstance(error, fastexcel.FastExcelError) and "Panic" not in type(error).__name__:
+            raise
         reason = str(error).partition("\n")[0]
         raise InputError(
             f"{name} is not a workbook that can be read ({reason}). Save it again as xlsx or CSV."
@@ -51,6 +54,8 @@ def _sheet_named(name: str, book: "ExcelReader", sheet: str) -> str:
 
 def _only_table(name: str, book: "ExcelReader") -> str:
     """The sheet with rows of numbers, when the others are empty or hold notes."""
+    if not book.sheet_names:
+        raise InputError(f"{name} is a workbook without sheets. Save it again as xlsx or CSV.")
     tables = []
     for sheet in book.sheet_names:
         top = book.load_sheet(sheet, header_row=None, n_rows=TOP_ROWS, dtypes="string")
