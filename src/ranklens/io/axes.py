@@ -74,9 +74,9 @@ def _encoded(texts: pl.Series) -> tuple[pl.Series, Codes]:
     head = texts.head(_GLANCE)
     # A long table repeats a label for many rows on end, or soon cycles through all of them.
     if len(head.rle()) < len(head) // 4:
-        starts = np.append(0, (texts[1:] != texts[:-1]).arg_true().to_numpy() + 1)
-        levels, codes = _encoded(texts.gather(starts))
-        return levels, np.repeat(codes, np.diff(starts, append=len(texts)))
+        lengths, labels = texts.rle().struct.unnest()
+        levels, codes = _encoded(labels)
+        return levels, np.repeat(codes, lengths.to_numpy())
     for seen in (head, texts):
         levels = seen.unique(maintain_order=True)
         encoded = cast_in_parallel(texts, pl.Enum(levels))
