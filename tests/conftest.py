@@ -22,3 +22,13 @@ def data(require):
     """The folder of public benchmark results, read in place."""
     require(DATA.is_dir(), "the public benchmark results are not in ../shared/data")
     return DATA
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Run `ranklens` in an empty folder, on a terminal 80 columns wide."""
+    from helpers import run_cli
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+    return lambda *arguments: run_cli(capsys, *arguments)

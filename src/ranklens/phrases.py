@@ -2,16 +2,23 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def listing(names: Iterable[str], most: int = 4, last: str = "and") -> str:
-    """`A, B and C`, or `A, B, C and 12 more`."""
+    """`A, B and C`, or `A, B, C and 12 more`. Fewer names are spelt out if they are long."""
     items = list(names)
+    while most > 2 and sum(map(len, items[:most])) > 30 * most:
+        most -= 1
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
+    return joined(items, last)
+
+
+def joined(items: Sequence[str], last: str = "and") -> str:
+    """`A, B and C`, however many there are."""
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
@@ -39,6 +46,8 @@ def percent(share: float) -> str:
     nearest_end = min(abs(share), abs(1 - share)) * 100
     if nearest_end < 1e-9:
         return f"{abs(share):.0%}"
+    if nearest_end < 1e-5:
+        return f"almost {abs(share):.0%}"
     decimals = max(0, 1 - math.floor(math.log10(nearest_end)))
     rounded = round(share * 100, decimals)
     if math.isclose(rounded, share * 100, rel_tol=1e-9):
@@ -53,6 +62,8 @@ def p_value(value: float) -> str:
 
 def percents_apart(first: float, second: float) -> tuple[str, str]:
     """Two shares, with the decimals it takes to tell them apart."""
+    if 0 < abs(first - second) < 1e-8:
+        return f"just {'over' if first > second else 'under'} {percent(second)}", percent(second)
     pairs = [(percent(first), percent(second))]
     pairs += [(f"{first:.{decimals}%}", f"{second:.{decimals}%}") for decimals in range(1, 8)]
     return next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
@@ -60,6 +71,8 @@ def percents_apart(first: float, second: float) -> tuple[str, str]:
 
 def factor(value: float) -> str:
     """A multiplier, with the digits it takes to tell it from 1."""
+    if 1 < value < 1 + 1e-8:
+        return "just over 1"
     return number(value, digits_apart([value, 1.0], least=3))
 
 

@@ -80,7 +80,8 @@ def _bounded(lever: Lever, method: int, seen_best: int, seen_worst: int) -> Rang
 
 def _solved(lever: Lever, method: int, seen_best: int, seen_worst: int) -> Range:
     gaps = lever.gaps(method)
-    dominating = dominates(-gaps) & ~lever.failed
+    # One that leads only where there is no weight is level as things stand.
+    dominating = dominates(-gaps) & ~lever.failed & (gaps[lever.weights > 0] < 0).any(0)
     undecided = gaps[:, (gaps < 0).any(0) & ~dominating]
     certain, n_undecided = 1 + int(dominating.sum()), undecided.shape[1]
     # A corner may level a dominating rival, which still counts as ahead.
@@ -104,5 +105,8 @@ def _solved(lever: Lever, method: int, seen_best: int, seen_worst: int) -> Range
             attained, most = most_behind(-undecided, strictly=True, nodes=nodes)
             seen_worst = max(seen_worst, certain + attained)
             worst = max(min(worst, certain + most), seen_worst)
+    # Beside a diverged value, rounding can tie scores that the gaps would part.
+    place = int(lever.pipeline.places[method])
+    best, seen_best = min(best, place), min(seen_best, place)
     name = lever.pipeline.bench.methods[method]
     return Range(name, best == 1, best, worst, (best, worst) == (seen_best, seen_worst))

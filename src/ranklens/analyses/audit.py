@@ -21,7 +21,7 @@ from ranklens.analyses.variance import Variance, variance
 from ranklens.analyses.verdict import Verdict, verdict
 from ranklens.analyses.weights import Weights, weights
 from ranklens.engine import Pipeline
-from ranklens.findings import info, warning
+from ranklens.findings import info
 from ranklens.plan import SECTIONS
 
 
@@ -85,8 +85,7 @@ def audit_fields(pipeline: Pipeline) -> dict[str, Any]:
     ranking = ranking_fields(pipeline)
     wanted = plan.audit.only or SECTIONS
     sections = {name: run(name) if name in wanted else None for name in SECTIONS}
-    findings = [warning("departure", f"Off the plan: {each}") for each in plan.origin.departures]
-    findings += ranking["findings"]
+    findings = list(ranking["findings"])
     for part in done.values():
         findings += part.findings if isinstance(part, Result) else ()
     if len(pipeline.leaders) < len(pipeline.order):

@@ -117,7 +117,8 @@ def _self_serving_fills(pipeline: Pipeline) -> Iterator[str]:
                 on = f"on {phrases.listing(metrics)} " if where.shape[1] > 1 else ""
                 yield (
                     f"{pipeline.bench.methods[winner]} has failed runs in "
-                    f"{phrases.named('scenario', scenarios)}, which {on}count as no worse than {source}"
+                    f"{phrases.named('scenario', scenarios)}, which {on}count as no worse than "
+                    f"{source}"
                 )
 
 

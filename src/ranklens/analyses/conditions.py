@@ -20,6 +20,7 @@ _SOURCES = {"stated": "as stated", "card": "from its card", "definition": "by de
 def conditions(pipeline: Pipeline) -> list[Finding]:
     ties = CHOICES["ties"][pipeline.recipe.ties].words
     return [
+        *(warning("departure", f"Off the plan: {x}") for x in pipeline.plan.origin.departures),
         *_directions(pipeline),
         *_comparable(pipeline),
         *_scaling(pipeline),
@@ -95,8 +96,9 @@ def _scaling(pipeline: Pipeline) -> Iterator[Finding]:
     if outside.any():
         yield warning(
             "outside_anchors",
-            f"Outside the scaling range and not clipped: {phrases.count(int(outside.sum()), 'cell')} "
-            f"of {phrases.listing(metrics[outside.any(axis=(0, 2))])}.",
+            "Outside the scaling range and not clipped: "
+            f"{phrases.count(int(outside.sum()), 'cell')} of "
+            f"{phrases.listing(metrics[outside.any(axis=(0, 2))])}.",
         )
     if "ratio" in scales and recipe.pool == "mean":
         yield warning(
@@ -130,10 +132,8 @@ def _weights(pipeline: Pipeline) -> Iterator[Finding]:
 
 def _scenario_set(pipeline: Pipeline) -> Iterator[Finding]:
     bench = pipeline.bench
-    yield info(
-        "scenario_set",
-        f"The ranking speaks only for the {phrases.count(int(pipeline.in_play.sum()), 'scenario')} given.",
-    )
+    given = phrases.count(int(pipeline.in_play.sum()), "scenario")
+    yield info("scenario_set", f"The ranking speaks only for the {given} given.")
     scenarios = np.array(bench.scenarios)
     emptied = np.isnan(pipeline.declared.cells.value).all(axis=(1, 2))
     for lost, why in (
@@ -174,9 +174,9 @@ def _failures(pipeline: Pipeline) -> Iterator[Finding]:
     if pipeline.recipe.missing == "worst":
         supplied = (summaries.loss == highest(summaries.loss)) & affected.any(-1, keepdims=True)
         times = supplied.sum(axis=(0, 1))
-        suppliers = [index for index in np.argsort(-times, kind="stable") if times[index]]
+        suppliers = pipeline.names(np.argsort(-times, kind="stable")[: np.count_nonzero(times)])
         yield info(
             "fill_suppliers",
-            f"Failed runs took their values from {phrases.listing(pipeline.names(np.array(suppliers)))}"
-            ", so the scores depend on those methods being present.",
+            f"Failed runs took their values from {phrases.listing(suppliers)}, "
+            "so the scores depend on those methods being present.",
         )

@@ -23,6 +23,7 @@ class Failures(Result):
     counts: Annotated[Table, columns(method=str, scenario=str, failed=int, empty=bool)]
     policies: Annotated[Table, columns(policy=str, method=str, score=float, rank=float)]
     # The nearest penalty to `start` at which the winners change, and the winners on either side.
+    # For a metric with a target, it is a distance from the target.
     penalties: Annotated[
         Table, columns(metric=str, start=float, value=float, below=list[str], above=list[str])
     ]
@@ -61,7 +62,7 @@ def failures(pipeline: Pipeline) -> Failures | None:
                 "method": labels_at(bench.methods, method),
                 "scenario": labels_at(bench.scenarios, scenario),
                 "failed": counts[method, scenario],
-                "empty": empty_cells(summaries).any(1)[scenario, method],
+                "empty": empty_cells(summaries)[scenario, :, method].any(1),
             },
             "policies": rows,
             "penalties": penalties,
@@ -109,6 +110,7 @@ def _penalty_flip(pipeline: Pipeline, metric: int) -> dict[str, Any]:
 
     found = first_flips("Searching penalties", flipped, 2, stages.cells.value.size, halvings=42)
     row = {"metric": spec.name, "start": sign * start, "value": None, "below": None, "above": None}
+    row["what"] = spec.name if spec.target is None else f"distance from the {spec.name} target"
     if np.isnan(found).all() or not at_start.any():
         return row
     path = int(np.nanargmin(found))
@@ -123,13 +125,15 @@ def _possible_losses(pipeline: Pipeline, metric: int) -> tuple[float, float]:
     """The ends of the card's natural range that the data respect, as losses."""
     spec, values = pipeline.bench.specs[metric], pipeline.bench.values[:, :, metric]
     if spec.target is not None:
-        return 0.0, np.inf
+        is_rate = np.isin(values[~np.isnan(values)], (0, 1)).all()
+        return 0.0, max(abs(spec.target), abs(1 - spec.target)) if is_rate else np.inf
     card = find_card(spec.name)
     low, high = -np.inf, np.inf
     if card and card.low is not None and np.nanmin(values) >= card.low:
         low = card.low
-    if card and card.high is not None and np.nanmax(values) <= card.high:
-        high = card.high
+    if card and card.high is not None:
+        # A share may be given as a percentage.
+        high = next((x for x in (card.high, 100 * card.high) if np.nanmax(values) <= x), np.inf)
     ends = sorted(pipeline.directions.sign[metric, 0] * np.array([low, high]))
     stated = pipeline.penalty[metric, 0]
     return float(np.fmin(ends[0], stated)), float(np.fmax(ends[1], stated))
@@ -147,7 +151,7 @@ def _statements(
     )
     statements = [f"With {phrases.count(n_failed, 'failed run')}, {outcomes}."]
     statements += [
-        f"If a failed run's {row['metric']} counts as less than {phrases.number(row['value'])}, "
+        f"If a failed run's {row['what']} counts as less than {phrases.number(row['value'])}, "
         f"{phrases.first_place(row['below'])}; if more, {phrases.first_place(row['above'])} "
         "(found by search)."
         for row in penalties

@@ -7,7 +7,8 @@ import numpy as np
 
 from ranklens.analyses.levers import Lever, grouped
 from ranklens.core import flips
-from ranklens.core.arrays import Floats, Ints, divide
+from ranklens.core.arrays import Bools, Floats, Ints, divide
+from ranklens.core.ranks import TOLERANCE
 from ranklens.core.sampling import nearest_flipping_draws
 from ranklens.core.search import EVALUATIONS_PER_PATH, first_flips
 
@@ -43,13 +44,14 @@ def search_paths(
     """Where along each path the winner first flips, and to whom."""
     challengers = lever.challengers()
 
-    def flipped(paths: Ints, t: Floats) -> np.ndarray:
-        return ~np.isnan(lever.level_with_winner(weights_at(paths, t), challengers)).all(-1)
+    def flipped(paths: Ints, t: Floats) -> Bools:
+        gaps = lever.level_with_winner(weights_at(paths, t), challengers)
+        return np.asarray(~np.isnan(gaps).all(-1))
 
     found = first_flips(f"Searching {lever.noun} weights", flipped, n_paths, lever.cost)
     rivals = np.full(n_paths, NOBODY)
     for path in np.flatnonzero(~np.isnan(found)):
-        gaps = lever.level_with_winner(weights_at(path[None], found[path, None]), challengers)[0]
+        gaps = lever.level_with_winner(weights_at(np.array([path]), found[[path]]), challengers)[0]
         rivals[path] = challengers[np.nan_to_num(gaps, nan=np.inf).argmin()]
     return found, rivals
 
@@ -88,8 +90,8 @@ def tilt(lever: Lever) -> Flip:
 
 def _most_promising(lever: Lever, gaps: Floats) -> Floats:
     """The gaps of the rivals to search for: the best placed, and those a mean would favour."""
-    n = affordable_paths(lever, gaps.shape[1] if lever.pipeline.plan.audit.full else 0)
-    n = n or affordable_paths(lever, min(gaps.shape[1], lever.pipeline.plan.audit.top))
+    audit = lever.pipeline.plan.audit
+    n = gaps.shape[1] if audit.full else affordable_paths(lever, audit.top)
     by_tilt = np.argsort(flips.tilts(gaps, lever.weights), kind="stable")
     alternating = np.column_stack([np.arange(gaps.shape[1]), by_tilt]).ravel()
     return gaps[:, list(dict.fromkeys(alternating.tolist()))[:n]]
@@ -137,13 +139,15 @@ def shift(lever: Lever, tipping: Tipping) -> Flip:
         return (1 - t[:, None]) * lever.weights + t[:, None] * targets[paths]
 
     found, found_rivals = search_paths(lever, len(targets), straight)
+    # A hair past the edge, so that rescaling the witness cannot round it back.
+    found = np.minimum(1, found + 1e-14 / np.abs(targets - lever.weights).max(1))
     witnesses = straight(np.arange(len(targets)), found)
     moved = np.abs(witnesses - lever.weights).sum(1) / 2
     return _least(moved, found_rivals, lambda best: witnesses[best])
 
 
 def _own(lever: Lever, labels: Ints) -> Floats:
-    return (np.arange(len(lever.labels)) == labels[:, None]).astype(float)
+    return np.asarray(np.arange(len(lever.labels)) == labels[:, None], dtype=float)
 
 
 def with_weight(weights: Floats, within: Floats, weight: Floats) -> Floats:
@@ -167,7 +171,7 @@ def tipping(lever: Lever, group: Ints | None = None) -> Tipping:
         sizes = np.maximum(lever.terms.size[:, rivals], lever.terms.size[:, [winner]]) * (gaps != 0)
         if within is not None:
             gaps, sizes = within @ gaps, within @ sizes
-            gaps[np.abs(gaps) <= flips.TOLERANCE * sizes] = 0
+            gaps[np.abs(gaps) <= TOLERANCE * sizes] = 0
         return _nearest(everything, now, flips.tipping_weights(gaps, sizes, now), rivals[None])
     examined = everything
     if group is None:

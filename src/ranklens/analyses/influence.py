@@ -55,7 +55,7 @@ def influence(pipeline: Pipeline) -> Influence:
             message = f"Only {len(rivals):,} of the {n_rivals:,} rivals were removed in turn."
             findings.append(info("cut_down", f"{message} --full removes each."))
     declared = pipeline.names(pipeline.winning)
-    rows = [
+    rows: list[dict[str, Any]] = [
         {"axis": axis, "label": label, "winners": list(names), "flips": names not in (declared, ())}
         for axis, label, names in ((a, b, pipeline.names(c)) for a, b, c in without)
     ]
@@ -138,6 +138,7 @@ def _fewest(lever: Lever) -> tuple[Names | None, str | None, bool]:
     sizes = np.maximum(lever.terms.size[:, rivals], lever.terms.size[:, [winner]])[counted]
     needed, order = fewest_removals(gaps, zero_filled(sizes) * (gaps != 0), lever.weights[counted])
     all_subsets = len(counted) <= _ALL_SUBSETS_UP_TO and lever.cost << len(counted) <= 3e8
+    options: list[tuple[Ints, Any]]
     if lever.linear:
         options = [
             (counted[order[: int(n), column]], rival)
@@ -209,11 +210,13 @@ def _share_statements(pipeline: Pipeline, shares: list[dict[str, Any]]) -> Itera
         rows = [row for row in shares if row["axis"] == axis and np.isfinite(row["share"])]
         if rows:
             top = max(rows, key=lambda row: row["share"])
-            offset = ", part of which other " + axis + "s take back" if top["share"] > 1.005 else ""
+            part, offset = f"{phrases.percent(top['share'])} of", ""
+            if top["share"] > 1.005:
+                part, offset = f"{phrases.factor(top['share'])} times", ", which the others reduce"
             yield (
                 f"{axis.capitalize()} {top['label']} has {phrases.percent(top['weight'])} of the "
-                f"weight and supplies {phrases.percent(top['share'])} of {winner}'s lead over "
-                f"{runner_up}{offset} ({'exact' if top['exact'] else 'estimated by removing it'})."
+                f"weight and supplies {part} {winner}'s lead over {runner_up}{offset} "
+                f"({'exact' if top['exact'] else 'estimated by removing it'})."
             )
 
 

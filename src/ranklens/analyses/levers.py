@@ -108,8 +108,7 @@ def metric_lever(pipeline: Pipeline) -> Lever | None:
     n_methods = len(pipeline.order)
     counted = (pipeline.scenario_weights(recipe) > 0) & ~np.isnan(scaled.value).all(axis=(1, 2))
     scaled, weights = scaled[counted], pipeline.scenario_weights(recipe)[counted]
-    by_metric = Losses(scaled.value.swapaxes(0, 1), scaled.size.swapaxes(0, 1))
-    terms = mean_loss(by_metric, weights)
+    terms = mean_loss(scaled.by_metric(), weights)
     present = ~np.isnan(scaled.value)
     linear = recipe.combine == "weighted_sum" and recipe.pool == "mean" and bool(present.all())
 

@@ -46,7 +46,7 @@ def run_multiverse(pipeline: Pipeline) -> Multiverse:
     scores, places, winning = np.full(shape, np.nan), np.full(shape, np.nan), np.zeros(shape, bool)
     refusals = {}
     # Recipes that share their early stages stay together in one piece of work.
-    early = [choice for choice in ("summary", "missing", "scale") if choice in levels]
+    early: list[str] = [choice for choice in ("summary", "missing", "scale") if choice in levels]
     pieces = list(product(*(levels[choice] for choice in early)))
     for summary in levels.get("summary", ()):
         pipeline.runs(summary)

@@ -14,7 +14,7 @@ from ranklens.analyses.results import Names, Real, Record, Result, Table, column
 from ranklens.core.arrays import Floats, Ints, weighted_mean
 from ranklens.core.combining import mean_loss
 from ranklens.core.failures import empty_cells
-from ranklens.core.ranks import Losses, ranks
+from ranklens.core.ranks import ranks
 from ranklens.engine import Pipeline
 
 Better = Literal["lower", "higher"]
@@ -40,7 +40,7 @@ class MetricUsed(Record):
 class RankingRecord(Result):
     """The ranking, the scenario table and the cells behind it."""
 
-    version: Literal[1] = Field(1, alias="schema")
+    version: Literal[1] = Field(default=1, alias="schema")
     title: str | None
     rationale: str | None
     shape: Shape
@@ -143,9 +143,7 @@ def _values(pipeline: Pipeline) -> Floats:
 
 def _by_metric(pipeline: Pipeline) -> dict[str, Any]:
     scaled, order = pipeline.declared.scaled, pipeline.order
-    means = mean_loss(
-        Losses(scaled.value.swapaxes(0, 1), scaled.size.swapaxes(0, 1)), pipeline.weights
-    )
+    means = mean_loss(scaled.by_metric(), pipeline.weights)
     metric, place = np.indices(means.value.shape).reshape(2, -1)
     parts = {
         "value": weighted_mean(pipeline.weights, _values(pipeline).swapaxes(0, 1)),

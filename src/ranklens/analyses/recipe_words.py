@@ -17,7 +17,7 @@ def change_in_words(choice: str, option: str) -> str:
     words = CHOICES[choice][option].words
     return {
         "summary": f"each cell is {words}",
-        "scale": f"values are {words}",
+        "scale": f"every metric is {words}",
         "combine": f"the metrics are combined by {words}",
         "pool": f"the scenarios are pooled by {words}",
     }.get(choice, words)

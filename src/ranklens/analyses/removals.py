@@ -7,7 +7,7 @@ import numpy as np
 from ranklens.analyses.levers import Lever
 from ranklens.core.arrays import Bools, Floats, Ints, highest, lowest
 from ranklens.core.chunks import chunked_map
-from ranklens.core.failures import cells_with_failures, empty_cells
+from ranklens.core.failures import cells_with_failures, empty_cells, incomplete_scenarios
 from ranklens.core.options import CannotRun
 from ranklens.core.pooling import POOLS, means_without_each
 from ranklens.core.ranks import Losses, winners
@@ -60,7 +60,7 @@ def leading(scores: Losses) -> Bools:
 def without_each_rival(pipeline: Pipeline) -> tuple[Ints, list[Ints]]:
     """The rivals examined, best first, and the winners without each."""
     rivals = pipeline.order[~pipeline.winning[pipeline.order]]
-    rows = pipeline.bench.recorded[: len(pipeline.order)].any(axis=(2, 3)).T
+    rows = np.asarray(pipeline.bench.recorded[: len(pipeline.order)].any(axis=(2, 3))).T
     alone = rows & (rows.sum(1, keepdims=True) == 2)
     affected = _scenarios_affected(pipeline) | alone
     counts_rivals = POOLS[pipeline.recipe.pool].sign is not None
@@ -104,7 +104,9 @@ def _scenarios_affected(pipeline: Pipeline) -> Bools:
         (cells == lowest(cells)) | (cells == highest(cells))
     )
     # The worst summary fills failed runs, and the only summary keeps its metric present.
-    affected |= (loss == highest(loss)) & cells_with_failures(stages.summaries).any(-1)[..., None]
+    affected |= (loss == highest(loss)) & cells_with_failures(stages.summaries).any(
+        -1, keepdims=True
+    )
     if recipe.missing == "drop":
         affected |= empty_cells(stages.summaries)
     return np.asarray(affected.any(1))
@@ -120,7 +122,7 @@ def _redone(pipeline: Pipeline, others: Ints, affected: Bools, emptied: Bools) -
     recipe = pipeline.recipe
     if recipe.missing == "drop":
         # Dropping all of these few scenarios is no reason to refuse.
-        summaries = summaries.without(empty_cells(summaries).any(axis=(1, 2), keepdims=True))
+        summaries = summaries.without(incomplete_scenarios(summaries))
         recipe = recipe.model_copy(update={"missing": "skip"})
     again = pipeline.per_scenario(recipe, summaries)
     combined.value[affected], combined.size[affected] = again.value, again.size

@@ -18,7 +18,7 @@ from ranklens.engine import Pipeline
 
 def replicate_units(pipeline: Pipeline) -> Bools:
     """(scenario, method, replicate): what is resampled. One method stands for all if paired."""
-    units = pipeline.bench.recorded.any(2).swapaxes(0, 1)
+    units = np.asarray(pipeline.bench.recorded.any(2)).swapaxes(0, 1)
     return np.asarray(units.any(1, keepdims=True) if pipeline.bench.paired else units)
 
 
@@ -104,7 +104,7 @@ def _bootstrap(pipeline: Pipeline, rows: Ints, slots: Ints) -> Noise | None:
 
     def pilot(chunk: slice, rng: np.random.Generator) -> Floats:
         drawn = runs.resampled(bootstrap_counts(rng, units, chunk.stop - chunk.start))
-        return (drawn.loss - observed) * inflation
+        return np.asarray((drawn.loss - observed) * inflation)
 
     n_pilot = int(np.clip(1e7 / observed.size, 20, 200))
     errors = np.concatenate(list(chunked_map("Gauging noise", pilot, n_pilot, cost, audit.seed)))

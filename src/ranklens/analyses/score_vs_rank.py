@@ -50,9 +50,9 @@ def score_vs_rank(pipeline: Pipeline) -> ScoreVsRank | None:
         causes = _causes(pipeline, ahead, behind)
     if causes:
         statements.append(
-            f"The cause is {'scenario' if len(causes) == 1 else 'the scenarios'} "
-            f"{phrases.listing(causes)}: the size of {pair[0]}'s lead there puts it ahead of "
-            f"{pair[1]} on the mean score, while {pair[1]} has the better mean rank."
+            f"{'Further down, the two disagree. ' if agree else ''}Because of the size of its lead "
+            f"in {phrases.named('scenario', causes)}, {pair[0]} has a better mean score than "
+            f"{pair[1]}, which has the better mean rank."
         )
     return ScoreVsRank.model_validate(
         {

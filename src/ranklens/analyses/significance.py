@@ -131,6 +131,12 @@ def _statements(
         f"{phrases.count(len(adjusted), 'pair')} differ (Wilcoxon tests with Holm's correction, "
         f"at {phrases.percent(alpha)})."
     )
+    n_pairs = len(pipeline.order) * (len(pipeline.order) - 1) // 2
+    if n_pairs * 2.0 ** (1 - result["scenarios"]) > alpha:
+        yield (
+            f"With {result['scenarios']} scenarios and {phrases.count(n_pairs, 'pair')} of "
+            "methods, those tests could not find a difference however large it was."
+        )
     for cycle in result["cycles"][:2]:
         chain = ", which beats ".join([*cycle[1:], cycle[0]])
         yield f"Majorities of scenarios go in a circle: {cycle[0]} beats {chain}."

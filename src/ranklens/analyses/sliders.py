@@ -6,7 +6,6 @@ from ranklens.analyses.levers import metric_lever, scenario_lever
 from ranklens.analyses.results import Names, Record
 from ranklens.analyses.traits import traits_of
 from ranklens.core.pooling import POOLS
-from ranklens.core.ranks import Losses
 from ranklens.engine import Pipeline
 
 # Keeps the page under 5 MB.
@@ -41,7 +40,8 @@ class Sliders(Record):
 
 def sliders(pipeline: Pipeline) -> Sliders | None:
     by_scenario, by_metric = scenario_lever(pipeline), metric_lever(pipeline)
-    metrics, metric_weights = (), [1.0]
+    metrics: Names = ()
+    metric_weights = [1.0]
     scaled = pipeline.declared.scaled[pipeline.in_play]
     if by_metric and by_metric.linear and not np.isnan(scaled.value).any():
         losses, metrics, metric_weights = scaled, by_metric.labels, by_metric.weights.tolist()
@@ -52,7 +52,7 @@ def sliders(pipeline: Pipeline) -> Sliders | None:
     shown = pipeline.order[: _MOST_LOSSES // losses.value[..., 0].size]
     if len(shown) < 2:
         return None
-    losses = Losses(losses.value, np.broadcast_to(losses.size, losses.value.shape))[..., shown]
+    losses = losses[..., shown]
     plain = (losses.size == np.abs(losses.value)).all()
     return Sliders(
         methods=pipeline.names(shown),

@@ -66,15 +66,21 @@ def over_units(pipeline: Pipeline, over: Over) -> RankSets | None:
     low, high = rank_sets(gaps, p, rows, level)
     possible, rivals = pipeline.names(rows[low == 1]), pipeline.order[1:]
     fixed = over == "scenarios" and pipeline.plan.data.resample == "replicates"
-    question = {"replicates": "With new replicates", "scenarios": "On other scenarios like these"}
-    opening = "If the fixed scenarios were a sample" if fixed else question[over]
+    opening = "If the scenarios were a sample" if fixed else f"Given the noise between {over}"
     winner = pipeline.names(rows[:1])[0]
     if len(possible) == 1:
         answer = f"only {winner} can be first"
     else:
         answer = (
-            f"{'at least ' if len(rows) < n else ''}{len(possible):,} methods could be first "
+            f"{'at least ' if len(rows) < n else ''}{len(possible):,} methods could truly be first "
             f"({phrases.listing(possible)}), and {winner} could rank from 1 to {high[0]:,}"
+        )
+    statement = f"{opening}, {answer} ({phrases.percent(level)} confidence)."
+    beaten = int((p[0] <= 1 - level).sum())
+    if high[0] == n and beaten > n // 2:
+        statement += (
+            f" That must hold for {n * (n - 1) // 2:,} pairs at once; tested one by one, the "
+            f"winner beats {beaten:,} of its {n - 1:,} rivals."
         )
     return RankSets.model_validate(
         {
@@ -90,7 +96,7 @@ def over_units(pipeline: Pipeline, over: Over) -> RankSets | None:
                 "se": noise.se[0, rivals],
                 "p_value": p[0, rivals],
             },
-            "statements": [f"{opening}, {answer} ({phrases.percent(level)} confidence)."],
+            "statements": [statement],
             "findings": [] if fixed else list(_caveats(pipeline, over, noise, len(rows))),
         }
     )

@@ -52,10 +52,10 @@ def verdict(pipeline: Pipeline, outcomes: dict[str, Outcome]) -> Verdict:
     holding = [_SURVIVES[name] for name, each in outcomes.items() if each.status == "holds"]
     sentences = []
     if "failures" in failing:
-        sentences.append(f"The result depends on how failed runs count: {failing.pop('failures')}.")
+        sentences.append(f"Failed runs may decide this result: {failing.pop('failures')}.")
     sentences.append(_conditional_claim(pipeline))
     if holding:
-        sentences.append(f"The result survives {phrases.listing(holding, len(holding))}.")
+        sentences.append(f"The result survives {phrases.joined(holding)}.")
     if pipeline.winning.sum() > 1:
         # Tied winners are never significantly apart, which needs no saying.
         failing = {name: why for name, why in failing.items() if name not in _NOISE}

@@ -143,8 +143,8 @@ def _curve(lever: Lever, tipping: Tipping) -> Any:
     grid = np.union1d(np.linspace(0, 1, 41), [tipping.weight[nearest], lever.weights[label]])
     own = np.tile(np.arange(len(lever.labels)) == label, (len(grid), 1)).astype(float)
     path = flip_points.with_weight(lever.weights, own, grid)
-    shown = [*pipeline.order[:1], tipping.rival[nearest], *pipeline.order[1:_CURVE_METHODS]]
-    shown = np.array(list(dict.fromkeys(shown))[:_CURVE_METHODS])
+    wanted = [*pipeline.order[:1], tipping.rival[nearest], *pipeline.order[1:_CURVE_METHODS]]
+    shown = np.array(list(dict.fromkeys(wanted))[:_CURVE_METHODS])
     scores = np.array([lever.score(row[None]).value[0, shown] for row in path])
     return {
         "label": [lever.labels[label]] * scores.size,

@@ -18,8 +18,9 @@ from ranklens.analyses import variance as _variance
 from ranklens.analyses import weights as _weights
 from ranklens.analyses.audit import audit_fields
 from ranklens.analyses.multiverse import run_multiverse
-from ranklens.api.inputs import benchmark_of, pipeline_of
+from ranklens.api.inputs import benchmark_of
 from ranklens.api.saved import Audit, Ranking
+from ranklens.api.workers import pipeline_of
 from ranklens.errors import InputError, valid_names
 
 
@@ -28,8 +29,10 @@ def rank(source: Any, **settings: Any) -> Ranking:
 
     >>> from ranklens import Benchmark
     >>> bench = Benchmark.from_array([[1, 9], [5, 6]], better="lower", methods=["A", "B"])
-    >>> rank(bench).winners, rank(bench, scenario_weights={"scenario_1": 1, "scenario_2": 2}).winners
-    (('A',), ('B',))
+    >>> rank(bench).winners
+    ('A',)
+    >>> rank(bench, scenario_weights={"scenario_1": 1, "scenario_2": 2}).winners
+    ('B',)
     """
     with pipeline_of(source, settings) as pipeline:
         return Ranking.of(ranking.ranking_fields(pipeline), pipeline.bench.source.paths)

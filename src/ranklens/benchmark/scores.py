@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ranklens import phrases
 from ranklens.benchmark.metrics import Metric, describe_metrics
-from ranklens.core.arrays import Bools, Floats
+from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.errors import InputError, setting, valid_names
 from ranklens.findings import Finding, info, warning
 from ranklens.plan import Plan, with_settings
@@ -75,18 +76,18 @@ class Benchmark:
         """The ranked methods' runs: (method, scenario, metric, replicate)."""
         return self.runs[: len(self.methods)]
 
-    @property
+    @cached_property
     def n_replicates(self) -> int:
         """The most runs in any cell."""
         return int(self.recorded[: len(self.methods)].sum(-1).max())
 
-    @property
-    def failed_runs(self) -> Any:
+    @cached_property
+    def failed_runs(self) -> Ints:
         """Runs that failed on some metric, by method and scenario. A cell without rows is one."""
         recorded = self.recorded[: len(self.methods)]
-        measured = ~np.isnan(self.values).all(axis=(0, 3))
+        measured = np.asarray(~np.isnan(self.values).all(axis=(0, 3)))
         failed = (recorded & np.isnan(self.values) & measured[:, :, None]).any(2).sum(-1)
-        return np.maximum(failed, (~recorded.any(-1) & measured).any(-1))
+        return np.asarray(np.maximum(failed, (~recorded.any(-1) & measured).any(-1)))
 
     def __repr__(self) -> str:
         sizes = (*self.values.shape[:3], self.n_replicates)
@@ -112,7 +113,7 @@ class Benchmark:
         Other keywords are the plan's, such as `anchors={"error": (0, 1)}`.
         """
         try:
-            runs = np.ma.filled(np.ma.array(values, dtype=float, copy=True), np.nan)
+            runs: Any = np.ma.filled(np.ma.array(values, dtype=float, copy=True), np.nan)
         except (TypeError, ValueError) as error:
             raise InputError(f"`values` must be a rectangular array of numbers: {error}") from None
         if not 2 <= runs.ndim <= 4 or runs.size == 0:
@@ -125,10 +126,10 @@ class Benchmark:
         names = _labels("metric", metrics, runs.shape[2])
         stated = list(metrics.values()) if isinstance(metrics, Mapping) else [None] * len(names)
         entries = [dict(e) if isinstance(e, Mapping) else {"better": e} for e in stated]
-        if better in ("lower", "higher") if isinstance(better, str) else False:
+        if isinstance(better, str):
             settings["better"] = better
         elif better is not None:
-            each = [better] * len(names) if isinstance(better, str | int | float) else list(better)
+            each = [better] * len(names) if isinstance(better, int | float) else list(better)
             if len(each) != len(names):
                 raise InputError(f"`better` has {len(each)} entries for {len(names)} metrics.")
             entries = [entry | {"better": one} for entry, one in zip(entries, each, strict=True)]
@@ -180,7 +181,7 @@ class Benchmark:
             excluded = phrases.listing(plan.data.exclude_methods, 8)
             findings.append(info("methods_excluded", f"Not ranked, as asked: {excluded}."))
         runs.flags.writeable = recorded.flags.writeable = False
-        kept = np.flatnonzero(usable)
+        kept = np.flatnonzero(usable).tolist()
         return cls(
             methods=tuple(labels[:ranked]),
             scenarios=tuple(scenarios[index] for index in kept),
@@ -196,7 +197,7 @@ class Benchmark:
             source=replace(
                 source,
                 findings=(*source.findings, *findings),
-                left_out=source.left_out | {scenarios[i] for i in np.flatnonzero(~usable)},
+                left_out=source.left_out | {scenarios[i] for i in np.flatnonzero(~usable).tolist()},
             ),
         )
 
@@ -275,7 +276,7 @@ def _usable_scenarios(
         (~compared, "fewer than two methods have rows"),
         (compared & ~usable, "no method has a value"),
     ):
-        if names := [scenarios[index] for index in np.flatnonzero(left_out)]:
+        if names := [scenarios[index] for index in np.flatnonzero(left_out).tolist()]:
             how_many = phrases.count(len(names), "scenario")
             message = f"Left out {how_many} in which {why}: {phrases.listing(names)}."
             findings.append(warning("scenarios_left_out", message))

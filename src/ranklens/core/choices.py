@@ -1,4 +1,4 @@
-"""Every choice with its table of options, in the order of the pipeline. The first is the default."""
+"""Every choice and its options, in the order of the pipeline. The first option is the default."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -114,20 +114,17 @@ def over_present(weights: Floats, losses: Losses) -> Floats:
 def combine(rule: str, losses: Losses, weights: Floats) -> Losses:
     """Apply a rule. `weights` is (..., scenario or 1, metric), at any scale."""
     if losses.value.shape[-2] == 1:
-        shape = (
-            *np.broadcast_shapes(losses.value.shape[:-1], weights.shape),
-            losses.value.shape[-1],
-        )
-        parts = (losses.value, losses.size, losses.failed)
-        value, size, failed = (p if p is None else np.broadcast_to(p, shape) for p in parts)
-        return Losses(np.asarray(value), np.asarray(size), failed)[..., 0, :]
+        only = losses[..., 0, :]
+        shape = np.broadcast_shapes(only.value.shape, weights.shape)
+        return only.broadcast_to(shape)
     weights = over_present(weights, losses)
     missing = np.isnan(losses.value)
     if rule != "weighted_sum" and missing.any():
         lacking = missing & ~missing.all(-1, keepdims=True) & ~missing.all(-2, keepdims=True)
         refuse(lacking, "skm", "combine", f"{rule} needs every metric for every method")
     combined = RULES[rule].kernel(losses, weights)
-    value, failed = combined.value, None
+    value: Floats = combined.value
+    failed = None
     if missing.any():
         value = np.where(weigh(weights, (~missing).astype(float)) > 0, value, np.nan)
     if losses.failed is not None:

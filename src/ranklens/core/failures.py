@@ -15,6 +15,10 @@ def empty_cells(cells: Summaries) -> Bools:
     return missing & ~missing.all(-1, keepdims=True)
 
 
+def incomplete_scenarios(cells: Summaries) -> Bools:
+    return np.asarray(empty_cells(cells).any(axis=(-2, -1), keepdims=True))
+
+
 def cells_with_failures(cells: Summaries) -> Bools:
     return empty_cells(cells) | ((cells.failed_share > 0) & ~np.isnan(cells.loss))
 
@@ -47,8 +51,7 @@ def _skip(cells: Summaries, _: Floats) -> Losses:
 
 
 def _drop(cells: Summaries, _: Floats) -> Losses:
-    incomplete = empty_cells(cells).any(axis=(-2, -1), keepdims=True)
-    value = np.where(incomplete, np.nan, cells.loss)
+    value = np.where(incomplete_scenarios(cells), np.nan, cells.loss)
     nothing_left = np.asarray(np.isnan(value).all(axis=(-3, -2, -1)))
     refuse(nothing_left, "", "missing", "drop needs a scenario in which no method wholly failed")
     return Losses(value, cells.size)

@@ -45,7 +45,9 @@ class CannotRun(Exception):
         return np.broadcast_to(self.where.any(axis=others), (length,))
 
 
-def refuse(where: Bools | bool, axes: str, choice: str, reason: str, lacks: str = "") -> None:
+def refuse(
+    where: Bools | np.bool_ | bool, axes: str, choice: str, reason: str, lacks: str = ""
+) -> None:
     if np.any(where):
         raise CannotRun(choice, reason, np.asarray(where), axes, lacks)
 

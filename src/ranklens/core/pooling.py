@@ -12,10 +12,10 @@ import numpy as np
 from ranklens.core.arrays import Floats, divide, n_present, sum_of_others, weigh, zero_filled
 from ranklens.core.combining import mean_loss
 from ranklens.core.options import Option, refuse
-from ranklens.core.ranks import TOLERANCE, Losses, ranks
+from ranklens.core.ranks import Losses, ranks
 from ranklens.core.scaling import logarithm
 
-# Looser than TOLERANCE, because a running sum of many weights gathers more rounding.
+# Looser than the tolerance of values, because a running sum of many weights gathers more rounding.
 _WEIGHT_TOLERANCE = 1e-10
 _PAIRS_AT_ONCE = 4_000_000
 
@@ -102,7 +102,7 @@ def _worst_case(losses: Losses, weights: Floats) -> Losses:
 def _copeland(places: Losses, weights: Floats) -> Losses:
     rank = places.value
     n = rank.shape[-1]
-    margin = TOLERANCE * weights.sum(-1)[..., None, None]
+    margin = _WEIGHT_TOLERANCE * weights.sum(-1)[..., None, None]
     step = max(1, _PAIRS_AT_ONCE // max(rank.size, weights[..., 0].size * n))
     beaten = []
     for start in range(0, n, step):

@@ -33,6 +33,16 @@ class Losses:
         failed = None if self.failed is None else self.failed[index]
         return Losses(self.value[index], self.size[index], failed)
 
+    def broadcast_to(self, shape: tuple[int, ...]) -> "Losses":
+        if shape == self.value.shape == self.size.shape:
+            return self
+        failed = None if self.failed is None else np.broadcast_to(self.failed, shape)
+        return Losses(np.broadcast_to(self.value, shape), np.broadcast_to(self.size, shape), failed)
+
+    def by_metric(self) -> "Losses":
+        """From (scenario, metric, method) to (metric, scenario, method)."""
+        return Losses(self.value.swapaxes(0, 1), self.size.swapaxes(0, 1))
+
 
 @dataclass(frozen=True)
 class Sorted:
@@ -49,7 +59,7 @@ class Sorted:
     def last(self) -> Ints:
         n = self.starts.shape[-1]
         ends = np.roll(self.starts, -1, axis=-1)[..., ::-1]
-        return n - 1 - np.maximum.accumulate(ends * np.arange(n), axis=-1)[..., ::-1]
+        return np.asarray(n - 1 - np.maximum.accumulate(ends * np.arange(n), axis=-1)[..., ::-1])
 
     def unsorted(self, by_place: Floats | Ints) -> Floats:
         result = np.empty(self.index.size)

@@ -4,7 +4,7 @@ Higher-is-better metrics arrive negated, so each formula is written once.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Literal
 
 import numpy as np
@@ -176,9 +176,7 @@ def scale(cells: Losses, kernels: Sequence[ScaleKernel], given: Yardsticks) -> L
     failed = None if cells.failed is None else np.broadcast_to(cells.failed, shape)
     if len(set(kernels)) == 1:
         scaled = kernels[0](cells, given)
-        return Losses(
-            np.broadcast_to(scaled.value, shape), np.broadcast_to(scaled.size, shape), failed
-        )
+        return replace(scaled.broadcast_to(shape), failed=failed)
     value, size = np.empty(shape), np.empty(shape)
     for kernel in dict.fromkeys(kernels):
         metrics = np.array([each is kernel for each in kernels])

@@ -74,7 +74,9 @@ class PartialSums:
         return cls(ranks.sum(-2), with_last, ranks.shape[-2])
 
     def __add__(self, other: "PartialSums") -> "PartialSums":
-        with_last = {keep: sums + other.with_last[keep] for keep, sums in self.with_last.items()}
+        with_last: dict[Factors, Floats] = {
+            keep: sums + other.with_last[keep] for keep, sums in self.with_last.items()
+        }
         return PartialSums(
             self.over_last + other.over_last, with_last, self.n_levels + other.n_levels
         )
@@ -98,7 +100,7 @@ class PartialSums:
 
         main = cleaned(explained[(f,)] - explained[()] for f in factors)
         rest = (explained[factors[:f] + factors[f + 1 :]] for f in factors)
-        pairs = {
+        pairs: dict[Factors, Floats] = {
             (f, g): cleaned([explained[f, g] - explained[()] - main[f] - main[g]])[0]
             for f, g in combinations(factors, 2)
         }

@@ -45,12 +45,7 @@ class Pipeline:
         self.plan = plan = bench.plan
         self.metric_sets = weight_sets(bench, plan, "metric_weights")
         self.scenario_sets = weight_sets(bench, plan, "scenario_weights")
-        self.recipe = plan.recipe.model_copy(
-            update={
-                choice: getattr(plan.recipe, choice) or next(iter(getattr(plan, choice)), "equal")
-                for choice in ("metric_weights", "scenario_weights")
-            }
-        )
+        self.recipe = plan.declared_recipe
         specs = bench.specs
         self.directions = Directions(
             _column([-1 if metric.better == "higher" else 1 for metric in specs]),

@@ -113,7 +113,7 @@ def sized(argument: str, entries: Sequence[Any] | None, length: int, noun: str) 
 
 def _as_array(scores: ArrayLike) -> Floats:
     try:
-        values = np.ma.filled(np.ma.asarray(scores, dtype=float), np.nan)
+        values: Floats = np.ma.filled(np.ma.asarray(scores, dtype=float), np.nan)
     except (TypeError, ValueError) as error:
         raise InputError(f"`scores` must be a rectangular array of numbers: {error}") from None
     if values.ndim not in (2, 3) or len(values) < 2 or not values.size:

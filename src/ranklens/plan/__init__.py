@@ -1,6 +1,6 @@
 """The plan: the data, the metrics, the recipe and its plausible alternatives."""
 
-from ranklens.plan.loading import load_plan, validated
+from ranklens.plan.loading import load_plan
 from ranklens.plan.models import (
     CHECKS,
     SECTIONS,
@@ -25,6 +25,5 @@ __all__ = [
     "WeightSet",
     "load_plan",
     "matches",
-    "validated",
     "with_settings",
 ]

@@ -42,4 +42,4 @@ def load_plan(path: Path) -> Plan:
         raise InputError(f"{path} is not valid TOML: {error}. Correct that line.") from None
     plan = validated(document, lambda keys: f"{path}, {'.'.join(keys)}" if keys else str(path))
     sha256 = hashlib.sha256(content).hexdigest()
-    return plan.with_origin(name=path.name, folder=path.parent, sha256=sha256)
+    return plan.with_origin(folder=path.parent, sha256=sha256)

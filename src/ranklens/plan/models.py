@@ -226,7 +226,6 @@ class Simulation(_Table):
 class Origin(_Table):
     """Where a plan came from and what has overridden it since. Never part of the file."""
 
-    name: str | None = None
     folder: Path = Path()
     sha256: str | None = None
     departures: tuple[str, ...] = ()
@@ -237,7 +236,7 @@ class Origin(_Table):
 
 
 class Plan(_Table):
-    version: Annotated[Literal[1], BeforeValidator(_finite)] = Field(1, alias="schema")
+    version: Annotated[Literal[1], BeforeValidator(_finite)] = Field(default=1, alias="schema")
     title: str | None = None
     rationale: str | None = None
     data: Data = Data()
@@ -254,6 +253,15 @@ class Plan(_Table):
     @property
     def origin(self) -> Origin:
         return self._origin
+
+    @property
+    def declared_recipe(self) -> Recipe:
+        """The recipe, with weights that it leaves unset settled."""
+        weights = {
+            choice: getattr(self.recipe, choice) or next(iter(getattr(self, choice)), "equal")
+            for choice in ("metric_weights", "scenario_weights")
+        }
+        return self.recipe.model_copy(update=weights)
 
     def with_origin(self, **changes: Any) -> "Plan":
         plan = self.model_copy()

@@ -76,7 +76,8 @@ def _selected_metrics(planned: dict[str, Any], given: Any) -> Any:
         return given
     selected = {}
     for name, value in given.items():
-        stated = value if isinstance(value, Mapping) else {} if value is None else {"better": value}
+        stated = dict(value) if isinstance(value, Mapping) else {"better": value}
+        stated = {key: item for key, item in stated.items() if item is not None}
         for pattern, entry in planned.items():
             if matches(pattern, str(name)):
                 stated = {**entry, **stated}
@@ -118,7 +119,7 @@ def _flattened(plan: Plan) -> dict[str, str]:
             flat[table] = content
     for choice in ("metric_weights", "scenario_weights"):
         sets = getattr(plan, choice)
-        flat[f"recipe.{choice}"] = flat[f"recipe.{choice}"] or next(iter(sets), "equal")
+        flat[f"recipe.{choice}"] = getattr(plan.declared_recipe, choice)
         flat |= {f"{choice}.{k}": v.model_dump(exclude_none=True) for k, v in sets.items()}
     flat["metrics"] = sorted(plan.metrics)
     for name, entry in (*plan.metrics.items(), *plan.origin.adjustments.items()):

@@ -15,7 +15,7 @@ def _views(result: Result) -> dict[str, views.View]:
     return {
         name: views.frame_view(frame, _ROWS)
         for name, frame in tables
-        if 0 < frame.height and frame.width <= 8
+        if frame.height and frame.width <= 8
     }
 
 

@@ -37,7 +37,7 @@ def check_targets(files: Iterable[Location], *folders: Location | None) -> None:
     for path in map(Path, files):
         if path.suffix.lower() not in _FORMATS:
             raise InputError(
-                f"Cannot tell what to write to {path}. End its name in one of {', '.join(_FORMATS)}."
+                f"Cannot tell what to write to {path}. End it in one of {', '.join(_FORMATS)}."
             )
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name a file.")

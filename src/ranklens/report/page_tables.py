@@ -80,7 +80,7 @@ def _weights(weights: Weights, most: int) -> Named:
         for row in weights.by_trait.head(2 * most).iter_rows(named=True)
     ]
     header = ("Scenarios with", "Weight", "First there", "Winner's rank", "Flips at weight")
-    note = views.showing(len(rows), len(weights.by_trait), "levels", "first")
+    note = views.showing(len(rows), len(weights.by_trait), "levels", "the first")
     if weights.scenario and not weights.scenario.exact:
         note += " Flips come from a search, so “never” means that none was found."
     yield "by_trait", View(header, rows, (0, 2, 4), note)
@@ -91,10 +91,10 @@ def _weights(weights: Weights, most: int) -> Named:
             (pl.col("weight") - pl.col("now")).abs(), maintain_order=True
         )
         nearest = [
-            (label, *phrases.percents_apart(now, weight), rival)
+            (label, *reversed(phrases.percents_apart(weight, now)), rival)
             for label, weight, rival, now in tipping.head(most).iter_rows()
         ]
-        note = views.showing(len(nearest), len(tipping), "tipping weights", "nearest")
+        note = views.showing(len(nearest), len(tipping), "tipping weights", "the nearest")
         yield (
             f"{noun}_tipping",
             View((noun.title(), "Weight", "Flips at", "To"), nearest, (0, 3), note),
@@ -130,7 +130,7 @@ def _influence(influence: Influence, most: int) -> Named:
         for axis, label, weight, share, _ in shares.head(most).iter_rows()
     ]
     note = "A negative share favours the runner-up. " + views.showing(
-        len(rows), len(shares), "shares", "largest"
+        len(rows), len(shares), "shares", "the largest"
     )
     yield "shares", View(("Source", "Weight", "Share of the lead"), rows, note=note)
     flipping = influence.without.filter("flips")
@@ -138,7 +138,7 @@ def _influence(influence: Influence, most: int) -> Named:
         (f"{a} {label}", phrases.listing(names))
         for a, label, names, _ in flipping.head(most).iter_rows()
     ]
-    note = views.showing(len(removals), len(flipping), "removals", "first")
+    note = views.showing(len(removals), len(flipping), "removals", "the first")
     yield "removals", View(("Without", "First"), removals, (0, 1), note)
 
 
@@ -154,7 +154,7 @@ def _choices(choices: Choices, most: int) -> Named:
         )
         for method, best, worst, _, changes in notable.head(most).iter_rows()
     ]
-    note = views.showing(len(rows), len(choices.methods), "methods", "most notable")
+    note = views.showing(len(rows), len(choices.methods), "methods", "the most notable")
     yield (
         "recipe_ranges",
         View(("Method", "Ranks", "Fewest changes that make it first"), rows, (0, 2), note),
@@ -167,7 +167,7 @@ def _failures(failures: Failures, most: int) -> Named:
         (method, scenario, f"{failed:,}", "yes" if empty else "")
         for method, scenario, failed, empty in counts.head(most).iter_rows()
     ]
-    note = views.showing(len(rows), len(counts), "cells", "worst")
+    note = views.showing(len(rows), len(counts), "cells", "the worst")
     yield (
         "failure_counts",
         View(("Method", "Scenario", "Failed runs", "Wholly"), rows, (0, 1, 3), note),
@@ -189,7 +189,7 @@ def _failures(failures: Failures, most: int) -> Named:
 
 
 def _pairs(tests: Significance, _: int) -> Named:
-    leaders = tests.mean_ranks["method"].head(8).to_list()
+    leaders = tests.mean_ranks["method"].head(8 if len(tests.mean_ranks) <= 8 else 6).to_list()
     shown = tests.pairs.filter(pl.col("a").is_in(leaders), pl.col("b").is_in(leaders))
     rows = [
         (a, b, f"{wins}–{ties}–{losses}", _p(holm) + (" *" if significant else ""))
@@ -197,8 +197,8 @@ def _pairs(tests: Significance, _: int) -> Named:
     ]
     margin = f" Differences up to {tests.equivalence:g} count as ties." if tests.equivalence else ""
     note = (
-        f"Scenarios won, tied and lost by the first method.{margin} The p-value is Wilcoxon's after "
-        f"Holm's correction for testing every pair; * marks those at most {1 - tests.level:.3g}. "
-        + views.showing(len(rows), len(tests.pairs), "pairs tested")
+        f"Scenarios won, tied and lost by the first method.{margin} The p-value is Wilcoxon's "
+        f"after Holm's correction for testing every pair; * marks p ≤ {1 - tests.level:.3g}. "
+        + views.showing(len(rows), len(tests.pairs), "pairs tested", "those of the leaders")
     )
     yield "pairs", View(("Method", "Against", "Won–tied–lost", "p"), rows, (0, 1), note)

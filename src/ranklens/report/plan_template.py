@@ -95,7 +95,7 @@ def _lines(bench: Benchmark, undecided: list[str], folder: Path) -> Iterator[str
     yield "\n[recipe]"
     for choice, meaning in _MEANINGS.items():
         yield from _comment(f"{meaning}: {', '.join(CHOICES[choice])}")
-        option = getattr(plan.recipe, choice)
+        option = getattr(plan.declared_recipe, choice)
         # Stating "equal" would silently overrule a set that is added above.
         unset = choice.endswith("_weights") and option == "equal" and not getattr(plan, choice)
         yield f"{'# ' if unset else ''}{choice} = {_toml(option)}"
@@ -107,7 +107,7 @@ def _lines(bench: Benchmark, undecided: list[str], folder: Path) -> Iterator[str
                 f"# {choice} = {_toml(usual)}" if listed is None else f"{choice} = {_toml(listed)}"
             )
     yield "\n[checks]"
-    yield f"min_tilt = {plan.checks.min_tilt} # the winner must survive any smaller tilt of the weights"
+    yield f"min_tilt = {plan.checks.min_tilt} # the winner must survive any smaller tilt"
     yield f"level = {plan.checks.level}"
     yield '# require = ["weights", "failures"] # for `ranklens check`; by default, all that apply'
 
@@ -147,4 +147,5 @@ def _weights(bench: Benchmark) -> Iterator[str]:
             if len(labels) <= 12 or choice == "metric_weights":
                 yield f"# values = {_toml(dict.fromkeys(labels, 1))}"
             else:
-                yield '# column = "NAME" # or values = { LABEL = 1, ... }, or traits = { NAME = { LEVEL = 1, ... } }'
+                yield '# column = "NAME" # or values = { LABEL = 1 }'
+                yield "# or traits = { NAME = { LEVEL = 1 } }"

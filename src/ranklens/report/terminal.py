@@ -64,7 +64,9 @@ def _blocks(
     result: RankingRecord, verdict: Verdict | None, details: bool, width: int
 ) -> Iterator[RenderableType]:
     is_audit = isinstance(result, AuditRecord)
-    yield text(verdict.text if verdict else result.statements[0], "" if verdict else "bold")
+    answer = text(verdict.text if verdict else result.statements[0])
+    answer.highlight_words([phrases.printable(result.statements[0])], "bold")
+    yield answer
     if verdict:
         yield _checks(verdict) if details else _tally(verdict)
     n_rows = result.shape.methods if details else 8 if is_audit else 20

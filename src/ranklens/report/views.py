@@ -92,8 +92,8 @@ def numbers(values: Sequence[float | None], digits: int = 4) -> list[str]:
     return ["–" if value is None else phrases.number(value, digits) for value in values]
 
 
-def showing(shown: int, total: int, noun: str, which: str = "leading") -> str:
-    return f"Showing the {shown:,} {which} of {total:,} {noun}." if shown < total else ""
+def showing(shown: int, total: int, noun: str, which: str = "the leaders") -> str:
+    return f"Showing {shown:,} of {total:,} {noun}: {which}." if shown < total else ""
 
 
 def rank_sets(result: RankingRecord) -> dict[str, RankSets]:
@@ -133,8 +133,9 @@ def ranking_view(result: RankingRecord, most: int, n_sets: int = 2) -> View:
     if shown_sets:
         units = " or ".join(over for over, _ in shown_sets)
         notes.append(
-            f"Rank sets hold all true ranks together with {phrases.percent(shown_sets[0][1].level)} "
-            f"confidence, given the noise between {units}."
+            "Rank sets hold all true ranks together with "
+            f"{phrases.percent(shown_sets[0][1].level)} confidence, given the noise between "
+            f"{units}."
         )
     rows = list(zip(*columns.values(), strict=True))
     return View(list(columns), rows, (1,), " ".join(filter(None, notes)))
@@ -201,7 +202,7 @@ def frame_view(frame: pl.DataFrame, most: int) -> View:
         else:
             columns.append(["–" if value is None else str(value) for value in column])
     text = [index for index, dtype in enumerate(frame.dtypes) if not dtype.is_numeric()]
-    note = showing(min(most, len(frame)), len(frame), "rows", "first")
+    note = showing(min(most, len(frame)), len(frame), "rows", "the first")
     return View(frame.columns, list(zip(*columns, strict=True)), text, note)
 
 

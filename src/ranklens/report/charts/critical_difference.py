@@ -87,7 +87,7 @@ def critical_difference_chart(audit: AuditRecord) -> Chart | None:
         layers.append(side_labels([{"x": 0, "y": y, "text": f"CD = {difference}", "side": 0}]))
     caption = (
         "Mean ranks over the scenarios. A thick bar joins methods among which no pair differs in "
-        f"the Wilcoxon tests with Holm's correction{'' if bars else '; here there is none'}. {ruler} "
-        f"{views.showing(len(ranks), audit.shape.methods, 'methods')}"
+        f"the Wilcoxon tests with Holm's correction{'' if bars else '; here there is none'}. "
+        f"{ruler} {views.showing(len(ranks), audit.shape.methods, 'methods')}"
     )
     return chart(caption.strip(), {"layer": layers, "width": _WIDTH, "height": height})

@@ -1,12 +1,13 @@
 """Charts of what moves the ranking: weights, recipes, and the shares of variance."""
 
 from itertools import groupby
+from random import Random
 
 import polars as pl
 
 from ranklens import phrases
 from ranklens.analyses.audit import AuditRecord
-from ranklens.analyses.variance import Shares
+from ranklens.analyses.shares import Shares
 from ranklens.analyses.weights import WeightFlips
 from ranklens.report import views
 from ranklens.report.charts.standings import heatmap
@@ -33,17 +34,21 @@ _PERCENT = {"format": "%", "tickCount": 5}
 def tipping_chart(audit: AuditRecord, flips: WeightFlips | None, noun: str) -> Chart | None:
     if flips is None or flips.curve.is_empty():
         return None
-    label, methods = (
-        flips.curve["label"][0],
-        flips.curve["method"].unique(maintain_order=True).to_list(),
-    )
+    label = flips.curve["label"][0]
+    methods = flips.curve["method"].unique(maintain_order=True).to_list()
     _, weight, rival, now = flips.tipping.row(by_predicate=pl.col("label") == label)
+    curve, title = flips.curve, [f"Score ({audit.better} is better)"]
+    gap = pl.col("score") - pl.col("score").first().over("weight")
+    # When all scores rise or fall together, their crossing shows only in the differences.
+    if curve.select(pl.col("score").std() > 4 * gap.std()).item():
+        curve = curve.with_columns(score=gap)
+        title = ["Score minus the winner's", f"({audit.better} is better)"]
     points = [
         {"weight": at, "method": methods.index(method), "score": score}
-        for _, at, method, score in flips.curve.iter_rows()
+        for _, at, method, score in curve.iter_rows()
     ]
     x = quantity("weight", wrapped(f"Weight of {noun} {label}", 56), _PERCENT, domain=[0, 1])
-    y = quantity("score", f"Score ({audit.better} is better)", {"tickCount": 5}, zero=False)
+    y = quantity("score", title, {"tickCount": 5}, zero=False)
     colour = method_legend(methods, method_colours(audit))
     crossing = [point for point in points if point["weight"] == weight and point["method"] == 0]
     then, at_present = phrases.percents_apart(weight, now)
@@ -74,7 +79,7 @@ def acceptability_chart(flips: WeightFlips | None, noun: str) -> Chart | None:
             "text": ""
             if not share
             else "<1"
-            if share < 0.005
+            if share <= 0.005
             else ">99"
             if 0.995 <= share < 1 - 1e-9
             else f"{100 * share:.0f}",
@@ -85,8 +90,8 @@ def acceptability_chart(flips: WeightFlips | None, noun: str) -> Chart | None:
     caption = (
         f"The percentage of {sampled.draws:,} random {noun} weightings in which each method takes "
         f"each rank. They are drawn around the declared weights (Dirichlet, concentration "
-        f"{sampled.concentration:g}). {views.showing(len(shares), len(sampled.win_share), 'methods')}"
-    )
+        f"{sampled.concentration:g}). "
+    ) + views.showing(len(shares), len(sampled.win_share), "methods")
     return heatmap(
         cells, list(shares), [f"#{place + 1}" for place in range(len(shares))], caption.strip()
     )
@@ -102,12 +107,10 @@ def specification_chart(audit: AuditRecord) -> Chart | None:
         rank=pl.col("ranks").list.first(),
         first=pl.col("winners").list.eval(pl.element().replace_strict(place)).list.min(),
     ).sort("rank", "first", *reversed(choices.options), maintain_order=True)
-    every = -(-len(recipes) // _MOST_RECIPES)
-    rows = (
-        recipes.drop("scores", "ranks")
-        .filter((pl.int_range(pl.len()) % every == 0) | pl.col("declared"))
-        .to_dicts()
-    )
+    # A regular stride would fall into step with the options, and skip some altogether.
+    sample = Random(0).sample(range(len(recipes)), min(len(recipes), _MOST_RECIPES))
+    kept = pl.int_range(pl.len()).is_in(sample) | pl.col("declared")
+    rows = recipes.drop("scores", "ranks").filter(kept).to_dicts()
     colours = method_colours(audit)
     firsts = [order[index] for index in sorted({row["first"] for row in rows})]
     named = [method for method in firsts if colours[method] != GREY]
@@ -118,17 +121,22 @@ def specification_chart(audit: AuditRecord) -> Chart | None:
             "x": index + 0.5,
             "method": named.index(first) if first in named else len(named) - 1,
         }
-    options = [(choice, option) for choice, listed in choices.options.items() for option in listed]
+    options = [
+        (choice, option)
+        for choice, listed in choices.options.items()
+        for option in listed
+        if option in recipes[choice]
+    ]
     marks = []
     for index, (choice, option) in enumerate(options):
-        for (used, method), run in groupby(
-            rows, lambda row: (row[choice] == option, row["method"])
-        ):  # noqa: B023
-            at = [row["x"] for row in run]
+        start = 0
+        for (used, method), run in groupby((row[choice] == option, row["method"]) for row in rows):
+            end = start + len(list(run))
             if used:
                 marks.append(
-                    {"option": index, "x": at[0] - 0.45, "to": at[-1] + 0.45, "method": method}
+                    {"option": index, "x": start + 0.05, "to": end - 0.05, "method": method}
                 )
+            start = end
     x = quantity("x", None, domain=[0, len(rows)], nice=False) | {"axis": None}
     worst = max(2, *(row["rank"] for row in rows))
     y = quantity(
@@ -165,13 +173,15 @@ def specification_chart(audit: AuditRecord) -> Chart | None:
         ],
         "spacing": 8,
     }
-    thinned = f" Showing {len(rows)} of {len(recipes):,}, evenly spaced." if every > 1 else ""
+    thinned = views.showing(len(rows), len(recipes), "recipes", "drawn at random")
     caption = (
-        f"Each column is one recipe: the rank of {winner} above, and the options used below.{thinned} "
-        "How many recipes a method wins is not a probability: only the declared one counts."
+        f"Each column is one recipe: the rank of {winner} above, and the options used below. How "
+        f"many recipes a method wins is not a probability: only the declared one counts. {thinned}"
     )
     labels = [wrapped(f"{choice}: {option}", 80) for choice, option in options]
-    return chart(caption, spec, option=labels, method=[wrapped(method, 64) for method in named])
+    return chart(
+        caption.strip(), spec, option=labels, method=[wrapped(method, 64) for method in named]
+    )
 
 
 def shares_chart(shares: Shares | None, caption: str) -> Chart | None:

@@ -40,7 +40,7 @@ def ranking_chart(result: RankingRecord) -> Chart:
             rows, sets.intervals.iter_rows(), sets.rank_sets.iter_rows(), strict=False
         ):
             row |= {"from": interval[2], "to": interval[3], "best": span[1], "worst": span[2]}
-    names = [wrapped(method) for method in top["method"]]
+    names = [wrapped(method, 34 if len(method) > 34 else 24) for method in top["method"]]
     colour = {"color": literal("colour")}
 
     def panel(y: Spec, x: Spec, low: str, high: str, **bar: object) -> Spec:
@@ -126,11 +126,11 @@ def scenario_chart(result: RankingRecord) -> Chart | None:
             "column" if turned else "row": scenarios.index(scenario),
             "row" if turned else "column": methods.index(method),
             "shade": _shade(rank, worst),
-            "text": views.rank_text(rank) + ("×" if failed else ""),
+            "text": views.rank_text(rank) + ("†" if failed else ""),
         }
         for scenario, method, _, rank, failed in grid.sort("scenario", "method").iter_rows()
     ]
-    failures = " × marks failed runs." if grid["failed"].any() else ""
+    failures = " † marks failed runs." if grid["failed"].any() else ""
     caption = f"Each method's rank in each scenario; darker is better.{failures} "
     caption += views.grid_note(result, len(scenarios), len(methods))
     rows, columns = (methods, scenarios) if turned else (scenarios, methods)
@@ -165,7 +165,7 @@ def metric_chart(result: RankingRecord) -> Chart | None:
         "The combined score beside each metric's mean scaled loss, where 0 is best. Darker is a "
         "better rank in that column.",
         views.showing(len(methods), result.shape.methods, "methods"),
-        views.showing(len(metrics), result.shape.metrics, "metrics", "first"),
+        views.showing(len(metrics), result.shape.metrics, "metrics", "the first"),
     ]
     return heatmap(cells, methods, ["Combined", *metrics], " ".join(filter(None, caption)))
 
@@ -212,7 +212,7 @@ def slope_chart(audit: AuditRecord) -> Chart | None:
         side_labels(labels),
         side_labels(titles, fontWeight="bold"),
     ]
-    caption = "The order by mean score and by mean rank. Crossing lines are pairs on which they disagree. "
+    caption = "The order by mean score and by mean rank. Where lines cross, the two disagree. "
     caption += views.showing(len(top), len(table), "methods")
     return chart(caption.strip(), {"layer": layers, "width": width, "height": step * len(top)})
 

@@ -70,7 +70,7 @@ def chart(caption: str, spec: Spec, **labels: Sequence[Sequence[str]]) -> Chart:
 
 def wrapped(label: str, width: int = 24) -> list[str]:
     """Break a label into lines, after a separator where there is one."""
-    pattern = rf".{{1,{width}}}$|.{{{width // 2},{width - 1}}}[\s_./-]|.{{{width}}}"
+    pattern = rf".{{1,{width}}}$|.{{{width // 2},{width - 1}}}(?:[\s_/-]|\.(?!\d))|.{{{width}}}"
     lines = [line.strip() for line in re.findall(pattern, printable(label))] or [""]
     return lines if len(lines) <= 5 else [*lines[:3], "…", lines[-1]]
 
@@ -116,7 +116,11 @@ def layer(rows: Sequence[Spec], mark: str, encoding: Spec, **style: Any) -> Spec
 
 
 def whole_ticks(largest: float) -> Spec:
-    return {"format": "d", "tickMinStep": 1, "tickCount": max(1, min(5, int(largest) - 1))}
+    """Ticks for an axis of ranks, which always shows rank 1."""
+    steps = (digit * 10**power for power in range(5) for digit in (1, 2, 5))
+    step = next(step for step in steps if largest <= 7 * step)
+    values = sorted({1, *range(step, int(largest) + 1, step)})
+    return {"format": "d", "values": values, "labelFlush": False}
 
 
 def method_colours(result: RankingRecord) -> dict[str, str]:
@@ -146,6 +150,7 @@ def method_legend(
             "title": title,
             "labelExpr": "method_names[datum.value]",
             "orient": "top",
+            "offset": 24,
             "columns": 1
             if max(map(len, methods)) > 26
             else 2

@@ -1,0 +1,95 @@
+"""Small benchmarks, and the command line run in this process."""
+
+import json
+import string
+from dataclasses import dataclass
+
+import numpy as np
+
+import ranklens as rl
+from ranklens.cli import main
+
+NAN = float("nan")
+POOLS = (
+    "mean",
+    "median",
+    "geometric_mean",
+    "trimmed_mean",
+    "worst_case",
+    "mean_rank",
+    "win_rate",
+    "copeland",
+)
+RULES = ("weighted_sum", "topsis", "vikor", "promethee_ii", "comet")
+WEIGHTINGS = ("equal", "entropy", "std", "critic")
+
+
+def bench(values, better="lower", **settings):
+    """Methods A, B, ... by scenarios 1, 2, ... by metrics m1, m2, ... by replicates."""
+    shape = (*np.shape(values), 1)
+    settings.setdefault("methods", list(string.ascii_uppercase[: shape[0]]))
+    settings.setdefault("scenarios", [str(index + 1) for index in range(shape[1])])
+    settings.setdefault("metrics", [f"m{index + 1}" for index in range(shape[2])])
+    return rl.Benchmark.from_array(values, better=better, **settings)
+
+
+def by_metrics(values, better="higher", **settings):
+    """One scenario, given as methods by metrics."""
+    return bench(np.array(values, dtype=float)[:, None, :], better, **settings)
+
+
+def column(result, name):
+    """A column of the ranking, in the order of the methods' labels."""
+    return result.ranking.sort("method")[name].to_list()
+
+
+def rows_by(frame, key):
+    return {row[key]: row for row in frame.to_dicts()}
+
+
+def statuses(audit):
+    return dict(audit.verdict.checks.select("id", "status").iter_rows())
+
+
+def codes(result):
+    return {finding.code for finding in result.findings}
+
+
+@dataclass
+class Run:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        def refuse(constant):
+            raise AssertionError(f"{constant} is not strict JSON")
+
+        return json.loads(self.out, parse_constant=refuse)
+
+    @property
+    def words(self):
+        return " ".join(self.out.split())
+
+
+def run_cli(capsys, *arguments):
+    code = main([str(argument) for argument in arguments])
+    return Run(code, *capsys.readouterr())
+
+
+AWKWARD_LABELS = ("</script><b>", "a.b", "=1+1", "50%_x", "[red]*x*|", r"{{7}}\&#$~^", "@`x` \"q'")
+
+
+def awkward_audit():
+    """Every chart applies, and every label is also markup in some output."""
+    values = np.random.default_rng(1).uniform(1, 2, (7, 7, 2))
+    data = bench(
+        values,
+        methods=AWKWARD_LABELS,
+        scenarios=AWKWARD_LABELS,
+        metrics=AWKWARD_LABELS[:2],
+        traits={"=<b>": ["</script>"] * 3 + ["+x"] * 4},
+    )
+    few = {"combine": ["topsis"], "metric_weights": []}
+    return rl.audit(data, title="</title><b>", rationale="<b>why", alternatives=few, resamples=50)

@@ -1,0 +1,79 @@
+"""Whole audits of small, awkward tables under random recipes: each ends, and agrees with itself."""
+
+import json
+
+import numpy as np
+import pytest
+
+import ranklens as rl
+from ranklens.core.choices import CHOICES
+from ranklens.report.charts import as_svg, charts_of
+
+from helpers import NAN, bench, rows_by
+
+
+def awkward(seed):
+    rng = np.random.default_rng(seed)
+    shape = (
+        rng.choice([2, 3, 5]),
+        rng.choice([1, 2, 4]),
+        rng.choice([1, 1, 2, 3]),
+        rng.choice([1, 1, 3]),
+    )
+    values = [rng.integers(1, 3, shape) / 10, rng.uniform(1, 2, shape), np.ones(shape)][
+        rng.choice(3, p=[0.5, 0.4, 0.1])
+    ]
+    values[rng.random(shape) < rng.choice([0, 0.1, 0.4])] = NAN
+    values[rng.random(shape) < rng.choice([0, 0, 0.05])] = 1e15
+    settings = {
+        choice: str(rng.choice(list(options)))
+        for choice, options in CHOICES.items()
+        if rng.random() < 0.4
+    }
+    settings["resample"] = str(rng.choice(["scenarios", "replicates"]))
+    settings["alternatives"] = {
+        "combine": ["vikor"],
+        "metric_weights": ["critic"],
+        "scale": ["rank"],
+    }
+    reading = {
+        "better": [["lower", "higher", 0.15][rng.integers(3)] for _ in range(shape[2])],
+        "paired": bool(rng.random() < 0.7),
+        "penalty": 1.5,
+        "references": ["A"],
+        "traits": {"t": rng.integers(2, size=shape[1])},
+    }
+    if rng.random() < 0.3:
+        reading |= {"anchors": (0, 2), "clip": bool(rng.random() < 0.5)}
+    data = bench(values, **reading)
+    for choice, labels in (("scenario_weights", data.scenarios), ("metric_weights", data.metrics)):
+        if rng.random() < 0.3:
+            settings[choice] = {label: int(rng.integers(3)) for label in labels}
+    return data, settings
+
+
+@pytest.mark.parametrize("block", range(6))
+def test_an_audit_ends_and_agrees_with_itself(block, tmp_path):
+    audited = 0
+    for seed in range(20 * block, 20 * (block + 1)):
+        try:
+            data, settings = awkward(seed)
+            rl.rank(data, **settings)
+        except rl.InputError:
+            continue
+        audit = rl.audit(data, resamples=20, **settings)
+        audited += 1
+        audit.save(*(tmp_path / f"a.{kind}" for kind in ("json", "md", "tex")), tables=tmp_path)
+        assert rl.Audit.load(tmp_path / "a.json") == audit, seed
+        prose = json.dumps([audit.to_dict()[part] for part in ("verdict", "findings")]) + str(audit)
+        prose += (tmp_path / "a.md").read_text()
+        assert not {"nan", "inf", "None", "nan%"} & set(prose.replace(",", " ").split()), seed
+        assert all(winner in audit.verdict.text for winner in audit.winners[:2]), seed
+        for flips in filter(None, (audit.weights.scenario, audit.weights.metric)):
+            ranges = rows_by(flips.attainable, "method")
+            assert all(ranges[winner]["can_win"] for winner in audit.winners), seed
+            assert sum(flips.sampled[0].win_share.values()) == pytest.approx(1), seed
+        charts = charts_of(audit)
+        if seed % 10 == 0:
+            assert all("NaN" not in as_svg(chart) for chart in charts.values()), seed
+    assert audited >= 8

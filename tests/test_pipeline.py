@@ -1,0 +1,243 @@
+"""The engine against a plain reimplementation, against pymcdm, and against its own invariants."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+from pymcdm import methods, weights
+from pymcdm.methods.comet_tools import FunctionExpert
+from pytest import approx
+
+import ranklens as rl
+from ranklens.plan import Plan
+
+import oracle
+from helpers import NAN, POOLS, RULES, WEIGHTINGS, bench, by_metrics, codes, column
+
+
+def random_problem(seed):
+    """Values with ties and failures, and a recipe that can usually run on them."""
+    rng = np.random.default_rng(seed)
+    shape = (rng.integers(2, 6), rng.integers(1, 6), rng.choice([1, 2, 3]), rng.choice([1, 2, 5]))
+    values = rng.integers(2, 7, shape) / 10 if seed % 2 else rng.uniform(0.1, 9, shape)
+    values[rng.random(shape) < rng.choice([0, 0.15])] = NAN
+    values[:, :, :, 0][0] = np.nan_to_num(values[:, :, :, 0][0], nan=0.4)
+    better = [["lower", "higher", 0.33][rng.choice(3, p=[0.4, 0.4, 0.2])] for _ in range(shape[2])]
+    scales = ["min_max", "zscore", "rank", "log_min_max"] + ["none"] * 3 * int(shape[2] == 1)
+    recipe = {
+        "missing": rng.choice(["worst", "worst", "skip", "drop", "penalty"]),
+        "summary": rng.choice(["mean", "median"]),
+        "scale": rng.choice(scales),
+        "combine": rng.choice(RULES),
+        "pool": rng.choice(POOLS),
+        "ties": rng.choice(["average", "min", "max", "dense"]),
+    }
+    metric_weights = rng.integers(1, 4, shape[2]).tolist()
+    if rng.random() < 0.5 and recipe["missing"] != "skip" and shape[2] > 1:
+        metric_weights = str(rng.choice(["entropy", "std", "critic", "merec"]))
+    scenario_weights = rng.integers(1, 4, shape[1]).tolist()
+    return values, better, metric_weights, scenario_weights, {k: str(v) for k, v in recipe.items()}
+
+
+def ranked(values, better, metric_weights, scenario_weights, recipe):
+    data = bench(values, better, penalty=0.5)
+    if not isinstance(metric_weights, str):
+        metric_weights = dict(zip(data.metrics, metric_weights, strict=True))
+    by_scenario = dict(zip(data.scenarios, scenario_weights, strict=True))
+    return rl.rank(data, metric_weights=metric_weights, scenario_weights=by_scenario, **recipe)
+
+
+@pytest.mark.parametrize("block", range(6))
+def test_every_option_agrees_with_plain_loops(block):
+    compared = 0
+    for seed in range(200 * block, 200 * (block + 1)):
+        values, better, metric_weights, scenario_weights, recipe = problem = random_problem(seed)
+        try:
+            result = ranked(*problem)
+        except rl.InputError:
+            continue
+        losses = oracle.scores(
+            values.tolist(), better, metric_weights, scenario_weights, 0.5, recipe
+        )
+        sign = 1 if result.better == "lower" else -1
+        assert column(result, "score") == approx([sign * x for x in losses], abs=1e-9), seed
+        expected = oracle.rank_of(dict(enumerate(losses)), ties=recipe["ties"])
+        assert column(result, "rank") == list(expected.values()), seed
+        compared += 1
+    assert compared > 130
+
+
+@pytest.mark.parametrize("block", range(3))
+def test_label_order_units_and_direction_change_no_rank(block):
+    compared = 0
+    for seed in range(5000 + 80 * block, 5000 + 80 * (block + 1)):
+        values, better, metric_weights, scenario_weights, recipe = random_problem(seed)
+        recipe["missing"] = recipe["missing"].replace("penalty", "worst")
+        try:
+            expected = column(
+                ranked(values, better, metric_weights, scenario_weights, recipe), "rank"
+            )
+        except rl.InputError:
+            continue
+        rng = np.random.default_rng(seed)
+        m, s, k, r = (rng.permutation(n) for n in values.shape)
+        units = 10.0 ** rng.integers(-9, 10, len(better))
+        if recipe["scale"] != "log_min_max" and recipe["pool"] != "geometric_mean":
+            units *= rng.choice([-1, 1], len(better))
+        reverse = {"lower": "higher", "higher": "lower"}
+        better = [
+            old * unit if isinstance(old, float) else old if unit > 0 else reverse[old]
+            for old, unit in zip(better, units, strict=True)
+        ]
+        if not isinstance(metric_weights, str):
+            metric_weights = [metric_weights[index] for index in k]
+        changed = ranked(
+            (values * units[:, None])[np.ix_(m, s, k, r)],
+            [better[index] for index in k],
+            metric_weights,
+            [scenario_weights[index] for index in s],
+            recipe,
+        )
+        assert column(changed, "rank") == [expected[index] for index in m], seed
+        compared += 1
+    assert compared > 50
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_row_order_changes_no_rank(seed):
+    rng = np.random.default_rng(seed)
+    keys = np.indices((5, 4, 3)).reshape(3, -1)
+    table = pl.DataFrame(
+        {
+            name: [f"{name}{i}" for i in key]
+            for name, key in zip(("method", "task", "seed"), keys, strict=True)
+        }
+    ).with_columns(rmse=rng.integers(1, 4, 60) / 10, auc=rng.integers(5, 8, 60) / 10)
+    recipe = {"metrics": ["rmse", "auc"], "combine": RULES[seed % 5], "pool": POOLS[3 + seed % 5]}
+    shuffled = table[rng.permutation(60)]
+    assert column(rl.rank(shuffled, **recipe), "rank") == column(rl.rank(table, **recipe), "rank")
+
+
+def unchanged(values, cost=False):
+    return values
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_rules_agree_with_pymcdm(seed):
+    rng = np.random.default_rng(seed)
+    z = rng.uniform(0.05, 0.95, (rng.integers(4, 9), rng.integers(2, 6)))
+    n = z.shape[1]
+    w, benefit = rng.dirichlet(np.ones(n)), np.ones(n)
+    expert = FunctionExpert(lambda a, b: 1.0 if a @ w > b @ w else 0.0 if a @ w < b @ w else 0.5)
+    expected = {
+        "weighted_sum": 1 - methods.WSM(unchanged)(z, w, benefit, validation=False),
+        "topsis": 1 - methods.TOPSIS(unchanged)(z, w, benefit, validation=False),
+        "vikor": methods.VIKOR()(z, w, benefit, validation=False),
+        "promethee_ii": (1 - methods.PROMETHEE_II("usual")(z, w, benefit, validation=False)) / 2,
+        "comet": 1 - methods.COMET([[0, 1]] * n, expert)(z, validation=False),
+    }
+    data = by_metrics(z, anchors=(0, 1))
+    for rule, losses in expected.items():
+        result = rl.rank(data, combine=rule, metric_weights=dict(zip(data.metrics, w, strict=True)))
+        assert column(result, "score") == approx(losses, abs=1e-12), rule
+
+
+@pytest.mark.parametrize("name", [*WEIGHTINGS, "merec"])
+def test_weightings_agree_with_pymcdm(name):
+    z = np.random.default_rng(1).uniform(0.05, 0.95, (7, 4))
+    function = getattr(weights, f"{'standard_deviation' if name == 'std' else name}_weights")
+    expected = function(z, np.ones(4)) if name == "merec" else function(z)
+    found = rl.mcda.run(z, ["higher_is_better"] * 4, name, bounds=[(0, 1)] * 4).weights
+    assert found == approx(expected, abs=1e-12)
+
+
+def test_ratio_and_reference_range_with_excluded_references():
+    values = [[2, 30], [4, 10], [8, 20], [1, 40]]
+    ratio = rl.rank(bench(values, references=["C"], exclude_methods=["C", "D"]), scale="ratio")
+    assert column(ratio, "score") == approx([(2 / 8 + 30 / 20) / 2, (4 / 8 + 10 / 20) / 2])
+    assert "mean_of_ratios" in codes(ratio)
+    higher = rl.rank(bench(values, "higher", references=["C"]), scale="ratio")
+    assert column(higher, "score")[0] == approx((8 / 2 + 20 / 30) / 2)
+    ranged = bench(values, references=["C", "D"], exclude_methods=["C", "D"])
+    result = rl.rank(ranged, scale="reference_range")
+    assert column(result, "score") == approx([(1 / 7 + 0.5) / 2, (3 / 7 - 0.5) / 2])
+    assert "outside_anchors" in codes(result)
+    with pytest.raises(rl.InputError, match=r"references that differ.*scenario '1'"):
+        rl.rank(bench(values, references=["C"]), scale="reference_range")
+
+
+def test_anchors_are_mirrored_and_clipped_on_request():
+    values = [[0.6], [1.2]]
+    assert column(rl.rank(bench(values, "higher", anchors=(0.5, 1))), "score") == approx(
+        [0.8, -0.4]
+    )
+    clipped = bench(values, "higher", anchors=(0.5, 1), clip=True)
+    assert column(rl.rank(clipped), "score") == approx([0.8, 0])
+
+
+def test_each_metric_keeps_its_declared_scale():
+    metrics = {"a": {"anchors": (0, 10)}, "b": {"scale": "rank"}, "c": {}}
+    result = rl.rank(by_metrics([[1, 5, 0], [2, 7, 1], [6, 100, 4]], "lower", metrics=metrics))
+    assert result.cells.filter(method="B")["scaled"].to_list() == approx([0.2, 0.5, 0.25])
+    assert [f.message for f in result.findings if f.code == "scale_assumed"][0].count(" c,") == 1
+
+
+def test_failed_runs_cannot_cancel_a_bias():
+    values = [[[[-1, NAN]]], [[[2, 2]]], [[[1.2, 1.2]]]]
+    result = rl.rank(bench(values, 0.0))
+    assert column(result, "score") == approx([1.5, 2, 1.2])
+    assert result.cells["value"].to_list() == [-1, 2, 1.2]
+
+
+def test_the_median_of_a_rate_stays_its_mean():
+    result = rl.rank(bench([[[[1, 1, 0]]], [[[1, 1, 1]]]], "higher"), summary="median")
+    assert column(result, "score") == approx([2 / 3, 1])
+    assert "median_not_used" in codes(result)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "message"),
+    [
+        ({"missing": "error"}, "method 'A', scenario '2', metric 'm1'"),
+        ({"missing": "penalty"}, "needs a stated penalty"),
+        ({"missing": "skip", "combine": "topsis"}, "topsis needs every metric"),
+        ({"scale": "anchors"}, r"metric 'm1'\. Add anchors="),
+        ({"metric_weights": "merec"}, "merec needs scaled scores above zero"),
+        ({"scenario_weights": {"1": 1}}, "no weight for '2'"),
+        ({"scenario_weights": {"1": 1, "2": 1, "3": 1}}, "'3' matches nothing"),
+        ({"scenario_weights": {"1": -1, "2": 2}}, "negative"),
+        ({"metric_weights": {"m1": 0, "m2": 0}}, "every weight is zero"),
+        ({"metric_weights": {"m1": NAN, "m2": 1}}, "not a finite number"),
+        ({"better": "higher"}, "shapes the Benchmark"),
+    ],
+)
+def test_a_recipe_that_cannot_run_says_where(recipe, message):
+    data = bench([[[1, 2], [NAN, 3]], [[2, 1], [4, 5]], [[3, 3], [5, 4]]])
+    with pytest.raises(rl.InputError, match=message):
+        rl.rank(data, **recipe)
+
+
+def test_an_infinitely_good_value_is_refused():
+    with pytest.raises(rl.InputError, match="infinitely good"):
+        bench([[1], [np.inf]], "higher")
+
+
+def test_trait_weights_multiply_and_match_numbers_by_value():
+    traits = {"n": ["25.0", "25.0", "200"], "kind": ["a", "b", "b"]}
+    sets = {"x": {"traits": {"n": {"25": 2, "2e2": 1}, "kind": {"a": 3, "b": 1}}}}
+    plan = Plan.model_validate({"scenario_weights": sets})
+    data = replace(bench([[1, 2, 3], [3, 2, 1]], traits=traits), plan=plan)
+    assert rl.rank(data).scenario_weights == approx({"1": 6 / 9, "2": 2 / 9, "3": 1 / 9})
+
+
+def test_results_and_benchmarks_are_frozen():
+    values = np.array([[1.0, 2], [2, 3]])
+    data = bench(values)
+    values[0] = 99
+    result = rl.rank(data)
+    assert result.winners == ("A",)
+    with pytest.raises(ValueError, match="read-only"):
+        data.values[0] = 0
+    with pytest.raises(ValueError, match="frozen"):
+        result.winners = ("B",)

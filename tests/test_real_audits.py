@@ -1,0 +1,133 @@
+"""Audits of public benchmarks, against figures published or worked out independently."""
+
+import json
+import runpy
+from pathlib import Path
+
+import polars as pl
+import pytest
+from pytest import approx
+
+import ranklens as rl
+
+from helpers import rows_by
+
+
+def test_amlb_from_the_command_line(cli, data):
+    keys = ["--method", "framework", "--scenario", "task", "--replicate", "fold"]
+    audit = cli("audit", data / "amlb" / "all_results.csv", *keys, "--metric", "acc", "--json").json
+    assert {row["method"]: row["score"] for row in audit["ranking"]} == approx(
+        {
+            "h2oautoml": 0.842524,
+            "tunedrandomforest": 0.836748,
+            "randomforest": 0.836670,
+            "tpot": 0.828910,
+            "autosklearn": 0.827687,
+            "autoweka": 0.792651,
+            "constantpredictor": 0.531780,
+        },
+        abs=5e-7,
+    )
+    assert list(audit["shape"].values()) == [7, 35, 1, 10, 34]
+    flips = audit["weights"]["scenario"]
+    assert (flips["shift"], flips["tilt"]) == approx((0.019656, 1.671219), abs=5e-7)
+    assert (flips["rival"], flips["tilt_rival"]) == ("randomforest", "randomforest")
+    assert len(audit["influence"]["fewest_scenarios"]) == 3
+
+
+def test_m4_flips_under_series_weights(data):
+    path = data / "m4" / "M4_2018_by_frequency.csv"
+    audit = rl.audit(
+        path, scenario="frequency", metrics="smape", scenario_weights="n_series", only="weights"
+    )
+    assert audit.ranking.row(0) == ("Smyl", approx(11.374, abs=5e-4), 1)
+    flips = audit.weights.scenario
+    assert (flips.shift, flips.rival) == (approx(0.208342, abs=5e-7), "Jaganathan")
+    assert (flips.tilt, flips.tilt_rival) == (approx(15.00495, abs=5e-6), "Pawlikowski")
+
+
+def test_demsar_tests(data):
+    found = rl.significance(data / "demsar" / "table6.csv", better="higher")
+    assert dict(found.mean_ranks.iter_rows()) == approx(
+        {"C4.5": 3.142857, "C4.5+m": 2, "C4.5+cf": 2.928571, "C4.5+m+cf": 1.928571}, abs=5e-7
+    )
+    assert found.friedman.statistic == approx(10.952381, abs=5e-7)
+    assert found.critical_difference == approx(1.25, abs=5e-3)
+
+
+def test_openproblems_hangs_on_single_datasets(data):
+    described = json.loads((data / "openproblems" / "method_info.json").read_text())
+    found = rl.influence(
+        data / "openproblems" / "results.json",
+        method="method_id",
+        scenario="dataset_id",
+        metrics={"scaled_scores.*": {"better": "higher", "anchors": (0, 1), "clip": True}},
+        exclude_methods=[each["method_id"] for each in described if each["is_baseline"]],
+    )
+    winners = found.without.filter(axis="scenario")["winners"].to_list()
+    assert sorted(winners) == [["combat"]] * 3 + [["scanvi"]] * 3
+
+
+@pytest.mark.parametrize("metric", ["cindex.uno", "ibrier"])
+def test_niessl_has_several_winners_under_its_authors_alternatives(data, metric):
+    found = rl.choices(
+        data / "niessl" / "merged-results_na.csv",
+        method="learner.id",
+        scenario="task.id",
+        replicate="iter",
+        metrics={
+            metric: {"penalty": 0.5, "failed": [0]} if metric != "ibrier" else {"penalty": 0.25}
+        },
+        missing="penalty",
+        alternatives={
+            "missing": ["skip"],
+            "summary": [],
+            "scale": [],
+            "pool": ["median", "mean_rank"],
+        },
+    )
+    published = pl.read_csv(data / "niessl" / "rankdata.csv", infer_schema=False).filter(
+        pl.col("ranking").cast(pl.Float64) == 1,
+        pl.col("aggregation_method").is_in(["mean", "median", "rank"]),
+        grouping="none",
+        eval_measure=metric,
+        imputation_method="independentNA",
+    )
+    under_penalty = found.recipes.filter(missing="penalty")["winners"].explode()
+    assert set(under_penalty.str.to_lowercase()) == set(published["learner.id"].str.to_lowercase())
+    assert found.n_recipes == 6
+    assert len(found.wins) >= 2
+
+
+def test_the_demo_data_are_the_scripts_output():
+    script = runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "simulate_demo.py"))
+    stored = pl.read_csv(rl.demo_plan().with_name("results.csv.gz")).filter(
+        pl.col("replicate") <= 3
+    )
+    rerun = list(script["simulate"](3))
+    assert len(rerun) == len(stored) == 6 * 12 * 3
+    for row, again in zip(stored.iter_rows(), rerun, strict=True):
+        assert list(row[:5]) == again[:5]
+        assert (
+            row[5:7] == (approx(float(again[5]), rel=1e-3), again[6])
+            if again[5]
+            else row[5] is None
+        )
+
+
+def test_the_demo_scores_follow_from_its_file():
+    runs = pl.read_csv(rl.demo_plan().with_name("results.csv.gz")).filter(
+        n=200, signal="weak", missingness="random"
+    )
+    means = runs.group_by("estimator").agg(pl.col("squared_error", "coverage", "runtime_ms").mean())
+    error = pl.col("squared_error")
+    expected = means.select(
+        "estimator",
+        loss=0.5 * (error - error.min()) / (error.max() - error.min())
+        + 0.4 * ((pl.col("coverage") - 0.95).abs() / 0.2).clip(0, 1)
+        + 0.1 * (pl.col("runtime_ms") / 5).clip(0, 1),
+    )
+    result = rl.rank(rl.demo_plan())
+    found = rows_by(result.scenarios.filter(scenario="200 / weak / random"), "method")
+    assert {name: row["score"] for name, row in found.items()} == approx(dict(expected.iter_rows()))
+    assert result.shape.failed_runs > 0
