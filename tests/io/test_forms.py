@@ -130,7 +130,8 @@ def test_each_file_settles_its_own_mark(save):
     assert bench.values[:, :, 0, 0].tolist() == [[1.234, 0.5], [1234, 0.5]]
 
 
-def test_a_stated_mark_is_not_overruled(refusal):
+def test_a_file_has_one_mark(refusal):
+    assert "row 3" in refusal(two_scores("0.5", "0,25"))
     assert "row 2" in refusal(two_scores("0.5", "0,25"), decimal=",")
 
 

@@ -1,6 +1,7 @@
 """The labels of a key, and each row's position among them."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -126,5 +127,6 @@ def check_labels(axis: Axis, noun: str) -> list[Finding]:
 def _alike(labels: Iterable[str]) -> list[list[str]]:
     groups = defaultdict(list)
     for label in labels:
-        groups[re.sub(r"\s+|(?<=\d)\.0+(?=$| / )", "", label.casefold())].append(label)
+        composed = unicodedata.normalize("NFC", label.casefold())
+        groups[re.sub(r"\s+|(?<=\d)\.0+(?=$| / )", "", composed)].append(label)
     return [group for group in groups.values() if len(group) > 1]

@@ -92,17 +92,19 @@ def _rows_by_sheet(table: Table) -> list[tuple[Sheet, Codes]]:
 def _parse(
     cells: pl.Series, sheet: Sheet, decimal: str | None, remedy: str
 ) -> tuple[Floats, Bools]:
-    plain = cast_in_parallel(cells, pl.Float64())
+    """Polars reads the plain cells. Only the rest go through the slower expressions."""
+    in_text = sheet.separator is not None
+    if in_text and decimal is None:
+        decimal = next((mark for mark in ".," if _shows(mark, cells.head(_GLANCE))), None)
+    with_point = cells
+    if in_text and decimal == ",":
+        with_point = cells.str.replace_many([".", ","], [",", "."])
+    plain = cast_in_parallel(with_point, pl.Float64())
     values = plain.to_numpy(writable=True)
     percent = np.zeros(len(cells), dtype=bool)
     positions = (plain.is_null() & cells.is_not_null()).arg_true()
-    if sheet.separator and decimal != ".":
-        if decimal == "," or cells.gather(positions).str.contains(",", literal=True).any():
-            positions = plain.is_finite().fill_null(cells.is_not_null()).arg_true()
-        elif _shows_point(cells.head(_GLANCE)):
-            decimal = "."
-        elif cells.str.contains(GROUPED_BY_POINT).any():
-            positions = plain.is_finite().fill_null(cells.is_not_null()).arg_true()
+    if in_text and decimal is None and cells.str.contains(f",|{GROUPED_BY_POINT}").any():
+        positions = plain.is_finite().fill_null(cells.is_not_null()).arg_true()
     positions = positions.filter(~cells.gather(positions).str.contains(FAILED))
     if positions.is_empty():
         return values, percent
@@ -156,8 +158,10 @@ def _shown_marks(point: pl.Series, comma: pl.Series) -> set[str]:
     return {mark for mark, cells in only.items() if cells.any()}
 
 
-def _shows_point(cells: pl.Series) -> bool:
-    return cells.str.contains(r"^[+-]?(0\.[0-9]|[0-9]+\.([0-9]{1,2}$|[0-9]{4}))").any()
+def _shows(mark: str, cells: pl.Series) -> bool:
+    """Whether a plain number here has this mark where it cannot separate thousands."""
+    fraction = rf"^[+-]?(0[{mark}][0-9]+|[0-9]+[{mark}]([0-9]{{1,2}}|[0-9]{{4,}}))$"
+    return cells.str.contains(fraction).any()
 
 
 def _mark(written: pl.Series, point: pl.Series, comma: pl.Series, sheet: Sheet) -> str | None:
