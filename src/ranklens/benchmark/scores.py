@@ -223,7 +223,7 @@ def _rows(methods: Sequence[str], plan: Plan) -> tuple[int, list[int], tuple[int
     excluded = set(plan.data.exclude_methods)
     ranked = [row for row, label in enumerate(methods) if label not in excluded]
     if len(ranked) < 2:
-        found = f"only one method, {methods[ranked[0]]!r}" if ranked else "no method"
+        found = f"only one method, {methods[ranked[0]]!r}," if ranked else "no method"
         raise InputError(
             f"There is {found} to rank. A ranking needs at least two: add the others' results, "
             f"or name the column that holds the methods with {setting('method')}."

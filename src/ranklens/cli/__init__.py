@@ -1,5 +1,5 @@
 """The `ranklens` command."""
 
-from ranklens.cli.commands import main
+from ranklens.cli.entry import main
 
 __all__ = ["main"]

@@ -1,28 +1,17 @@
 """Arguments in, one library call, exit code out."""
 
-import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import Parameter
 
 import ranklens
 from ranklens.cli.console import working
 from ranklens.cli.flags import AuditFlags, OutputFlags, RecipeFlags, TableFlags, flag
-from ranklens.errors import InputError
 from ranklens.phrases import printable
-
-app = App(
-    name="ranklens",
-    help="Audit a benchmark ranking: who wins, and what it would take to change that.",
-    help_format="plaintext",
-    version=ranklens.__version__,
-    default_parameter=Parameter(negative=(), show_default=False, json_list=False),
-    result_action="return_value",
-)
 
 Inputs = Annotated[
     list[str],
@@ -45,26 +34,23 @@ def _deliver(compute: Callable[[], Any], output: OutputFlags, checks_only: bool 
 
             stack.callback(warm_up().join)
         result = compute()
-        written = result.save(*output.out or (), figures=output.figures, tables=output.tables)
+        result.save(*output.out or (), figures=output.figures, tables=output.tables)
     if output.json:
         print(outputs.as_json(result))
     else:
         terminal.show(result, details=output.details, checks_only=checks_only)
-    for target in (*(output.out or ()), output.figures, output.tables) if written else ():
+    for target in (*(output.out or ()), output.figures, output.tables):
         if target:
             print(f"Wrote {printable(str(target))}", file=sys.stderr)
     return result
 
 
-@app.command(sort_key=0)
 def demo(
     *, recipe: RecipeFlags = _RECIPE, effort: AuditFlags = _AUDIT, output: OutputFlags = _OUTPUT
 ) -> None:
-    """Audit the bundled simulation study."""
     _deliver(lambda: ranklens.audit(ranklens.demo_plan(), **_settings(recipe, effort)), output)
 
 
-@app.command(sort_key=1)
 def rank(
     inputs: Inputs,
     /,
@@ -74,11 +60,9 @@ def rank(
     effort: AuditFlags = _AUDIT,
     output: OutputFlags = _OUTPUT,
 ) -> None:
-    """The ranking and the scenario table."""
     _deliver(lambda: ranklens.rank(inputs, **_settings(table, recipe, effort)), output)
 
 
-@app.command(sort_key=2)
 def audit(
     inputs: Inputs,
     /,
@@ -88,11 +72,9 @@ def audit(
     effort: AuditFlags = _AUDIT,
     output: OutputFlags = _OUTPUT,
 ) -> None:
-    """The ranking and every analysis that applies."""
     _deliver(lambda: ranklens.audit(inputs, **_settings(table, recipe, effort)), output)
 
 
-@app.command(sort_key=3)
 def check(
     inputs: Inputs,
     /,
@@ -102,8 +84,6 @@ def check(
     effort: AuditFlags = _AUDIT,
     output: OutputFlags = _OUTPUT,
 ) -> int:
-    """The audit's checks. Exits 1 if a required one fails."""
-
     def compute() -> Any:
         settings = _settings(table, recipe, effort)
         bench = ranklens.read(inputs, **settings)
@@ -113,7 +93,6 @@ def check(
     return 0 if _deliver(compute, output, checks_only=True).verdict.passed else 1
 
 
-@app.command(sort_key=4)
 def init(
     inputs: Inputs,
     /,
@@ -122,51 +101,26 @@ def init(
     table: TableFlags = _TABLE,
     recipe: RecipeFlags = _RECIPE,
 ) -> None:
-    """Write a commented plan, showing no results."""
     ranklens.init(inputs, out, **_settings(table, recipe))
     name = printable(str(out))
     print(f"Wrote {name}. Complete it before you look at results, then run: ranklens audit {name}")
 
 
-@app.command(sort_key=5)
 def report(
     saved: Annotated[Path, Parameter(name="AUDIT", help="An audit saved as JSON.")],
     /,
     *,
     output: OutputFlags = _OUTPUT,
 ) -> None:
-    """Render a saved audit again, without the data."""
     _deliver(lambda: ranklens.Audit.load(saved), output)
 
 
-@app.command(sort_key=6)
 def metrics(
     name: Annotated[str | None, Parameter(help="A metric's name or alias.")] = None,
     /,
     *,
     json: Annotated[bool, flag("Output", "Print JSON.")] = False,
 ) -> None:
-    """The metrics whose direction ranklens knows."""
     from ranklens.report.cards import show_cards
 
     show_cards(name, as_json=json)
-
-
-def main(arguments: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        code = app(arguments, exit_on_error=False, print_error=False)
-        sys.stdout.flush()
-        return int(code or 0)
-    except InputError as error:
-        message = error.with_flags()
-    except CycloptsError as error:
-        message = f"{error} See --help."
-    except BrokenPipeError:
-        # The reader of a pipe has seen enough. This keeps Python's last flush quiet.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    print("Error:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
-    return 2

@@ -47,6 +47,9 @@ def weigh(weights: Floats, values: Floats) -> Floats:
     """Σ weights[..., k] values[..., k, m]: a weighted sum over the axis before the methods."""
     if values.ndim == 2:
         return weights @ values
+    if weights.ndim == values.ndim == 3:
+        # One matrix product for each scenario, not one for each item of the batch.
+        return np.ascontiguousarray((weights.swapaxes(0, 1) @ values).swapaxes(0, 1))
     return (weights[..., None, :] @ values)[..., 0, :]
 
 

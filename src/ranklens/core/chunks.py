@@ -17,6 +17,10 @@ Part = TypeVar("Part")
 # Array elements in one chunk: small enough for the cache, large enough to hide Python's overhead.
 CHUNK_ELEMENTS = 1_000_000
 
+# glibc hands freed arrays back to the system, to be faulted in again, until it has seen a large
+# one freed. This untouched block is that one, and about halves the time of batched work.
+np.empty(30_000_000, dtype=np.uint8)
+
 
 @dataclass(frozen=True)
 class Workers:

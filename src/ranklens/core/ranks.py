@@ -73,12 +73,14 @@ def in_order(losses: Losses) -> Sorted:
         value = np.where(losses.failed, np.finfo(float).max / 2, value)
     index = np.argsort(value, axis=-1)
     index += np.arange(0, value.size, value.shape[-1]).reshape(*value.shape[:-1], 1)
-    # Flat arrays are much faster than short rows; the row starts are put right afterwards.
+    # Flat arrays are much faster than short rows. A NaN gap parts one row from the next.
     flat = index.ravel()
-    ordered, sizes = value.ravel()[flat], size.ravel()[flat]
+    gaps = np.diff(value.take(flat))
+    gaps[value.shape[-1] - 1 :: value.shape[-1]] = np.nan
+    near = np.flatnonzero(gaps <= TOLERANCE * np.fmax.reduce(losses.size, axis=None))
+    sizes = np.maximum(size.take(flat[near]), size.take(flat[near + 1])) if len(near) else 0
     starts = np.ones(value.size, dtype=bool)
-    starts[1:] = ~(np.diff(ordered) <= TOLERANCE * np.maximum(sizes[1:], sizes[:-1]))
-    starts[:: value.shape[-1]] = True
+    starts[near + 1] = ~(gaps[near] <= TOLERANCE * sizes)
     return Sorted(index, starts.reshape(value.shape))
 
 
@@ -98,7 +100,11 @@ def ranks(losses: Losses, ties: str = "average") -> Floats:
     """Ranks from 1. A value that is left out has no rank and takes none."""
     rows = in_order(losses)
     n = losses.value.shape[-1]
-    result = rows.unsorted(np.arange(1, n + 1) if rows.starts.all() else TIES[ties].kernel(rows))
+    result = rows.unsorted(np.arange(1.0, n + 1))
+    if not rows.starts.all():
+        tied = ~rows.starts.all(-1)
+        some = Sorted(rows.index[tied], rows.starts[tied])
+        result.ravel()[some.index] = TIES[ties].kernel(some)
     result[np.isnan(losses.value)] = np.nan
     return result
 

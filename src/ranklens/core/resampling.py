@@ -4,21 +4,28 @@ import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, average, divide, n_present
 
+_DRAWS_IN_CACHE = 50_000
+
 
 def bootstrap_counts(rng: np.random.Generator, units: Bools, n_resamples: int) -> Floats:
     """(resample, *units.shape): how often each unit is drawn, separately along the last axis."""
     width = units.shape[-1]
     rows = units.reshape(-1, width)
-    n = rows.sum(-1, keepdims=True)
-    places = np.argsort(~rows, axis=-1, kind="stable")
-    drawn = (rng.random((n_resamples, *rows.shape)) * n).astype(np.intp)
-    if not rows.all():
-        drawn = np.take_along_axis(places[None], drawn, -1)
-    drawn += np.arange(0, drawn.size, width).reshape(n_resamples, -1, 1)
-    if not rows.all():
-        drawn = drawn[:, np.arange(width) < n]
-    counts = np.bincount(drawn.ravel(), minlength=n_resamples * rows.size)
-    return counts.reshape(n_resamples, *units.shape).astype(float)
+    n, complete = rows.sum(-1, keepdims=True), rows.all()
+    places = np.argsort(~rows, axis=-1, kind="stable")[None]
+    counts = np.empty((n_resamples, rows.size))
+    step = max(1, _DRAWS_IN_CACHE // rows.size)
+    starts = np.arange(0, step * rows.size, width).reshape(step, -1, 1)
+    for block in np.split(counts, range(step, n_resamples, step)):
+        shape = (len(block), *rows.shape)
+        if complete:
+            drawn = rng.integers(width, size=shape, dtype=np.uint16 if width < 2**16 else np.uint32)
+            drawn = starts[: len(block)] + drawn
+        else:
+            drawn = np.take_along_axis(places, (rng.random(shape) * n).astype(int), -1)
+            drawn = (starts[: len(block)] + drawn)[:, np.arange(width) < n]
+        block.ravel()[:] = np.bincount(drawn.ravel(), minlength=block.size)
+    return counts.reshape(n_resamples, *units.shape)
 
 
 def own_noise(deviations: Floats) -> Floats:

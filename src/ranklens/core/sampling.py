@@ -86,6 +86,11 @@ def _groups(place: Ints) -> tuple[Ints, Ints]:
 
 def _place_counts(place: Ints, n_places: int) -> Floats:
     n = place.shape[1]
+    if place.sum() == len(place) * n * (n - 1) // 2:
+        # No ties: a last place takes all those beyond `n_places`, and is cut off.
+        cell = np.minimum(place, n_places) + np.arange(n) * (n_places + 1)
+        found = np.bincount(cell.ravel(), minlength=n * (n_places + 1))
+        return found.reshape(n, -1)[:, :-1].astype(float)
     size = _groups(place)[1]
     first, method = place.ravel(), np.tile(np.arange(n), len(place))
     counts = np.zeros(n * n_places)

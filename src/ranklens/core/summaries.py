@@ -23,6 +23,8 @@ class Directions:
     target: Floats
 
     def loss(self, raw: Floats) -> Floats:
+        if np.isnan(self.target).all():
+            return self.sign * raw
         return np.where(np.isnan(self.target), self.sign * raw, np.abs(raw - self.target))
 
 
@@ -128,9 +130,9 @@ class Runs:
     def _statistic(
         self, total: Callable[[Any], Floats], counts: Floats | None
     ) -> tuple[Floats, Floats, Floats | None]:
-        n = total(self.succeeded)
-        n_failed = total(self.failed) if self.n_failed.any() else np.zeros(n.shape)
+        n = total(self.succeeded) if counts is None or not self.succeeded.all() else self.n
         raw = divide(total(zero_filled(self.values)), n)
+        n_failed = total(self.failed) if self.n_failed.any() else np.zeros(raw.shape)
         if (root := self.statistics == "root_mean").any():
             raw = np.where(root, np.sqrt(np.abs(raw)), raw)
         if (spread := self.statistics == "sd").any():
