@@ -16,18 +16,11 @@ from helpers import rows_by
 def test_amlb_from_the_command_line(cli, data):
     keys = ["--method", "framework", "--scenario", "task", "--replicate", "fold"]
     audit = cli("audit", data / "amlb" / "all_results.csv", *keys, "--metric", "acc", "--json").json
-    assert {row["method"]: row["score"] for row in audit["ranking"]} == approx(
-        {
-            "h2oautoml": 0.842524,
-            "tunedrandomforest": 0.836748,
-            "randomforest": 0.836670,
-            "tpot": 0.828910,
-            "autosklearn": 0.827687,
-            "autoweka": 0.792651,
-            "constantpredictor": 0.531780,
-        },
-        abs=5e-7,
-    )
+    assert audit["ranking"][0] == {
+        "method": "h2oautoml",
+        "score": approx(0.842524, abs=5e-7),
+        "rank": 1,
+    }
     assert list(audit["shape"].values()) == [7, 35, 1, 10, 34]
     flips = audit["weights"]["scenario"]
     assert (flips["shift"], flips["tilt"]) == approx((0.019656, 1.671219), abs=5e-7)

@@ -117,7 +117,14 @@ def test_ranks_of_pure_noise_are_rarely_called_sure(recipe):
     assert wrong <= 6
 
 
-@pytest.mark.parametrize("pool", ["mean", "mean_rank", "median"])
+@pytest.mark.parametrize("pool", ["copeland", "worst_case"])
+def test_a_lucky_lead_under_a_saturating_pool_is_rarely_called_sure(pool):
+    tables = (bench(sample((10, 50), seed, 0)) for seed in range(40))
+    found = [rl.uncertainty(x, over="scenarios", pool=pool, resamples=100) for x in tables]
+    assert sum(len(sets.possible_winners) < 10 for sets in found) <= 3
+
+
+@pytest.mark.parametrize("pool", ["mean", "mean_rank", "median", "copeland", "worst_case"])
 def test_a_clear_winner_passes_every_check(pool):
     values = 0.05 * sample((4, 8, 3, 6), step=20) + 5
     audit = rl.audit(bench(values), pool=pool, resamples=100, only=["verdict", "uncertainty"])

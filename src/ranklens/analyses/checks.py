@@ -56,10 +56,12 @@ def _alternatives(choices: Choices, noun: str, *varied: str) -> Outcome:
     relevant = pl.col("choice").is_in(varied)
     tried = choices.single_changes.filter(relevant, pl.col("winners").list.len() > 0)
     failing = [flip_in_words(row) for row in choices.flips.filter(relevant).to_dicts()]
-    options = phrases.listing(tried["option"], 8, "or")
+    options = phrases.named("the option", tried["option"], 8)
     reasons = choices.not_varied.filter(relevant)["reason"]
     otherwise = reasons[-1] if len(reasons) == len(varied) else f"no other {noun} can run"
-    return _judged(failing, [f"the winner is the same with {options}"] * bool(options), otherwise)
+    return _judged(
+        failing, [f"the winner is the same with {options}"] * bool(len(tried)), otherwise
+    )
 
 
 def _weights(pipeline: Pipeline, weights: Weights, choices: Choices) -> Outcome:

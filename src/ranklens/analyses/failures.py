@@ -37,7 +37,7 @@ def failures(pipeline: Pipeline) -> Failures | None:
     method, scenario = np.nonzero(counts)
     rows, leaders = [], {}
     for policy in POLICIES:
-        recipe = pipeline.recipe.model_copy(update={"missing": policy})
+        recipe = pipeline.recipe.but(missing=policy)
         try:
             scores = pipeline.run(recipe).scores
         except CannotRun:
@@ -75,7 +75,7 @@ def failures(pipeline: Pipeline) -> Failures | None:
 def _penalty_flip(pipeline: Pipeline, metric: int) -> dict[str, Any]:
     """Vary one metric's penalty, from the stated one or else from its worst cell."""
     recipe, stages, spec = pipeline.recipe, pipeline.declared, pipeline.bench.specs[metric]
-    penalised = recipe.model_copy(update={"missing": "penalty"})
+    penalised = recipe.but(missing="penalty")
     losses = stages.summaries.loss[:, metric].ravel()
     start = float(np.nan_to_num(pipeline.penalty[metric, 0], nan=highest(losses)[0]))
     unit = float(np.nanmax(losses) - np.nanmin(losses)) or abs(start) or 1.0

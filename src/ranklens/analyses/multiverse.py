@@ -29,7 +29,7 @@ class Multiverse:
 
     def recipe(self, index: tuple[int, ...]) -> Recipe:
         options = {c: o[i] for (c, o), i in zip(self.levels.items(), index, strict=True)}
-        return self.pipeline.recipe.model_copy(update=options)
+        return self.pipeline.recipe.but(**options)
 
     @property
     def ran(self) -> Bools:
@@ -91,7 +91,7 @@ def _levels(pipeline: Pipeline) -> tuple[dict[str, tuple[str, ...]], dict[str, s
 
 def _meaning(pipeline: Pipeline, choice: str, option: str) -> object:
     """Equal for two names of the same thing, which must not count twice."""
-    recipe = pipeline.recipe.model_copy(update={choice: option})
+    recipe = pipeline.recipe.but(**{choice: option})
     if choice == "scale":
         return tuple(pipeline.scales(option))
     if choice == "scenario_weights":

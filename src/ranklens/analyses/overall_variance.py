@@ -55,7 +55,7 @@ def overall_variance(multiverse: Multiverse, findings: list[Finding]) -> Shares 
 def _resampled(pipeline: Pipeline, levels: Levels, findings: list[Finding]) -> PartialSums | None:
     audit, by_replicate = pipeline.plan.audit, pipeline.plan.data.resample == "replicates"
     options = levels.get("scenario_weights", (pipeline.recipe.scenario_weights,))
-    recipes = [pipeline.recipe.model_copy(update={"scenario_weights": each}) for each in options]
+    recipes = [pipeline.recipe.but(scenario_weights=each) for each in options]
     # A scenario to which no option gives weight is not part of the sample.
     counted = np.asarray(np.any([pipeline.scenario_weights(each) for each in recipes], axis=0))
     units = replicate_units(pipeline) if by_replicate else counted

@@ -123,7 +123,7 @@ def _redone(pipeline: Pipeline, others: Ints, affected: Bools, emptied: Bools) -
     if recipe.missing == "drop":
         # Dropping all of these few scenarios is no reason to refuse.
         summaries = summaries.without(incomplete_scenarios(summaries))
-        recipe = recipe.model_copy(update={"missing": "skip"})
+        recipe = recipe.but(missing="skip")
     again = pipeline.per_scenario(recipe, summaries)
     combined.value[affected], combined.size[affected] = again.value, again.size
     failed = np.zeros(combined.value.shape, bool) if combined.failed is None else combined.failed

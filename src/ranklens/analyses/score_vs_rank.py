@@ -26,10 +26,7 @@ def score_vs_rank(pipeline: Pipeline) -> ScoreVsRank | None:
     if (pipeline.weights > 0).sum() < 2:
         return None
     recipe, combined = pipeline.recipe, pipeline.declared.combined
-    score, rank = (
-        pipeline.pool(recipe.model_copy(update={"pool": pool}), combined)
-        for pool in ("mean", "mean_rank")
-    )
+    score, rank = (pipeline.pool(recipe.but(pool=pool), combined) for pool in ("mean", "mean_rank"))
     by_score, by_rank = ranks(score, "min"), ranks(rank, "min")
     order = np.lexsort((by_rank, by_score))
     best_rank_from_here = np.minimum.accumulate(by_rank[order][::-1])[::-1]

@@ -13,7 +13,7 @@ from ranklens.core.choices import CHOICES
 from ranklens.engine import Pipeline
 
 _SURVIVES = {
-    "weights": "moderate changes of weight",
+    "weights": "tilting the weights up to {min_tilt:g}-fold towards any rival",
     "scaling": "other scalings",
     "aggregation": "other ways of aggregating",
     "failures": "other ways of counting failed runs",
@@ -49,7 +49,11 @@ def verdict(pipeline: Pipeline, outcomes: dict[str, Outcome]) -> Verdict:
         for name, outcome in outcomes.items()
     ]
     failing = {name: each.reasons[0] for name, each in outcomes.items() if each.status == "fails"}
-    holding = [_SURVIVES[name] for name, each in outcomes.items() if each.status == "holds"]
+    holding = [
+        _SURVIVES[name].format(min_tilt=pipeline.plan.checks.min_tilt)
+        for name, each in outcomes.items()
+        if each.status == "holds"
+    ]
     sentences = []
     if "failures" in failing:
         sentences.append(f"Failed runs may decide this result: {failing.pop('failures')}.")

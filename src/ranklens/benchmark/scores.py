@@ -89,10 +89,15 @@ class Benchmark:
         failed = (recorded & np.isnan(self.values) & measured[:, :, None]).any(2).sum(-1)
         return np.asarray(np.maximum(failed, (~recorded.any(-1) & measured).any(-1)))
 
-    def __repr__(self) -> str:
+    @property
+    def size(self) -> str:
+        """In words, such as `2 methods × 3 scenarios × 1 metric × 1 replicate`."""
         sizes = (*self.values.shape[:3], self.n_replicates)
         nouns = ("method", "scenario", "metric", "replicate")
-        return f"Benchmark({' × '.join(map(phrases.count, sizes, nouns))})"
+        return " × ".join(map(phrases.count, sizes, nouns))
+
+    def __repr__(self) -> str:
+        return f"Benchmark({self.size})"
 
     @classmethod
     def from_array(

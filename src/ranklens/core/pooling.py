@@ -36,6 +36,8 @@ class Pooling(Option[Callable[[Losses, Floats], Losses]]):
     in_logs: bool = False
     # Set where the score counts ranks (1) or wins (-1), and so depends on the rivals.
     sign: float | None = None
+    # Set where a lucky lead looks steady under resampling, so that a test of it needs support.
+    saturates: bool = False
 
     @property
     def linear(self) -> bool:
@@ -119,11 +121,11 @@ POOLS = {
     "median": Pooling(_median, "the median", alternative=True),
     "geometric_mean": Pooling(mean_loss, "the geometric mean", terms=_logs, in_logs=True),
     "trimmed_mean": Pooling(_trimmed_mean, "the mean of the middle half"),
-    "worst_case": Pooling(_worst_case, "the worst case"),
+    "worst_case": Pooling(_worst_case, "the worst case", saturates=True),
     "mean_rank": Pooling(mean_loss, "the mean rank", alternative=True, terms=_ranks, sign=1),
     "win_rate": Pooling(mean_loss, "the share of rivals beaten", terms=_rivals_beaten, sign=-1),
     "copeland": Pooling(
-        _copeland, "the number of rivals beaten by majority", terms=_ranks, sign=-1
+        _copeland, "the number of rivals beaten by majority", terms=_ranks, sign=-1, saturates=True
     ),
 }
 

@@ -54,7 +54,7 @@ def recipe_scores(
             return
         choice, stage = stages[depth]
         for option in levels.get(choice, (getattr(recipe, choice),)):
-            chosen = recipe.model_copy(update={choice: option})
+            chosen = recipe.but(**{choice: option})
             try:
                 outcome = state if isinstance(state, CannotRun) else stage(chosen, state)
             except CannotRun as refusal:

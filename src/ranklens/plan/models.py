@@ -183,6 +183,10 @@ class Recipe(_Table):
     pool: Pool = "mean"
     ties: Ties = "average"
 
+    def but(self, **options: str) -> Self:
+        """The same recipe with these options changed."""
+        return self.model_copy(update=options)
+
 
 class Alternatives(_Table):
     missing: Annotated[tuple[Missing, ...], _Listed] | None = None
@@ -261,7 +265,7 @@ class Plan(_Table):
             choice: getattr(self.recipe, choice) or next(iter(getattr(self, choice)), "equal")
             for choice in ("metric_weights", "scenario_weights")
         }
-        return self.recipe.model_copy(update=weights)
+        return self.recipe.but(**weights)
 
     def with_origin(self, **changes: Any) -> "Plan":
         plan = self.model_copy()

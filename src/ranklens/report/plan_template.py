@@ -75,7 +75,7 @@ def _lines(bench: Benchmark, undecided: list[str], folder: Path) -> Iterator[str
         else '# rationale = "Why these metrics, scalings and weights"'
     )
     yield "\n[data]"
-    yield from _comment(f"With these settings the table is read as: {bench!r}.")
+    yield from _comment(f"With these settings the table has {bench.size}.")
     data = plan.data.model_dump(exclude_defaults=True, exclude={"better"})
     data["files"] = [Path(os.path.relpath(each, folder)).as_posix() for each in data["files"]]
     if "traits" in data:

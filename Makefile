@@ -1,0 +1,48 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SYSTEM_PACKAGES := chromium lmodern poppler-utils texlive-latex-base texlive-latex-recommended
+
+.PHONY: demo test lint tools check-install bench calibrate
+
+demo: .venv/installed
+	$(BIN)/ranklens demo --out report.html
+
+# Without Chromium or LaTeX their tests are skipped, except in CI, which installs them.
+test: .venv/installed-dev $(if $(CI),tools)
+	$(BIN)/python -m pytest -q -n auto
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+tools:
+	dpkg -s $(SYSTEM_PACKAGES) >/dev/null 2>&1 || { apt-get update -qq && \
+		DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(SYSTEM_PACKAGES); }
+
+check-install: .venv/installed-dev
+	$(BIN)/python scripts/check_install.py
+
+bench: .venv/installed .venv-peers/installed
+	$(BIN)/python benchmarks/against_peers.py .venv-peers/bin/python
+	$(BIN)/python benchmarks/whole_audits.py
+	$(BIN)/python benchmarks/loading.py
+
+calibrate: .venv/installed
+	$(BIN)/python scripts/calibrate.py
+
+.venv/installed: pyproject.toml
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/installed-dev: pyproject.toml
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e '.[dev]'
+	touch $@ .venv/installed
+
+.venv-peers/installed: benchmarks/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install -q -r benchmarks/peers.txt
+	touch $@

@@ -1,0 +1,68 @@
+"""The manual's commands and examples.
+
+A fenced block with a `title` is a file. `sh` blocks are run, and exit 0 unless they say otherwise.
+An `output` block quotes the last command. `pycon` blocks are doctests.
+"""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from ranklens.core.choices import CHOICES
+from ranklens.plan import CHECKS, Data
+
+ROOT = Path(__file__).parents[1]
+PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")])
+BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.DOTALL | re.MULTILINE)
+
+
+def blocks(page):
+    return BLOCK.findall(page.read_text("utf-8"))
+
+
+RUNNABLE = [page for page in PAGES if any(kind in ("sh", "pycon") for kind, *_ in blocks(page))]
+
+
+@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
+def test_examples_run_as_shown(page, cli):
+    printed, names = "", {}
+    for kind, title, text in blocks(page):
+        if title:
+            Path(title).write_text(text, "utf-8")
+        elif kind == "sh":
+            for line in text.replace("\\\n", " ").splitlines():
+                program, *arguments = shlex.split(line, comments=True)
+                run = cli(*arguments)
+                assert (program, run.code) == ("ranklens", int("# exits 1" in line)), run.err
+                printed = run.words
+        elif kind == "output":
+            for part in text.split("[...]"):
+                assert " ".join(part.split()) in printed
+        elif kind == "pycon":
+            example = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
+            report = []
+            doctest.DocTestRunner().run(example, out=report.append, clear_globs=False)
+            assert not report, "".join(report)
+            names = example.globs
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_manual_lists_every_option_key_and_check():
+    plan = (ROOT / "docs" / "plan.md").read_text("utf-8")
+    for choice, options in CHOICES.items():
+        listed = ", ".join(
+            f"**`{name}`**" if option.alternative else f"`{name}`"
+            for name, option in options.items()
+        )
+        assert f"| `{choice}` | {listed}" in plan
+    assert all(f"`{key}`" in plan for key in Data.model_fields)
+    report = (ROOT / "docs" / "report.md").read_text("utf-8")
+    assert all(f"`{check}`" in report for check in CHECKS)
