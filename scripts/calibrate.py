@@ -1,4 +1,4 @@
-"""How often nominal 95% rank sets hold all true ranks together. Prints docs/calibration.md's tables.
+"""How often nominal 95% rank sets hold all true ranks together. Prints the manual's tables.
 
 The methods are nearly tied: their true losses are a thousandth of the noise apart, so almost any
 claim that one is better has an even chance of being wrong.

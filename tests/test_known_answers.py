@@ -300,7 +300,7 @@ def test_a_winner_by_failing_is_called_out_first():
     assert audit.weights.scenario.dominance == ()
     assert rl.rank(data, pool="mean_rank").winners == ("B",)
     assert statuses(audit)["failures"] == "fails"
-    assert audit.verdict.text.startswith("Failed runs may decide this result: A has failed runs")
+    assert audit.verdict.text.startswith("Failed runs qualify this result: A has failed runs")
 
 
 def test_tiny_ranges_keep_their_ties():

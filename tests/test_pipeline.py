@@ -180,7 +180,7 @@ def test_each_metric_keeps_its_declared_scale():
     metrics = {"a": {"anchors": (0, 10)}, "b": {"scale": "rank"}, "c": {}}
     result = rl.rank(by_metrics([[1, 5, 0], [2, 7, 1], [6, 100, 4]], "lower", metrics=metrics))
     assert result.cells.filter(method="B")["scaled"].to_list() == approx([0.2, 0.5, 0.25])
-    assert [f.message for f in result.findings if f.code == "scale_assumed"][0].count(" c,") == 1
+    assert any(f.message.startswith("No scaling is stated for c,") for f in result.findings)
 
 
 def test_failed_runs_cannot_cancel_a_bias():

@@ -7,19 +7,19 @@ from collections.abc import Iterable, Sequence
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
-def listing(names: Iterable[str], most: int = 4) -> str:
+def listing(names: Iterable[str], most: int = 4, last: str = "and") -> str:
     """`A, B and C`, or `A, B, C and 12 more`. Fewer names are spelt out if they are long."""
     items = list(names)
     while most > 2 and sum(map(len, items[:most])) > 30 * most:
         most -= 1
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
-    return joined(items)
+    return joined(items, last)
 
 
-def joined(items: Sequence[str]) -> str:
+def joined(items: Sequence[str], last: str = "and") -> str:
     """`A, B and C`, however many there are."""
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

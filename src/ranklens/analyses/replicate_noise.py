@@ -10,7 +10,12 @@ from ranklens.core.chunks import chunked_map
 from ranklens.core.inference import pair_variances
 from ranklens.core.options import CannotRun, where_possible
 from ranklens.core.pooling import POOLS
-from ranklens.core.resampling import bootstrap_counts, drawn_together, own_noise
+from ranklens.core.resampling import (
+    bootstrap_counts,
+    difference_errors,
+    drawn_together,
+    unshared_squares,
+)
 from ranklens.core.scaling import SCALES
 from ranklens.core.summaries import Summaries
 from ranklens.engine import Pipeline
@@ -94,23 +99,12 @@ def _bootstrap(pipeline: Pipeline, rows: Ints, slots: Ints) -> Noise | None:
     Ranks and observed ranges flatten the noise of a method that happens to lie at an extreme, so
     a plain bootstrap would find its lead sure. Centred at a tie, the noise shows in full.
     """
-    from scipy.special import stdtrit
-
     recipe, audit, n_methods = pipeline.recipe, pipeline.plan.audit, len(pipeline.order)
     runs, units = pipeline.runs(recipe.summary), replicate_units(pipeline)
     observed, cost = runs.observed.loss, 4 * runs.n.size + runs.values.size // 8
     n = np.maximum(runs.n[..., :n_methods], 2)
     inflation = np.sqrt(n / (n - 1))
-
-    def pilot(chunk: slice, rng: np.random.Generator) -> Floats:
-        drawn = runs.resampled(bootstrap_counts(rng, units, chunk.stop - chunk.start))
-        return np.asarray((drawn.loss - observed) * inflation)
-
-    n_pilot = int(np.clip(1e7 / observed.size, 20, 200))
-    errors = np.concatenate(list(chunked_map("Gauging noise", pilot, n_pilot, cost, audit.seed)))
-    tail = (1 - pipeline.plan.checks.level) / (n_methods * (n_methods - 1))
-    critical = stdtrit(np.arange(1, n.max()), 1 - tail)[n - 2]
-    centres = drawn_together(observed, critical * own_noise(errors))
+    centres = drawn_together(observed, _inseparable_within(pipeline, n))
 
     def scores(chunk: slice, rng: np.random.Generator) -> tuple[Floats, Floats]:
         drawn = runs.resampled(bootstrap_counts(rng, units, chunk.stop - chunk.start))
@@ -134,6 +128,26 @@ def _bootstrap(pipeline: Pipeline, rows: Ints, slots: Ints) -> Noise | None:
     df = float(divide(1, (share**2 / np.maximum(slots - 1, 1)).sum(), 1.0))
     se = np.sqrt(pair_variances(deviations, rows))
     return Noise(deviations, se, df, df, int(slots.sum()), (len(deviations), tried))
+
+
+def _inseparable_within(pipeline: Pipeline, n: Ints) -> Floats:
+    """How far another cell can lie from each, and still pass for equal when all pairs are tested.
+
+    It comes from a jackknife of the means, so that no seed decides who is drawn together.
+    """
+    from scipy.special import stdtrit
+
+    runs, n_methods = pipeline.runs("mean"), len(pipeline.order)
+
+    def squares(chunk: slice, _: np.random.Generator) -> Floats:
+        return unshared_squares(runs.leaving_out(chunk).loss - runs.observed.loss)
+
+    parts = chunked_map("Gauging noise", squares, runs.values.shape[-1], runs.n.size)
+    se = difference_errors(sum(parts) * (n - 1) / n)
+    # A median of normal runs is a quarter noisier than their mean.
+    se *= np.where(pipeline.runs(pipeline.recipe.summary).statistics == "median", 1.25, 1)
+    tail = (1 - pipeline.plan.checks.level) / (n_methods * (n_methods - 1))
+    return np.asarray(stdtrit(np.arange(1, n.max()), 1 - tail)[n - 2] * se)
 
 
 def _moved(pipeline: Pipeline, drawn: Summaries, loss: Floats) -> Summaries:

@@ -56,7 +56,7 @@ def verdict(pipeline: Pipeline, outcomes: dict[str, Outcome]) -> Verdict:
     ]
     sentences = []
     if "failures" in failing:
-        sentences.append(f"Failed runs may decide this result: {failing.pop('failures')}.")
+        sentences.append(f"Failed runs qualify this result: {failing.pop('failures')}.")
     sentences.append(_conditional_claim(pipeline))
     if holding:
         sentences.append(f"The result survives {phrases.joined(holding)}.")

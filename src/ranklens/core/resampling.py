@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ranklens.core.arrays import Bools, Floats, average, divide, n_present
+from ranklens.core.arrays import Bools, Floats, divide, n_present, zero_filled
 
 _DRAWS_IN_CACHE = 50_000
 
@@ -28,14 +28,15 @@ def bootstrap_counts(rng: np.random.Generator, units: Bools, n_resamples: int) -
     return counts.reshape(n_resamples, *units.shape)
 
 
-def own_noise(deviations: Floats) -> Floats:
-    """The standard error of a typical difference involving each method.
+def unshared_squares(deviations: Floats) -> Floats:
+    """Σ deviation² over the first axis, less the noise that the methods, on the last, share."""
+    return np.asarray((zero_filled(deviations - _median(deviations)) ** 2).sum(0))
 
-    `deviations` is (resample, ..., method). Noise that all methods share cancels in a difference.
-    """
-    n = deviations.shape[-1]
-    own = deviations - _median(deviations)
-    spread = np.sqrt(average(np.moveaxis(own, 0, -1) ** 2)[..., 0] * 2 * n / (n - 1))
+
+def difference_errors(unshared: Floats) -> Floats:
+    """From each method's unshared variance, the standard error of a typical difference from it."""
+    n = unshared.shape[-1]
+    spread = np.sqrt(unshared * 2 * n / (n - 1))
     return np.asarray(np.fmax(spread, _median(spread)))
 
 
