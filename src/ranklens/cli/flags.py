@@ -50,6 +50,7 @@ class TableFlags:
     ignore_columns: Annotated[Texts, flag("Table", "Leave a column out.", "--ignore-column")] = None
     exclude_methods: Annotated[Texts, flag("Table", "Do not rank it.", "--exclude-method")] = None
     keep: Annotated[Texts, flag("Table", "Keep a label that looks like a total.")] = None
+    failed_text: Annotated[Texts, flag("Table", "A word that marks a failed run.")] = None
     traits: Annotated[Text, flag("Table", "A side table with one row per scenario.")] = None
     traits_on: Annotated[Texts, flag("Table", "Its join: COLUMN=SIDE_COLUMN.")] = None
     encoding: Annotated[Text, flag("Table", "Text encoding, if not UTF-8.")] = None

@@ -140,6 +140,7 @@ class Data(_Table):
     ignore_columns: Texts = ()
     exclude_methods: Texts = ()
     keep: Texts = ()
+    failed_text: Texts = ()
     traits: Text | None = None
     traits_on: dict[str, str] = {}
     encoding: str | None = None
