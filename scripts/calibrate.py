@@ -14,13 +14,15 @@ import ranklens
 
 METHODS, UNITS, POOLS = (3, 10, 30), (6, 12, 50), ("mean", "mean_rank")
 FIXED_SCENARIOS = 3
-NOISES = ("normal", "t(3)", "skewed", "skewed, mirrored")
+NOISES = ("normal", "t(3)", "skewed", "skewed, mirrored", "uneven")
 
 
 def noise(rng: np.random.Generator, kind: str, shape: tuple[int, ...]) -> np.ndarray:
     """With mean zero. `skewed, mirrored` skews every other method the opposite way."""
     if kind == "normal":
         return rng.normal(size=shape)
+    if kind == "uneven":
+        return (rng.normal(size=shape).T * np.geomspace(1, 10, shape[0])).T
     if kind == "t(3)":
         return rng.standard_t(3, size=shape)
     values = rng.lognormal(size=shape) - np.exp(0.5)
@@ -78,7 +80,7 @@ def main(runs: int = 1000) -> None:
     others = [
         ("scenarios", "normal", {"pool": pool}) for pool in ("median", "copeland", "worst_case")
     ]
-    table([*others, ("replicates", "normal", {"scale": "min_max"})], runs)
+    table([*others, *(("replicates", k, {"scale": "min_max"}) for k in ("normal", "uneven"))], runs)
     for pool in POOLS:
         print(f"Single ranks under {pool}: {single_ranks(pool, runs):.1%}")
 

@@ -158,3 +158,19 @@ def test_the_same_seed_gives_the_same_audit(messy):
     first = rl.audit(messy, seed=3, **small).to_dict()
     assert rl.audit(messy, seed=3, **small).to_dict() == first
     assert rl.audit(messy, seed=4, **small).to_dict()["variance"] != first["variance"]
+
+
+def test_the_overall_variance_keeps_the_declared_recipe():
+    data = bench([[[1, 9]], [[2, 1]], [[9, 9]]], anchors={"m1": (0, 1), "m2": (0, 100)})
+    assert rl.variance(data).overall.levels == {"scale": 4, "combine": 4}
+
+
+def test_a_method_that_never_succeeds_does_not_switch_the_failures_check_off():
+    audit = rl.audit(bench([[9, NAN], [5, 9], [1, 1], [NAN, NAN]], "higher"))
+    assert not audit.verdict.passed
+    assert "A is first if failed runs are left out (without D" in audit.verdict.text
+
+
+def test_scenarios_of_weight_zero_are_not_counted():
+    data = bench([[1, 1, 9, 9], [2, 2, 1, 1]])
+    assert rl.variance(data, scenario_weights={"1": 1, "2": 1, "3": 0, "4": 0}).kendall_w == 1

@@ -118,9 +118,10 @@ def test_a_diverged_method_does_not_blur_the_rest(scale):
     assert column(rl.rank(bench([[0.1], [0.2], [1e15]]), scale=scale), "rank") == [1, 2, 3]
 
 
+@pytest.mark.parametrize("huge", [1e15, 1e200])
 @pytest.mark.parametrize("rule", RULES)
-def test_a_diverged_method_does_not_blur_any_rule(rule):
-    data = by_metrics([[0.1, 0.1], [0.2, 0.3], [1e15, 1e15]], "lower")
+def test_a_diverged_method_does_not_blur_any_rule(rule, huge):
+    data = by_metrics([[0.1, 0.1], [0.2, 0.3], [huge, huge]], "lower")
     assert column(rl.rank(data, combine=rule), "rank") == [1, 2, 3]
 
 
@@ -269,7 +270,7 @@ def test_a_constant_difference_is_sure_but_not_infinitely():
     assert sets.winner_tests["p_value"].to_list() == [2**-9] * 2
     assert tests.pairs["p_holm"].to_list() == exactly([3 * 2**-9] * 3)
     assert tests.groups == ()
-    assert "A differs from every rival tested; 3 of 3 pairs differ" in tests.statements[1]
+    assert "A differs from every rival; 3 of 3 pairs differ" in tests.statements[1]
     assert tests.friedman.iman_davenport_p_value == approx(6.0**-9)
     assert set(statuses(audit).values()) == {"holds", "not_applicable"}
 

@@ -262,3 +262,60 @@ def test_degrees_of_freedom_widen_the_intervals():
             rl.rank(table, simulation=simulation, metrics="coverage").cells["value"].to_list()
             == expected
         )
+
+
+SURE_BESIDE_NOISY = [
+    [[[10, 10.1, 9.9, 10.05, 9.95, 10.02]]],
+    [[[11.1, 11, 10.95, 10.9, 11.05, 11]]],
+    [[[12, 40, 15, 30, 20, 35]]],
+]
+
+
+@pytest.mark.parametrize(
+    ("reading", "recipe"),
+    [
+        ({}, {"scale": "min_max"}),
+        ({}, {"scale": "zscore"}),
+        ({"paired": False, "references": ["C"]}, {"scale": "ratio", "pool": "geometric_mean"}),
+    ],
+)
+def test_a_noisy_bystander_does_not_hide_a_sure_lead(reading, recipe):
+    assert p_values(bench(SURE_BESIDE_NOISY, **reading), "replicates", **recipe)["B"] < 0.05
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_extreme_magnitudes_change_no_p_value(unit):
+    values = np.array([[1, 3, 2, 5, 4, 6], [2, 2, 3, 4, 6, 5.0]])
+    expected = approx(stats.ttest_rel(*values).pvalue)
+    assert p_values(bench(values * unit), "scenarios")["B"] == expected
+    assert p_values(bench(values[:, None, None] * unit), "replicates")["B"] == expected
+    diverged = bench([*values, [1e200] * 6])
+    assert p_values(diverged, "scenarios", scale="min_max")["B"] > 0.5
+    assert p_values(bench(values[:, None, None] * unit), "replicates", scale="rank")["B"] > 0.5
+
+
+def test_a_constant_difference_counts_only_the_runs_that_show_it():
+    runs = {"A": [1, 1], "B": [2, 2], "C": list(range(3, 103))}
+    rows = [(m, seed, x) for m, xs in runs.items() for seed, x in enumerate(xs)]
+    table = pl.DataFrame(rows, ["method", "seed", "rmse"], orient="row")
+    assert p_values(table, "replicates")["B"] == 0.5
+    values = np.ones((2, 20, 1, 2))
+    values[1, 0] = 2
+    assert p_values(bench(values), "replicates") == {"B": 0.5}
+
+
+def test_listing_fewer_leaders_changes_no_test():
+    data = bench(sample((10, 12), step=3))
+    every, few = rl.significance(data), rl.significance(data, top=2)
+    assert few.pairs.rows() == every.pairs.head(1).rows()
+    assert few.pairs["significant"].to_list() == [True]
+
+
+def test_measures_describe_the_runs_that_succeeded():
+    table = estimates(50).with_columns(b=pl.when(pl.int_range(100) >= 10).then("b"))
+    simulation = {"estimate": "b", "se": "se", "truth": 0}
+    cell = rl.rank(table, simulation=simulation, metrics="empirical_se").cells.row(0, named=True)
+    assert (cell["value"], cell["n"], cell["failed"]) == (approx(table["b"][:50].std()), 40, 10)
+    assert rl.rank(table[49:], simulation=simulation, metrics="empirical_se").shape.failed_runs == 1
+    with pytest.raises(rl.InputError, match="false rejections"):
+        rl.rank(table, simulation=simulation, metrics="power")

@@ -33,10 +33,12 @@ def assert_witness_is_tight(data, recipe, choice, declared, flips):
     at_witness = rl.rank(data, **recipe | {choice: flips.witness})
     places = rows_by(at_witness.ranking, "method")
     assert places[flips.rival]["rank"] <= places[winner]["rank"]
+    assert sum(abs(flips.witness[k] - declared[k]) for k in declared) / 2 == approx(flips.shift)
+    if flips.shift < 1e-11:
+        return  # The rule jumps at the declared weights, so any move at all flips it.
     nearly = {k: 0.001 * declared[k] + 0.999 * flips.witness[k] for k in declared}
     dominated = {worse for better, worse in flips.dominance if better == winner}
     assert set(rl.rank(data, **recipe | {choice: nearly}).winners) - dominated == {winner}
-    assert sum(abs(flips.witness[k] - declared[k]) for k in declared) / 2 == approx(flips.shift)
 
 
 def assert_tipping_weights_flip(data, recipe, choice, declared, flips):
@@ -305,3 +307,19 @@ def test_derived_metric_weights_have_nothing_to_vary():
     data = by_metrics([[1, 2], [2, 1], [0, 3]])
     assert rl.weights(data, metric_weights="std").metric is None
     assert column(rl.rank(data, metric_weights="std"), "rank") == [2, 2, 2]
+
+
+def test_a_metric_with_all_the_weight_has_no_flip_at_zero():
+    data = by_metrics([[2, 2], [1, 1], [0, 9]], "lower")
+    declared = {"m1": 0, "m2": 1}
+    flips = rl.weights(data, combine="topsis", metric_weights=declared).metric
+    # B is at (1/2, 0) and C at (0, 1). With r = w2 / w1, their losses are 1/(1 + √(1 + 4r²))
+    # and r/(1 + r), which meet where r √(1 + 4r²) = 1.
+    r = ((17**0.5 - 1) / 8) ** 0.5
+    assert flips.shift == approx(1 / (1 + r), abs=1e-8)
+    assert flips.tipping["weight"].to_list() == [approx(flips.shift, abs=1e-8), None]
+
+
+def test_a_dominated_method_wins_no_draw_under_any_pool():
+    flips = rl.weights(bench([[1, 2, 3], [1, 3, 4]]), pool="median").scenario
+    assert flips.sampled[0].win_share == {"A": 1, "B": 0}

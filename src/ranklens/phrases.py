@@ -29,7 +29,7 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 def number(value: float, digits: int = 4) -> str:
     """A value to `digits` significant digits, without an exponent at everyday sizes."""
-    if 10**digits <= abs(value) < 1e9:
+    if 10**digits - 0.5 <= abs(value) < 1e9:
         return f"{value:,.0f}"
     return f"{value + 0.0:.{digits}g}"
 
@@ -44,7 +44,7 @@ def digits_apart(values: Iterable[float], least: int = 4) -> int:
 def percent(share: float) -> str:
     """A share as a percentage that rounds neither to 0% nor to 100% unless it is so."""
     nearest_end = min(abs(share), abs(1 - share)) * 100
-    if nearest_end < 1e-9:
+    if nearest_end < 1e-12:
         return f"{abs(share):.0%}"
     if nearest_end < 1e-5:
         return f"almost {abs(share):.0%}"

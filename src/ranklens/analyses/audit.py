@@ -92,7 +92,7 @@ def audit_fields(pipeline: Pipeline) -> dict[str, Any]:
         findings.append(
             info(
                 "leaders_only",
-                f"Dominance, attainable ranks and pairwise tests cover the {plan.audit.top} "
+                f"Dominance, attainable ranks and pairwise listings cover the {plan.audit.top} "
                 f"leaders of {len(pipeline.order):,} methods. --top sets how many.",
             )
         )

@@ -1,6 +1,7 @@
 """The verdict's checks. Each says whether the winners survive one kind of challenge."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,10 +11,12 @@ import polars as pl
 from ranklens import phrases
 from ranklens.analyses.choices import Choices, flip_in_words
 from ranklens.analyses.influence import Influence, removal_statement
+from ranklens.analyses.removals import leading
 from ranklens.analyses.uncertainty import RankSets, Uncertainty
 from ranklens.analyses.weights import Weights
 from ranklens.core.arrays import highest
 from ranklens.core.failures import cells_with_failures
+from ranklens.core.options import CannotRun
 from ranklens.engine import Pipeline
 
 Status = Literal["holds", "fails", "not_applicable"]
@@ -35,7 +38,7 @@ def _judged(failing: list[str], holding: list[str], otherwise: str) -> Outcome:
 def run_checks(
     pipeline: Pipeline, weights: Weights, influence: Influence, choices: Choices, noise: Uncertainty
 ) -> dict[str, Outcome]:
-    bench = pipeline.bench
+    bench, stated = pipeline.bench, pipeline.stated_metric_weights(pipeline.recipe)
     fixed = Outcome("not_applicable", ("the scenarios are a fixed design, not a sample",))
     return {
         "weights": _weights(pipeline, weights, choices),
@@ -43,7 +46,11 @@ def run_checks(
         "aggregation": _alternatives(choices, "rule", "summary", "combine", "pool"),
         "failures": _failures(pipeline, choices),
         "scenario_removal": _removal(influence, "scenario", int((pipeline.weights > 0).sum())),
-        "metric_removal": _removal(influence, "metric", len(bench.metrics)),
+        "metric_removal": _removal(
+            influence,
+            "metric",
+            len(bench.metrics) if stated is None else int(np.count_nonzero(stated)),
+        ),
         "rival_removal": _removal(influence, "method", len(bench.methods)),
         "replicate_noise": _noise(pipeline, noise.replicates, "replicates"),
         "scenario_sampling": fixed
@@ -56,7 +63,7 @@ def _alternatives(choices: Choices, noun: str, *varied: str) -> Outcome:
     relevant = pl.col("choice").is_in(varied)
     tried = choices.single_changes.filter(relevant, pl.col("winners").list.len() > 0)
     failing = [flip_in_words(row) for row in choices.flips.filter(relevant).to_dicts()]
-    options = phrases.named("the option", tried["option"], 8)
+    options = phrases.named("the option", tried["option"].unique(maintain_order=True), 8)
     reasons = choices.not_varied.filter(relevant)["reason"]
     otherwise = reasons[-1] if len(reasons) == len(varied) else f"no other {noun} can run"
     return _judged(
@@ -79,7 +86,7 @@ def _weights(pipeline: Pipeline, weights: Weights, choices: Choices) -> Outcome:
             f"if the {noun}s that favour {whom} count {phrases.factor(flips.tilt)} times as much"
         )
         if flips.shift == 0 and least > 1:
-            failing.append(f"the winners are level, so any {noun} weight could part them")
+            failing.append(f"the winners are level at the declared {noun} weights")
         elif flips.tilt < least * (1 - 1e-9):
             failing.append(f"{flips.tilt_rival} draws level {clause}")
         else:
@@ -93,9 +100,25 @@ def _weights(pipeline: Pipeline, weights: Weights, choices: Choices) -> Outcome:
 
 def _failures(pipeline: Pipeline, choices: Choices) -> Outcome:
     others = _alternatives(choices, "way of counting failed runs", "missing")
-    if own := list(_self_serving_fills(pipeline)):
-        return Outcome("fails", (*own, *(others.reasons if others.status == "fails" else ())))
-    return others
+    flips = others.reasons if others.status == "fails" else ()
+    failing = (*_self_serving_fills(pipeline), *flips, *_flips_among_survivors(pipeline, choices))
+    return Outcome("fails", failing) if failing else others
+
+
+def _flips_among_survivors(pipeline: Pipeline, choices: Choices) -> Iterator[str]:
+    """A method that never succeeds stops `skip` and `drop`, so try those without it."""
+    summaries = pipeline.declared.summaries
+    alive = np.asarray(~np.isnan(summaries.loss[pipeline.weights > 0]).all(axis=(0, 1)))
+    survivors, gone = np.flatnonzero(alive), phrases.listing(pipeline.names(~alive))
+    for choice, option, names in choices.single_changes.iter_rows():
+        if choice == "missing" and not names and gone:
+            recipe = pipeline.recipe.but(missing=option)
+            with suppress(CannotRun):
+                combined = pipeline.per_scenario(recipe, summaries.of_methods(survivors))
+                first = pipeline.names(survivors[leading(pipeline.pool(recipe, combined))])
+                if first not in (pipeline.names(pipeline.winning), ()):
+                    row = {"choice": choice, "option": option, "winners": first}
+                    yield f"{flip_in_words(row)} (without {gone}, which never succeeded)"
 
 
 def _self_serving_fills(pipeline: Pipeline) -> Iterator[str]:
@@ -119,7 +142,7 @@ def _self_serving_fills(pipeline: Pipeline) -> Iterator[str]:
                 on = f"on {phrases.listing(metrics)} " if where.shape[1] > 1 else ""
                 yield (
                     f"{pipeline.bench.methods[winner]} has failed runs in "
-                    f"{phrases.named('scenario', scenarios)}, which {on}count as no worse than "
+                    f"{phrases.named('scenario', scenarios)}, whose values {on}were taken from "
                     f"{source}"
                 )
 
@@ -127,7 +150,9 @@ def _self_serving_fills(pipeline: Pipeline) -> Iterator[str]:
 def _removal(influence: Influence, axis: str, n: int) -> Outcome:
     rows = influence.without.filter(pl.col("axis") == axis, pl.col("winners").list.len() > 0)
     if n < 3 or rows.is_empty():
-        why = f"it needs at least three {axis}s" if n < 3 else f"no {axis} can be removed"
+        why = (
+            f"it needs at least three {axis}s that count" if n < 3 else f"no {axis} can be removed"
+        )
         return Outcome("not_applicable", (why,))
     text = removal_statement(axis, rows.to_dicts()).removesuffix(" (exact).")
     return Outcome("fails" if rows["flips"].any() else "holds", (text[0].lower() + text[1:],))
@@ -137,6 +162,9 @@ def _noise(pipeline: Pipeline, sets: RankSets | None, units: str) -> Outcome:
     if sets is None:
         return Outcome("not_applicable", (f"there are not two {units} to compare",))
     winner = pipeline.names(pipeline.order[:1])[0]
+    if pipeline.winning.sum() > 1:
+        tied = phrases.listing(pipeline.names(pipeline.winning))
+        return Outcome("fails", (f"{tied} are level, so no test over {units} can part them",))
     close = sets.winner_tests.filter(pl.col("p_value") > 1 - sets.level)
     if close.is_empty():
         largest = phrases.p_value(max(sets.winner_tests["p_value"]))

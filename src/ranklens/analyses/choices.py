@@ -178,7 +178,7 @@ def _statements(
     taus: Any,
 ) -> Iterator[str]:
     if n_recipes == 1:
-        yield "No other recipe could give a different ranking here."
+        yield "No other recipe was run: each choice is fixed or cannot matter on this table."
         return
     tried = phrases.count(sum(bool(row["winners"]) for row in singles), "single change")
     if flips:

@@ -12,6 +12,7 @@ from ranklens.core.choices import CHOICES
 from ranklens.core.failures import cells_with_failures, empty_cells
 from ranklens.core.ranks import TOLERANCE, ranks
 from ranklens.engine import Pipeline
+from ranklens.engine.stated_weights import as_number
 from ranklens.findings import Finding, info, warning
 
 _SOURCES = {"stated": "as stated", "card": "from its card", "definition": "by definition"}
@@ -40,6 +41,16 @@ def _directions(pipeline: Pipeline) -> Iterator[Finding]:
         for (direction, source), names in groups.items()
     )
     yield info("direction", phrases.sentence("; ".join(parts)))
+    simulation = pipeline.plan.simulation
+    truths = pipeline.bench.traits.get(str(simulation.truth), ()) if simulation else ()
+    if 0 in map(as_number, truths) and "power" in groups.get(
+        ("higher is better", "definition"), ()
+    ):
+        yield warning(
+            "power_under_null",
+            "Where the truth is 0, power is the rate of false rejections, yet higher counts as "
+            "better. Leave those scenarios out with --where.",
+        )
     if pipeline.recipe.summary == "median":
         used = zip(pipeline.bench.specs, pipeline.statistics("median"), strict=True)
         if kept := [metric.name for metric, statistic in used if statistic != "median"]:
@@ -132,8 +143,8 @@ def _weights(pipeline: Pipeline) -> Iterator[Finding]:
 
 def _scenario_set(pipeline: Pipeline) -> Iterator[Finding]:
     bench = pipeline.bench
-    given = phrases.count(int(pipeline.in_play.sum()), "scenario")
-    yield info("scenario_set", f"The ranking speaks only for the {given} given.")
+    given = phrases.count(int(np.count_nonzero(pipeline.weights)), "scenario")
+    yield info("scenario_set", f"The ranking speaks only for the {given} counted.")
     scenarios = np.array(bench.scenarios)
     emptied = np.isnan(pipeline.declared.cells.value).all(axis=(1, 2))
     for lost, why in (

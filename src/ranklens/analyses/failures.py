@@ -151,9 +151,9 @@ def _statements(
     )
     statements = [f"With {phrases.count(n_failed, 'failed run')}, {outcomes}."]
     statements += [
-        f"If a failed run's {row['what']} counts as less than {phrases.number(row['value'])}, "
-        f"{phrases.first_place(row['below'])}; if more, {phrases.first_place(row['above'])} "
-        "(found by search)."
+        f"If a failed run's {row['what']} counts as just under {phrases.number(row['value'])}, "
+        f"{phrases.first_place(row['below'])}; just over, {phrases.first_place(row['above'])} "
+        "(the nearest such value that a search found)."
         for row in penalties
         if row["below"] and row["above"]
     ][:3]

@@ -140,7 +140,9 @@ def shift(lever: Lever, tipping: Tipping) -> Flip:
 
     found, found_rivals = search_paths(lever, len(targets), straight)
     # A hair past the edge, so that rescaling the witness cannot round it back.
-    found = np.minimum(1, found + 1e-14 / np.abs(targets - lever.weights).max(1))
+    found = np.minimum(
+        1, found + np.minimum(1e-14 / np.abs(targets - lever.weights).max(1), found / 2000)
+    )
     witnesses = straight(np.arange(len(targets)), found)
     moved = np.abs(witnesses - lever.weights).sum(1) / 2
     return _least(moved, found_rivals, lambda best: witnesses[best])

@@ -23,7 +23,7 @@ def headline(pipeline: Pipeline) -> str:
 def where_it_loses(pipeline: Pipeline) -> str:
     counted = np.flatnonzero(pipeline.weights > 0)
     if len(counted) < 2:
-        return "Only one scenario counts, so the winner loses nowhere."
+        return _metrics_it_loses_on(pipeline, counted[0])
     winner = pipeline.order[0]
     name = pipeline.bench.methods[winner]
     combined = pipeline.declared.combined[counted]
@@ -47,3 +47,13 @@ def where_it_loses(pipeline: Pipeline) -> str:
         f"{name} is beaten in {len(beaten):,} of the {len(counted):,} scenarios"
         f"{'. Where it ranks lowest,' if len(beaten) > 3 else ':'} {examples}.{absent}"
     )
+
+
+def _metrics_it_loses_on(pipeline: Pipeline, scenario: int) -> str:
+    winner = pipeline.order[0]
+    beaten = ranks(pipeline.declared.cells[scenario], "min")[:, winner] > 1
+    metrics = [pipeline.bench.metrics[index] for index in np.flatnonzero(beaten)]
+    name = pipeline.bench.methods[winner]
+    if not metrics:
+        return f"Only one scenario counts, and no rival beats {name} there on any metric."
+    return f"Only one scenario counts. There, {name} is beaten on {phrases.listing(metrics)}."

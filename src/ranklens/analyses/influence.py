@@ -7,18 +7,15 @@ import numpy as np
 
 from ranklens import phrases
 from ranklens.analyses import removals
-from ranklens.analyses.flip_points import affordable_paths, search_paths
+from ranklens.analyses.fewest import fewest_scenarios, fewest_statement
 from ranklens.analyses.levers import Lever, scenario_lever
-from ranklens.analyses.results import Names, Result, Table, columns, exactness
+from ranklens.analyses.results import Names, Result, Table, columns
 from ranklens.core.arrays import Floats, Ints, zero_filled
-from ranklens.core.chunks import chunked_map
-from ranklens.core.flips import fewest_removals
 from ranklens.core.pooling import POOLS
 from ranklens.core.ranks import Losses, difference
 from ranklens.engine import Pipeline
-from ranklens.findings import info
+from ranklens.findings import Finding, info
 
-_ALL_SUBSETS_UP_TO = 12
 _NOUNS = {"scenario": "scenario", "metric": "metric", "method": "rival"}
 
 
@@ -39,29 +36,28 @@ def influence(pipeline: Pipeline) -> Influence:
         lever = None
     without: list[tuple[str, str, Ints]] = []
     shares: list[dict[str, Any]] = []
+    findings = []
     if lever:
-        scores = removals.without_each_scenario(lever)
-        without += _rows("scenario", lever.labels, scores)
-        shares += _scenario_shares(lever, scores)
+        tried, scores = removals.without_each_scenario(lever)
+        without += _rows("scenario", tuple(lever.labels[index] for index in tried), scores)
+        shares += _scenario_shares(lever, tried, scores)
+        findings += _if_cut_down(len(tried), len(lever.labels), "scenarios")
     if len(bench.metrics) > 1:
         scores = removals.without_each_metric(pipeline)
         without += _rows("metric", bench.metrics, scores)
         shares += _metric_shares(pipeline, scores)
-    findings = []
     if len(bench.methods) > 2:
         rivals, leading = removals.without_each_rival(pipeline)
         without += zip(["method"] * len(rivals), pipeline.names(rivals), leading, strict=True)
-        if len(rivals) < (n_rivals := int((~pipeline.winning).sum())):
-            message = f"Only {len(rivals):,} of the {n_rivals:,} rivals were removed in turn."
-            findings.append(info("cut_down", f"{message} --full removes each."))
+        findings += _if_cut_down(len(rivals), int((~pipeline.winning).sum()), "rivals")
     declared = pipeline.names(pipeline.winning)
     rows: list[dict[str, Any]] = [
         {"axis": axis, "label": label, "winners": list(names), "flips": names not in (declared, ())}
         for axis, label, names in ((a, b, pipeline.names(c)) for a, b, c in without)
     ]
-    fewest, rival, exact = _fewest(lever) if lever else (None, None, True)
+    fewest, rival, exact = fewest_scenarios(lever) if lever else (None, None, True)
     statements = [
-        *([_fewest_statement(lever, fewest, rival, exact)] if lever else []),
+        *([fewest_statement(lever, fewest, rival, exact)] if lever else []),
         *_share_statements(pipeline, shares),
         *(removal_statement(axis, rows) for axis in dict.fromkeys(row["axis"] for row in rows)),
     ]
@@ -76,6 +72,11 @@ def influence(pipeline: Pipeline) -> Influence:
             "findings": findings,
         }
     )
+
+
+def _if_cut_down(tried: int, total: int, nouns: str) -> list[Finding]:
+    message = f"Only {tried:,} of the {total:,} {nouns} were removed in turn. --full removes each."
+    return [info("cut_down", message)] if tried < total else []
 
 
 def _rows(axis: str, labels: Names, scores: Losses) -> list[tuple[str, str, Ints]]:
@@ -99,16 +100,17 @@ def _lost_without(margin: float, weights: Floats, without: Floats) -> Floats:
     return 1 - (1 - weights) * without / (margin or np.nan)
 
 
-def _scenario_shares(lever: Lever, without: Losses) -> list[dict[str, Any]]:
-    pipeline = lever.pipeline
+def _scenario_shares(lever: Lever, tried: Ints, without: Losses) -> list[dict[str, Any]]:
+    pipeline, weights = lever.pipeline, lever.weights[tried]
     if lever.linear:
-        parts = lever.weights * lever.gaps(pipeline.order[0])[:, pipeline.order[1]]
+        parts = weights * lever.gaps(pipeline.order[0])[:, pipeline.order[1]]
         shares = parts / (parts.sum() or np.nan)
     else:
         scores = POOLS[pipeline.recipe.pool].kernel(lever.terms, lever.weights)
         margin = float(removals.margins(scores, pipeline))
-        shares = _lost_without(margin, lever.weights, removals.margins(without, pipeline))
-    return _share_rows(pipeline, "scenario", lever.labels, lever.weights, shares, lever.linear)
+        shares = _lost_without(margin, weights, removals.margins(without, pipeline))
+    labels = tuple(lever.labels[index] for index in tried)
+    return _share_rows(pipeline, "scenario", labels, weights, shares, lever.linear)
 
 
 def _metric_shares(pipeline: Pipeline, without: Losses) -> list[dict[str, Any]]:
@@ -125,83 +127,6 @@ def _metric_shares(pipeline: Pipeline, without: Losses) -> list[dict[str, Any]]:
         shares = _lost_without(margin, cell_weights.sum(0), removals.margins(without, pipeline))
     labels = pipeline.bench.metrics
     return _share_rows(pipeline, "metric", labels, cell_weights.sum(0), shares, exact)
-
-
-def _fewest(lever: Lever) -> tuple[Names | None, str | None, bool]:
-    pipeline, rivals = lever.pipeline, lever.challengers()
-    if pipeline.winning.sum() > 1:
-        return (), pipeline.names(pipeline.order[1:2])[0], True
-    if not len(rivals):
-        return None, None, True
-    counted, winner = np.flatnonzero(lever.weights), pipeline.order[0]
-    gaps = lever.gaps(winner)[np.ix_(counted, rivals)]
-    sizes = np.maximum(lever.terms.size[:, rivals], lever.terms.size[:, [winner]])[counted]
-    needed, order = fewest_removals(gaps, zero_filled(sizes) * (gaps != 0), lever.weights[counted])
-    all_subsets = len(counted) <= _ALL_SUBSETS_UP_TO and lever.cost << len(counted) <= 3e8
-    options: list[tuple[Ints, Any]]
-    if lever.linear:
-        options = [
-            (counted[order[: int(n), column]], rival)
-            for column, (n, rival) in enumerate(zip(needed, rivals, strict=True))
-            if not np.isnan(n)
-        ]
-    elif all_subsets:
-        options = _flipping_subsets(lever, counted)
-    else:
-        options = _flipping_prefixes(lever, counted[order.T[: pipeline.plan.audit.top]])
-    exact = lever.linear or all_subsets
-    if not options:
-        return None, None, exact
-    removed, rival = min(options, key=lambda option: len(option[0]))
-    return tuple(lever.labels[index] for index in removed), pipeline.bench.methods[rival], exact
-
-
-def _flipping_subsets(lever: Lever, counted: Ints) -> list[tuple[Ints, Any]]:
-    rivals = lever.challengers()
-
-    def smallest(chunk: slice, _: np.random.Generator) -> list[tuple[Ints, Any]]:
-        subsets = np.arange(chunk.start, chunk.stop)[:, None] + 1
-        removed = np.zeros((len(subsets), len(lever.labels)), dtype=bool)
-        removed[:, counted] = (subsets >> np.arange(len(counted))) & 1
-        gaps = lever.level_with_winner(np.where(removed, 0.0, lever.weights), rivals)
-        flipping = np.flatnonzero(~np.isnan(gaps).all(1))
-        best = flipping[np.argsort(removed[flipping].sum(1), kind="stable")[:1]]
-        return [(np.flatnonzero(removed[row]), rivals[np.nanargmin(gaps[row])]) for row in best]
-
-    parts = chunked_map("Removing sets of scenarios", smallest, 2 ** len(counted) - 2, lever.cost)
-    return [option for part in parts for option in part]
-
-
-def _flipping_prefixes(lever: Lever, orders: Ints) -> list[tuple[Ints, Any]]:
-    orders = orders[: affordable_paths(lever, len(orders))]
-    turn = np.zeros((len(orders), len(lever.labels)))
-    np.put_along_axis(turn, orders, np.arange(orders.shape[1]), 1)
-
-    def n_removed(t: Any) -> Any:
-        return np.ceil(t * (orders.shape[1] - 1)).astype(int)
-
-    def weights_at(paths: Ints, t: Floats) -> Floats:
-        return np.where(turn[paths] < n_removed(t)[:, None], 0.0, lever.weights)
-
-    found, rivals = search_paths(lever, len(orders), weights_at)
-    hit = np.flatnonzero(~np.isnan(found))
-    return [(orders[path, : n_removed(found[path])], rivals[path]) for path in hit]
-
-
-def _fewest_statement(lever: Lever, fewest: Names | None, rival: str | None, exact: bool) -> str:
-    if fewest is None:
-        how = (
-            "changes the winner (exact)"
-            if exact
-            else "that changes the winner was found (by search)"
-        )
-        return f"No removal of scenarios {how}."
-    if not fewest:
-        return "The winners are level already, with no scenario removed (exact)."
-    return (
-        f"Removing {len(fewest):,} of the {np.count_nonzero(lever.weights):,} scenarios "
-        f"({phrases.listing(fewest)}) lets {rival} draw level or pass {exactness(exact)}."
-    )
 
 
 def _share_statements(pipeline: Pipeline, shares: list[dict[str, Any]]) -> Iterator[str]:

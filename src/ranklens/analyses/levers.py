@@ -57,7 +57,7 @@ class Lever:
         """(batch, challenger): the gap where it has drawn level or passed, else NaN."""
         scores = self.score(weights)
         gaps = difference(scores[:, challengers], scores[:, self.pipeline.order[:1]])
-        ranked = ~np.isnan(scores.value).any(-1, keepdims=True)
+        ranked = ~np.isnan(scores.value).any(-1, keepdims=True) & weights.any(-1, keepdims=True)
         return np.where(ranked & (gaps <= 0), gaps, np.nan)
 
 

@@ -1,15 +1,15 @@
-"""Standard errors of scores and of their differences, and their estimate over scenarios."""
+"""Tests of score differences against noise, and their form over scenarios."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ranklens.analyses.levers import scenario_lever
+from ranklens.analyses.levers import Lever, scenario_lever
 from ranklens.core.arrays import Floats, Ints, zero_filled
 from ranklens.core.chunks import chunked_map
-from ranklens.core.inference import pair_variances
+from ranklens.core.inference import pair_errors, t_test, with_sign_test
 from ranklens.core.pooling import POOLS, means_without_each
-from ranklens.core.ranks import Losses
+from ranklens.core.ranks import Losses, difference
 from ranklens.core.resampling import bootstrap_counts
 from ranklens.engine import Pipeline
 
@@ -18,29 +18,49 @@ from ranklens.engine import Pipeline
 class Noise:
     """On the scale that is tested, which is logs for a geometric mean."""
 
-    # (unit, method): their squares add up to each score's variance.
+    # (unit, method): their squares add up to each score's variance, with `df` degrees of freedom.
     deviations: Floats
-    # (row, method): the standard error of each difference, and its degrees of freedom.
-    se: Floats
     df: Floats | float
-    # The degrees of freedom of each score's own standard error.
-    own_df: Floats | float
+    # (row, method): the standard error of each difference, and its two-sided p-value.
+    se: Floats
+    p: Floats
     n_units: int
     # Bootstrap resamples used and tried. Zero for a jackknife.
     resamples: tuple[int, int] = (0, 0)
 
 
+def tested_terms(pipeline: Pipeline, combined: Losses) -> Losses:
+    return POOLS[pipeline.recipe.pool].terms(combined, pipeline.reading(pipeline.recipe))
+
+
 def tested_scores(pipeline: Pipeline, combined: Losses) -> Losses:
-    rule = POOLS[pipeline.recipe.pool]
-    terms = rule.terms(combined, pipeline.reading(pipeline.recipe))
-    return rule.kernel(terms, pipeline.scenario_weights(pipeline.recipe))
+    weights = pipeline.scenario_weights(pipeline.recipe)
+    return POOLS[pipeline.recipe.pool].kernel(tested_terms(pipeline, combined), weights)
+
+
+def score_gaps(pipeline: Pipeline, rows: Ints) -> Floats:
+    """(row, method): each method's loss minus each row's."""
+    scores = tested_scores(pipeline, pipeline.declared.combined)
+    return difference(scores[None, :], scores[rows, None])
+
+
+def finished(pipeline: Pipeline, noise: Noise, units: Ints, rows: Ints) -> Noise:
+    """Settle the p-values of ties and of constant differences. `units` is (scenario, method)."""
+    combined = pipeline.declared.combined
+    scores, terms = tested_scores(pipeline, combined), tested_terms(pipeline, combined)
+    p = with_sign_test(
+        noise.p, noise.se, scores, terms, units * (pipeline.weights > 0)[:, None], rows
+    )
+    return replace(noise, p=np.where(score_gaps(pipeline, rows) == 0, 1.0, p))
+
+
+def complete_rows(scores: Floats) -> Floats:
+    """The resamples in which every method has a score."""
+    return np.asarray(scores[~np.isnan(scores).any(1)])
 
 
 def bootstrap_deviations(scores: Floats) -> Floats:
-    """From scores (resample, method). Resamples in which a method has no score are left out."""
-    scores = scores[~np.isnan(scores).any(1)]
-    if len(scores) < 2:
-        return scores[:0]
+    """From two or more resamples of the scores."""
     # Subtracting a resample first leaves exact zeros where nothing varies.
     scores = scores - scores[0]
     return np.asarray((scores - scores.mean(0)) / np.sqrt(len(scores) - 1))
@@ -49,28 +69,45 @@ def bootstrap_deviations(scores: Floats) -> Floats:
 def scenario_noise(pipeline: Pipeline, rows: Ints) -> Noise | None:
     """A jackknife for means, which is the paired t test under equal weights; else a bootstrap."""
     lever = scenario_lever(pipeline)
-    if lever is None or (n := np.count_nonzero(lever.weights)) < 2:
+    if lever is None or (n := int(np.count_nonzero(lever.weights))) < 2:
         return None
-    counted = lever.weights > 0
-    # Uneven weights leave fewer effective scenarios (Kish).
-    df = max(1.0, round(1 / (lever.weights**2).sum(), 9) - 1)
-    resamples = (0, 0)
-    if POOLS[pipeline.recipe.pool].linear:
+    rule, counted, resamples = POOLS[pipeline.recipe.pool], lever.weights > 0, (0, 0)
+    if rule.linear:
         without = means_without_each(lever.terms[counted], lever.weights[counted]).value
-        lone = np.isnan(without).any(0)
         deviations = zero_filled(without - without.mean(0)) * np.sqrt((n - 1) / n)
         # A method with a single scenario has no standard error, so no difference from it is sure.
-        deviations[:, lone] = np.nan
+        deviations[:, np.isnan(without).any(0)] = np.nan
     else:
-        audit = pipeline.plan.audit
-        tried = pipeline.affordable(audit.resamples, lever.cost, 3e8, least=100)
+        drawn = _resampled_scores(lever)
+        resamples = (len(usable := complete_rows(drawn)), len(drawn))
+        if len(usable) < 2:
+            return None
+        deviations = bootstrap_deviations(usable) * np.sqrt(n / (n - 1))
+    # Uneven weights leave fewer effective scenarios (Kish).
+    df = max(1.0, round(1 / (lever.weights**2).sum(), 9) - 1)
+    se, gaps = pair_errors(deviations, rows), score_gaps(pipeline, rows)
+    p = t_test(gaps, se, df)
+    if rule.saturates:
+        p = np.maximum(p, _support_of_mean_ranks(pipeline, rows, gaps))
+    once_each = np.ones(pipeline.declared.combined.value.shape, dtype=int)
+    return finished(pipeline, Noise(deviations, df, se, p, n, resamples), once_each, rows)
 
-        def scores(chunk: slice, rng: np.random.Generator) -> Floats:
-            counts = bootstrap_counts(rng, counted, chunk.stop - chunk.start)
-            return lever.score(lever.weights * counts).value
 
-        parts = chunked_map("Resampling scenarios", scores, tried, lever.cost, audit.seed)
-        deviations = bootstrap_deviations(np.vstack(list(parts))) * np.sqrt(n / (n - 1))
-        resamples = (len(deviations), tried)
-    se = np.sqrt(pair_variances(deviations, rows))
-    return Noise(deviations, se, df, df, int(n), resamples) if len(deviations) else None
+def _resampled_scores(lever: Lever) -> Floats:
+    audit = lever.pipeline.plan.audit
+    n = lever.pipeline.affordable(audit.resamples, lever.cost, 3e8, least=100)
+
+    def scores(chunk: slice, rng: np.random.Generator) -> Floats:
+        counts = bootstrap_counts(rng, lever.weights > 0, chunk.stop - chunk.start)
+        return lever.score(lever.weights * counts).value
+
+    return np.vstack(list(chunked_map("Resampling scenarios", scores, n, lever.cost, audit.seed)))
+
+
+def _support_of_mean_ranks(pipeline: Pipeline, rows: Ints, gaps: Floats) -> Floats:
+    """The p-values of the mean ranks' differences, and 1 where those point the other way."""
+    plan = pipeline.plan.model_copy(update={"recipe": pipeline.recipe.but(pool="mean_rank")})
+    by_rank = Pipeline(replace(pipeline.bench, plan=plan))
+    noise = scenario_noise(by_rank, rows)
+    agree = np.sign(score_gaps(by_rank, rows)) == np.sign(gaps)
+    return np.where(agree, noise.p if noise else 1.0, 1.0)

@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from functools import reduce
 from math import prod
-from operator import add
 
 import numpy as np
 
 from ranklens import phrases
 from ranklens.analyses.multiverse import Multiverse, index_of
-from ranklens.analyses.replicate_noise import replicate_units
 from ranklens.analyses.shares import FACTOR_WORDS, Shares, named_shares
 from ranklens.core.arrays import Ints
 from ranklens.core.chunks import chunked_map
@@ -30,21 +28,21 @@ _RESAMPLE_BUDGET, _FEWEST_RESAMPLES = 3e7, 30
 
 def overall_variance(multiverse: Multiverse, findings: list[Finding]) -> Shares | None:
     pipeline = multiverse.pipeline
-    kept = complete_grid(~multiverse.ran)
+    kept = complete_grid(~multiverse.ran, keep_first=True)
     levels = {}
     for (choice, options), indices in zip(multiverse.levels.items(), kept, strict=True):
-        levels[choice] = tuple(options[index] for index in indices)
-        if lost := [option for option in options if option not in levels[choice]]:
+        usable = tuple(options[index] for index in indices)
+        if len(usable) > 1:
+            levels[choice] = usable
+        if lost := [option for option in options if option not in usable]:
             message = f"The overall variance leaves out {choice} = {phrases.listing(lost)}"
             findings.append(info("level_dropped", f"{message}, which cannot run in every recipe."))
-    if not all(levels.values()):
-        return None
     sizes = {choice: len(options) for choice, options in levels.items()}
     sums = _resampled(pipeline, levels, findings)
     if sums is not None:
         split, sizes = sums.decomposition(), sizes | {"data": sums.n_levels}
     elif levels:
-        split = decompose(multiverse.places[np.ix_(*kept)])
+        split = decompose(multiverse.places[np.ix_(*kept)].reshape(*sizes.values(), -1))
     else:
         return None
     return named_shares(
@@ -58,7 +56,7 @@ def _resampled(pipeline: Pipeline, levels: Levels, findings: list[Finding]) -> P
     recipes = [pipeline.recipe.but(scenario_weights=each) for each in options]
     # A scenario to which no option gives weight is not part of the sample.
     counted = np.asarray(np.any([pipeline.scenario_weights(each) for each in recipes], axis=0))
-    units = replicate_units(pipeline) if by_replicate else counted
+    units = pipeline.bench.replicate_units if by_replicate else counted
     if units.sum(-1).max() < 2:
         what = pipeline.plan.data.resample
         findings.append(
@@ -93,7 +91,7 @@ def _resampled(pipeline: Pipeline, levels: Levels, findings: list[Finding]) -> P
         return where_possible(grid, "batch", len(counts))[0]
 
     parts = chunked_map("Resampling every recipe", partial_sums, n, largest // 4, audit.seed)
-    sums = reduce(lambda a, b: add(a, b) if a and b else a or b, parts)
+    sums = reduce(lambda a, b: a + b if a and b else a or b, parts)
     if n < audit.resamples:
         message = f"The overall variance uses {n} resamples of the data for every recipe."
         findings.append(info("cut_down", f"{message} --full uses all {audit.resamples:,}."))
@@ -107,7 +105,8 @@ def _overall_words(
     pipeline: Pipeline, split: Decomposition, sizes: dict[str, int]
 ) -> Iterator[str]:
     if not split.total.any():
-        yield "Neither the choices nor resampling the data move any method's rank."
+        varied = phrases.joined([FACTOR_WORDS[factor] for factor in sizes], "or")
+        yield f"No method's rank moves with {varied}."
         return
     shares = dict(zip(sizes, split.pooled(split.main).tolist(), strict=True))
     parts = []

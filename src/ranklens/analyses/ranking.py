@@ -137,7 +137,9 @@ def _values(pipeline: Pipeline) -> Floats:
     cells = pipeline.declared.cells.value
     observed = pipeline.runs(pipeline.recipe.summary).raw[..., : cells.shape[-1]]
     # A distance has lost its sign, so a metric with a target shows its successful runs' summary.
-    as_observed = ~np.isnan(pipeline.directions.target) | np.isnan(cells)
+    # So does a simulation measure, which is reported beside its Monte Carlo error.
+    derived = [[metric.statistic is not None] for metric in pipeline.bench.specs]
+    as_observed = ~np.isnan(pipeline.directions.target) | derived | np.isnan(cells)
     return np.where(as_observed, observed, pipeline.directions.sign * cells)
 
 

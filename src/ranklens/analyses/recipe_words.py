@@ -26,9 +26,11 @@ def change_in_words(choice: str, option: str) -> str:
 def metrics_in_words(pipeline: Pipeline) -> str:
     """The metrics grouped by their scaling: `error and runtime (scaled between fixed anchors)`."""
     by_scale: dict[str, list[str]] = {}
-    for name, scale in zip(
-        pipeline.bench.metrics, pipeline.scales(pipeline.recipe.scale), strict=True
-    ):
+    scales = pipeline.scales(pipeline.recipe.scale)
+    for metric, scale in zip(pipeline.bench.specs, scales, strict=True):
+        name = "the table's values" if metric.name == "value" else metric.name
+        if metric.target is not None:
+            name = f"the distance of {name} from {metric.target:g}"
         by_scale.setdefault(scale, []).append(name)
     return ", and ".join(
         f"{phrases.listing(names)} ({CHOICES['scale'][scale].words})"

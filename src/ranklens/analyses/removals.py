@@ -14,24 +14,26 @@ from ranklens.core.ranks import Losses, winners
 from ranklens.core.scaling import SCALES
 from ranklens.engine import Pipeline
 
-_RIVAL_BUDGET = 4e8
+_BUDGET = 4e8
 
 
 def _stacked(parts: list[Losses]) -> Losses:
     return Losses(np.vstack([p.value for p in parts]), np.vstack([p.size for p in parts]))
 
 
-def without_each_scenario(lever: Lever) -> Losses:
-    """Scores (scenario, method), in logs for a geometric mean."""
-    if POOLS[lever.pipeline.recipe.pool].linear:
-        return means_without_each(lever.terms, lever.weights)
-    n = len(lever.labels)
+def without_each_scenario(lever: Lever) -> tuple[Ints, Losses]:
+    """The scenarios examined, and the scores without each, in logs for a geometric mean."""
+    pipeline, n = lever.pipeline, len(lever.labels)
+    if POOLS[pipeline.recipe.pool].linear:
+        return np.arange(n), means_without_each(lever.terms, lever.weights)
+    support = lever.weights * lever.gaps(pipeline.order[0])[:, pipeline.order[1]]
+    most = pipeline.affordable(n, lever.cost, _BUDGET, pipeline.plan.audit.top)
+    tried = np.sort(np.argsort(-support, kind="stable")[:most])
 
     def rerun(chunk: slice, _: np.random.Generator) -> Losses:
-        removed = np.arange(n) == np.arange(chunk.start, chunk.stop)[:, None]
-        return lever.score(np.where(removed, 0.0, lever.weights))
+        return lever.score(np.where(np.arange(n) == tried[chunk, None], 0.0, lever.weights))
 
-    return _stacked(list(chunked_map("Removing scenarios", rerun, n, lever.cost)))
+    return tried, _stacked(list(chunked_map("Removing scenarios", rerun, most, lever.cost)))
 
 
 def without_each_metric(pipeline: Pipeline) -> Losses:
@@ -68,7 +70,7 @@ def without_each_rival(pipeline: Pipeline) -> tuple[Ints, list[Ints]]:
     cost = affected.sum(0) * pipeline.declared.cells.value[0].size * 4 + pooling_cost
     cost[~affected.any(0) & (not counts_rivals)] = 0
     if not pipeline.plan.audit.full:
-        within = (cost[rivals].cumsum() <= _RIVAL_BUDGET) | (cost[rivals] == 0)
+        within = (cost[rivals].cumsum() <= _BUDGET) | (cost[rivals] == 0)
         within[: pipeline.plan.audit.top] = True
         rivals = rivals[within]
 

@@ -28,6 +28,7 @@ def sampled_weights(lever: Lever) -> list[Sampled]:
     pipeline, audit = lever.pipeline, lever.pipeline.plan.audit
     budget = 2e9 if lever.linear else 5e7
     draws = pipeline.affordable(audit.resamples, lever.cost, budget, least=100)
+    dominated = np.any([lever.dominated_by(m) for m in pipeline.leaders], 0) & ~pipeline.winning
     results = []
     for concentration in CONCENTRATIONS:
         drawn = acceptability(
@@ -38,6 +39,7 @@ def sampled_weights(lever: Lever) -> list[Sampled]:
             seed=audit.seed,
             cost=lever.cost,
             terms=lever.terms if lever.linear else None,
+            dominated=dominated,
         )
         share = drawn.places[:, 0]
         frequent = np.argsort(-share, kind="stable")[: np.count_nonzero(share)]

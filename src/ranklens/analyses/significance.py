@@ -9,10 +9,13 @@ from ranklens import phrases
 from ranklens.analyses.results import Names, Real, Record, Result, Table, columns
 from ranklens.core import significance as tests
 from ranklens.core.arrays import Floats
+from ranklens.core.chunks import chunked_map
 from ranklens.core.inference import holm
 from ranklens.core.ranks import TOLERANCE, Losses, difference, ranks
 from ranklens.engine import Pipeline
 from ranklens.findings import Finding, info
+
+_PAIR_BUDGET = 2e8
 
 
 class Friedman(Record):
@@ -63,16 +66,10 @@ def significance(pipeline: Pipeline) -> Significance | None:
     shown = pipeline.leaders[np.argsort(mean_rank[pipeline.leaders], kind="stable")]
     first, second = np.triu_indices(len(shown), 1)
     a, b = shown[first], shown[second]
-    # Ranks give the sign, so that a wholly failed cell loses even to the value that filled it.
-    signs = np.sign(places[:, b] - places[:, a]).T
-    sizes = np.maximum(combined.size[:, a], combined.size[:, b]).T
-    magnitudes = np.abs(difference(combined[:, a], combined[:, b])).T
-    p = tests.wilcoxon(signs, Losses(magnitudes, sizes))
-    adjusted = holm(p, k * (k - 1) // 2)
-    decided = magnitudes > checks.equivalence + TOLERANCE * sizes
-    if combined.failed is not None:
-        decided |= (combined.failed[:, a] != combined.failed[:, b]).T
-    wins, losses = (((signs * side > 0) & decided).sum(1) for side in (1, -1))
+    n_tested, counts = _pairwise(pipeline, combined, places)
+    position = np.argsort(pipeline.order)
+    p, adjusted, wins, losses = counts[:, position[a], position[b]]
+    wins, losses = wins.astype(int), losses.astype(int)
     differ, beats = np.zeros((2, len(shown), len(shown)), dtype=bool)
     differ[first, second] = adjusted <= 1 - checks.level
     beats[first, second], beats[second, first] = wins > losses, losses > wins
@@ -98,12 +95,41 @@ def significance(pipeline: Pipeline) -> Significance | None:
         },
         "groups": [pipeline.names(shown[list(run)]) for run in tests.undivided_runs(differ)],
         "cycles": [pipeline.names(shown[cycle]) for cycle in tests.cycles(beats)],
-        "findings": list(_findings(pipeline, n)),
+        "findings": list(_findings(pipeline, n, n_tested)),
     }
     winner = int(np.argmax(shown == pipeline.order[0]))
     undecided = np.delete(shown, winner)[~np.delete((differ | differ.T)[winner], winner)]
     statements = _statements(pipeline, result, pipeline.names(undecided), adjusted)
     return Significance.model_validate(result | {"statements": list(statements)})
+
+
+def _pairwise(pipeline: Pipeline, combined: Losses, places: Floats) -> tuple[int, Floats]:
+    """How many leaders are tested, and for the listed ones (p, Holm's p, wins, losses) by place."""
+    (n, k), margin = places.shape, pipeline.plan.checks.equivalence
+    cost = n**3 if n <= tests.EXACT_WILCOXON_UP_TO else 0
+    most_pairs = pipeline.affordable(k * k, cost + 60 * n, _PAIR_BUDGET)
+    n_tested = min(k, max(len(pipeline.leaders), int((2 * most_pairs) ** 0.5)))
+    first, second = np.triu_indices(n_tested, 1)
+
+    def compare(chunk: slice, _: np.random.Generator) -> Floats:
+        a, b = pipeline.order[first[chunk]], pipeline.order[second[chunk]]
+        # Ranks give the sign, so that a wholly failed cell loses even to the value that filled it.
+        signs = np.sign(places[:, b] - places[:, a]).T
+        sizes = np.maximum(combined.size[:, a], combined.size[:, b]).T
+        magnitudes = np.abs(difference(combined[:, a], combined[:, b])).T
+        decided = magnitudes > margin + TOLERANCE * sizes
+        if combined.failed is not None:
+            decided |= (combined.failed[:, a] != combined.failed[:, b]).T
+        wins, losses = (((signs * side > 0) & decided).sum(1) for side in (1, -1))
+        return np.stack([tests.wilcoxon(signs, Losses(magnitudes, sizes)), wins, losses])
+
+    parts = chunked_map("Testing pairs", compare, len(first), n * n if cost else n)
+    p, wins, losses = np.hstack(list(parts))
+    adjusted, listed = holm(p, k * (k - 1) // 2), second < len(pipeline.leaders)
+    table = np.zeros((4, len(pipeline.leaders), len(pipeline.leaders)))
+    table[:, first[listed], second[listed]] = np.stack([p, adjusted, wins, losses])[:, listed]
+    table[:, second[listed], first[listed]] = np.stack([p, adjusted, losses, wins])[:, listed]
+    return n_tested, table
 
 
 def _statements(
@@ -121,10 +147,11 @@ def _statements(
         f"corrected for ties, {phrases.p_value(friedman.p_value)})."
     )
     winner = pipeline.names(pipeline.order[:1])[0]
+    rival = "rival" if len(pipeline.leaders) == len(pipeline.order) else "other leader"
     versus = (
         f"cannot be told apart from {phrases.listing(undecided)}"
         if undecided
-        else "differs from every rival tested"
+        else f"differs from every {rival}"
     )
     yield (
         f"{winner} {versus}; {int((adjusted <= alpha).sum()):,} of "
@@ -142,7 +169,13 @@ def _statements(
         yield f"Majorities of scenarios go in a circle: {cycle[0]} beats {chain}."
 
 
-def _findings(pipeline: Pipeline, n_used: int) -> Iterator[Finding]:
+def _findings(pipeline: Pipeline, n_used: int, n_tested: int) -> Iterator[Finding]:
+    if n_tested < len(pipeline.order):
+        yield info(
+            "cut_down",
+            f"Wilcoxon tests were run among the {n_tested:,} leaders. Holm's correction counts the "
+            "other pairs as p = 1, which can only hide differences. --full tests all.",
+        )
     counted = int((pipeline.weights > 0).sum())
     partly = f" They use the {n_used} scenarios that no method skips." if n_used < counted else ""
     yield info(

@@ -1,17 +1,16 @@
 """Would new replicates, or other scenarios like these, change the ranking?"""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Annotated, Literal
 
 import numpy as np
 
 from ranklens import phrases
-from ranklens.analyses.noise import Noise, scenario_noise, tested_scores
+from ranklens.analyses.noise import Noise, scenario_noise, score_gaps, tested_scores
 from ranklens.analyses.replicate_noise import replicate_noise
 from ranklens.analyses.results import Names, Result, Table, columns
-from ranklens.core.arrays import Floats, Ints, divide
-from ranklens.core.inference import paired_p_values, rank_sets
+from ranklens.core.arrays import Floats, divide
+from ranklens.core.inference import rank_sets
 from ranklens.core.pooling import POOLS
 from ranklens.engine import Pipeline
 from ranklens.findings import Finding, info, warning
@@ -63,9 +62,7 @@ def over_units(pipeline: Pipeline, over: Over) -> RankSets | None:
     if noise is None:
         return None
     scores = tested_scores(pipeline, pipeline.declared.combined)
-    gaps, p = paired_p_values(scores, rows, noise.se, noise.df, noise.n_units)
-    if over == "scenarios" and POOLS[pipeline.recipe.pool].saturates:
-        p = np.maximum(p, _support_of_mean_ranks(pipeline, rows, gaps))
+    gaps, p = score_gaps(pipeline, rows), noise.p
     low, high = rank_sets(gaps, p, rows, level)
     possible, rivals = pipeline.names(rows[low == 1]), pipeline.order[1:]
     fixed = over == "scenarios" and pipeline.plan.data.resample == "replicates"
@@ -105,22 +102,11 @@ def over_units(pipeline: Pipeline, over: Over) -> RankSets | None:
     )
 
 
-def _support_of_mean_ranks(pipeline: Pipeline, rows: Ints, gaps: Floats) -> Floats:
-    """The p-values of the mean ranks' differences, and 1 where those point the other way."""
-    plan = pipeline.plan.model_copy(update={"recipe": pipeline.recipe.but(pool="mean_rank")})
-    by_rank = Pipeline(replace(pipeline.bench, plan=plan))
-    noise = scenario_noise(by_rank, rows)
-    if noise is None:
-        return np.ones(gaps.shape)
-    leads, p = paired_p_values(by_rank.declared.scores, rows, noise.se, noise.df, noise.n_units)
-    return np.where(np.sign(leads) == np.sign(gaps), p, 1.0)
-
-
 def _intervals(pipeline: Pipeline, scores: Floats, noise: Noise) -> dict[str, object]:
     from scipy.special import stdtrit
 
     recipe, order = pipeline.recipe, pipeline.order
-    critical = stdtrit(noise.own_df, (1 + pipeline.plan.checks.level) / 2)
+    critical = stdtrit(noise.df, (1 + pipeline.plan.checks.level) / 2)
     reach = critical * np.hypot.reduce(noise.deviations, axis=0)
     sign = pipeline.score_sign(recipe)
     ends = sign * scores + np.array([[-1], [1]]) * reach

@@ -38,7 +38,7 @@ def variance(multiverse: Multiverse) -> Variance:
     overall, by_scenario = overall_variance(multiverse, findings), _by_scenario(pipeline, findings)
     statements = [each for part in (overall, by_scenario) if part for each in part.statements]
     places = ranks(pipeline.declared.combined[pipeline.in_play])
-    complete = ~np.isnan(places).any(1)
+    complete = ~np.isnan(places).any(1) & (pipeline.weights[pipeline.in_play] > 0)
     agreement, by_trait = np.nan, []
     if complete.sum() > 1:
         agreement = kendall_w(places[complete])
@@ -81,7 +81,7 @@ def _by_trait(pipeline: Pipeline, places: Floats, complete: Any) -> list[dict[st
 def _by_scenario(pipeline: Pipeline, findings: list[Finding]) -> Shares | None:
     if len(pipeline.bench.metrics) < 2:
         return None
-    playing = np.flatnonzero(pipeline.in_play)
+    playing = np.flatnonzero(pipeline.weights)
     grid = rank_factorial(pipeline.declared.scaled[playing], DEFAULT_WEIGHTINGS, DEFAULT_RULES, {})
     scenarios = [pipeline.bench.scenarios[index] for index in playing]
     labels: list[Sequence[str]] = [DEFAULT_WEIGHTINGS, DEFAULT_RULES, scenarios]

@@ -65,7 +65,7 @@ def verdict(pipeline: Pipeline, outcomes: dict[str, Outcome]) -> Verdict:
         failing = {name: why for name, why in failing.items() if name not in _NOISE}
     if failing:
         sentences.append(f"However, {'; '.join(failing.values())}.")
-    if np.count_nonzero(pipeline.weights) > 1:
+    if np.count_nonzero(pipeline.weights) > 1 or len(pipeline.bench.metrics) > 1:
         sentences.append(where_it_loses(pipeline))
     text = " ".join(sentences)
     return Verdict.model_validate(

@@ -164,7 +164,7 @@ def _flip_statements(lever: Lever, shift: Flip, tilt: Flip, tipping: Tipping) ->
         yield f"{tied} are level already, with no change of {noun} weights (exact)."
     elif not len(lever.challengers()):
         yield (
-            f"No {noun} weights can change the winner: {winner} is at least as good as every "
+            f"No {noun} weights can put a rival ahead: {winner} is at least as good as every "
             f"rival in every {noun} (exact)."
         )
     elif shift.weights is None:

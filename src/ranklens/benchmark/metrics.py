@@ -86,6 +86,11 @@ def _direction(name: str, stated: Any, plan: Plan) -> tuple[Any, Any] | None:
         return stated, "stated"
     if plan.simulation and name in MEASURES:
         better = MEASURES[name].better
+        if name == "power" and plan.simulation.truth == 0:
+            raise UnknownDirection(
+                "With truth = 0, power is the rate of false rejections. State what is better, "
+                f"as in {setting('metrics', {'power': round(1 - plan.simulation.level, 12)})}."
+            )
         return {"zero": 0.0, "level": plan.simulation.level}.get(better, better), "definition"
     if card := find_card(name):
         return card.better, "card"

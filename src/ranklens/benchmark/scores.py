@@ -82,12 +82,19 @@ class Benchmark:
         return int(self.recorded[: len(self.methods)].sum(-1).max())
 
     @cached_property
+    def replicate_units(self) -> Bools:
+        """What is resampled: (scenario, method, replicate). One method stands for all if paired."""
+        units = np.asarray(self.recorded.any(2)).swapaxes(0, 1)
+        return np.asarray(units.any(1, keepdims=True) if self.paired else units)
+
+    @cached_property
     def failed_runs(self) -> Ints:
-        """Runs that failed on some metric, by method and scenario. A cell without rows is one."""
+        """Runs that failed on some metric, by method and scenario. A cell short of rows is one."""
         recorded = self.recorded[: len(self.methods)]
         measured = np.asarray(~np.isnan(self.values).all(axis=(0, 3)))
         failed = (recorded & np.isnan(self.values) & measured[:, :, None]).any(2).sum(-1)
-        return np.asarray(np.maximum(failed, (~recorded.any(-1) & measured).any(-1)))
+        needed = [2 if metric.statistic == "sd" else 1 for metric in self.specs]
+        return np.asarray(np.maximum(failed, ((recorded.sum(-1) < needed) & measured).any(-1)))
 
     @property
     def size(self) -> str:

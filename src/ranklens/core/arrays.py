@@ -68,3 +68,15 @@ def sum_of_others(values: Floats) -> Floats:
     others[1:] += np.cumsum(values[:-1], axis=0)
     others[:-1] += np.cumsum(values[:0:-1], axis=0)[::-1]
     return others
+
+
+def squares_safely(values: Floats) -> bool:
+    """Whether no square overflows or vanishes. If one would, `np.hypot` is the slow way round."""
+    sizes = np.abs(values)
+    return not ((sizes > 1e140) | ((sizes < 1e-140) & (sizes > 0))).any()
+
+
+def satterthwaite(errors: Floats, df: Floats | Ints) -> Floats:
+    """The degrees of freedom of a sum, from its parts' standard errors and theirs (first axis)."""
+    share = divide(errors, np.hypot.reduce(errors, axis=0), 0.0) ** 2
+    return np.where(share.any(0), divide(1, (share**2 / df).sum(0)), df.min(0))

@@ -14,6 +14,7 @@ from ranklens.core.arrays import (
     divide,
     highest,
     lowest,
+    squares_safely,
     weigh,
     weighted_mean,
     zero_filled,
@@ -32,10 +33,16 @@ def mean_loss(losses: Losses, weights: Floats) -> Losses:
     return Losses(weighted_mean(weights, losses.value), weighted_mean(weights, size))
 
 
+def _distances(gaps: Floats, weights: Floats) -> Floats:
+    gaps = zero_filled(gaps)
+    if squares_safely(gaps):
+        return np.sqrt(weigh(weights**2, gaps**2))
+    return np.asarray(np.hypot.reduce(weights[..., None] * gaps, axis=-2))
+
+
 def _topsis(losses: Losses, weights: Floats) -> Losses:
-    squared = weights**2
-    to_best = np.sqrt(weigh(squared, zero_filled(losses.value - lowest(losses.value)) ** 2))
-    to_worst = np.sqrt(weigh(squared, zero_filled(highest(losses.value) - losses.value) ** 2))
+    to_best = _distances(losses.value - lowest(losses.value), weights)
+    to_worst = _distances(highest(losses.value) - losses.value, weights)
     total = to_best + to_worst
     value = divide(to_best, total, 0.5)
     size = zero_filled(losses.size)

@@ -2,32 +2,61 @@
 
 import numpy as np
 
-from ranklens.core.arrays import Floats, Ints, divide
+from ranklens.core.arrays import Floats, Ints, divide, squares_safely
 from ranklens.core.ranks import TOLERANCE, Losses, difference
 
 
-def pair_variances(deviations: Floats, rows: Ints) -> Floats:
-    """Σ (deviation of a row's method - deviation of each method)² over the units: (row, method)."""
+def pair_errors(deviations: Floats, rows: Ints) -> Floats:
+    """(row, method): the standard error of each difference, from deviations (unit, method)."""
     from scipy.spatial.distance import cdist
 
     by_method = np.ascontiguousarray(deviations.T)
-    return np.asarray(cdist(by_method[rows], by_method, "sqeuclidean"))
+    if squares_safely(by_method):
+        return np.asarray(cdist(by_method[rows], by_method))
+    return np.array([np.hypot.reduce(by_method - by_method[row], axis=1) for row in rows])
 
 
-def paired_p_values(
-    scores: Losses, rows: Ints, se: Floats, df: Floats | float, n_units: int
-) -> tuple[Floats, Floats]:
-    """Each method's loss minus each row's, and its two-sided p-value: (row, method).
-
-    A difference that never varies has the sign test's p, 2^(1 - units), not zero.
-    """
+def t_test(gaps: Floats, se: Floats, df: Floats | float) -> Floats:
+    """Two-sided p-values. They are 1 where the standard error is unknown."""
     from scipy.special import stdtr
 
-    gaps = difference(scores[None, :], scores[rows, None])
+    return np.asarray(np.nan_to_num(2 * stdtr(df, -np.abs(divide(gaps, se, np.inf))), nan=1.0))
+
+
+def reversal_test(resampled: Floats, gaps: Floats, rows: Ints, df: Floats) -> tuple[Floats, Ints]:
+    """p-values from how often each difference loses its sign in resamples (resample, method).
+
+    Unlike a t statistic, that share is not upset by a noisy scale. Reading it as a normal score
+    with t tails allows for having few runs. Also gives the number of reversals.
+    """
+    from scipy.special import ndtri
+
+    reversals = np.array(
+        [
+            ((resampled - resampled[:, [row]]) * np.sign(signs) <= 0).sum(0)
+            for row, signs in zip(rows, gaps, strict=True)
+        ]
+    )
+    share = np.minimum((reversals + 1) / (len(resampled) + 2), 0.5)
+    return t_test(ndtri(share), np.ones(1), df), reversals
+
+
+def with_sign_test(
+    p: Floats, se: Floats, scores: Losses, terms: Losses, units: Ints, rows: Ints
+) -> Floats:
+    """A difference that never varies has the sign test's p, 2^(1 - units), and not zero.
+
+    Of the `units` (scenario, method), those count that both methods have where they differ.
+    """
     constant = se <= TOLERANCE * np.maximum(scores.size, scores.size[rows, None])
-    p = 2 * stdtr(df, -np.abs(divide(gaps, se, 0.0)))
-    p = np.where(constant, 2.0 ** (1 - min(n_units, 1000)), np.nan_to_num(p, nan=1.0))
-    return gaps, np.where(gaps == 0, 1.0, p)
+    constant &= difference(scores[None, :], scores[rows, None]) != 0
+    p = p.copy()
+    for at in np.flatnonzero(constant.any(1)):
+        row, others = rows[[at]], np.flatnonzero(constant[at])
+        differ = np.abs(difference(terms[:, others], terms[:, row])) > 0
+        n = (np.minimum(units[:, others], units[:, row]) * differ).sum(0)
+        p[at, others] = np.maximum(p[at, others], 2.0 ** (1 - np.clip(n, 1, 1000)))
+    return p
 
 
 def holm(p: Floats, n_tests: int) -> Floats:

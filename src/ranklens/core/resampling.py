@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ranklens.core.arrays import Bools, Floats, divide, n_present, zero_filled
+from ranklens.core.arrays import Bools, Floats, divide, n_present
 
 _DRAWS_IN_CACHE = 50_000
 
@@ -28,19 +28,8 @@ def bootstrap_counts(rng: np.random.Generator, units: Bools, n_resamples: int) -
     return counts.reshape(n_resamples, *units.shape)
 
 
-def unshared_squares(deviations: Floats) -> Floats:
-    """Σ deviation² over the first axis, less the noise that the methods, on the last, share."""
-    return np.asarray((zero_filled(deviations - _median(deviations)) ** 2).sum(0))
-
-
-def difference_errors(unshared: Floats) -> Floats:
-    """From each method's unshared variance, the standard error of a typical difference from it."""
-    n = unshared.shape[-1]
-    spread = np.sqrt(unshared * 2 * n / (n - 1))
-    return np.asarray(np.fmax(spread, _median(spread)))
-
-
-def _median(values: Floats) -> Floats:
+def middle(values: Floats) -> Floats:
+    """The median over the last axis, which is kept. NaN is passed over."""
     ordered, n = np.sort(values, axis=-1), n_present(values)
     middles = np.concatenate([np.maximum(n - 1, 0) // 2, n // 2], axis=-1)
     return np.asarray(np.take_along_axis(ordered, middles, -1).mean(-1, keepdims=True))

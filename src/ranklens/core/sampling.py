@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ranklens.core.arrays import Floats, Ints, divide, highest
+from ranklens.core.arrays import Bools, Floats, Ints, divide, highest
 from ranklens.core.chunks import chunked_map
 from ranklens.core.ranks import TOLERANCE, Losses, difference, ranks, winners
 
@@ -42,8 +42,12 @@ def acceptability(
     seed: int,
     cost: int,
     terms: Losses | None = None,
+    dominated: Bools | None = None,
 ) -> Acceptability:
-    """Draw from Dirichlet(alpha). `terms` (label, method) is given if the score is linear."""
+    """Draw from Dirichlet(alpha). `terms` (label, method) is given if the score is linear.
+
+    A `dominated` method gives up a first place that it shares with one that is not.
+    """
 
     def tally(chunk: slice, rng: np.random.Generator) -> tuple[Floats, Floats]:
         logs = dirichlet_logs(rng, alpha, chunk.stop - chunk.start)
@@ -54,6 +58,9 @@ def acceptability(
         place = ranks(scores, "min").astype(int) - 1
         if terms is not None:
             place = _settled(place, terms, logs)
+        elif dominated is not None:
+            others = ((place == 0) & ~dominated).sum(1, keepdims=True)
+            place = np.where((place == 0) & dominated, others, place)
         won = place == 0
         return _place_counts(place, n_places), (won / won.sum(1, keepdims=True)).T @ weights
 

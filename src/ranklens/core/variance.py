@@ -132,12 +132,17 @@ def share_between_groups(ranks: Floats, group: Ints) -> float:
     return float(divide(between, (centred**2).sum()))
 
 
-def complete_grid(failing: Bools) -> list[Ints]:
-    """The levels to keep on each axis, dropping the one with the highest failing fraction first."""
+def complete_grid(failing: Bools, *, keep_first: bool = False) -> list[Ints]:
+    """The levels to keep on each axis, dropping the one with the highest failing fraction first.
+
+    `keep_first` spares each axis's first level. The cell where they all meet must not fail.
+    """
     kept: list[Ints] = [np.arange(length) for length in failing.shape]
     while failing.any():
         axes = range(failing.ndim)
         fractions = [failing.mean(tuple(a for a in axes if a != axis)) for axis in axes]
+        for fraction in fractions if keep_first else ():
+            fraction[0] = 0
         # At equal fractions, spare an axis that has few levels left.
         axis = max(axes, key=lambda each: (fractions[each].max(), len(kept[each])))
         # Levels that fail throughout would go one after another anyway.

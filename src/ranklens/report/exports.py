@@ -105,7 +105,11 @@ def as_latex(result: RankingRecord) -> str:
     view = views.ranking_view(result, _PAGE_OF_ROWS)
     longest = max(len(row[1]) for row in view.rows)
     # A long name gets a column that wraps, and may break after any separator.
-    method = "l" if longest <= 24 else r"p{0.36\linewidth}"
+    method = (
+        "l"
+        if longest <= 50 - 8 * len(view.header[2:])
+        else rf"p{{{0.78 - 0.13 * len(view.header[2:]):.2f}\linewidth}}"
+    )
 
     def cell(index: int, text: str) -> str:
         if index not in view.text:
@@ -113,7 +117,7 @@ def as_latex(result: RankingRecord) -> str:
         if method == "l":
             return latex_text(text)
         return r"\raggedright " + r"\allowbreak{}".join(
-            map(latex_text, re.findall(r".{1,14}(?:[_./]|$)|.{1,14}", text, re.S))
+            map(latex_text, re.findall(r".{0,13}?(?:[_./ ]|$)|.{14}", text, re.S))
         )
 
     def line(cells: list[str]) -> str:

@@ -1,11 +1,13 @@
 """Write results to files: atomically, and never over an input."""
 
+import hashlib
 import json
 import os
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from ranklens.analyses.audit import AuditRecord
 from ranklens.analyses.ranking import RankingRecord
 from ranklens.errors import InputError, setting
 from ranklens.report import exports
@@ -63,7 +65,7 @@ def save(
 
         contents |= {Path(figures, name): content for name, content in figure_files(result)}
     for path in contents:
-        if path.exists() and any(Path(each).exists() and path.samefile(each) for each in inputs):
+        if path.is_file() and _is_input(path, result, inputs):
             raise InputError(
                 f"{path} is an input, so nothing was written. Give {setting('out')}, "
                 f"{setting('figures')} or {setting('tables')} another name."
@@ -71,6 +73,17 @@ def save(
     for path, content in contents.items():
         write_atomically(path, content)
     return list(contents)
+
+
+def _is_input(path: Path, result: RankingRecord, inputs: Sequence[str]) -> bool:
+    """A saved audit no longer knows its inputs' paths, but it knows their hashes."""
+    if any(Path(each).exists() and path.samefile(each) for each in inputs):
+        return True
+    if not isinstance(result, AuditRecord) or not os.access(path, os.R_OK):
+        return False
+    with path.open("rb") as file:
+        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    return any(sha256 == each.sha256 for each in result.manifest.inputs)
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -62,7 +62,9 @@ def as_html(result: RankingRecord) -> str:
             "scenarios": views.scenario_view(result, 200, 10),
             **page_tables.detail_views(result, _MOST_ROWS),
         },
-        sliders=sliders and sliders.to_dict() | {"colours": [colours[m] for m in sliders.methods]},
+        sliders=sliders
+        and sliders.to_dict()
+        | {"ties": result.recipe["ties"], "colours": [colours[m] for m in sliders.methods]},
         style=_asset("report.css"),
         script=_asset("sliders.js"),
     )

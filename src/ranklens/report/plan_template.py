@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
 from ranklens.benchmark import Benchmark, Metric, UnknownDirection
 from ranklens.core.choices import CHOICES
 from ranklens.errors import InputError, setting
@@ -85,10 +87,7 @@ def _lines(bench: Benchmark, undecided: list[str], folder: Path) -> Iterator[str
         yield 'resample = "scenarios" # or "replicates", if the scenarios are a fixed design'
     if plan.simulation:
         yield "\n[simulation]"
-        yield from (
-            f"{k} = {_toml(v)}"
-            for k, v in plan.simulation.model_dump(exclude_defaults=True).items()
-        )
+        yield from _stated(plan.simulation)
     for metric in bench.specs:
         yield from _metric(metric, metric.name in undecided)
     yield from _weights(bench)
@@ -109,7 +108,16 @@ def _lines(bench: Benchmark, undecided: list[str], folder: Path) -> Iterator[str
     yield "\n[checks]"
     yield f"min_tilt = {plan.checks.min_tilt} # the winner must survive any smaller tilt"
     yield f"level = {plan.checks.level}"
-    yield '# require = ["weights", "failures"] # for `ranklens check`; by default, all that apply'
+    if plan.checks.require is None:
+        yield '# require = ["weights", "failures"] # for `ranklens check`; by default, all'
+    yield from _stated(plan.checks, "min_tilt", "level")
+    if effort := _stated(plan.audit):
+        yield from ("\n[audit]", *effort)
+
+
+def _stated(table: BaseModel, *but: str) -> list[str]:
+    values = table.model_dump(exclude_defaults=True, exclude=set(but))
+    return [f"{key} = {_toml(value)}" for key, value in values.items()]
 
 
 def _metric(metric: Metric, undecided: bool) -> Iterator[str]:
@@ -138,9 +146,7 @@ def _weights(bench: Benchmark) -> Iterator[str]:
         sets = getattr(bench.plan, choice)
         for name, stated in sets.items():
             yield f"\n[{choice}.{_key(name)}]"
-            yield from (
-                f"{k} = {_toml(v)}" for k, v in stated.model_dump(exclude_none=True).items()
-            )
+            yield from _stated(stated)
         if not sets and len(labels) > 1:
             yield f"\n# Without a set, all {choice.removesuffix('_weights')}s count equally."
             yield f"# [{choice}.stated]"

@@ -33,7 +33,9 @@ def charts_of(result: RankingRecord) -> dict[str, Chart]:
                 result.variance.overall, "What moves the final ranking."
             )
             charts["variance_by_scenario"] = sensitivity.shares_chart(
-                result.variance.by_scenario, "What moves the ranking within single scenarios."
+                result.variance.by_scenario,
+                "A narrower question: what moves the ranking within single scenarios, when "
+                "only the metric weights and their rule vary.",
             )
         charts["critical_difference"] = critical_difference_chart(result)
     return {name: chart for name, chart in charts.items() if chart}

@@ -14,6 +14,7 @@ from ranklens.report.charts.standings import heatmap
 from ranklens.report.charts.style import (
     GREY,
     INK,
+    PALETTE,
     SHADES,
     Chart,
     Spec,
@@ -106,21 +107,28 @@ def specification_chart(audit: AuditRecord) -> Chart | None:
     recipes = choices.recipes.with_columns(
         rank=pl.col("ranks").list.first(),
         first=pl.col("winners").list.eval(pl.element().replace_strict(place)).list.min(),
-    ).sort("rank", "first", *reversed(choices.options), maintain_order=True)
+    ).sort(
+        "rank",
+        pl.col("winners").list.len(),
+        "first",
+        *reversed(choices.options),
+        maintain_order=True,
+    )
     # A regular stride would fall into step with the options, and skip some altogether.
     sample = Random(0).sample(range(len(recipes)), min(len(recipes), _MOST_RECIPES))
     kept = pl.int_range(pl.len()).is_in(sample) | pl.col("declared")
     rows = recipes.drop("scores", "ranks").filter(kept).to_dicts()
     colours = method_colours(audit)
-    firsts = [order[index] for index in sorted({row["first"] for row in rows})]
-    named = [method for method in firsts if colours[method] != GREY]
-    named += ["other methods"] * (len(named) < len(firsts))
-    for index, row in enumerate(rows):
+    for row in rows:
         first = order[row["first"]]
-        row |= {
-            "x": index + 0.5,
-            "method": named.index(first) if first in named else len(named) - 1,
-        }
+        alone = len(row["winners"]) == 1
+        row["first"] = first if alone and colours[first] != GREY else None
+    named = sorted({row["first"] for row in rows} - {None}, key=place.__getitem__)
+    for index, row in enumerate(rows):
+        method = len(named) if row["first"] is None else named.index(row["first"])
+        row |= {"x": index + 0.5, "method": method}
+    if any(row["first"] is None for row in rows):
+        named.append("a tie" if len(order) <= len(PALETTE) else "a tie, or another method")
     options = [
         (choice, option)
         for choice, listed in choices.options.items()

@@ -50,6 +50,12 @@
       const tied = before && row.loss - before.loss <= TOLERANCE * Math.max(row.size, before.size);
       row.rank = tied ? before.rank : place + 1;
     });
+    const firsts = [...new Set(rows.map((row) => row.rank))];
+    firsts.forEach((first, group) => {
+      const last = (firsts[group + 1] ?? rows.length + 1) - 1;
+      const shown = { average: (first + last) / 2, min: first, max: last, dense: group + 1 }[data.ties];
+      rows.slice(first - 1, last).forEach((row) => (row.shownRank = shown));
+    });
     return rows;
   }
 
@@ -77,7 +83,7 @@
     for (const row of shown) {
       const line = element("tr", body);
       line.dataset.score = row.score;
-      element("td", line, { className: "number", textContent: row.rank });
+      element("td", line, { className: "number", textContent: row.shownRank });
       element("td", line, { className: "method", textContent: row.name }).style.setProperty("--colour", row.colour);
       element("td", line, { className: "number", textContent: row.score.toPrecision(digits) });
     }
