@@ -22,9 +22,6 @@ class Trait:
     # Each scenario's index into `levels`.
     group: Ints
 
-    def describe(self, level: str) -> str:
-        return describe_level(self.name, level)
-
 
 def describe_level(trait: str, level: str) -> str:
     """`n = 25` or `p ≤ 99,773`."""
