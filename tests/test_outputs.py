@@ -191,3 +191,20 @@ def test_a_failed_write_leaves_the_old_file(audit, tmp_path, monkeypatch):
     with pytest.raises(rl.InputError, match="No space left"):
         audit.save(path)
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+def test_reports_do_not_name_the_authors_folders(cli, tmp_path):
+    folder = tmp_path / "alice"
+    for method, losses in (("A", (1, 9)), ("B", (5, 6))):
+        (folder / method).mkdir(parents=True)
+        (folder / method / "r.csv").write_text("Title\ndataset,rmse\nx,{}\ny,{}\n".format(*losses))
+    (folder / "w.csv").write_text("x,1\ny,2\n")
+    (folder / "t.csv").write_text("dataset,kind\nx,a\ny,b\nz,c\n")
+    (folder / "plan.toml").write_text("[data]\nfiles = ['{method}/r.csv']")
+    more = ["--scenario-weights", folder / "w.csv", "--traits", folder / "t.csv", "--json"]
+    planned = cli("audit", folder / "plan.toml", *more)
+    assert (planned.json["winners"], planned.json["recipe"]["scenario_weights"]) == (["B"], "w.csv")
+    assert "alice" not in planned.out
+    typed = cli("audit", folder / "{method}" / "r.csv", *more)
+    assert [each["name"] for each in typed.json["manifest"]["inputs"]][:2] == ["A/r.csv", "B/r.csv"]
+    assert "alice" not in typed.out

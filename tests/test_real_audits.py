@@ -2,6 +2,7 @@
 
 import json
 import runpy
+from collections import Counter
 from pathlib import Path
 
 import polars as pl
@@ -61,35 +62,48 @@ def test_openproblems_hangs_on_single_datasets(data):
     assert sorted(winners) == [["combat"]] * 3 + [["scanvi"]] * 3
 
 
-@pytest.mark.parametrize("metric", ["cindex.uno", "ibrier"])
-def test_niessl_has_several_winners_under_its_authors_alternatives(data, metric):
-    found = rl.choices(
-        data / "niessl" / "merged-results_na.csv",
-        method="learner.id",
-        scenario="task.id",
-        replicate="iter",
-        metrics={
-            metric: {"penalty": 0.5, "failed": [0]} if metric != "ibrier" else {"penalty": 0.25}
-        },
-        missing="penalty",
-        alternatives={
-            "missing": ["skip"],
-            "summary": [],
-            "scale": [],
-            "pool": ["median", "mean_rank"],
-        },
-    )
-    published = pl.read_csv(data / "niessl" / "rankdata.csv", infer_schema=False).filter(
+def test_niessl_under_its_authors_alternatives_has_their_winners(data, tmp_path):
+    """Two measures, nine groups of datasets and three pools, as one audit's 54 recipes."""
+    folder = data / "niessl"
+    overview = pl.read_csv(folder / "datasets_overview.csv", separator=";")
+    plan = f"""
+        [data]
+        files = ['{folder / "merged-results_na.csv"}']
+        method = "learner.id"
+        scenario = "task.id"
+        replicate = "iter"
+        [metrics]
+        "cindex.uno" = {{ penalty = 0.5, failed = [0], anchors = [0, 1] }}
+        ibrier = {{ penalty = 0.25, anchors = [0, 1] }}
+        [metric_weights]
+        "cindex.uno".values = {{ "cindex.uno" = 1, ibrier = 0 }}
+        ibrier.values = {{ "cindex.uno" = 0, ibrier = 1 }}
+        [recipe]
+        missing = "penalty"
+        scenario_weights = "equal"
+        [alternatives]
+        metric_weights = ["ibrier"]
+        missing = []
+        summary = []
+        scale = []
+        combine = []
+    """
+    for trait in ("N", "clin", "neff", "p"):
+        small = overview[trait] < overview[trait].median()
+        for side, chosen in (("TRUE", small), ("FALSE", ~small)):
+            values = ", ".join(map("{} = {:d}".format, overview["cancer"], chosen))
+            plan += f'\n[scenario_weights."groupby_{trait}<{side}"]\nvalues = {{ {values} }}'
+    (tmp_path / "plan.toml").write_text(plan)
+    found = rl.choices(tmp_path / "plan.toml")
+    published = pl.read_csv(folder / "rankdata.csv", infer_schema=False).filter(
         pl.col("ranking").cast(pl.Float64) == 1,
         pl.col("aggregation_method").is_in(["mean", "median", "rank"]),
-        grouping="none",
-        eval_measure=metric,
         imputation_method="independentNA",
     )
-    under_penalty = found.recipes.filter(missing="penalty")["winners"].explode()
-    assert set(under_penalty.str.to_lowercase()) == set(published["learner.id"].str.to_lowercase())
-    assert found.n_recipes == 6
-    assert len(found.wins) >= 2
+    assert found.n_recipes == 54
+    wins = {method.lower(): n for method, n in found.wins.items()}
+    assert wins == Counter(published["learner.id"].str.to_lowercase())
+    assert f"{len(wins)} of the 13 methods can come first" in " ".join(found.statements)
 
 
 def test_the_demo_data_are_the_scripts_output():

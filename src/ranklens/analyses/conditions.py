@@ -28,7 +28,7 @@ def conditions(pipeline: Pipeline) -> list[Finding]:
         *_weights(pipeline),
         *_scenario_set(pipeline),
         *_failures(pipeline),
-        info("tie_rule", f"Values that agree to 12 digits tie, and {ties}."),
+        info("tie_rule", phrases.sentence(ties)),
     ]
 
 

@@ -27,7 +27,9 @@ def metrics_in_words(pipeline: Pipeline) -> str:
     """The metrics grouped by their scaling: `error and runtime (scaled between fixed anchors)`."""
     by_scale: dict[str, list[str]] = {}
     scales = pipeline.scales(pipeline.recipe.scale)
-    for metric, scale in zip(pipeline.bench.specs, scales, strict=True):
+    scaled = zip(pipeline.bench.specs, scales, strict=True)
+    # A distance goes last, where no other name can seem to be a part of it.
+    for metric, scale in sorted(scaled, key=lambda each: each[0].target is not None):
         name = "the table's values" if metric.name == "value" else metric.name
         if metric.target is not None:
             name = f"the distance of {name} from {metric.target:g}"

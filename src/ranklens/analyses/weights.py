@@ -38,7 +38,7 @@ class WeightFlips(Result):
     sampled: tuple[Sampled, ...]
     # The statements of the shift and the nearest tipping weight.
     key_statements: Names
-    # The leaders' scores as the weight of the label that is nearest to tipping runs from 0 to 1.
+    # The leaders' scores as the weight of the label that is nearest to tipping rises from 0.
     curve: Annotated[Table, columns(label=str, weight=float, method=str, score=float)]
 
 
@@ -140,7 +140,8 @@ def _curve(lever: Lever, tipping: Tipping) -> Any:
     if nearest is None:
         return []
     label = tipping.examined[nearest]
-    grid = np.union1d(np.linspace(0, 1, 41), [tipping.weight[nearest], lever.weights[label]])
+    marked = [tipping.weight[nearest], lever.weights[label]]
+    grid = np.union1d(np.linspace(0, min(1, 3 * max(marked)) or 1, 41), marked)
     own = np.tile(np.arange(len(lever.labels)) == label, (len(grid), 1)).astype(float)
     path = flip_points.with_weight(lever.weights, own, grid)
     wanted = [*pipeline.order[:1], tipping.rival[nearest], *pipeline.order[1:_CURVE_METHODS]]

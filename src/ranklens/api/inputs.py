@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ranklens.api.privacy import without_folders
 from ranklens.benchmark import Benchmark
 from ranklens.core.choices import CHOICES
 from ranklens.errors import InputError, setting
@@ -38,7 +39,7 @@ def read(source: Any, **settings: Any) -> Benchmark:
             settings = {"files": paths} | settings
         if plans and not (plan.data.files or settings.get("files")):
             raise InputError(f'{plans[0]} names no results. Add files = ["..."] under [data].')
-    return _with_weight_files(read_benchmark(source, _overridden(plan, settings)))
+    return without_folders(_with_weight_files(read_benchmark(source, _overridden(plan, settings))))
 
 
 def benchmark_of(source: Any, settings: Mapping[str, Any]) -> Benchmark:
@@ -46,7 +47,8 @@ def benchmark_of(source: Any, settings: Mapping[str, Any]) -> Benchmark:
         return read(source, **settings)
     for name in READING_SETTINGS & {name for name, value in settings.items() if value is not None}:
         raise InputError(f"{setting(name)} shapes the Benchmark, so pass it where that is made.")
-    return _with_weight_files(replace(source, plan=_overridden(source.plan, settings)))
+    bench = replace(source, plan=_overridden(source.plan, settings))
+    return without_folders(_with_weight_files(bench))
 
 
 def _overridden(plan: Plan, settings: Mapping[str, Any]) -> Plan:
@@ -56,6 +58,7 @@ def _overridden(plan: Plan, settings: Mapping[str, Any]) -> Plan:
         for name in ("traits", *_WEIGHTS)
         if isinstance(value := settings.get(name), str | os.PathLike)
         and plan.origin.folder != Path()
+        and not Path(value).is_absolute()
         and (name == "traits" or _is_file(plan, name, os.fspath(value), Path()))
     }
     return with_settings(plan, {**settings, **typed})

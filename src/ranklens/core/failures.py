@@ -77,7 +77,7 @@ POLICIES: dict[str, Option[Callable[[Summaries, Floats], Losses]]] = {
     "skip": Option(_skip, "failed runs are left out", alternative=True),
     "drop": Option(
         _drop,
-        "failed runs are left out, as is any scenario where a method wholly failed",
+        "failed runs and scenarios where a method wholly failed are left out",
         alternative=True,
     ),
     "penalty": Option(_penalty, "a failed run counts as the metric's stated penalty"),

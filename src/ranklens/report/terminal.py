@@ -1,6 +1,6 @@
 """The terminal view: the answer first, and about one screen unless details are asked for."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich import box
 from rich.cells import cell_len
@@ -15,6 +15,7 @@ from ranklens.analyses.verdict import Verdict
 from ranklens.report import views
 from ranklens.report.views import View
 
+_MOST_STATEMENTS = 5
 _STATUS_STYLES = {"holds": "green", "fails": "bold red", "not_applicable": "dim"}
 _MARKS = {"holds": "holds", "fails": "FAILS", "not_applicable": "n/a"}
 # The conditions of any ranking, which are shown together as one paragraph.
@@ -84,20 +85,23 @@ def _blocks(
     yield _notes(result, details)
 
 
-def _key_statements(audit: AuditRecord) -> Iterator[str]:
-    """What the verdict has not said yet."""
-    if audit.weights:
-        for flips in (audit.weights.scenario, audit.weights.metric):
-            yield from flips.key_statements if flips else ()
-        yield from audit.weights.trait_statements[:1]
-    for part in (audit.scaling, audit.influence):
-        yield from part.statements[:1] if part else ()
-    both = audit.score_vs_rank
+def _key_statements(audit: AuditRecord) -> list[str]:
+    """The most telling of what the verdict has not said, in the order of the sections."""
+    weights, variance, both = audit.weights, audit.variance, audit.score_vs_rank
+    offers: list[tuple[int, Sequence[str]]] = []
+    if weights:
+        for flips in filter(None, (weights.scenario, weights.metric)):
+            offers += [(0, flips.key_statements[:1]), (2, flips.key_statements[1:])]
+        offers.append((1, weights.trait_statements))
+    offers += [(1, part.statements) for part in (audit.scaling, audit.influence) if part]
     if both and both.score_winners != both.rank_winners:
-        yield " ".join(both.statements)
-    if audit.variance:
-        for shares in (audit.variance.overall, audit.variance.by_scenario):
-            yield from shares.statements if shares else ()
+        offers.append((0, [" ".join(both.statements)]))
+    if variance:
+        splits = ((3, variance.overall), (0, variance.by_scenario))
+        offers += [(priority, split.statements) for priority, split in splits if split]
+    offers = [offer for offer in offers if offer[1]]
+    chosen = sorted(offers, key=lambda offer: offer[0])[:_MOST_STATEMENTS]
+    return [offer[1][0] for offer in offers if offer in chosen]
 
 
 def bullets(title: str, statements: Iterable[str]) -> RenderableType:
@@ -147,12 +151,11 @@ def _fitting_scenarios(result: RankingRecord, n_scenarios: int, width: int) -> V
         n_methods -= 1
 
 
-def _tally(verdict: Verdict) -> RenderableType:
-    grid = Table.grid(padding=(0, 1))
-    for status, title in (("fails", "Checks that fail:"), ("holds", "Checks that hold:")):
-        if names := [row[0] for row in verdict.checks.iter_rows() if row[1] == status]:
-            grid.add_row(Text(title, _STATUS_STYLES[status]), ", ".join(names))
-    return grid
+def _tally(verdict: Verdict) -> Text:
+    failing = ", ".join(verdict.checks.filter(status="fails")["id"])
+    if failing:
+        return Text.assemble(("Checks that fail: ", _STATUS_STYLES["fails"]), failing)
+    return Text("No check fails.", _STATUS_STYLES["holds"])
 
 
 def _checks(verdict: Verdict) -> RenderableType:
@@ -175,7 +178,11 @@ def _notes(result: RankingRecord, details: bool) -> RenderableType:
     grid = Table.grid(padding=(0, 1))
     grid.add_column(no_wrap=True, style="bold")
     grid.add_column(overflow="fold")
-    for title, lines in (("Table", result.reading), ("Recipe", result.recipe_words)):
+    recipe = result.recipe_words
+    if getattr(result, "verdict", None) and not details:
+        # The verdict has put the recipe in words already.
+        recipe = (", ".join(f"{choice}={option}" for choice, option in result.recipe.items()),)
+    for title, lines in (("Table", result.reading), ("Recipe", recipe)):
         if lines:
             grid.add_row(title, text(" ".join(lines)))
     notes = [finding for finding in result.findings if finding.severity == "info"]

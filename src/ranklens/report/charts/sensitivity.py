@@ -48,7 +48,7 @@ def tipping_chart(audit: AuditRecord, flips: WeightFlips | None, noun: str) -> C
         {"weight": at, "method": methods.index(method), "score": score}
         for _, at, method, score in curve.iter_rows()
     ]
-    x = quantity("weight", wrapped(f"Weight of {noun} {label}", 56), _PERCENT, domain=[0, 1])
+    x = quantity("weight", wrapped(f"Weight of {noun} {label}", 56), _PERCENT, nice=False)
     y = quantity("score", title, {"tickCount": 5}, zero=False)
     colour = method_legend(methods, method_colours(audit))
     crossing = [point for point in points if point["weight"] == weight and point["method"] == 0]

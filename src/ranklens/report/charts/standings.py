@@ -82,7 +82,8 @@ def heatmap(
     cells: Sequence[Spec], rows: Sequence[str], columns: Sequence[str], caption: str
 ) -> Chart:
     """Cells have a `row`, a `column`, a `shade` from 0 (dark) to 1, and a `text`."""
-    row_names = [wrapped(label, 28) for label in rows]
+    # One wrapped name makes every row taller, so a long list gets more room first.
+    row_names = [wrapped(label, 40 if len(rows) > 20 else 28) for label in rows]
     longest = max(map(len, columns))
     width = max(30, min(56, 340 // len(columns)), 7 * max(len(cell["text"]) for cell in cells) + 6)
     upright = 7 * longest <= width
