@@ -14,7 +14,7 @@ from ranklens import phrases
 from ranklens.errors import InputError
 from ranklens.findings import warning
 from ranklens.io.content import Content
-from ranklens.io.header import TOP_ROWS, header_position, named_sheet
+from ranklens.io.header import TOP_ROWS, find_header, named_sheet
 from ranklens.io.names import folded
 from ranklens.io.spelling import is_numeral
 from ranklens.io.table import Codes, Sheet, is_blank
@@ -36,10 +36,8 @@ def read_delimited(name: str, content: Content, expected: Collection[str] | None
         content = _QUOTED.sub(rb"\1", content)
         lines = _first_lines(content)
     top, ends = _rows(lines, separator)
-    at = header_position(top, expected or ())
-    header = [top[at][0].removeprefix("# "), *top[at][1:]]
-    if expected is None:
-        header, at = [""] * len(header), at - 1
+    found = find_header(name, top, expected)
+    at, header = found.at, [found.titles[0].removeprefix("# "), *found.titles[1:]]
     body = memoryview(content)[sum(map(len, lines[: ends[at]])) if at >= 0 else 0 :]
     first_row = at + 2
     width = max(map(len, [header, *top[at + 1 :]]))
@@ -66,8 +64,15 @@ def read_delimited(name: str, content: Content, expected: Collection[str] | None
         )
         findings.append(warning("rows_skipped", message))
         columns[0] = columns[0].scatter(notes, None)
-    above = top[: max(at, 0)]
-    sheet = named_sheet(name, header, columns, first_row, above=above, separator=separator)
+    sheet = named_sheet(
+        name,
+        header,
+        columns,
+        first_row,
+        above=found.above,
+        separator=separator,
+        levels=found.levels,
+    )
     return replace(sheet, findings=(*sheet.findings, *findings))
 
 

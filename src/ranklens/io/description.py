@@ -20,7 +20,8 @@ def described(table: Table, layout: Layout, metrics: Sequence[str], plan: Plan) 
     values = f"The {'metric is' if len(metrics) == 1 else 'metrics are'} {names}"
     if layout.kind == "split":
         columns_read = phrases.count(len(layout.values), "column")
-        values += f", from {columns_read} named like {plan.data.split}"
+        named = f"named like {plan.data.split}" if plan.data.split else "with several headers"
+        values += f", from {columns_read} {named}"
     elif layout.kind == "values":
         values += f", with values in {layout.values[0]!r}"
     elif plan.simulation:
@@ -33,6 +34,8 @@ def described(table: Table, layout: Layout, metrics: Sequence[str], plan: Plan) 
 def _key(role: str, table: Table, layout: Layout, plan: Plan) -> str:
     if role == "replicate" and plan.data.replicate_rows:
         return "repeated rows are unpaired replicates"
+    if role == "scenario" and layout.by_row:
+        return "each row is a scenario (inferred)"
     if not layout.keys[role]:
         return "one scenario" if role == "scenario" else ""
     places, inferred = [], False

@@ -6,7 +6,7 @@ from ranklens.core.arrays import Bools, Floats
 from ranklens.core.simulation import MEASURES, Estimates
 from ranklens.errors import InputError, setting
 from ranklens.io.names import column_named
-from ranklens.io.numerals import read_numbers
+from ranklens.io.numerals import read_numbers, score_remedy
 from ranklens.io.table import Table
 from ranklens.plan import Plan
 
@@ -41,7 +41,7 @@ def derive(table: Table, plan: Plan) -> dict[str, Floats]:
         for key in ("estimate", "se", "truth", "df")
         if isinstance(name := getattr(study, key), str)
     }
-    numbers = read_numbers(table, list(columns.values()), plan.data.decimal).values
+    numbers = read_numbers(table, list(columns.values()), plan.data.decimal, score_remedy).values
     read = dict(zip(columns, numbers, strict=True))
     estimated = np.isfinite(read["estimate"])
 

@@ -43,8 +43,8 @@ def passing(table: Table, column: str, condition: Condition, decimal: str | None
                 f"{condition.mention}: {condition.value!r} is not a number. Write one with a "
                 "decimal point, or compare text with = or !=."
             )
-        remedy = f"{condition.mention} compares numbers."
-        numbers = read_numbers(table, [column], decimal, remedy).values[0]
+        remedy = f"Correct it, since {condition.mention} compares numbers."
+        numbers = read_numbers(table, [column], decimal, lambda _: remedy).values[0]
         return np.asarray(_ORDERINGS[condition.comparison](numbers, bound))
     typed = table.text(column).str.strip_chars().fill_null("")
     levels = typed.unique(maintain_order=True).to_list()

@@ -9,6 +9,7 @@ import polars as pl
 from ranklens.benchmark import check_size
 from ranklens.errors import InputError
 from ranklens.io.header import named_sheet
+from ranklens.io.levels import Levels
 from ranklens.io.names import usual_role
 from ranklens.io.table import Sheet
 
@@ -60,19 +61,21 @@ def _flattened(column: pl.Series) -> list[pl.Series]:
 
 
 def _pandas_sheet(name: str, frame: Any) -> Sheet:
-    titles = [
-        "_".join(str(part) for part in title if part != "") if isinstance(title, tuple) else title
-        for title in frame.columns
-    ]
+    levels = Levels(
+        ["" if level is None else str(level) for level in frame.columns.names],
+        [[*map(str, title if isinstance(title, tuple) else [title])] for title in frame.columns],
+    )
+    titles = levels.titles
     index = [
         (title, frame.index.get_level_values(level))
         for level, title in enumerate(frame.index.names)
         # `set_index(drop=False)` leaves the same labels in a column.
-        if title is None or title not in titles
+        if title is None or str(title) not in titles
     ]
     named = [*index, *zip(titles, (values for _, values in frame.items()), strict=True)]
     header = ["" if title is None else str(title) for title, _ in named]
-    return named_sheet(name, header, [_flattened(_series(values))[0] for _, values in named], 0)
+    columns = [_flattened(_series(values))[0] for _, values in named]
+    return named_sheet(name, header, columns, 0, levels=levels.headers)
 
 
 def _series(values: Any) -> pl.Series:

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
@@ -10,6 +11,7 @@ import polars as pl
 from ranklens import phrases
 from ranklens.errors import InputError
 from ranklens.findings import info
+from ranklens.io.levels import tall_header
 from ranklens.io.names import folded, unused_name
 from ranklens.io.spelling import is_numeral
 from ranklens.io.table import Sheet, as_text, is_blank
@@ -17,10 +19,32 @@ from ranklens.io.table import Sheet, as_text, is_blank
 TOP_ROWS = 200
 # What pandas and R call a column of row names once they have read it back.
 _PLACEHOLDER = re.compile(r"Unnamed: \d+|\.\.\.\d+|__index_level_\d+__|")
-_RULE = re.compile(r":?-{2,}:?")
+_RULE = re.compile(r":?-+:?")
 
 
-def header_position(top: Sequence[Sequence[str]], expected: Collection[str]) -> int:
+@dataclass(frozen=True)
+class Header:
+    titles: list[str]
+    # The position of its last row, and the rows before its first.
+    at: int
+    above: Sequence[Sequence[str]] = ()
+    levels: Mapping[str, dict[str, str]] = field(default_factory=dict)
+
+
+def find_header(
+    name: str, top: Sequence[Sequence[str]], expected: Collection[str] | None
+) -> Header:
+    """Without `expected` header names, the first row is data too."""
+    if expected is not None and (tall := tall_header(name, top, expected)):
+        titles = [*tall.index, *tall.levels.titles]
+        return Header(titles, tall.last, top[: tall.first], tall.levels.headers)
+    at = _header_position(top, expected or ())
+    if expected is None:
+        return Header([""] * len(top[at]), at - 1)
+    return Header(list(top[at]), at, top[:at])
+
+
+def _header_position(top: Sequence[Sequence[str]], expected: Collection[str]) -> int:
     """Which of these rows is the header: a title or a note is narrower than the table."""
     filled = [[at for at, cell in enumerate(row) if cell.strip()] for row in top]
     numeric = [any(map(is_numeral, row[:TOP_ROWS])) for row in top]
@@ -61,6 +85,7 @@ def named_sheet(
     above: Sequence[Sequence[str]] = (),
     separator: str | None = None,
     row_noun: str = "row",
+    levels: Mapping[str, dict[str, str]] | None = None,
 ) -> Sheet:
     """Name the columns, and leave out blank rows, blank columns and repeats of the header."""
     columns: dict[str, pl.Series] = {}
@@ -91,7 +116,14 @@ def named_sheet(
         message = f"{name}: skipped {skipped} above the header, starting {titles[0][:60]!r}."
         findings.append(info("title_skipped", message))
     return Sheet(
-        name, frame, rows, row_noun, separator, frozenset(unnamed), findings=tuple(findings)
+        name,
+        frame,
+        rows,
+        row_noun,
+        separator,
+        frozenset(unnamed),
+        findings=tuple(findings),
+        headers=levels or {},
     )
 
 

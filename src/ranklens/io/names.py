@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 
+from ranklens.cards import Card, find_card
 from ranklens.errors import InputError, valid_names
 from ranklens.plan import Data
 
@@ -18,14 +19,29 @@ FIELD = re.compile(r"\{([^{}/\\]+)\}")
 _ROLES = {name: role for role, names in KEY_NAMES.items() for name in names}
 _TOTAL = "average|averages|avg|total|totals|subtotal|overall"
 _STATISTIC = f"{_TOTAL}|mean|median|sum|rank|ranks|ranking|wins|geomean|gmean|std|stdev|stddev|sd"
-_QUALIFIER = "grand|macro|micro|weighted|geometric|geo|arithmetic|harmonic|all|final|no|of"
+_QUALIFIER = "grand|macro|micro|weighted|geometric|geo|arithmetic|harmonic|all|final|no|of|friedman"
 _SUMMARY = re.compile(rf"(({_QUALIFIER}) )*(({_STATISTIC}) ?)+(score|dev|all)?|w t l")
+_TEST_ROW = re.compile(
+    r"((friedman|wilcoxon|holm|nemenyi|t|test|adj|adjusted) )*p ?val(ue)?s?"
+    r"|(1st|best|win) counts?|wins? (ties?|draws?) loss(es)?"
+)
+_AVERAGED = re.compile(r"(?:average|avg|mean|median|overall) (.+)|(.+) (?:average|avg|mean)")
+_UNIT = re.compile(
+    r"(?i)(\s*([%↑↓]|[(\[]\s*(in )?([%↑↓]|[mµμn]?s|sec(ond)?s?|min(ute)?s?|h(ours?)?|[kmg]i?b|db)"
+    r"\s*[)\]]))+$|_(mean|avg)$|^(mean|avg)_"
+)
+# Words that are metrics only with a unit, and the card that each then resembles.
+_WITH_A_UNIT = {
+    "time": "runtime",
+    "memory": "peak_memory",
+    "error": "error_rate",
+    "err": "error_rate",
+}
 _SIZE = re.compile(r"year|weights?|((n|num|model) )?(params|parameters|size)( [kmb]b?)?")
 _COUNT = re.compile(
     r"[np]|id|no|index|(n|num|no|number)( of)? .+|.+ (size|id|count)"
     r"|n?(samples|rows|instances|features|classes)"
 )
-_SPREAD = re.compile(r"(.+) (?:std|stdev|sd|se|sem|stderr)")
 
 
 def folded(name: str) -> str:
@@ -66,11 +82,22 @@ def may_be_count(name: str) -> bool:
     return _COUNT.fullmatch(words(name)) is not None
 
 
-def spreads(names: Collection[str]) -> set[str]:
-    """Columns such as `acc_std` that stand beside `acc` or `acc_mean`."""
-    centres = {words(name).removesuffix(" mean") for name in names}
-    found = {name: _SPREAD.fullmatch(words(name)) for name in names}
-    return {name for name, match in found.items() if match and match[1] in centres}
+def is_summary_row(label: str) -> bool:
+    """Whether a label is a summary, or reads like Mean accuracy or p-value."""
+    plain = words(_UNIT.sub("", label[:60]) if label.endswith((")", "]")) else label[:60])
+    averaged = _AVERAGED.fullmatch(plain)
+    of_metric = averaged and find_card(averaged[1] or averaged[2])
+    return bool(of_metric or _TEST_ROW.fullmatch(plain)) or is_summary(label)
+
+
+def is_metric(name: str) -> bool:
+    return find_card(name) is not None or folded(name) in (*VALUE_NAMES, "result")
+
+
+def card_behind(name: str) -> Card | None:
+    """The card that a header such as `Acc (%)`, `Time (s)` or `f1_mean` points to."""
+    bare = _UNIT.sub("", name)
+    return find_card(_WITH_A_UNIT.get(folded(bare), bare)) if bare != name else None
 
 
 def expected_headers(data: Data) -> frozenset[str]:

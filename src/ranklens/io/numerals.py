@@ -1,6 +1,7 @@
 """Cells to numbers. Each file settles its own decimal mark."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from ranklens.io.spelling import (
     FAILED,
     GROUPED_BY_POINT,
     INFINITE,
+    LIST,
     NUMERAL,
     TRUE_OR_FALSE,
     with_mark,
@@ -19,6 +21,8 @@ from ranklens.io.spelling import (
 from ranklens.io.table import Codes, Sheet, Table, as_text, cast_in_parallel
 
 _GLANCE = 200
+# What to do about a cell that is not a number.
+Remedy = Callable[[str], str]
 
 
 @dataclass(frozen=True)
@@ -33,13 +37,24 @@ class _CellError(Exception):
     """A position among the cells being read, and what is wrong there."""
 
 
+def score_remedy(cell: str) -> str:
+    if re.match(LIST, cell):
+        return f"If it lists repeated runs, add {setting('replicate_rows', True)}."
+    if re.search("[0-9]", cell):
+        return f"Leave only the number, or if it marks a failed run, use {setting('failed_text')}."
+    return f"Correct it, or if it marks a failed run, add {setting('failed_text', cell)}."
+
+
 def read_numbers(
-    table: Table, columns: Sequence[str], decimal: str | None, remedy: str = ""
+    table: Table,
+    columns: Sequence[str],
+    decimal: str | None,
+    remedy: Remedy = lambda _: "Correct it.",
 ) -> Numbers:
     """Read these columns. `remedy` ends the message about a cell that is not a number."""
     texts = [name for name in columns if table.cells[name].dtype == pl.String]
     read = {
-        name: (table.cells[name].cast(pl.Float64).to_numpy(), np.zeros(len(table), dtype=bool))
+        name: (table.scores(name).cast(pl.Float64).to_numpy(), np.zeros(len(table), dtype=bool))
         for name in set(columns) - set(texts)
     }
     if texts and len(table.sheets) == 1:
@@ -55,10 +70,10 @@ def read_numbers(
 
 
 def _read_sheet(
-    table: Table, sheet: Sheet, columns: Sequence[str], decimal: str | None, remedy: str
+    table: Table, sheet: Sheet, columns: Sequence[str], decimal: str | None, remedy: Remedy
 ) -> tuple[Floats, Bools]:
     """All the columns at once, so that one can settle the decimal mark of another."""
-    cells = pl.concat([table.cells[name] for name in columns])
+    cells = pl.concat([table.scores(name) for name in columns])
     try:
         values, percent = _parse(cells, sheet, decimal, remedy)
     except _CellError as error:
@@ -90,7 +105,7 @@ def _rows_by_sheet(table: Table) -> list[tuple[Sheet, Codes]]:
 
 
 def _parse(
-    cells: pl.Series, sheet: Sheet, decimal: str | None, remedy: str
+    cells: pl.Series, sheet: Sheet, decimal: str | None, remedy: Remedy
 ) -> tuple[Floats, Bools]:
     """Polars reads the plain cells. Only the rest go through the slower expressions."""
     in_text = sheet.separator is not None
@@ -124,13 +139,13 @@ def _parse(
     if read.has_nulls():
         at = read.is_null().arg_true()[0]
         if point[at] is None and comma[at] is None:
-            problem = f"is not a number. Correct it, or write NA if the run failed. {remedy}"
+            problem = f"is not a number. {remedy(written[at].strip())}"
         else:
             problem = (
                 f"does not have the decimal mark {mark!r}, as the other numbers or "
                 f"{setting('decimal')} say it should. Use one mark throughout the file."
             )
-        raise _CellError(positions[at], problem.strip())
+        raise _CellError(positions[at], problem)
     values[positions.to_numpy()] = read.to_numpy()
     percent[positions.to_numpy()] = written.str.contains(r"^[^(\[]*%").to_numpy()
     return values, percent

@@ -11,7 +11,7 @@ import polars as pl
 
 from ranklens.errors import InputError
 from ranklens.io.header import named_sheet
-from ranklens.io.names import folded
+from ranklens.io.names import folded, is_metric, likely_role
 from ranklens.io.table import Sheet
 
 MAX_DEPTH = 32
@@ -24,9 +24,9 @@ def read_records(name: str, text: str, expected: Collection[str] | None, one_run
     try:
         documents, lines = _documents(text)
         records = documents if len(documents) > 1 else _records(documents[0], expected, one_run)
-        rows = [_flattened(record) for record in records]
+        rows, owners = _unnested([_flattened(record) for record in records])
         header = list(dict.fromkeys(key for row in rows for key in row))
-        body = [pl.Series([row.get(key) for row in rows], dtype=pl.String) for key in header]
+        body = [pl.Series([_text(row.get(key)) for row in rows], dtype=pl.String) for key in header]
     except json.JSONDecodeError as error:
         raise InputError(
             f"{name}, line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}. "
@@ -39,9 +39,10 @@ def read_records(name: str, text: str, expected: Collection[str] | None, one_run
     except ValueError as error:
         raise InputError(f"{name}: {error}") from None
     sheet = named_sheet(name, header, body, 1, row_noun="record")
+    positions = pl.Series(owners).gather(sheet.rows - 1)
     if len(documents) == 1:
-        return sheet
-    return replace(sheet, rows=pl.Series(lines).gather(sheet.rows - 1), row_noun="line")
+        return replace(sheet, rows=positions + 1)
+    return replace(sheet, rows=pl.Series(lines).gather(positions), row_noun="line")
 
 
 def _documents(text: str) -> tuple[list[Any], list[int]]:
@@ -79,6 +80,9 @@ def _records(document: Any, expected: Collection[str] | None, one_run: bool) -> 
         rows = _zipped(document["columns"], document["data"])
         labels = dict(enumerate(document["index"] if _all(str, document.get("index")) else ()))
         return [{"": labels.get(at), **row} for at, row in enumerate(rows)]
+    if isinstance(schema := document.get("schema"), dict) and _all(dict, document.get("data")):
+        unnamed = {"index": ""} if schema.get("primaryKey") == ["index"] else {}
+        return [{unnamed.get(key, key): row[key] for key in row} for row in document["data"]]
     lists = [key for key, value in document.items() if _all(dict, value)]
     if len(lists) > 1:
         if len(lists) < len(document):
@@ -114,7 +118,7 @@ def _zipped(header: list[Any], rows: list[Any]) -> list[Record]:
     return [_object(list(zip(map(str, header), row, strict=True))) for row in rows]
 
 
-def _flattened(record: Any, prefix: str = "", depth: int = 1) -> dict[str, str | None]:
+def _flattened(record: Any, prefix: str = "", depth: int = 1) -> Record:
     if not isinstance(record, dict):
         raise ValueError(
             f"{json.dumps(record)[:40]} is not a record. Write one object per result, such as "
@@ -127,6 +131,41 @@ def _flattened(record: Any, prefix: str = "", depth: int = 1) -> dict[str, str |
         if isinstance(value, dict):
             cells += _flattened(value, f"{prefix}{key}.", depth + 1).items()
         else:
-            plain = value is None or isinstance(value, str)
-            cells.append((prefix + key, value if plain else json.dumps(value)))
+            cells.append((prefix + key, value))
     return _object(cells)
+
+
+def _text(value: Any) -> str | None:
+    if isinstance(value, list):
+        # Numbers were kept as text, and had no quotes in the file.
+        return json.dumps(value).replace('"', "")
+    return value if value is None or isinstance(value, str) else json.dumps(value)
+
+
+def _unnested(records: list[Record]) -> tuple[list[Record], list[int]]:
+    """A row for each result that a record lists, and the position of each row's record."""
+    lists = {
+        key: (record, value)
+        for record in records
+        for key, value in record.items()
+        if isinstance(value, list) and _all(dict, value)
+    }
+    if not (keys := [key for key in lists if _lists_results(*lists[key])]):
+        return records, list(range(len(records)))
+    if len(keys) > 1:
+        raise ValueError(f"{' and '.join(map(repr, keys))} each hold records. Keep one list.")
+    rows, owners = [], []
+    for at, record in enumerate(records):
+        listed = record.pop(keys[0], None) or [{}]
+        for inner in map(_flattened, listed if isinstance(listed, list) else [listed]):
+            rows.append(record | {f"{keys[0]}.{k}" if k in record else k: inner[k] for k in inner})
+            owners.append(at)
+    rows, positions = _unnested(rows)
+    return rows, [owners[at] for at in positions]
+
+
+def _lists_results(record: Record, listed: list[Record]) -> bool:
+    """A record with a score of its own may list something else, such as its training history."""
+    texts = {key: value for key, value in record.items() if isinstance(value, str)}
+    has_score = any(is_metric(k) or re.fullmatch(r"-?[0-9]+\.[0-9]+", texts[k]) for k in texts)
+    return not has_score or bool({*map(likely_role, listed[0])} - {None, "replicate"})

@@ -17,7 +17,7 @@ from ranklens.io.keys import ROLES, Keys
 from ranklens.io.names import column_named, find_name, is_summary
 from ranklens.io.spelling import FAILED
 from ranklens.io.summaries import summary_labels
-from ranklens.io.table import STACKED, Table
+from ranklens.io.table import STACKED, Table, as_text
 from ranklens.io.traits import undescribed
 from ranklens.plan import Plan, matches
 
@@ -113,7 +113,9 @@ def _drop_notes(rows: Selection, keys: Keys, values: Sequence[str]) -> None:
     if not dropped.any():
         return
     some = table.take(np.flatnonzero(dropped))
-    empty = np.all([some.text(name).str.contains(FAILED).fill_null(True) for name in values], 0)
+    empty = np.all(
+        [as_text(some.scores(name)).str.contains(FAILED).fill_null(True) for name in values], 0
+    )
     labels = [name for name in (table.columns[0], *keys.all()) if name in table.sheets[0].cells]
     dropped[dropped] = empty | np.any([_reads_as_summary(some, name) for name in labels], axis=0)
     if dropped.any() and not dropped.all():

@@ -1,5 +1,6 @@
 """Gather the results and the side table, from files or a frame."""
 
+from pathlib import Path
 from typing import Any
 
 from ranklens.benchmark import Source
@@ -7,6 +8,7 @@ from ranklens.errors import InputError, setting
 from ranklens.io.files import File, find_files, read_file
 from ranklens.io.frames import read_frame
 from ranklens.io.names import column_named, expected_headers
+from ranklens.io.notes import without_notes
 from ranklens.io.table import Table
 from ranklens.plan import Plan, matches
 
@@ -25,7 +27,9 @@ def read_tables(source: Any, plan: Plan, value_name: str) -> tuple[Table, Table 
     read = [read_file(file, data, expected) for file in files]
     read += [read_file(file, data.model_copy(update={"sheet": None}), expected) for file in side]
     sheets = [sheet for sheet, _ in read]
-    table = Table.of(sheets[: len(files)] or [read_frame(source, value_name)])
+    results = sheets[: len(files)] or [read_frame(source, value_name)]
+    table = Table.of([without_notes(sheet, data) for sheet in results], data.failed_text)
+    sheets[: len(files)] = table.sheets
     ignored = {
         column for pattern in data.ignore_columns for column in _ignored_columns(pattern, table)
     }
@@ -37,11 +41,14 @@ def read_tables(source: Any, plan: Plan, value_name: str) -> tuple[Table, Table 
         findings=tuple(finding for sheet in sheets for finding in sheet.findings),
     )
     table = table.without(ignored)
-    return table, Table.of(sheets[len(files) :]) if side else None, origin
+    return table, Table.of(sheets[-len(side) :]) if side else None, origin
 
 
 def _absolute(file: File) -> str | None:
-    return str(file.path.resolve()) if file.path else None
+    if file.path:
+        return str(file.path.resolve())
+    # The shell may have opened a file as the standard input.
+    return "/dev/stdin" if Path("/dev/stdin").is_file() else None
 
 
 def _ignored_columns(pattern: str, table: Table) -> list[str]:

@@ -18,6 +18,17 @@ INFINITE = r"^\s*[+\-−]?(?i:inf|infinity|∞)\s*$"
 TRUE_OR_FALSE = r"^\s*(?i:true|false)\s*$"
 # What a decimal point or comma makes of it depends on the rest of the file.
 GROUPED_BY_POINT = r"^\s*[+\-−–]?[1-9][0-9]{0,2}\.[0-9]{3}(?:$|[^0-9eE.,])"
+# What may stand around a score, as in **.95**, \textbf{.95}, .95a or 12 ms. `$1$2` is kept.
+MARKS = (
+    r"\\[a-zA-Z]+|</?[a-z]+>|[^\w.,\s()\[\]±%/:+-]|^_+|_+$|_\{|[¹²³ᵃᵇᶜ]"
+    r"|([.,][0-9]+)\s*(?:[a-z]{1,4}|\(.*\))\s*$|([0-9])\s*(?:ms|s|sec|min|h)\s*$"
+)
+# Words that show a column to be one of results. Only `failed_text` makes them failed runs.
+FAILURE_WORD = (
+    r"^\W*(?i:oo[mt]|dn[fc]|[tm]le|t/o|time[d -]*out|out of (?:memory|time)|fail(?:ed|ure)?"
+    r"|err(?:or)?|crash(?:ed)?|diverged|killed)\W*$"
+)
+LIST = r"^\s*\[.*\]\s*$"
 
 
 def with_mark(mark: str) -> str:

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from ranklens import phrases
 from ranklens.errors import InputError, setting
-from ranklens.findings import Finding, info
+from ranklens.findings import Finding, info, warning
+from ranklens.io.derived import derived_columns
 from ranklens.io.names import FIELD, field_values, find_name, usual_role
+from ranklens.io.spelling import LIST
 from ranklens.io.table import STACKED, Table
 from ranklens.plan import Data, Plan
 
@@ -78,6 +81,27 @@ def split_names(
     return list(fits), headers, findings
 
 
+def level_names(
+    table: Table, columns: Sequence[str], plan: Plan
+) -> tuple[list[str], dict[str, list[str]], list[Finding]]:
+    """Like `split_names`, for a header that has a row for each field."""
+    headers = table.headers
+    derived = set() if plan.metrics else derived_columns(table, columns, by_method=False)
+    if not (values := [name for name in columns if name in headers and name not in derived]):
+        raise InputError(f"{table.name} has no columns of numbers below its header. Check them.")
+    fields = list(headers[values[0]])
+    if {*fields} & {*table.columns} or any(list(headers[name]) != fields for name in values):
+        raise InputError(
+            f"{table.name}: the header's levels are {', '.join(fields)}. Give them the same names "
+            "in every file, and names that no column has."
+        )
+    findings = []
+    if others := [repr(name) for name in headers if name in table.cells and name not in values]:
+        message = f"Not read as results: {phrases.listing(others, 8)}."
+        findings.append(warning("columns_not_read", message))
+    return values, {key: [headers[name][key] for name in values] for key in fields}, findings
+
+
 def stacked(table: Table, values: Sequence[str], headers: Mapping[str, list[str]]) -> Table:
     """One row per value, in the column `STACKED`. A file has none for a column it lacks."""
     sheets = table.origins["sheet"].to_numpy()
@@ -90,4 +114,26 @@ def stacked(table: Table, values: Sequence[str], headers: Mapping[str, list[str]
     labels = [pl.Series(name, labels).gather(which) for name, labels in headers.items()]
     others = [each.gather(rows) for each in table.without(values).cells]
     origins = table.origins[rows].with_columns(column=pl.Series(values).gather(which))
-    return Table(pl.DataFrame([*others, *labels, cells]), origins, table.sheets)
+    return replace(table, cells=pl.DataFrame([*others, *labels, cells]), origins=origins)
+
+
+def unlisted(table: Table, columns: Sequence[str]) -> Table:
+    """A row for each item of cells such as `[0.9, 0.8]`."""
+    texts = [table.text(name).fill_null("") for name in columns]
+    if not any(text.str.contains(LIST).any() for text in texts):
+        return table
+    items = [
+        text.str.strip_chars("[] ")
+        .str.split(",")
+        .zip_with(text.str.contains(LIST), text.reshape((-1, 1)).arr.to_list())
+        for text in texts
+    ]
+    counts = items[0].list.len()
+    for other in items[1:]:
+        if len(uneven := (other.list.len() != counts).arg_true()):
+            raise InputError(
+                f"{table.place(uneven[0], other.name)} does not list as many runs as "
+                f"{columns[0]!r}. Complete it, or choose one with {setting('metrics')}."
+            )
+    longer = table.take(np.repeat(np.arange(len(table)), counts.to_numpy()))
+    return longer.without(columns).with_columns([each.explode() for each in items])

@@ -1,7 +1,8 @@
 """A table of cells that remembers where each row came from."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,15 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ranklens.findings import Finding
-from ranklens.io.spelling import FAILED, NUMERAL, is_numeral
+from ranklens.io.spelling import FAILED, FAILURE_WORD, MARKS, NUMERAL, is_numeral
 
 Codes = NDArray[np.integer[Any]]
 # The one column of values that were in many. No header keeps a leading space.
 STACKED = " value"
 _GLANCE = 50
+_REMARKS = re.compile(
+    r"(?i)(^|[ _.])(err(or)?|exception|failure|status|note|remark|comment|message|reason)s?$"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +36,8 @@ class Sheet:
     # Columns that come from the file's name.
     fields: frozenset[str] = frozenset()
     findings: tuple[Finding, ...] = ()
+    # Below a header of several named levels, each column's label at each level.
+    headers: Mapping[str, dict[str, str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +46,11 @@ class Table:
     # For each row its `sheet` and `row`; once value columns are stacked, also its `column`.
     origins: pl.DataFrame
     sheets: tuple[Sheet, ...]
+    # The user's words for a failed run.
+    failed_text: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, sheets: Sequence[Sheet]) -> "Table":
+    def of(cls, sheets: Sequence[Sheet], failed_text: tuple[str, ...] = ()) -> "Table":
         """The sheets one below the other, with the union of their columns."""
         sheets = _with_one_spelling(sheets)
         origins = [
@@ -50,7 +58,7 @@ class Table:
             for index, sheet in enumerate(sheets)
         ]
         cells = pl.concat([sheet.cells for sheet in sheets], how="diagonal_relaxed")
-        return cls(cells, pl.concat(origins), tuple(sheets))
+        return cls(cells, pl.concat(origins), tuple(sheets), failed_text)
 
     def __len__(self) -> int:
         return self.origins.height
@@ -67,6 +75,10 @@ class Table:
     @property
     def unnamed(self) -> frozenset[str]:
         return frozenset().union(*(sheet.unnamed for sheet in self.sheets))
+
+    @property
+    def headers(self) -> dict[str, dict[str, str]]:
+        return {name: labels for sheet in self.sheets for name, labels in sheet.headers.items()}
 
     def take(self, rows: Codes) -> "Table":
         return replace(self, cells=self.cells[rows], origins=self.origins[rows])
@@ -90,6 +102,15 @@ class Table:
     def text(self, column: str) -> pl.Series:
         return as_text(self.cells[column])
 
+    def scores(self, column: str) -> pl.Series:
+        """A column with NA for the user's words, which stay as typed where they are labels."""
+        cells = self.cells[column]
+        if not self.failed_text:
+            return cells
+        words = [word.strip().lower() for word in self.failed_text]
+        failed = as_text(cells).str.strip_chars().str.to_lowercase().is_in(words)
+        return cells.clone().scatter(failed.arg_true(), "NA" if cells.dtype == pl.String else None)
+
     def levels(self, column: str) -> pl.Series:
         """The different texts of a column, blanks aside."""
         levels = as_text(self.cells[column].unique(maintain_order=True)).str.strip_chars()
@@ -105,8 +126,17 @@ class Table:
         if cells.dtype.is_numeric() or any(is_numeral(c or "") for c in cells.head(_GLANCE)):
             return True
         levels = self.levels(column)
-        only_failures = len(levels) > 0 and levels.str.contains(FAILED).all()
-        return only_failures or levels.str.contains(NUMERAL).any()
+        if levels.is_empty():
+            return False
+        if levels.str.contains(FAILED).all() or levels.str.contains(NUMERAL).any():
+            return True
+        words = self.scores(column).unique().drop_nulls()
+        failed = words.str.contains(f"{FAILED}|{FAILURE_WORD}")
+        if failed.all():
+            # A column of remarks may say "timeout" too.
+            return _REMARKS.search(column) is None
+        marked = words.filter(~failed).str.replace_all(MARKS, "$1$2").str.contains(NUMERAL)
+        return 2 * marked.sum() > len(marked)
 
     def holds_labels(self, column: str) -> bool:
         """Whether most of a column's different cells are words."""
@@ -138,7 +168,8 @@ def cast_in_parallel(cells: pl.Series, dtype: pl.DataType) -> pl.Series:
 
 
 def is_blank(cells: pl.Series) -> pl.Series:
-    return (as_text(cells).str.strip_chars() == "").fill_null(True)
+    # Polars would read a name such as ^a$ as a selector.
+    return (as_text(cells.alias("")).str.strip_chars() == "").fill_null(True)
 
 
 def _with_one_spelling(sheets: Sequence[Sheet]) -> list[Sheet]:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from ranklens.errors import InputError, setting, valid_names
-from ranklens.io.header import TOP_ROWS, header_position, named_sheet
+from ranklens.io.header import TOP_ROWS, find_header, named_sheet
+from ranklens.io.merges import filled_down, merged_rows
 from ranklens.io.names import find_name
 from ranklens.io.spelling import is_numeral
 from ranklens.io.table import Sheet
@@ -23,7 +24,7 @@ def read_workbook(
     try:
         book = fastexcel.read_excel(content)
         chosen = _only_table(name, book) if sheet is None else _sheet_named(name, book, sheet)
-        grid = _grid(book, chosen)
+        grid, left = _grid(book, chosen)
     except BaseException as error:
         # A panic in the parser is no Exception, and its class cannot be imported.
         if not isinstance(error, fastexcel.FastExcelError) and "Panic" not in type(error).__name__:
@@ -37,10 +38,12 @@ def read_workbook(
     top = grid.head(TOP_ROWS).fill_null("").rows()
     if not top:
         raise InputError(f"{name} is empty. It needs a header and rows of results.")
-    at = header_position(top, expected or ())
-    if expected is None:
-        return named_sheet(name, [""] * grid.width, grid[at:].get_columns(), at + 1)
-    return named_sheet(name, top[at], grid[at + 1 :].get_columns(), at + 2, above=top[:at])
+    header = find_header(name, top, expected)
+    start, merges = header.at + 1, merged_rows(name, content, chosen)
+    body = [filled_down(cells, merges.get(at, []), start) for at, cells in enumerate(grid, left)]
+    return named_sheet(
+        name, header.titles, body, start + 1, above=header.above, levels=header.levels
+    )
 
 
 def _sheet_named(name: str, book: "ExcelReader", sheet: str) -> str:
@@ -70,15 +73,18 @@ def _only_table(name: str, book: "ExcelReader") -> str:
     return (tables or book.sheet_names)[0]
 
 
-def _grid(book: "ExcelReader", sheet: str) -> pl.DataFrame:
-    text, numbers = (
-        pl.DataFrame(book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes=dtype))
+def _grid(book: "ExcelReader", sheet: str) -> tuple[pl.DataFrame, int]:
+    """The cells, and how many blank columns are left out before them."""
+    loaded = [
+        book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes=dtype)
         for dtype in ("string", "float")
-    )
+    ]
+    text, numbers = map(pl.DataFrame, loaded)
     # As text, a stored number is rounded to nine decimals.
-    return pl.DataFrame(
+    grid = pl.DataFrame(
         exact.cast(pl.String).zip_with(
             (cells.cast(pl.Float64, strict=False) != exact).fill_null(False), cells
         )
         for cells, exact in zip(text, numbers, strict=True)
     )
+    return grid, min((column.absolute_index for column in loaded[0].selected_columns), default=0)
