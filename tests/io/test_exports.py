@@ -98,12 +98,18 @@ WIDE = pd.DataFrame({"A": [2, 4], "B": [6, 12]}, index=pd.Index(["x", "y"], name
     [
         WIDE.to_json(orient="table"),
         json.dumps(NESTED),
+        ",acc,acc\nmethod,A,B\n,,\ndataset,,\nx,2,6\ny,4,12\n",
         "\n".join(map(json.dumps, NESTED)),
         "|dataset|A|B|\n|:-|:-:|-:|\n|x|2|6|\n|y|4|12|\n",
     ],
 )
 def test_other_shapes(read, text):
     assert_means(read(text, "results.txt", metrics="acc"))
+
+
+def test_an_edited_header_is_not_read_transposed(refusal):
+    text = "acc,acc,\nB,A,method\n,,dataset\n6,2,x\n12,4,y\n"
+    assert "row 3 holds 'dataset' and no scores" in refusal(text, metrics="acc")
 
 
 def test_a_history_beside_a_score_is_no_list_of_results(read):

@@ -48,7 +48,8 @@ def tall_header(
     name: str, top: Sequence[Sequence[str]], expected: Collection[str]
 ) -> TallHeader | None:
     """The header of several rows among these, if there is one."""
-    rows = [[cell.strip() for cell in row] for row in top[:_MOST_ROWS]]
+    filled = [at for at, row in enumerate(top[:_MOST_ROWS]) if any(map(str.strip, row))]
+    rows = [[cell.strip() for cell in top[at]] for at in filled]
     for last in range(2, len(rows) - 1):
         index = list(takewhile(bool, rows[last]))
         keys, width = len(index), len(rows[last])
@@ -57,10 +58,13 @@ def tall_header(
         first = last
         while first and _is_level(rows[first - 1], keys, width):
             first -= 1
-        if last - first > 1 and _is_header(name, rows[first:last], index, last + 1, expected):
+        at = filled[last]
+        if last - first > 1 and _is_header(name, rows[first:last], index, at + 1, expected):
             names = [row[keys - 1] for row in rows[first:last]]
             labels = zip(*(row[keys:] for row in rows[first:last]), strict=True)
-            return TallHeader(first, last, index, Levels(names, list(accumulate(labels, _merged))))
+            return TallHeader(
+                filled[first], at, index, Levels(names, list(accumulate(labels, _merged)))
+            )
     return None
 
 

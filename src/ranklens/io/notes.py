@@ -10,6 +10,7 @@ from ranklens.core.arrays import Bools
 from ranklens.errors import InputError, as_flag, setting
 from ranklens.findings import warning
 from ranklens.io.names import usual_role
+from ranklens.io.spelling import is_numeral
 from ranklens.io.table import Sheet, as_text, is_blank
 from ranklens.plan import Data
 
@@ -22,6 +23,7 @@ _OWN_WORK = r"(?i)^(ours|proposed|this work)$"
 
 def without_notes(sheet: Sheet, data: Data) -> Sheet:
     """Leave out the rows with only a first cell, if their wording or place shows them as notes."""
+    _refuse_index_names(sheet, data)
     first, *others = (cells for cells in sheet.cells if cells.name not in sheet.fields)
     if sheet.row_noun != "row" or not others or (alone := _alone(first, others)) is None:
         return sheet
@@ -61,6 +63,21 @@ def without_notes(sheet: Sheet, data: Data) -> Sheet:
         rows=sheet.rows.filter(~notes),
         findings=(*sheet.findings, warning("rows_skipped", message)),
     )
+
+
+def _refuse_index_names(sheet: Sheet, data: Data) -> None:
+    """A header from pandas that was edited since would be read with its last row as a method."""
+    if not any(finding.code == "title_skipped" for finding in sheet.findings):
+        return
+    texts = [str(cell or "") for cell in sheet.cells.row(0)]
+    label = next((text.strip() for text in texts if usual_role(text)), None)
+    is_bare = "" in texts and not any(map(is_numeral, texts))
+    if label and is_bare and label not in data.keep:
+        raise InputError(
+            f"{sheet.name}, row {sheet.rows[0]} holds {label!r} and no scores, like the end of a "
+            "header of several rows. Give each column its name in one header row, or if it is a "
+            f"label whose runs all failed, add {setting('keep', label)}."
+        )
 
 
 def _alone(first: pl.Series, others: list[pl.Series]) -> Bools | None:
