@@ -242,6 +242,12 @@ def test_results_can_come_on_standard_input():
     assert done.stdout.startswith("A ranks first"), done.stderr
 
 
+def test_a_file_on_standard_input_is_not_overwritten():
+    with Path("two.csv").open() as file:
+        done = ranklens("rank", "-", "--better", "lower", "--out", "two.csv", stdin=file)
+    assert (done.returncode, Path("two.csv").read_text()) == (2, TWO)
+
+
 def test_what_a_solver_prints_does_not_reach_standard_output():
     code = (
         "import ctypes\nfrom ranklens.cli.console import working\n"

@@ -6,7 +6,6 @@ from collections import Counter
 from pathlib import Path
 
 import polars as pl
-import pytest
 from pytest import approx
 
 import ranklens as rl
