@@ -301,6 +301,20 @@ def test_a_search_says_that_it_is_not_exact():
     assert not result.scenario.exact
     assert "found by search" in result.statements[0]
     assert "weights_searched" in codes(result)
+    verdict = rl.audit(bench([[1, 2, 3, 4, 9], [5, 6, 7, 8, 6]]), pool="median").verdict
+    assert "towards any rival (as far as was searched)" in verdict.text
+
+
+def test_removals_that_are_cut_down_say_so(monkeypatch):
+    monkeypatch.setattr("ranklens.analyses.removals._BUDGET", 1)
+    data = bench(np.arange(1, 7)[:, None] * np.ones(5))
+    cut, full = (rl.influence(data, pool="copeland", top=2, full=x) for x in (False, True))
+    assert (cut.cut_down, len(cut.without), "cut_down" in codes(cut)) == (
+        ("scenario", "method"),
+        4,
+        True,
+    )
+    assert (full.cut_down, len(full.without)) == ((), 10)
 
 
 def test_derived_metric_weights_have_nothing_to_vary():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -27,6 +27,8 @@ class Outcome:
     status: Status
     # Clauses without a full stop, the most telling first.
     reasons: tuple[str, ...]
+    # Unset if a search or a budget left some challenges untried.
+    exhaustive: bool = True
 
 
 def _judged(failing: list[str], holding: list[str], otherwise: str) -> Outcome:
@@ -95,7 +97,8 @@ def _weights(pipeline: Pipeline, weights: Weights, choices: Choices) -> Outcome:
     others = _alternatives(choices, "weighting", "scenario_weights", "metric_weights")
     failing += others.reasons if others.status == "fails" else ()
     holding += others.reasons if others.status == "holds" else ()
-    return _judged(failing, holding, "there are no weights to vary")
+    exact = all(flips.exact for flips in (weights.scenario, weights.metric) if flips)
+    return replace(_judged(failing, holding, "there are no weights to vary"), exhaustive=exact)
 
 
 def _failures(pipeline: Pipeline, choices: Choices) -> Outcome:
@@ -155,7 +158,8 @@ def _removal(influence: Influence, axis: str, n: int) -> Outcome:
         )
         return Outcome("not_applicable", (why,))
     text = removal_statement(axis, rows.to_dicts()).removesuffix(" (exact).")
-    return Outcome("fails" if rows["flips"].any() else "holds", (text[0].lower() + text[1:],))
+    status: Status = "fails" if rows["flips"].any() else "holds"
+    return Outcome(status, (text[0].lower() + text[1:],), axis not in influence.cut_down)
 
 
 def _noise(pipeline: Pipeline, sets: RankSets | None, units: str) -> Outcome:

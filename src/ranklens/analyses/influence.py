@@ -26,6 +26,8 @@ class Influence(Result):
     fewest_exact: bool
     # No winners means that the recipe cannot run after that removal.
     without: Annotated[Table, columns(axis=str, label=str, winners=list[str], flips=bool)]
+    # The axes on which only some removals were tried.
+    cut_down: Names
     # Shares of the margin over the runner-up. They add up to one where `exact`.
     shares: Annotated[Table, columns(axis=str, label=str, weight=float, share=float, exact=bool)]
 
@@ -36,12 +38,12 @@ def influence(pipeline: Pipeline) -> Influence:
         lever = None
     without: list[tuple[str, str, Ints]] = []
     shares: list[dict[str, Any]] = []
-    findings = []
+    cut_down: dict[str, Finding] = {}
     if lever:
         tried, scores = removals.without_each_scenario(lever)
         without += _rows("scenario", tuple(lever.labels[index] for index in tried), scores)
         shares += _scenario_shares(lever, tried, scores)
-        findings += _if_cut_down(len(tried), len(lever.labels), "scenarios")
+        cut_down |= _if_cut_down("scenario", len(tried), len(lever.labels))
     if len(bench.metrics) > 1:
         scores = removals.without_each_metric(pipeline)
         without += _rows("metric", bench.metrics, scores)
@@ -49,7 +51,7 @@ def influence(pipeline: Pipeline) -> Influence:
     if len(bench.methods) > 2:
         rivals, leading = removals.without_each_rival(pipeline)
         without += zip(["method"] * len(rivals), pipeline.names(rivals), leading, strict=True)
-        findings += _if_cut_down(len(rivals), int((~pipeline.winning).sum()), "rivals")
+        cut_down |= _if_cut_down("method", len(rivals), int((~pipeline.winning).sum()))
     declared = pipeline.names(pipeline.winning)
     rows: list[dict[str, Any]] = [
         {"axis": axis, "label": label, "winners": list(names), "flips": names not in (declared, ())}
@@ -69,14 +71,15 @@ def influence(pipeline: Pipeline) -> Influence:
             "without": rows,
             "shares": shares,
             "statements": statements,
-            "findings": findings,
+            "cut_down": list(cut_down),
+            "findings": list(cut_down.values()),
         }
     )
 
 
-def _if_cut_down(tried: int, total: int, nouns: str) -> list[Finding]:
-    message = f"Only {tried:,} of the {total:,} {nouns} were removed in turn. --full removes each."
-    return [info("cut_down", message)] if tried < total else []
+def _if_cut_down(axis: str, tried: int, total: int) -> dict[str, Finding]:
+    message = f"Only {tried:,} of the {total:,} {_NOUNS[axis]}s were removed in turn."
+    return {axis: info("cut_down", f"{message} --full removes each.")} if tried < total else {}
 
 
 def _rows(axis: str, labels: Names, scores: Losses) -> list[tuple[str, str, Ints]]:

@@ -51,6 +51,7 @@ def verdict(pipeline: Pipeline, outcomes: dict[str, Outcome]) -> Verdict:
     failing = {name: each.reasons[0] for name, each in outcomes.items() if each.status == "fails"}
     holding = [
         _SURVIVES[name].format(min_tilt=pipeline.plan.checks.min_tilt)
+        + ("" if each.exhaustive else " (as far as was searched)")
         for name, each in outcomes.items()
         if each.status == "holds"
     ]

@@ -81,9 +81,7 @@ def _with_weight_files(bench: Benchmark) -> Benchmark:
                 values, sha256 = read_weights(path, plan)
                 sets = getattr(plan, choice) | {name: WeightSet.model_construct(values=values)}
                 plan = plan.model_copy(update={choice: sets, "recipe": recipe})
-                inputs, paths = (
-                    (*source.inputs, (name, sha256)),
-                    (*source.paths, str(path.resolve())),
-                )
+                inputs = (*source.inputs, (name, sha256))
+                paths = (*source.paths, str(path.resolve()))
                 source = replace(source, inputs=inputs, paths=paths)
     return replace(bench, plan=plan, source=source)

@@ -85,10 +85,9 @@ def check(
     output: OutputFlags = _OUTPUT,
 ) -> int:
     def compute() -> Any:
-        settings = _settings(table, recipe, effort)
-        bench = ranklens.read(inputs, **settings)
-        only = effort.only or bench.plan.audit.only
-        return ranklens.audit(bench, only=(*bench.plan.audit.only, "verdict") if only else None)
+        bench = ranklens.read(inputs, **_settings(table, recipe, effort))
+        only = bench.plan.audit.only
+        return ranklens.audit(bench, only=(*only, "verdict") if only else None)
 
     return 0 if _deliver(compute, output, checks_only=True).verdict.passed else 1
 

@@ -1,6 +1,7 @@
 """The terminal view: the answer first, and about one screen unless details are asked for."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from rich import box
 from rich.cells import cell_len
@@ -22,8 +23,8 @@ _MARKS = {"holds": "holds", "fails": "FAILS", "not_applicable": "n/a"}
 _ASSUMPTIONS = ("direction", "comparable", "equal_weights", "scenario_set", "tie_rule")
 
 
-def new_console(**options: object) -> Console:
-    console = Console(markup=False, highlight=False, emoji=False, **options)  # type: ignore[arg-type]
+def new_console(**options: Any) -> Console:
+    console = Console(markup=False, highlight=False, emoji=False, **options)
     console.width = min(console.width, 120)
     return console
 

@@ -203,10 +203,8 @@ def shares_chart(shares: Shares | None, caption: str) -> Chart | None:
     rows.append({"factor": len(factors), "share": shares.interaction, "total": shares.interaction})
     for row in rows:
         row["text"] = f"{row['share']:.0%}" if not 0 < row["share"] < 0.005 else "<1%"
-    x, y = (
-        quantity("share", "Share of the variance of ranks", _PERCENT, domain=[0, 1]),
-        category("factor"),
-    )
+    x = quantity("share", "Share of the variance of ranks", _PERCENT, domain=[0, 1])
+    y = category("factor")
     layers = [
         layer(rows, "bar", {"x": x | {"field": "total"}, "y": y}, color="#c9d6e2", height=14),
         layer(rows, "bar", {"x": x, "y": y}, color=SHADES[0], height=14),
