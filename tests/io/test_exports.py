@@ -124,3 +124,10 @@ def test_lists_of_runs(read, refusal):
     assert "record 1, column 'accuracy': '[1, 3]'" in refusal(text)
     assert "--replicate-rows" in refusal(text)
     assert_means(read(text, replicate_rows=True))
+
+
+def test_a_pivot_table_without_an_index_name_must_be_told_its_direction(read, refusal):
+    text = ",acc,acc\nmethod,A,B\nx,.9,.8\ny,.7,.6\nz,.5,.4\n"
+    assert "--scenario method --wide methods" in refusal(text, metrics="acc")
+    assert read(text, metrics="acc", scenario="method", wide="methods").methods == ("A", "B")
+    assert read(text, metrics="acc", method="method", wide="scenarios").scenarios == ("A", "B")

@@ -124,7 +124,12 @@ def named_sheet(
         frozenset(unnamed),
         findings=tuple(findings),
         headers=levels or {},
+        below_a_level=bool(above) and _repeats_one_label(above[-1], len(header)),
     )
+
+
+def _repeats_one_label(row: Sequence[str], width: int) -> bool:
+    return len(row) == width > 2 and not row[0] and bool(row[1]) and len({*row[1:]}) == 1
 
 
 def _idle_rows(frame: pl.DataFrame, unnamed: Collection[str]) -> list[int]:

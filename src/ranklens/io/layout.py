@@ -57,6 +57,7 @@ def find_layout(table: Table, plan: Plan) -> Layout:
         found = level_names(table, numeric, plan) if has_levels else split_names(numeric, plan)
         layout.values, layout.headers, layout.findings = found
     else:
+        _refuse_a_doubtful_corner(table, keys)
         layout.values, layout.findings = wide_columns(table, keys, kind, plan)
         if kind == "methods" and not keys.all() and not data.replicate_rows:
             _use_rows(table, layout, plan)
@@ -66,6 +67,19 @@ def find_layout(table: Table, plan: Plan) -> Layout:
     if not keys["method"]:
         raise no_method(table, keys, fields)
     return layout
+
+
+def _refuse_a_doubtful_corner(table: Table, keys: Keys) -> None:
+    """With an unnamed index, pandas puts the name of the columns above the names of the rows."""
+    corner = table.columns[0]
+    guessed = any(keys[role] == (corner,) for role in keys.inferred & {"method", "scenario"})
+    if guessed and any(sheet.below_a_level for sheet in table.sheets):
+        raise InputError(
+            f"{table.name} has a header of two rows, so {corner!r} may name the rows or the "
+            f"columns. If each row is a method, add {setting('method', corner)} "
+            f"{setting('wide', 'scenarios')}. If each column is, add "
+            f"{setting('scenario', corner)} {setting('wide', 'methods')}."
+        )
 
 
 def _kind(table: Table, keys: Keys, plan: Plan) -> str:

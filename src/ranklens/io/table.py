@@ -38,6 +38,8 @@ class Sheet:
     findings: tuple[Finding, ...] = ()
     # Below a header of several named levels, each column's label at each level.
     headers: Mapping[str, dict[str, str]] = field(default_factory=dict)
+    # Whether one label is repeated above every column but the first, as pandas writes a level.
+    below_a_level: bool = False
 
 
 @dataclass(frozen=True, eq=False)
