@@ -31,16 +31,16 @@ def scaling(pipeline: Pipeline) -> Scaling | None:
     missing = np.isnan(pipeline.declared.scaled.value)
     exact = (
         recipe.pool == "mean"
-        and (recipe.combine == "weighted_sum" or len(specs) == 1)
-        and pipeline.stated_metric_weights(recipe) is not None
+        and pipeline.sums_metrics
         and not any(specs[k].clip for k in anchored)
         and bool((missing.all(-1) == missing.any(-1)).all())
     )
+    margins = _margins(pipeline) if exact else None
     rows = []
     for k in anchored:
         low, high = specs[k].anchors or (0, 0)
         for side, now, other in (("low", low, high), ("high", high, low)):
-            stretch, rival = _flip(pipeline, k, side, exact)
+            stretch, rival = _flip(pipeline, k, side, margins)
             rows.append(
                 {
                     "metric": specs[k].name,
@@ -55,29 +55,38 @@ def scaling(pipeline: Pipeline) -> Scaling | None:
     return Scaling.model_validate({"exact": exact, "anchors": rows, "statements": statements})
 
 
-def _flip(pipeline: Pipeline, metric: int, side: str, exact: bool) -> tuple[float, int]:
+def _flip(pipeline: Pipeline, metric: int, side: str, margins: Losses | None) -> tuple[float, int]:
     """By what factor the distance between the anchors must change, and who draws level."""
-    if pipeline.winning.sum() > 1:
+    if pipeline.tied:
         return 1.0, pipeline.order[1]
-    stretches, rivals = _solved(pipeline, metric) if exact else _searched(pipeline, metric, side)
+    if margins is None:
+        stretches, rivals = _searched(pipeline, metric, side)
+    else:
+        stretches, rivals = _solved(margins, metric), pipeline.order[1:]
     if np.isnan(stretches).all():
         return np.nan, 0
     nearest = np.nanargmin(np.abs(stretches - 1))
     return float(stretches[nearest]), int(rivals[nearest])
 
 
-def _solved(pipeline: Pipeline, metric: int) -> tuple[Floats, Ints]:
-    """Stretching the anchors by f divides this metric's part of every margin by f."""
+def _margins(pipeline: Pipeline) -> Losses:
+    """(metric, rival): each metric's part of the winner's lead."""
     scaled, rivals = pipeline.declared.scaled, pipeline.order[1:]
     gaps = zero_filled(difference(scaled[..., rivals], scaled[..., pipeline.order[:1]]))
     weights = (pipeline.weights[:, None] * pipeline.declared.metric_weights).T
     parts = weigh(weights, gaps.swapaxes(0, 1))
     sizes = weigh(weights, (zero_filled(scaled.size[..., rivals]) * (gaps != 0)).swapaxes(0, 1))
     parts[np.abs(parts) <= TOLERANCE * sizes] = 0
+    return Losses(parts, sizes)
+
+
+def _solved(margins: Losses, metric: int) -> Floats:
+    """Stretching the anchors by f divides this metric's part of every margin by f."""
+    parts, sizes = margins.value, margins.size
     rest = np.delete(parts, metric, 0).sum(0)
     rest[np.abs(rest) <= TOLERANCE * np.delete(sizes, metric, 0).sum(0)] = 0
     stretches = divide(-parts[metric], rest)
-    return np.where(stretches > 0, stretches, np.nan), rivals
+    return np.where(stretches > 0, stretches, np.nan)
 
 
 def _searched(pipeline: Pipeline, metric: int, side: str) -> tuple[Floats, Ints]:
@@ -122,7 +131,7 @@ def _searched(pipeline: Pipeline, metric: int, side: str) -> tuple[Floats, Ints]
 
 
 def _statements(pipeline: Pipeline, rows: list[dict[str, Any]], exact: bool) -> list[str]:
-    if pipeline.winning.sum() > 1:
+    if pipeline.tied:
         return ["The winners are level already, with no change of anchors (exact)."]
     # Either side makes the same flip in a sum. The high one less often leaves the natural range.
     flipping = sorted(

@@ -166,7 +166,7 @@ def _noise(pipeline: Pipeline, sets: RankSets | None, units: str) -> Outcome:
     if sets is None:
         return Outcome("not_applicable", (f"there are not two {units} to compare",))
     winner = pipeline.names(pipeline.order[:1])[0]
-    if pipeline.winning.sum() > 1:
+    if pipeline.tied:
         tied = phrases.listing(pipeline.names(pipeline.winning))
         return Outcome("fails", (f"{tied} are level, so no test over {units} can part them",))
     close = sets.winner_tests.filter(pl.col("p_value") > 1 - sets.level)

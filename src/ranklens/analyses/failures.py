@@ -82,6 +82,14 @@ def _penalty_flip(pipeline: Pipeline, metric: int) -> dict[str, Any]:
     sign = pipeline.directions.sign[metric, 0]
     best, worst = _possible_losses(pipeline, metric)
     is_varied = (np.arange(len(pipeline.bench.specs)) == metric)[:, None]
+    row = {"metric": spec.name, "start": sign * start, "value": None, "below": None, "above": None}
+    row["what"] = spec.name if spec.target is None else f"distance from the {spec.name} target"
+    others = None
+    if len(is_varied) > 1:
+        try:
+            others = pipeline.fill(recipe, stages.summaries.without(is_varied))
+        except CannotRun:
+            return row
 
     def penalty_at(path: int, t: float) -> float:
         distance = unit * np.expm1(t**2 * np.log(_FURTHEST_PENALTY))
@@ -89,14 +97,13 @@ def _penalty_flip(pipeline: Pipeline, metric: int) -> dict[str, Any]:
 
     def winners_at(penalty: float) -> Bools:
         varied = pipeline.fill(penalised, stages.summaries, np.full(is_varied.shape, penalty))
-        others = stages.summaries.without(is_varied)
+        kept = varied if others is None else others
+        cells = Losses(
+            np.where(is_varied, varied.value, kept.value),
+            np.where(is_varied, varied.size, kept.size),
+            None if kept.failed is None else kept.failed & ~is_varied,
+        )
         try:
-            kept = pipeline.fill(recipe, others) if len(is_varied) > 1 else varied
-            cells = Losses(
-                np.where(is_varied, varied.value, kept.value),
-                np.where(is_varied, varied.size, kept.size),
-                None if kept.failed is None else kept.failed & ~is_varied,
-            )
             scaled = pipeline.scale(recipe, cells, stages.summaries.references)
             return winners(pipeline.pool(recipe, pipeline.combined(recipe, scaled)))
         except CannotRun:
@@ -109,8 +116,6 @@ def _penalty_flip(pipeline: Pipeline, metric: int) -> dict[str, Any]:
         return np.array([now.any() and (now != at_start).any() for now in found])
 
     found = first_flips("Searching penalties", flipped, 2, stages.cells.value.size, halvings=42)
-    row = {"metric": spec.name, "start": sign * start, "value": None, "below": None, "above": None}
-    row["what"] = spec.name if spec.target is None else f"distance from the {spec.name} target"
     if np.isnan(found).all() or not at_start.any():
         return row
     path = int(np.nanargmin(found))

@@ -17,14 +17,14 @@ _ALL_SUBSETS_UP_TO = 12
 
 def fewest_scenarios(lever: Lever) -> tuple[Names | None, str | None, bool]:
     """The scenarios, the rival that draws level, and whether no fewer would do."""
-    pipeline, rivals = lever.pipeline, lever.challengers()
-    if pipeline.winning.sum() > 1:
+    pipeline, rivals = lever.pipeline, lever.challengers
+    if pipeline.tied:
         return (), pipeline.names(pipeline.order[1:2])[0], True
     if not len(rivals):
         return None, None, True
     counted, winner = np.flatnonzero(lever.weights), pipeline.order[0]
     gaps = lever.gaps(winner)[np.ix_(counted, rivals)]
-    sizes = np.maximum(lever.terms.size[:, rivals], lever.terms.size[:, [winner]])[counted]
+    sizes = lever.gap_sizes(winner, rivals)[counted]
     needed, order = fewest_removals(gaps, zero_filled(sizes) * (gaps != 0), lever.weights[counted])
     all_subsets = len(counted) <= _ALL_SUBSETS_UP_TO and lever.cost << len(counted) <= 3e8
     options: list[tuple[Ints, Any]]
@@ -46,7 +46,7 @@ def fewest_scenarios(lever: Lever) -> tuple[Names | None, str | None, bool]:
 
 
 def _flipping_subsets(lever: Lever, counted: Ints) -> list[tuple[Ints, Any]]:
-    rivals = lever.challengers()
+    rivals = lever.challengers
 
     def smallest(chunk: slice, _: np.random.Generator) -> list[tuple[Ints, Any]]:
         subsets = np.arange(chunk.start, chunk.stop)[:, None] + 1

@@ -42,7 +42,7 @@ def search_paths(
     lever: Lever, n_paths: int, weights_at: Callable[[Ints, Floats], Floats]
 ) -> tuple[Floats, Ints]:
     """Where along each path the winner first flips, and to whom."""
-    challengers = lever.challengers()
+    challengers = lever.challengers
 
     def flipped(paths: Ints, t: Floats) -> Bools:
         gaps = lever.level_with_winner(weights_at(paths, t), challengers)
@@ -60,18 +60,18 @@ def _least(amounts: Floats, rivals: Ints, weights_of: Callable[[int], Floats | N
     if np.isnan(amounts).all():
         return Flip()
     # Among rivals that flip together, name the first, whichever way rounding fell.
-    best = int(np.argmax(amounts <= np.nanmin(amounts) * (1 + 1e-12)))
+    best = int(np.argmax(amounts <= np.nanmin(amounts) * (1 + TOLERANCE)))
     return Flip(float(amounts[best]), int(rivals[best]), weights_of(best))
 
 
 def _tied_rival(lever: Lever) -> int | None:
-    return int(lever.pipeline.order[1]) if lever.pipeline.winning.sum() > 1 else None
+    return int(lever.pipeline.order[1]) if lever.pipeline.tied else None
 
 
 def tilt(lever: Lever) -> Flip:
     if (tied := _tied_rival(lever)) is not None:
         return Flip(1.0, tied)
-    rivals = lever.challengers()
+    rivals = lever.challengers
     if lever.inert or not len(rivals):
         return Flip()
     gaps = lever.gaps(lever.pipeline.order[0])[:, rivals]
@@ -100,7 +100,7 @@ def _most_promising(lever: Lever, gaps: Floats) -> Floats:
 def shift(lever: Lever, tipping: Tipping) -> Flip:
     if (tied := _tied_rival(lever)) is not None:
         return Flip(0.0, tied, lever.weights)
-    rivals, winner = lever.challengers(), int(lever.pipeline.order[0])
+    rivals, winner = lever.challengers, int(lever.pipeline.order[0])
     if lever.inert or not len(rivals):
         return Flip()
     gaps = lever.gaps(winner)[:, rivals]
@@ -165,12 +165,12 @@ def tipping(lever: Lever, group: Ints | None = None) -> Tipping:
     everything = np.arange(len(now))
     if (tied := _tied_rival(lever)) is not None:
         return Tipping(everything, now, np.full(len(now), tied))
-    rivals, winner = lever.challengers(), lever.pipeline.order[0]
+    rivals, winner = lever.challengers, lever.pipeline.order[0]
     if lever.inert or not len(rivals):
         return Tipping(everything, np.full(len(now), np.nan), np.full(len(now), NOBODY))
     gaps = lever.gaps(winner)[:, rivals]
     if lever.linear:
-        sizes = np.maximum(lever.terms.size[:, rivals], lever.terms.size[:, [winner]]) * (gaps != 0)
+        sizes = lever.gap_sizes(winner, rivals) * (gaps != 0)
         if within is not None:
             gaps, sizes = within @ gaps, within @ sizes
             gaps[np.abs(gaps) <= TOLERANCE * sizes] = 0
@@ -195,7 +195,7 @@ def tipping(lever: Lever, group: Ints | None = None) -> Tipping:
 
 def _nearest(examined: Ints, now: Floats, weights: Floats, rivals: Ints) -> Tipping:
     distance = np.nan_to_num(np.abs(weights - now[:, None]), nan=np.inf)
-    best = np.argmax(distance <= distance.min(1, keepdims=True) * (1 + 1e-12), axis=1)
+    best = np.argmax(distance <= distance.min(1, keepdims=True) * (1 + TOLERANCE), axis=1)
     rows = np.arange(len(now))
     weight, rival = weights[rows, best], np.broadcast_to(rivals, weights.shape)[rows, best]
     return Tipping(examined, weight, np.where(np.isnan(weight), NOBODY, rival))

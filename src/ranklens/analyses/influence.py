@@ -90,7 +90,7 @@ def _rows(axis: str, labels: Names, scores: Losses) -> list[tuple[str, str, Ints
 def _share_rows(
     pipeline: Pipeline, axis: str, labels: Names, weights: Floats, shares: Floats, exact: bool
 ) -> list[dict[str, Any]]:
-    if pipeline.winning.sum() > 1:
+    if pipeline.tied:
         return []
     return [
         {"axis": axis, "label": label, "weight": weight, "share": share, "exact": exact}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -39,6 +40,10 @@ class Lever:
         """(label, rival): each rival's loss minus this method's."""
         return zero_filled(difference(self.terms, self.terms[:, [method]]))
 
+    def gap_sizes(self, method: int, rivals: Ints) -> Floats:
+        """(label, rival): the size against which each gap is judged to be a tie."""
+        return np.maximum(self.terms.size[:, rivals], self.terms.size[:, [method]])
+
     def evidence_gaps(self, method: int) -> Floats:
         """Like `gaps`, by unit. NaN where only one of the two has a value, so neither dominates."""
         gaps = difference(self.evidence, self.evidence[:, [method]])
@@ -48,6 +53,7 @@ class Lever:
     def dominated_by(self, method: int) -> Bools:
         return np.asarray(dominates(self.evidence_gaps(method)) & ~self.failed[method])
 
+    @cached_property
     def challengers(self) -> Ints:
         """The rivals that the winner does not dominate, best first."""
         order = self.pipeline.order

@@ -21,7 +21,8 @@ class Noise:
     # (unit, method): their squares add up to each score's variance, with `df` degrees of freedom.
     deviations: Floats
     df: Floats | float
-    # (row, method): the standard error of each difference, and its two-sided p-value.
+    # (row, method): each difference, its standard error, and its two-sided p-value.
+    gaps: Floats
     se: Floats
     p: Floats
     n_units: int
@@ -51,7 +52,7 @@ def finished(pipeline: Pipeline, noise: Noise, units: Ints, rows: Ints) -> Noise
     p = with_sign_test(
         noise.p, noise.se, scores, terms, units * (pipeline.weights > 0)[:, None], rows
     )
-    return replace(noise, p=np.where(score_gaps(pipeline, rows) == 0, 1.0, p))
+    return replace(noise, p=np.where(noise.gaps == 0, 1.0, p))
 
 
 def complete_rows(scores: Floats) -> Floats:
@@ -90,7 +91,7 @@ def scenario_noise(pipeline: Pipeline, rows: Ints) -> Noise | None:
     if rule.saturates:
         p = np.maximum(p, _support_of_mean_ranks(pipeline, rows, gaps))
     once_each = np.ones(pipeline.declared.combined.value.shape, dtype=int)
-    return finished(pipeline, Noise(deviations, df, se, p, n, resamples), once_each, rows)
+    return finished(pipeline, Noise(deviations, df, gaps, se, p, n, resamples), once_each, rows)
 
 
 def _resampled_scores(lever: Lever) -> Floats:
@@ -109,5 +110,6 @@ def _support_of_mean_ranks(pipeline: Pipeline, rows: Ints, gaps: Floats) -> Floa
     plan = pipeline.plan.model_copy(update={"recipe": pipeline.recipe.but(pool="mean_rank")})
     by_rank = Pipeline(replace(pipeline.bench, plan=plan))
     noise = scenario_noise(by_rank, rows)
-    agree = np.sign(score_gaps(by_rank, rows)) == np.sign(gaps)
-    return np.where(agree, noise.p if noise else 1.0, 1.0)
+    if noise is None:
+        return np.ones(gaps.shape)
+    return np.where(np.sign(noise.gaps) == np.sign(gaps), noise.p, 1.0)

@@ -56,4 +56,4 @@ def recipe_in_words(pipeline: Pipeline) -> tuple[str, ...]:
         if n > 1:
             weights = weights_in_words(choice, getattr(recipe, choice))
             steps.append(f"{change_in_words(rule, getattr(recipe, rule))}, with {weights}")
-    return tuple(f"{step[0].upper()}{step[1:]}." for step in steps)
+    return tuple(map(phrases.sentence, steps))

@@ -96,11 +96,7 @@ def _scenarios_affected(pipeline: Pipeline) -> Bools:
     recipe, stages = pipeline.recipe, pipeline.declared
     loss, cells = stages.summaries.loss, stages.cells.value
     depends = np.array([SCALES[name].depends_on for name in pipeline.scales(recipe.scale)])
-    several = len(depends) > 1
-    if "everyone" in depends or (
-        several
-        and (recipe.combine != "weighted_sum" or pipeline.stated_metric_weights(recipe) is None)
-    ):
+    if "everyone" in depends or not pipeline.sums_metrics:
         return np.ones(stages.combined.value.shape, dtype=bool)
     affected = (depends == "extremes")[:, None] & (
         (cells == lowest(cells)) | (cells == highest(cells))

@@ -67,7 +67,7 @@ def bootstrap_noise(pipeline: Pipeline, rows: Ints, n: Ints, n_units: int) -> No
     p = np.where(reversals == 0, np.minimum(p, further), p)
     deviations = bootstrap_deviations(plain)
     resamples = (min(len(plain), len(centred)), tried)
-    return Noise(deviations, own_df, pair_errors(deviations, rows), p, n_units, resamples)
+    return Noise(deviations, own_df, gaps, pair_errors(deviations, rows), p, n_units, resamples)
 
 
 def _inseparable_within(pipeline: Pipeline, n: Ints) -> Floats:

@@ -43,8 +43,7 @@ def _suits_a_jackknife(pipeline: Pipeline) -> bool:
         and "median" not in pipeline.statistics(recipe.summary)
         and all(SCALES[name].depends_on == "nobody" for name in pipeline.scales(recipe.scale))
         and not any(metric.clip for metric in bench.specs)
-        and pipeline.stated_metric_weights(recipe) is not None
-        and (recipe.combine == "weighted_sum" or len(bench.metrics) == 1)
+        and pipeline.sums_metrics
         and (bench.paired or not shares_runs)
     )
 
@@ -76,5 +75,6 @@ def _jackknife(pipeline: Pipeline, rows: Ints, n: Ints, n_units: int) -> Noise:
         se = np.hypot(own[rows, None], own)
         share = divide(own, se, 0.0) ** 2
         spread = share**2 / own_df + (1 - share) ** 2 / own_df[rows, None]
-    p = t_test(score_gaps(pipeline, rows), se, divide(1, spread, 1.0))
-    return Noise(deviations.reshape(-1, len(pipeline.order)), own_df, se, p, n_units)
+    gaps = score_gaps(pipeline, rows)
+    p = t_test(gaps, se, divide(1, spread, 1.0))
+    return Noise(deviations.reshape(-1, len(pipeline.order)), own_df, gaps, se, p, n_units)

@@ -28,7 +28,9 @@ def sampled_weights(lever: Lever) -> list[Sampled]:
     pipeline, audit = lever.pipeline, lever.pipeline.plan.audit
     budget = 2e9 if lever.linear else 5e7
     draws = pipeline.affordable(audit.resamples, lever.cost, budget, least=100)
-    dominated = np.any([lever.dominated_by(m) for m in pipeline.leaders], 0) & ~pipeline.winning
+    dominated = None
+    if not lever.linear:
+        dominated = np.any([lever.dominated_by(m) for m in pipeline.leaders], 0) & ~pipeline.winning
     results = []
     for concentration in CONCENTRATIONS:
         drawn = acceptability(

@@ -38,7 +38,8 @@ def traits_of(pipeline: Pipeline) -> list[Trait]:
     for name, values in pipeline.bench.traits.items():
         texts = [values[index] for index in np.flatnonzero(pipeline.in_play)]
         labels, order = _levels(texts)
-        levels = tuple(level for level in order if level in set(labels))
+        used = set(labels)
+        levels = tuple(level for level in order if level in used)
         names_scenarios = len(levels) == len(labels) > MOST_NUMERIC_LEVELS
         if 2 <= len(levels) <= MOST_TEXT_LEVELS and not names_scenarios:
             index = {level: position for position, level in enumerate(levels)}

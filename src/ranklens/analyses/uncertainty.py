@@ -6,12 +6,13 @@ from typing import Annotated, Literal
 import numpy as np
 
 from ranklens import phrases
-from ranklens.analyses.noise import Noise, scenario_noise, score_gaps, tested_scores
+from ranklens.analyses.noise import Noise, scenario_noise, tested_scores
 from ranklens.analyses.replicate_noise import replicate_noise
 from ranklens.analyses.results import Names, Result, Table, columns
 from ranklens.core.arrays import Floats, divide
 from ranklens.core.inference import rank_sets
 from ranklens.core.pooling import POOLS
+from ranklens.core.ranks import TOLERANCE
 from ranklens.engine import Pipeline
 from ranklens.findings import Finding, info, warning
 
@@ -62,7 +63,7 @@ def over_units(pipeline: Pipeline, over: Over) -> RankSets | None:
     if noise is None:
         return None
     scores = tested_scores(pipeline, pipeline.declared.combined)
-    gaps, p = score_gaps(pipeline, rows), noise.p
+    gaps, p = noise.gaps, noise.p
     low, high = rank_sets(gaps, p, rows, level)
     possible, rivals = pipeline.names(rows[low == 1]), pipeline.order[1:]
     fixed = over == "scenarios" and pipeline.plan.data.resample == "replicates"
@@ -156,7 +157,7 @@ def _strongly_skewed(pipeline: Pipeline, noise: Noise) -> bool:
     """For the runner-up or half the leaders, and with too few units to average it away."""
     gaps = noise.deviations[:, pipeline.leaders[1:]] - noise.deviations[:, pipeline.order[:1]]
     length = np.hypot.reduce(gaps, axis=0)
-    varies = length > 1e-12 * np.abs(pipeline.declared.scores.size[pipeline.leaders[1:]])
+    varies = length > TOLERANCE * np.abs(pipeline.declared.scores.size[pipeline.leaders[1:]])
     of_mean = np.abs((divide(gaps, length, 0.0) ** 3).sum(0)) * varies
     strong = (of_mean * np.sqrt(noise.n_units) > 1.5) & (of_mean > 0.2)
     return bool(strong[0] or strong.mean() >= 0.5)

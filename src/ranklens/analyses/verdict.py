@@ -61,7 +61,7 @@ def verdict(pipeline: Pipeline, outcomes: dict[str, Outcome]) -> Verdict:
     sentences.append(_conditional_claim(pipeline))
     if holding:
         sentences.append(f"The result survives {phrases.joined(holding)}.")
-    if pipeline.winning.sum() > 1:
+    if pipeline.tied:
         # Tied winners are never significantly apart, which needs no saying.
         failing = {name: why for name, why in failing.items() if name not in _NOISE}
     if failing:

@@ -69,7 +69,7 @@ def weights(pipeline: Pipeline) -> Weights:
     statements = [statement for part in parts for statement in part.statements]
     if metric is None and len(pipeline.bench.metrics) > 1:
         statements.append("The metric weights are derived from the scores, so none can be varied.")
-    single = scenario and pipeline.winning.sum() == 1
+    single = scenario and not pipeline.tied
     of_traits = _trait_statements(by_trait, scenario.exact) if scenario and single else []
     return Weights.model_validate(
         {
@@ -160,10 +160,10 @@ def _flip_statements(lever: Lever, shift: Flip, tilt: Flip, tipping: Tipping) ->
     winner = _name(lever, pipeline.order[0])
     if lever.inert:
         yield "Metric weights have no effect, since no scenario has more than one metric (exact)."
-    elif pipeline.winning.sum() > 1:
+    elif pipeline.tied:
         tied = phrases.listing(pipeline.names(pipeline.winning))
         yield f"{tied} are level already, with no change of {noun} weights (exact)."
-    elif not len(lever.challengers()):
+    elif not len(lever.challengers):
         yield (
             f"No {noun} weights can put a rival ahead: {winner} is at least as good as every "
             f"rival in every {noun} (exact)."

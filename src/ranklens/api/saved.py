@@ -1,7 +1,6 @@
 """The results that can be written to files and read back."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,8 +10,7 @@ from ranklens.analyses.audit import AuditRecord
 from ranklens.analyses.ranking import RankingRecord
 from ranklens.errors import InputError
 from ranklens.report import outputs
-
-Location = str | os.PathLike[str]
+from ranklens.report.outputs import Location
 
 
 class Ranking(RankingRecord):

@@ -64,6 +64,7 @@ class Pipeline:
         self.places = ranks(self.declared.scores, "min")
         self.order: Ints = np.argsort(self.places, kind="stable")
         self.winning: Bools = self.places == 1
+        self.tied = bool(self.winning.sum() > 1)
         # Scenarios that `drop` removed, or that have only metrics of weight zero, are not in play.
         self.in_play: Bools = np.asarray(~np.isnan(self.declared.combined.value).all(-1))
         weights = self.scenario_weights(self.recipe) * self.in_play
@@ -134,6 +135,12 @@ class Pipeline:
         n = len(self.bench.specs)
         equal = np.full(n, 1 / n) if recipe.metric_weights == "equal" or n == 1 else None
         return self.metric_sets.get(recipe.metric_weights, equal)
+
+    @property
+    def sums_metrics(self) -> bool:
+        """Whether the declared recipe adds up scaled losses, with weights that no score moves."""
+        stated = self.stated_metric_weights(self.recipe)
+        return stated is not None and (self.recipe.combine == "weighted_sum" or len(stated) == 1)
 
     def metric_weights(self, recipe: Recipe, scaled: Losses) -> Floats:
         stated = self.stated_metric_weights(recipe)
