@@ -12,7 +12,7 @@ import numpy as np
 import ranklens
 from ranklens import mcda
 from ranklens.core.chunks import chunked_map
-from ranklens.core.resampling import bootstrap_counts
+from ranklens.core.stats.resampling import bootstrap_counts
 from ranklens.engine import Pipeline
 
 DRAWS = 10_000

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import ranklens as rl
-from ranklens.core.choices import CHOICES
+from ranklens.core.stages.choices import CHOICES
 from ranklens.report.charts import as_svg, charts_of
 
 from helpers import NAN, bench, rows_by

@@ -9,8 +9,8 @@ from pytest import approx
 from scipy.stats import kendalltau
 
 import ranklens as rl
-from ranklens.core.choices import CHOICES
-from ranklens.core.variance import PartialSums, complete_grid, decompose
+from ranklens.core.stages.choices import CHOICES
+from ranklens.core.stats.variance import PartialSums, complete_grid, decompose
 
 from helpers import NAN, bench, codes, column, rows_by
 

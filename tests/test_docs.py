@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from ranklens.core.choices import CHOICES
+from ranklens.core.stages.choices import CHOICES
 from ranklens.plan import CHECKS, Data
 
 ROOT = Path(__file__).parents[1]

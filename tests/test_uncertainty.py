@@ -10,8 +10,8 @@ from pytest import approx
 from scipy import stats
 
 import ranklens as rl
-from ranklens.core.inference import holm
-from ranklens.core.significance import critical_difference, undivided_runs
+from ranklens.core.stats.inference import holm
+from ranklens.core.stats.significance import critical_difference, undivided_runs
 
 from helpers import NAN, bench, codes, rows_by, statuses
 

@@ -1,55 +1,59 @@
-"""The error for bad input, which names its remedy as a Python keyword or as a flag."""
+"""The error for bad input, and the one that asks where a guess would decide."""
 
 import difflib
-import json
-import re
-import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
-# Noncharacters delimit a setting inside a message: they are never part of users' text.
-_MARKED = re.compile("\ufdd0(.*?)\ufdd1", re.DOTALL)
-_FLAGS = {
-    "metrics": "metric",
-    "references": "reference",
-    "exclude_methods": "exclude-method",
-    "ignore_columns": "ignore-column",
-}
+from ranklens.mentions import setting, spelt
+
 _LISTED_NAMES = 20
-
-
-def setting(name: str, value: object = None) -> str:
-    """Mention a setting in an `InputError`, by its plan name and with a JSON-like value."""
-    return f"\ufdd0{json.dumps([name, value])}\ufdd1"
-
-
-def as_flag(name: str, value: object = None) -> str:
-    """A setting as it is typed on the command line."""
-    flag = "--" + _FLAGS.get(name, name.replace("_", "-"))
-    if value is None or value is True:
-        return flag
-    if isinstance(value, dict):
-        words = [
-            f"{key}={':'.join(map(str, item)) if isinstance(item, list) else item}"
-            for key, item in value.items()
-        ]
-    else:
-        words = [str(item) for item in (value if isinstance(value, list | tuple) else [value])]
-    return " ".join(f"{flag} {shlex.quote(word)}" for word in words)
-
-
-def _as_keyword(name: str, value: object) -> str:
-    return f"`{name}`" if value is None else f"{name}={value!r}"
 
 
 class InputError(ValueError):
     """Bad input or usage. The message gives the place, the value and the remedy."""
 
     def __str__(self) -> str:
-        return _MARKED.sub(lambda mark: _as_keyword(*json.loads(mark[1])), self.args[0])
+        return spelt(self.args[0])
 
-    def with_flags(self) -> str:
-        """The message for the command line."""
-        return _MARKED.sub(lambda mark: as_flag(*json.loads(mark[1])), self.args[0])
+
+@dataclass(frozen=True)
+class Answer:
+    """The settings that answer a question, and what they would give."""
+
+    settings: Mapping[str, object]
+    gives: str
+
+    def __str__(self) -> str:
+        typed = " ".join(setting(name, value) for name, value in self.settings.items())
+        return f"{typed}: {self.gives}"
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something that only the user can know. The first answer is the one to suggest."""
+
+    text: str
+    answers: Sequence[Answer]
+
+    def __str__(self) -> str:
+        return "\n  ".join([self.text, *map(str, self.answers)])
+
+
+class OpenQuestions(InputError):
+    """A guess would decide the result. This asks everything that can be seen, at once."""
+
+    def __init__(self, questions: Sequence[Question]) -> None:
+        super().__init__("\n".join(map(str, questions)))
+        self.questions = tuple(questions)
+
+    def __reduce__(self) -> tuple[type["OpenQuestions"], tuple[Sequence[Question]]]:
+        return OpenQuestions, (self.questions,)
+
+    @property
+    def suggested(self) -> dict[str, object]:
+        """The settings of every question's first answer."""
+        firsts = (question.answers[0].settings for question in self.questions)
+        return {name: value for settings in firsts for name, value in settings.items()}
 
 
 def valid_names(given: object, valid: Iterable[str]) -> str:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from ranklens.mentions import spelt
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -14,8 +16,8 @@ class Finding:
 
 
 def info(code: str, message: str) -> Finding:
-    return Finding(code, "info", message)
+    return Finding(code, "info", spelt(message))
 
 
 def warning(code: str, message: str) -> Finding:
-    return Finding(code, "warning", message)
+    return Finding(code, "warning", spelt(message))

@@ -1,6 +1,7 @@
 import pytest
 
 import ranklens
+from ranklens.mentions import on_command_line
 
 
 @pytest.fixture
@@ -31,6 +32,7 @@ def refusal(read):
     def message(content, name="results.csv", **settings):
         with pytest.raises(ranklens.InputError) as caught:
             read(content, name, **settings)
-        return caught.value.with_flags()
+        with on_command_line():
+            return str(caught.value)
 
     return message

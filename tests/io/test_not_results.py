@@ -140,7 +140,7 @@ def test_a_file_for_each_method_is_suggested(save):
     paths = [save("dataset,rmse\nx,1\n", f"res/{name}.csv") for name in "AB"]
     with pytest.raises(rl.InputError, match=r"res/\{method\}\.csv") as caught:
         rl.read(paths)
-    assert "--method rmse" not in caught.value.with_flags()
+    assert "method='rmse'" not in str(caught.value)
 
 
 def test_metrics_with_units_are_no_scenarios(read, refusal):

@@ -7,10 +7,10 @@ import numpy as np
 from ranklens import phrases
 from ranklens.analyses.results import Result, Table, columns, exactness
 from ranklens.core.arrays import Bools, Floats, Ints, divide, weigh, zero_filled
-from ranklens.core.flips import dominates
+from ranklens.core.losses import TOLERANCE, Losses, difference
 from ranklens.core.options import where_possible
-from ranklens.core.ranks import TOLERANCE, Losses, difference
-from ranklens.core.search import first_flips
+from ranklens.core.stats.flips import dominates
+from ranklens.core.stats.search import first_flips
 from ranklens.engine import Pipeline
 
 # The search stretches and shrinks the distance between the anchors by up to this factor.

@@ -6,11 +6,11 @@ import numpy as np
 
 from ranklens.analyses.levers import Lever
 from ranklens.core.arrays import Floats
-from ranklens.core.attainable import most_behind, widest_lead
 from ranklens.core.chunks import CHUNK_ELEMENTS, chunked_map
-from ranklens.core.flips import dominates
-from ranklens.core.ranks import ranks
-from ranklens.core.sampling import dirichlet_logs, from_logs
+from ranklens.core.losses import ranks
+from ranklens.core.stats.attainable import most_behind, widest_lead
+from ranklens.core.stats.flips import dominates
+from ranklens.core.stats.sampling import dirichlet_logs, from_logs
 
 NODES, FULL_NODES = 100, 100_000
 # Undecided rivals, and those times labels, up to which the integer programme is tried.

@@ -15,8 +15,8 @@ from ranklens.analyses.removals import leading
 from ranklens.analyses.uncertainty import RankSets, Uncertainty
 from ranklens.analyses.weights import Weights
 from ranklens.core.arrays import highest
-from ranklens.core.failures import cells_with_failures
 from ranklens.core.options import CannotRun
+from ranklens.core.stages.failures import cells_with_failures
 from ranklens.engine import Pipeline
 
 Status = Literal["holds", "fails", "not_applicable"]

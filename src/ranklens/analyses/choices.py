@@ -11,8 +11,8 @@ from ranklens import phrases
 from ranklens.analyses.multiverse import Multiverse
 from ranklens.analyses.recipe_words import change_in_words
 from ranklens.analyses.results import Names, Real, Record, Result, Table, columns
-from ranklens.core.choices import CHOICES
-from ranklens.core.significance import kendall_taus
+from ranklens.core.stages.choices import CHOICES
+from ranklens.core.stats.significance import kendall_taus
 from ranklens.findings import info
 
 

@@ -8,12 +8,12 @@ import numpy as np
 from ranklens import phrases
 from ranklens.analyses.recipe_words import weights_in_words
 from ranklens.core.arrays import highest, lowest
-from ranklens.core.choices import CHOICES
-from ranklens.core.failures import cells_with_failures, empty_cells
-from ranklens.core.ranks import TOLERANCE, ranks
+from ranklens.core.losses import TOLERANCE, ranks
+from ranklens.core.stages.choices import CHOICES
+from ranklens.core.stages.failures import cells_with_failures, empty_cells
 from ranklens.engine import Pipeline
-from ranklens.engine.stated_weights import as_number
 from ranklens.findings import Finding, info, warning
+from ranklens.labels import as_number
 
 _SOURCES = {"stated": "as stated", "card": "from its card", "definition": "by definition"}
 

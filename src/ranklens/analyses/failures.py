@@ -9,10 +9,10 @@ from ranklens.analyses.ranking import labels_at
 from ranklens.analyses.results import Result, Table, columns
 from ranklens.cards import find_card
 from ranklens.core.arrays import Bools, Floats, Ints, highest
-from ranklens.core.failures import POLICIES, cells_with_failures, empty_cells
+from ranklens.core.losses import Losses, ranks, winners
 from ranklens.core.options import CannotRun
-from ranklens.core.ranks import Losses, ranks, winners
-from ranklens.core.search import EVALUATIONS_PER_PATH, first_flips
+from ranklens.core.stages.failures import POLICIES, cells_with_failures, empty_cells
+from ranklens.core.stats.search import EVALUATIONS_PER_PATH, first_flips
 from ranklens.engine import Pipeline
 from ranklens.findings import info
 

@@ -10,7 +10,7 @@ from ranklens.analyses.levers import Lever
 from ranklens.analyses.results import Names, exactness
 from ranklens.core.arrays import Floats, Ints, zero_filled
 from ranklens.core.chunks import chunked_map
-from ranklens.core.flips import fewest_removals
+from ranklens.core.stats.flips import fewest_removals
 
 _ALL_SUBSETS_UP_TO = 12
 

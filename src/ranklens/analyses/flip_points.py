@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ranklens.analyses.levers import Lever, grouped
-from ranklens.core import flips
 from ranklens.core.arrays import Bools, Floats, Ints, divide
-from ranklens.core.ranks import TOLERANCE
-from ranklens.core.sampling import nearest_flipping_draws
-from ranklens.core.search import EVALUATIONS_PER_PATH, first_flips
+from ranklens.core.losses import TOLERANCE
+from ranklens.core.stats import flips
+from ranklens.core.stats.sampling import nearest_flipping_draws
+from ranklens.core.stats.search import EVALUATIONS_PER_PATH, first_flips
 
 # Array elements that one search may touch.
 SEARCH_BUDGET = 3e8

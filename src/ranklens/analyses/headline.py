@@ -3,7 +3,7 @@
 import numpy as np
 
 from ranklens import phrases
-from ranklens.core.ranks import ranks
+from ranklens.core.losses import ranks
 from ranklens.engine import Pipeline
 
 

@@ -11,8 +11,8 @@ from ranklens.analyses.fewest import fewest_scenarios, fewest_statement
 from ranklens.analyses.levers import Lever, scenario_lever
 from ranklens.analyses.results import Names, Result, Table, columns
 from ranklens.core.arrays import Floats, Ints, zero_filled
-from ranklens.core.pooling import POOLS
-from ranklens.core.ranks import Losses, difference
+from ranklens.core.losses import Losses, difference
+from ranklens.core.stages.pooling import POOLS
 from ranklens.engine import Pipeline
 from ranklens.findings import Finding, info
 

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, Ints, weigh, zero_filled
-from ranklens.core.combining import combine, mean_loss
-from ranklens.core.failures import empty_cells
-from ranklens.core.flips import dominates
+from ranklens.core.losses import Losses, difference
 from ranklens.core.options import where_possible
-from ranklens.core.pooling import POOLS
-from ranklens.core.ranks import Losses, difference
+from ranklens.core.stages.combining import combine, mean_loss
+from ranklens.core.stages.failures import empty_cells
+from ranklens.core.stages.pooling import POOLS
+from ranklens.core.stats.flips import dominates
 from ranklens.engine import Pipeline
 
 

@@ -6,10 +6,10 @@ from itertools import product
 import numpy as np
 
 from ranklens.core.arrays import Bools, Floats
-from ranklens.core.choices import CHOICES
 from ranklens.core.chunks import chunked_map
+from ranklens.core.losses import Losses, ranks
 from ranklens.core.options import CannotRun
-from ranklens.core.ranks import Losses, ranks
+from ranklens.core.stages.choices import CHOICES
 from ranklens.engine import Levels, Pipeline, recipe_scores
 from ranklens.plan import Recipe
 

@@ -7,10 +7,10 @@ import numpy as np
 from ranklens.analyses.levers import Lever, scenario_lever
 from ranklens.core.arrays import Floats, Ints, zero_filled
 from ranklens.core.chunks import chunked_map
-from ranklens.core.inference import pair_errors, t_test, with_sign_test
-from ranklens.core.pooling import POOLS, means_without_each
-from ranklens.core.ranks import Losses, difference
-from ranklens.core.resampling import bootstrap_counts
+from ranklens.core.losses import Losses, difference
+from ranklens.core.stages.pooling import POOLS, means_without_each
+from ranklens.core.stats.inference import pair_errors, t_test, with_sign_test
+from ranklens.core.stats.resampling import bootstrap_counts
 from ranklens.engine import Pipeline
 
 

@@ -11,10 +11,10 @@ from ranklens.analyses.multiverse import Multiverse, index_of
 from ranklens.analyses.shares import FACTOR_WORDS, Shares, named_shares
 from ranklens.core.arrays import Ints
 from ranklens.core.chunks import chunked_map
+from ranklens.core.losses import ranks
 from ranklens.core.options import CannotRun, where_possible
-from ranklens.core.ranks import ranks
-from ranklens.core.resampling import bootstrap_counts
-from ranklens.core.variance import (
+from ranklens.core.stats.resampling import bootstrap_counts
+from ranklens.core.stats.variance import (
     Decomposition,
     PartialSums,
     complete_grid,

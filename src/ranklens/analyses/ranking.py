@@ -12,9 +12,9 @@ from ranklens.analyses.headline import headline, where_it_loses
 from ranklens.analyses.recipe_words import recipe_in_words
 from ranklens.analyses.results import Names, Real, Record, Result, Table, columns
 from ranklens.core.arrays import Floats, Ints, weighted_mean
-from ranklens.core.combining import mean_loss
-from ranklens.core.failures import empty_cells
-from ranklens.core.ranks import ranks
+from ranklens.core.losses import ranks
+from ranklens.core.stages.combining import mean_loss
+from ranklens.core.stages.failures import empty_cells
 from ranklens.engine import Pipeline
 
 Better = Literal["lower", "higher"]

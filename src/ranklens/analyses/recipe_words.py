@@ -1,7 +1,7 @@
 """A recipe and its options in plain words."""
 
 from ranklens import phrases
-from ranklens.core.choices import CHOICES
+from ranklens.core.stages.choices import CHOICES
 from ranklens.engine import Pipeline
 
 

@@ -7,11 +7,11 @@ import numpy as np
 from ranklens.analyses.levers import Lever
 from ranklens.core.arrays import Bools, Floats, Ints, highest, lowest
 from ranklens.core.chunks import chunked_map
-from ranklens.core.failures import cells_with_failures, empty_cells, incomplete_scenarios
+from ranklens.core.losses import Losses, winners
 from ranklens.core.options import CannotRun
-from ranklens.core.pooling import POOLS, means_without_each
-from ranklens.core.ranks import Losses, winners
-from ranklens.core.scaling import SCALES
+from ranklens.core.stages.failures import cells_with_failures, empty_cells, incomplete_scenarios
+from ranklens.core.stages.pooling import POOLS, means_without_each
+from ranklens.core.stages.scaling import SCALES
 from ranklens.engine import Pipeline
 
 _BUDGET = 4e8

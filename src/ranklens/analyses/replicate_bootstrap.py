@@ -19,12 +19,12 @@ from ranklens.analyses.noise import (
 )
 from ranklens.core.arrays import Floats, Ints, lowest, satterthwaite, zero_filled
 from ranklens.core.chunks import chunked_map
-from ranklens.core.inference import pair_errors, reversal_test, t_test
 from ranklens.core.options import where_possible
-from ranklens.core.pooling import POOLS
-from ranklens.core.resampling import bootstrap_counts, drawn_together, middle
-from ranklens.core.scaling import SCALES
-from ranklens.core.summaries import Summaries
+from ranklens.core.stages.cells import Summaries
+from ranklens.core.stages.pooling import POOLS
+from ranklens.core.stages.scaling import SCALES
+from ranklens.core.stats.inference import pair_errors, reversal_test, t_test
+from ranklens.core.stats.resampling import bootstrap_counts, drawn_together, middle
 from ranklens.engine import Pipeline
 
 

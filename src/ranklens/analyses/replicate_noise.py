@@ -8,10 +8,10 @@ from ranklens.analyses.noise import Noise, finished, score_gaps, tested_terms
 from ranklens.analyses.replicate_bootstrap import bootstrap_noise
 from ranklens.core.arrays import Floats, Ints, divide, satterthwaite, zero_filled
 from ranklens.core.chunks import chunked_map
-from ranklens.core.inference import pair_errors, t_test
 from ranklens.core.options import CannotRun
-from ranklens.core.pooling import POOLS
-from ranklens.core.scaling import SCALES
+from ranklens.core.stages.pooling import POOLS
+from ranklens.core.stages.scaling import SCALES
+from ranklens.core.stats.inference import pair_errors, t_test
 from ranklens.engine import Pipeline
 
 

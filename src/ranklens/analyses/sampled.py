@@ -5,7 +5,7 @@ import numpy as np
 from ranklens import phrases
 from ranklens.analyses.levers import Lever
 from ranklens.analyses.results import Record
-from ranklens.core.sampling import acceptability
+from ranklens.core.stats.sampling import acceptability
 
 # Dirichlet(c π), unlike a flat Dirichlet, is unchanged when a scenario is listed twice.
 CONCENTRATIONS = (2, 10, 50)

@@ -6,8 +6,8 @@ import numpy as np
 
 from ranklens import phrases
 from ranklens.analyses.results import Names, Result, Table, columns
-from ranklens.core.flips import fewest_removals
-from ranklens.core.ranks import difference, ranks
+from ranklens.core.losses import difference, ranks
+from ranklens.core.stats.flips import fewest_removals
 from ranklens.engine import Pipeline
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from ranklens.analyses.results import Real, Result, Table, columns
-from ranklens.core.variance import (
+from ranklens.core.stats.variance import (
     Decomposition,
 )
 from ranklens.engine import Pipeline

@@ -7,11 +7,11 @@ import numpy as np
 
 from ranklens import phrases
 from ranklens.analyses.results import Names, Real, Record, Result, Table, columns
-from ranklens.core import significance as tests
 from ranklens.core.arrays import Floats
 from ranklens.core.chunks import chunked_map
-from ranklens.core.inference import holm
-from ranklens.core.ranks import TOLERANCE, Losses, difference, ranks
+from ranklens.core.losses import TOLERANCE, Losses, difference, ranks
+from ranklens.core.stats import significance as tests
+from ranklens.core.stats.inference import holm
 from ranklens.engine import Pipeline
 from ranklens.findings import Finding, info
 

@@ -5,7 +5,7 @@ import numpy as np
 from ranklens.analyses.levers import metric_lever, scenario_lever
 from ranklens.analyses.results import Names, Record
 from ranklens.analyses.traits import traits_of
-from ranklens.core.pooling import POOLS
+from ranklens.core.stages.pooling import POOLS
 from ranklens.engine import Pipeline
 
 # Keeps the page under 5 MB.

@@ -9,7 +9,7 @@ import numpy as np
 from ranklens import phrases
 from ranklens.core.arrays import Ints
 from ranklens.engine import Pipeline
-from ranklens.engine.stated_weights import as_number
+from ranklens.labels import as_number
 
 MOST_NUMERIC_LEVELS = 6
 MOST_TEXT_LEVELS = 20

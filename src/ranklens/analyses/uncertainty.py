@@ -10,9 +10,9 @@ from ranklens.analyses.noise import Noise, scenario_noise, tested_scores
 from ranklens.analyses.replicate_noise import replicate_noise
 from ranklens.analyses.results import Names, Result, Table, columns
 from ranklens.core.arrays import Floats, divide
-from ranklens.core.inference import rank_sets
-from ranklens.core.pooling import POOLS
-from ranklens.core.ranks import TOLERANCE
+from ranklens.core.losses import TOLERANCE
+from ranklens.core.stages.pooling import POOLS
+from ranklens.core.stats.inference import rank_sets
 from ranklens.engine import Pipeline
 from ranklens.findings import Finding, info, warning
 

@@ -12,10 +12,10 @@ from ranklens.analyses.results import Real, Result, Table, columns
 from ranklens.analyses.shares import FACTOR_WORDS, Shares, named_shares
 from ranklens.analyses.traits import traits_of
 from ranklens.core.arrays import Floats
-from ranklens.core.factorial import DEFAULT_RULES, DEFAULT_WEIGHTINGS, FACTORS, rank_factorial
-from ranklens.core.ranks import ranks
-from ranklens.core.significance import kendall_w
-from ranklens.core.variance import (
+from ranklens.core.losses import ranks
+from ranklens.core.stats.factorial import DEFAULT_RULES, DEFAULT_WEIGHTINGS, FACTORS, rank_factorial
+from ranklens.core.stats.significance import kendall_w
+from ranklens.core.stats.variance import (
     decompose,
     share_between_groups,
     share_of_last_when_shuffled,

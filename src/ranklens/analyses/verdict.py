@@ -9,7 +9,7 @@ from ranklens.analyses.checks import Outcome
 from ranklens.analyses.headline import headline, where_it_loses
 from ranklens.analyses.recipe_words import metrics_in_words, weights_in_words
 from ranklens.analyses.results import Names, Result, Table, columns
-from ranklens.core.choices import CHOICES
+from ranklens.core.stages.choices import CHOICES
 from ranklens.engine import Pipeline
 
 _SURVIVES = {

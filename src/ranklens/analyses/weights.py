@@ -14,7 +14,7 @@ from ranklens.analyses.levers import Lever, grouped, metric_lever, scenario_leve
 from ranklens.analyses.results import Names, Real, Result, Table, columns, exactness
 from ranklens.analyses.sampled import Sampled, sampled_statement, sampled_weights
 from ranklens.analyses.traits import describe_level, traits_of
-from ranklens.core.ranks import ranks
+from ranklens.core.losses import ranks
 from ranklens.engine import Pipeline
 from ranklens.findings import Finding, info
 

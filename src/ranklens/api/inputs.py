@@ -8,9 +8,10 @@ from typing import Any
 
 from ranklens.api.privacy import without_folders
 from ranklens.benchmark import Benchmark
-from ranklens.core.choices import CHOICES
-from ranklens.errors import InputError, setting
+from ranklens.core.stages.choices import CHOICES
+from ranklens.errors import InputError
 from ranklens.io import read_benchmark, read_weights
+from ranklens.mentions import setting
 from ranklens.plan import READING_SETTINGS, Plan, WeightSet, load_plan, with_settings
 
 _WEIGHTS = ("metric_weights", "scenario_weights")

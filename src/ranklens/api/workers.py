@@ -7,7 +7,8 @@ from typing import Any
 from ranklens.api.inputs import benchmark_of
 from ranklens.core.chunks import Workers, using
 from ranklens.engine import Pipeline
-from ranklens.errors import InputError, setting
+from ranklens.errors import InputError
+from ranklens.mentions import setting
 
 _CONNECT_SECONDS = 10
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ranklens.cards import find_card
-from ranklens.core.simulation import MEASURES, Statistic
-from ranklens.errors import InputError, setting, valid_names
+from ranklens.core.stages.simulation import MEASURES, Statistic
+from ranklens.errors import InputError, valid_names
+from ranklens.mentions import setting
 from ranklens.plan import Plan, matches
 
 

@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 from ranklens import phrases
 from ranklens.benchmark.metrics import Metric, describe_metrics
 from ranklens.core.arrays import Bools, Floats, Ints
-from ranklens.errors import InputError, setting, valid_names
+from ranklens.errors import InputError, valid_names
 from ranklens.findings import Finding, info, warning
+from ranklens.mentions import setting
 from ranklens.plan import Plan, with_settings
 
 _LIMITS = {"methods": 10_000, "scenarios": 100_000, "metrics": 200, "values": 50_000_000}

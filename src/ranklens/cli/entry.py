@@ -1,13 +1,15 @@
 """The list of commands, and the exit codes."""
 
 import os
+import shlex
 import sys
 from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
 import ranklens
-from ranklens.errors import InputError
+from ranklens.errors import InputError, OpenQuestions
+from ranklens.mentions import as_flag, on_command_line
 from ranklens.phrases import printable
 
 _COMMANDS = {
@@ -38,12 +40,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+    with on_command_line():
+        return _run(sys.argv[1:] if arguments is None else arguments)
+
+
+def _run(arguments: Sequence[str]) -> int:
     try:
         code = app(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()
         return int(code or 0)
+    except OpenQuestions as error:
+        flags = (as_flag(name, value) for name, value in error.suggested.items())
+        command = " ".join(["ranklens", shlex.join(arguments), *flags])
+        message = f"{error}\nFor example:\n  {command}"
     except InputError as error:
-        message = error.with_flags()
+        message = str(error)
     except CycloptsError as error:
         message = f"{error} See --help."
     except BrokenPipeError:

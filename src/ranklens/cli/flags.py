@@ -6,8 +6,7 @@ from typing import Annotated, Any
 
 from cyclopts import Group, Parameter
 
-from ranklens.core.choices import CHOICES
-from ranklens.errors import InputError
+from ranklens.core.stages.choices import CHOICES
 
 _GROUPS = {
     name: Group(name, sort_key=position)
@@ -28,65 +27,6 @@ def _choice(name: str, meaning: str, more: str = "") -> Parameter:
 
 Text = str | None
 Texts = list[str] | None
-
-
-@Parameter(name="*")
-@dataclass(frozen=True, kw_only=True)
-class TableFlags:
-    method: Annotated[Texts, flag("Table", "Column of methods. Repeat for a composite key.")] = None
-    scenario: Annotated[Texts, flag("Table", "Column of scenarios. Repeatable.")] = None
-    replicate: Annotated[Texts, flag("Table", "Column of replicates. Repeatable.")] = None
-    replicate_rows: Annotated[
-        bool, flag("Table", "Rows with the same keys are unpaired replicates.")
-    ] = False
-    wide: Annotated[
-        Text,
-        flag("Table", "What the value columns are: methods, scenarios, replicates or metrics."),
-    ] = None
-    metric_column: Annotated[Text, flag("Table", "Column that names each row's metric.")] = None
-    value_column: Annotated[Text, flag("Table", "Column that holds each row's value.")] = None
-    split: Annotated[Text, flag("Table", "Keys in column names, as in {metric}_{scenario}.")] = None
-    where: Annotated[Texts, flag("Table", "Keep rows that pass, as in n<100. Repeatable.")] = None
-    ignore_columns: Annotated[Texts, flag("Table", "Leave a column out.", "--ignore-column")] = None
-    exclude_methods: Annotated[Texts, flag("Table", "Do not rank it.", "--exclude-method")] = None
-    keep: Annotated[Texts, flag("Table", "Keep a label that looks like a total.")] = None
-    failed_text: Annotated[Texts, flag("Table", "A word that marks a failed run.")] = None
-    traits: Annotated[Text, flag("Table", "A side table with one row per scenario.")] = None
-    traits_on: Annotated[Texts, flag("Table", "Its join: COLUMN=SIDE_COLUMN.")] = None
-    encoding: Annotated[Text, flag("Table", "Text encoding, if not UTF-8.")] = None
-    decimal: Annotated[Text, flag("Table", "The decimal mark: a point or a comma.")] = None
-    sheet: Annotated[Text, flag("Table", "The sheet of a workbook.")] = None
-
-    metrics: Annotated[
-        Texts, flag("Metrics", "NAME, or NAME=lower, higher or a target. Repeatable.", "--metric")
-    ] = None
-    better: Annotated[Text, flag("Metrics", "lower or higher, for metrics without a card.")] = None
-    anchors: Annotated[Texts, flag("Metrics", "Fixed scaling range: NAME=LOW:HIGH.")] = None
-    clip: Annotated[Texts, flag("Metrics", "Clip this metric to its scaling range.")] = None
-    references: Annotated[Texts, flag("Metrics", "A method to scale by.", "--reference")] = None
-    penalty: Annotated[Texts, flag("Metrics", "What a failed run counts as: NAME=VALUE.")] = None
-    failed: Annotated[Texts, flag("Metrics", "A value that marks a failure: NAME=VALUE.")] = None
-
-    def settings(self) -> dict[str, Any]:
-        given = {name: value for name, value in asdict(self).items() if value}
-        if self.metrics:
-            given["metrics"] = dict(map(_metric, self.metrics))
-        if self.traits_on:
-            given["traits_on"] = dict(
-                _pair("traits-on", x, "COLUMN=SIDE_COLUMN") for x in self.traits_on
-            )
-        if self.anchors:
-            given["anchors"] = dict(_numbers("anchors", x, "NAME=LOW:HIGH") for x in self.anchors)
-        if self.clip:
-            given["clip"] = dict.fromkeys(self.clip, True)
-        if self.penalty:
-            penalties = (_numbers("penalty", text, "NAME=VALUE") for text in self.penalty)
-            given["penalty"] = {name: value for name, (value,) in penalties}
-        if self.failed:
-            given["failed"] = {}
-            for name, values in (_numbers("failed", text, "NAME=VALUE") for text in self.failed):
-                given["failed"].setdefault(name, []).extend(values)
-        return given
 
 
 @Parameter(name="*")
@@ -144,30 +84,3 @@ class OutputFlags:
     ] = None
     figures: Annotated[Path | None, flag("Output", "Folder for charts: SVG, PDF and PNG.")] = None
     tables: Annotated[Path | None, flag("Output", "Folder for every table as CSV.")] = None
-
-
-def _metric(text: str) -> tuple[str, str | float | None]:
-    name, separator, direction = text.rpartition("=")
-    if not separator:
-        return text, None
-    try:
-        return name, float(direction)
-    except ValueError:
-        return name, direction
-
-
-def _pair(flag_name: str, text: str, form: str) -> tuple[str, str]:
-    name, _, value = text.rpartition("=")
-    if not name or not value:
-        raise InputError(f"--{flag_name} {text!r}: write it as {form}.")
-    return name, value
-
-
-def _numbers(flag_name: str, text: str, form: str) -> tuple[str, list[float]]:
-    name, value = _pair(flag_name, text, form)
-    try:
-        return name, [
-            float(part) for part, _ in zip(value.split(":"), form.split(":"), strict=True)
-        ]
-    except ValueError:
-        raise InputError(f"--{flag_name} {text!r}: write it as {form}, in numbers.") from None

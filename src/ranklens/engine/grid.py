@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from ranklens.core.arrays import Floats
-from ranklens.core.combining import combine
+from ranklens.core.losses import Losses
 from ranklens.core.options import CannotRun
-from ranklens.core.ranks import Losses
+from ranklens.core.stages.combining import combine
 from ranklens.engine.pipeline import Pipeline, require_scores
 from ranklens.plan import Recipe
 

@@ -6,16 +6,17 @@ import numpy as np
 
 from ranklens.benchmark import Benchmark, Metric
 from ranklens.core.arrays import Bools, Floats, Ints
-from ranklens.core.combining import combine, over_present
-from ranklens.core.failures import POLICIES
+from ranklens.core.losses import Losses, ranks
 from ranklens.core.options import CannotRun, refuse
-from ranklens.core.pooling import POOLS, Reading, pool
-from ranklens.core.ranks import Losses, ranks
-from ranklens.core.scaling import SCALES, Yardsticks, scale
-from ranklens.core.summaries import Directions, Runs, Summaries
-from ranklens.core.weighting import derive_weights
+from ranklens.core.stages.cells import Directions, Runs, Summaries
+from ranklens.core.stages.combining import combine, over_present
+from ranklens.core.stages.failures import POLICIES
+from ranklens.core.stages.pooling import POOLS, Reading, pool
+from ranklens.core.stages.scaling import SCALES, Yardsticks, scale
+from ranklens.core.stages.weighting import derive_weights
 from ranklens.engine.stated_weights import weight_sets
-from ranklens.errors import InputError, setting
+from ranklens.errors import InputError
+from ranklens.mentions import setting
 from ranklens.plan import Recipe
 
 _EXAMPLES = {

@@ -1,6 +1,5 @@
 """Turn the plan's weights, which name labels, into vectors."""
 
-import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -8,18 +7,11 @@ import numpy as np
 from ranklens import phrases
 from ranklens.benchmark import Benchmark
 from ranklens.core.arrays import Floats
-from ranklens.core.choices import CHOICES
-from ranklens.errors import InputError, setting, valid_names
+from ranklens.core.stages.choices import CHOICES
+from ranklens.errors import InputError, valid_names
+from ranklens.labels import as_number, loosely
+from ranklens.mentions import setting
 from ranklens.plan import Plan, WeightSet
-
-
-def as_number(text: str | None) -> float | None:
-    """A trait's level as a number, if it is one."""
-    try:
-        number = float(text or "")
-    except ValueError:
-        return None
-    return number if math.isfinite(number) else None
 
 
 def weight_sets(bench: Benchmark, plan: Plan, choice: str) -> dict[str, Floats]:
@@ -59,8 +51,8 @@ def _vector(bench: Benchmark, choice: str, name: str, stated: WeightSet) -> Floa
 
 
 def _among(name: str, names: Sequence[str]) -> str | None:
-    loosely = [each for each in names if each.casefold() == name.strip().casefold()]
-    return name if name in names else loosely[0] if len(loosely) == 1 else None
+    alike = [each for each in names if each.casefold() == name.strip().casefold()]
+    return name if name in names else alike[0] if len(alike) == 1 else None
 
 
 def _trait(place: str, bench: Benchmark, name: str) -> list[str]:
@@ -92,16 +84,12 @@ def _by_label(
     place: str, stated: Mapping[str, float], labels: Sequence[str], left_out: frozenset[str] | None
 ) -> Floats:
     """Match exactly, else numbers by value and text in any case. Every label needs a weight."""
-
-    def loose(text: str) -> float | str:
-        return text.strip().casefold() if (number := as_number(text)) is None else number
-
-    loosely: dict[float | str, list[str]] = {}
+    by_spelling: dict[float | str, list[str]] = {}
     for key in stated:
-        loosely.setdefault(loose(key), []).append(key)
+        by_spelling.setdefault(loosely(key), []).append(key)
     keys = {}
     for label in dict.fromkeys(labels):
-        near = loosely.get(loose(label), [])
+        near = by_spelling.get(loosely(label), [])
         if label in stated or len(near) == 1:
             keys[label] = label if label in stated else near[0]
     unused = stated.keys() - keys.values() - (left_out or set())

@@ -9,9 +9,10 @@ import polars as pl
 
 from ranklens.benchmark import check_size
 from ranklens.core.arrays import Bools, Floats
-from ranklens.errors import InputError, setting
+from ranklens.errors import InputError
 from ranklens.io.axes import Axis, compact
 from ranklens.io.table import Codes
+from ranklens.mentions import setting
 
 _VAST = 1_000_000
 _NEARLY_EMPTY = 0.005

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ranklens import phrases
 from ranklens.cards import find_card
-from ranklens.errors import InputError, as_flag, setting, valid_names
+from ranklens.errors import InputError, valid_names
 from ranklens.findings import Finding, warning
 from ranklens.io.derived import derived_columns, row_numbers
 from ranklens.io.estimates import derived_measures
@@ -25,6 +25,7 @@ from ranklens.io.names import (
 from ranklens.io.numerals import read_numbers, score_remedy
 from ranklens.io.spelling import LIST, NUMERAL
 from ranklens.io.table import Table
+from ranklens.mentions import as_flag, setting
 from ranklens.plan import Plan, matches
 
 _LISTED = 20

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ranklens.errors import InputError, setting
+from ranklens.errors import InputError
+from ranklens.mentions import setting
 
 MAX_BYTES = 4 * 2**30
 LARGE_BYTES = 2**24

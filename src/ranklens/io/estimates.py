@@ -3,11 +3,12 @@
 import numpy as np
 
 from ranklens.core.arrays import Bools, Floats
-from ranklens.core.simulation import MEASURES, Estimates
-from ranklens.errors import InputError, setting
+from ranklens.core.stages.simulation import MEASURES, Estimates
+from ranklens.errors import InputError
 from ranklens.io.names import column_named
 from ranklens.io.numerals import read_numbers, score_remedy
 from ranklens.io.table import Table
+from ranklens.mentions import setting
 from ranklens.plan import Plan
 
 

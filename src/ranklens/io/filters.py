@@ -9,9 +9,10 @@ import numpy as np
 import polars as pl
 
 from ranklens.core.arrays import Bools
-from ranklens.errors import InputError, setting, valid_names
+from ranklens.errors import InputError, valid_names
 from ranklens.io.numerals import plain_numbers, read_numbers
 from ranklens.io.table import Table
+from ranklens.mentions import setting
 
 _CONDITION = re.compile(r"(.+?)(<=|>=|!=|==|=|<|>)(.*)", re.DOTALL)
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ranklens import phrases
-from ranklens.errors import InputError, setting
+from ranklens.errors import InputError
 from ranklens.io.names import column_named, folded, likely_role, usual_role
 from ranklens.io.table import Table
+from ranklens.mentions import setting
 from ranklens.plan import Data
 
 ROLES = ("method", "scenario", "replicate", "metric")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ranklens.cards import find_card
-from ranklens.errors import InputError, setting
+from ranklens.errors import InputError
 from ranklens.findings import Finding
 from ranklens.io.columns import (
     free_columns,
@@ -19,6 +19,7 @@ from ranklens.io.names import card_behind, find_name, is_metric, unused_name
 from ranklens.io.split import level_names, split_fields, split_names
 from ranklens.io.table import Table
 from ranklens.io.unkeyed import is_factor, no_keys, no_method
+from ranklens.mentions import setting
 from ranklens.plan import Plan, matches
 
 

@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, takewhile
 
-from ranklens.errors import InputError, setting
+from ranklens.errors import InputError
 from ranklens.io.names import folded, likely_role
 from ranklens.io.spelling import is_numeral
+from ranklens.mentions import setting
 
 _MOST_ROWS = 12
 

@@ -7,11 +7,12 @@ import polars as pl
 
 from ranklens import phrases
 from ranklens.core.arrays import Bools
-from ranklens.errors import InputError, as_flag, setting
+from ranklens.errors import InputError
 from ranklens.findings import warning
 from ranklens.io.names import usual_role
 from ranklens.io.spelling import is_numeral
 from ranklens.io.table import Sheet, as_text, is_blank
+from ranklens.mentions import as_flag, setting
 from ranklens.plan import Data
 
 _GLANCE = 200

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from ranklens.core.arrays import Bools, Floats
-from ranklens.errors import InputError, setting
+from ranklens.errors import InputError
 from ranklens.io.spelling import (
     FAILED,
     GROUPED_BY_POINT,
@@ -19,6 +19,7 @@ from ranklens.io.spelling import (
     with_mark,
 )
 from ranklens.io.table import Codes, Sheet, Table, as_text, cast_in_parallel
+from ranklens.mentions import setting
 
 _GLANCE = 200
 # What to do about a cell that is not a number.

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from ranklens import phrases
-from ranklens.errors import InputError, setting
+from ranklens.errors import InputError
 from ranklens.findings import Finding, info
 from ranklens.io.numerals import Numbers
 from ranklens.io.selection import Selection
+from ranklens.mentions import setting
 from ranklens.plan import Plan, matches
 
 

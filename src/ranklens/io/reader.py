@@ -9,7 +9,7 @@ import polars as pl
 
 from ranklens import phrases
 from ranklens.benchmark import Benchmark, UnknownDirection, check_size
-from ranklens.errors import InputError, setting
+from ranklens.errors import InputError
 from ranklens.findings import Finding
 from ranklens.io.arrays import RepeatedKeysError, Runs, arranged
 from ranklens.io.axes import check_labels
@@ -27,6 +27,7 @@ from ranklens.io.split import stacked, unlisted
 from ranklens.io.summaries import summaries_by_value
 from ranklens.io.table import STACKED, Table
 from ranklens.io.traits import scenario_traits, with_side_table
+from ranklens.mentions import setting
 from ranklens.plan import Plan, matches
 
 

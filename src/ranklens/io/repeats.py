@@ -4,12 +4,13 @@ import polars as pl
 
 from ranklens import phrases
 from ranklens.cards import find_card
-from ranklens.errors import InputError, setting
+from ranklens.errors import InputError
 from ranklens.io.keys import Keys
 from ranklens.io.layout import Layout
 from ranklens.io.names import likely_role
 from ranklens.io.selection import Selection
 from ranklens.io.table import STACKED, Table, as_text
+from ranklens.mentions import setting
 from ranklens.plan import Plan
 
 _MOST_TRIED = 40

@@ -9,7 +9,7 @@ import polars as pl
 
 from ranklens import phrases
 from ranklens.core.arrays import Bools
-from ranklens.errors import InputError, as_flag, setting, valid_names
+from ranklens.errors import InputError, valid_names
 from ranklens.findings import Finding, info, warning
 from ranklens.io.axes import Axis, axis_of, one_label
 from ranklens.io.filters import parse_condition, passing
@@ -19,6 +19,7 @@ from ranklens.io.spelling import FAILED
 from ranklens.io.summaries import summary_labels
 from ranklens.io.table import STACKED, Table, as_text
 from ranklens.io.traits import undescribed
+from ranklens.mentions import as_flag, setting
 from ranklens.plan import Plan, matches
 
 ONLY_SCENARIO = "all"

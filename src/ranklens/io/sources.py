@@ -4,12 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from ranklens.benchmark import Source
-from ranklens.errors import InputError, setting
+from ranklens.errors import InputError
 from ranklens.io.files import File, find_files, read_file
 from ranklens.io.frames import read_frame
 from ranklens.io.names import column_named, expected_headers
 from ranklens.io.notes import without_notes
 from ranklens.io.table import Table
+from ranklens.mentions import setting
 from ranklens.plan import Plan, matches
 
 

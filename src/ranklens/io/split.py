@@ -8,12 +8,13 @@ import numpy as np
 import polars as pl
 
 from ranklens import phrases
-from ranklens.errors import InputError, setting
+from ranklens.errors import InputError
 from ranklens.findings import Finding, info, warning
 from ranklens.io.derived import derived_columns
 from ranklens.io.names import FIELD, field_values, find_name, usual_role
 from ranklens.io.spelling import LIST
 from ranklens.io.table import STACKED, Table
+from ranklens.mentions import setting
 from ranklens.plan import Data, Plan
 
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from ranklens import phrases
 from ranklens.core.arrays import Bools, Floats
-from ranklens.errors import as_flag
 from ranklens.findings import Finding, warning
 from ranklens.io.axes import Axis
 from ranklens.io.names import is_summary_row, is_total, words
+from ranklens.mentions import as_flag
 
 _MOST_DECIMALS = 12
 # Names that real methods and datasets have too, so that only the values can tell.

@@ -8,13 +8,14 @@ import numpy as np
 import polars as pl
 
 from ranklens import phrases
-from ranklens.errors import InputError, setting
+from ranklens.errors import InputError
 from ranklens.findings import Finding, info, warning
 from ranklens.io.axes import Axis, axis_of
 from ranklens.io.names import column_named, find_name, unused_name
 from ranklens.io.numerals import plain_numbers
 from ranklens.io.spelling import FAILED, NUMERAL
 from ranklens.io.table import Table, as_text
+from ranklens.mentions import setting
 from ranklens.plan import Data
 
 _GLANCE = 2000

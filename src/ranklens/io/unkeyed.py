@@ -5,11 +5,12 @@ from pathlib import PurePath
 
 import numpy as np
 
-from ranklens.errors import InputError, setting
+from ranklens.errors import InputError
 from ranklens.io.columns import free_columns, listed
 from ranklens.io.keys import Keys
 from ranklens.io.numerals import read_numbers
 from ranklens.io.table import Table
+from ranklens.mentions import setting
 
 
 def is_factor(table: Table) -> bool:

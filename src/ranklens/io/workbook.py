@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from ranklens.errors import InputError, setting, valid_names
+from ranklens.errors import InputError, valid_names
 from ranklens.io.header import TOP_ROWS, find_header, named_sheet
 from ranklens.io.merges import filled_down, merged_rows
 from ranklens.io.names import find_name
 from ranklens.io.spelling import is_numeral
 from ranklens.io.table import Sheet
+from ranklens.mentions import setting
 
 if TYPE_CHECKING:
     from fastexcel import ExcelReader

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ranklens.core.arrays import Floats, Ints, highest, lowest
-from ranklens.core.combining import RULES
+from ranklens.core.losses import Losses
 from ranklens.core.options import refuse, where_possible
-from ranklens.core.ranks import Losses
-from ranklens.core.scaling import SCALES, ScaleKernel, Yardsticks, between, clipped, scale
-from ranklens.core.summaries import Directions
+from ranklens.core.stages.cells import Directions
+from ranklens.core.stages.combining import RULES
+from ranklens.core.stages.scaling import SCALES, ScaleKernel, Yardsticks, between, clipped, scale
 from ranklens.errors import InputError, valid_names
 
 Normalization = str | Sequence[str | None] | None

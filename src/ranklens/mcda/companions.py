@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ranklens.core.arrays import Floats, Ints, average
-from ranklens.core.combining import combine, mean_loss, over_present
+from ranklens.core.losses import Losses, ranks
 from ranklens.core.options import CannotRun
-from ranklens.core.pooling import means_without_each
-from ranklens.core.ranks import Losses, ranks
-from ranklens.core.sampling import acceptability
-from ranklens.core.significance import kendall_taus
-from ranklens.core.weighting import WEIGHTINGS, derive_weights
+from ranklens.core.stages.combining import combine, mean_loss, over_present
+from ranklens.core.stages.pooling import means_without_each
+from ranklens.core.stages.weighting import WEIGHTINGS, derive_weights
+from ranklens.core.stats.sampling import acceptability
+from ranklens.core.stats.significance import kendall_taus
 from ranklens.errors import InputError
 from ranklens.mcda.arguments import (
     METHODS,

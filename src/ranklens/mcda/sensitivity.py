@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from ranklens import phrases
 from ranklens.core.arrays import Floats, Ints
-from ranklens.core.factorial import DEFAULT_WEIGHTINGS, FACTORS, rank_factorial
-from ranklens.core.variance import Decomposition, decompose
-from ranklens.core.weighting import WEIGHTINGS
+from ranklens.core.stages.weighting import WEIGHTINGS
+from ranklens.core.stats.factorial import DEFAULT_WEIGHTINGS, FACTORS, rank_factorial
+from ranklens.core.stats.variance import Decomposition, decompose
 from ranklens.errors import InputError
 from ranklens.mcda.arguments import (
     METHODS,

@@ -1,14 +1,12 @@
 """The plan: the data, the metrics, the recipe and its plausible alternatives."""
 
+from ranklens.plan.data import Data, MetricPlan, Simulation
 from ranklens.plan.loading import load_plan
 from ranklens.plan.models import (
     CHECKS,
     SECTIONS,
-    Data,
-    MetricPlan,
     Plan,
     Recipe,
-    Simulation,
     WeightSet,
 )
 from ranklens.plan.settings import READING_SETTINGS, matches, with_settings

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
-from ranklens.errors import InputError, setting, valid_names
+from ranklens.errors import InputError, valid_names
+from ranklens.mentions import setting
+from ranklens.plan.data import Data
 from ranklens.plan.loading import validated
-from ranklens.plan.models import Checks, Data, Effort, Plan, Recipe
+from ranklens.plan.models import Checks, Effort, Plan, Recipe
 
 _TABLE_OF = {
     name: table

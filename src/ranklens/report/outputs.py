@@ -9,7 +9,8 @@ from pathlib import Path
 
 from ranklens.analyses.audit import AuditRecord
 from ranklens.analyses.ranking import RankingRecord
-from ranklens.errors import InputError, setting
+from ranklens.errors import InputError
+from ranklens.mentions import setting
 from ranklens.report import exports
 
 Location = str | os.PathLike[str]

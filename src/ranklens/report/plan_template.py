@@ -11,8 +11,9 @@ from typing import Any
 from pydantic import BaseModel
 
 from ranklens.benchmark import Benchmark, Metric, UnknownDirection
-from ranklens.core.choices import CHOICES
-from ranklens.errors import InputError, setting
+from ranklens.core.stages.choices import CHOICES
+from ranklens.errors import InputError
+from ranklens.mentions import setting
 from ranklens.phrases import printable
 from ranklens.report.outputs import write_atomically
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ranklens.core.arrays import Floats, Ints, divide, squares_safely
-from ranklens.core.ranks import TOLERANCE, Losses, difference
+from ranklens.core.losses import TOLERANCE, Losses, difference
 
 
 def pair_errors(deviations: Floats, rows: Ints) -> Floats:

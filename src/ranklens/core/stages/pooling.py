@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from ranklens.core.arrays import Floats, divide, n_present, sum_of_others, weigh, zero_filled
-from ranklens.core.combining import mean_loss
+from ranklens.core.losses import Losses, ranks
 from ranklens.core.options import Option, refuse
-from ranklens.core.ranks import Losses, ranks
-from ranklens.core.scaling import logarithm
+from ranklens.core.stages.combining import mean_loss
+from ranklens.core.stages.scaling import logarithm
 
 # Looser than the tolerance of values, because a running sum of many weights gathers more rounding.
 _WEIGHT_TOLERANCE = 1e-10

@@ -7,7 +7,7 @@ import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, Ints, divide, highest
 from ranklens.core.chunks import chunked_map
-from ranklens.core.ranks import TOLERANCE, Losses, difference, ranks, winners
+from ranklens.core.losses import TOLERANCE, Losses, difference, ranks, winners
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, divide
-from ranklens.core.ranks import Losses, ranks
+from ranklens.core.losses import Losses, ranks
 
 EXACT_WILCOXON_UP_TO = 50
 

@@ -19,9 +19,9 @@ from ranklens.core.arrays import (
     weighted_mean,
     zero_filled,
 )
+from ranklens.core.losses import TOLERANCE, Losses, ranks
 from ranklens.core.options import Option, refuse
-from ranklens.core.ranks import TOLERANCE, Losses, ranks
-from ranklens.core.scaling import rank_fraction
+from ranklens.core.stages.scaling import rank_fraction
 
 MOST_COMET_METRICS = 16
 

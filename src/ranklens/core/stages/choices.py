@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ranklens.core.combining import RULES
-from ranklens.core.failures import POLICIES
+from ranklens.core.losses import TIES
 from ranklens.core.options import Option
-from ranklens.core.pooling import POOLS
-from ranklens.core.ranks import TIES
-from ranklens.core.scaling import SCALES
-from ranklens.core.summaries import SUMMARIES
-from ranklens.core.weighting import WEIGHTINGS
+from ranklens.core.stages.cells import SUMMARIES
+from ranklens.core.stages.combining import RULES
+from ranklens.core.stages.failures import POLICIES
+from ranklens.core.stages.pooling import POOLS
+from ranklens.core.stages.scaling import SCALES
+from ranklens.core.stages.weighting import WEIGHTINGS
 
 CHOICES: Mapping[str, Mapping[str, Option[Any]]] = {
     "missing": POLICIES,

@@ -8,7 +8,7 @@ that nothing flips. Each function sorts the labels at most once per rival.
 import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, Ints, divide, sum_of_others
-from ranklens.core.ranks import TOLERANCE
+from ranklens.core.losses import TOLERANCE
 
 
 def dominates(gaps: Floats) -> Bools:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from ranklens.core.arrays import Floats, average, divide, highest, lowest, n_present, zero_filled
+from ranklens.core.losses import TOLERANCE, Losses
 from ranklens.core.options import Option, refuse
-from ranklens.core.ranks import TOLERANCE, Losses
 
 
 def _equal(losses: Floats) -> Floats:

@@ -8,11 +8,11 @@ import numpy as np
 
 from ranklens.core.arrays import Floats, Ints
 from ranklens.core.chunks import chunked_map
-from ranklens.core.combining import MOST_COMET_METRICS, RULES, combine
+from ranklens.core.losses import Losses, ranks
 from ranklens.core.options import where_possible
-from ranklens.core.ranks import Losses, ranks
-from ranklens.core.variance import complete_grid
-from ranklens.core.weighting import WEIGHTINGS, derive_weights
+from ranklens.core.stages.combining import MOST_COMET_METRICS, RULES, combine
+from ranklens.core.stages.weighting import WEIGHTINGS, derive_weights
+from ranklens.core.stats.variance import complete_grid
 
 FACTORS = ("weighting", "aggregation", "dataset")
 DEFAULT_WEIGHTINGS = tuple(name for name, option in WEIGHTINGS.items() if option.alternative)

@@ -10,8 +10,8 @@ from typing import Literal
 import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, average, divide, highest, lowest, n_present
+from ranklens.core.losses import Losses, difference, ranks, snapped
 from ranklens.core.options import CannotRun, Option, refuse
-from ranklens.core.ranks import Losses, difference, ranks, snapped
 
 
 @dataclass(frozen=True)

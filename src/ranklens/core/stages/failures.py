@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, highest
+from ranklens.core.losses import Losses
 from ranklens.core.options import Option, refuse
-from ranklens.core.ranks import Losses
-from ranklens.core.summaries import Summaries
+from ranklens.core.stages.cells import Summaries
 
 
 def empty_cells(cells: Summaries) -> Bools:

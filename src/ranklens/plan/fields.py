@@ -1,0 +1,99 @@
+"""The kinds of value that a plan holds, each with its validation."""
+
+import math
+import numbers
+import os
+from collections.abc import Collection, Iterable, Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    model_validator,
+)
+
+from ranklens.core.stages.choices import CHOICES
+from ranklens.errors import valid_names
+
+
+def finite(value: Any) -> Any:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not math.isfinite(value):
+        raise ValueError(f"{value!r} is not a finite number. Write one, without quotes.")
+    return value
+
+
+def _as_text(value: Any) -> Any:
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return str(value) if isinstance(value, numbers.Real) else value
+
+
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
+def _direction(value: Any) -> Any:
+    if not isinstance(value, str):
+        return finite(value)
+    if value not in ("lower", "higher"):
+        raise ValueError(f"{value!r} is no direction. Use lower, higher or a target such as 0.95.")
+    return value
+
+
+def _weights(values: dict[str, float]) -> dict[str, float]:
+    for label, weight in values.items():
+        if weight < 0:
+            raise ValueError(f"the weight of {label!r} is negative ({weight:g}). Use 0 or more.")
+    if not any(values.values()):
+        raise ValueError("every weight is zero. Make at least one positive.")
+    return values
+
+
+def rising(anchors: tuple[float, float]) -> tuple[float, float]:
+    if anchors[0] >= anchors[1]:
+        raise ValueError(
+            f"the low anchor {anchors[0]:g} must be below the high one, {anchors[1]:g}. "
+            "Give them in rising order, whichever direction is better."
+        )
+    return anchors
+
+
+def one_of(names: Collection[str]) -> AfterValidator:
+    def check(value: str) -> str:
+        if value not in names:
+            raise ValueError(f"{value!r} is not an option. {valid_names(value, names)}")
+        return value
+
+    return AfterValidator(check)
+
+
+Number = Annotated[float, BeforeValidator(finite)]
+Whole = Annotated[int, BeforeValidator(finite)]
+Text = Annotated[str, BeforeValidator(_as_text)]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(_as_list)]
+Direction = Annotated[Literal["lower", "higher"] | float, BeforeValidator(_direction)]
+Weights = Annotated[dict[Text, Number], AfterValidator(_weights)]
+Level = Annotated[Number, Field(ge=0.5, lt=1)]
+Missing = Annotated[str, one_of(CHOICES["missing"])]
+Summary = Annotated[str, one_of(CHOICES["summary"])]
+Scale = Annotated[str, one_of(CHOICES["scale"])]
+Combine = Annotated[str, one_of(CHOICES["combine"])]
+Pool = Annotated[str, one_of(CHOICES["pool"])]
+Ties = Annotated[str, one_of(CHOICES["ties"])]
+Listed = BeforeValidator(_as_list)
+
+
+class PlanTable(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, values: Any) -> Any:
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in values if isinstance(values, Mapping) else ():
+            if key not in known:
+                raise ValueError(f"{key!r} is not a key here. {valid_names(key, known)}")
+        return values
