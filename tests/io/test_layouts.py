@@ -113,6 +113,7 @@ def test_replicates_take_slots_within_each_scenario(read):
         bench.values[:, :, 0], [[[2, 1], [4, nan]], [[nan, 3], [nan] * 2]]
     )
     assert bench.recorded[:, :, 0].tolist() == [[[1, 1], [1, 0]], [[0, 1], [1, 0]]]
+    assert bench.replicates == ()
     assert bench.paired
 
 
@@ -288,3 +289,25 @@ def test_weights(save, text, expected):
 def test_bad_weights(save, text, expected):
     with pytest.raises(rl.InputError, match=expected):
         read_weights(save(text), Plan())
+
+
+def test_a_position_is_one_label_wherever_labels_recur(read):
+    rows = [
+        f"{m},{task},{seed},{seed}" for m in "AB" for task, seed in ("x1", "x2", "y2", "y3", "z9")
+    ]
+    bench = read("\n".join(["model,task,seed,rmse", *rows]))
+    nan = np.nan
+    assert bench.replicates == (("1",), ("2",), ("3",), ("9",))
+    expected = [[1, 2, nan, nan], [nan, 2, 3, nan], [nan, nan, nan, 9]]
+    np.testing.assert_array_equal(bench.values[0, :, 0], expected)
+    assert bench.n_replicates == 2
+    assert bench.source.keys == {
+        "method": ("model",),
+        "scenario": ("task",),
+        "replicate": ("seed",),
+    }
+
+
+def test_labels_of_one_scenario_have_a_part_for_each_column(read):
+    text = "method,repeat,fold,rmse\nA,1,2,1\nA,1,1,2\nB,1,2,3\nB,1,1,4\n"
+    assert read(text, replicate=["repeat", "fold"]).replicates == (("1", "1"), ("1", "2"))

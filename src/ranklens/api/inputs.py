@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ranklens.api.privacy import without_folders
 from ranklens.benchmark import Benchmark
 from ranklens.core.stages.choices import CHOICES
 from ranklens.errors import InputError
 from ranklens.io import read_benchmark, read_weights
+from ranklens.labels import public_names
 from ranklens.mentions import setting
 from ranklens.plan import READING_SETTINGS, Plan, WeightSet, load_plan, with_settings
 
@@ -40,7 +40,7 @@ def read(source: Any, **settings: Any) -> Benchmark:
             settings = {"files": paths} | settings
         if plans and not (plan.data.files or settings.get("files")):
             raise InputError(f'{plans[0]} names no results. Add files = ["..."] under [data].')
-    return without_folders(_with_weight_files(read_benchmark(source, _overridden(plan, settings))))
+    return _with_weight_files(read_benchmark(source, _overridden(plan, settings)))
 
 
 def benchmark_of(source: Any, settings: Mapping[str, Any]) -> Benchmark:
@@ -49,7 +49,7 @@ def benchmark_of(source: Any, settings: Mapping[str, Any]) -> Benchmark:
     for name in READING_SETTINGS & {name for name, value in settings.items() if value is not None}:
         raise InputError(f"{setting(name)} shapes the Benchmark, so pass it where that is made.")
     bench = replace(source, plan=_overridden(source.plan, settings))
-    return without_folders(_with_weight_files(bench))
+    return _with_weight_files(bench)
 
 
 def _overridden(plan: Plan, settings: Mapping[str, Any]) -> Plan:
@@ -71,18 +71,30 @@ def _is_file(plan: Plan, choice: str, option: str, folder: Path) -> bool:
 
 
 def _with_weight_files(bench: Benchmark) -> Benchmark:
-    """Turn each weights option that names a file into a set of that name."""
+    """Turn each weights option that names a file into a set, under the file's public name."""
     plan, source = bench.plan, bench.source
     # Settled first, so that a file among the alternatives does not become the plan's first set.
     recipe = plan.declared_recipe
-    for choice in _WEIGHTS:
-        for name in (getattr(recipe, choice), *(getattr(plan.alternatives, choice) or ())):
-            if name not in bench.traits and _is_file(plan, choice, name, plan.origin.folder):
-                path = plan.origin.folder / name
-                values, sha256 = read_weights(path, plan)
-                sets = getattr(plan, choice) | {name: WeightSet.model_construct(values=values)}
-                plan = plan.model_copy(update={choice: sets, "recipe": recipe})
-                inputs = (*source.inputs, (name, sha256))
-                paths = (*source.paths, str(path.resolve()))
-                source = replace(source, inputs=inputs, paths=paths)
+    files = dict.fromkeys(
+        (choice, option)
+        for choice in _WEIGHTS
+        for option in (getattr(recipe, choice), *(getattr(plan.alternatives, choice) or ()))
+        if option not in bench.traits and _is_file(plan, choice, option, plan.origin.folder)
+    )
+    taken = [*dict(source.inputs), *bench.traits, *plan.metric_weights, *plan.scenario_weights]
+    names = public_names([*taken, *(option for _, option in files)])
+    for choice, option in files:
+        path, name = plan.origin.folder / option, names[option]
+        values, sha256 = read_weights(path, plan)
+        if getattr(recipe, choice) == option:
+            recipe = recipe.but(**{choice: name})
+        alternatives = plan.alternatives
+        if listed := getattr(alternatives, choice):
+            renamed = tuple(name if each == option else each for each in listed)
+            alternatives = alternatives.model_copy(update={choice: renamed})
+        sets = getattr(plan, choice) | {name: WeightSet.model_construct(values=values)}
+        changes = {choice: sets, "recipe": recipe, "alternatives": alternatives}
+        plan = plan.model_copy(update=changes)
+        inputs, paths = (*source.inputs, (name, sha256)), (*source.paths, str(path.resolve()))
+        source = replace(source, inputs=inputs, paths=paths)
     return replace(bench, plan=plan, source=source)

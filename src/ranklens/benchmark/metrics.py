@@ -29,6 +29,12 @@ class Metric:
     statistic: Statistic | None = None
 
     @property
+    def shown_as(self) -> str | None:
+        """A clearer name, such as R², if the card that gave the direction has one."""
+        card = find_card(self.name) if self.direction_from == "card" else None
+        return card.shown_as if card else None
+
+    @property
     def target(self) -> float | None:
         return None if isinstance(self.better, str) else self.better
 

@@ -46,6 +46,10 @@ class Source:
     findings: tuple[Finding, ...] = ()
     # Scenarios and metrics that are in the input but not in the Benchmark. Weights may name them.
     left_out: frozenset[str] = frozenset()
+    # For "method", "scenario" and "replicate", the user's names of the columns that form that key.
+    keys: Mapping[str, tuple[str, ...]] = field(
+        default_factory=lambda: {"method": (), "scenario": (), "replicate": ()}
+    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,7 +70,12 @@ class Benchmark:
     reference_rows: tuple[int, ...] = ()
     traits: Mapping[str, tuple[str | None, ...]] = field(default_factory=dict)
     plan: Plan = field(default_factory=Plan)
-    source: Source = Source()
+    source: Source = field(default_factory=Source)
+    # Reported standard errors, laid out like `runs`, with NaN where none was reported.
+    errors: Floats | None = None
+    # The label of each position on the replicate axis, with a part for each column of the key.
+    # Empty if runs have no labels, or if a position means another label in each scenario.
+    replicates: tuple[tuple[str, ...], ...] = ()
 
     @property
     def metrics(self) -> tuple[str, ...]:
@@ -118,17 +127,17 @@ class Benchmark:
         metrics: Sequence[str] | Mapping[str, Any] | None = None,
         traits: Mapping[str, Sequence[object]] | None = None,
         paired: bool = True,
+        errors: ArrayLike | None = None,
         **settings: Any,
     ) -> "Benchmark":
         """From an array with axes method, scenario[, metric[, replicate]]. NaN is a failed run.
 
         `better` is one direction or target, or one per metric. `traits` has a value per scenario.
+        `errors` holds reported standard errors in the shape of `values`, NaN where there is none.
         Other keywords are the plan's, such as `anchors={"error": (0, 1)}`.
         """
-        try:
-            runs: Any = np.ma.filled(np.ma.array(values, dtype=float, copy=True), np.nan)
-        except (TypeError, ValueError) as error:
-            raise InputError(f"`values` must be a rectangular array of numbers: {error}") from None
+        runs: Any = _numbers("values", values)
+        reported = None if errors is None else _standard_errors(errors, runs.shape)
         if not 2 <= runs.ndim <= 4 or runs.size == 0:
             raise InputError(
                 f"`values` has shape {runs.shape}. Give the axes method, scenario[, metric"
@@ -158,7 +167,8 @@ class Benchmark:
             names,
             plan,
             paired=paired,
-            traits={name: tuple(map(str, levels)) for name, levels in (traits or {}).items()},
+            traits={name: tuple(map(_level, levels)) for name, levels in (traits or {}).items()},
+            errors=None if reported is None else reported.reshape(runs.shape),
         )
 
     @classmethod
@@ -174,6 +184,8 @@ class Benchmark:
         paired: bool = True,
         traits: Mapping[str, tuple[str | None, ...]] | None = None,
         source: Source | None = None,
+        errors: Floats | None = None,
+        replicates: tuple[tuple[str, ...], ...] = (),
     ) -> "Benchmark":
         """Apply the plan to a reader's arrays, which this takes over.
 
@@ -190,6 +202,9 @@ class Benchmark:
         usable, findings = _usable_scenarios(runs[:ranked], recorded[:ranked], scenarios, specs)
         if not usable.all():
             runs, recorded = runs[:, usable], recorded[:, usable]
+        if errors is not None:
+            errors = np.where(np.isnan(runs), np.nan, errors[rows][:, usable])
+            errors.flags.writeable = False
         if plan.data.exclude_methods:
             excluded = phrases.listing(plan.data.exclude_methods, 8)
             findings.append(info("methods_excluded", f"Not ranked, as asked: {excluded}."))
@@ -207,12 +222,37 @@ class Benchmark:
                 name: tuple(levels[i] for i in kept) for name, levels in (traits or {}).items()
             },
             plan=plan,
+            errors=None if errors is None or np.isnan(errors).all() else errors,
+            replicates=replicates,
             source=replace(
                 source,
                 findings=(*source.findings, *findings),
                 left_out=source.left_out | {scenarios[i] for i in np.flatnonzero(~usable).tolist()},
             ),
         )
+
+
+def _numbers(name: str, given: ArrayLike) -> Floats:
+    try:
+        return np.asarray(np.ma.filled(np.ma.array(given, dtype=float, copy=True), np.nan))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"`{name}` must be a rectangular array of numbers: {error}") from None
+
+
+def _standard_errors(given: ArrayLike, shape: tuple[int, ...]) -> Floats:
+    errors = _numbers("errors", given)
+    if errors.shape != shape:
+        raise InputError(f"`errors` has shape {errors.shape}. Give it that of `values`, {shape}.")
+    if (errors < 0).any() or np.isinf(errors).any():
+        raise InputError("`errors` must be finite and 0 or more. Use NaN where there is none.")
+    return errors
+
+
+def _level(value: object) -> str | None:
+    """A trait's level, or None if it is missing in the way of Python, NumPy or pandas."""
+    text = str(value)
+    is_missing = not isinstance(value, str) and text in ("None", "nan", "NaN", "<NA>", "NaT", "--")
+    return None if is_missing else text
 
 
 def _labels(noun: str, given: Any, size: int) -> tuple[str, ...]:

@@ -19,6 +19,8 @@ class Card:
     low: float | None = None
     high: float | None = None
     aliases: tuple[str, ...] = ()
+    # How a headline writes a name that means something else in another field.
+    shown_as: str | None = None
 
 
 def _key(name: str) -> str:

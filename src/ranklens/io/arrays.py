@@ -16,20 +16,23 @@ from ranklens.mentions import setting
 
 _VAST = 1_000_000
 _NEARLY_EMPTY = 0.005
+# How much longer the replicate axis of a vast table may get, to give each label its own position.
+_MOST_PADDING = 10
 
 
 @dataclass(frozen=True)
-class Runs:
+class Arranged:
     values: Floats
     recorded: Bools
     paired: bool
+    replicates: tuple[tuple[str, ...], ...]
 
 
 class RepeatedKeysError(Exception):
     """The positions of two rows that have the same keys."""
 
 
-def arranged(axes: Mapping[str, Axis], values: list[Floats], replicate_rows: bool) -> Runs:
+def arranged(axes: Mapping[str, Axis], values: list[Floats], replicate_rows: bool) -> Arranged:
     """`values` has one column if there is a metric axis, and otherwise one per metric."""
     methods, scenarios = axes["method"], axes["scenario"]
     n_metrics = len(axes["metric"]) if "metric" in axes else len(values)
@@ -39,11 +42,12 @@ def arranged(axes: Mapping[str, Axis], values: list[Floats], replicate_rows: boo
     _refuse_nearly_empty(axes, cell)
     position = _combined(cell, axes["metric"].codes if "metric" in axes else None, n_metrics)
     slots, paired = None, not replicate_rows
+    labels: tuple[tuple[str, ...], ...] = ()
     if replicate_rows:
         counted = pl.DataFrame({"cell": position}).select(pl.int_range(pl.len()).over("cell"))
         slots = counted.to_series().to_numpy()
     elif "replicate" in axes:
-        slots, paired = _slots(axes, cell)
+        slots, paired, labels = _slots(axes, cell, math.prod(sizes))
     shape = (*sizes, 1 if slots is None else int(slots.max()) + 1)
     check_size(*shape, _suspect(axes, *axes))
     position = _combined(position, slots, shape[3])
@@ -54,7 +58,7 @@ def arranged(axes: Mapping[str, Axis], values: list[Floats], replicate_rows: boo
     if np.count_nonzero(recorded) < len(position) * len(values):
         second = (~pl.Series(position).is_first_distinct()).arg_true()[0]
         raise RepeatedKeysError(int(np.argmax(position == position[second])), second)
-    return Runs(runs.reshape(shape), recorded.reshape(shape), paired)
+    return Arranged(runs.reshape(shape), recorded.reshape(shape), paired, labels)
 
 
 def _combined(major: Codes, minor: Codes | None, size: int) -> Codes:
@@ -69,14 +73,21 @@ def _combined(major: Codes, minor: Codes | None, size: int) -> Codes:
     return combined
 
 
-def _slots(axes: Mapping[str, Axis], cell: Codes) -> tuple[Codes, bool]:
-    """Each row's replicate slot, by sorted label, and whether methods share the labels."""
+def _slots(
+    axes: Mapping[str, Axis], cell: Codes, n_cells: int
+) -> tuple[Codes, bool, tuple[tuple[str, ...], ...]]:
+    """Each row's position on the replicate axis, whether runs are paired, and the axis's labels.
+
+    If any label recurs across scenarios, each label has one position. Otherwise the runs of a
+    scenario are packed to the left, and the axis has no labels.
+    """
     methods, scenarios, replicates = axes["method"], axes["scenario"], axes["replicate"]
     by = [key for part in replicates.parts for key in (part.cast(pl.Float64, strict=False), part)]
-    order = replicates.parts.select(pl.arg_sort_by(by))
+    order = replicates.parts.select(pl.arg_sort_by(by)).to_series().to_numpy()
     size = len(replicates)
-    ranks = _looked_up(np.argsort(order.to_series().to_numpy()), replicates.codes)
+    ranks = _looked_up(np.argsort(order), replicates.codes)
     used, run = compact(_combined(scenarios.codes, ranks, size), len(scenarios) * size)
+    recurring = len(used) > size
     owner = np.empty(len(used), dtype=methods.codes.dtype)
     # More rows than runs can only mean that methods share them, or that keys are repeated.
     if not (paired := len(run) > len(used) * (len(axes["metric"]) if "metric" in axes else 1)):
@@ -84,9 +95,13 @@ def _slots(axes: Mapping[str, Axis], cell: Codes) -> tuple[Codes, bool]:
         paired = bool((owner[run] != methods.codes).any())
     if not paired:
         used, run = compact(_combined(cell, ranks, size), len(methods) * len(scenarios) * size)
-    group, rank = np.divmod(used.astype(np.int64), size)
-    slots = np.arange(len(used)) - np.searchsorted(group, group)
-    return ranks if (slots == rank).all() else _looked_up(slots, run), paired
+    group = used.astype(np.int64) // size
+    packed = np.arange(len(used)) - np.searchsorted(group, group)
+    width = int(packed.max()) + 1
+    affordable = size <= _MOST_PADDING * width or n_cells * size <= _VAST
+    if size == width or (recurring and affordable):
+        return ranks, paired, tuple(replicates.parts[order].iter_rows())
+    return _looked_up(packed, run), paired, ()
 
 
 def _looked_up(table: Codes, codes: Codes) -> Codes:

@@ -9,12 +9,14 @@ from ranklens.io.table import Table
 from ranklens.plan import Plan
 
 
-def described(table: Table, layout: Layout, metrics: Sequence[str], plan: Plan) -> tuple[str, ...]:
+def described(
+    table: Table, side: Table | None, layout: Layout, metrics: Sequence[str], plan: Plan
+) -> tuple[str, ...]:
     sheets = table.sheets
     origin = sheets[0].name if len(sheets) == 1 else phrases.count(len(sheets), "file")
     sentence = f"Read {phrases.count(len(table), 'row')} from {origin}"
-    if plan.data.traits:
-        sentence += f", with traits from {plan.data.traits}"
+    if side is not None:
+        sentence += f", with traits from {side.name}"
     keys = "; ".join(filter(None, (_key(role, table, layout, plan) for role in ROLES)))
     names = phrases.listing(map(repr, metrics), 6)
     values = f"The {'metric is' if len(metrics) == 1 else 'metrics are'} {names}"

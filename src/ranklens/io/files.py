@@ -87,12 +87,12 @@ def read_file(file: File, data: Data, expected: Collection[str] | None) -> tuple
         content = sys.stdin.buffer.read() if file.path is None else content_of(file.path)
     except (OSError, ValueError) as error:
         if file.path and os.path.isdir(file.path):  # noqa: PTH112 (Path's can raise)
-            inside = Path(file.name, "*.csv")
+            inside = file.path / "*.csv"
             raise InputError(
                 f"{file.name} is a folder. Name its files, as in '{inside}'."
             ) from None
         reason = getattr(error, "strerror", error)
-        raise InputError(f"{file.name}: {reason}. Check the file's path.") from None
+        raise InputError(f"{file.path}: {reason}. Check the file's path.") from None
     with ThreadPoolExecutor(1) as pool:
         digest = pool.submit(hashlib.sha256, content)
         try:
@@ -100,7 +100,7 @@ def read_file(file: File, data: Data, expected: Collection[str] | None) -> tuple
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
             reason = str(error).partition("\n")[0]
             raise InputError(f"{file.name} is damaged ({reason}). Save it again.") from None
-    return _with_fields(sheet, file.fields), digest.result().hexdigest()
+    return _with_fields(replace(sheet, path=file.path), file.fields), digest.result().hexdigest()
 
 
 def _parse(file: File, content: Content, data: Data, expected: Collection[str] | None) -> Sheet:

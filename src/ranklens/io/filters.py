@@ -1,6 +1,5 @@
 """Conditions such as `n<100` and `type=binary,multiclass`."""
 
-import math
 import operator
 import re
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from ranklens.core.arrays import Bools
 from ranklens.errors import InputError, valid_names
 from ranklens.io.numerals import plain_numbers, read_numbers
 from ranklens.io.table import Table
+from ranklens.labels import as_number
 from ranklens.mentions import setting
 
 _CONDITION = re.compile(r"(.+?)(<=|>=|!=|==|=|<|>)(.*)", re.DOTALL)
@@ -39,7 +39,7 @@ def parse_condition(text: str) -> Condition:
 def passing(table: Table, column: str, condition: Condition, decimal: str | None) -> Bools:
     """Which rows pass. A blank passes only `!=`, or `=` with nothing after it."""
     if condition.comparison in _ORDERINGS:
-        if math.isnan(bound := _number(condition.value)):
+        if (bound := as_number(condition.value)) is None:
             raise InputError(
                 f"{condition.mention}: {condition.value!r} is not a number. Write one with a "
                 "decimal point, or compare text with = or !=."
@@ -54,7 +54,7 @@ def passing(table: Table, column: str, condition: Condition, decimal: str | None
     for level in wanted:
         level = re.sub(r"""^(["'])(.*)\1$""", r"\2", level.strip())
         rows = typed.is_in(_spellings(level, levels)).to_numpy()
-        if not rows.any() and not math.isnan(number := _number(level)):
+        if not rows.any() and (number := as_number(level)) is not None:
             values = plain_numbers(table, column, decimal).cast(pl.Float64, strict=False)
             rows = values.to_numpy() == number
         if not rows.any():
@@ -70,10 +70,3 @@ def _spellings(wanted: str, levels: list[str]) -> list[str]:
         return [level for level in levels if level.casefold() == wanted.casefold()]
     whole = re.compile(r"(?<=[0-9])[.,]0+$")
     return [level for level in levels if whole.sub("", level) == whole.sub("", wanted)]
-
-
-def _number(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        return math.nan

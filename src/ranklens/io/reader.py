@@ -11,7 +11,7 @@ from ranklens import phrases
 from ranklens.benchmark import Benchmark, UnknownDirection, check_size
 from ranklens.errors import InputError
 from ranklens.findings import Finding
-from ranklens.io.arrays import RepeatedKeysError, Runs, arranged
+from ranklens.io.arrays import Arranged, RepeatedKeysError, arranged
 from ranklens.io.axes import check_labels
 from ranklens.io.columns import listed
 from ranklens.io.description import described
@@ -68,8 +68,12 @@ def read_benchmark(source: Any, plan: Plan) -> Benchmark:
     unused = [name for name in rows.table.columns if name not in taken]
     source = replace(
         origin,
-        description=described(table, layout, metrics, plan),
+        description=described(table, side, layout, metrics, plan),
         findings=(*findings, *noted, *on_summaries),
+        keys={
+            role: tuple(c for c in keys[role] if c in table.cells or layout.kind == "split")
+            for role in ("method", "scenario", "replicate")
+        },
         left_out=frozenset(present - {*scenarios, *metrics, *keys.all()}),
     )
     traits = scenario_traits(
@@ -85,6 +89,7 @@ def read_benchmark(source: Any, plan: Plan) -> Benchmark:
             metrics,
             plan,
             paired=runs.paired,
+            replicates=runs.replicates,
             traits=traits,
             source=source,
         )
@@ -124,7 +129,7 @@ def _long_form(table: Table, layout: Layout, plan: Plan) -> tuple[Table, list[st
 
 def _runs(
     rows: Selection, layout: Layout, columns: list[str], plan: Plan
-) -> tuple[Runs, list[str], list[Finding]]:
+) -> tuple[Arranged, list[str], list[Finding]]:
     derived = derive(rows.table, plan)
     if layout.keys["metric"]:
         metrics = rows.axes["metric"].labels

@@ -16,7 +16,7 @@ from ranklens.io.table import Sheet
 
 MAX_DEPTH = 32
 _SPACE = re.compile(r"\s*")
-Record = dict[str, Any]
+Entry = dict[str, Any]
 
 
 def read_records(name: str, text: str, expected: Collection[str] | None, one_run: bool) -> Sheet:
@@ -61,7 +61,7 @@ def _documents(text: str) -> tuple[list[Any], list[int]]:
     return documents, lines
 
 
-def _object(pairs: list[tuple[str, Any]]) -> Record:
+def _object(pairs: list[tuple[str, Any]]) -> Entry:
     record = dict(pairs)
     if len(record) < len(pairs):
         key = Counter(key for key, _ in pairs).most_common(1)[0][0]
@@ -109,7 +109,7 @@ def _all(kind: type, values: Any) -> bool:
     return isinstance(values, list) and bool(values) and all(isinstance(v, kind) for v in values)
 
 
-def _zipped(header: list[Any], rows: list[Any]) -> list[Record]:
+def _zipped(header: list[Any], rows: list[Any]) -> list[Entry]:
     for number, row in enumerate(rows, 1):
         if len(row) != len(header):
             raise ValueError(
@@ -118,7 +118,7 @@ def _zipped(header: list[Any], rows: list[Any]) -> list[Record]:
     return [_object(list(zip(map(str, header), row, strict=True))) for row in rows]
 
 
-def _flattened(record: Any, prefix: str = "", depth: int = 1) -> Record:
+def _flattened(record: Any, prefix: str = "", depth: int = 1) -> Entry:
     if not isinstance(record, dict):
         raise ValueError(
             f"{json.dumps(record)[:40]} is not a record. Write one object per result, such as "
@@ -142,7 +142,7 @@ def _text(value: Any) -> str | None:
     return value if value is None or isinstance(value, str) else json.dumps(value)
 
 
-def _unnested(records: list[Record]) -> tuple[list[Record], list[int]]:
+def _unnested(records: list[Entry]) -> tuple[list[Entry], list[int]]:
     """A row for each result that a record lists, and the position of each row's record."""
     lists = {
         key: (record, value)
@@ -164,7 +164,7 @@ def _unnested(records: list[Record]) -> tuple[list[Record], list[int]]:
     return rows, [owners[at] for at in positions]
 
 
-def _lists_results(record: Record, listed: list[Record]) -> bool:
+def _lists_results(record: Entry, listed: list[Entry]) -> bool:
     """A record with a score of its own may list something else, such as its training history."""
     texts = {key: value for key, value in record.items() if isinstance(value, str)}
     has_score = any(is_metric(k) or re.fullmatch(r"-?[0-9]+\.[0-9]+", texts[k]) for k in texts)

@@ -1,5 +1,6 @@
 """Gather the results and the side table, from files or a frame."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from ranklens.io.frames import read_frame
 from ranklens.io.names import column_named, expected_headers
 from ranklens.io.notes import without_notes
 from ranklens.io.table import Table
+from ranklens.labels import public_names
 from ranklens.mentions import setting
 from ranklens.plan import Plan, matches
 
@@ -24,6 +26,8 @@ def read_tables(source: Any, plan: Plan, value_name: str) -> tuple[Table, Table 
     # A pattern such as *.csv also matches the side table that lies beside the results.
     apart = {_absolute(file) for file in side}
     files = [file for file in files if _absolute(file) not in apart] or files
+    names = public_names(file.name for file in files + side)
+    files, side = ([replace(f, name=names[f.name]) for f in each] for each in (files, side))
     expected = expected_headers(data)
     read = [read_file(file, data, expected) for file in files]
     read += [read_file(file, data.model_copy(update={"sheet": None}), expected) for file in side]

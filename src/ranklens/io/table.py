@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,7 @@ class Sheet:
     headers: Mapping[str, dict[str, str]] = field(default_factory=dict)
     # Whether one label is repeated above every column but the first, as pandas writes a level.
     below_a_level: bool = False
+    path: Path | None = None
 
 
 @dataclass(frozen=True, eq=False)

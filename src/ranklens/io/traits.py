@@ -1,6 +1,5 @@
 """What describes each scenario: columns of the results, and a side table."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,6 +14,7 @@ from ranklens.io.names import column_named, find_name, unused_name
 from ranklens.io.numerals import plain_numbers
 from ranklens.io.spelling import FAILED, NUMERAL
 from ranklens.io.table import Table, as_text
+from ranklens.labels import loosely
 from ranklens.mentions import setting
 from ranklens.plan import Data
 
@@ -147,18 +147,14 @@ def _no_join(table: Table, side: Table, label: str | None) -> InputError:
 
 def _matching_rows(ours: Axis, theirs: Axis) -> pl.Series:
     """For each of our labels, theirs: as typed, else in any case and with numbers by value."""
+
+    def by_value(parts: Sequence[str]) -> tuple[str | float, ...]:
+        return tuple(loosely(part.replace(",", ".")) for part in parts)
+
     exact = {parts: at for at, parts in enumerate(theirs.parts.iter_rows())}
     loose: dict[tuple[str | float, ...], int | None] = {}
     for parts, at in exact.items():
-        key = tuple(map(_loosely, parts))
+        key = by_value(parts)
         loose[key] = None if key in loose else at
-    rows = [exact.get(p, loose.get(tuple(map(_loosely, p)))) for p in ours.parts.iter_rows()]
+    rows = [exact.get(p, loose.get(by_value(p))) for p in ours.parts.iter_rows()]
     return pl.Series(rows, dtype=pl.UInt32)
-
-
-def _loosely(label: str) -> str | float:
-    try:
-        number = float(label.replace(",", "."))
-    except ValueError:
-        number = math.nan
-    return number if math.isfinite(number) else label.casefold()

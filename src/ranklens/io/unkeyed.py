@@ -50,7 +50,7 @@ def no_method(table: Table, keys: Keys, fields: Sequence[str]) -> InputError:
     texts = [name for name in fields if name not in keys.all()]
     texts += [name for name in free_columns(table, keys) if table.holds_labels(name)]
     by_file = "If each file is a method, write {method} in their name"
-    if pattern := _pattern([sheet.name for sheet in table.sheets]):
+    if pattern := _pattern([str(sheet.path or sheet.name) for sheet in table.sheets]):
         by_file += f", as in {pattern!r}"
     remedies = [
         f"If a column names them, use {keys.settings(method=next(iter(texts), 'COLUMN'))}",

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from ranklens.errors import InputError, valid_names
+from ranklens.labels import public_names
 from ranklens.mentions import setting
 from ranklens.plan.data import Data
 from ranklens.plan.loading import validated
@@ -20,6 +21,14 @@ _PER_METRIC = ("anchors", "penalty", "failed", "clip")
 _WHOLE = ("title", "rationale", "alternatives", "checks", "simulation", "recipe")
 _SETTINGS = (*_TABLE_OF, *_PER_METRIC, *_WHOLE, "metrics", "scheduler")
 _NO_EFFECT_ON_RESULTS = ("audit.jobs", "title", "rationale")
+_MAY_NAME_FILES = (
+    "data.files",
+    "data.traits",
+    "recipe.metric_weights",
+    "recipe.scenario_weights",
+    "alternatives.metric_weights",
+    "alternatives.scenario_weights",
+)
 # These shape the Benchmark, so they cannot change once it is built.
 READING_SETTINGS = frozenset({*Data.model_fields, *_PER_METRIC, "metrics", "simulation"}) - {
     "resample"
@@ -106,13 +115,28 @@ def _as_setting(keys: tuple[str, ...]) -> str:
 def _departures(before: Plan, after: Plan) -> Iterator[str]:
     old, new = _flattened(before), _flattened(after)
     for key, value in new.items():
-        was = old.get(key, "null")
+        was = old.get(key)
         if value != was and key not in _NO_EFFECT_ON_RESULTS:
-            planned = "does not set it" if was in ("null", '""', "[]") else f"has {was}"
-            yield f"{key} is {value}, where the plan {planned}."
+            now, planned = _shown(key, value, was)
+            planned = "does not set it" if was in (None, "", (), []) else f"has {planned}"
+            yield f"{key} is {now}, where the plan {planned}."
 
 
-def _flattened(plan: Plan) -> dict[str, str]:
+def _shown(key: str, *values: Any) -> list[str]:
+    """A key's values as JSON, with files under their public names."""
+    if key in _MAY_NAME_FILES:
+        lists = [value if isinstance(value, tuple) else (value,) for value in values]
+        names = public_names(path for paths in lists for path in paths if path)
+        values = tuple(
+            [names.get(path, path) for path in value]
+            if isinstance(value, tuple)
+            else names.get(value, value)
+            for value in values
+        )
+    return [json.dumps(value, ensure_ascii=False) for value in values]
+
+
+def _flattened(plan: Plan) -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for table, content in plan.model_dump(exclude={"metrics"}).items():
         if isinstance(content, dict):
@@ -127,4 +151,4 @@ def _flattened(plan: Plan) -> dict[str, str]:
     for name, entry in (*plan.metrics.items(), *plan.origin.adjustments.items()):
         stated = entry.model_dump(exclude_unset=True)
         flat |= {f"metrics.{name}.{key}": value for key, value in stated.items()}
-    return {key: json.dumps(value, ensure_ascii=False) for key, value in flat.items()}
+    return flat
