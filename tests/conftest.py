@@ -1,7 +1,10 @@
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
+
+from helpers import CLEAR, NAN, PLAN, TWO, bench, run_cli
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -27,8 +30,28 @@ def data(require):
 @pytest.fixture
 def cli(capsys, tmp_path, monkeypatch):
     """Run `ranklens` in an empty folder, on a terminal 80 columns wide."""
-    from helpers import run_cli
-
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "80")
     return lambda *arguments: run_cli(capsys, *arguments)
+
+
+@pytest.fixture
+def example_files(cli):
+    """Small tables and a plan, in the folder where `cli` runs."""
+    for name, text in {
+        "two.csv": TWO,
+        "clear.csv": CLEAR,
+        "plan.toml": PLAN,
+        "empty.csv": "",
+    }.items():
+        Path(name).write_text(text)
+    Path("one.csv").write_text("method,scenario,rmse\nA,s1,1\nA,s2,2\n")
+    Path("negative.csv").write_text("s1,-1\ns2,2\n")
+
+
+@pytest.fixture(scope="module")
+def messy():
+    """Two metrics and three replicates, with a failed run and a wholly failed cell."""
+    values = np.random.default_rng(4).uniform(1, 2, (4, 5, 2, 3))
+    values[1, 2, 0] = values[2, 3, 1, 0] = NAN
+    return bench(values)

@@ -5,6 +5,7 @@ import string
 from dataclasses import dataclass
 
 import numpy as np
+from pytest import approx
 
 import ranklens as rl
 from ranklens.cli import main
@@ -22,6 +23,19 @@ POOLS = (
 )
 RULES = ("weighted_sum", "topsis", "vikor", "promethee_ii", "comet")
 WEIGHTINGS = ("equal", "entropy", "std", "critic")
+HIGHER, LOWER = "higher_is_better", "lower_is_better"
+
+TWO = "method,scenario,loss\nA,s1,1\nA,s2,9\nB,s1,5\nB,s2,6\n"
+CLEAR = "dataset,A,B,C\n" + "".join(f"d{i},{i + 1},{2 * i + 5},{3 * i + 9}\n" for i in range(8))
+PLAN = """
+title = "Two scenarios"
+[data]
+files = ["two.csv"]
+[metrics.loss]
+better = "lower"
+[scenario_weights.mostly_second]
+values = { s1 = 1, s2 = 2 }
+"""
 
 
 def bench(values, better="lower", **settings):
@@ -36,6 +50,22 @@ def bench(values, better="lower", **settings):
 def by_metrics(values, better="higher", **settings):
     """One scenario, given as methods by metrics."""
     return bench(np.array(values, dtype=float)[:, None, :], better, **settings)
+
+
+def error_and_runtime(unit=1):
+    anchors = {"error": (0.10, 0.20), "runtime": (0, 100 * unit)}
+    values = [[0.10, 20 * unit], [0.12, 10 * unit]]
+    return by_metrics(values, "lower", metrics=["error", "runtime"], anchors=anchors)
+
+
+def sample(shape, seed=0, step=0.3):
+    """Normal noise, with each method `step` worse than the one before."""
+    values = np.random.default_rng(seed).normal(size=shape)
+    return values + step * np.arange(shape[0]).reshape(-1, *[1] * (len(shape) - 1))
+
+
+def exactly(value):
+    return approx(value, abs=1e-9)
 
 
 def column(result, name):

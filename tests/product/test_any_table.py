@@ -1,4 +1,4 @@
-"""Whole audits of small, awkward tables under random recipes: each ends, and agrees with itself."""
+"""Whole audits of small, awkward tables: each ends, and agrees with itself."""
 
 import json
 
@@ -9,7 +9,12 @@ import ranklens as rl
 from ranklens.core.stages.choices import CHOICES
 from ranklens.report.charts import as_svg, charts_of
 
-from helpers import NAN, bench, rows_by
+from helpers import (
+    NAN,
+    bench,
+    column,
+    rows_by,
+)
 
 
 def awkward(seed):
@@ -77,3 +82,23 @@ def test_an_audit_ends_and_agrees_with_itself(block, tmp_path):
         if seed % 10 == 0:
             assert all("NaN" not in as_svg(chart) for chart in charts.values()), seed
     assert audited >= 8
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        [[1, 9], [5, 6]],
+        [[1, 1, 1000], [2, 2, 10], [100, 100, 0]],
+        [[1, NAN, NAN], [2, 3, 4]],
+        [[1, 4], [2, 3], [3, 8], [11, 8]],
+    ],
+)
+@pytest.mark.parametrize("scale", ["declared", "min_max", "zscore"])
+def test_negating_values_and_reversing_the_direction_changes_nothing(values, scale):
+    lower = rl.audit(bench(values), scale=scale)
+    higher = rl.audit(bench(-np.array(values), "higher"), scale=scale)
+    assert column(lower, "rank") == column(higher, "rank")
+    assert lower.verdict.checks.equals(higher.verdict.checks)
+    assert lower.weights.statements == higher.weights.statements
+    assert lower.where_it_loses == higher.where_it_loses
+    assert lower.statements[0].split(",")[0] == higher.statements[0].split(",")[0]

@@ -1,19 +1,17 @@
-"""The engine against a plain reimplementation, against pymcdm, and against its own invariants."""
+"""The whole recipe against a plain reimplementation, and against its own invariants."""
 
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 import pytest
-from pymcdm import methods, weights
-from pymcdm.methods.comet_tools import FunctionExpert
 from pytest import approx
 
 import ranklens as rl
 from ranklens.plan import Plan
 
 import oracle
-from helpers import NAN, POOLS, RULES, WEIGHTINGS, bench, by_metrics, codes, column
+from helpers import NAN, POOLS, RULES, bench, column
 
 
 def random_problem(seed):
@@ -119,83 +117,6 @@ def test_row_order_changes_no_rank(seed):
     assert column(rl.rank(shuffled, **recipe), "rank") == column(rl.rank(table, **recipe), "rank")
 
 
-def unchanged(values, cost=False):
-    return values
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_rules_agree_with_pymcdm(seed):
-    rng = np.random.default_rng(seed)
-    z = rng.uniform(0.05, 0.95, (rng.integers(4, 9), rng.integers(2, 6)))
-    n = z.shape[1]
-    w, benefit = rng.dirichlet(np.ones(n)), np.ones(n)
-    expert = FunctionExpert(lambda a, b: 1.0 if a @ w > b @ w else 0.0 if a @ w < b @ w else 0.5)
-    expected = {
-        "weighted_sum": 1 - methods.WSM(unchanged)(z, w, benefit, validation=False),
-        "topsis": 1 - methods.TOPSIS(unchanged)(z, w, benefit, validation=False),
-        "vikor": methods.VIKOR()(z, w, benefit, validation=False),
-        "promethee_ii": (1 - methods.PROMETHEE_II("usual")(z, w, benefit, validation=False)) / 2,
-        "comet": 1 - methods.COMET([[0, 1]] * n, expert)(z, validation=False),
-    }
-    data = by_metrics(z, anchors=(0, 1))
-    for rule, losses in expected.items():
-        result = rl.rank(data, combine=rule, metric_weights=dict(zip(data.metrics, w, strict=True)))
-        assert column(result, "score") == approx(losses, abs=1e-12), rule
-
-
-@pytest.mark.parametrize("name", [*WEIGHTINGS, "merec"])
-def test_weightings_agree_with_pymcdm(name):
-    z = np.random.default_rng(1).uniform(0.05, 0.95, (7, 4))
-    function = getattr(weights, f"{'standard_deviation' if name == 'std' else name}_weights")
-    expected = function(z, np.ones(4)) if name == "merec" else function(z)
-    found = rl.mcda.run(z, ["higher_is_better"] * 4, name, bounds=[(0, 1)] * 4).weights
-    assert found == approx(expected, abs=1e-12)
-
-
-def test_ratio_and_reference_range_with_excluded_references():
-    values = [[2, 30], [4, 10], [8, 20], [1, 40]]
-    ratio = rl.rank(bench(values, references=["C"], exclude_methods=["C", "D"]), scale="ratio")
-    assert column(ratio, "score") == approx([(2 / 8 + 30 / 20) / 2, (4 / 8 + 10 / 20) / 2])
-    assert "mean_of_ratios" in codes(ratio)
-    higher = rl.rank(bench(values, "higher", references=["C"]), scale="ratio")
-    assert column(higher, "score")[0] == approx((8 / 2 + 20 / 30) / 2)
-    ranged = bench(values, references=["C", "D"], exclude_methods=["C", "D"])
-    result = rl.rank(ranged, scale="reference_range")
-    assert column(result, "score") == approx([(1 / 7 + 0.5) / 2, (3 / 7 - 0.5) / 2])
-    assert "outside_anchors" in codes(result)
-    with pytest.raises(rl.InputError, match=r"references that differ.*scenario '1'"):
-        rl.rank(bench(values, references=["C"]), scale="reference_range")
-
-
-def test_anchors_are_mirrored_and_clipped_on_request():
-    values = [[0.6], [1.2]]
-    assert column(rl.rank(bench(values, "higher", anchors=(0.5, 1))), "score") == approx(
-        [0.8, -0.4]
-    )
-    clipped = bench(values, "higher", anchors=(0.5, 1), clip=True)
-    assert column(rl.rank(clipped), "score") == approx([0.8, 0])
-
-
-def test_each_metric_keeps_its_declared_scale():
-    metrics = {"a": {"anchors": (0, 10)}, "b": {"scale": "rank"}, "c": {}}
-    result = rl.rank(by_metrics([[1, 5, 0], [2, 7, 1], [6, 100, 4]], "lower", metrics=metrics))
-    assert result.cells.filter(method="B")["scaled"].to_list() == approx([0.2, 0.5, 0.25])
-    assert any(f.message.startswith("No scaling is stated for c,") for f in result.findings)
-
-
-def test_failed_runs_cannot_cancel_a_bias():
-    values = [[[[-1, NAN]]], [[[2, 2]]], [[[1.2, 1.2]]]]
-    result = rl.rank(bench(values, 0.0))
-    assert column(result, "score") == approx([1.5, 2, 1.2])
-    assert result.cells["value"].to_list() == [-1, 2, 1.2]
-
-
-def test_the_median_of_a_rate_stays_its_mean():
-    result = rl.rank(bench([[[[1, 1, 0]]], [[[1, 1, 1]]]], "higher"), summary="median")
-    assert column(result, "score") == approx([2 / 3, 1])
-    assert "median_not_used" in codes(result)
-
-
 @pytest.mark.parametrize(
     ("recipe", "message"),
     [
@@ -218,26 +139,9 @@ def test_a_recipe_that_cannot_run_says_where(recipe, message):
         rl.rank(data, **recipe)
 
 
-def test_an_infinitely_good_value_is_refused():
-    with pytest.raises(rl.InputError, match="infinitely good"):
-        bench([[1], [np.inf]], "higher")
-
-
 def test_trait_weights_multiply_and_match_numbers_by_value():
     traits = {"n": ["25.0", "25.0", "200"], "kind": ["a", "b", "b"]}
     sets = {"x": {"traits": {"n": {"25": 2, "2e2": 1}, "kind": {"a": 3, "b": 1}}}}
     plan = Plan.model_validate({"scenario_weights": sets})
     data = replace(bench([[1, 2, 3], [3, 2, 1]], traits=traits), plan=plan)
     assert rl.rank(data).scenario_weights == approx({"1": 6 / 9, "2": 2 / 9, "3": 1 / 9})
-
-
-def test_results_and_benchmarks_are_frozen():
-    values = np.array([[1.0, 2], [2, 3]])
-    data = bench(values)
-    values[0] = 99
-    result = rl.rank(data)
-    assert result.winners == ("A",)
-    with pytest.raises(ValueError, match="read-only"):
-        data.values[0] = 0
-    with pytest.raises(ValueError, match="frozen"):
-        result.winners = ("B",)

@@ -106,7 +106,7 @@ def test_niessl_under_its_authors_alternatives_has_their_winners(data, tmp_path)
 
 
 def test_the_demo_data_are_the_scripts_output():
-    script = runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "simulate_demo.py"))
+    script = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "simulate_demo.py"))
     stored = pl.read_csv(rl.demo_plan().with_name("results.csv.gz")).filter(
         pl.col("replicate") <= 3
     )

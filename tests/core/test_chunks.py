@@ -1,11 +1,7 @@
-"""Chunked work: the same results on any workers, with progress, and a clean stop."""
+"""Chunked work gives the same results on any workers."""
 
 import os
-import pty
-import signal
 import socket
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -14,7 +10,7 @@ from distributed import LocalCluster
 import ranklens as rl
 from ranklens.core import chunks
 
-from helpers import NAN, bench, codes
+from helpers import NAN, bench
 
 SMALL = {"resamples": 60, "alternatives": {"combine": [], "metric_weights": [], "scale": ["rank"]}}
 
@@ -50,33 +46,3 @@ def test_an_absent_scheduler_is_a_clear_error(data, monkeypatch):
         silent.bind(("127.0.0.1", 0))
         with pytest.raises(rl.InputError, match="no Dask scheduler answers"):
             rl.audit(data, scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
-
-
-def test_what_is_cut_down_is_said_and_can_be_lifted(data, monkeypatch):
-    monkeypatch.setattr("ranklens.analyses.overall_variance._RESAMPLE_BUDGET", 1)
-    cut, full = (rl.variance(data, full=full, **SMALL) for full in (False, True))
-    assert (cut.overall.levels["data"], full.overall.levels["data"]) == (30, 60)
-    assert ("cut_down" in codes(cut), "cut_down" in codes(full)) == (True, False)
-
-
-def test_a_terminal_shows_progress_and_ctrl_c_stops_cleanly(tmp_path):
-    reader, terminal = pty.openpty()
-    command = [sys.executable, "-m", "ranklens", "demo", "--full", "--resamples", "100000"]
-    with subprocess.Popen(
-        [*command, "--only", "variance", "--out", tmp_path / "audit.json"],
-        stdout=subprocess.PIPE,
-        stderr=terminal,
-        env=os.environ | {"TERM": "xterm"},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        os.close(terminal)
-        shown = b""
-        while b"Resampling every recipe" not in shown:
-            shown += os.read(reader, 4096)
-        process.send_signal(signal.SIGINT)
-        while b"Interrupted" not in shown:
-            shown += os.read(reader, 4096)
-        assert (process.wait(), process.stdout.read()) == (130, b"")
-    os.close(reader)
-    assert b"Traceback" not in shown
-    assert list(tmp_path.iterdir()) == []

@@ -1,0 +1,56 @@
+"""Does the winner hang on one scenario, metric or rival?"""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import ranklens as rl
+
+from helpers import (
+    NAN,
+    bench,
+    by_metrics,
+    rows_by,
+    statuses,
+)
+
+
+def test_a_hopeless_rival_decides_under_observed_scaling():
+    values = [[1, 4], [2, 3], [3, 8], [11, 8]]
+    audit = rl.audit(bench(values), scale="min_max")
+    assert audit.winners == ("B",)
+    assert rows_by(audit.influence.without.filter(axis="method"), "label")["D"]["winners"] == ["A"]
+    assert statuses(audit)["rival_removal"] == "fails"
+    assert "without rival D, A is first" in audit.verdict.text
+    anchored = rl.audit(bench(values, anchors={"m1": (0, 12)}))
+    assert statuses(anchored)["rival_removal"] == "holds"
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_each_removal_equals_ranking_the_smaller_table(seed):
+    rng = np.random.default_rng(seed)
+    values = rng.integers(1, 9, (5, 4, [1, 3][seed % 2], 2)).astype(float)
+    values[2:][rng.random(values[2:].shape) < 0.25] = NAN
+    recipe = {
+        "missing": ["worst", "worst", "drop", "skip"][seed % 8 // 2],
+        "scale": str(rng.choice(["min_max", "min_max", "anchors", "zscore"])),
+        "pool": str(rng.choice(["mean", "mean", "median", "mean_rank", "copeland"])),
+        "combine": "topsis" if seed % 8 == 1 else "weighted_sum",
+    }
+    values[:, 0] = np.nan_to_num(values[:, 0], nan=3)
+    values[:, 1] = np.nan_to_num(values[:, 1], nan=4)
+    data = bench(values, anchors=(0, 10))
+    labels = {"method": data.methods, "scenario": data.scenarios, "metric": data.metrics}
+    without = rl.influence(data, **recipe).without
+    assert len(without) >= 4
+    for axis, label, winners, _ in without.iter_rows():
+        rest = {f"{axis}s": [each for each in labels[axis] if each != label]}
+        smaller = np.delete(values, labels[axis].index(label), list(labels).index(axis))
+        assert tuple(winners) == rl.rank(bench(smaller, anchors=(0, 10), **rest), **recipe).winners
+
+
+def test_shares_of_the_margin():
+    # B - A is (4, -3) by scenario, so the margin of 0.5 is 2 - 1.5.
+    assert rl.influence(bench([[1, 9], [5, 6]])).shares["share"].to_list() == approx([4, -3])
+    data = by_metrics([[0.1, 0.2], [0.4, 0.1]], "lower", anchors=(0, 1))
+    assert rl.influence(data).shares["share"].to_list() == approx([1.5, -0.5])

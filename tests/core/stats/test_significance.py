@@ -1,0 +1,25 @@
+"""Corrections and critical differences for many pairs."""
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import stats
+
+from ranklens.core.stats.inference import holm
+from ranklens.core.stats.significance import critical_difference, undivided_runs
+
+
+def test_holm_steps_down():
+    assert holm(np.array([0.04, 0.01, 0.03]), 3) == approx([0.06, 0.03, 0.06])
+
+
+@pytest.mark.parametrize("k", [2, 4, 30, 1500])
+def test_the_critical_difference_uses_the_studentized_range(k):
+    q = stats.studentized_range.ppf(0.95, k, np.inf) / 2**0.5
+    assert critical_difference(14, k, 0.95) == approx(q * (k * (k + 1) / 84) ** 0.5, rel=1e-6)
+
+
+def test_no_bar_joins_methods_that_differ():
+    differ = np.zeros((5, 5), dtype=bool)
+    differ[0, 2] = differ[1, 4] = differ[3, 4] = True
+    assert undivided_runs(differ) == [range(2), range(1, 4)]

@@ -1,0 +1,63 @@
+"""Labels stay text in CSV, Markdown and LaTeX."""
+
+import csv
+import shutil
+import subprocess
+from html import unescape
+
+import numpy as np
+import pytest
+from markdown_it import MarkdownIt
+
+import ranklens as rl
+
+from helpers import AWKWARD_LABELS, bench
+
+
+def test_csv_disarms_formulas_in_every_table(audit, tmp_path):
+    audit.save(tmp_path / "ranking.csv", tables=tmp_path / "tables")
+    with (tmp_path / "ranking.csv").open(encoding="utf-8-sig") as file:
+        methods = {row["method"] for row in csv.DictReader(file)}
+    assert methods == {f"'{x}" if x[0] in "=@" else x for x in AWKWARD_LABELS}
+    tables = list((tmp_path / "tables").iterdir())
+    assert {"cells.csv", "choices_recipes.csv", "weights_scenario_tipping.csv"} <= {
+        t.name for t in tables
+    }
+    for table in tables:
+        with table.open(encoding="utf-8-sig") as file:
+            assert not any(
+                cell.startswith(("=", "@", "+")) for row in csv.reader(file) for cell in row
+            )
+
+
+def test_markdown_shows_labels_as_typed(audit, tmp_path):
+    (path,) = audit.save(tmp_path / "report.md")
+    html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(path.read_text())
+    assert not any(tag in html for tag in ("<b>", "<em>", "<a ", "<code>", "</script>"))
+    assert all(f">{label}</td>" in unescape(html) for label in AWKWARD_LABELS)
+
+
+@pytest.mark.parametrize("padding", ["", "_a_very_long_name.of_a_model_in22k"])
+def test_the_latex_table_compiles_and_shows_labels_as_typed(padding, tmp_path, require):
+    require(
+        shutil.which("pdflatex") and shutil.which("pdftotext"), "pdflatex or pdftotext is missing"
+    )
+    labels = [label + padding for label in (*AWKWARD_LABELS, "*first", "--x", "λ-net")]
+    rl.audit(
+        bench(np.arange(len(labels))[:, None, None, None] - [[[2, 2.5]], [[3, 3]]], methods=labels),
+        only="uncertainty",
+    ).save(tmp_path / "table.tex")
+    document = r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern,booktabs}"
+    (tmp_path / "paper.tex").write_text(document + r"\begin{document}\input{table}\end{document}")
+    done = subprocess.run(
+        ["pdflatex", "-halt-on-error", "paper"],
+        cwd=tmp_path,
+        capture_output=True,
+        stdin=subprocess.DEVNULL,
+    )
+    assert done.returncode == 0, done.stdout
+    assert b"Overfull" not in done.stdout
+    text = subprocess.check_output(
+        ["pdftotext", "-layout", "paper.pdf", "-"], cwd=tmp_path, text=True
+    )
+    assert all(label in text for label in labels) or padding

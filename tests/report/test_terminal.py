@@ -1,0 +1,25 @@
+"""Results as text in a terminal, and in a notebook."""
+
+import ranklens as rl
+
+from helpers import AWKWARD_LABELS, bench
+
+
+def test_the_terminal_shows_markup_and_control_codes_as_text(audit, tmp_path):
+    assert all(label in str(audit) for label in AWKWARD_LABELS)
+    result = rl.audit(bench([[1, 2], [2, 3]], methods=["\x1b[2Jwiped", "two\nlines"]))
+    assert "\x1b" not in str(result)
+    assert r"\x1b[2Jwiped ranks first" in " ".join(str(result).split())
+    result.save(tmp_path / "r.html", tmp_path / "r.md", tmp_path / "r.tex")
+    assert not any("\x1b" in path.read_text() for path in tmp_path.iterdir())
+
+
+def test_results_display_in_notebooks(audit):
+    assert audit._repr_html_().startswith("<iframe")
+    for result in (audit.weights, audit.choices, audit.uncertainty.scenarios):
+        html = result._repr_html_()
+        assert "<table>" in html
+        assert "</script>" not in html
+        assert "<b>" not in html
+        assert result.statements[0].split()[0] in str(result)
+    assert "<td" in rl.rank(bench([[1], [2]]))._repr_html_()
