@@ -6,6 +6,8 @@ import pytest
 
 from helpers import CLEAR, NAN, PLAN, TWO, bench, run_cli
 
+pytest.register_assert_rewrite("brute_force")
+
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 

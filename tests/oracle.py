@@ -8,6 +8,10 @@ import statistics
 from itertools import product
 
 
+class CannotRun(Exception):
+    """The recipe is undefined on these values. The message is part of the reason to give."""
+
+
 def close(a, b):
     return math.isclose(a, b, rel_tol=1e-11, abs_tol=1e-13)
 
@@ -74,6 +78,8 @@ def scaled(losses, failed, scale, higher):
 
 def derived_weights(columns, name):
     z = {k: [1 - x for x in column.values()] for k, column in columns.items()}
+    if name == "merec" and any(close(x, 0) for v in z.values() for x in v):
+        raise CannotRun("merec needs scaled scores above zero")
     varying = {k: v for k, v in z.items() if not close(min(v), max(v))}
     raw = dict.fromkeys(z, 0.0)
     for k, v in varying.items():
@@ -103,6 +109,8 @@ def combined(columns, failed, weights, rule):
             for m, ks in has.items()
             if sum(weights[k] for k in ks)
         }
+    if any(len(column) < len(methods) for column in columns.values()):
+        raise CannotRun(f"{rule} needs every metric")
     z = {k: {m: 1 - x for m, x in column.items()} for k, column in columns.items()}
     best, worst = ({k: f(z[k].values()) for k in z} for f in (max, min))
     if rule == "topsis":
@@ -153,6 +161,8 @@ def _sign(x):
 def pooled(method, table, failed, weights, pool, ties):
     """Weights are whole numbers, so a weighted quantile is one of a list with repeats."""
     mine = [s for s in table if method in table[s]]
+    if not mine:
+        raise CannotRun("needs a successful run of every method")
     if pool in ("mean_rank", "win_rate", "copeland"):
         rule = "average" if pool == "win_rate" else ties
         places = {s: rank_of(table[s], failed[s], rule) for s in table}
@@ -172,6 +182,8 @@ def pooled(method, table, failed, weights, pool, ties):
         values = {s: table[s][method] for s in mine}
     listed = sorted(x for s, x in values.items() for _ in range(4 * weights[s]))
     if pool == "geometric_mean":
+        if any(close(x, 0) for x in listed):
+            raise CannotRun("geometric_mean needs positive values")
         return math.copysign(statistics.geometric_mean(map(abs, listed)), listed[0])
     if pool == "trimmed_mean":
         listed = listed[len(listed) // 4 : -len(listed) // 4]
@@ -202,6 +214,8 @@ def scores(values, better, metric_weights, scenario_weights, penalty, recipe):
             else combined(columns, failed, weights, recipe["combine"])
         )
         wholly_failed[s] = set.intersection(*(failed[k] for k in failed if weights[k]))
+    if not table:
+        raise CannotRun("drop needs a scenario")
     return [
         pooled(m, table, wholly_failed, scenario_weights, recipe["pool"], recipe["ties"])
         for m in range(len(values))

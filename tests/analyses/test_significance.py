@@ -22,6 +22,7 @@ def test_friedman_and_wilcoxon_agree_with_scipy(n, method):
     assert (found.friedman.statistic, found.friedman.p_value) == approx(tuple(expected))
     f = (n - 1) * expected.statistic / (3 * n - expected.statistic)
     assert found.friedman.iman_davenport_p_value == approx(stats.f(3, 3 * (n - 1)).sf(f))
+    assert len(found.pairs) == 6
     for a, b, wins, ties, _, p, *_ in found.pairs.iter_rows():
         first, second = values["ABCD".index(a)], values["ABCD".index(b)]
         assert p == approx(stats.wilcoxon(first, second, method=method).pvalue)

@@ -46,18 +46,22 @@ def ranked(values, better, metric_weights, scenario_weights, recipe):
     return rl.rank(data, metric_weights=metric_weights, scenario_weights=by_scenario, **recipe)
 
 
+def plain_losses(values, better, metric_weights, scenario_weights, recipe):
+    return oracle.scores(values.tolist(), better, metric_weights, scenario_weights, 0.5, recipe)
+
+
 @pytest.mark.parametrize("block", range(6))
 def test_every_option_agrees_with_plain_loops(block):
     compared = 0
     for seed in range(200 * block, 200 * (block + 1)):
-        values, better, metric_weights, scenario_weights, recipe = problem = random_problem(seed)
+        *_, recipe = problem = random_problem(seed)
         try:
-            result = ranked(*problem)
-        except rl.InputError:
+            losses = plain_losses(*problem)
+        except oracle.CannotRun as reason:
+            with pytest.raises(rl.InputError, match=str(reason)):
+                ranked(*problem)
             continue
-        losses = oracle.scores(
-            values.tolist(), better, metric_weights, scenario_weights, 0.5, recipe
-        )
+        result = ranked(*problem)
         sign = 1 if result.better == "lower" else -1
         assert column(result, "score") == approx([sign * x for x in losses], abs=1e-9), seed
         expected = oracle.rank_of(dict(enumerate(losses)), ties=recipe["ties"])
@@ -72,12 +76,12 @@ def test_label_order_units_and_direction_change_no_rank(block):
     for seed in range(5000 + 80 * block, 5000 + 80 * (block + 1)):
         values, better, metric_weights, scenario_weights, recipe = random_problem(seed)
         recipe["missing"] = recipe["missing"].replace("penalty", "worst")
+        problem = (values, better, metric_weights, scenario_weights, recipe)
         try:
-            expected = column(
-                ranked(values, better, metric_weights, scenario_weights, recipe), "rank"
-            )
-        except rl.InputError:
+            plain_losses(*problem)
+        except oracle.CannotRun:
             continue
+        expected = column(ranked(*problem), "rank")
         rng = np.random.default_rng(seed)
         m, s, k, r = (rng.permutation(n) for n in values.shape)
         units = 10.0 ** rng.integers(-9, 10, len(better))

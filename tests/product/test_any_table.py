@@ -1,6 +1,7 @@
 """Whole audits of small, awkward tables: each ends, and agrees with itself."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -15,6 +16,8 @@ from helpers import (
     column,
     rows_by,
 )
+
+REFUSALS = "The recipe cannot run|every weight is zero|has no value in any scenario"
 
 
 def awkward(seed):
@@ -64,7 +67,8 @@ def test_an_audit_ends_and_agrees_with_itself(block, tmp_path):
         try:
             data, settings = awkward(seed)
             rl.rank(data, **settings)
-        except rl.InputError:
+        except rl.InputError as error:
+            assert re.search(REFUSALS, str(error)), seed
             continue
         audit = rl.audit(data, resamples=20, **settings)
         audited += 1
@@ -72,8 +76,8 @@ def test_an_audit_ends_and_agrees_with_itself(block, tmp_path):
         assert rl.Audit.load(tmp_path / "a.json") == audit, seed
         prose = json.dumps([audit.to_dict()[part] for part in ("verdict", "findings")]) + str(audit)
         prose += (tmp_path / "a.md").read_text()
-        assert not {"nan", "inf", "None", "nan%"} & set(prose.replace(",", " ").split()), seed
-        assert all(winner in audit.verdict.text for winner in audit.winners[:2]), seed
+        assert not re.search(r"\b(nan|inf|None)\b", prose), seed
+        assert set(audit.winners[:2]) <= set(re.findall(r"\w+", audit.verdict.text)), seed
         for flips in filter(None, (audit.weights.scenario, audit.weights.metric)):
             ranges = rows_by(flips.attainable, "method")
             assert all(ranges[winner]["can_win"] for winner in audit.winners), seed

@@ -1,4 +1,4 @@
-"""Plans and audits that users have stored open whole."""
+"""Plans and audits that users have stored open whole. Fields may be added, at any depth."""
 
 import json
 from pathlib import Path
@@ -10,12 +10,55 @@ import ranklens as rl
 STORED = Path(__file__).parents[1] / "stored"
 
 
-def test_files_stored_in_schema_1_open_whole(tmp_path):
-    stored = json.loads((STORED / "audit-1.json").read_text())
+def lost_or_changed(stored, now, place=""):
+    """The places where `now` lacks or alters what was stored. Only new keys are allowed."""
+    if isinstance(stored, dict) and isinstance(now, dict):
+        for key, value in stored.items():
+            if key in now:
+                yield from lost_or_changed(value, now[key], f"{place}/{key}")
+            else:
+                yield f"{place}/{key}"
+    elif isinstance(stored, list) and isinstance(now, list) and len(stored) == len(now):
+        for index, (before, after) in enumerate(zip(stored, now, strict=True)):
+            yield from lost_or_changed(before, after, f"{place}/{index}")
+    elif stored != now or isinstance(stored, bool) != isinstance(now, bool):
+        yield place
+
+
+@pytest.fixture
+def stored():
+    return json.loads((STORED / "audit-1.json").read_text())
+
+
+def test_an_audit_stored_in_schema_1_opens_whole(stored, tmp_path):
     audit = rl.Audit.load(STORED / "audit-1.json")
-    assert audit.to_dict() == stored
-    (page,) = audit.save(tmp_path / "report.html")
+    assert list(lost_or_changed(stored, audit.to_dict())) == []
+    page, saved = tmp_path / "report.html", tmp_path / "audit.json"
+    audit.save(page, saved)
     assert "Is it noise?" in page.read_text()
-    assert rl.rank(STORED / "plan-1.toml").to_dict()["ranking"] == [
-        pytest.approx(row) for row in stored["ranking"]
-    ]
+    assert list(lost_or_changed(stored, json.loads(saved.read_text()))) == []
+
+
+def test_a_plan_stored_in_schema_1_gives_the_stored_ranking(stored):
+    ranking = rl.rank(STORED / "plan-1.toml").to_dict()["ranking"]
+    for before, now in zip(stored["ranking"], ranking, strict=True):
+        assert {key: now[key] for key in before} == pytest.approx(before)
+
+
+@pytest.mark.parametrize(
+    ("now", "places"),
+    [
+        ({"rows": [{"rank": 1, "new": 0}, {"rank": 2, "new": 0}], "se": None, "new": {}}, []),
+        ({"rows": [{"rank": 1}, {"rank": 2}]}, ["/se"]),
+        ({"rows": [{"rank": 1}, {"rank": 2}], "se": 0}, ["/se"]),
+        ({"rows": [{"rank": 1}, {"place": 2}], "se": None}, ["/rows/1/rank"]),
+        ({"rows": [{"rank": True}, {"rank": 2}], "se": None}, ["/rows/0/rank"]),
+        ({"rows": [{"rank": 2}, {"rank": 1}], "se": None}, ["/rows/0/rank", "/rows/1/rank"]),
+        ({"rows": [{"rank": 1}], "se": None}, ["/rows"]),
+        ({"rows": [{"rank": 1}, {"rank": 2}, {"rank": 3}], "se": None}, ["/rows"]),
+        ({"rows": None, "se": None}, ["/rows"]),
+    ],
+)
+def test_the_comparison_allows_new_keys_and_nothing_else(now, places):
+    before = {"rows": [{"rank": 1}, {"rank": 2}], "se": None}
+    assert list(lost_or_changed(before, now)) == places

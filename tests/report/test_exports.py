@@ -1,6 +1,7 @@
 """Labels stay text in CSV, Markdown and LaTeX."""
 
 import csv
+import re
 import shutil
 import subprocess
 from html import unescape
@@ -57,7 +58,8 @@ def test_the_latex_table_compiles_and_shows_labels_as_typed(padding, tmp_path, r
     )
     assert done.returncode == 0, done.stdout
     assert b"Overfull" not in done.stdout
-    text = subprocess.check_output(
-        ["pdftotext", "-layout", "paper.pdf", "-"], cwd=tmp_path, text=True
-    )
-    assert all(label in text for label in labels) or padding
+    text = subprocess.check_output(["pdftotext", "-raw", "paper.pdf", "-"], cwd=tmp_path, text=True)
+    for label in labels:
+        # A long name wraps, at a space or between any two characters.
+        wrapped = r"\n?".join(r"\s" if each == " " else re.escape(each) for each in label)
+        assert re.search(wrapped, text), (label, text)

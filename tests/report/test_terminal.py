@@ -21,5 +21,5 @@ def test_results_display_in_notebooks(audit):
         assert "<table>" in html
         assert "</script>" not in html
         assert "<b>" not in html
-        assert result.statements[0].split()[0] in str(result)
+        assert result.statements[0] in " ".join(str(result).split())
     assert "<td" in rl.rank(bench([[1], [2]]))._repr_html_()

@@ -49,6 +49,7 @@ def test_sampled_weights_stay_inside_the_attainable_range(pool, n_methods):
     values = rng.uniform(1, 2, (n_methods, 5)) + np.arange(n_methods)[:, None] / n_methods
     data = bench(values, methods=[f"M{index}" for index in range(n_methods)])
     table = rl.weights(data, pool=pool, resamples=20, top=8).scenario.attainable
+    assert len(table) >= min(n_methods, 8)
     for weights in rng.dirichlet(np.full(5, 0.5), 40):
         stated = dict(zip(data.scenarios, weights, strict=True))
         result = rl.rank(data, pool=pool, scenario_weights=stated, ties="min")

@@ -20,11 +20,10 @@ def test_scenario_witnesses_flip_and_are_tight(pool, missing):
     for seed in range(14):
         data, declared = problem(seed, failures=seed % 2 or missing == "skip")
         recipe = {"pool": pool, "missing": missing}
-        try:
-            flips = rl.weights(data, scenario_weights=declared, resamples=20, **recipe).scenario
-        except rl.InputError:
-            continue
-        assert flips.exact == (pool in LINEAR) or missing == "skip"
+        flips = rl.weights(data, scenario_weights=declared, resamples=20, **recipe).scenario
+        # A skipped cell's weight goes to the method's other cells, which is not linear.
+        skips_a_cell = missing == "skip" and np.isnan(data.values).any()
+        assert flips.exact == (pool in LINEAR and not skips_a_cell), seed
         if flips.shift:
             assert_witness_is_tight(data, recipe, "scenario_weights", declared, flips)
             assert_tipping_weights_flip(data, recipe, "scenario_weights", declared, flips)
