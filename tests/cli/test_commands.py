@@ -50,6 +50,7 @@ def test_the_terminal_leads_with_the_answer(cli):
     assert all(sentence in details for sentence in said + [f["message"] for f in audit["findings"]])
 
 
+@pytest.mark.slow
 def test_a_board_of_1500_methods_fits_a_narrow_screen(cli):
     values = np.random.default_rng(0).random((1500, 4)) + np.arange(1500)[:, None] / 20
     rows = (f"{'net_' * 11}{m},t{s},{x}" for (m, s), x in np.ndenumerate(values))

@@ -45,6 +45,7 @@ def test_help_loads_no_heavy_library():
     assert not {"polars", "scipy", "pydantic", "vl_convert"} & set(printed)
 
 
+@pytest.mark.slow
 def test_a_terminal_shows_progress_and_ctrl_c_stops_cleanly(tmp_path):
     reader, terminal = pty.openpty()
     command = [sys.executable, "-m", "ranklens", "demo", "--full", "--resamples", "100000"]

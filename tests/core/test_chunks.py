@@ -29,6 +29,7 @@ def test_any_number_of_threads_gives_the_same_audit(data, resample):
     assert rl.audit(data, jobs=3, resample=resample, **SMALL).to_dict() == alone.to_dict()
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_audit(data):
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
     with LocalCluster(n_workers=2, processes=True, **options) as cluster:

@@ -50,6 +50,7 @@ def plain_losses(values, better, metric_weights, scenario_weights, recipe):
     return oracle.scores(values.tolist(), better, metric_weights, scenario_weights, 0.5, recipe)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("block", range(6))
 def test_every_option_agrees_with_plain_loops(block):
     compared = 0

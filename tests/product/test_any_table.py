@@ -60,6 +60,7 @@ def awkward(seed):
     return data, settings
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("block", range(6))
 def test_an_audit_ends_and_agrees_with_itself(block, tmp_path):
     audited = 0

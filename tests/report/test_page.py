@@ -11,6 +11,8 @@ import ranklens as rl
 
 from helpers import AWKWARD_LABELS, awkward_audit, bench
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def browser(require):

@@ -13,6 +13,7 @@ from helpers import POOLS, RULES, bench
 LINEAR = ("mean", "geometric_mean", "mean_rank", "win_rate")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("missing", ["worst", "skip"])
 @pytest.mark.parametrize("pool", POOLS)
 def test_scenario_witnesses_flip_and_are_tight(pool, missing):
@@ -31,6 +32,7 @@ def test_scenario_witnesses_flip_and_are_tight(pool, missing):
     assert checked >= 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pool", ["mean", "mean_rank"])
 @pytest.mark.parametrize("rule", RULES)
 def test_metric_witnesses_flip_and_are_tight(rule, pool):
