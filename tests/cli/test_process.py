@@ -11,8 +11,6 @@ import pytest
 
 from helpers import TWO
 
-pytestmark = pytest.mark.usefixtures("example_files")
-
 
 def ranklens(*arguments, **options):
     command = [sys.executable, "-m", "ranklens", *arguments]
@@ -24,7 +22,7 @@ def test_results_can_come_on_standard_input():
     assert done.stdout.startswith("A ranks first"), done.stderr
 
 
-def test_a_file_on_standard_input_is_not_overwritten():
+def test_a_file_on_standard_input_is_not_overwritten(example_files):
     with Path("two.csv").open() as file:
         done = ranklens("rank", "-", "--better", "lower", "--out", "two.csv", stdin=file)
     assert (done.returncode, Path("two.csv").read_text()) == (2, TWO)

@@ -48,7 +48,7 @@ def test_examples_run_as_shown(page, cli):
         elif kind == "pycon":
             example = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
             report = []
-            doctest.DocTestRunner().run(example, out=report.append, clear_globs=False)
+            doctest.DocTestRunner(verbose=False).run(example, out=report.append, clear_globs=False)
             assert not report, "".join(report)
             names = example.globs
 
