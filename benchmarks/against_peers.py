@@ -13,7 +13,7 @@ import ranklens
 from ranklens import mcda
 from ranklens.core.chunks import chunked_map
 from ranklens.core.stats.resampling import bootstrap_counts
-from ranklens.engine import Pipeline
+from ranklens.engine import Baseline
 
 DRAWS = 10_000
 HIGHER = ["higher_is_better"] * 8
@@ -34,13 +34,13 @@ def smaa(scores: np.ndarray) -> np.ndarray:
 
 def bootstrap(scores: np.ndarray, paired: bool = True) -> np.ndarray:
     """The engine's resampling. `uncertainty` would use a jackknife, which is no fair match."""
-    pipeline = Pipeline(ranklens.Benchmark.from_array(scores[:, :, None], better="lower"))
-    recipe, runs = pipeline.recipe, pipeline.runs("mean")
+    pipeline = Baseline(ranklens.Benchmark.from_array(scores[:, :, None], better="lower")).pipeline
+    runs = pipeline.runs
     units = np.ones(runs.values[:, 0, : 1 if paired else None].shape, dtype=bool)
 
     def means(chunk: slice, rng: np.random.Generator) -> np.ndarray:
-        drawn = runs.resampled(bootstrap_counts(rng, units, chunk.stop - chunk.start))
-        return pipeline.pool(recipe, pipeline.per_scenario(recipe, drawn)).value
+        counts = bootstrap_counts(rng, units, chunk.stop - chunk.start)
+        return pipeline.given(replicate_counts=counts).scores.value
 
     resampled = np.vstack(list(chunked_map("Bootstrap", means, DRAWS, units.size)))
     return np.percentile(resampled, [2.5, 97.5], axis=0).T

@@ -4,14 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ranklens._version import __version__
-from ranklens.errors import InputError
+from ranklens.errors import InputError, OpenQuestions
 
 if TYPE_CHECKING:
-    from ranklens import cards, mcda
+    from ranklens import cards, mcda, results
     from ranklens.api import (
         Audit,
         Benchmark,
         Ranking,
+        Settings,
         audit,
         choices,
         demo_plan,
@@ -31,7 +32,9 @@ __all__ = [
     "Audit",
     "Benchmark",
     "InputError",
+    "OpenQuestions",
     "Ranking",
+    "Settings",
     "__version__",
     "audit",
     "cards",
@@ -43,6 +46,7 @@ __all__ = [
     "mcda",
     "rank",
     "read",
+    "results",
     "scaling",
     "significance",
     "uncertainty",
@@ -53,7 +57,7 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that `ranklens --help` imports no table library.
-    if name in ("cards", "mcda"):
+    if name in ("cards", "mcda", "results"):
         return import_module(f"ranklens.{name}")
     if name in __all__:
         return getattr(import_module("ranklens.api"), name)

@@ -1,1 +1,1 @@
-"""One module per question. Each takes a Pipeline and returns a frozen result."""
+"""One module or folder for each question. They give numbers and labels, never sentences."""

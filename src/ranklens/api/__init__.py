@@ -7,20 +7,26 @@ from ranklens.api.functions import (
     influence,
     init,
     rank,
+    read,
     scaling,
     significance,
     uncertainty,
     variance,
     weights,
 )
-from ranklens.api.inputs import demo_plan, read
+from ranklens.api.inputs import demo_plan
+from ranklens.api.keywords import Settings
 from ranklens.api.saved import Audit, Ranking
 from ranklens.benchmark import Benchmark
+from ranklens.report import display
+
+display.install()
 
 __all__ = [
     "Audit",
     "Benchmark",
     "Ranking",
+    "Settings",
     "audit",
     "choices",
     "demo_plan",

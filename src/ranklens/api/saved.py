@@ -2,27 +2,25 @@
 
 import json
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
-from ranklens.analyses.audit import AuditRecord
-from ranklens.analyses.ranking import RankingRecord
 from ranklens.errors import InputError
 from ranklens.report import outputs
 from ranklens.report.outputs import Location
+from ranklens.results import AuditRecord, RankingRecord
+from ranklens.results.migration import migrated
 
 
 class Ranking(RankingRecord):
-    """The ranking, the scenario table and the cells behind it."""
+    """The ranking, the scenario table and the cells behind it, as `rank` gives them.
 
-    _inputs: tuple[str, ...] = ()
+    `ranklens.results.RankingRecord` describes the attributes.
+    """
 
-    @classmethod
-    def of(cls, fields: dict[str, Any], inputs: tuple[str, ...]) -> Self:
-        result = cls.model_validate(fields)
-        result._inputs = inputs
-        return result
+    # The files that were read, which `save` never overwrites.
+    input_paths: tuple[str, ...] = Field(default=(), exclude=True, repr=False)
 
     def save(
         self, *files: Location, figures: Location | None = None, tables: Location | None = None
@@ -32,11 +30,15 @@ class Ranking(RankingRecord):
         `figures` and `tables` are folders for every chart and every table. Each file is written
         atomically, and none over an input.
         """
-        return outputs.save(self, files, figures, tables, self._inputs)
+        return outputs.save(self, files, figures, tables, self.input_paths)
 
 
 class Audit(Ranking, AuditRecord):
-    """The ranking and its audit. A section that does not apply, or was not asked for, is None."""
+    """The ranking and its audit. A section that does not apply, or was not asked for, is None.
+
+    It has the attributes of a `Ranking`, and one for each section: `weights`, `scaling`,
+    `influence`, `choices`, `failures`, `variance`, `uncertainty`, `significance` and `verdict`.
+    """
 
     @classmethod
     def load(cls, path: Location) -> Self:
@@ -46,7 +48,8 @@ class Audit(Ranking, AuditRecord):
             document = json.loads(Path(path).read_text("utf-8-sig"))
             if isinstance(document, dict) and document.get("schema", 1) != 1:
                 remedy = "It has a later schema, so upgrade ranklens."
-            return cls.of(document, (str(Path(path).resolve()),))
+            audit = cls.model_validate(migrated(document))
+            return audit.model_copy(update={"input_paths": (str(Path(path).resolve()),)})
         except OSError as error:
             raise InputError(f"{path}: {error.strerror}. {remedy}") from None
         except ValidationError as error:

@@ -1,28 +1,25 @@
 """Send batched work to threads, or to a Dask cluster."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
 
-from ranklens.api.inputs import benchmark_of
 from ranklens.core.chunks import Workers, using
-from ranklens.engine import Pipeline
 from ranklens.errors import InputError
 from ranklens.mentions import setting
+from ranklens.plan import Plan
 
 _CONNECT_SECONDS = 10
 
 
 @contextmanager
-def pipeline_of(source: Any, settings: Mapping[str, Any]) -> Iterator[Pipeline]:
-    """The pipeline, in a context in which batched work goes to the workers that were asked for."""
-    bench = benchmark_of(source, settings)
-    pipeline, scheduler = Pipeline(bench), bench.plan.origin.scheduler
+def workers_for(plan: Plan) -> Iterator[None]:
+    """A context in which batched work goes to the workers that were asked for."""
+    scheduler = plan.origin.scheduler
     with ExitStack() as stack:
         if scheduler:
             stack.enter_context(_cluster(scheduler))
-        stack.enter_context(using(Workers(bench.plan.audit.jobs, remote=bool(scheduler))))
-        yield pipeline
+        stack.enter_context(using(Workers(plan.audit.jobs, remote=bool(scheduler))))
+        yield
 
 
 @contextmanager

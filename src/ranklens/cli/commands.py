@@ -87,7 +87,7 @@ def check(
 ) -> int:
     def compute() -> Any:
         bench = ranklens.read(inputs, **_settings(table, recipe, effort))
-        only = bench.plan.audit.only
+        only: Any = bench.plan.audit.only
         return ranklens.audit(bench, only=(*only, "verdict") if only else None)
 
     return 0 if _deliver(compute, output, checks_only=True).verdict.passed else 1

@@ -1,10 +1,10 @@
-"""Ties and ranks along the last axis, lowest first.
+"""Losses, and their ties and ranks along the last axis, lowest first.
 
 Two values tie when they are within 1e-12 of each other relative to their own size. A sum's size is
 that of its terms, so every stage carries a size beside each value.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +28,11 @@ class Losses:
     @classmethod
     def of(cls, value: Floats) -> "Losses":
         return cls(value, np.abs(value))
+
+    @classmethod
+    def stacked(cls, parts: Sequence["Losses"]) -> "Losses":
+        """Rows or batches of scores, as one batch."""
+        return cls(np.vstack([p.value for p in parts]), np.vstack([p.size for p in parts]))
 
     def __getitem__(self, index: Any) -> "Losses":
         failed = None if self.failed is None else self.failed[index]
@@ -124,6 +129,11 @@ def winners(scores: Losses) -> Bools:
     gap = scores.value - lowest(scores.value)
     size_of_best = highest(np.where(gap == 0, scores.size, 0.0))
     return np.asarray(gap <= TOLERANCE * np.maximum(scores.size, size_of_best))
+
+
+def leading(scores: Losses) -> Bools:
+    """The winners, and nobody where some method has no score."""
+    return winners(scores) & ~np.isnan(scores.value).any(-1, keepdims=True)
 
 
 def difference(left: Losses, right: Losses) -> Floats:

@@ -1,6 +1,9 @@
-"""The one pipeline from a Benchmark and a recipe to a ranking."""
+"""From a Benchmark and a recipe to a ranking, and the claim that analyses put to the test."""
 
-from ranklens.engine.grid import Levels, recipe_scores
-from ranklens.engine.pipeline import Pipeline, Stages
+from ranklens.core.stats.search import NOBODY
+from ranklens.engine.baseline import Baseline
+from ranklens.engine.budget import Budget
+from ranklens.engine.claim import Claim
+from ranklens.engine.pipeline import Pipeline
 
-__all__ = ["Levels", "Pipeline", "Stages", "recipe_scores"]
+__all__ = ["NOBODY", "Baseline", "Budget", "Claim", "Pipeline"]

@@ -1,223 +1,208 @@
-"""The stages of a ranking. Every analysis reruns some of them with something changed."""
+"""The stages of a ranking. This is the only place that lists them."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Self
 
 import numpy as np
 
-from ranklens.benchmark import Benchmark, Metric
-from ranklens.core.arrays import Bools, Floats, Ints
-from ranklens.core.losses import Losses, ranks
-from ranklens.core.options import CannotRun, refuse
-from ranklens.core.stages.cells import Directions, Runs, Summaries
-from ranklens.core.stages.combining import combine, over_present
-from ranklens.core.stages.failures import POLICIES
-from ranklens.core.stages.pooling import POOLS, Reading, pool
-from ranklens.core.stages.scaling import SCALES, Yardsticks, scale
-from ranklens.core.stages.weighting import derive_weights
-from ranklens.engine.stated_weights import weight_sets
-from ranklens.errors import InputError
-from ranklens.mentions import setting
+from ranklens.core.arrays import Floats
+from ranklens.core.losses import Losses
+from ranklens.core.options import refuse
+from ranklens.core.stages.cells import Runs, Summaries
+from ranklens.core.stages.combining import RULES, combine, over_present
+from ranklens.core.stages.failures import POLICIES, Policy
+from ranklens.core.stages.pooling import POOLS, Pool, Reading, from_logs
+from ranklens.core.stages.scaling import SCALES, Scale, Yardsticks, scale
+from ranklens.core.stages.summaries import MEAN, OF_MEASURES, SUMMARIES, Statistic
+from ranklens.core.stages.weighting import WEIGHTINGS, derive_weights
+from ranklens.engine.inputs import Inputs
+from ranklens.engine.stages import Staged, stage
 from ranklens.plan import Recipe
 
-_EXAMPLES = {
-    "anchors": {"METRIC": ["LOW", "HIGH"]},
-    "references": ["METHOD"],
-    "penalty": {"METRIC": "VALUE"},
-}
+# For each choice that is varied, the options to try.
+Options = Mapping[str, Sequence[str]]
 
 
-@dataclass(frozen=True)
-class Stages:
-    """One recipe's result at every stage."""
+class Pipeline(Staged):
+    """One recipe on one benchmark. Reading a stage computes it, or raises `CannotRun`.
 
-    summaries: Summaries
-    cells: Losses
-    scaled: Losses
-    metric_weights: Floats
-    combined: Losses
-    scores: Losses
+    An analysis asks "what if?" in one of two ways, and only the stages that are affected run again:
 
+        pipeline.under(pool="median").scores
+        pipeline.given(scenario_shares=other_weights).scores
 
-class Pipeline:
-    """A Benchmark and its plan as arrays, with the declared recipe already run."""
+    Arrays end in the axes (scenario, metric, method). Any axes before those are a batch.
+    """
 
-    def __init__(self, bench: Benchmark) -> None:
-        self.bench = bench
-        self.plan = plan = bench.plan
-        self.metric_sets = weight_sets(bench, plan, "metric_weights")
-        self.scenario_sets = weight_sets(bench, plan, "scenario_weights")
-        self.recipe = plan.declared_recipe
-        specs = bench.specs
-        self.directions = Directions(
-            _column([-1 if metric.better == "higher" else 1 for metric in specs]),
-            _column([metric.target for metric in specs]),
-        )
-        self.penalty = self.directions.loss(_column([metric.penalty for metric in specs]))
-        self.anchors = np.array([_anchors_as_losses(metric) for metric in specs]).T[..., None]
-        self._runs: dict[str, Runs] = {}
-        try:
-            self.declared = self.run(self.recipe)
-        except CannotRun as refusal:
-            remedy = f"Choose another {setting(refusal.choice)}."
-            if refusal.lacks:
-                remedy = f"Add {setting(refusal.lacks, _EXAMPLES[refusal.lacks])}."
-            raise InputError(f"The recipe cannot run: {self.explain(refusal)}. {remedy}") from None
-        self.places = ranks(self.declared.scores, "min")
-        self.order: Ints = np.argsort(self.places, kind="stable")
-        self.winning: Bools = self.places == 1
-        self.tied = bool(self.winning.sum() > 1)
-        # Scenarios that `drop` removed, or that have only metrics of weight zero, are not in play.
-        self.in_play: Bools = np.asarray(~np.isnan(self.declared.combined.value).all(-1))
-        weights = self.scenario_weights(self.recipe) * self.in_play
-        self.weights: Floats = weights / weights.sum()
+    def __init__(self, inputs: Inputs, recipe: Recipe) -> None:
+        super().__init__()
+        self.inputs, self.recipe = inputs, recipe
 
-    def statistics(self, summary: str) -> list[str]:
-        """Each metric's statistic. The median of zeros and ones would hide the rate."""
-        binary = [False] * len(self.bench.specs)
-        if summary == "median":
-            values = self.bench.values
-            binary = list(((values == 0) | (values == 1) | np.isnan(values)).all(axis=(0, 1, 3)))
-        return [
-            metric.statistic or ("mean" if is_binary else summary)
-            for metric, is_binary in zip(self.bench.specs, binary, strict=True)
-        ]
+    def under(self, **options: str) -> Self:
+        """A copy with these options in the recipe."""
+        changed = {c: option for c, option in options.items() if option != getattr(self.recipe, c)}
+        other = self._forgetting(changed)
+        other.recipe = self.recipe.but(**changed)
+        return other
 
-    def runs(self, summary: str) -> Runs:
-        if summary not in self._runs:
-            bench = self.bench
-            self._runs[summary] = Runs(
-                np.ascontiguousarray(bench.runs.transpose(1, 2, 0, 3)),
-                bench.recorded.transpose(1, 2, 0, 3),
-                self.directions,
-                self.statistics(summary),
-                len(bench.methods),
-                bench.reference_rows,
-            )
-        return self._runs[summary]
+    def variants(self, options: Options) -> Iterator[Self]:
+        """Every combination of the options. Each reuses what the one before it has computed."""
+        reads = [name for each in self.stages() for name in each.reads]
+        choices = sorted(options, key=reads.index)
+        pipeline = self
+        for chosen in product(*(options[choice] for choice in choices)):
+            pipeline = pipeline.under(**dict(zip(choices, chosen, strict=True)))
+            yield pipeline
 
-    def scales(self, option: str) -> list[str]:
-        """Each metric's scaling under this option."""
-        specs = self.bench.specs
-        if option != "declared":
-            return [option] * len(specs)
-        unstated = "none" if len(specs) == 1 else "min_max"
-        return [
-            metric.scale
-            if metric.scale and metric.scale != "declared"
-            else ("anchors" if metric.anchors else unstated)
-            for metric in specs
-        ]
+    # Inputs that an analysis may replace.
 
-    def reading(self, recipe: Recipe) -> Reading:
-        unscaled = self.scales(recipe.scale) == ["none"]
-        return Reading(recipe.ties, float(self.directions.sign[0, 0]) if unscaled else 1.0)
+    @stage()
+    def penalty(self) -> Floats:
+        return self.inputs.penalty
 
-    def score_sign(self, recipe: Recipe) -> float:
-        """-1 if this recipe's scores are shown as higher-is-better."""
-        return POOLS[recipe.pool].sign or self.reading(recipe).sign
+    @stage()
+    def anchors(self) -> Floats:
+        return self.inputs.anchors
 
-    def fill(self, recipe: Recipe, summaries: Summaries, penalty: Floats | None = None) -> Losses:
-        return POLICIES[recipe.missing].kernel(
-            summaries, self.penalty if penalty is None else penalty
+    @stage()
+    def replicate_counts(self) -> Floats | None:
+        """How often each run is drawn, in a batch of resamples."""
+        return None
+
+    @stage()
+    def scenario_counts(self) -> Floats | None:
+        """How often each scenario is drawn, in a batch of resamples."""
+        return None
+
+    # The stages, in order.
+
+    @stage("summary")
+    def runs(self) -> Runs:
+        bench = self.inputs.bench
+        return Runs(
+            np.ascontiguousarray(bench.runs.transpose(1, 2, 0, 3)),
+            bench.recorded.transpose(1, 2, 0, 3),
+            self.inputs.directions,
+            self.statistics,
+            len(bench.methods),
+            bench.reference_rows,
         )
 
-    def scale(
-        self, recipe: Recipe, cells: Losses, references: Floats, anchors: Floats | None = None
-    ) -> Losses:
-        best, worst = self.anchors if anchors is None else anchors
-        clip = np.array([[metric.clip] for metric in self.bench.specs])
-        kernels = [SCALES[name].kernel for name in self.scales(recipe.scale)]
-        return scale(
-            cells, kernels, Yardsticks(self.directions.sign, best, worst, clip, references)
-        )
+    @stage("runs", "replicate_counts")
+    def summaries(self) -> Summaries:
+        counts = self.replicate_counts
+        return self.runs.observed if counts is None else self.runs.resampled(counts)
 
-    def stated_metric_weights(self, recipe: Recipe) -> Floats | None:
-        """None if they are derived from the scores."""
-        n = len(self.bench.specs)
-        equal = np.full(n, 1 / n) if recipe.metric_weights == "equal" or n == 1 else None
-        return self.metric_sets.get(recipe.metric_weights, equal)
+    @stage("missing", "summaries", "penalty")
+    def cells(self) -> Losses:
+        return self.policy.kernel(self.summaries, self.penalty)
 
-    @property
-    def sums_metrics(self) -> bool:
-        """Whether the declared recipe adds up scaled losses, with weights that no score moves."""
-        stated = self.stated_metric_weights(self.recipe)
-        return stated is not None and (self.recipe.combine == "weighted_sum" or len(stated) == 1)
+    @stage("scale", "cells", "summaries", "anchors")
+    def scaled(self) -> Losses:
+        sign, (best, worst) = self.inputs.directions.sign, self.anchors
+        yardsticks = Yardsticks(sign, best, worst, self.inputs.clip, self.summaries.references)
+        return scale(self.cells, [each.kernel for each in self.scales], yardsticks)
 
-    def metric_weights(self, recipe: Recipe, scaled: Losses) -> Floats:
-        stated = self.stated_metric_weights(recipe)
+    @stage("metric_weights", "scaled")
+    def metric_shares(self) -> Floats:
+        """(scenario, metric): the metrics' weights, over those that each scenario has."""
+        stated = self.stated_metric_weights
         if stated is None:
-            return derive_weights(recipe.metric_weights, scaled)
-        return over_present(stated, scaled)
+            return derive_weights(self.recipe.metric_weights, self.scaled)
+        return over_present(stated, self.scaled)
 
-    def scenario_weights(self, recipe: Recipe) -> Floats:
-        n = len(self.bench.scenarios)
-        return self.scenario_sets.get(recipe.scenario_weights, np.full(n, 1 / n))
+    @stage("combine", "scaled", "metric_shares")
+    def combined(self) -> Losses:
+        """(scenario, method). Each scenario depends on its own runs alone."""
+        return combine(self.recipe.combine, self.scaled, self.metric_shares)
 
-    def pool(self, recipe: Recipe, combined: Losses, weights: Floats | None = None) -> Losses:
-        """Scores, with NaN for a method that has no value where there is weight."""
-        weights = self.scenario_weights(recipe) if weights is None else weights
-        return pool(recipe.pool, combined, weights, self.reading(recipe))
+    @stage("scenario_weights", "scenario_counts")
+    def scenario_shares(self) -> Floats:
+        n = len(self.inputs.bench.scenarios)
+        stated = self.inputs.scenario_sets.get(self.recipe.scenario_weights, np.full(n, 1 / n))
+        return stated if self.scenario_counts is None else stated * self.scenario_counts
 
-    def combined(self, recipe: Recipe, scaled: Losses) -> Losses:
-        return combine(recipe.combine, scaled, self.metric_weights(recipe, scaled))
+    @stage("ties", "pool", "scale", "combined")
+    def terms(self) -> Losses:
+        """What the pool takes from each scenario: the loss itself, its rank or its log."""
+        return self.pool.terms(self.combined, self.reading)
 
-    def per_scenario(self, recipe: Recipe, summaries: Summaries) -> Losses:
-        """Every stage before pooling. Each scenario depends on its own summaries alone."""
-        cells = self.fill(recipe, summaries)
-        return self.combined(recipe, self.scale(recipe, cells, summaries.references))
+    @stage("pool", "terms", "scenario_shares")
+    def pooled(self) -> Losses:
+        """The scores on the scale of the terms, where noise is tested."""
+        return self.pool.kernel(self.terms, self.scenario_shares)
 
-    def run(self, recipe: Recipe) -> Stages:
-        summaries = self.runs(recipe.summary).observed
-        unmeasured = np.isnan(summaries.loss).all(axis=(0, 2))
-        refuse(unmeasured, "k", "replicate", "a standard deviation needs two runs in a cell")
-        cells = self.fill(recipe, summaries)
-        scaled = self.scale(recipe, cells, summaries.references)
-        weights = self.metric_weights(recipe, scaled)
-        combined = combine(recipe.combine, scaled, weights)
-        scores = require_scores(self.pool(recipe, combined))
-        return Stages(summaries, cells, scaled, weights, combined, scores)
+    @stage("pooled")
+    def scores(self) -> Losses:
+        """NaN for a method that has no value where there is weight."""
+        return from_logs(self.pooled, self.reading) if self.pool.in_logs else self.pooled
 
-    def explain(self, refusal: CannotRun) -> str:
-        """The reason, and the first place that breaks it."""
-        bench = self.bench
-        named = {
-            "m": ("method", bench.methods),
-            "s": ("scenario", bench.scenarios),
-            "k": ("metric", bench.metrics),
-        }
-        first = np.argwhere(refusal.where)[0][refusal.where.ndim - len(refusal.axes) :]
-        at = dict(zip(refusal.axes, first, strict=True))
-        place = ", ".join(
-            f"{noun} {labels[at[axis]]!r}" for axis, (noun, labels) in named.items() if axis in at
-        )
-        return f"{refusal.reason}, which fails for {place}" if place else refusal.reason
+    def complete_scores(self) -> Losses:
+        """The scores, if every method has one."""
+        reason = "a ranking needs a successful run of every method where there is weight"
+        refuse(np.isnan(self.scores.value), "m", "missing", reason)
+        return replace(self.scores, failed=None)
 
-    def names(self, methods: Bools | Ints) -> tuple[str, ...]:
-        """The labels of a mask or of indices."""
-        indices = np.flatnonzero(methods) if methods.dtype == bool else methods
-        return tuple(self.bench.methods[index] for index in indices)
+    # What the recipe's options are like, from their rows.
 
     @property
-    def leaders(self) -> Ints:
-        """The methods that pairwise listings cover, best first."""
-        return self.order[: self.plan.audit.top]
+    def policy(self) -> Policy:
+        return POLICIES[self.recipe.missing]
 
-    def affordable(self, wanted: int, each: float, budget: float, least: int = 1) -> int:
-        """How many of the wanted items, costing `each`, an audit takes on unless `full` is set."""
-        return wanted if self.plan.audit.full else min(wanted, max(least, int(budget / each)))
+    @property
+    def statistics(self) -> list[Statistic]:
+        """Each metric's statistic."""
+        summary = SUMMARIES[self.recipe.summary]
+        for_rates = MEAN if summary.hides_rates else summary
+        return [
+            OF_MEASURES[metric.statistic] if metric.statistic else for_rates if is_rate else summary
+            for metric, is_rate in zip(self.inputs.bench.specs, self.inputs.is_rate, strict=True)
+        ]
 
+    @property
+    def scale_names(self) -> list[str]:
+        return self.inputs.scale_names(self.recipe.scale)
 
-def require_scores(scores: Losses) -> Losses:
-    reason = "a ranking needs a successful run of every method where there is weight"
-    refuse(np.isnan(scores.value), "m", "missing", reason)
-    return replace(scores, failed=None)
+    @property
+    def scales(self) -> list[Scale]:
+        return [SCALES[name] for name in self.scale_names]
 
+    @property
+    def stated_metric_weights(self) -> Floats | None:
+        """None if they are derived from the scores."""
+        option, n = self.recipe.metric_weights, len(self.inputs.bench.specs)
+        if option in self.inputs.metric_sets:
+            return self.inputs.metric_sets[option]
+        return np.full(n, 1 / n) if n == 1 or WEIGHTINGS[option].kernel is None else None
 
-def _column(values: list[float | None]) -> Floats:
-    return np.array(values, dtype=float)[:, None]
+    @property
+    def pool(self) -> Pool:
+        return POOLS[self.recipe.pool]
 
+    @property
+    def reading(self) -> Reading:
+        unscaled = [each.against for each in self.scales] == ["nothing"]
+        sign = float(self.inputs.directions.sign[0, 0]) if unscaled else 1.0
+        return Reading(self.recipe.ties, sign)
 
-def _anchors_as_losses(metric: Metric) -> tuple[float, float]:
-    """The best and the worst. A target's anchors are distances from it."""
-    low, high = metric.anchors or (np.nan, np.nan)
-    return (-high, -low) if metric.better == "higher" else (low, high)
+    @property
+    def score_sign(self) -> float:
+        """-1 if the scores are shown as higher-is-better."""
+        return self.pool.sign or self.reading.sign
+
+    @property
+    def adds_metrics(self) -> bool:
+        """Whether a scenario's loss is a weighted sum of its scaled losses."""
+        return RULES[self.recipe.combine].linear or len(self.inputs.bench.specs) == 1
+
+    @property
+    def linear_in_metrics(self) -> bool:
+        """Whether it is such a sum, with weights that no score moves."""
+        return self.adds_metrics and self.stated_metric_weights is not None
+
+    @property
+    def adds_cells(self) -> bool:
+        """Whether a score is one weighted sum of all the scaled losses."""
+        return self.adds_metrics and self.pool.averages_losses

@@ -10,7 +10,7 @@ from pydantic import (
     model_validator,
 )
 
-from ranklens.core.stages.choices import CHOICES
+from ranklens.core.stages.choices import CHOICES, WEIGHT_CHOICES
 from ranklens.plan.data import Data, MetricPlan, Simulation
 from ranklens.plan.fields import (
     Combine,
@@ -149,7 +149,7 @@ class Plan(PlanTable):
         """The recipe, with weights that it leaves unset settled."""
         weights = {
             choice: getattr(self.recipe, choice) or next(iter(getattr(self, choice)), "equal")
-            for choice in ("metric_weights", "scenario_weights")
+            for choice in WEIGHT_CHOICES
         }
         return self.recipe.but(**weights)
 
@@ -160,7 +160,7 @@ class Plan(PlanTable):
 
     @model_validator(mode="after")
     def _usable_sets(self) -> Self:
-        for choice in ("metric_weights", "scenario_weights"):
+        for choice in WEIGHT_CHOICES:
             for name, stated in getattr(self, choice).items():
                 if name in CHOICES[choice]:
                     raise ValueError(f"[{choice}.{name}] has an option's name. Rename the set.")

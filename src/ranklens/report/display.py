@@ -3,11 +3,11 @@
 import io
 from html import escape
 
-from ranklens.analyses.ranking import RankingRecord
-from ranklens.analyses.results import Result
 from ranklens.report import terminal, views
+from ranklens.results import RankingRecord, Result
 
 _ROWS = 10
+_FOR_MORE = "The attributes hold all{more}; .save('report.html') draws it."
 
 
 def _views(result: Result) -> dict[str, views.View]:
@@ -23,7 +23,7 @@ def as_text(result: Result) -> str:
     page = io.StringIO()
     console = terminal.new_console(file=page, width=80, force_jupyter=False, color_system=None)
     if isinstance(result, RankingRecord):
-        terminal.print_to(console, result)
+        terminal.print_to(console, result, hint=_FOR_MORE)
     else:
         shown = _views(result)
         blocks = [terminal.bullets(type(result).__name__, result.statements)]
@@ -47,3 +47,8 @@ def as_html(result: Result) -> str:
     if isinstance(result, RankingRecord):
         shown = {"ranking": views.ranking_view(result, 30)}
     return page.template("result.html").render(result=result, views=shown)
+
+
+def install() -> None:
+    """Make every result print and show this way."""
+    Result.as_text, Result.as_html = as_text, as_html

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from ranklens.analyses.audit import AuditRecord
-from ranklens.analyses.ranking import RankingRecord
 from ranklens.phrases import printable
 from ranklens.report import views
+from ranklens.results import AuditRecord, RankingRecord
 
 _PAGE_OF_ROWS = 40
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|~&$#@^{}]|^[-+=]|:(?=\S)|(?<=www)\.|(?<=\d)[.)](?= )")
@@ -72,7 +71,7 @@ def as_markdown(result: RankingRecord) -> str:
     verdict = audit.verdict if audit else None
     blocks = [
         f"# {markdown_text(result.title or 'Ranking audit')}",
-        markdown_text(verdict.text if verdict else result.statements[0]),
+        markdown_text(verdict.text if verdict else " ".join(result.said("ranking"))),
     ]
     if verdict:
         rows = [

@@ -7,11 +7,10 @@ import secrets
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from ranklens.analyses.audit import AuditRecord
-from ranklens.analyses.ranking import RankingRecord
 from ranklens.errors import InputError
 from ranklens.mentions import setting
 from ranklens.report import exports
+from ranklens.results import AuditRecord, RankingRecord
 
 Location = str | os.PathLike[str]
 

@@ -8,10 +8,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from ranklens import phrases
-from ranklens.analyses.audit import AuditRecord
-from ranklens.analyses.ranking import RankingRecord
 from ranklens.report import page_tables, views
 from ranklens.report.charts import Chart, as_svg, charts_of, method_colours
+from ranklens.results import AuditRecord, RankingRecord
 
 _MOST_ROWS = 30
 
@@ -50,6 +49,7 @@ def as_html(result: RankingRecord) -> str:
         result=result,
         verdict=audit.verdict if audit else None,
         sections=views.sections(result),
+        sample_sets=next(iter(views.rank_sets(result).values()), None),
         size=views.size_text(result),
         section_titles=views.SECTION_TITLES,
         check_titles=views.CHECK_TITLES,

@@ -6,16 +6,18 @@ from typing import Any
 import polars as pl
 
 from ranklens import phrases
-from ranklens.analyses.audit import AuditRecord
-from ranklens.analyses.choices import Choices
-from ranklens.analyses.failures import Failures
-from ranklens.analyses.influence import Influence
-from ranklens.analyses.ranking import RankingRecord
-from ranklens.analyses.significance import Significance
-from ranklens.analyses.traits import describe_level
-from ranklens.analyses.weights import Weights
 from ranklens.report import views
 from ranklens.report.views import View
+from ranklens.results import (
+    AuditRecord,
+    Choices,
+    Failures,
+    Influence,
+    RankingRecord,
+    Significance,
+    Weights,
+)
+from ranklens.wording.weights import describe_level
 
 Named = Iterator[tuple[str, View]]
 _CAN_WIN = {True: "yes", False: "no", None: "not found"}

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ranklens.benchmark import Benchmark, Metric, UnknownDirection
-from ranklens.core.stages.choices import CHOICES
+from ranklens.core.stages.choices import CHOICES, WEIGHT_CHOICES
 from ranklens.errors import InputError
 from ranklens.mentions import setting
 from ranklens.phrases import printable
@@ -97,7 +97,7 @@ def _lines(bench: Benchmark, undecided: list[str], folder: Path) -> Iterator[str
         yield from _comment(f"{meaning}: {', '.join(CHOICES[choice])}")
         option = getattr(plan.declared_recipe, choice)
         # Stating "equal" would silently overrule a set that is added above.
-        unset = choice.endswith("_weights") and option == "equal" and not getattr(plan, choice)
+        unset = choice in WEIGHT_CHOICES and option == "equal" and not getattr(plan, choice)
         yield f"{'# ' if unset else ''}{choice} = {_toml(option)}"
     yield "\n[alternatives] # each list replaces the options that an audit tries by default"
     for choice, options in CHOICES.items():

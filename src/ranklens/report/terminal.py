@@ -10,13 +10,13 @@ from rich.table import Table
 from rich.text import Text
 
 from ranklens import phrases
-from ranklens.analyses.audit import AuditRecord
-from ranklens.analyses.ranking import RankingRecord
-from ranklens.analyses.verdict import Verdict
 from ranklens.report import views
 from ranklens.report.views import View
+from ranklens.results import AuditRecord, RankingRecord, Verdict
+from ranklens.results.base import DETAIL, Statement
 
 _MOST_STATEMENTS = 5
+_FLAGS_FOR_MORE = "--details prints all{more}; --out report.html draws it."
 _STATUS_STYLES = {"holds": "green", "fails": "bold red", "not_applicable": "dim"}
 _MARKS = {"holds": "holds", "fails": "FAILS", "not_applicable": "n/a"}
 # The conditions of any ranking, which are shown together as one paragraph.
@@ -38,14 +38,23 @@ def show(result: RankingRecord, *, details: bool = False, checks_only: bool = Fa
 
 
 def print_to(
-    console: Console, result: RankingRecord, *, details: bool = False, checks_only: bool = False
+    console: Console,
+    result: RankingRecord,
+    *,
+    details: bool = False,
+    checks_only: bool = False,
+    hint: str = _FLAGS_FOR_MORE,
 ) -> None:
     verdict = result.verdict if isinstance(result, AuditRecord) else None
     if verdict and checks_only:
-        blocks = [text(result.statements[0], "bold"), _checks(verdict), _outcome(verdict)]
-        blocks += [_notes(result, details=False)]
+        blocks = [
+            text(" ".join(result.said("ranking")), "bold"),
+            _checks(verdict),
+            _outcome(verdict),
+        ]
+        blocks += [_notes(result, False, hint)]
     else:
-        blocks = list(_blocks(result, verdict, details, console.width))
+        blocks = list(_blocks(result, verdict, details, console.width, hint))
     print_blocks(console, blocks)
 
 
@@ -63,14 +72,13 @@ def print_blocks(console: Console, blocks: Iterable[RenderableType]) -> None:
 
 
 def _blocks(
-    result: RankingRecord, verdict: Verdict | None, details: bool, width: int
+    result: RankingRecord, verdict: Verdict | None, details: bool, width: int, hint: str
 ) -> Iterator[RenderableType]:
     is_audit = isinstance(result, AuditRecord)
-    answer = text(verdict.text if verdict else result.statements[0])
-    answer.highlight_words([phrases.printable(result.statements[0])], "bold")
-    yield answer
+    yield _paragraph((verdict or result).sentences)
     if verdict:
         yield _checks(verdict) if details else _tally(verdict)
+    yield from (text(f.message) for f in result.findings if f.code == "from_column_names")
     n_rows = result.shape.methods if details else 8 if is_audit else 20
     yield table(views.ranking_view(result, n_rows, n_sets=2 if details else 1))
     if result.shape.scenarios > 1:
@@ -83,26 +91,23 @@ def _blocks(
             yield bullets(views.SECTION_TITLES[name], part.statements)
     elif isinstance(result, AuditRecord):
         yield bullets("What it would take", _key_statements(result))
-    yield _notes(result, details)
+    yield _notes(result, details, hint)
+
+
+def _paragraph(sentences: Sequence[Statement]) -> Text:
+    parts = (text(each.text, "bold" if each.priority == 0 else "") for each in sentences)
+    return Text(" ", overflow="fold").join(parts)
 
 
 def _key_statements(audit: AuditRecord) -> list[str]:
     """The most telling of what the verdict has not said, in the order of the sections."""
-    weights, variance, both = audit.weights, audit.variance, audit.score_vs_rank
-    offers: list[tuple[int, Sequence[str]]] = []
-    if weights:
-        for flips in filter(None, (weights.scenario, weights.metric)):
-            offers += [(0, flips.key_statements[:1]), (2, flips.key_statements[1:])]
-        offers.append((1, weights.trait_statements))
-    offers += [(1, part.statements) for part in (audit.scaling, audit.influence) if part]
-    if both and both.score_winners != both.rank_winners:
-        offers.append((0, [" ".join(both.statements)]))
-    if variance:
-        splits = ((3, variance.overall), (0, variance.by_scenario))
-        offers += [(priority, split.statements) for priority, split in splits if split]
-    offers = [offer for offer in offers if offer[1]]
-    chosen = sorted(offers, key=lambda offer: offer[0])[:_MOST_STATEMENTS]
-    return [offer[1][0] for offer in offers if offer in chosen]
+    sections = (audit.weights, audit.scaling, audit.influence, audit.score_vs_rank, audit.variance)
+    by_id: dict[str, list[Statement]] = {}
+    for each in (each for part in sections if part for each in part.sentences):
+        if each.priority < DETAIL:
+            by_id.setdefault(each.id, []).append(each)
+    chosen = sorted(by_id, key=lambda name: by_id[name][0].priority)[:_MOST_STATEMENTS]
+    return [" ".join(each.text for each in by_id[name]) for name in by_id if name in chosen]
 
 
 def bullets(title: str, statements: Iterable[str]) -> RenderableType:
@@ -175,7 +180,7 @@ def _outcome(verdict: Verdict) -> Text:
     return Text("A required check fails.", _STATUS_STYLES["fails"])
 
 
-def _notes(result: RankingRecord, details: bool) -> RenderableType:
+def _notes(result: RankingRecord, details: bool, hint: str) -> RenderableType:
     grid = Table.grid(padding=(0, 1))
     grid.add_column(no_wrap=True, style="bold")
     grid.add_column(overflow="fold")
@@ -199,5 +204,5 @@ def _notes(result: RankingRecord, details: bool) -> RenderableType:
             grid.add_row("Note", text(note.message))
     else:
         more = f" and {phrases.count(len(notes), 'more note')}" if notes else ""
-        grid.add_row("More", f"--details prints all{more}; --out report.html draws it.")
+        grid.add_row("More", hint.format(more=more))
     return grid

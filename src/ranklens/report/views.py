@@ -6,11 +6,8 @@ from dataclasses import dataclass
 import polars as pl
 
 from ranklens import phrases
-from ranklens.analyses.audit import AuditRecord
-from ranklens.analyses.ranking import RankingRecord
-from ranklens.analyses.results import Result
-from ranklens.analyses.uncertainty import RankSets
 from ranklens.plan import SECTIONS
+from ranklens.results import AuditRecord, RankingRecord, RankSets, Result
 
 CHECK_TITLES = {
     "weights": "Weights",

@@ -1,18 +1,13 @@
 """From replicates to cells. A cell is a statistic of its runs under integer weights."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from ranklens.core.arrays import Bools, Floats, Ints, average, divide, zero_filled
-from ranklens.core.options import Option
-
-SUMMARIES = {
-    "mean": Option("mean", "the mean of the replicates", alternative=True),
-    "median": Option("median", "the median of the replicates", alternative=True),
-}
+from ranklens.core.arrays import Bools, Floats, average, divide
+from ranklens.core.stages.summaries import Sample, Statistic, median_ends
 
 
 @dataclass(frozen=True)
@@ -75,81 +70,57 @@ class Runs:
         values: Floats,
         recorded: Bools,
         directions: Directions,
-        statistics: Sequence[str],
+        statistics: Sequence[Statistic],
         n_ranked: int,
         references: Sequence[int],
     ) -> None:
         self.values, self.directions = values, directions
-        self.statistics = np.array(statistics)[:, None]
+        self.statistics = tuple(statistics)
         self.n_ranked, self.references = n_ranked, list(references)
         self.succeeded = ~np.isnan(values)
         self.failed = recorded & ~self.succeeded
         self.n, self.n_failed = self.succeeded.sum(-1), self.failed.sum(-1)
-        self.raw, failed_share, ends = self._statistic(lambda each: each.sum(-1), None)
-        size = average(np.abs(values))[..., 0]
-        size = np.where(np.isin(self.statistics, ("median", "root_mean")), np.abs(self.raw), size)
+        self.raw, failed_share, ends = self._summarise(Sample(values))
+        own_size = np.array([[statistic.sized_by_itself] for statistic in statistics])
+        size = np.where(own_size, np.abs(self.raw), average(np.abs(values))[..., 0])
         self.size = np.fmax(size, np.abs(directions.target))
         self._observed = (self.raw, failed_share, ends)
         self.observed = self._summaries(*self._observed)
 
     def resampled(self, counts: Floats) -> Summaries:
         """`counts` is (resample, scenario, method, replicate), with one method if paired."""
-
-        def total(each: Any) -> Floats:
-            if counts.shape[2] == 1:
-                summed = np.einsum("bsr,skmr->bskm", counts[:, :, 0], each, optimize=True)
-            else:
-                summed = np.einsum("bsmr,skmr->bskm", counts, each, optimize=True)
-            return np.ascontiguousarray(summed)
-
-        return self._or_observed(*self._statistic(total, counts))
+        return self._or_observed(*self._summarise(Sample(self.values, counts=counts)))
 
     def leaving_out(self, replicates: slice) -> Summaries:
-        """One batch item for each of these replicates, without it. Not for medians."""
-
-        def total(each: Any) -> Floats:
-            return np.asarray(each.sum(-1) - np.moveaxis(each[..., replicates], -1, 0))
-
-        return self._or_observed(*self._statistic(total, None))
+        """One batch item for each of these replicates, without it."""
+        return self._or_observed(*self._summarise(Sample(self.values, left_out=replicates)))
 
     def standard_errors(self) -> Floats:
-        """Monte Carlo errors of the observed cells. NaN for a median or a single run."""
+        """Monte Carlo errors of the observed cells. NaN without a formula, or for a single run."""
         scaled = divide(self.values, np.abs(self.size)[..., None], 0.0)
         variance = average((scaled - average(scaled)) ** 2)[..., 0]
         variance[self.n < 2] = np.nan
-        of_mean = np.sqrt(divide(variance, self.n - 1)) * self.size
-        by_statistic = {
-            "mean": of_mean,
-            "proportion": np.sqrt(divide(variance, self.n)) * self.size,
-            "root_mean": divide(of_mean, 2 * self.raw, 0.0),
-            "sd": divide(self.raw, np.sqrt(2.0 * np.maximum(self.n - 1, 0))),
-        }
-        chosen = [self.statistics == name for name in by_statistic]
-        return np.select(chosen, list(by_statistic.values()), np.nan)
+        errors = np.full(self.raw.shape, np.nan)
+        for metric, statistic in enumerate(self.statistics):
+            if statistic.error:
+                parts = (self.raw, variance, self.size, self.n)
+                errors[:, metric] = statistic.error(*(part[:, metric] for part in parts))
+        return errors
 
-    def _statistic(
-        self, total: Callable[[Any], Floats], counts: Floats | None
-    ) -> tuple[Floats, Floats, Floats | None]:
-        n = total(self.succeeded) if counts is None or not self.succeeded.all() else self.n
-        raw = divide(total(zero_filled(self.values)), n)
-        n_failed = total(self.failed) if self.n_failed.any() else np.zeros(raw.shape)
-        if (root := self.statistics == "root_mean").any():
-            raw = np.where(root, np.sqrt(np.abs(raw)), raw)
-        if (spread := self.statistics == "sd").any():
-            centred = np.where(
-                spread[..., None], zero_filled(self.values - average(self.values)), 0
-            )
-            squares = total(centred**2) - divide(total(centred) ** 2, n)
-            raw = np.where(spread, np.sqrt(np.abs(divide(squares, n - 1))), raw)
+    def _summarise(self, sample: Sample) -> tuple[Floats, Floats, Floats | None]:
+        n = sample.n
+        raw = np.empty(sample.shape)
+        n_failed = sample.total(self.failed) if self.n_failed.any() else np.zeros(raw.shape)
         ends = None
-        if (middle := self.statistics[:, 0] == "median").any():
-            ends = np.full((4, *raw.shape), np.nan)
-            sign = self.directions.sign[middle]
-            median, ends[..., middle, :] = _medians(
-                sign[..., None] * self.values[:, middle], n_failed[..., middle, :], counts
-            )
-            raw[..., middle, :] = sign * median
-            ends[..., ~np.isnan(self.directions.target[:, 0]), :] = np.nan
+        for statistic in dict.fromkeys(self.statistics):
+            metrics = np.array([each is statistic for each in self.statistics])
+            part = sample.of_metrics(metrics)
+            raw[..., metrics, :] = statistic.kernel(part)
+            if statistic.is_middle:
+                losses = replace(part, values=self.directions.sign[metrics, None] * part.values)
+                ends = np.full((4, *raw.shape), np.nan)
+                ends[..., metrics, :] = median_ends(losses, n_failed[..., metrics, :])
+                ends[..., ~np.isnan(self.directions.target[:, 0]), :] = np.nan
         return raw, divide(n_failed, n + n_failed), ends
 
     def _or_observed(self, raw: Floats, failed_share: Floats, ends: Floats | None) -> Summaries:
@@ -168,28 +139,3 @@ class Runs:
         size = np.fmax(self.size, np.abs(loss))
         everyone = Summaries(loss, size, failed_share, loss[..., self.references], ends)
         return everyone.of_methods(slice(self.n_ranked))
-
-
-def _medians(values: Floats, n_failed: Floats, counts: Floats | None) -> tuple[Floats, Floats]:
-    order = np.argsort(values, axis=-1)
-    ordered = np.take_along_axis(values, order, axis=-1)
-    weights: Any = ~np.isnan(ordered)
-    if counts is not None:
-        drawn = counts.astype(np.int32)[:, :, None]
-        weights = np.take_along_axis(drawn, order[None], axis=-1) * weights
-        ordered = ordered[None]
-    reached = np.cumsum(weights, axis=-1, dtype=np.int32)
-    n = reached[..., -1]
-
-    def smallest(k: Ints) -> Floats:
-        place = np.minimum(np.count_nonzero(reached < k[..., None], axis=-1), values.shape[-1] - 1)
-        value = np.take_along_axis(ordered, place[..., None], axis=-1)[..., 0]
-        return np.where(k < 1, -np.inf, np.where(k > n, np.inf, value))
-
-    low, high = smallest((n + 1) // 2), smallest(n // 2 + 1)
-    median = (np.where(n > 0, low, np.nan) + high) / 2
-    if not n_failed.any():
-        return median, np.stack([low, low, high, high])
-    fills = n_failed.astype(np.int32)
-    middles = ((n + fills + 1) // 2, (n + fills) // 2 + 1)
-    return median, np.stack([smallest(k - less) for k in middles for less in (fills, 0)])

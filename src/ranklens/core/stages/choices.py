@@ -1,15 +1,15 @@
-"""Every choice and its options, in the order of the pipeline. The first option is the default."""
+"""Every choice and its options. The first option is the default."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from ranklens.core.losses import TIES
 from ranklens.core.options import Option
-from ranklens.core.stages.cells import SUMMARIES
 from ranklens.core.stages.combining import RULES
 from ranklens.core.stages.failures import POLICIES
 from ranklens.core.stages.pooling import POOLS
 from ranklens.core.stages.scaling import SCALES
+from ranklens.core.stages.summaries import SUMMARIES
 from ranklens.core.stages.weighting import WEIGHTINGS
 
 CHOICES: Mapping[str, Mapping[str, Option[Any]]] = {
@@ -22,3 +22,5 @@ CHOICES: Mapping[str, Mapping[str, Option[Any]]] = {
     "pool": POOLS,
     "ties": TIES,
 }
+# These also take the name of a set of stated weights.
+WEIGHT_CHOICES = ("metric_weights", "scenario_weights")

@@ -6,6 +6,7 @@ join methods that stand far from a diverged one.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -103,12 +104,28 @@ def _comet(losses: Losses, weights: Floats) -> Losses:
     return Losses(value, weigh((weights > 0).astype(float), zero_filled(losses.size)))
 
 
-RULES: dict[str, Option[Callable[[Losses, Floats], Losses]]] = {
-    "weighted_sum": Option(mean_loss, "a weighted sum", alternative=True),
-    "topsis": Option(_topsis, "distance from the best and the worst (TOPSIS)", alternative=True),
-    "vikor": Option(_vikor, "their total and largest shortfall (VIKOR)", alternative=True),
-    "promethee_ii": Option(_promethee_ii, "their weighted ranks (PROMETHEE II)", alternative=True),
-    "comet": Option(_comet, "interpolating ranked extremes (COMET)"),
+def _comet_cost(n_metrics: int, n_methods: int) -> int:
+    corners: int = 2**n_metrics if n_metrics <= MOST_COMET_METRICS else 0
+    return corners + n_methods * int(corners**0.5)
+
+
+@dataclass(frozen=True)
+class Rule(Option[Callable[[Losses, Floats], Losses]]):
+    # The array elements it needs beyond one scenario's losses, given the metrics and methods.
+    extra_cost: Callable[[int, int], int] = lambda n_metrics, n_methods: 0
+
+    @property
+    def linear(self) -> bool:
+        """Only a linear rule can combine a method that lacks some of the metrics."""
+        return self.kernel is mean_loss
+
+
+RULES = {
+    "weighted_sum": Rule(mean_loss, "a weighted sum", alternative=True),
+    "topsis": Rule(_topsis, "distance from the best and the worst (TOPSIS)", alternative=True),
+    "vikor": Rule(_vikor, "their total and largest shortfall (VIKOR)", alternative=True),
+    "promethee_ii": Rule(_promethee_ii, "their weighted ranks (PROMETHEE II)", alternative=True),
+    "comet": Rule(_comet, "interpolating ranked extremes (COMET)", extra_cost=_comet_cost),
 }
 
 
@@ -126,7 +143,7 @@ def combine(rule: str, losses: Losses, weights: Floats) -> Losses:
         return only.broadcast_to(shape)
     weights = over_present(weights, losses)
     missing = np.isnan(losses.value)
-    if rule != "weighted_sum" and missing.any():
+    if not RULES[rule].linear and missing.any():
         lacking = missing & ~missing.all(-1, keepdims=True) & ~missing.all(-2, keepdims=True)
         refuse(lacking, "skm", "combine", f"{rule} needs every metric for every method")
     combined = RULES[rule].kernel(losses, weights)

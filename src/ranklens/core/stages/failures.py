@@ -1,6 +1,8 @@
 """What a failed run counts as. A metric that nobody has in a scenario is absent, not failed."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -23,8 +25,9 @@ def cells_with_failures(cells: Summaries) -> Bools:
     return empty_cells(cells) | ((cells.failed_share > 0) & ~np.isnan(cells.loss))
 
 
-def _filled(cells: Summaries, fill: Floats) -> Losses:
-    empty, affected = empty_cells(cells), cells_with_failures(cells)
+def _filled(cells: Summaries, fill: Floats, empty_ranks_last: bool = False) -> Losses:
+    empty = empty_cells(cells)
+    affected = empty | ((cells.failed_share > 0) & ~np.isnan(cells.loss))
     if not affected.any():
         return Losses(cells.loss, cells.size)
     share = cells.failed_share
@@ -38,12 +41,12 @@ def _filled(cells: Summaries, fill: Floats) -> Losses:
     return Losses(
         np.where(empty, fill, np.where(affected, value, cells.loss)),
         np.where(empty, np.abs(fill), np.where(affected, size, cells.size)),
+        empty if empty_ranks_last and empty.any() else None,
     )
 
 
 def _worst(cells: Summaries, _: Floats) -> Losses:
-    filled, empty = _filled(cells, highest(cells.loss)), empty_cells(cells)
-    return Losses(filled.value, filled.size, empty if empty.any() else None)
+    return _filled(cells, highest(cells.loss), empty_ranks_last=True)
 
 
 def _skip(cells: Summaries, _: Floats) -> Losses:
@@ -70,16 +73,29 @@ def _error(cells: Summaries, penalty: Floats) -> Losses:
     return _skip(cells, penalty)
 
 
-POLICIES: dict[str, Option[Callable[[Summaries, Floats], Losses]]] = {
-    "worst": Option(
-        _worst, "a failed run counts as the worst method's result in its scenario", alternative=True
+@dataclass(frozen=True)
+class Policy(Option[Callable[[Summaries, Floats], Losses]]):
+    # Where the values of failed runs come from, if they are given any.
+    fills_from: Literal["rivals", "plan"] | None = None
+    drops_scenarios: bool = False
+
+
+POLICIES = {
+    "worst": Policy(
+        _worst,
+        "a failed run counts as the worst method's result in its scenario",
+        alternative=True,
+        fills_from="rivals",
     ),
-    "skip": Option(_skip, "failed runs are left out", alternative=True),
-    "drop": Option(
+    "skip": Policy(_skip, "failed runs are left out", alternative=True),
+    "drop": Policy(
         _drop,
         "failed runs and scenarios where a method wholly failed are left out",
         alternative=True,
+        drops_scenarios=True,
     ),
-    "penalty": Option(_penalty, "a failed run counts as the metric's stated penalty"),
-    "error": Option(_error, "a failed run is an error"),
+    "penalty": Policy(
+        _penalty, "a failed run counts as the metric's stated penalty", fills_from="plan"
+    ),
+    "error": Policy(_error, "a failed run is an error"),
 }

@@ -1,6 +1,6 @@
 """Rules that pool the scenarios: losses (..., scenario, method) and weights (..., scenario).
 
-Every score is a loss; those that count wins are negated, and shown with `Pooling.sign`.
+Every score is a loss; those that count wins are negated, and shown with `Pool.sign`.
 """
 
 from collections.abc import Callable
@@ -28,20 +28,35 @@ class Reading:
     sign: float = 1.0
 
 
+def _unchanged(losses: Losses, _: Reading) -> Losses:
+    return losses
+
+
 @dataclass(frozen=True)
-class Pooling(Option[Callable[[Losses, Floats], Losses]]):
+class Pool(Option[Callable[[Losses, Floats], Losses]]):
     """The kernel pools `terms`. A pool whose kernel is `mean_loss` is linear in the weights."""
 
-    terms: Callable[[Losses, Reading], Losses] = lambda losses, _: losses
+    terms: Callable[[Losses, Reading], Losses] = _unchanged
     in_logs: bool = False
     # Set where the score counts ranks (1) or wins (-1), and so depends on the rivals.
     sign: float | None = None
     # Set where a lucky lead looks steady under resampling, so that a test of it needs support.
     saturates: bool = False
+    # How many array elements the kernel touches for each term, given the number of methods.
+    cost: Callable[[int], int] = lambda n_methods: 1
 
     @property
     def linear(self) -> bool:
         return self.kernel is mean_loss
+
+    @property
+    def averages_losses(self) -> bool:
+        """Whether the score is the weighted mean of the losses themselves, not of ranks or logs."""
+        return self.linear and self.terms is _unchanged
+
+    @property
+    def depends_on_rivals(self) -> bool:
+        return self.sign is not None
 
 
 def _logs(losses: Losses, reading: Reading) -> Losses:
@@ -117,27 +132,28 @@ def _copeland(places: Losses, weights: Floats) -> Losses:
 
 
 POOLS = {
-    "mean": Pooling(mean_loss, "the mean", alternative=True),
-    "median": Pooling(_median, "the median", alternative=True),
-    "geometric_mean": Pooling(mean_loss, "the geometric mean", terms=_logs, in_logs=True),
-    "trimmed_mean": Pooling(_trimmed_mean, "the mean of the middle half"),
-    "worst_case": Pooling(_worst_case, "the worst case", saturates=True),
-    "mean_rank": Pooling(mean_loss, "the mean rank", alternative=True, terms=_ranks, sign=1),
-    "win_rate": Pooling(mean_loss, "the share of rivals beaten", terms=_rivals_beaten, sign=-1),
-    "copeland": Pooling(
-        _copeland, "the number of rivals beaten by majority", terms=_ranks, sign=-1, saturates=True
+    "mean": Pool(mean_loss, "the mean", alternative=True),
+    "median": Pool(_median, "the median", alternative=True),
+    "geometric_mean": Pool(mean_loss, "the geometric mean", terms=_logs, in_logs=True),
+    "trimmed_mean": Pool(_trimmed_mean, "the mean of the middle half"),
+    "worst_case": Pool(_worst_case, "the worst case", saturates=True),
+    "mean_rank": Pool(mean_loss, "the mean rank", alternative=True, terms=_ranks, sign=1),
+    "win_rate": Pool(mean_loss, "the share of rivals beaten", terms=_rivals_beaten, sign=-1),
+    "copeland": Pool(
+        _copeland,
+        "the number of rivals beaten by majority",
+        terms=_ranks,
+        sign=-1,
+        saturates=True,
+        cost=lambda n_methods: n_methods,
     ),
 }
 
 
-def pool(name: str, losses: Losses, weights: Floats, reading: Reading) -> Losses:
-    """Scores (..., method). NaN for a method that has no value where there is weight."""
-    rule = POOLS[name]
-    scores = rule.kernel(rule.terms(losses, reading), weights)
-    if not rule.in_logs:
-        return scores
-    value = reading.sign * np.exp(reading.sign * scores.value)
-    return Losses(value, np.abs(value) * scores.size)
+def from_logs(pooled: Losses, reading: Reading) -> Losses:
+    """A score that was pooled in logs, back in its own units."""
+    value = reading.sign * np.exp(reading.sign * pooled.value)
+    return Losses(value, np.abs(value) * pooled.size)
 
 
 def means_without_each(terms: Losses, weights: Floats) -> Losses:

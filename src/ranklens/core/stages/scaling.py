@@ -33,10 +33,21 @@ ScaleKernel = Callable[[Losses, Yardsticks], Losses]
 
 
 @dataclass(frozen=True)
-class Scaling(Option[ScaleKernel]):
+class Scale(Option[ScaleKernel]):
     # Which rivals can change a method's scaled loss.
     depends_on: Literal["nobody", "extremes", "everyone"] = "nobody"
     needs_positive: bool = False
+    # What a value is measured against. "nothing" keeps its units, and "ranks" only its order.
+    against: Literal["nothing", "anchors", "references", "one reference", "spread", "ranks"] = (
+        "spread"
+    )
+    # Set if different values can come out equal beside an extreme outlier.
+    can_join: bool = False
+
+    @property
+    def has_fixed_range(self) -> bool:
+        """Whether 0 and 1 stand for given values, which a result can lie beyond."""
+        return self.against in ("anchors", "references")
 
 
 def between(cells: Losses, best: Floats, worst: Floats) -> Losses:
@@ -132,31 +143,37 @@ def _zscore(cells: Losses, given: Yardsticks) -> Losses:
 
 
 SCALES = {
-    "none": Scaling(_none, "unscaled"),
-    "anchors": Scaling(_anchors, "scaled between fixed anchors"),
-    "reference_range": Scaling(_reference_range, "scaled to the range of the reference methods"),
-    "ratio": Scaling(_ratio, "as a ratio to the reference method", needs_positive=True),
-    "min_max": Scaling(
+    "none": Scale(_none, "unscaled", against="nothing"),
+    "anchors": Scale(_anchors, "scaled between fixed anchors", against="anchors"),
+    "reference_range": Scale(
+        _reference_range, "scaled to the range of the reference methods", against="references"
+    ),
+    "ratio": Scale(
+        _ratio, "as a ratio to the reference method", needs_positive=True, against="one reference"
+    ),
+    "min_max": Scale(
         _min_max,
         "scaled from each scenario's best to its worst",
         alternative=True,
         depends_on="extremes",
     ),
-    "log_min_max": Scaling(
+    "log_min_max": Scale(
         _log_min_max,
         "in logs, scaled from each scenario's best to its worst",
         depends_on="extremes",
         needs_positive=True,
     ),
-    "zscore": Scaling(
+    "zscore": Scale(
         _zscore,
         "turned into z-scores within each scenario",
+        can_join=True,
         alternative=True,
         depends_on="everyone",
     ),
-    "rank": Scaling(
+    "rank": Scale(
         lambda cells, _: rank_fraction(cells),
         "ranked within each scenario",
+        against="ranks",
         alternative=True,
         depends_on="everyone",
     ),

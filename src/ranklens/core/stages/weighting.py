@@ -9,10 +9,6 @@ from ranklens.core.losses import TOLERANCE, Losses
 from ranklens.core.options import Option, refuse
 
 
-def _equal(losses: Floats) -> Floats:
-    return np.ones(losses.shape[:-1])
-
-
 def _entropy(losses: Floats) -> Floats:
     # 1 + Σ p ln p / ln n, rewritten in q = n p so that a nearly constant column keeps its digits.
     mean = average(losses)
@@ -44,8 +40,9 @@ def _merec(losses: Floats) -> Floats:
     return np.asarray(-np.log1p(-gain / (1 + gain.sum(-2, keepdims=True))).sum(-1))
 
 
-WEIGHTINGS: dict[str, Option[Callable[[Floats], Floats]]] = {
-    "equal": Option(_equal, "equal weights", alternative=True),
+# A weighting without a kernel does not look at the scores.
+WEIGHTINGS: dict[str, Option[Callable[[Floats], Floats] | None]] = {
+    "equal": Option(None, "equal weights", alternative=True),
     "entropy": Option(
         _entropy, "weights by how uneven their scores are (entropy)", alternative=True
     ),
@@ -61,9 +58,10 @@ def derive_weights(name: str, losses: Losses) -> Floats:
     """(..., scenario, metric), summing to one over the metrics present in each scenario."""
     best, worst = lowest(losses.value)[..., 0], highest(losses.value)[..., 0]
     weights = present = (~np.isnan(best)).astype(float)
-    if name != "equal" and losses.value.shape[-2] > 1:
+    kernel = WEIGHTINGS[name].kernel
+    if kernel is not None and losses.value.shape[-2] > 1:
         negative = losses.value > 1 + TOLERANCE * losses.size
         refuse(negative, "skm", "metric_weights", f"{name} needs scaled losses of at most 1")
-        derived = np.where(worst > best, WEIGHTINGS[name].kernel(losses.value), 0.0)
+        derived = np.where(worst > best, kernel(losses.value), 0.0)
         weights = np.where(derived.sum(-1, keepdims=True) > 0, derived, present)
     return divide(weights, weights.sum(-1, keepdims=True), 0.0)

@@ -10,7 +10,7 @@ from ranklens.core.arrays import Floats, Ints
 from ranklens.core.chunks import chunked_map
 from ranklens.core.losses import Losses, ranks
 from ranklens.core.options import where_possible
-from ranklens.core.stages.combining import MOST_COMET_METRICS, RULES, combine
+from ranklens.core.stages.combining import RULES, combine
 from ranklens.core.stages.weighting import WEIGHTINGS, derive_weights
 from ranklens.core.stats.variance import complete_grid
 
@@ -33,8 +33,8 @@ def rank_factorial(
 ) -> Factorial:
     """`losses` is (scenario, metric, method). `unusable` gives scenarios known to fail, and why."""
     n_scenarios, n_metrics, n_methods = losses.value.shape
-    corners = 2**n_metrics if "comet" in rules and n_metrics <= MOST_COMET_METRICS else 0
-    cost = len(weightings) * (n_metrics * n_methods + corners + n_methods * int(corners**0.5))
+    extra = max(RULES[rule].extra_cost(n_metrics, n_methods) for rule in rules)
+    cost = len(weightings) * (n_metrics * n_methods + extra)
     compute = partial(_chunk, losses, weightings, rules)
     parts = list(chunked_map("Ranking each scenario", compute, n_scenarios, cost))
     grid, why = (np.concatenate(arrays, axis=2) for arrays in zip(*parts, strict=True))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, Ints, divide, highest
 from ranklens.core.chunks import chunked_map
-from ranklens.core.losses import TOLERANCE, Losses, difference, ranks, winners
+from ranklens.core.losses import TOLERANCE, Losses, difference, ranks
 
 
 @dataclass(frozen=True)
@@ -72,14 +72,13 @@ def acceptability(
 
 
 def nearest_flipping_draws(
-    score: Callable[[Floats], Losses], weights: Floats, winner: int, n_draws: int, cost: int
+    flips: Callable[[Floats], Bools], weights: Floats, n_draws: int, cost: int
 ) -> Floats:
-    """Up to eight random weights (draw, label) under which the winner is not alone in front."""
+    """Up to eight random weights (draw, label) for which `flips` is true."""
 
     def flipping(chunk: slice, rng: np.random.Generator) -> Floats:
         draws = from_logs(dirichlet_logs(rng, 2 * weights, chunk.stop - chunk.start))
-        leading = winners(score(draws))
-        return np.asarray(draws[leading.sum(1) > leading[:, winner]])
+        return np.asarray(draws[flips(draws)])
 
     draws = np.concatenate(list(chunked_map("Probing weights", flipping, n_draws, cost)))
     return np.asarray(draws[np.argsort(np.abs(draws - weights).sum(1))[:8]])

@@ -3,7 +3,6 @@
 import math
 
 from ranklens import phrases
-from ranklens.analyses.audit import AuditRecord
 from ranklens.report import views
 from ranklens.report.charts.standings import pixels, side_labels
 from ranklens.report.charts.style import (
@@ -20,6 +19,7 @@ from ranklens.report.charts.style import (
     whole_ticks,
     wrapped,
 )
+from ranklens.results import AuditRecord
 
 _WIDTH, _BAR_STEP, _MOST_METHODS = 240, 8, 20
 

@@ -5,11 +5,10 @@ from threading import Thread
 
 import vl_convert
 
-from ranklens.analyses.audit import AuditRecord
-from ranklens.analyses.ranking import RankingRecord
 from ranklens.report.charts import sensitivity, standings
 from ranklens.report.charts.critical_difference import critical_difference_chart
 from ranklens.report.charts.style import Chart, layer
+from ranklens.results import AuditRecord, RankingRecord
 
 _PNG_DOTS_PER_INCH = 300
 

@@ -6,9 +6,6 @@ from random import Random
 import polars as pl
 
 from ranklens import phrases
-from ranklens.analyses.audit import AuditRecord
-from ranklens.analyses.shares import Shares
-from ranklens.analyses.weights import WeightFlips
 from ranklens.report import views
 from ranklens.report.charts.standings import heatmap
 from ranklens.report.charts.style import (
@@ -27,6 +24,7 @@ from ranklens.report.charts.style import (
     whole_ticks,
     wrapped,
 )
+from ranklens.results import AuditRecord, Shares, WeightFlips
 
 _MOST_RECIPES = 180
 _PERCENT = {"format": "%", "tickCount": 5}
@@ -111,7 +109,7 @@ def specification_chart(audit: AuditRecord) -> Chart | None:
         "rank",
         pl.col("winners").list.len(),
         "first",
-        *reversed(choices.options),
+        *reversed(list(choices.options)),
         maintain_order=True,
     )
     # A regular stride would fall into step with the options, and skip some altogether.

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 import polars as pl
 
 from ranklens import phrases
-from ranklens.analyses.audit import AuditRecord
-from ranklens.analyses.ranking import RankingRecord
 from ranklens.report import views
 from ranklens.report.charts.style import (
     INK,
@@ -24,6 +22,7 @@ from ranklens.report.charts.style import (
     whole_ticks,
     wrapped,
 )
+from ranklens.results import AuditRecord, RankingRecord
 
 MOST_METHODS = 15
 

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ranklens.analyses.ranking import RankingRecord
 from ranklens.phrases import printable
+from ranklens.results import RankingRecord
 
 Spec = dict[str, Any]
 

@@ -1,0 +1,1 @@
+"""Does the claim survive each kind of challenge?"""

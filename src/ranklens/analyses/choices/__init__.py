@@ -1,0 +1,1 @@
+"""Does the claim survive other reasonable recipes?"""

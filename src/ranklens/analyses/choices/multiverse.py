@@ -1,0 +1,152 @@
+"""Which options an audit tries, and every recipe's result on the observed data."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ranklens.core.arrays import Bools, Floats
+from ranklens.core.chunks import chunked_map
+from ranklens.core.losses import Losses, ranks
+from ranklens.core.options import CannotRun
+from ranklens.core.stages.choices import CHOICES, WEIGHT_CHOICES
+from ranklens.core.stages.summaries import SUMMARIES
+from ranklens.engine import Baseline, Pipeline
+from ranklens.plan import Recipe
+from ranklens.results.base import Names
+
+# Why a choice is not varied.
+Cause = Literal[
+    "no_failures",
+    "few_runs",
+    "only_rates",
+    "one_cell",
+    "one_metric",
+    "one_scenario",
+    "no_alternatives",
+]
+# Recipes that agree on these share most of their work, so they stay together in one piece of it.
+_EARLY_CHOICES = ("summary", "missing", "scale")
+
+
+@dataclass(frozen=True)
+class Multiverse:
+    """Arrays have one axis for each choice in `options`, whose first option is the declared one."""
+
+    baseline: Baseline
+    options: dict[str, Names]
+    not_varied: dict[str, Cause]
+    # NaN for a recipe that cannot run.
+    scores: Losses
+    # -1 where the scores are shown as higher-is-better.
+    signs: Floats
+    places: Floats
+    refusals: dict[tuple[int, ...], CannotRun]
+
+    def recipe(self, index: tuple[int, ...]) -> Recipe:
+        chosen = zip(self.options.items(), index, strict=True)
+        changes = {choice: options[position] for (choice, options), position in chosen}
+        return self.baseline.pipeline.recipe.but(**changes)
+
+    @property
+    def ran(self) -> Bools:
+        return np.asarray(~np.isnan(self.places[..., 0]))
+
+    def single_changes(self) -> Iterator[tuple[str, str, tuple[int, ...]]]:
+        """The choice, the option and the index of each recipe that differs in one choice."""
+        for choice, options in self.options.items():
+            for position, option in enumerate(options[1:], 1):
+                yield choice, option, tuple(position * (each == choice) for each in self.options)
+
+
+def index_of(recipe: Recipe, options: Mapping[str, Names]) -> tuple[int, ...]:
+    return tuple(listed.index(getattr(recipe, choice)) for choice, listed in options.items())
+
+
+def run_multiverse(baseline: Baseline) -> Multiverse:
+    options, not_varied = _options_to_try(baseline)
+    early = {choice: listed for choice, listed in options.items() if choice in _EARLY_CHOICES}
+    late = {choice: listed for choice, listed in options.items() if choice not in early}
+    pieces = []
+    for pipeline in baseline.pipeline.variants(early):
+        # Computed now, the summaries are shared by the pieces that follow.
+        with suppress(CannotRun):
+            _ = pipeline.summaries
+        pieces.append(pipeline)
+
+    def outcome(pipeline: Pipeline) -> tuple[Recipe, float, Losses | CannotRun]:
+        try:
+            return pipeline.recipe, pipeline.score_sign, pipeline.complete_scores()
+        except CannotRun as refusal:
+            return pipeline.recipe, np.nan, refusal.with_traceback(None)
+
+    def run(chunk: slice, _: np.random.Generator) -> list[tuple[Recipe, float, Losses | CannotRun]]:
+        return [outcome(each) for piece in pieces[chunk] for each in piece.variants(late)]
+
+    grid = tuple(map(len, options.values()))
+    values, sizes, places = np.full((3, *grid, baseline.n_methods), np.nan)
+    signs, refusals = np.full(grid, np.nan), {}
+    cost = 20 * baseline.pipeline.cells.value.size
+    for part in chunked_map("Running recipes", run, len(pieces), cost):
+        for recipe, sign, scores in part:
+            index = index_of(recipe, options)
+            if isinstance(scores, CannotRun):
+                refusals[index] = scores
+            else:
+                values[index], sizes[index], signs[index] = scores.value, scores.size, sign
+                places[index] = ranks(scores, recipe.ties)
+    return Multiverse(baseline, options, not_varied, Losses(values, sizes), signs, places, refusals)
+
+
+def _options_to_try(baseline: Baseline) -> tuple[dict[str, Names], dict[str, Cause]]:
+    varied: dict[str, Names] = {}
+    not_varied: dict[str, Cause] = {}
+    for choice, table in CHOICES.items():
+        alternatives = getattr(baseline.plan.alternatives, choice)
+        if alternatives is None:
+            stated_sets = getattr(baseline.plan, choice) if choice in WEIGHT_CHOICES else ()
+            alternatives = [*stated_sets, *(name for name, row in table.items() if row.alternative)]
+        distinct: dict[object, str] = {}
+        for option in (getattr(baseline.pipeline.recipe, choice), *alternatives):
+            distinct.setdefault(_meaning(baseline.pipeline, choice, option), option)
+        if cause := _why_it_cannot_matter(baseline, choice, list(distinct.values())):
+            not_varied[choice] = cause
+        elif len(distinct) > 1:
+            varied[choice] = tuple(distinct.values())
+        elif choice != "ties":
+            not_varied[choice] = "no_alternatives"
+    return varied, not_varied
+
+
+def _meaning(declared: Pipeline, choice: str, option: str) -> object:
+    """Equal for two names of the same thing, which must not count twice."""
+    pipeline = declared.under(**{choice: option})
+    if choice == "scale":
+        return tuple(pipeline.scale_names)
+    if choice == "scenario_weights":
+        return pipeline.scenario_shares.tobytes()
+    if choice == "metric_weights" and pipeline.stated_metric_weights is not None:
+        return pipeline.stated_metric_weights.tobytes()
+    return option
+
+
+def _why_it_cannot_matter(baseline: Baseline, choice: str, options: list[str]) -> Cause | None:
+    bench = baseline.bench
+    one_metric, one_scenario = len(bench.metrics) == 1, len(bench.scenarios) == 1
+    if choice == "missing" and not bench.failed_runs.any():
+        return "no_failures"
+    if choice == "summary" and len(options) > 1:
+        if bench.n_replicates < sorted(SUMMARIES[name].fewest_runs for name in options)[1]:
+            return "few_runs"
+        statistics = [baseline.pipeline.under(summary=name).statistics for name in options]
+        if all(each == statistics[0] for each in statistics):
+            return "only_rates"
+    if choice == "scale" and one_metric and one_scenario:
+        return "one_cell"
+    if choice in ("metric_weights", "combine") and one_metric:
+        return "one_metric"
+    if choice in ("scenario_weights", "pool") and one_scenario:
+        return "one_scenario"
+    return None

@@ -1,0 +1,61 @@
+"""The facts about a ranking and its claim that any sentence may refer to."""
+
+from dataclasses import dataclass
+
+from ranklens.analyses.ranking.defeats import Defeats, defeats
+from ranklens.benchmark import Metric
+from ranklens.engine import Baseline, Claim
+from ranklens.plan import Plan, Recipe
+from ranklens.results.base import Names
+
+
+@dataclass(frozen=True)
+class Context:
+    plan: Plan
+    recipe: Recipe
+    # Every method's score as it is shown, best first.
+    scores: dict[str, float]
+    better: str
+    winners: Names
+    subject: str
+    closest_rival: str
+    # Whether that rival is level with the subject already.
+    level: bool
+    defeats: Defeats
+    metrics: tuple[Metric, ...]
+    scales: Names
+    n_scenarios: int
+    # The scenarios that have weight.
+    n_counted: int
+    n_replicates: int
+    n_failed_runs: int
+
+    @property
+    def n_methods(self) -> int:
+        return len(self.scores)
+
+    @property
+    def n_leaders(self) -> int:
+        return min(self.n_methods, self.plan.audit.top)
+
+
+def context_of(baseline: Baseline, claim: Claim) -> Context:
+    bench, declared, order = baseline.bench, baseline.pipeline, baseline.order
+    scores = declared.score_sign * baseline.scores.value[order]
+    return Context(
+        plan=baseline.plan,
+        recipe=declared.recipe,
+        scores=dict(zip(baseline.names(order), scores.tolist(), strict=True)),
+        better="lower" if declared.score_sign > 0 else "higher",
+        winners=baseline.names(baseline.places == 1),
+        subject=baseline.name(claim.subject),
+        closest_rival=baseline.name(claim.closest_rival),
+        level=claim.level,
+        defeats=defeats(baseline, claim),
+        metrics=bench.specs,
+        scales=tuple(declared.scale_names),
+        n_scenarios=len(bench.scenarios),
+        n_counted=int(baseline.counted.sum()),
+        n_replicates=bench.n_replicates,
+        n_failed_runs=int(bench.failed_runs.sum()),
+    )

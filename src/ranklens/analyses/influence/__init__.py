@@ -1,0 +1,1 @@
+"""Which scenarios, metrics and rivals does the claim rest on?"""

@@ -1,0 +1,132 @@
+"""The scores without one scenario, one metric or one rival."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ranklens.core.arrays import Bools, Ints, highest, lowest
+from ranklens.core.chunks import chunked_map
+from ranklens.core.losses import Losses, leading
+from ranklens.core.options import CannotRun
+from ranklens.core.stages.failures import cells_with_failures, empty_cells, incomplete_scenarios
+from ranklens.core.stages.pooling import means_without_each
+from ranklens.engine import Baseline, Claim
+from ranklens.engine.levers import Lever
+from ranklens.results.base import Names
+
+_ALLOWANCE = 4e8
+
+
+def without_each_scenario(lever: Lever, claim: Claim) -> tuple[Ints, Losses]:
+    """The scenarios examined, and the scores without each, in logs for a geometric mean."""
+    baseline, n = lever.baseline, len(lever.labels)
+    if baseline.pipeline.pool.linear:
+        return np.arange(n), means_without_each(lever.terms, lever.weights)
+    support = lever.weights * lever.gaps(claim.subject)[:, claim.closest_rival]
+    most = baseline.budget.affords(n, lever.cost, _ALLOWANCE, baseline.budget.top)
+    tried = np.sort(np.argsort(-support, kind="stable")[:most])
+
+    def rerun(chunk: slice, _: np.random.Generator) -> Losses:
+        return lever.score(np.where(np.arange(n) == tried[chunk, None], 0.0, lever.weights))
+
+    return tried, Losses.stacked(list(chunked_map("Removing scenarios", rerun, most, lever.cost)))
+
+
+def without_each_metric(baseline: Baseline) -> Losses:
+    """Scores (metric, method). The remaining metrics keep their scaling."""
+    summaries = baseline.pipeline.summaries
+    n = len(baseline.bench.metrics)
+
+    def scores_without(metric: int) -> Losses:
+        try:
+            rest = summaries.without((np.arange(n) == metric)[:, None])
+            return baseline.pipeline.given(summaries=rest).scores
+        except CannotRun:
+            return Losses.of(np.full(baseline.n_methods, np.nan))
+
+    def rerun(chunk: slice, _: np.random.Generator) -> Losses:
+        return Losses.stacked([scores_without(metric) for metric in range(n)[chunk]])
+
+    return Losses.stacked(list(chunked_map("Removing metrics", rerun, n, summaries.loss.size)))
+
+
+@dataclass(frozen=True)
+class Removal:
+    """What is left after one removal. There are no winners if the recipe cannot run."""
+
+    label: str
+    winners: Names
+    overturns: bool
+
+
+def without_each_rival(baseline: Baseline, claim: Claim) -> tuple[list[Removal], int]:
+    """The removals that were tried, best rival first, and how many rivals could be removed."""
+    declared, budget = baseline.pipeline, baseline.budget
+    removable = rivals = baseline.order[~claim.first[baseline.order]]
+    has_rows = np.asarray(baseline.bench.recorded[: baseline.n_methods].any(axis=(2, 3))).T
+    # Without one of its two methods, a scenario compares nothing.
+    one_of_two = has_rows & (has_rows.sum(1, keepdims=True) == 2)
+    affected = _scenarios_affected(baseline) | one_of_two
+    pooling_cost = has_rows.size * declared.pool.cost(baseline.n_methods)
+    cost = affected.sum(0) * declared.cells.value[0].size * 4 + pooling_cost
+    cost[~affected.any(0) & (not declared.pool.depends_on_rivals)] = 0
+    if not budget.full:
+        affordable = (cost[rivals].cumsum() <= _ALLOWANCE) | (cost[rivals] == 0)
+        affordable[: budget.top] = True
+        rivals = rivals[affordable]
+    declared_winners = baseline.names(baseline.places == 1)
+
+    def without(rival: int) -> Removal:
+        label = baseline.name(rival)
+        if not cost[rival]:
+            return Removal(label, declared_winners, overturns=False)
+        others = np.delete(np.arange(baseline.n_methods), rival)
+        try:
+            combined = _redone(baseline, others, affected[:, rival], one_of_two[:, rival])
+            scores = declared.given(combined=combined).scores
+        except CannotRun:
+            return Removal(label, (), overturns=False)
+        overturns = bool(claim.among(others).overturned(scores))
+        return Removal(label, baseline.names(others[leading(scores)]), overturns)
+
+    def rerun(chunk: slice, _: np.random.Generator) -> list[Removal]:
+        return [without(rival) for rival in rivals[chunk]]
+
+    parts = chunked_map("Removing rivals", rerun, len(rivals), int(cost.mean()))
+    return [each for part in parts for each in part], len(removable)
+
+
+def _scenarios_affected(baseline: Baseline) -> Bools:
+    """(scenario, method): where the others' losses can depend on this method."""
+    declared = baseline.pipeline
+    loss, cells = declared.summaries.loss, declared.cells.value
+    depends = np.array([scale.depends_on for scale in declared.scales])
+    if "everyone" in depends or not declared.linear_in_metrics:
+        return np.ones(declared.combined.value.shape, dtype=bool)
+    at_an_extreme = (cells == lowest(cells)) | (cells == highest(cells))
+    affected = (depends == "extremes")[:, None] & at_an_extreme
+    # The worst summary fills failed runs, and the only summary keeps its metric present.
+    someone_failed = cells_with_failures(declared.summaries).any(-1, keepdims=True)
+    affected |= (loss == highest(loss)) & someone_failed
+    if declared.policy.drops_scenarios:
+        affected |= empty_cells(declared.summaries)
+    return np.asarray(affected.any(1))
+
+
+def _redone(baseline: Baseline, others: Ints, affected: Bools, emptied: Bools) -> Losses:
+    """The others' combined losses, with the affected scenarios run again."""
+    declared = baseline.pipeline
+    combined = declared.combined[:, others]
+    if not affected.any():
+        return combined
+    summaries = declared.summaries[affected].of_methods(others)
+    summaries = summaries.without(emptied[affected, None, None])
+    if declared.policy.drops_scenarios:
+        # Dropping all of these few scenarios is no reason to refuse.
+        summaries = summaries.without(incomplete_scenarios(summaries))
+        declared = declared.under(missing="skip")
+    again = declared.given(summaries=summaries).combined
+    combined.value[affected], combined.size[affected] = again.value, again.size
+    failed = np.zeros(combined.value.shape, bool) if combined.failed is None else combined.failed
+    failed[affected] = False if again.failed is None else again.failed
+    return replace(combined, failed=failed if failed.any() else None)

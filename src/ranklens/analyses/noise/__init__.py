@@ -1,0 +1,1 @@
+"""Would new replicates, or other scenarios like these, change the ranking?"""

@@ -1,0 +1,1 @@
+"""Who wins, where does it lose, and what does the ranking assume?"""

@@ -1,0 +1,120 @@
+"""The declared ranking, the scenario table and the cells, as a result."""
+
+import numpy as np
+import polars as pl
+
+from ranklens.analyses.ranking.conditions import conditions
+from ranklens.core.arrays import Floats, weighted_mean
+from ranklens.core.losses import ranks
+from ranklens.core.stages.combining import mean_loss
+from ranklens.core.stages.failures import empty_cells
+from ranklens.engine import Baseline
+from ranklens.results.columns import labels_at
+from ranklens.results.ranking import (
+    BY_METRIC,
+    BY_SCENARIO,
+    CELLS,
+    RANKING,
+    MetricUsed,
+    RankingRecord,
+    Shape,
+)
+
+
+def ranking(baseline: Baseline) -> RankingRecord:
+    bench, declared, order = baseline.bench, baseline.pipeline, baseline.order
+    ties = declared.recipe.ties
+    scenario, method = np.indices(declared.combined.value.shape).reshape(2, -1)
+    return RankingRecord(
+        title=baseline.plan.title,
+        rationale=baseline.plan.rationale,
+        shape=Shape(
+            methods=len(bench.methods),
+            scenarios=len(bench.scenarios),
+            metrics=len(bench.metrics),
+            replicates=bench.n_replicates,
+            failed_runs=int(bench.failed_runs.sum()),
+        ),
+        reading=bench.source.description,
+        recipe=declared.recipe.model_dump(),
+        metrics=metrics_used(baseline),
+        scenario_weights=dict(zip(bench.scenarios, baseline.weights.tolist(), strict=True)),
+        better="lower" if declared.score_sign > 0 else "higher",
+        scenario_better="lower" if declared.reading.sign > 0 else "higher",
+        ranking=RANKING.of(
+            method=baseline.names(order),
+            score=declared.score_sign * baseline.scores.value[order],
+            rank=ranks(baseline.scores, ties)[order],
+        ),
+        winners=baseline.names(baseline.places == 1),
+        scenarios=BY_SCENARIO.of(
+            scenario=labels_at(bench.scenarios, scenario),
+            method=labels_at(bench.methods, method),
+            score=declared.reading.sign * declared.combined.value.ravel(),
+            rank=ranks(declared.combined, ties).ravel(),
+        ),
+        by_metric=_by_metric(baseline),
+        cells=_cells(baseline),
+        findings=bench.source.findings,
+        caveats=tuple(conditions(baseline)),
+    )
+
+
+def metrics_used(baseline: Baseline) -> tuple[MetricUsed, ...]:
+    scales, stated = baseline.pipeline.scale_names, baseline.pipeline.stated_metric_weights
+    return tuple(
+        MetricUsed(
+            name=metric.name,
+            better=metric.better,
+            scale=scales[index],
+            anchors=metric.anchors,
+            weight=None if stated is None else stated[index],
+        )
+        for index, metric in enumerate(baseline.bench.specs)
+    )
+
+
+def _values(baseline: Baseline) -> Floats:
+    """The cells in their own units, with failed runs filled as the recipe says."""
+    cells, directions = baseline.pipeline.cells.value, baseline.pipeline.inputs.directions
+    observed = baseline.pipeline.runs.raw[..., : baseline.n_methods]
+    # A distance has lost its sign, so a metric with a target shows its successful runs' summary.
+    # So does a simulation measure, which is reported beside its Monte Carlo error.
+    derived = [[metric.statistic is not None] for metric in baseline.bench.specs]
+    as_observed = ~np.isnan(directions.target) | derived | np.isnan(cells)
+    return np.where(as_observed, observed, directions.sign * cells)
+
+
+def _by_metric(baseline: Baseline) -> pl.DataFrame:
+    declared, order = baseline.pipeline, baseline.order
+    means = mean_loss(declared.scaled.by_metric(), baseline.weights)
+    values = weighted_mean(baseline.weights, _values(baseline).swapaxes(0, 1))
+    metric, place = np.indices(means.value.shape).reshape(2, -1)
+    return BY_METRIC.of(
+        method=labels_at(baseline.bench.methods, order[place]),
+        metric=labels_at(baseline.bench.metrics, metric),
+        value=values[:, order].ravel(),
+        scaled=declared.reading.sign * means.value[:, order].ravel(),
+        rank=ranks(means, declared.recipe.ties)[:, order].ravel(),
+    )
+
+
+def _cells(baseline: Baseline) -> pl.DataFrame:
+    bench, declared = baseline.bench, baseline.pipeline
+    runs, ranked = declared.runs, np.s_[..., : baseline.n_methods]
+    measured = ~np.isnan(declared.summaries.loss).all(-1, keepdims=True)
+    parts = {
+        "value": _values(baseline),
+        "scaled": declared.reading.sign * declared.scaled.value,
+        "n": runs.n[ranked],
+        "failed": np.maximum(runs.n_failed[ranked] * measured, empty_cells(declared.summaries)),
+        "se": runs.standard_errors()[ranked],
+    }
+    shape = (len(bench.scenarios), len(bench.methods), len(bench.metrics))
+    scenario, method, metric = np.indices(shape).reshape(3, -1)
+    return CELLS.of(
+        scenario=labels_at(bench.scenarios, scenario),
+        method=labels_at(bench.methods, method),
+        metric=labels_at(bench.metrics, metric),
+        **{name: values.swapaxes(1, 2).ravel() for name, values in parts.items()},
+    )

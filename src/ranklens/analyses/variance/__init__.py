@@ -1,0 +1,1 @@
+"""Is it the choices or the data that move the ranking?"""

@@ -1,0 +1,98 @@
+"""The variance of the published ranking, over every recipe and resamples of the data."""
+
+from collections.abc import Mapping
+from functools import reduce
+from math import prod
+
+import numpy as np
+
+from ranklens.analyses.caveats import (
+    NothingToResample,
+    OptionsLeftOut,
+    ResamplesLeftOut,
+    if_cut_down,
+)
+from ranklens.analyses.choices.multiverse import Multiverse, index_of
+from ranklens.analyses.variance.shares import named_shares
+from ranklens.core.arrays import Ints
+from ranklens.core.chunks import chunked_map
+from ranklens.core.losses import ranks
+from ranklens.core.options import where_possible
+from ranklens.core.stats.resampling import bootstrap_counts
+from ranklens.core.stats.variance import (
+    PartialSums,
+    complete_grid,
+    decompose,
+)
+from ranklens.engine import Baseline
+from ranklens.results.base import Caveat, Names
+from ranklens.results.variance import Shares
+
+_ALLOWANCE, _FEWEST_RESAMPLES = 3e7, 30
+
+
+def overall_variance(multiverse: Multiverse, caveats: list[Caveat]) -> Shares | None:
+    """Adds to `caveats` whatever it leaves out."""
+    baseline = multiverse.baseline
+    kept = complete_grid(~multiverse.ran, keep_first=True)
+    levels = {}
+    for (choice, options), indices in zip(multiverse.options.items(), kept, strict=True):
+        usable = tuple(options[index] for index in indices)
+        if len(usable) > 1:
+            levels[choice] = usable
+        if lost := tuple(option for option in options if option not in usable):
+            caveats.append(OptionsLeftOut(choice, lost))
+    sizes = {choice: len(options) for choice, options in levels.items()}
+    sums = _resampled(baseline, levels, caveats)
+    if sums is not None:
+        split, sizes = sums.decomposition(), sizes | {"data": sums.n_levels}
+    elif levels:
+        split = decompose(multiverse.places[np.ix_(*kept)].reshape(*sizes.values(), -1))
+    else:
+        return None
+    return named_shares(baseline, split, sizes)
+
+
+def _resampled(
+    baseline: Baseline, levels: Mapping[str, Names], caveats: list[Caveat]
+) -> PartialSums | None:
+    budget, by_replicate = baseline.budget, baseline.plan.data.resample == "replicates"
+    declared = baseline.pipeline
+    weightings = {
+        "scenario_weights": levels.get("scenario_weights", [declared.recipe.scenario_weights])
+    }
+    # A scenario to which no option gives weight is not part of the sample.
+    counted = np.any([each.scenario_shares for each in declared.variants(weightings)], axis=0)
+    units = baseline.bench.replicate_units if by_replicate else counted
+    if units.sum(-1).max() < 2:
+        caveats.append(NothingToResample())
+        return None
+    shape, cells = tuple(map(len, levels.values())), baseline.pipeline.cells.value
+    n_recipes, n_methods = prod(shape), baseline.n_methods
+    largest = max(
+        n_recipes * n_methods, baseline.bench.runs.size if by_replicate else cells[:, 0].size
+    )
+    cost = n_recipes * (cells.size if by_replicate else cells[:, 0].size / 4) + largest
+    n = baseline.budget.affords(budget.resamples, cost, _ALLOWANCE, _FEWEST_RESAMPLES)
+    counts_are = "replicate_counts" if by_replicate else "scenario_counts"
+
+    def partial_sums(chunk: slice, rng: np.random.Generator) -> PartialSums | None:
+        counts = bootstrap_counts(rng, units, chunk.stop - chunk.start)
+
+        def grid(kept: Ints) -> PartialSums:
+            places = np.empty((*shape, len(kept), n_methods))
+            for pipeline in declared.given(**{counts_are: counts[kept]}).variants(levels):
+                recipe = pipeline.recipe
+                places[index_of(recipe, levels)] = ranks(pipeline.complete_scores(), recipe.ties)
+            # Centring keeps the sums of squares small, and so exact.
+            places -= baseline.places
+            return PartialSums.of(places)
+
+        return where_possible(grid, "batch", len(counts))[0]
+
+    parts = chunked_map("Resampling every recipe", partial_sums, n, largest // 4, budget.seed)
+    sums = reduce(lambda a, b: a + b if a and b else a or b, parts)
+    caveats += if_cut_down("variance_resamples", n, budget.resamples)
+    if lost := n - (sums.n_levels if sums else 0):
+        caveats.append(ResamplesLeftOut(lost, n))
+    return sums if sums and sums.n_levels > 1 else None

@@ -1,0 +1,1 @@
+"""What change of scenario or metric weights would overturn the claim?"""

@@ -1,0 +1,147 @@
+"""The flips of each set of weights, and of each trait's levels, as a result."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import numpy as np
+import polars as pl
+
+from ranklens.analyses.caveats import (
+    if_cut_down,
+)
+from ranklens.analyses.weights import flip_points
+from ranklens.analyses.weights.attainable import attainable_ranks
+from ranklens.analyses.weights.flip_points import Flip, Tipping
+from ranklens.analyses.weights.sampled import sampled_weights
+from ranklens.core.arrays import Floats
+from ranklens.core.losses import ranks
+from ranklens.engine import NOBODY, Baseline, Claim
+from ranklens.engine.levers import (
+    Lever,
+    grouped,
+    metric_lever,
+    scenario_lever,
+)
+from ranklens.engine.traits import traits_of
+from ranklens.results.base import Names
+from ranklens.results.weights import (
+    BY_TRAIT_LEVEL,
+    CURVE,
+    TIPPING,
+    WeightFlips,
+    Weights,
+    nearest_tipping,
+)
+
+_CURVE_METHODS = 5
+
+
+def weights(baseline: Baseline, claim: Claim) -> Weights:
+    by_scenario, by_metric = scenario_lever(baseline), metric_lever(baseline)
+    return Weights(
+        scenario=_weight_flips(by_scenario, claim) if by_scenario else None,
+        metric=_weight_flips(by_metric, claim) if by_metric else None,
+        by_trait=BY_TRAIT_LEVEL.of_rows(_by_trait(by_scenario, claim) if by_scenario else ()),
+    )
+
+
+def _name(lever: Lever, method: int) -> str | None:
+    return None if method == NOBODY else lever.baseline.name(method)
+
+
+def _weight_flips(lever: Lever, claim: Claim) -> WeightFlips:
+    baseline = lever.baseline
+    tipping = flip_points.tipping(lever, claim)
+    shift, tilt = flip_points.shift(lever, claim, tipping), flip_points.tilt(lever, claim)
+    change = np.zeros(0) if shift.weights is None else shift.weights - lever.weights
+    sampled = sampled_weights(lever)
+    tipping_table = TIPPING.of(
+        label=[lever.labels[index] for index in tipping.examined],
+        weight=tipping.weight,
+        rival=[_name(lever, rival) for rival in tipping.rival],
+        now=lever.weights[tipping.examined],
+    )
+    return WeightFlips(
+        exact=lever.linear,
+        shift=shift.amount,
+        rival=_name(lever, shift.rival),
+        witness=_witness(lever, shift),
+        moved_from=_gaining(lever, -change),
+        moved_to=_gaining(lever, change),
+        tilt=tilt.amount,
+        tilt_rival=_name(lever, tilt.rival),
+        obstacle=_obstacle(lever, claim),
+        tipping=tipping_table,
+        attainable=attainable_ranks(lever, baseline.leaders),
+        dominance=_dominance(lever),
+        sampled=sampled,
+        curve=_curve(lever, claim, tipping, nearest_tipping(tipping_table)),
+        caveats=(
+            *if_cut_down("tipping", len(tipping.examined), len(lever.labels), lever.axis),
+            *if_cut_down("weight_draws", sampled[0].draws, baseline.budget.resamples, lever.axis),
+        ),
+    )
+
+
+def _witness(lever: Lever, shift: Flip) -> dict[str, float] | None:
+    """It covers the scenarios that are out of play too, so that it can be given as weights."""
+    if shift.weights is None:
+        return None
+    labels = lever.baseline.bench.scenarios if lever.axis == "scenario" else lever.labels
+    return dict.fromkeys(labels, 0.0) | dict(zip(lever.labels, shift.weights.tolist(), strict=True))
+
+
+def _gaining(lever: Lever, change: Floats) -> Names:
+    return tuple(lever.labels[index] for index in np.argsort(-change) if change[index] > 1e-15)
+
+
+def _obstacle(lever: Lever, claim: Claim) -> Literal["inert", "dominance"] | None:
+    if lever.inert:
+        return "inert"
+    return None if claim.level or len(lever.challengers(claim)) else "dominance"
+
+
+def _dominance(lever: Lever) -> tuple[tuple[str, str], ...]:
+    baseline, leaders = lever.baseline, lever.baseline.leaders
+    return tuple(
+        (baseline.name(better), baseline.name(worse))
+        for better in leaders
+        for worse in leaders[lever.dominated_by(better)[leaders]]
+    )
+
+
+def _curve(lever: Lever, claim: Claim, tipping: Tipping, nearest: int | None) -> pl.DataFrame:
+    if nearest is None:
+        return CURVE.of_rows(())
+    label = tipping.examined[nearest]
+    marked = [tipping.weight[nearest], lever.weights[label]]
+    grid = np.union1d(np.linspace(0, min(1, 3 * max(marked)) or 1, 41), marked)
+    own = np.tile(np.arange(len(lever.labels)) == label, (len(grid), 1)).astype(float)
+    path = flip_points.with_weight(lever.weights, own, grid)
+    wanted = [claim.subject, tipping.rival[nearest], *claim.rivals[:_CURVE_METHODS]]
+    shown = np.array(list(dict.fromkeys(wanted))[:_CURVE_METHODS])
+    scores = np.array([lever.score(row[None]).value[0, shown] for row in path])
+    return CURVE.of(
+        label=[lever.labels[label]] * scores.size,
+        weight=np.repeat(grid, len(shown)),
+        method=lever.baseline.names(shown) * len(grid),
+        score=lever.baseline.pipeline.score_sign * scores.ravel(),
+    )
+
+
+def _by_trait(lever: Lever, claim: Claim) -> Iterator[dict[str, Any]]:
+    for trait in traits_of(lever.baseline):
+        now, within = grouped(lever, trait.group)
+        places = ranks(lever.score(within), "min")
+        tipping = flip_points.tipping(lever, claim, trait.group)
+        for index, level in enumerate(trait.levels):
+            yield {
+                "trait": trait.name,
+                "level": level,
+                "scenarios": int((trait.group == index).sum()),
+                "now": now[index],
+                "winners": list(lever.baseline.names(places[index] == 1)),
+                "winner_rank": places[index, claim.subject],
+                "weight": tipping.weight[index],
+                "rival": _name(lever, tipping.rival[index]),
+            }

@@ -1,0 +1,195 @@
+"""Shift, tilt and tipping weights of a lever: by formula if it is linear, else by search."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ranklens.core.arrays import Floats, Ints, divide
+from ranklens.core.losses import TOLERANCE
+from ranklens.core.stats import flips
+from ranklens.core.stats.sampling import nearest_flipping_draws
+from ranklens.core.stats.search import EVALUATIONS_PER_PATH, first_flips
+from ranklens.engine import NOBODY, Claim
+from ranklens.engine.levers import Lever, grouped
+
+# Array elements that one search may touch.
+SEARCH_BUDGET = 3e8
+
+
+@dataclass(frozen=True)
+class Flip:
+    amount: float = np.nan
+    rival: int = NOBODY
+    weights: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Tipping:
+    """Per label or group: the weight at the flip (NaN if none) and the rival."""
+
+    examined: Ints
+    weight: Floats
+    rival: Ints
+
+
+def affordable_paths(lever: Lever, wanted: int) -> int:
+    each = lever.cost * EVALUATIONS_PER_PATH
+    return lever.baseline.budget.affords(wanted, each, SEARCH_BUDGET, least=2)
+
+
+def search_paths(
+    lever: Lever, claim: Claim, n_paths: int, weights_at: Callable[[Ints, Floats], Floats]
+) -> tuple[Floats, Ints]:
+    """Where along each path the claim first flips, and to whom."""
+    rival_under = lever.flips(claim)
+    task = f"Searching {lever.axis} weights"
+    return first_flips(
+        task, lambda paths, t: rival_under(weights_at(paths, t)), n_paths, lever.cost
+    )
+
+
+def _least(amounts: Floats, rivals: Ints, weights_of: Callable[[int], Floats | None]) -> Flip:
+    if np.isnan(amounts).all():
+        return Flip()
+    # Among rivals that flip together, name the first, whichever way rounding fell.
+    best = int(np.argmax(amounts <= np.nanmin(amounts) * (1 + TOLERANCE)))
+    return Flip(float(amounts[best]), int(rivals[best]), weights_of(best))
+
+
+def tilt(lever: Lever, claim: Claim) -> Flip:
+    if claim.level:
+        return Flip(1.0, claim.closest_rival)
+    rivals = lever.challengers(claim)
+    if lever.inert or not len(rivals):
+        return Flip()
+    gaps = lever.gaps(claim.subject)[:, rivals]
+    if lever.linear:
+        return _least(flips.tilts(gaps, lever.weights), rivals, lambda _: None)
+    favours = _most_promising(lever, gaps).T < 0
+    favours = favours[favours @ lever.weights > 0]
+
+    def weights_at(paths: Ints, t: Floats) -> Floats:
+        weights = lever.weights * np.where(favours[paths], 1, 1 - 0.999999 * t[:, None])
+        return np.asarray(weights / weights.sum(1, keepdims=True))
+
+    found, found_rivals = search_paths(lever, claim, len(favours), weights_at)
+    return _least(1 / (1 - 0.999999 * found), found_rivals, lambda _: None)
+
+
+def _most_promising(lever: Lever, gaps: Floats) -> Floats:
+    """The gaps of the rivals to search for: the best placed, and those a mean would favour."""
+    budget = lever.baseline.budget
+    n = gaps.shape[1] if budget.full else affordable_paths(lever, budget.top)
+    by_tilt = np.argsort(flips.tilts(gaps, lever.weights), kind="stable")
+    alternating = np.column_stack([np.arange(gaps.shape[1]), by_tilt]).ravel()
+    return gaps[:, list(dict.fromkeys(alternating.tolist()))[:n]]
+
+
+def shift(lever: Lever, claim: Claim, tipping: Tipping) -> Flip:
+    if claim.level:
+        return Flip(0.0, claim.closest_rival, lever.weights)
+    rivals = lever.challengers(claim)
+    if lever.inert or not len(rivals):
+        return Flip()
+    gaps = lever.gaps(claim.subject)[:, rivals]
+    if lever.linear:
+        moved, witnesses = flips.shifts(gaps, lever.weights)
+        return _least(moved, rivals, lambda best: witnesses[:, best])
+    order = np.argsort(-_most_promising(lever, gaps).T, axis=1, kind="stable")
+    held = lever.weights[order]
+    before = held.cumsum(1) - held
+
+    def greedy(paths: Ints, t: Floats) -> Floats:
+        moved = t * before[paths, -1]
+        kept = np.clip(held[paths] + before[paths] - moved[:, None], 0, held[paths])
+        kept[:, -1] = held[paths, -1] + moved
+        return np.take_along_axis(kept, np.argsort(order[paths], axis=1), 1)
+
+    found, _ = search_paths(lever, claim, len(order), greedy)
+    hit = np.flatnonzero(~np.isnan(found))
+    nearest = np.argsort(np.abs(tipping.weight - lever.weights[tipping.examined]))[:4]
+    nearest = nearest[~np.isnan(tipping.weight[nearest])]
+    n_draws = lever.baseline.budget.affords(500, lever.cost, SEARCH_BUDGET / 4, least=50)
+    targets = np.concatenate(
+        [
+            greedy(hit, found[hit]),
+            with_weight(
+                lever.weights, _own(lever, tipping.examined[nearest]), tipping.weight[nearest]
+            ),
+            nearest_flipping_draws(
+                lambda draws: claim.overturned(lever.score(draws)),
+                lever.weights,
+                n_draws,
+                lever.cost,
+            ),
+        ]
+    )
+    targets = targets[np.argsort(np.abs(targets - lever.weights).sum(1), kind="stable")]
+    targets = targets[: affordable_paths(lever, 12)]
+
+    # Walking straight to each candidate makes sure that no part of the move would do.
+    def straight(paths: Ints, t: Floats) -> Floats:
+        return (1 - t[:, None]) * lever.weights + t[:, None] * targets[paths]
+
+    found, found_rivals = search_paths(lever, claim, len(targets), straight)
+    # A hair past the edge, so that rescaling the witness cannot round it back.
+    found = np.minimum(
+        1, found + np.minimum(1e-14 / np.abs(targets - lever.weights).max(1), found / 2000)
+    )
+    witnesses = straight(np.arange(len(targets)), found)
+    moved = np.abs(witnesses - lever.weights).sum(1) / 2
+    return _least(moved, found_rivals, lambda best: witnesses[best])
+
+
+def _own(lever: Lever, labels: Ints) -> Floats:
+    return np.asarray(np.arange(len(lever.labels)) == labels[:, None], dtype=float)
+
+
+def with_weight(weights: Floats, within: Floats, weight: Floats) -> Floats:
+    """Give each row's group this weight, the other labels keeping their proportions."""
+    rest = np.where(within > 0, 0.0, weights)
+    rest = divide(rest, rest.sum(1, keepdims=True), 0.0)
+    return weight[:, None] * within + (1 - weight[:, None]) * rest
+
+
+def tipping(lever: Lever, claim: Claim, group: Ints | None = None) -> Tipping:
+    """For each label, or for each group of labels numbered by `group`."""
+    now, within = (lever.weights, None) if group is None else grouped(lever, group)
+    everything = np.arange(len(now))
+    if claim.level:
+        return Tipping(everything, now, np.full(len(now), claim.closest_rival))
+    rivals = lever.challengers(claim)
+    if lever.inert or not len(rivals):
+        return Tipping(everything, np.full(len(now), np.nan), np.full(len(now), NOBODY))
+    gaps = lever.gaps(claim.subject)[:, rivals]
+    if lever.linear:
+        sizes = lever.gap_sizes(claim.subject, rivals) * (gaps != 0)
+        if within is not None:
+            gaps, sizes = within @ gaps, within @ sizes
+            gaps[np.abs(gaps) <= TOLERANCE * sizes] = 0
+        return _nearest(everything, now, flips.tipping_weights(gaps, sizes, now), rivals[None])
+    examined = everything
+    if group is None:
+        heaviest = np.argsort(-now * np.abs(gaps[:, 0]), kind="stable")
+        examined = np.sort(heaviest[: affordable_paths(lever, 2 * len(now)) // 2])
+
+    def weight_at(paths: Ints, t: Floats) -> Floats:
+        return (1 - t) * now[examined[paths // 2]] + t * (paths % 2)
+
+    def weights_at(paths: Ints, t: Floats) -> Floats:
+        moved = examined[paths // 2]
+        shares = _own(lever, moved) if within is None else within[moved]
+        return with_weight(lever.weights, shares, weight_at(paths, t))
+
+    found, found_rivals = search_paths(lever, claim, 2 * len(examined), weights_at)
+    weights = weight_at(np.arange(len(found)), found).reshape(-1, 2)
+    return _nearest(examined, now[examined], weights, found_rivals.reshape(-1, 2))
+
+
+def _nearest(examined: Ints, now: Floats, weights: Floats, rivals: Ints) -> Tipping:
+    distance = np.nan_to_num(np.abs(weights - now[:, None]), nan=np.inf)
+    best = np.argmax(distance <= distance.min(1, keepdims=True) * (1 + TOLERANCE), axis=1)
+    rows = np.arange(len(now))
+    weight, rival = weights[rows, best], np.broadcast_to(rivals, weights.shape)[rows, best]
+    return Tipping(examined, weight, np.where(np.isnan(weight), NOBODY, rival))

@@ -1,0 +1,48 @@
+"""The precomputed losses that the report's sliders reweigh, where the score is linear."""
+
+import numpy as np
+
+from ranklens.engine import Baseline
+from ranklens.engine.levers import (
+    metric_lever,
+    scenario_lever,
+)
+from ranklens.engine.traits import traits_of
+from ranklens.results.base import Names
+from ranklens.results.sliders import Sliders, TraitGroups
+
+# Keeps the page under 5 MB.
+_MOST_LOSSES = 60_000
+
+
+def sliders(baseline: Baseline) -> Sliders | None:
+    by_scenario, by_metric = scenario_lever(baseline), metric_lever(baseline)
+    metrics: Names = ()
+    metric_weights = [1.0]
+    scaled = baseline.pipeline.scaled[baseline.in_play]
+    if by_metric and by_metric.linear and not np.isnan(scaled.value).any():
+        losses, metrics, metric_weights = scaled, by_metric.labels, by_metric.weights.tolist()
+    elif by_scenario and by_scenario.linear:
+        losses = by_scenario.terms[:, None]
+    else:
+        return None
+    shown = baseline.order[: _MOST_LOSSES // losses.value[..., 0].size]
+    if len(shown) < 2:
+        return None
+    losses = losses[..., shown]
+    plain = (losses.size == np.abs(losses.value)).all()
+    return Sliders(
+        methods=baseline.names(shown),
+        scenarios=tuple(np.array(baseline.bench.scenarios, dtype=object)[baseline.in_play]),
+        scenario_weights=baseline.weights[baseline.in_play].tolist(),
+        metrics=metrics,
+        metric_weights=tuple(metric_weights),
+        traits=tuple(
+            TraitGroups(name=trait.name, levels=trait.levels, group=trait.group.tolist())
+            for trait in traits_of(baseline)
+        ),
+        losses=losses.value.tolist(),
+        sizes=None if plain else np.vectorize(lambda x: float(f"{x:.2g}"))(losses.size).tolist(),
+        sign=baseline.pipeline.score_sign,
+        in_logs=baseline.pipeline.pool.in_logs,
+    )

@@ -1,0 +1,138 @@
+"""Run each analysis at most once, and put its result into words."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from ranklens import results
+from ranklens._version import __version__
+from ranklens.analyses.anchors import scaling
+from ranklens.analyses.checks.analysis import judge
+from ranklens.analyses.choices.analysis import choices
+from ranklens.analyses.choices.multiverse import Multiverse, run_multiverse
+from ranklens.analyses.context import Context, context_of
+from ranklens.analyses.failures import failures
+from ranklens.analyses.influence.analysis import influence
+from ranklens.analyses.noise.analysis import over_units, uncertainty
+from ranklens.analyses.ranking.score_vs_rank import score_vs_rank
+from ranklens.analyses.ranking.tables import ranking
+from ranklens.analyses.significance import significance
+from ranklens.analyses.variance.analysis import variance
+from ranklens.analyses.weights.analysis import weights
+from ranklens.analyses.weights.sliders import sliders
+from ranklens.api.saved import Audit, Ranking
+from ranklens.benchmark import Benchmark
+from ranklens.engine import Baseline, Claim
+from ranklens.plan import SECTIONS
+from ranklens.results.audit import InputFile
+from ranklens.results.noise import Over
+from ranklens.wording.choices import of_choices, of_failures
+from ranklens.wording.influence import of_influence
+from ranklens.wording.limits import leaders_only
+from ranklens.wording.noise import of_rank_sets, of_uncertainty
+from ranklens.wording.ranking import of_ranking, of_score_vs_rank
+from ranklens.wording.significance import of_significance
+from ranklens.wording.variance import of_variance
+from ranklens.wording.verdict import verdict
+from ranklens.wording.weights import of_scaling, of_weights
+
+Section = TypeVar("Section")
+
+
+class Sections:
+    """The sections of an audit, each computed on first use."""
+
+    def __init__(self, bench: Benchmark) -> None:
+        self.baseline = Baseline(bench)
+        self.claim = Claim.of(self.baseline)
+        self.context = context_of(self.baseline, self.claim)
+
+    def _worded(
+        self, result: Section | None, words: Callable[[Section, Context], Section]
+    ) -> Section | None:
+        return None if result is None else words(result, self.context)
+
+    @cached_property
+    def _multiverse(self) -> Multiverse:
+        return run_multiverse(self.baseline)
+
+    @cached_property
+    def weights(self) -> results.Weights:
+        return of_weights(weights(self.baseline, self.claim), self.context)
+
+    @cached_property
+    def scaling(self) -> results.Scaling | None:
+        return self._worded(scaling(self.baseline, self.claim), of_scaling)
+
+    @cached_property
+    def influence(self) -> results.Influence:
+        return of_influence(influence(self.baseline, self.claim), self.context)
+
+    @cached_property
+    def choices(self) -> results.Choices:
+        return of_choices(choices(self._multiverse, self.claim), self.context)
+
+    @cached_property
+    def failures(self) -> results.Failures | None:
+        return self._worded(failures(self.baseline), of_failures)
+
+    @cached_property
+    def variance(self) -> results.Variance:
+        return of_variance(variance(self._multiverse), self.context)
+
+    @cached_property
+    def uncertainty(self) -> results.Uncertainty:
+        return of_uncertainty(uncertainty(self.baseline, self.claim), self.context)
+
+    @cached_property
+    def significance(self) -> results.Significance | None:
+        return self._worded(significance(self.baseline), of_significance)
+
+    @cached_property
+    def verdict(self) -> results.Verdict:
+        evidence = self.weights, self.influence, self.choices, self.uncertainty
+        return verdict(judge(self.baseline, self.claim, *evidence), self.context)
+
+    def rank_sets(self, over: Over) -> results.RankSets | None:
+        sets = over_units(self.baseline, self.claim, over)
+        return sets and of_rank_sets(sets, over, self.context)
+
+    def ranking(self) -> Ranking:
+        return Ranking(**self._ranking_fields())
+
+    def audit(self) -> Audit:
+        wanted = self.baseline.plan.audit.only or SECTIONS
+        sections: dict[str, Any] = {
+            name: getattr(self, name) if name in wanted else None for name in SECTIONS
+        }
+        fields = self._ranking_fields()
+        # The verdict rests on sections that may not have been asked for, and so on their findings.
+        computed = [vars(self)[name] for name in SECTIONS if vars(self).get(name)]
+        fields["findings"] += tuple(each for part in computed for each in part.findings)
+        fields["findings"] += tuple(leaders_only(self.context))
+        return Audit(
+            **fields,
+            **sections,
+            score_vs_rank=self._worded(score_vs_rank(self.baseline), of_score_vs_rank),
+            sliders=sliders(self.baseline) if "weights" in wanted else None,
+            manifest=self._manifest(),
+        )
+
+    def _ranking_fields(self) -> dict[str, Any]:
+        fields = dict(of_ranking(ranking(self.baseline), self.context))
+        fields["schema"] = fields.pop("version")
+        return fields | {"input_paths": self.baseline.bench.source.paths}
+
+    def _manifest(self) -> results.Manifest:
+        plan, inputs = self.baseline.plan, self.baseline.bench.source.inputs
+        return results.Manifest(
+            version=__version__,
+            seed=plan.audit.seed,
+            resamples=plan.audit.resamples,
+            top=plan.audit.top,
+            full=plan.audit.full,
+            min_tilt=plan.checks.min_tilt,
+            plan_sha256=plan.origin.sha256,
+            inputs=tuple(InputFile(name=name, sha256=sha256) for name, sha256 in inputs),
+            departures=plan.origin.departures,
+        )

@@ -1,0 +1,75 @@
+"""The declared recipe, run once. Analyses compare other runs with it."""
+
+import numpy as np
+
+from ranklens.benchmark import Benchmark
+from ranklens.core.arrays import Bools, Floats, Ints
+from ranklens.core.losses import ranks
+from ranklens.core.options import CannotRun, refuse
+from ranklens.engine.budget import Budget
+from ranklens.engine.inputs import Inputs
+from ranklens.engine.pipeline import Pipeline
+from ranklens.errors import InputError
+from ranklens.mentions import setting
+
+_EXAMPLES = {
+    "anchors": {"METRIC": ["LOW", "HIGH"]},
+    "references": ["METHOD"],
+    "penalty": {"METRIC": "VALUE"},
+}
+
+
+class Baseline:
+    def __init__(self, bench: Benchmark) -> None:
+        self.bench, self.plan = bench, bench.plan
+        effort = bench.plan.audit
+        self.budget = Budget(effort.top, effort.resamples, effort.seed, effort.full)
+        self.pipeline = Pipeline(Inputs(bench), bench.plan.declared_recipe)
+        try:
+            unmeasured = np.isnan(self.pipeline.summaries.loss).all(axis=(0, 2))
+            refuse(unmeasured, "k", "replicate", "a standard deviation needs two runs in a cell")
+            self.scores = self.pipeline.complete_scores()
+        except CannotRun as refusal:
+            remedy = f"Choose another {setting(refusal.choice)}."
+            if refusal.lacks:
+                remedy = f"Add {setting(refusal.lacks, _EXAMPLES[refusal.lacks])}."
+            raise InputError(f"The recipe cannot run: {self.explain(refusal)}. {remedy}") from None
+        self.places = ranks(self.scores, "min")
+        # The methods, best first.
+        self.order: Ints = np.argsort(self.places, kind="stable")
+        # Scenarios that `drop` removed, or that have only metrics of weight zero, are not in play.
+        self.in_play: Bools = np.asarray(~np.isnan(self.pipeline.combined.value).all(-1))
+        weights = self.pipeline.scenario_shares * self.in_play
+        self.weights: Floats = weights / weights.sum()
+        self.counted: Bools = self.weights > 0
+
+    @property
+    def n_methods(self) -> int:
+        return len(self.order)
+
+    @property
+    def leaders(self) -> Ints:
+        """The methods that pairwise listings cover, best first."""
+        return self.order[: self.budget.top]
+
+    def name(self, method: int | np.integer) -> str:
+        return self.bench.methods[method]
+
+    def names(self, methods: Bools | Ints) -> tuple[str, ...]:
+        """The labels of a mask or of indices."""
+        indices = np.flatnonzero(methods) if methods.dtype == bool else methods
+        return tuple(self.bench.methods[index] for index in indices)
+
+    def explain(self, refusal: CannotRun) -> str:
+        """A kernel's reason for refusing, and the first place that breaks it."""
+        named = {
+            "m": ("method", self.bench.methods),
+            "s": ("scenario", self.bench.scenarios),
+            "k": ("metric", self.bench.metrics),
+        }
+        first = np.argwhere(refusal.where)[0][refusal.where.ndim - len(refusal.axes) :]
+        at = dict(zip(refusal.axes, first, strict=True))
+        place = ", ".join(
+            f"{noun} {labels[at[axis]]!r}" for axis, (noun, labels) in named.items() if axis in at
+        )
+        return f"{refusal.reason}, which fails for {place}" if place else refusal.reason

@@ -1,0 +1,62 @@
+"""What a Benchmark and its plan say about metrics and weights, as the arrays that kernels take."""
+
+import numpy as np
+
+from ranklens.benchmark import Benchmark, Metric
+from ranklens.core.arrays import Floats
+from ranklens.core.stages.cells import Directions
+from ranklens.engine.stated_weights import weight_sets
+
+
+class Inputs:
+    """Arrays with one entry per metric have the shape (metric, 1), to broadcast over methods."""
+
+    def __init__(self, bench: Benchmark) -> None:
+        specs = bench.specs
+        self.bench = bench
+        self.metric_sets = weight_sets(bench, bench.plan, "metric_weights")
+        self.scenario_sets = weight_sets(bench, bench.plan, "scenario_weights")
+        self.directions = Directions(
+            _column([-1 if metric.better == "higher" else 1 for metric in specs]),
+            _column([metric.target for metric in specs]),
+        )
+        self.penalty = self.directions.loss(_column([metric.penalty for metric in specs]))
+        # (2, metric, 1): the best and the worst.
+        self.anchors = np.array([_anchors_as_losses(metric) for metric in specs]).T[..., None]
+        self.clip = np.array([[metric.clip] for metric in specs])
+        # Whether every run of each metric is 0 or 1.
+        values = bench.values
+        self.is_rate = np.asarray(
+            ((values == 0) | (values == 1) | np.isnan(values)).all(axis=(0, 1, 3))
+        )
+
+    def scale_names(self, option: str) -> list[str]:
+        """Each metric's scaling under this option of `scale`."""
+        specs = self.bench.specs
+        if option != "declared":
+            return [option] * len(specs)
+        default = "none" if len(specs) == 1 else "min_max"
+        return [_stated_scale(metric) or default for metric in specs]
+
+    def scaled_by_default(self, option: str) -> tuple[str, ...]:
+        """The metrics that this option scales although nobody said how."""
+        specs = self.bench.specs
+        if option != "declared" or len(specs) == 1:
+            return ()
+        return tuple(metric.name for metric in specs if _stated_scale(metric) is None)
+
+
+def _stated_scale(metric: Metric) -> str | None:
+    if metric.scale not in (None, "declared"):
+        return metric.scale
+    return "anchors" if metric.anchors else None
+
+
+def _column(values: list[float | None]) -> Floats:
+    return np.array(values, dtype=float)[:, None]
+
+
+def _anchors_as_losses(metric: Metric) -> tuple[float, float]:
+    """The best and the worst. A target's anchors are distances from it."""
+    low, high = metric.anchors or (np.nan, np.nan)
+    return (-high, -low) if metric.better == "higher" else (low, high)

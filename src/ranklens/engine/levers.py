@@ -1,0 +1,155 @@
+"""The two sets of weights that an analyst can move, behind one interface."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ranklens.core.arrays import Bools, Floats, Ints, weigh, zero_filled
+from ranklens.core.losses import Losses, difference
+from ranklens.core.options import where_possible
+from ranklens.core.stages.combining import mean_loss
+from ranklens.core.stats.flips import dominates
+from ranklens.core.stats.search import NOBODY
+from ranklens.engine.baseline import Baseline
+from ranklens.engine.claim import Claim
+
+
+@dataclass(frozen=True)
+class Lever:
+    """Scenario or metric weights, with everything else held fixed."""
+
+    baseline: Baseline
+    axis: Literal["scenario", "metric"]
+    labels: tuple[str, ...]
+    weights: Floats
+    # Scores (batch, method) for weights (batch, label), and the array elements that one costs.
+    score: Callable[[Floats], Losses]
+    cost: int
+    # Losses (label, method). If `linear`, their weighted mean orders the methods exactly.
+    terms: Losses
+    linear: bool
+    # The losses (unit, method) on which dominance is judged, and who wholly failed somewhere.
+    evidence: Losses
+    failed: Bools
+    # Set if no weights can change any score.
+    inert: bool = False
+
+    def gaps(self, method: int) -> Floats:
+        """(label, rival): each rival's loss minus this method's."""
+        return zero_filled(difference(self.terms, self.terms[:, [method]]))
+
+    def gap_sizes(self, method: int, rivals: Ints) -> Floats:
+        """(label, rival): the size against which each gap is judged to be a tie."""
+        return np.maximum(self.terms.size[:, rivals], self.terms.size[:, [method]])
+
+    def evidence_gaps(self, method: int) -> Floats:
+        """Like `gaps`, by unit. NaN where only one of the two has a value, so neither dominates."""
+        gaps = difference(self.evidence, self.evidence[:, [method]])
+        missing = np.isnan(self.evidence.value)
+        return np.where(missing & missing[:, [method]], 0.0, gaps)
+
+    def dominated_by(self, method: int) -> Bools:
+        return np.asarray(dominates(self.evidence_gaps(method)) & ~self.failed[method])
+
+    def challengers(self, claim: Claim) -> Ints:
+        """The rivals that the subject does not dominate, best first."""
+        return np.asarray(claim.rivals[~self.dominated_by(claim.subject)[claim.rivals]])
+
+    def flips(self, claim: Claim) -> Callable[[Floats], Ints]:
+        """From weights (batch, label) to the rival that overturns the claim, or NOBODY."""
+        challengers = self.challengers(claim)
+
+        def rival_under(weights: Floats) -> Ints:
+            rivals = claim.overturned_by(self.score(weights), challengers)
+            return np.where(weights.any(-1), rivals, NOBODY)
+
+        return rival_under
+
+
+def _wholly_failed(baseline: Baseline) -> Bools:
+    """The methods with a cell that ranks last whatever value it was given."""
+    failed = baseline.pipeline.cells.failed
+    if failed is None:
+        return np.zeros(baseline.n_methods, dtype=bool)
+    return np.asarray(failed[baseline.in_play].any(axis=(0, 1)))
+
+
+def scenario_lever(baseline: Baseline) -> Lever | None:
+    """Over the scenarios in play. None if there is only one."""
+    playing = np.flatnonzero(baseline.in_play)
+    if len(playing) < 2:
+        return None
+    pipeline = baseline.pipeline.given(combined=baseline.pipeline.combined[playing])
+    terms = Losses(pipeline.terms.value, pipeline.terms.size)
+    return Lever(
+        baseline=baseline,
+        axis="scenario",
+        labels=tuple(baseline.bench.scenarios[index] for index in playing),
+        weights=baseline.weights[playing],
+        score=lambda weights: pipeline.given(scenario_shares=weights).scores,
+        cost=terms.value.size * pipeline.pool.cost(baseline.n_methods),
+        terms=terms,
+        linear=pipeline.pool.linear and not np.isnan(terms.value).any(),
+        evidence=terms,
+        failed=_wholly_failed(baseline),
+    )
+
+
+def metric_lever(baseline: Baseline) -> Lever | None:
+    """None with one metric, or with weights derived from the scores."""
+    declared, n_methods = baseline.pipeline, baseline.n_methods
+    stated = declared.stated_metric_weights
+    if stated is None or len(stated) < 2:
+        return None
+    counted = (declared.scenario_shares > 0) & ~np.isnan(declared.scaled.value).all(axis=(1, 2))
+    scaled, shares = declared.scaled[counted], declared.scenario_shares[counted]
+    pipeline = declared.given(scaled=scaled, scenario_shares=shares)
+    terms = mean_loss(scaled.by_metric(), shares)
+    present = ~np.isnan(scaled.value)
+    linear = pipeline.adds_cells and bool(present.all())
+
+    def score(batch: Floats) -> Losses:
+        if linear:
+            return mean_loss(terms, batch)
+
+        def rerun(kept: Ints) -> Losses:
+            return pipeline.given(metric_shares=batch[kept, None, :]).scores
+
+        return scores_where_possible(rerun, len(batch), n_methods)
+
+    cells = Losses(scaled.value.reshape(-1, n_methods), scaled.size.reshape(-1, n_methods))
+    return Lever(
+        baseline=baseline,
+        axis="metric",
+        labels=baseline.bench.metrics,
+        weights=stated,
+        score=score,
+        cost=terms.value.size if linear else scaled.value.size,
+        terms=terms,
+        linear=linear,
+        evidence=terms if linear else cells,
+        failed=_wholly_failed(baseline),
+        inert=bool((present.any(-1).sum(-1) < 2).all()),
+    )
+
+
+def scores_where_possible(rerun: Callable[[Ints], Losses], n_items: int, n_methods: int) -> Losses:
+    """Scores (item, method) from `rerun(items)`, with NaN for the items that are refused."""
+    scores, kept, _ = where_possible(rerun, "batch", n_items)
+    value, size = np.full((2, n_items, n_methods), np.nan)
+    if scores is not None:
+        value[kept], size[kept] = scores.value, scores.size
+    return Losses(value, size)
+
+
+def grouped(lever: Lever, group: Ints) -> tuple[Floats, Floats]:
+    """Each group's weight, and the labels' shares within it (group, label).
+
+    The labels of a group that has no weight share equally.
+    """
+    member = (group == np.arange(group.max() + 1)[:, None]).astype(float)
+    totals = weigh(member, lever.weights[:, None])
+    within = np.where(totals > 0, member * lever.weights, member)
+    return totals[:, 0], within / within.sum(1, keepdims=True)

@@ -1,0 +1,62 @@
+"""Group the scenarios in play by the levels of each trait."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ranklens import phrases
+from ranklens.core.arrays import Ints
+from ranklens.engine.baseline import Baseline
+from ranklens.labels import as_number
+
+MOST_NUMERIC_LEVELS = 6
+MOST_TEXT_LEVELS = 20
+
+
+@dataclass(frozen=True)
+class Trait:
+    name: str
+    levels: tuple[str, ...]
+    # Each scenario's index into `levels`.
+    group: Ints
+
+
+def traits_of(baseline: Baseline) -> list[Trait]:
+    """Those that form groups. A constant and a second name for each scenario form none."""
+    traits = []
+    for name, values in baseline.bench.traits.items():
+        texts = [values[index] for index in np.flatnonzero(baseline.in_play)]
+        labels, order = _levels(texts)
+        used = set(labels)
+        levels = tuple(level for level in order if level in used)
+        names_scenarios = len(levels) == len(labels) > MOST_NUMERIC_LEVELS
+        if 2 <= len(levels) <= MOST_TEXT_LEVELS and not names_scenarios:
+            index = {level: position for position, level in enumerate(levels)}
+            traits.append(Trait(name, levels, np.array([index[label] for label in labels])))
+    return traits
+
+
+def _levels(texts: Sequence[str | None]) -> tuple[list[str], list[str]]:
+    """Each scenario's level, and the levels in order."""
+    known = [text for text in texts if text is not None]
+    numbers = {text: as_number(text) for text in known}
+    values = {text: number for text, number in numbers.items() if number is not None}
+    level_of = {text: text for text in known}
+    if known and len(values) == len(numbers):
+        level_of = _numeric_levels(values, known)
+    order = list(dict.fromkeys([*level_of.values(), "unknown"]))[: MOST_TEXT_LEVELS + 2]
+    return ["unknown" if text is None else level_of[text] for text in texts], order
+
+
+def _numeric_levels(values: dict[str, float], known: list[str]) -> dict[str, str]:
+    rising = sorted(values, key=values.__getitem__)
+    if len(set(values.values())) <= MOST_NUMERIC_LEVELS:
+        return {text: phrases.number(values[text], 12) for text in rising}
+    n_bins = 4 if len(known) >= 24 else 2
+    sample = [values[text] for text in known]
+    cuts = np.unique(np.quantile(sample, np.arange(1, n_bins) / n_bins, method="lower"))
+    ends = [phrases.number(cut, 12) for cut in cuts]
+    names = [f"≤ {ends[0]}", *(f"in ({a}, {b}]" for a, b in pairwise(ends)), f"> {ends[-1]}"]
+    return {text: names[np.searchsorted(cuts, values[text])] for text in rising}

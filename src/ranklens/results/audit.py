@@ -1,0 +1,75 @@
+"""A whole audit: the ranking, every section and the verdict."""
+
+from typing import Annotated
+
+import polars as pl
+
+from ranklens.results.base import Names, Record, Result
+from ranklens.results.choices import Choices, Failures
+from ranklens.results.columns import Columns
+from ranklens.results.influence import Influence
+from ranklens.results.noise import Uncertainty
+from ranklens.results.ranking import RankingRecord, ScoreVsRank
+from ranklens.results.significance import Significance
+from ranklens.results.sliders import Sliders
+from ranklens.results.variance import Variance
+from ranklens.results.weights import Scaling, Weights
+
+CHECK_RESULTS = Columns(id=str, status=str, text=str, required=bool)
+
+
+class Verdict(Result):
+    """The checks, and a conditional paragraph for a paper. It gives no score.
+
+    Attributes
+    ----------
+    text : str
+        The paragraph.
+    checks : polars.DataFrame
+        Each check's `id`, `status` and `text`, and whether it is `required`.
+    passed : bool
+        Whether no required check fails.
+    noise : tuple of str
+        What the checks of noise found.
+    """
+
+    text: str
+    checks: Annotated[pl.DataFrame, CHECK_RESULTS]
+    passed: bool
+    noise: Names
+
+
+class InputFile(Record):
+    name: str
+    sha256: str
+
+
+class Manifest(Record):
+    """What it takes to repeat the audit."""
+
+    version: str
+    seed: int
+    resamples: int
+    top: int
+    full: bool
+    min_tilt: float
+    plan_sha256: str | None
+    inputs: tuple[InputFile, ...]
+    departures: Names
+
+
+class AuditRecord(RankingRecord):
+    """The ranking and its audit. A section that does not apply, or was not asked for, is None."""
+
+    score_vs_rank: ScoreVsRank | None
+    weights: Weights | None
+    sliders: Sliders | None
+    scaling: Scaling | None
+    influence: Influence | None
+    choices: Choices | None
+    failures: Failures | None
+    variance: Variance | None
+    uncertainty: Uncertainty | None
+    significance: Significance | None
+    verdict: Verdict | None
+    manifest: Manifest

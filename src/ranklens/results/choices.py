@@ -1,0 +1,102 @@
+"""What other recipes give, and other ways of counting failed runs."""
+
+from typing import Annotated
+
+import polars as pl
+
+from ranklens.core.stages.choices import CHOICES
+from ranklens.results.base import ByName, Names, Real, Record, Result
+from ranklens.results.columns import Columns
+
+CHANGES = Columns(choice=str, option=str, winners=list[str])
+RECIPE_RANGES = Columns(
+    method=str, best_rank=float, worst_rank=float, fewest_changes=int, changes=list[str]
+)
+NOT_VARIED = Columns(choice=str, reason=str, cause=str)
+DROPPED = Columns(choice=str, option=str, reason=str, recipes=int)
+RECIPES = Columns(
+    declared=bool,
+    **dict.fromkeys(CHOICES, str),
+    changes=int,
+    tau=float,
+    winners=list[str],
+    better=str,
+    scores=list[float],
+    ranks=list[float],
+)
+FAILURE_COUNTS = Columns(method=str, scenario=str, failed=int, empty=bool)
+BY_POLICY = Columns(policy=str, method=str, score=float, rank=float)
+PENALTIES = Columns(metric=str, start=float, value=float, below=list[str], above=list[str])
+
+
+class Agreement(Record):
+    """Kendall's tau-b between each other recipe's ranking and the declared one."""
+
+    median: Real
+    lowest: Real
+
+
+class Choices(Result):
+    """The ranking under every recipe in the product of the alternatives.
+
+    Attributes
+    ----------
+    options : mapping
+        The options tried for each choice, the declared one first.
+    wins : mapping
+        In how many recipes each method is first. It is a count, not a probability.
+    single_changes : polars.DataFrame
+        The `winners` after each single change to the recipe. None means that it cannot run.
+    flips : polars.DataFrame
+        The single changes that overturn the claim.
+    methods : polars.DataFrame
+        Each method's best and worst rank, and the fewest changes that make it first.
+    not_varied, dropped : polars.DataFrame
+        The choices that cannot matter and the options that cannot run, with the reasons.
+    recipes : polars.DataFrame
+        One row for each recipe. Its `scores` and `ranks` follow the order of `methods`.
+    """
+
+    n_recipes: int
+    options: ByName[Names]
+    wins: ByName[int]
+    flips: Annotated[pl.DataFrame, CHANGES]
+    single_changes: Annotated[pl.DataFrame, CHANGES]
+    methods: Annotated[pl.DataFrame, RECIPE_RANGES]
+    agreement: Agreement
+    not_varied: Annotated[pl.DataFrame, NOT_VARIED]
+    dropped: Annotated[pl.DataFrame, DROPPED]
+    recipes: Annotated[pl.DataFrame, RECIPES]
+
+    def multiverse(self) -> pl.DataFrame:
+        """One row for each recipe and method: the options, the score and the rank."""
+        methods = pl.lit(self.methods["method"].implode()).first()
+        return (
+            self.recipes.with_row_index("recipe", 1)
+            .drop("winners", "tau")
+            .with_columns(method=methods, score="scores", rank="ranks")
+            .drop("scores", "ranks")
+            .explode("method", "score", "rank")
+        )
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        return super().tables() | {"recipes": self.multiverse()}
+
+
+class Failures(Result):
+    """Who failed where, and what each way of counting that gives.
+
+    Attributes
+    ----------
+    counts : polars.DataFrame
+        The `failed` runs of each method in each scenario, and whether they left a cell `empty`.
+    policies : polars.DataFrame
+        The ranking under each policy that can run.
+    penalties : polars.DataFrame
+        For each metric, the penalty nearest to `start` at which the claim flips, and the winners
+        on either side. For a metric with a target, it is a distance from the target.
+    """
+
+    counts: Annotated[pl.DataFrame, FAILURE_COUNTS]
+    policies: Annotated[pl.DataFrame, BY_POLICY]
+    penalties: Annotated[pl.DataFrame, PENALTIES]

@@ -1,0 +1,37 @@
+"""What the lead rests on."""
+
+from typing import Annotated
+
+import polars as pl
+
+from ranklens.results.base import Names, Result
+from ranklens.results.columns import Columns
+
+REMOVALS = Columns(axis=str, label=str, winners=list[str], flips=bool)
+SHARES_OF_LEAD = Columns(axis=str, label=str, weight=float, share=float, exact=bool)
+
+
+class Influence(Result):
+    """What the lead rests on.
+
+    Attributes
+    ----------
+    fewest_scenarios, fewest_rival, fewest_exact
+        The fewest scenarios whose removal overturns the claim, the rival that does it, and whether
+        it is certain that no fewer would do.
+    without : polars.DataFrame
+        The `winners` without each scenario, metric or rival, and whether that `flips` the claim.
+        No winners means that the recipe cannot run after that removal.
+    cut_down : tuple of str
+        The axes on which only some removals were tried.
+    shares : polars.DataFrame
+        Each scenario's and metric's share of the lead over the closest rival. They add up to one
+        where they are `exact`.
+    """
+
+    fewest_scenarios: Names | None
+    fewest_rival: str | None
+    fewest_exact: bool
+    without: Annotated[pl.DataFrame, REMOVALS]
+    cut_down: Names
+    shares: Annotated[pl.DataFrame, SHARES_OF_LEAD]

@@ -1,0 +1,58 @@
+"""Bring an audit that an earlier release stored up to today's fields. Nothing stored is changed."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ranklens.results.base import DETAIL
+
+Document = dict[str, Any]
+
+# The columns that tables have gained since release 0.1.0, by the table's path.
+_ADDED_COLUMNS: dict[tuple[str, ...], tuple[str, ...]] = {
+    ("choices", "not_varied"): ("cause",),
+}
+# That release stored sentences without ids. Here are each section's first, and its priority.
+_FIRST_SENTENCES: dict[tuple[str, ...], tuple[str, int]] = {
+    (): ("ranking", 0),
+    ("score_vs_rank",): ("score_vs_rank", DETAIL),
+    ("weights", "scenario"): ("scenario_shift", 0),
+    ("weights", "metric"): ("metric_shift", 0),
+    ("weights",): ("weights", 0),
+    ("scaling",): ("anchor", 1),
+    ("influence",): ("fewest", 1),
+    ("choices",): ("single_changes", DETAIL),
+    ("failures",): ("policies", DETAIL),
+    ("variance", "overall"): ("variance_overall", 3),
+    ("variance", "by_scenario"): ("variance_by_scenario", 0),
+    ("variance",): ("variance_overall", 3),
+    ("uncertainty", "replicates"): ("rank_sets_replicates", DETAIL),
+    ("uncertainty", "scenarios"): ("rank_sets_scenarios", DETAIL),
+    ("uncertainty",): ("rank_sets", DETAIL),
+    ("significance",): ("friedman", DETAIL),
+    ("verdict",): ("paragraph", DETAIL),
+}
+
+
+def migrated(document: Any) -> Any:
+    """Anything that is no audit passes through, for validation to refuse."""
+    if not isinstance(document, dict) or "sentences" in document:
+        return document
+    for path, columns in _ADDED_COLUMNS.items():
+        for row in _objects_at(document, path):
+            row |= dict.fromkeys(columns) | row
+    for path, (first_id, priority) in _FIRST_SENTENCES.items():
+        for section in _objects_at(document, path):
+            texts = section.get("statements")
+            if isinstance(texts, list) and texts:
+                first = {"id": first_id, "text": texts[0], "priority": priority}
+                section["sentences"] = [first, *({"id": "detail", "text": t} for t in texts[1:])]
+    return document
+
+
+def _objects_at(part: Any, path: tuple[str, ...]) -> Iterator[Document]:
+    """The section at this path, or the rows of the table there."""
+    for key in path:
+        part = part.get(key) if isinstance(part, dict) else None
+    yield from (
+        each for each in (part if isinstance(part, list) else [part]) if isinstance(each, dict)
+    )

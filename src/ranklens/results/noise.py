@@ -1,0 +1,55 @@
+"""Whether new replicates, or other scenarios like these, would change the ranking."""
+
+from typing import Annotated, Literal
+
+import polars as pl
+
+from ranklens.results.base import Names, Result
+from ranklens.results.columns import Columns
+
+Over = Literal["replicates", "scenarios"]
+
+RANK_SETS = Columns(method=str, low=int, high=int)
+INTERVALS = Columns(method=str, score=float, low=float, high=float)
+RIVAL_TESTS = Columns(rival=str, lead=float, se=float, p_value=float)
+
+
+class RankSets(Result):
+    """The ranks that each method could truly hold, given one kind of noise.
+
+    Attributes
+    ----------
+    rank_sets : polars.DataFrame
+        From `low` to `high`. At `level`, all of them hold their method's true rank together.
+    possible_winners : tuple of str
+        The methods that could be first.
+    intervals : polars.DataFrame
+        One interval for each score. They are not simultaneous.
+    winner_tests : polars.DataFrame
+        The lead over each rival, with an unadjusted two-sided test. It is in logs for a geometric
+        mean.
+    """
+
+    level: float
+    units: int
+    estimator: Literal["jackknife", "bootstrap"]
+    rank_sets: Annotated[pl.DataFrame, RANK_SETS]
+    possible_winners: Names
+    intervals: Annotated[pl.DataFrame, INTERVALS]
+    winner_tests: Annotated[pl.DataFrame, RIVAL_TESTS]
+
+
+class Uncertainty(Result):
+    """Rank sets over replicates and over scenarios, which are never merged.
+
+    Attributes
+    ----------
+    resample : {"scenarios", "replicates"}
+        Which of the two the plan treats as the sample.
+    replicates, scenarios : RankSets or None
+        None without two such units.
+    """
+
+    resample: Over
+    replicates: RankSets | None
+    scenarios: RankSets | None

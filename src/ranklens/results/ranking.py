@@ -1,0 +1,103 @@
+"""Who wins under the declared recipe, and the cells behind it."""
+
+from typing import Annotated, Literal
+
+import polars as pl
+from pydantic import Field
+
+from ranklens.results.base import ByName, Names, Real, Record, Result
+from ranklens.results.columns import Columns
+
+Better = Literal["lower", "higher"]
+
+RANKING = Columns(method=str, score=float, rank=float)
+BY_METRIC = Columns(method=str, metric=str, value=float, scaled=float, rank=float)
+BY_SCENARIO = Columns(scenario=str, method=str, score=float, rank=float)
+CELLS = Columns(
+    scenario=str, method=str, metric=str, value=float, scaled=float, n=int, failed=int, se=float
+)
+SCORE_AND_RANK = Columns(
+    method=str, mean_score=float, by_score=float, mean_rank=float, by_rank=float
+)
+
+
+class Shape(Record):
+    """The size of the table. `replicates` is the most runs in any cell."""
+
+    methods: int
+    scenarios: int
+    metrics: int
+    replicates: int
+    failed_runs: int
+
+
+class MetricUsed(Record):
+    """How a metric entered the ranking. `weight` is None if it is derived from the scores."""
+
+    name: str
+    better: Better | float
+    scale: str
+    anchors: tuple[float, float] | None
+    weight: Real
+
+
+class RankingRecord(Result):
+    """The ranking, the scenario table and the cells behind it.
+
+    Attributes
+    ----------
+    ranking : polars.DataFrame
+        `method`, `score` and `rank`, best first.
+    winners : tuple of str
+        The methods that nobody beats.
+    better, scenario_better : {"lower", "higher"}
+        The direction of the scores in `ranking` and in `scenarios`.
+    scenarios : polars.DataFrame
+        Each method's `score` and `rank` in each scenario.
+    by_metric : polars.DataFrame
+        Each metric's mean over the scenarios, as measured (`value`) and as `scaled`.
+    cells : polars.DataFrame
+        One row for each scenario, method and metric.
+    recipe : mapping
+        The option in force for every choice.
+    """
+
+    version: Literal[1] = Field(default=1, alias="schema")
+    title: str | None
+    rationale: str | None
+    shape: Shape
+    reading: Names
+    recipe: ByName[str]
+    recipe_words: Names = ()
+    metrics: tuple[MetricUsed, ...]
+    scenario_weights: ByName[float]
+    better: Better
+    scenario_better: Better
+    ranking: Annotated[pl.DataFrame, RANKING]
+    winners: Names
+    where_it_loses: str = ""
+    by_metric: Annotated[pl.DataFrame, BY_METRIC]
+    scenarios: Annotated[pl.DataFrame, BY_SCENARIO]
+    cells: Annotated[pl.DataFrame, CELLS]
+
+
+class ScoreVsRank(Result):
+    """The mean score beside the mean rank.
+
+    Attributes
+    ----------
+    methods : polars.DataFrame
+        Each method's mean score and mean rank, and its place by each.
+    score_winners, rank_winners : tuple of str
+        Who is first by each.
+    pair : tuple of str
+        The best-placed two that they order differently. The mean score prefers the first.
+    scenarios : tuple of str
+        The fewest scenarios without which it would not.
+    """
+
+    methods: Annotated[pl.DataFrame, SCORE_AND_RANK]
+    score_winners: Names
+    rank_winners: Names
+    pair: Names
+    scenarios: Names

@@ -1,0 +1,49 @@
+"""The classical rank tests over scenarios."""
+
+from typing import Annotated
+
+import polars as pl
+
+from ranklens.results.base import Names, Real, Record, Result
+from ranklens.results.columns import Columns
+
+MEAN_RANKS = Columns(method=str, mean_rank=float)
+PAIRS = Columns(
+    a=str, b=str, wins=int, ties=int, losses=int, p_value=float, p_holm=float, significant=bool
+)
+
+
+class Friedman(Record):
+    """Friedman's test, and Iman and Davenport's F."""
+
+    statistic: Real
+    p_value: Real
+    tie_corrected: bool = True
+    iman_davenport: Real
+    iman_davenport_p_value: Real
+
+
+class Significance(Result):
+    """Friedman and Wilcoxon tests, the critical difference, and pairwise wins.
+
+    Attributes
+    ----------
+    pairs : polars.DataFrame
+        `a` has the better mean rank, and `wins` counts the scenarios in which it beats `b`.
+    equivalence : float
+        Differences of at most this size count as ties in `pairs`, but not in the tests.
+    groups : tuple of tuples
+        Neighbours in mean rank among which no pair differs significantly: the diagram's bars.
+    cycles : tuple of tuples
+        Methods that beat one another in a circle, by majorities of scenarios.
+    """
+
+    level: float
+    scenarios: int
+    friedman: Friedman
+    critical_difference: float
+    mean_ranks: Annotated[pl.DataFrame, MEAN_RANKS]
+    equivalence: float
+    pairs: Annotated[pl.DataFrame, PAIRS]
+    groups: tuple[Names, ...]
+    cycles: tuple[Names, ...]

@@ -1,0 +1,31 @@
+"""The losses that the page reweighs, where the score is linear."""
+
+from ranklens.results.base import Names, Record
+
+
+class TraitGroups(Record):
+    """A trait's levels, and each scenario's index into them."""
+
+    name: str
+    levels: Names
+    group: tuple[int, ...]
+
+
+class Sliders(Record):
+    """A method's loss is Σ scenario weight × metric weight × `losses[scenario][metric][method]`.
+
+    It is shown times `sign`, and then exponentiated if `in_logs`. With no `metrics` to move, that
+    axis has one entry, the combined loss.
+    """
+
+    methods: Names
+    scenarios: Names
+    scenario_weights: tuple[float, ...]
+    metrics: Names
+    metric_weights: tuple[float, ...]
+    traits: tuple[TraitGroups, ...]
+    losses: tuple[tuple[tuple[float, ...], ...], ...]
+    # Each loss's size, which decides ties. Null where that is its absolute value.
+    sizes: tuple[tuple[tuple[float, ...], ...], ...] | None
+    sign: float
+    in_logs: bool

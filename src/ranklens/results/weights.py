@@ -1,0 +1,127 @@
+"""What change of weights or anchors would overturn the claim."""
+
+from typing import Annotated, Literal
+
+import polars as pl
+
+from ranklens.results.base import ByName, Names, Real, Record, Result
+from ranklens.results.columns import Columns
+
+TIPPING = Columns(label=str, weight=float, rival=str, now=float)
+ATTAINABLE = Columns(method=str, can_win=bool, best_rank=int, worst_rank=int, proven=bool)
+CURVE = Columns(label=str, weight=float, method=str, score=float)
+BY_TRAIT_LEVEL = Columns(
+    trait=str,
+    level=str,
+    scenarios=int,
+    now=float,
+    winners=list[str],
+    winner_rank=float,
+    weight=float,
+    rival=str,
+)
+ANCHORS = Columns(metric=str, side=str, value=float, rival=str, now=float)
+
+
+def nearest_tipping(tipping: pl.DataFrame) -> int | None:
+    """The row of the label whose weight has the shortest way to go."""
+    return (tipping["weight"] - tipping["now"]).abs().round(9).arg_min()
+
+
+class Sampled(Record):
+    """Wins under random weights, drawn from Dirichlet(concentration × the declared weights).
+
+    Attributes
+    ----------
+    win_share : mapping
+        Each method's share of the draws in first place.
+    standard_error : float
+        The largest Monte Carlo error of those shares.
+    acceptability : mapping
+        For each leader, its share of the draws in first place, in second place, and so on.
+    central_weights : mapping
+        For the most frequent winners, the mean of the weights with which they win.
+    """
+
+    concentration: float
+    draws: int
+    win_share: ByName[float]
+    standard_error: float
+    acceptability: ByName[tuple[float, ...]]
+    central_weights: ByName[ByName[float]]
+
+
+class WeightFlips(Result):
+    """The flips of one set of weights. A flip is a rival drawing level.
+
+    Attributes
+    ----------
+    exact : bool
+        Whether the flips come from formulas. A search finds real flips, but may miss nearer ones.
+    shift, rival, witness
+        The least weight that must move, who then draws level, and the weights afterwards.
+    moved_from, moved_to : tuple of str
+        The labels that lose and gain weight in the witness, the largest change first.
+    tilt, tilt_rival
+        How many times more the labels that favour a rival would have to count, and that rival.
+    obstacle : {"inert", "dominance", None}
+        Why nothing can flip: these weights move no score, or no rival is better anywhere.
+    tipping : polars.DataFrame
+        For each label, the nearest `weight` that flips, beside its weight `now`.
+    attainable : polars.DataFrame
+        Each leader's best and worst rank under any weights.
+    dominance : tuple of pairs
+        (better, worse), where the first is worse nowhere and better somewhere.
+    sampled : tuple of Sampled
+        Wins under random weights, from far to near the declared ones.
+    curve : polars.DataFrame
+        The leaders' scores as the weight of the label that is nearest to tipping rises from 0.
+    """
+
+    exact: bool
+    shift: Real
+    rival: str | None
+    witness: ByName[float] | None
+    moved_from: Names = ()
+    moved_to: Names = ()
+    tilt: Real
+    tilt_rival: str | None
+    obstacle: Literal["inert", "dominance"] | None = None
+    tipping: Annotated[pl.DataFrame, TIPPING]
+    attainable: Annotated[pl.DataFrame, ATTAINABLE]
+    dominance: tuple[tuple[str, str], ...]
+    sampled: tuple[Sampled, ...]
+    key_statements: Names = ()
+    curve: Annotated[pl.DataFrame, CURVE]
+
+
+class Weights(Result):
+    """What change of weights would overturn the claim.
+
+    Attributes
+    ----------
+    scenario, metric : WeightFlips or None
+        None where there are no such weights to move.
+    by_trait : polars.DataFrame
+        For each level of each trait: its weight `now`, who wins there, and its tipping `weight`.
+    """
+
+    scenario: WeightFlips | None
+    metric: WeightFlips | None
+    trait_statements: Names = ()
+    by_trait: Annotated[pl.DataFrame, BY_TRAIT_LEVEL]
+
+
+class Scaling(Result):
+    """The nearest value of each fixed anchor at which the claim flips.
+
+    Attributes
+    ----------
+    exact : bool
+        Whether the values come from a formula, not from a search.
+    anchors : polars.DataFrame
+        For each `metric` and `side`: the `value` at the flip, the `rival`, and the anchor `now`.
+    """
+
+    exact: bool
+    anchors: Annotated[pl.DataFrame, ANCHORS]

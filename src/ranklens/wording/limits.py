@@ -1,0 +1,57 @@
+"""How far an answer goes: what was searched for, and what was cut down."""
+
+from collections.abc import Iterable
+
+from ranklens.analyses.caveats import CutDown
+from ranklens.analyses.context import Context
+from ranklens.findings import Finding, info
+from ranklens.mentions import setting
+from ranklens.results.base import Caveat
+
+_CUT_DOWN = {
+    "tipping": "Tipping weights were searched for {done} of the {wanted:,} {axis}s. "
+    "{full} searches all.",
+    "weight_draws": "{Axis} weights were sampled {done} times at each concentration. "
+    "{full} draws all {wanted:,}.",
+    "removals": "Only {done:,} of the {wanted:,} {axis}s were removed in turn. "
+    "{full} removes each.",
+    "penalties": "Penalties were searched for {done} of {wanted} metrics. {full} does all.",
+    "variance_resamples": "The overall variance uses {done} resamples of the data for every "
+    "recipe. {full} uses all {wanted:,}.",
+    "noise_resamples": "Standard errors over {axis} use {done} resamples. "
+    "{full} uses all {wanted:,}.",
+    "rank_sets": "Rank sets over {axis} cover the {done:,} leading methods. {full} covers all.",
+    "wilcoxon": "Wilcoxon tests were run among the {done:,} leaders. Holm's correction counts the "
+    "other pairs as p = 1, which can only hide differences. {full} tests all.",
+}
+FULL = setting("full", True)
+
+
+def exactness(exact: bool) -> str:
+    return "(exact)" if exact else "(found by search; a smaller change may do)"
+
+
+def removed_noun(axis: str) -> str:
+    return "rival" if axis == "method" else axis
+
+
+def cut_down(cut: CutDown) -> Finding:
+    axis = removed_noun(cut.axis)
+    message = _CUT_DOWN[cut.work].format(
+        done=cut.done, wanted=cut.wanted, axis=axis, Axis=axis.capitalize(), full=FULL
+    )
+    return info("cut_down", message)
+
+
+def cut_downs(caveats: Iterable[Caveat]) -> list[Finding]:
+    return [cut_down(each) for each in caveats if isinstance(each, CutDown)]
+
+
+def leaders_only(context: Context) -> list[Finding]:
+    if context.n_leaders == context.n_methods:
+        return []
+    message = (
+        f"Dominance, attainable ranks and pairwise listings cover the {context.n_leaders} "
+        f"leaders of {context.n_methods:,} methods. {setting('top')} sets how many."
+    )
+    return [info("leaders_only", message)]

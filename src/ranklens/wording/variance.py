@@ -1,0 +1,135 @@
+"""Whether the choices or the data move the ranking."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from ranklens import phrases
+from ranklens.analyses.caveats import (
+    CutDown,
+    LevelsLeftOut,
+    NothingToResample,
+    OptionsLeftOut,
+    ResamplesLeftOut,
+)
+from ranklens.analyses.context import Context
+from ranklens.findings import Finding, info
+from ranklens.results import (
+    Shares,
+    Statement,
+    Variance,
+)
+from ranklens.results.base import Caveat
+from ranklens.wording.limits import cut_down
+
+_FACTORS = {
+    "missing": "the handling of failed runs",
+    "summary": "the summary of replicates",
+    "scale": "the scaling",
+    "metric_weights": "the metric weights",
+    "combine": "the rule that combines metrics",
+    "scenario_weights": "the scenario weights",
+    "pool": "the rule that pools scenarios",
+    "ties": "the tie rule",
+    "data": "resampling the data",
+    "weighting": "the metric weights",
+    "aggregation": "the rule that combines metrics",
+    "dataset": "the scenario",
+}
+
+
+def of_variance(result: Variance, context: Context) -> Variance:
+    overall, by_scenario = result.overall, result.by_scenario
+    if overall:
+        overall = overall.saying([Statement("variance_overall", _overall(overall, context), 3)])
+    if by_scenario:
+        sentence = Statement("variance_by_scenario", _by_scenario(by_scenario), 0)
+        by_scenario = by_scenario.saying([sentence])
+    sentences = [each for part in (overall, by_scenario) if part for each in part.sentences]
+    return result.saying(
+        [*sentences, *_agreement(result)],
+        [_finding(caveat, context) for caveat in result.caveats],
+        overall=overall,
+        by_scenario=by_scenario,
+    )
+
+
+def _overall(split: Shares, context: Context) -> str:
+    if split.interaction is None:
+        varied = phrases.joined([_FACTORS[factor] for factor in split.levels], "or")
+        return f"No method's rank moves with {varied}."
+    shares = {factor: share or 0.0 for factor, share in split.shares.items()}
+    parts = []
+    if "data" in shares:
+        units = context.plan.data.resample
+        parts.append(f"{phrases.percent(shares.pop('data'))} from resampling the {units}")
+    if shares:
+        top = max(shares, key=shares.__getitem__)
+        mostly = f" (most of all {_FACTORS[top]})" if shares[top] > 0 and len(shares) > 1 else ""
+        parts.append(f"{phrases.percent(sum(shares.values()))} from the analyst's choices{mostly}")
+    if len(split.levels) > 1:
+        parts.append(f"{phrases.percent(split.interaction)} from combinations of these")
+    return (
+        f"A method's final rank moves by {split.rank_sd:.2f} places (SD): {phrases.joined(parts)}."
+    )
+
+
+def _by_scenario(split: Shares) -> str:
+    if split.interaction is None:
+        return "Ranked one scenario at a time, no method's rank ever moves."
+    parts = {
+        factor: f"{phrases.percent(share or 0.0)} from {_FACTORS[factor]}"
+        for factor, share in split.shares.items()
+    }
+    if split.noise_reference is not None:
+        parts["dataset"] += f" (pure noise gives {phrases.percent(split.noise_reference)})"
+    return (
+        f"Ranked one scenario at a time, ranks move by {split.rank_sd:.2f} places (SD): "
+        f"{phrases.joined(list(parts.values()))}."
+    )
+
+
+def _agreement(result: Variance) -> Iterator[Statement]:
+    if result.kendall_w is not None:
+        yield Statement(
+            "concordance",
+            f"The scenarios agree on the order at Kendall's W = {result.kendall_w:.2f} (1 is full "
+            f"agreement; chance gives {result.kendall_w_by_chance:.2g}).",
+        )
+    telling = result.by_trait.head(1).filter(pl.col("share") > pl.col("by_chance"))
+    for trait, share, by_chance in telling.iter_rows():
+        yield Statement(
+            "variance_by_trait",
+            f"Of the traits, {trait} explains most movement in rank between scenarios: "
+            f"{phrases.percent(share)}, where chance gives {phrases.percent(by_chance)}.",
+        )
+
+
+def _finding(caveat: Caveat, context: Context) -> Finding:
+    match caveat:
+        case CutDown():
+            return cut_down(caveat)
+        case NothingToResample():
+            return info(
+                "no_resampling",
+                f"There are no {context.plan.data.resample} to resample, so the overall variance "
+                "has no data factor.",
+            )
+        case OptionsLeftOut(choice, options):
+            return info(
+                "level_dropped",
+                f"The overall variance leaves out {choice} = {phrases.listing(options)}, which "
+                "cannot run in every recipe.",
+            )
+        case ResamplesLeftOut(lost, tried):
+            return info(
+                "level_dropped",
+                f"The overall variance leaves out {lost} of {tried} resamples, on which some "
+                "recipe cannot run.",
+            )
+        case LevelsLeftOut(labels, refusal):
+            return info(
+                "level_dropped",
+                f"The variance by scenario leaves out {phrases.listing(labels)}: {refusal}.",
+            )
+    raise NotImplementedError(caveat)

@@ -1,0 +1,74 @@
+"""What editors and type checkers see, and that results cannot be changed."""
+
+import inspect
+import pickle
+import subprocess
+import sys
+from typing import get_args
+
+import pydantic
+import pytest
+
+import ranklens as rl
+from ranklens.api import keywords
+from ranklens.core.stages.choices import CHOICES
+from ranklens.plan import CHECKS, SECTIONS
+from ranklens.plan.settings import _SETTINGS
+
+from helpers import bench
+
+
+def test_every_setting_is_a_named_keyword():
+    assert set(inspect.signature(rl.audit).parameters) == {"source", *_SETTINGS}
+
+
+@pytest.mark.parametrize(
+    ("literal", "options"),
+    [
+        *(
+            (c.title(), CHOICES[c])
+            for c in ("missing", "summary", "scale", "combine", "pool", "ties")
+        ),
+        ("Section", SECTIONS),
+        ("Check", CHECKS),
+    ],
+)
+def test_the_typed_options_are_the_real_ones(literal, options):
+    assert set(get_args(getattr(keywords, literal))) == set(options)
+
+
+@pytest.mark.slow
+def test_mypy_catches_a_wrong_option_and_a_wrong_keyword(tmp_path):
+    program = tmp_path / "program.py"
+    program.write_text(
+        "import ranklens as rl\n"
+        "tilt: float | None = rl.audit('a.csv', pool='median', top=3).ranking['score'][0]\n"
+        "rl.rank('a.csv', pool='medain')\n"
+        "rl.weights('a.csv', poll='median')\n"
+    )
+    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", program]
+    lines = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
+    assert [line.split(":")[1] for line in lines if ": error:" in line] == ["3", "4"]
+
+
+def test_a_result_cannot_be_changed():
+    audit = rl.audit(bench([[1, 9], [5, 6]]))
+    before = audit.to_dict()
+    with pytest.raises(pydantic.ValidationError, match="frozen"):
+        audit.winners = ("B",)
+    with pytest.raises(TypeError, match="cannot be changed"):
+        audit.weights.scenario.witness["1"] = 0
+    with pytest.raises(TypeError, match="cannot be changed"):
+        audit.recipe.update(pool="median")
+    audit.ranking[0, "score"] = 0.0
+    audit.tables()["cells"].drop_in_place("value")
+    assert audit.to_dict() == before
+    assert pickle.loads(pickle.dumps(audit)) == audit
+
+
+def test_every_section_is_an_exported_documented_class():
+    audit = rl.audit(bench([[1, 9], [5, 6]], anchors=(0, 10)))
+    for section in filter(None, (getattr(audit, name) for name in SECTIONS)):
+        exported = getattr(rl.results, type(section).__name__)
+        assert "Attributes" in exported.__doc__
+        assert section.caveats == ()
