@@ -10,7 +10,8 @@ from cyclopts import Parameter
 
 import ranklens
 from ranklens.cli.console import working
-from ranklens.cli.flags import AuditFlags, OutputFlags, RecipeFlags, flag
+from ranklens.cli.flags import AuditFlags, RecipeFlags, flag
+from ranklens.cli.output_flags import OutputFlags
 from ranklens.cli.table_flags import TableFlags
 from ranklens.phrases import printable
 

@@ -1,7 +1,6 @@
 """The flags, and their translation into the library's keywords."""
 
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import Group, Parameter
@@ -72,15 +71,3 @@ class AuditFlags:
         lists = {"only": self.only, "require": self.require}
         split = {name: ",".join(given).split(",") for name, given in lists.items() if given}
         return asdict(self) | split | {"full": self.full or None}
-
-
-@Parameter(name="*")
-@dataclass(frozen=True, kw_only=True)
-class OutputFlags:
-    json: Annotated[bool, flag("Output", "Print one JSON document and nothing else.")] = False
-    details: Annotated[bool, flag("Output", "Print every statement, row and finding.")] = False
-    out: Annotated[
-        list[Path] | None, flag("Output", "Write .html, .json, .md, .tex or .csv. Repeatable.")
-    ] = None
-    figures: Annotated[Path | None, flag("Output", "Folder for charts: SVG, PDF and PNG.")] = None
-    tables: Annotated[Path | None, flag("Output", "Folder for every table as CSV.")] = None
