@@ -22,6 +22,7 @@ from ranklens.analyses.weights.analysis import weights
 from ranklens.analyses.weights.sliders import sliders
 from ranklens.api.saved import Audit, Ranking
 from ranklens.benchmark import Benchmark
+from ranklens.benchmark.resolved import resolved_plan
 from ranklens.engine import Baseline, Claim
 from ranklens.plan import SECTIONS
 from ranklens.results.audit import InputFile
@@ -135,4 +136,5 @@ class Sections:
             plan_sha256=plan.origin.sha256,
             inputs=tuple(InputFile(name=name, sha256=sha256) for name, sha256 in inputs),
             departures=plan.origin.departures,
+            plan=resolved_plan(self.baseline.bench),
         )

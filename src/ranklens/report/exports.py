@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from ranklens.phrases import printable
+from ranklens.plan.writing import as_toml
 from ranklens.report import views
 from ranklens.results import AuditRecord, RankingRecord
 
@@ -47,6 +48,17 @@ def as_csv(frame: pl.DataFrame) -> str:
     # Excel reads UTF-8 only after a byte-order mark, which plain ASCII does not need.
     text = safe.write_csv()
     return text if text.isascii() else "\ufeff" + text
+
+
+def plan_toml(result: RankingRecord) -> str | None:
+    """The plan that repeats an audit, or None if the result stores none."""
+    plan = result.manifest.plan if isinstance(result, AuditRecord) else None
+    if plan is None:
+        return None
+    where = "Paths start from this file's folder."
+    if "files" not in plan.get("data", {}):
+        where = "The results came from Python, so name their files under [data]."
+    return f"# Repeat the audit with `ranklens audit` and this file.\n# {where}\n{as_toml(plan)}"
 
 
 def markdown_text(text: str) -> str:

@@ -1,22 +1,33 @@
-"""Write a commented plan for a results table, with labels from it but none of its values."""
+"""Write a commented plan for a results table, with labels from it but none of its values.
 
-import json
+What the user stated is written as settings, and defaults as comments: an audit stops to ask where
+an unstated choice would decide the winner, and a stated default would switch that off.
+"""
+
+import glob
 import os
-import re
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
-
-from ranklens.benchmark import Benchmark, Metric, UnknownDirection
+from ranklens.benchmark import Benchmark, UnknownDirection
+from ranklens.benchmark.resolved import stated_plan
 from ranklens.core.stages.choices import CHOICES, WEIGHT_CHOICES
 from ranklens.errors import InputError
 from ranklens.mentions import setting
 from ranklens.phrases import printable
+from ranklens.plan import Plan
+from ranklens.plan.writing import Document, as_toml, fixed_folder, with_files_renamed
 from ranklens.report.outputs import write_atomically
 
+_MOST_LABELS = 12
+_INTRODUCTION = (
+    "Settle this plan before you look at the results. An audit records its hash, and every flag "
+    "that overrides it. A line that starts with # is not in force. While missing, scale, pool or "
+    "dependence is not stated, an audit is cautious, or asks, where its default would decide."
+)
 _MEANINGS = {
     "missing": "What a failed run counts as",
     "summary": "From replicates to a cell",
@@ -27,13 +38,34 @@ _MEANINGS = {
     "pool": "How scenarios are pooled",
     "ties": "Ranks of tied methods",
 }
+# For each table, keys worth knowing about, with an example and a remark.
+_HINTS: dict[str, dict[str, tuple[Any, str]]] = {
+    "": {
+        "title": ("What is compared", ""),
+        "rationale": ("Why these metrics, scalings and weights", ""),
+    },
+    "data": {
+        "resample": ("scenarios", 'or "replicates", if the scenarios are a fixed design'),
+        "dependence": ("independent", 'of the replicates; or "shared" or "folds"'),
+    },
+    "metrics": {
+        "better": ("lower", 'REQUIRED: "lower", "higher", or a target such as 0.95'),
+        "anchors": ([0, 1], "a fixed low and high, so that rivals do not set the scale"),
+        "penalty": (0, "what a failed run counts as"),
+    },
+    "checks": {
+        "min_tilt": (Plan().checks.min_tilt, "the winner must survive any smaller tilt"),
+        "level": (Plan().checks.level, "of intervals and tests"),
+        "require": (["weights", "failures"], "for `ranklens check`; by default, all"),
+    },
+}
 
 
 def write_plan(read: Callable[[dict[str, Any]], Benchmark], path: Path) -> None:
     """`read` reads the table with more settings."""
     if path.suffix.lower() != ".toml":
         raise InputError(f"{setting('out')}: a plan's name ends in .toml, and {path} does not.")
-    if path.exists():
+    if os.path.lexists(path):
         raise InputError(
             f"{path} exists, and a plan is never replaced. Give {setting('out')} a new name."
         )
@@ -45,114 +77,100 @@ def write_plan(read: Callable[[dict[str, Any]], Benchmark], path: Path) -> None:
         undecided = [a.name for a, b in zip(bench.specs, opposite.specs, strict=True) if a != b]
     if bench.plan.origin.sha256 or not bench.plan.data.files or "-" in bench.plan.data.files:
         raise InputError("A plan must name the files that hold the results. Give those as INPUT.")
-    write_atomically(path, "\n".join([*_lines(bench, undecided, path.parent), ""]).encode())
+    document = with_files_renamed(stated_plan(bench), lambda name: _seen_from(path.parent, name))
+    for metric in undecided:
+        del document["metrics"][metric]["better"]
+    try:
+        content = "\n".join(_blocks(document, bench)).encode()
+    except UnicodeEncodeError as error:
+        line = next(line for line in error.object.split("\n") if error.object[error.start] in line)
+        raise InputError(f"A plan is UTF-8 text, and {line} is not. Rename that.") from None
+    write_atomically(path, content)
 
 
-def _toml(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{_key(k)} = {_toml(v)}" for k, v in value.items()) + " }"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_toml, value))}]"
-    return json.dumps(
-        value, ensure_ascii=isinstance(value, str) and printable(value) != value
-    ).replace("\x7f", r"\u007f")
+def _seen_from(plan_folder: Path, pattern: str) -> str:
+    """A path or pattern that was typed in the working folder, as the plan must spell it."""
+    if os.path.expanduser(pattern) != pattern:  # noqa: PTH111 (Path's can raise)
+        return pattern
+    is_literal = os.path.lexists(pattern)
+    folder, rest = fixed_folder(pattern)
+    # The system follows a link before it follows `..`, so the way must be between real folders.
+    way = os.path.realpath(folder)
+    with suppress(ValueError):  # No relative path leads to another drive.
+        way = os.path.relpath(way, os.path.realpath(plan_folder))
+    spelt = Path(way if is_literal else glob.escape(way), rest).as_posix()
+    return f"./{spelt}" if spelt.startswith(("~", "-")) else spelt
 
 
-def _key(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _toml(name)
+def _blocks(document: Document, bench: Benchmark) -> Iterator[str]:
+    """The plan's tables in their order, whichever it has."""
+    top = {key: value for key, value in document.items() if not isinstance(value, Mapping)}
+    yield _comment(_INTRODUCTION) + as_toml(top) + "".join(_hints("", top))
+    for name, field in Plan.model_fields.items():
+        if (field.alias or name) in top:
+            continue
+        stated = document.get(name, {})
+        if name == "metrics":
+            for metric, entry in stated.items():
+                yield _table((name, metric), entry, _hints(name, entry))
+        elif name in WEIGHT_CHOICES:
+            labels = bench.metrics if name == "metric_weights" else bench.scenarios
+            if stated or len(labels) > 1:
+                yield as_toml({name: stated}) if stated else _example_weights(name, labels)
+        elif (remarks := list(_remarks(name, stated, bench))) or stated:
+            yield _table((name,), stated, remarks)
 
 
-def _comment(text: str) -> list[str]:
-    return textwrap.wrap(printable(text), 98, initial_indent="# ", subsequent_indent="# ")
+def _table(path: tuple[str, ...], stated: Document, remarks: Iterable[str]) -> str:
+    """Remarks come before any inner table, so that a key whose # is removed is in this one."""
+
+    def written(content: Document) -> str:
+        for key in reversed(path):
+            content = {key: content}
+        return as_toml(content)
+
+    inner = {key: value for key, value in stated.items() if isinstance(value, Mapping)}
+    own = {key: value for key, value in stated.items() if key not in inner}
+    return written(own) + "".join(remarks) + (f"\n{written(inner)}" if inner else "")
 
 
-def _lines(bench: Benchmark, undecided: list[str], folder: Path) -> Iterator[str]:
-    plan = bench.plan
-    yield "# Settle this plan before you look at the results. An audit records its hash, and every"
-    yield "# flag that overrides it."
-    yield "schema = 1"
-    yield f"title = {_toml(plan.title)}" if plan.title else '# title = "What is compared"'
-    yield (
-        f"rationale = {_toml(plan.rationale)}"
-        if plan.rationale
-        else '# rationale = "Why these metrics, scalings and weights"'
-    )
-    yield "\n[data]"
-    yield from _comment(f"With these settings the table has {bench.size}.")
-    data = plan.data.model_dump(exclude_defaults=True, exclude={"better"})
-    data["files"] = [Path(os.path.relpath(each, folder)).as_posix() for each in data["files"]]
-    if "traits" in data:
-        data["traits"] = Path(os.path.relpath(data["traits"], folder)).as_posix()
-    yield from (f"{key} = {_toml(value)}" for key, value in data.items())
-    if "resample" not in data:
-        yield 'resample = "scenarios" # or "replicates", if the scenarios are a fixed design'
-    if plan.simulation:
-        yield "\n[simulation]"
-        yield from _stated(plan.simulation)
-    for metric in bench.specs:
-        yield from _metric(metric, metric.name in undecided)
-    yield from _weights(bench)
-    yield "\n[recipe]"
-    for choice, meaning in _MEANINGS.items():
-        yield from _comment(f"{meaning}: {', '.join(CHOICES[choice])}")
-        option = getattr(plan.declared_recipe, choice)
-        # Stating "equal" would silently overrule a set that is added above.
-        unset = choice in WEIGHT_CHOICES and option == "equal" and not getattr(plan, choice)
-        yield f"{'# ' if unset else ''}{choice} = {_toml(option)}"
-    yield "\n[alternatives] # each list replaces the options that an audit tries by default"
-    for choice, options in CHOICES.items():
-        if usual := [name for name, option in options.items() if option.alternative]:
-            listed = getattr(plan.alternatives, choice)
-            yield (
-                f"# {choice} = {_toml(usual)}" if listed is None else f"{choice} = {_toml(listed)}"
-            )
-    yield "\n[checks]"
-    yield f"min_tilt = {plan.checks.min_tilt} # the winner must survive any smaller tilt"
-    yield f"level = {plan.checks.level}"
-    if plan.checks.require is None:
-        yield '# require = ["weights", "failures"] # for `ranklens check`; by default, all'
-    yield from _stated(plan.checks, "min_tilt", "level")
-    if effort := _stated(plan.audit):
-        yield from ("\n[audit]", *effort)
+def _remarks(table: str, stated: Document, bench: Benchmark) -> Iterator[str]:
+    if table == "data":
+        yield _comment(f"With these settings the table has {bench.size}.")
+    if table == "recipe":
+        for choice, options in CHOICES.items():
+            if choice not in stated:
+                yield _comment(f"{_MEANINGS.get(choice, 'Options')}: {', '.join(options)}")
+                yield _example({choice: getattr(bench.plan.declared_recipe, choice)})
+    if table == "alternatives":
+        yield _comment("Each list replaces the options that an audit tries by default.")
+        for choice, options in CHOICES.items():
+            usual = [name for name, option in options.items() if option.alternative]
+            if usual and choice not in stated:
+                yield _example({choice: usual})
+    yield from _hints(table, stated)
 
 
-def _stated(table: BaseModel, *but: str) -> list[str]:
-    values = table.model_dump(exclude_defaults=True, exclude=set(but))
-    return [f"{key} = {_toml(value)}" for key, value in values.items()]
+def _hints(table: str, stated: Document) -> Iterator[str]:
+    for key, (example, remark) in _HINTS.get(table, {}).items():
+        if key not in stated:
+            yield _example({key: example}, remark)
 
 
-def _metric(metric: Metric, undecided: bool) -> Iterator[str]:
-    yield f"\n[metrics.{_key(metric.name)}]"
-    if undecided:
-        yield '# better = "lower" # REQUIRED: "lower", "higher", or a target such as 0.95'
-    else:
-        yield f"better = {_toml(metric.better)}"
-    hints = {
-        "anchors": "[0, 1] # a fixed low and high, so that rivals do not set the scale",
-        "penalty": '0 # what a failed run counts as under missing = "penalty"',
-    }
-    for name in ("anchors", "penalty", "clip", "failed", "scale"):
-        value = getattr(metric, name)
-        if value is not None and value is not False and value != ():
-            yield f"{name} = {_toml(value)}"
-        elif name in hints:
-            yield f"# {name} = {hints[name]}"
+def _example_weights(choice: str, labels: tuple[str, ...]) -> str:
+    noun = choice.removesuffix("_weights")
+    heading = _comment(f"Without a set, all {noun}s count equally.")
+    if len(labels) <= _MOST_LABELS or noun == "metric":
+        return heading + _example({choice: {"stated": {"values": dict.fromkeys(labels, 1)}}})
+    others = "or values = { LABEL = 1 }, or traits = { NAME = { LEVEL = 1 } }"
+    return heading + _example({choice: {"stated": {"column": "NAME"}}}, others)
 
 
-def _weights(bench: Benchmark) -> Iterator[str]:
-    for choice, labels in (
-        ("metric_weights", bench.metrics),
-        ("scenario_weights", bench.scenarios),
-    ):
-        sets = getattr(bench.plan, choice)
-        for name, stated in sets.items():
-            yield f"\n[{choice}.{_key(name)}]"
-            yield from _stated(stated)
-        if not sets and len(labels) > 1:
-            yield f"\n# Without a set, all {choice.removesuffix('_weights')}s count equally."
-            yield f"# [{choice}.stated]"
-            if len(labels) <= 12 or choice == "metric_weights":
-                yield f"# values = {_toml(dict.fromkeys(labels, 1))}"
-            else:
-                yield '# column = "NAME" # or values = { LABEL = 1 }'
-                yield "# or traits = { NAME = { LEVEL = 1 } }"
+def _example(settings: Document, remark: str = "") -> str:
+    """Settings that are in force once the # before them is removed."""
+    text = as_toml(settings).rstrip("\n") + (f" # {remark}" if remark else "")
+    return "".join(f"# {line}\n" for line in text.split("\n"))
+
+
+def _comment(text: str) -> str:
+    return textwrap.fill(printable(text), 98, initial_indent="# ", subsequent_indent="# ") + "\n"

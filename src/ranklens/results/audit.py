@@ -9,6 +9,7 @@ from ranklens.results.choices import Choices, Failures
 from ranklens.results.columns import Columns
 from ranklens.results.influence import Influence
 from ranklens.results.noise import Uncertainty
+from ranklens.results.plan import StoredPlan
 from ranklens.results.ranking import RankingRecord, ScoreVsRank
 from ranklens.results.significance import Significance
 from ranklens.results.sliders import Sliders
@@ -56,6 +57,8 @@ class Manifest(Record):
     plan_sha256: str | None
     inputs: tuple[InputFile, ...]
     departures: Names
+    # With every flag applied, and unstated choices left out. Release 0.1.0 stored none.
+    plan: StoredPlan | None = None
 
 
 class AuditRecord(RankingRecord):
