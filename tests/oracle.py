@@ -43,19 +43,35 @@ def cells_of(runs, better, missing, summary, penalty):
     def loss(x):
         return {"lower": x, "higher": -x}[better] if isinstance(better, str) else abs(x - better)
 
+    if missing == "common":
+        shared = [not any(map(math.isnan, xs)) for xs in zip(*runs.values(), strict=True)]
+        if not any(shared) and not all(math.isnan(x) for xs in runs.values() for x in xs):
+            return None, set()
+        runs = {
+            m: [x for x, kept in zip(xs, shared, strict=True) if kept] for m, xs in runs.items()
+        }
     good = {m: [x for x in xs if not math.isnan(x)] for m, xs in runs.items()}
     losses = {m: loss(summarise(xs)) for m, xs in good.items() if xs}
-    if not losses or missing in ("skip", "drop"):
+    if not losses or missing in ("skip", "drop", "common"):
         return losses, set()
-    fill = max(losses.values()) if missing == "worst" else loss(penalty)
-    filled = {}
-    for m, xs in good.items():
-        fills = [fill] * (len(runs[m]) - len(xs))
-        if isinstance(better, str):
-            filled[m] = summarise([loss(x) for x in xs] + fills)
-        else:
-            filled[m] = statistics.mean([losses.get(m)] * len(xs) + fills)
-    return filled, {m for m in runs if not good[m] and missing == "worst"}
+    wholly_failed = {m for m in runs if not good[m] and missing == "worst"}
+    if not isinstance(better, str):
+        fill = max(losses.values()) if missing == "worst" else loss(penalty)
+        return {
+            m: statistics.mean([losses.get(m)] * len(xs) + [fill] * (len(runs[m]) - len(xs)))
+            for m, xs in good.items()
+        }, wholly_failed
+
+    def counted(m, replicate):
+        if not math.isnan(runs[m][replicate]):
+            return loss(runs[m][replicate])
+        if missing == "penalty":
+            return loss(penalty)
+        rivals = [xs[replicate] for xs in runs.values() if not math.isnan(xs[replicate])]
+        return max(map(loss, rivals or [x for xs in good.values() for x in xs]))
+
+    filled = {m: summarise([counted(m, r) for r in range(len(xs))]) for m, xs in runs.items()}
+    return filled, wholly_failed
 
 
 def scaled(losses, failed, scale, higher):
@@ -194,15 +210,18 @@ def scores(values, better, metric_weights, scenario_weights, penalty, recipe):
     """Each method's loss, from values[method][scenario][metric][replicate]."""
     table, wholly_failed = {}, {}
     for s in range(len(values[0])):
-        columns, failed = {}, {}
+        columns, failed, nothing_common = {}, {}, False
         for k, direction in enumerate(better):
             runs = {m: values[m][s][k] for m in range(len(values))}
             losses, gone = cells_of(runs, direction, recipe["missing"], recipe["summary"], penalty)
+            nothing_common |= losses is None
             if losses:
                 columns[k] = scaled(losses, gone, recipe["scale"], direction == "higher")
                 failed[k] = gone
-        if not columns or (
-            recipe["missing"] == "drop" and min(map(len, columns.values())) < len(values)
+        if (
+            not columns
+            or nothing_common
+            or (recipe["missing"] == "drop" and min(map(len, columns.values())) < len(values))
         ):
             continue
         weights = metric_weights
@@ -215,7 +234,7 @@ def scores(values, better, metric_weights, scenario_weights, penalty, recipe):
         )
         wholly_failed[s] = set.intersection(*(failed[k] for k in failed if weights[k]))
     if not table:
-        raise CannotRun("drop needs a scenario")
+        raise CannotRun("needs a scenario that every method completed")
     return [
         pooled(m, table, wholly_failed, scenario_weights, recipe["pool"], recipe["ties"])
         for m in range(len(values))

@@ -24,7 +24,7 @@ def random_problem(seed):
     better = [["lower", "higher", 0.33][rng.choice(3, p=[0.4, 0.4, 0.2])] for _ in range(shape[2])]
     scales = ["min_max", "zscore", "rank", "log_min_max"] + ["none"] * 3 * int(shape[2] == 1)
     recipe = {
-        "missing": rng.choice(["worst", "worst", "skip", "drop", "penalty"]),
+        "missing": rng.choice(["worst", "worst", "skip", "drop", "common", "penalty"]),
         "summary": rng.choice(["mean", "median"]),
         "scale": rng.choice(scales),
         "combine": rng.choice(RULES),

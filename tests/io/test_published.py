@@ -28,12 +28,12 @@ def rows_of(path, delimiter=","):
 def test_amlb(data):
     bench = rl.read(data / "amlb/all_results.csv", replicate="fold", metrics="acc")
     expected = {
-        "h2oautoml": 0.842524,
+        "h2oautoml": 0.842525,
         "tunedrandomforest": 0.836748,
         "randomforest": 0.836670,
-        "tpot": 0.828910,
-        "autosklearn": 0.827687,
-        "autoweka": 0.792651,
+        "tpot": 0.828928,
+        "autosklearn": 0.827743,
+        "autoweka": 0.792639,
         "constantpredictor": 0.531780,
     }
     assert bench.values.shape == (7, 35, 1, 10)

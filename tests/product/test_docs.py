@@ -63,7 +63,7 @@ def test_the_manual_lists_every_option_key_and_check():
     plan = (ROOT / "docs" / "plan.md").read_text("utf-8")
     for choice, options in CHOICES.items():
         listed = ", ".join(
-            f"**`{name}`**" if option.alternative else f"`{name}`"
+            f"**`{name}`**" if option.alternative or option.alternative_if else f"`{name}`"
             for name, option in options.items()
         )
         assert f"| `{choice}` | {listed}" in plan

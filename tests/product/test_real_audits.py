@@ -18,12 +18,12 @@ def test_amlb_from_the_command_line(cli, data):
     audit = cli("audit", data / "amlb" / "all_results.csv", *keys, "--metric", "acc", "--json").json
     assert audit["ranking"][0] == {
         "method": "h2oautoml",
-        "score": approx(0.842524, abs=5e-7),
+        "score": approx(0.842525, abs=5e-7),
         "rank": 1,
     }
     assert list(audit["shape"].values()) == [7, 35, 1, 10, 34]
     flips = audit["weights"]["scenario"]
-    assert (flips["shift"], flips["tilt"]) == approx((0.019656, 1.671219), abs=5e-7)
+    assert (flips["shift"], flips["tilt"]) == approx((0.019657, 1.671261), abs=5e-7)
     assert (flips["rival"], flips["tilt_rival"]) == ("randomforest", "randomforest")
     assert len(audit["influence"]["fewest_scenarios"]) == 3
 

@@ -40,9 +40,11 @@ def test_an_audit_stored_in_schema_1_opens_whole(stored, tmp_path):
 
 
 def test_a_plan_stored_in_schema_1_gives_the_stored_ranking(stored):
-    ranking = rl.rank(STORED / "plan-1.toml").to_dict()["ranking"]
-    for before, now in zip(stored["ranking"], ranking, strict=True):
-        assert {key: now[key] for key in before} == pytest.approx(before)
+    expected = {row["method"]: row["score"] for row in stored["ranking"]}
+    # C's one failed run took B's means (0.42 and 34), and now takes B's run on that seed.
+    expected["C"] += (2 / 3 * (0.36 - 0.42) + 1 / 3 * (20 - 34) / 100) / 2 / 3
+    ranking = rl.rank(STORED / "plan-1.toml").ranking
+    assert dict(ranking.select("method", "score").rows()) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(

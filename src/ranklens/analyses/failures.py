@@ -22,14 +22,14 @@ _FURTHEST_PENALTY = 1e6
 
 
 def failures(baseline: Baseline) -> Failures | None:
-    bench, summaries = baseline.bench, baseline.pipeline.summaries
+    bench, summaries = baseline.bench, baseline.successes.observed
     counts = bench.failed_runs
-    if not counts.any():
+    if not counts.any() and not baseline.lacking.any():
         return None
     method, scenario = np.nonzero(counts)
     failing = np.flatnonzero(cells_with_failures(summaries).any(axis=(0, 2)))
-    each = 2 * EVALUATIONS_PER_PATH * summaries.loss.size
-    searched = failing[: baseline.budget.affords(len(failing), each, 2e8)]
+    each = 2 * EVALUATIONS_PER_PATH * bench.runs.size
+    searched = failing[: baseline.budget.affords(len(failing), each, 4e8, least=0)]
     return Failures(
         counts=FAILURE_COUNTS.of(
             method=labels_at(bench.methods, method),
@@ -63,7 +63,7 @@ def _penalty_flip(baseline: Baseline, metric: int) -> dict[str, Any]:
     """Vary one metric's penalty, from the stated one or else from its worst cell."""
     declared, spec = baseline.pipeline, baseline.bench.specs[metric]
     penalised = declared.under(missing="penalty")
-    losses = declared.summaries.loss[:, metric].ravel()
+    losses = baseline.successes.observed.loss[:, metric].ravel()
     start = float(np.nan_to_num(baseline.pipeline.penalty[metric, 0], nan=highest(losses)[0]))
     unit = float(np.nanmax(losses) - np.nanmin(losses)) or abs(start) or 1.0
     sign = baseline.pipeline.inputs.directions.sign[metric, 0]
@@ -73,7 +73,7 @@ def _penalty_flip(baseline: Baseline, metric: int) -> dict[str, Any]:
     others = None
     if len(is_varied) > 1:
         try:
-            others = declared.given(summaries=declared.summaries.without(is_varied)).cells
+            others = declared.given(measured=declared.measured.without(is_varied[..., None])).cells
         except CannotRun:
             return row
 
@@ -102,7 +102,7 @@ def _penalty_flip(baseline: Baseline, metric: int) -> dict[str, Any]:
             [now.argmax() if now.any() and (now != at_start).any() else NOBODY for now in found]
         )
 
-    cost = declared.cells.value.size
+    cost = baseline.bench.runs.size
     found, _ = first_flips("Searching penalties", flipped_to, 2, cost, halvings=42)
     if np.isnan(found).all() or not at_start.any():
         return row

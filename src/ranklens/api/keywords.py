@@ -13,7 +13,7 @@ Direction = Literal["lower", "higher"] | float
 # An option, a set in the plan, a column, a file, or a weight for each label.
 WeightsGiven = Location | Mapping[Any, float]
 
-Missing = Literal["worst", "skip", "drop", "penalty", "error"]
+Missing = Literal["worst", "skip", "drop", "common", "penalty", "error"]
 Summary = Literal["mean", "median"]
 Scale = Literal[
     "declared",

@@ -1,8 +1,8 @@
 """A row in a table of options, and the refusal of an option that cannot run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from ranklens.core.arrays import Bools, Ints
 
 Kernel = TypeVar("Kernel")
 Outcome = TypeVar("Outcome")
+# What a table can be like, as far as that decides which alternatives are reasonable.
+Circumstance = Literal["paired_replicates", "positive_on_different_scales", "two_valued"]
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,13 @@ class Option(Generic[Kernel]):
     words: str
     # Whether an audit tries it when the plan lists no alternatives.
     alternative: bool = False
+    # Or tries it only on some tables, or on all but some.
+    alternative_if: Circumstance | None = None
+    unless: Circumstance | None = None
+
+    def is_tried_in(self, circumstances: Collection[Circumstance]) -> bool:
+        wanted = self.alternative or self.alternative_if in circumstances
+        return wanted and self.unless not in circumstances
 
 
 class CannotRun(Exception):

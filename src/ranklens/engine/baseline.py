@@ -1,11 +1,14 @@
 """The declared recipe, run once. Analyses compare other runs with it."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ranklens.benchmark import Benchmark
 from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.core.losses import ranks
 from ranklens.core.options import CannotRun, refuse
+from ranklens.core.stages.cells import Runs
 from ranklens.engine.budget import Budget
 from ranklens.engine.inputs import Inputs
 from ranklens.engine.pipeline import Pipeline
@@ -24,9 +27,10 @@ class Baseline:
         self.bench, self.plan = bench, bench.plan
         effort = bench.plan.audit
         self.budget = Budget(effort.top, effort.resamples, effort.seed, effort.full)
-        self.pipeline = Pipeline(Inputs(bench), bench.plan.declared_recipe)
+        inputs = Inputs(bench)
+        self.pipeline = Pipeline(inputs, inputs.declared_recipe)
         try:
-            unmeasured = np.isnan(self.pipeline.summaries.loss).all(axis=(0, 2))
+            unmeasured = np.isnan(self.successes.observed.loss).all(axis=(0, 2))
             refuse(unmeasured, "k", "replicate", "a standard deviation needs two runs in a cell")
             self.scores = self.pipeline.complete_scores()
         except CannotRun as refusal:
@@ -42,6 +46,18 @@ class Baseline:
         weights = self.pipeline.scenario_shares * self.in_play
         self.weights: Floats = weights / weights.sum()
         self.counted: Bools = self.weights > 0
+
+    @cached_property
+    def successes(self) -> Runs:
+        """The successful runs alone, whatever the policy."""
+        if not self.lacking.any():
+            return self.pipeline.runs
+        return self.pipeline.under(missing="skip").runs
+
+    @cached_property
+    def lacking(self) -> Bools:
+        """(scenario, metric, method, replicate): the runs that failed, or that only others have."""
+        return self.pipeline.measured.lacking
 
     @property
     def n_methods(self) -> int:

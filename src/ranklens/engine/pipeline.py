@@ -10,9 +10,10 @@ import numpy as np
 from ranklens.core.arrays import Floats
 from ranklens.core.losses import Losses
 from ranklens.core.options import refuse
-from ranklens.core.stages.cells import Runs, Summaries
+from ranklens.core.stages.cells import Counted, Runs, Summaries
 from ranklens.core.stages.combining import RULES, combine, over_present
 from ranklens.core.stages.failures import POLICIES, Policy
+from ranklens.core.stages.measured import Measured
 from ranklens.core.stages.pooling import POOLS, Pool, Reading, from_logs
 from ranklens.core.stages.scaling import SCALES, Scale, Yardsticks, scale
 from ranklens.core.stages.summaries import MEAN, OF_MEASURES, SUMMARIES, Statistic
@@ -59,6 +60,10 @@ class Pipeline(Staged):
     # Inputs that an analysis may replace.
 
     @stage()
+    def measured(self) -> Measured:
+        return self.inputs.measured
+
+    @stage()
     def penalty(self) -> Floats:
         return self.inputs.penalty
 
@@ -78,17 +83,13 @@ class Pipeline(Staged):
 
     # The stages, in order.
 
-    @stage("summary")
+    @stage("missing", "measured", "penalty")
+    def counted(self) -> Counted:
+        return self.policy.kernel(self.measured, self.penalty)
+
+    @stage("summary", "counted")
     def runs(self) -> Runs:
-        bench = self.inputs.bench
-        return Runs(
-            np.ascontiguousarray(bench.runs.transpose(1, 2, 0, 3)),
-            bench.recorded.transpose(1, 2, 0, 3),
-            self.inputs.directions,
-            self.statistics,
-            len(bench.methods),
-            bench.reference_rows,
-        )
+        return Runs(self.counted, self.statistics)
 
     @stage("runs", "replicate_counts")
     def summaries(self) -> Summaries:
@@ -97,7 +98,7 @@ class Pipeline(Staged):
 
     @stage("missing", "summaries", "penalty")
     def cells(self) -> Losses:
-        return self.policy.kernel(self.summaries, self.penalty)
+        return self.policy.finish(self.summaries, self.penalty)
 
     @stage("scale", "cells", "summaries", "anchors")
     def scaled(self) -> Losses:
@@ -141,6 +142,9 @@ class Pipeline(Staged):
 
     def complete_scores(self) -> Losses:
         """The scores, if every method has one."""
+        if self.policy.drops_scenarios:
+            reason = f"{self.recipe.missing} needs a scenario that every method completed"
+            refuse(np.isnan(self.cells.value).all(axis=(-3, -2, -1)), "", "missing", reason)
         reason = "a ranking needs a successful run of every method where there is weight"
         refuse(np.isnan(self.scores.value), "m", "missing", reason)
         return replace(self.scores, failed=None)
@@ -182,9 +186,13 @@ class Pipeline(Staged):
         return POOLS[self.recipe.pool]
 
     @property
+    def unscaled(self) -> bool:
+        """Whether there is one metric, and it keeps its units."""
+        return [each.against for each in self.scales] == ["nothing"]
+
+    @property
     def reading(self) -> Reading:
-        unscaled = [each.against for each in self.scales] == ["nothing"]
-        sign = float(self.inputs.directions.sign[0, 0]) if unscaled else 1.0
+        sign = float(self.inputs.directions.sign[0, 0]) if self.unscaled else 1.0
         return Reading(self.recipe.ties, sign)
 
     @property

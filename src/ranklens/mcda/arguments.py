@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from ranklens.core.arrays import Floats, Ints, highest, lowest
 from ranklens.core.losses import Losses
 from ranklens.core.options import refuse, where_possible
-from ranklens.core.stages.cells import Directions
 from ranklens.core.stages.combining import RULES
+from ranklens.core.stages.measured import Directions
 from ranklens.core.stages.scaling import SCALES, ScaleKernel, Yardsticks, between, clipped, scale
 from ranklens.errors import InputError, valid_names
 

@@ -88,7 +88,7 @@ def as_markdown(result: RankingRecord) -> str:
     if verdict:
         rows = [
             (views.CHECK_TITLES.get(name, name), status.replace("_", " "), text)
-            for name, status, text, _ in verdict.checks.iter_rows()
+            for name, status, text in verdict.checks.select("id", "status", "text").iter_rows()
         ]
         blocks.append(_markdown_table(views.View(("Check", "Result", "Why"), rows, (0, 1, 2))))
     blocks += ["## Ranking", _markdown_table(views.ranking_view(result, _PAGE_OF_ROWS))]

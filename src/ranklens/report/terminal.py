@@ -161,6 +161,10 @@ def _tally(verdict: Verdict) -> Text:
     failing = ", ".join(verdict.checks.filter(status="fails")["id"])
     if failing:
         return Text.assemble(("Checks that fail: ", _STATUS_STYLES["fails"]), failing)
+    if verdict.checks.filter(status="holds").is_empty():
+        return Text("Nothing could be tested.", _STATUS_STYLES["fails"])
+    if untested := ", ".join(verdict.checks.filter(outcome="untested")["id"]):
+        return Text.assemble(("Could not be tested: ", _STATUS_STYLES["fails"]), untested)
     return Text("No check fails.", _STATUS_STYLES["holds"])
 
 
@@ -168,7 +172,9 @@ def _checks(verdict: Verdict) -> RenderableType:
     grid = Table.grid(padding=(0, 1))
     for no_wrap in (True, True, False):
         grid.add_column(no_wrap=no_wrap, overflow="fold")
-    for name, status, words, required in verdict.checks.iter_rows():
+    for name, status, words, required in verdict.checks.select(
+        "id", "status", "text", "required"
+    ).iter_rows():
         optional = " (Not required.)" if status == "fails" and not required else ""
         grid.add_row(Text(_MARKS[status], _STATUS_STYLES[status]), name, text(words + optional))
     return grid
@@ -177,6 +183,8 @@ def _checks(verdict: Verdict) -> RenderableType:
 def _outcome(verdict: Verdict) -> Text:
     if verdict.passed:
         return Text("No required check fails.", _STATUS_STYLES["holds"])
+    if verdict.checks.filter("required", status="fails").is_empty():
+        return _tally(verdict)
     return Text("A required check fails.", _STATUS_STYLES["fails"])
 
 

@@ -98,8 +98,20 @@ def rank_sets(result: RankingRecord) -> dict[str, RankSets]:
     noise = result.uncertainty if isinstance(result, AuditRecord) else None
     if noise is None:
         return {}
-    order = sorted(("scenarios", "replicates"), key=lambda over: over != noise.resample)
+    # A fixed design is no sample of scenarios, so their rank sets do not belong beside its ranking.
+    order = ("replicates",) if noise.resample == "replicates" else ("scenarios", "replicates")
     return {over: getattr(noise, over) for over in order if getattr(noise, over)}
+
+
+def incomplete_marks(result: RankingRecord) -> dict[str, str]:
+    """For each method that lacks results, what it has: `6 of 12`, or `3 runs short`."""
+    marks = {}
+    for row in result.completeness.iter_rows(named=True):
+        if row["results"] < row["of"]:
+            marks[row["method"]] = f"{row['results']:,} of {row['of']:,}"
+        elif row["missing_runs"]:
+            marks[row["method"]] = f"{phrases.count(row['missing_runs'], 'run')} short"
+    return marks
 
 
 def ranking_view(result: RankingRecord, most: int, n_sets: int = 2) -> View:
@@ -113,6 +125,9 @@ def ranking_view(result: RankingRecord, most: int, n_sets: int = 2) -> View:
         showing(len(top), len(result.ranking), "methods"),
         f"{result.better.title()} is better.",
     ]
+    marks = incomplete_marks(result)
+    if any(method in marks for method in top["method"]):
+        columns["Results"] = [marks.get(method, "all") for method in top["method"]]
     both = result.score_vs_rank if isinstance(result, AuditRecord) else None
     if both:
         for title, column, pool in (

@@ -16,7 +16,7 @@ from ranklens.results.sliders import Sliders
 from ranklens.results.variance import Variance
 from ranklens.results.weights import Scaling, Weights
 
-CHECK_RESULTS = Columns(id=str, status=str, text=str, required=bool)
+CHECK_RESULTS = Columns(id=str, status=str, text=str, required=bool, outcome=str)
 
 
 class Verdict(Result):
@@ -27,9 +27,10 @@ class Verdict(Result):
     text : str
         The paragraph.
     checks : polars.DataFrame
-        Each check's `id`, `status` and `text`, and whether it is `required`.
+        Each check's `id`, `status` and `text`, and whether it is `required`. If it does not
+        pass, its `outcome` is "reversed", "inconclusive" or "untested".
     passed : bool
-        Whether no required check fails.
+        Whether every required check passes.
     noise : tuple of str
         What the checks of noise found.
     """

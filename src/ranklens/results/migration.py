@@ -10,6 +10,7 @@ Document = dict[str, Any]
 # The columns that tables have gained since release 0.1.0, by the table's path.
 _ADDED_COLUMNS: dict[tuple[str, ...], tuple[str, ...]] = {
     ("choices", "not_varied"): ("cause",),
+    ("verdict", "checks"): ("outcome",),
 }
 # That release stored sentences without ids. Here are each section's first, and its priority.
 _FIRST_SENTENCES: dict[tuple[str, ...], tuple[str, int]] = {

@@ -11,6 +11,7 @@ from ranklens.results.columns import Columns
 Better = Literal["lower", "higher"]
 
 RANKING = Columns(method=str, score=float, rank=float)
+COMPLETENESS = Columns(method=str, results=int, of=int, missing_runs=int)
 BY_METRIC = Columns(method=str, metric=str, value=float, scaled=float, rank=float)
 BY_SCENARIO = Columns(scenario=str, method=str, score=float, rank=float)
 CELLS = Columns(
@@ -50,6 +51,9 @@ class RankingRecord(Result):
         `method`, `score` and `rank`, best first.
     winners : tuple of str
         The methods that nobody beats.
+    completeness : polars.DataFrame
+        How many cells each method has `results` in, `of` those that count, and how many runs it
+        lacks within those cells (`missing_runs`).
     better, scenario_better : {"lower", "higher"}
         The direction of the scores in `ranking` and in `scenarios`.
     scenarios : polars.DataFrame
@@ -76,6 +80,7 @@ class RankingRecord(Result):
     ranking: Annotated[pl.DataFrame, RANKING]
     winners: Names
     where_it_loses: str = ""
+    completeness: Annotated[pl.DataFrame, COMPLETENESS] = COMPLETENESS.of_rows(())
     by_metric: Annotated[pl.DataFrame, BY_METRIC]
     scenarios: Annotated[pl.DataFrame, BY_SCENARIO]
     cells: Annotated[pl.DataFrame, CELLS]

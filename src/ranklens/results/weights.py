@@ -62,8 +62,9 @@ class WeightFlips(Result):
         The least weight that must move, who then draws level, and the weights afterwards.
     moved_from, moved_to : tuple of str
         The labels that lose and gain weight in the witness, the largest change first.
-    tilt, tilt_rival
-        How many times more the labels that favour a rival would have to count, and that rival.
+    tilt, tilt_rival, tilt_exact
+        How many times more some labels would have to count, the rival that then draws level, and
+        whether it is certain that no smaller tilt would do.
     obstacle : {"inert", "dominance", None}
         Why nothing can flip: these weights move no score, or no rival is better anywhere.
     tipping : polars.DataFrame
@@ -86,6 +87,7 @@ class WeightFlips(Result):
     moved_to: Names = ()
     tilt: Real
     tilt_rival: str | None
+    tilt_exact: bool | None = None
     obstacle: Literal["inert", "dominance"] | None = None
     tipping: Annotated[pl.DataFrame, TIPPING]
     attainable: Annotated[pl.DataFrame, ATTAINABLE]

@@ -79,7 +79,7 @@ def of_failures(result: Failures, context: Context) -> Failures:
     )
     for row in flipping.head(3).iter_rows(named=True):
         sentences.append(Statement("penalty", _penalty(row, context)))
-    if result.penalties["value"].is_null().all():
+    if len(result.penalties) and result.penalties["value"].is_null().all():
         text = "No one penalty value was found at which the winner flips (by search)."
         sentences.append(Statement("penalty", text))
     return result.saying(sentences, cut_downs(result.caveats))
@@ -91,10 +91,12 @@ def _policies(result: Failures, context: Context) -> str:
     for (policy,), rows in first.group_by("policy", maintain_order=True):
         by_winners.setdefault(tuple(rows["method"]), []).append(policy)
     outcomes = "; ".join(
-        f"{phrases.first_place(winners)} under {phrases.listing(policies)}"
+        f"{phrases.first_place(winners)} under {phrases.joined(policies)}"
         for winners, policies in by_winners.items()
     )
-    return f"With {phrases.count(context.n_failed_runs, 'failed run')}, {outcomes}."
+    failed = context.n_failed_runs
+    gaps = phrases.count(failed, "failed run") if failed else "replicates that not all methods have"
+    return f"With {gaps}, {outcomes}."
 
 
 def _penalty(row: dict[str, Any], context: Context) -> str:

@@ -19,7 +19,10 @@ from ranklens.results.base import Caveat
 from ranklens.wording.recipes import weights_in_words
 
 _SOURCES = {"stated": "as stated", "card": "from its card", "definition": "by definition"}
-_DROPPED_WHERE = {"failure": "a method wholly failed", "no weight": "every metric has weight zero"}
+_DROPPED_WHERE = {
+    "failure": "no run was completed by every method",
+    "no weight": "every metric has weight zero",
+}
 _CONDITIONS = {
     "power_under_null": (
         warning,
@@ -45,6 +48,16 @@ _CONDITIONS = {
         warning,
         "Beside an extreme outlier, zscore makes different values tie in LABELS.",
     ),
+    "replicates_differ": (
+        warning,
+        "Other methods were run on replicates for which there is no row of LABELS. "
+        f"{setting('missing', 'common')} compares all methods on the same ones.",
+    ),
+    "penalty_unused": (
+        warning,
+        "The stated penalties are not used, because runs of LABELS failed too and have none. "
+        f"Add a {setting('penalty')} for each metric.",
+    ),
     "fill_suppliers": (
         info,
         "Failed runs took their values from LABELS, so the scores depend on those methods being "
@@ -67,7 +80,9 @@ _ORDER = (
     "scenario_set",
     "scenarios_dropped",
     "metric_absent",
+    "replicates_differ",
     "failed_runs",
+    "penalty_unused",
     "fill_suppliers",
     "tie_rule",
 )

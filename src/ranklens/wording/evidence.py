@@ -12,13 +12,15 @@ from ranklens.analyses.checks.evidence import (
     SelfServingFill,
     TiedUnderNoise,
     Tilt,
+    WorstRunFill,
 )
 from ranklens.analyses.context import Context
 from ranklens.wording.choices import NOT_VARIED_BECAUSE
 from ranklens.wording.influence import removals_in_words
 from ranklens.wording.recipes import flip_in_words
+from ranklens.wording.weights import tilt_in_words
 
-_ALTERNATIVE = {"scale": "scaling", "pool": "rule", "missing": "way of counting failed runs"}
+_ALTERNATIVE = {"scale": "scaling", "ties": "rule", "missing": "way of counting failed runs"}
 _INAPPLICABLE = {
     "fixed_design": "the scenarios are a fixed design, not a sample",
     "no_weights": "there are no weights to vary",
@@ -39,6 +41,11 @@ def in_words(evidence: Evidence, context: Context) -> str:
         case OtherRecipe(choice, option, winners, without):
             aside = f" (without {phrases.listing(without)}, which never succeeded)"
             return flip_in_words(choice, option, winners) + (aside if without else "")
+        case WorstRunFill(winners):
+            return (
+                f"{phrases.first_place(winners)} if a failed run counts as the worst run in its "
+                "scenario"
+            )
         case OptionsSurvived(options):
             return f"the winner is the same with {phrases.named('the option', options, 8)}"
         case SelfServingFill(method, scenarios, metrics, source):
@@ -64,10 +71,7 @@ def _tilt(tilt: Tilt) -> str:
     if tilt.factor is None:
         verb = "changes the winner" if tilt.exact else "was found to change the winner"
         return f"no tilt of the {tilt.axis} weights {verb}"
-    whom = "it" if tilt.exact else "a rival"
-    condition = (
-        f"if the {tilt.axis}s that favour {whom} count {phrases.factor(tilt.factor)} times as much"
-    )
+    condition = f"if {tilt_in_words(tilt.axis, tilt.factor, tilt.linear)}"
     if not tilt.enough:
         return f"{tilt.rival} draws level {condition}"
     return f"{'' if tilt.exact else 'in a search, '}{tilt.rival} draws level only {condition}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from ranklens import phrases
-from ranklens.analyses.checks.analysis import Judgement
+from ranklens.analyses.checks.analysis import NOISE_CHECKS, Judgement
 from ranklens.analyses.context import Context
 from ranklens.core.stages.choices import CHOICES
 from ranklens.results import Statement, Verdict
@@ -15,7 +15,7 @@ from ranklens.wording.ranking import first_place, where_it_loses
 from ranklens.wording.recipes import metrics_in_words, weights_in_words
 
 _SURVIVES = {
-    "weights": "tilting the weights up to {min_tilt:g}-fold towards any rival",
+    "weights": "any tilt of the weights of less than {min_tilt:g}-fold",
     "scaling": "other scalings",
     "aggregation": "other ways of aggregating",
     "failures": "other ways of counting failed runs",
@@ -25,7 +25,6 @@ _SURVIVES = {
     "replicate_noise": "the noise between replicates",
     "scenario_sampling": "the noise between scenarios",
 }
-_NOISE = ("replicate_noise", "scenario_sampling")
 
 
 def verdict(judgement: Judgement, context: Context) -> Verdict:
@@ -38,13 +37,14 @@ def verdict(judgement: Judgement, context: Context) -> Verdict:
             "id": name,
             "status": check.status,
             "text": phrases.sentence("; ".join(clauses[name]), context.scores),
-            "required": name in judgement.required,
+            "required": judgement.is_required(name),
+            "outcome": judgement.outcome(name),
         }
         for name, check in judgement.checks.items()
     )
     sentences = tuple(_paragraph(judgement, clauses, context))
     text = " ".join(each.text for each in sentences)
-    of_noise = checks.filter(pl.col("id").is_in(_NOISE), pl.col("status") != "not_applicable")
+    of_noise = checks.filter(pl.col("id").is_in(NOISE_CHECKS), pl.col("status") != "not_applicable")
     return Verdict(
         text=text,
         checks=checks,
@@ -73,9 +73,11 @@ def _paragraph(
         yield Statement("survives", f"The result survives {phrases.joined(holding)}.")
     if context.level:
         # Tied winners are never significantly apart, which needs no saying.
-        failing = {name: why for name, why in failing.items() if name not in _NOISE}
+        failing = {name: why for name, why in failing.items() if name not in NOISE_CHECKS}
     if failing:
         yield Statement("however", f"However, {'; '.join(failing.values())}.")
+    if not judgement.noise_assessed:
+        yield Statement("no_noise", "Noise was not assessed, so the lead may be chance.")
     if context.n_counted > 1 or len(context.metrics) > 1:
         yield Statement("defeats", where_it_loses(context))
 

@@ -77,15 +77,21 @@ def _shift(flips: WeightFlips, noun: str, context: Context) -> str:
 def _tilt_and_tipping(flips: WeightFlips, noun: str) -> Iterator[Statement]:
     nearest = nearest_tipping(flips.tipping)
     if flips.tilt is not None:
-        text = (
-            f"{flips.tilt_rival} draws level if the {noun}s that favour "
-            f"{'it' if flips.exact else 'a rival'} count {phrases.factor(flips.tilt)} times "
-            f"as much {exactness(flips.exact)}."
-        )
+        condition = tilt_in_words(noun, flips.tilt, flips.exact)
+        text = f"{flips.tilt_rival} draws level if {condition} {exactness(bool(flips.tilt_exact))}."
         yield Statement(f"{noun}_tilt", text, 2 if nearest is None else DETAIL)
     if nearest is not None:
         row = flips.tipping.row(nearest, named=True)
         yield Statement(f"{noun}_tipping", _tips_at(f"{noun} {row['label']}", row, flips.exact), 2)
+
+
+def tilt_in_words(noun: str, factor: float, linear: bool) -> str:
+    """Completes `B draws level if ...`."""
+    if linear:
+        return f"the {noun}s that favour it count {phrases.factor(factor)} times as much"
+    if factor < 1 + 1e-8:
+        return f"some {noun}s count even slightly more than others"
+    return f"some {noun}s count just over {phrases.factor(factor)} times as much"
 
 
 def _tips_at(what: str, row: dict[str, Any], exact: bool) -> str:

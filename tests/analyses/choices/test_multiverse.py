@@ -13,7 +13,7 @@ from helpers import bench, codes, column, rows_by
 def test_every_recipe_equals_ranking_with_it(messy):
     found = rl.choices(messy)
     # Under skip, B lacks a metric, which only the weighted sum can combine.
-    assert found.n_recipes == 3 * 2 * 3 * 4 * 4 * 3 - 2 * 3 * 4 * 3 * 3
+    assert found.n_recipes == 4 * 2 * 3 * 4 * 4 * 3 - 2 * 3 * 4 * 3 * 3
     assert set(found.dropped["option"]) == {"topsis", "vikor", "promethee_ii"}
     assert found.recipes["declared"].to_list() == [True] + [False] * (found.n_recipes - 1)
     table, declared = found.multiverse(), column(rl.rank(messy), "rank")

@@ -35,7 +35,7 @@ def test_the_ranking_under_each_failure_policy():
     scores = {
         policy: score for policy, method, score, _ in found.policies.iter_rows() if method == "A"
     }
-    assert scores == {"worst": 5, "skip": 9, "drop": 9, "penalty": 8}
+    assert scores == {"worst": 5, "skip": 9, "drop": 9, "common": 9, "penalty": 8}
     assert rl.failures(bench([[1], [2]])) is None
 
 

@@ -80,12 +80,11 @@ def test_only_the_tilt_is_null_when_weightless_scenarios_favour_a_rival():
 
 
 def test_a_search_says_that_it_is_not_exact():
-    result = rl.weights(bench([[1, 2, 9], [5, 4, 6]]), pool="median")
-    assert not result.scenario.exact
-    assert "found by search" in result.statements[0]
-    assert "weights_searched" in codes(result)
-    verdict = rl.audit(bench([[1, 2, 3, 4, 9], [5, 6, 7, 8, 6]]), pool="median").verdict
-    assert "towards any rival (as far as was searched)" in verdict.text
+    audit = rl.audit(bench([[1, 2, 3, 4, 9], [5, 6, 7, 8, 4]]), pool="trimmed_mean")
+    assert (audit.weights.scenario.exact, audit.weights.scenario.tilt_exact) == (False, False)
+    assert "found by search" in audit.weights.statements[0]
+    assert "weights_searched" in codes(audit)
+    assert "1.5-fold (as far as was searched)" in audit.verdict.text
 
 
 def test_derived_metric_weights_have_nothing_to_vary():

@@ -14,6 +14,7 @@ class Tilt:
     factor: float | None
     rival: str | None
     exact: bool
+    linear: bool
     enough: bool
 
 
@@ -30,6 +31,13 @@ class OtherRecipe:
     option: str
     winners: Names
     without: Names = ()
+
+
+@dataclass(frozen=True)
+class WorstRunFill:
+    """The claim is overturned if failed runs take the scenario's worst run, on any replicate."""
+
+    winners: Names
 
 
 @dataclass(frozen=True)
@@ -84,6 +92,7 @@ Evidence = (
     Tilt
     | LevelAlready
     | OtherRecipe
+    | WorstRunFill
     | OptionsSurvived
     | SelfServingFill
     | Removals
@@ -100,6 +109,8 @@ class Check:
     evidence: tuple[Evidence, ...]
     # Unset if a search or a budget left some challenges untried.
     exhaustive: bool = True
+    # Set if some challenge puts a rival strictly ahead, which is more than a lack of evidence.
+    reversed: bool = False
 
     @classmethod
     def weighing(

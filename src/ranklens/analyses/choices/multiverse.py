@@ -14,6 +14,7 @@ from ranklens.core.options import CannotRun
 from ranklens.core.stages.choices import CHOICES, WEIGHT_CHOICES
 from ranklens.core.stages.summaries import SUMMARIES
 from ranklens.engine import Baseline, Pipeline
+from ranklens.engine.circumstances import circumstances
 from ranklens.plan import Recipe
 from ranklens.results.base import Names
 
@@ -103,11 +104,15 @@ def run_multiverse(baseline: Baseline) -> Multiverse:
 def _options_to_try(baseline: Baseline) -> tuple[dict[str, Names], dict[str, Cause]]:
     varied: dict[str, Names] = {}
     not_varied: dict[str, Cause] = {}
+    table_is = set(circumstances(baseline))
     for choice, table in CHOICES.items():
         alternatives = getattr(baseline.plan.alternatives, choice)
         if alternatives is None:
             stated_sets = getattr(baseline.plan, choice) if choice in WEIGHT_CHOICES else ()
-            alternatives = [*stated_sets, *(name for name, row in table.items() if row.alternative)]
+            alternatives = [
+                *stated_sets,
+                *(name for name, row in table.items() if row.is_tried_in(table_is)),
+            ]
         distinct: dict[object, str] = {}
         for option in (getattr(baseline.pipeline.recipe, choice), *alternatives):
             distinct.setdefault(_meaning(baseline.pipeline, choice, option), option)
@@ -135,7 +140,7 @@ def _meaning(declared: Pipeline, choice: str, option: str) -> object:
 def _why_it_cannot_matter(baseline: Baseline, choice: str, options: list[str]) -> Cause | None:
     bench = baseline.bench
     one_metric, one_scenario = len(bench.metrics) == 1, len(bench.scenarios) == 1
-    if choice == "missing" and not bench.failed_runs.any():
+    if choice == "missing" and not (bench.failed_runs.any() or baseline.lacking.any()):
         return "no_failures"
     if choice == "summary" and len(options) > 1:
         if bench.n_replicates < sorted(SUMMARIES[name].fewest_runs for name in options)[1]:

@@ -8,7 +8,7 @@ from ranklens.core.arrays import Bools, Ints, highest, lowest
 from ranklens.core.chunks import chunked_map
 from ranklens.core.losses import Losses, leading
 from ranklens.core.options import CannotRun
-from ranklens.core.stages.failures import cells_with_failures, empty_cells, incomplete_scenarios
+from ranklens.core.stages.failures import cells_with_failures, empty_cells
 from ranklens.core.stages.pooling import means_without_each
 from ranklens.engine import Baseline, Claim
 from ranklens.engine.levers import Lever
@@ -34,20 +34,20 @@ def without_each_scenario(lever: Lever, claim: Claim) -> tuple[Ints, Losses]:
 
 def without_each_metric(baseline: Baseline) -> Losses:
     """Scores (metric, method). The remaining metrics keep their scaling."""
-    summaries = baseline.pipeline.summaries
+    measured = baseline.pipeline.measured
     n = len(baseline.bench.metrics)
 
     def scores_without(metric: int) -> Losses:
         try:
-            rest = summaries.without((np.arange(n) == metric)[:, None])
-            return baseline.pipeline.given(summaries=rest).scores
+            rest = measured.without((np.arange(n) == metric)[:, None, None])
+            return baseline.pipeline.given(measured=rest).scores
         except CannotRun:
             return Losses.of(np.full(baseline.n_methods, np.nan))
 
     def rerun(chunk: slice, _: np.random.Generator) -> Losses:
         return Losses.stacked([scores_without(metric) for metric in range(n)[chunk]])
 
-    return Losses.stacked(list(chunked_map("Removing metrics", rerun, n, summaries.loss.size)))
+    return Losses.stacked(list(chunked_map("Removing metrics", rerun, n, measured.values.size)))
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def without_each_rival(baseline: Baseline, claim: Claim) -> tuple[list[Removal],
     one_of_two = has_rows & (has_rows.sum(1, keepdims=True) == 2)
     affected = _scenarios_affected(baseline) | one_of_two
     pooling_cost = has_rows.size * declared.pool.cost(baseline.n_methods)
-    cost = affected.sum(0) * declared.cells.value[0].size * 4 + pooling_cost
+    cost = affected.sum(0) * declared.measured.values[0].size * 4 + pooling_cost
     cost[~affected.any(0) & (not declared.pool.depends_on_rivals)] = 0
     if not budget.full:
         affordable = (cost[rivals].cumsum() <= _ALLOWANCE) | (cost[rivals] == 0)
@@ -105,12 +105,15 @@ def _scenarios_affected(baseline: Baseline) -> Bools:
         return np.ones(declared.combined.value.shape, dtype=bool)
     at_an_extreme = (cells == lowest(cells)) | (cells == highest(cells))
     affected = (depends == "extremes")[:, None] & at_an_extreme
-    # The worst summary fills failed runs, and the only summary keeps its metric present.
+    # The worst summary fills the runs that are left, and the only one keeps its metric present.
     someone_failed = cells_with_failures(declared.summaries).any(-1, keepdims=True)
     affected |= (loss == highest(loss)) & someone_failed
+    has = ~np.isnan(baseline.successes.observed.loss)
+    affected |= has & (has.sum(-1, keepdims=True) == 1)
     if declared.policy.drops_scenarios:
         affected |= empty_cells(declared.summaries)
-    return np.asarray(affected.any(1))
+    decisive = declared.counted.decisive
+    return np.asarray(affected.any(1) | (False if decisive is None else decisive))
 
 
 def _redone(baseline: Baseline, others: Ints, affected: Bools, emptied: Bools) -> Losses:
@@ -119,13 +122,8 @@ def _redone(baseline: Baseline, others: Ints, affected: Bools, emptied: Bools) -
     combined = declared.combined[:, others]
     if not affected.any():
         return combined
-    summaries = declared.summaries[affected].of_methods(others)
-    summaries = summaries.without(emptied[affected, None, None])
-    if declared.policy.drops_scenarios:
-        # Dropping all of these few scenarios is no reason to refuse.
-        summaries = summaries.without(incomplete_scenarios(summaries))
-        declared = declared.under(missing="skip")
-    again = declared.given(summaries=summaries).combined
+    measured = declared.measured.of_scenarios(affected).ranking_only(others)
+    again = declared.given(measured=measured.without(emptied[affected, None, None, None])).combined
     combined.value[affected], combined.size[affected] = again.value, again.size
     failed = np.zeros(combined.value.shape, bool) if combined.failed is None else combined.failed
     failed[affected] = False if again.failed is None else again.failed

@@ -95,5 +95,4 @@ def _moved(baseline: Baseline, drawn: Summaries, loss: Floats) -> Summaries:
     if positive.any():
         floor = lowest(sign * drawn.loss) / 2
         loss = np.where(positive & (floor > 0), sign * np.maximum(sign * loss, floor), loss)
-    ends = None if drawn.median_ends is None else drawn.median_ends + zero_filled(loss - drawn.loss)
-    return replace(drawn, loss=loss, median_ends=ends)
+    return replace(drawn, loss=loss)

@@ -25,6 +25,8 @@ class Condition(Caveat):
         "scale_assumed",
         "mean_of_ratios",
         "zscore_joins",
+        "replicates_differ",
+        "penalty_unused",
         "fill_suppliers",
     ]
     labels: Names = ()
@@ -128,7 +130,7 @@ def _scenario_set(baseline: Baseline) -> Iterator[Caveat]:
         yield ScenariosDropped(lost, "failure")
     if lost := _labels(bench.scenarios, ~baseline.in_play & ~emptied):
         yield ScenariosDropped(lost, "no weight")
-    absent = np.isnan(declared.summaries.loss).all(-1).sum(0)
+    absent = np.isnan(baseline.successes.observed.loss).all(-1).sum(0)
     if absent.any():
         yield MetricsAbsent({bench.metrics[k]: int(absent[k]) for k in np.flatnonzero(absent)})
 
@@ -138,13 +140,27 @@ def _most_first(counts: Any) -> Any:
 
 
 def _failures(baseline: Baseline) -> Iterator[Caveat]:
-    summaries = baseline.pipeline.summaries
+    summaries = baseline.successes.observed
     affected = cells_with_failures(summaries)
+    unmatched = (baseline.lacking & ~baseline.pipeline.measured.failed).any(axis=(0, 1, 3))
+    if unmatched.any():
+        yield Condition("replicates_differ", _labels(baseline.bench.methods, unmatched))
     if not affected.any():
         return
+    inputs = baseline.pipeline.inputs
+    if not np.isnan(inputs.penalty).all() and not inputs.states("missing"):
+        yield Condition("penalty_unused", _labels(baseline.bench.metrics, inputs.unpenalised))
     failed = baseline.bench.failed_runs.sum(1)
     by_method = {baseline.name(method): int(failed[method]) for method in _most_first(failed)}
     yield FailedRuns(by_method, int(empty_cells(summaries).sum()))
     if baseline.pipeline.policy.fills_from == "rivals":
-        supplied = (summaries.loss == highest(summaries.loss)) & affected.any(-1, keepdims=True)
-        yield Condition("fill_suppliers", baseline.names(_most_first(supplied.sum(axis=(0, 1)))))
+        supplied = _fill_suppliers(baseline).sum(0)
+        yield Condition("fill_suppliers", baseline.names(_most_first(supplied)))
+
+
+def _fill_suppliers(baseline: Baseline) -> Any:
+    """(scenario, method)."""
+    summaries, of_runs = baseline.pipeline.summaries, baseline.pipeline.counted.decisive
+    unfilled = cells_with_failures(summaries).any(-1, keepdims=True)
+    of_cells = ((summaries.loss == highest(summaries.loss)) & unfilled).any(1)
+    return of_cells if of_runs is None else of_cells | of_runs

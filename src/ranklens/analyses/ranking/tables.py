@@ -14,6 +14,7 @@ from ranklens.results.ranking import (
     BY_METRIC,
     BY_SCENARIO,
     CELLS,
+    COMPLETENESS,
     RANKING,
     MetricUsed,
     RankingRecord,
@@ -53,6 +54,7 @@ def ranking(baseline: Baseline) -> RankingRecord:
             score=declared.reading.sign * declared.combined.value.ravel(),
             rank=ranks(declared.combined, ties).ravel(),
         ),
+        completeness=_completeness(baseline),
         by_metric=_by_metric(baseline),
         cells=_cells(baseline),
         findings=bench.source.findings,
@@ -74,10 +76,23 @@ def metrics_used(baseline: Baseline) -> tuple[MetricUsed, ...]:
     )
 
 
+def _completeness(baseline: Baseline) -> pl.DataFrame:
+    has = ~np.isnan(baseline.successes.observed.loss)
+    counts = baseline.counted[:, None] & (baseline.pipeline.metric_shares > 0) & has.any(-1)
+    has &= counts[..., None]
+    missing_runs = (baseline.lacking & has[..., None]).any(1).sum(axis=(0, 2))
+    return COMPLETENESS.of(
+        method=baseline.names(baseline.order),
+        results=has.sum(axis=(0, 1))[baseline.order],
+        of=[int(counts.sum())] * baseline.n_methods,
+        missing_runs=missing_runs[baseline.order],
+    )
+
+
 def _values(baseline: Baseline) -> Floats:
     """The cells in their own units, with failed runs filled as the recipe says."""
     cells, directions = baseline.pipeline.cells.value, baseline.pipeline.inputs.directions
-    observed = baseline.pipeline.runs.raw[..., : baseline.n_methods]
+    observed = baseline.successes.raw[..., : baseline.n_methods]
     # A distance has lost its sign, so a metric with a target shows its successful runs' summary.
     # So does a simulation measure, which is reported beside its Monte Carlo error.
     derived = [[metric.statistic is not None] for metric in baseline.bench.specs]
@@ -101,13 +116,13 @@ def _by_metric(baseline: Baseline) -> pl.DataFrame:
 
 def _cells(baseline: Baseline) -> pl.DataFrame:
     bench, declared = baseline.bench, baseline.pipeline
-    runs, ranked = declared.runs, np.s_[..., : baseline.n_methods]
-    measured = ~np.isnan(declared.summaries.loss).all(-1, keepdims=True)
+    runs, ranked = baseline.successes, np.s_[..., : baseline.n_methods]
+    measured = ~np.isnan(runs.observed.loss).all(-1, keepdims=True)
     parts = {
         "value": _values(baseline),
         "scaled": declared.reading.sign * declared.scaled.value,
         "n": runs.n[ranked],
-        "failed": np.maximum(runs.n_failed[ranked] * measured, empty_cells(declared.summaries)),
+        "failed": np.maximum(runs.n_failed[ranked] * measured, empty_cells(runs.observed)),
         "se": runs.standard_errors()[ranked],
     }
     shape = (len(bench.scenarios), len(bench.methods), len(bench.metrics))

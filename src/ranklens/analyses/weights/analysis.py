@@ -13,6 +13,7 @@ from ranklens.analyses.weights import flip_points
 from ranklens.analyses.weights.attainable import attainable_ranks
 from ranklens.analyses.weights.flip_points import Flip, Tipping
 from ranklens.analyses.weights.sampled import sampled_weights
+from ranklens.analyses.weights.tilt import tilt
 from ranklens.core.arrays import Floats
 from ranklens.core.losses import ranks
 from ranklens.engine import NOBODY, Baseline, Claim
@@ -52,7 +53,8 @@ def _name(lever: Lever, method: int) -> str | None:
 def _weight_flips(lever: Lever, claim: Claim) -> WeightFlips:
     baseline = lever.baseline
     tipping = flip_points.tipping(lever, claim)
-    shift, tilt = flip_points.shift(lever, claim, tipping), flip_points.tilt(lever, claim)
+    shift = flip_points.shift(lever, claim, tipping)
+    least_tilt, tilt_exact = tilt(lever, claim)
     change = np.zeros(0) if shift.weights is None else shift.weights - lever.weights
     sampled = sampled_weights(lever)
     tipping_table = TIPPING.of(
@@ -68,8 +70,9 @@ def _weight_flips(lever: Lever, claim: Claim) -> WeightFlips:
         witness=_witness(lever, shift),
         moved_from=_gaining(lever, -change),
         moved_to=_gaining(lever, change),
-        tilt=tilt.amount,
-        tilt_rival=_name(lever, tilt.rival),
+        tilt=least_tilt.amount,
+        tilt_rival=_name(lever, least_tilt.rival),
+        tilt_exact=tilt_exact,
         obstacle=_obstacle(lever, claim),
         tipping=tipping_table,
         attainable=attainable_ranks(lever, baseline.leaders),

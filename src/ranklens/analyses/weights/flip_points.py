@@ -1,4 +1,4 @@
-"""Shift, tilt and tipping weights of a lever: by formula if it is linear, else by search."""
+"""The shift and the tipping weights of a lever: by formula if it is linear, else by search."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ def search_paths(
     )
 
 
-def _least(amounts: Floats, rivals: Ints, weights_of: Callable[[int], Floats | None]) -> Flip:
+def least_of(amounts: Floats, rivals: Ints, weights_of: Callable[[int], Floats | None]) -> Flip:
     if np.isnan(amounts).all():
         return Flip()
     # Among rivals that flip together, name the first, whichever way rounding fell.
@@ -57,27 +57,7 @@ def _least(amounts: Floats, rivals: Ints, weights_of: Callable[[int], Floats | N
     return Flip(float(amounts[best]), int(rivals[best]), weights_of(best))
 
 
-def tilt(lever: Lever, claim: Claim) -> Flip:
-    if claim.level:
-        return Flip(1.0, claim.closest_rival)
-    rivals = lever.challengers(claim)
-    if lever.inert or not len(rivals):
-        return Flip()
-    gaps = lever.gaps(claim.subject)[:, rivals]
-    if lever.linear:
-        return _least(flips.tilts(gaps, lever.weights), rivals, lambda _: None)
-    favours = _most_promising(lever, gaps).T < 0
-    favours = favours[favours @ lever.weights > 0]
-
-    def weights_at(paths: Ints, t: Floats) -> Floats:
-        weights = lever.weights * np.where(favours[paths], 1, 1 - 0.999999 * t[:, None])
-        return np.asarray(weights / weights.sum(1, keepdims=True))
-
-    found, found_rivals = search_paths(lever, claim, len(favours), weights_at)
-    return _least(1 / (1 - 0.999999 * found), found_rivals, lambda _: None)
-
-
-def _most_promising(lever: Lever, gaps: Floats) -> Floats:
+def most_promising(lever: Lever, gaps: Floats) -> Floats:
     """The gaps of the rivals to search for: the best placed, and those a mean would favour."""
     budget = lever.baseline.budget
     n = gaps.shape[1] if budget.full else affordable_paths(lever, budget.top)
@@ -95,8 +75,8 @@ def shift(lever: Lever, claim: Claim, tipping: Tipping) -> Flip:
     gaps = lever.gaps(claim.subject)[:, rivals]
     if lever.linear:
         moved, witnesses = flips.shifts(gaps, lever.weights)
-        return _least(moved, rivals, lambda best: witnesses[:, best])
-    order = np.argsort(-_most_promising(lever, gaps).T, axis=1, kind="stable")
+        return least_of(moved, rivals, lambda best: witnesses[:, best])
+    order = np.argsort(-most_promising(lever, gaps).T, axis=1, kind="stable")
     held = lever.weights[order]
     before = held.cumsum(1) - held
 
@@ -139,7 +119,7 @@ def shift(lever: Lever, claim: Claim, tipping: Tipping) -> Flip:
     )
     witnesses = straight(np.arange(len(targets)), found)
     moved = np.abs(witnesses - lever.weights).sum(1) / 2
-    return _least(moved, found_rivals, lambda best: witnesses[best])
+    return least_of(moved, found_rivals, lambda best: witnesses[best])
 
 
 def _own(lever: Lever, labels: Ints) -> Floats:

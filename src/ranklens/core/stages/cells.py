@@ -1,90 +1,66 @@
 """From replicates to cells. A cell is a statistic of its runs under integer weights."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, average, divide
-from ranklens.core.stages.summaries import Sample, Statistic, median_ends
+from ranklens.core.stages.measured import Measured
+from ranklens.core.stages.summaries import Sample, Statistic
 
 
 @dataclass(frozen=True)
-class Directions:
-    """Per metric, with shape (metric, 1). `target` is NaN where there is none."""
+class Counted:
+    """The runs that a policy counts."""
 
-    sign: Floats
-    target: Floats
-
-    def loss(self, raw: Floats) -> Floats:
-        if np.isnan(self.target).all():
-            return self.sign * raw
-        return np.where(np.isnan(self.target), self.sign * raw, np.abs(raw - self.target))
+    measured: Measured
+    # Their values, with the failed ones that the policy fills.
+    values: Floats
+    # (scenario, method): without these methods, the others' runs would be counted differently.
+    decisive: Bools | None = None
 
 
 @dataclass(frozen=True)
 class Summaries:
-    """The successful runs of each cell: (..., scenario, metric, method). NaN if there are none."""
+    """The counted runs of each cell: (..., scenario, metric, method). NaN if there are none."""
 
     loss: Floats
     size: Floats
+    # The share of a cell's runs that failed and were not filled.
     failed_share: Floats
+    # Set where no run succeeded, even if all were filled.
+    wholly_failed: Bools
+    # The reference methods' losses, from their successful runs.
     references: Floats
-    # Once failed runs are filled with x, a median is the mean of x clipped to two intervals.
-    # Their four ends come first here, and are NaN for a metric that is no median.
-    median_ends: Floats | None = None
 
     def __getitem__(self, index: Any) -> "Summaries":
         """Select along the axes before the metrics."""
-        return Summaries(
-            self.loss[index],
-            self.size[index],
-            self.failed_share[index],
-            self.references[index],
-            None if self.median_ends is None else self.median_ends[:, index],
-        )
-
-    def of_methods(self, methods: Any) -> "Summaries":
-        return Summaries(
-            self.loss[..., methods],
-            self.size[..., methods],
-            self.failed_share[..., methods],
-            self.references,
-            None if self.median_ends is None else self.median_ends[..., methods],
-        )
-
-    def without(self, where: Bools) -> "Summaries":
-        """As if nobody had been measured there."""
-        return replace(self, loss=np.where(where, np.nan, self.loss))
+        return Summaries(*(getattr(self, part.name)[index] for part in fields(self)))
 
 
 class Runs:
-    """All runs, as (scenario, metric, method, replicate), ready to be summarised many times.
+    """The counted runs, as (scenario, metric, method, replicate), to be summarised many times.
 
     Methods from `n_ranked` on serve only as references.
     """
 
-    def __init__(
-        self,
-        values: Floats,
-        recorded: Bools,
-        directions: Directions,
-        statistics: Sequence[Statistic],
-        n_ranked: int,
-        references: Sequence[int],
-    ) -> None:
-        self.values, self.directions = values, directions
+    def __init__(self, counted: Counted, statistics: Sequence[Statistic]) -> None:
+        measured = counted.measured
+        self.values, self.directions = counted.values, measured.directions
         self.statistics = tuple(statistics)
-        self.n_ranked, self.references = n_ranked, list(references)
-        self.succeeded = ~np.isnan(values)
-        self.failed = recorded & ~self.succeeded
+        self.n_ranked, self.references = measured.n_ranked, measured.references
+        self.succeeded = ~np.isnan(self.values)
+        self.failed = measured.recorded & ~self.succeeded
         self.n, self.n_failed = self.succeeded.sum(-1), self.failed.sum(-1)
-        self.raw, failed_share, ends = self._summarise(Sample(values))
+        self._wholly_failed = measured.empty
+        self._reference_values = measured.values[:, :, self.references]
+        self._observed = self._summarise(Sample(self.values))
+        self.raw = self._observed[0]
         own_size = np.array([[statistic.sized_by_itself] for statistic in statistics])
-        size = np.where(own_size, np.abs(self.raw), average(np.abs(values))[..., 0])
-        self.size = np.fmax(size, np.abs(directions.target))
-        self._observed = (self.raw, failed_share, ends)
+        size = np.where(own_size, np.abs(self.raw), average(np.abs(self.values))[..., 0])
+        self.size = np.fmax(size, np.abs(self.directions.target))
         self.observed = self._summaries(*self._observed)
 
     def resampled(self, counts: Floats) -> Summaries:
@@ -107,35 +83,40 @@ class Runs:
                 errors[:, metric] = statistic.error(*(part[:, metric] for part in parts))
         return errors
 
-    def _summarise(self, sample: Sample) -> tuple[Floats, Floats, Floats | None]:
-        n = sample.n
+    def _statistics_of(self, sample: Sample) -> Floats:
         raw = np.empty(sample.shape)
-        n_failed = sample.total(self.failed) if self.n_failed.any() else np.zeros(raw.shape)
-        ends = None
-        for statistic in dict.fromkeys(self.statistics):
+        for statistic in dict.fromkeys(self.statistics) if raw.size else ():
             metrics = np.array([each is statistic for each in self.statistics])
-            part = sample.of_metrics(metrics)
-            raw[..., metrics, :] = statistic.kernel(part)
-            if statistic.is_middle:
-                losses = replace(part, values=self.directions.sign[metrics, None] * part.values)
-                ends = np.full((4, *raw.shape), np.nan)
-                ends[..., metrics, :] = median_ends(losses, n_failed[..., metrics, :])
-                ends[..., ~np.isnan(self.directions.target[:, 0]), :] = np.nan
-        return raw, divide(n_failed, n + n_failed), ends
+            raw[..., metrics, :] = statistic.kernel(sample.of_metrics(metrics))
+        return raw
 
-    def _or_observed(self, raw: Floats, failed_share: Floats, ends: Floats | None) -> Summaries:
+    def _summarise(self, sample: Sample) -> tuple[Floats, Floats, Floats]:
+        """Each cell's statistic and its share of failed runs, and the references' statistics."""
+        raw = self._statistics_of(sample)
+        failed_share: Floats = np.zeros(raw.shape)
+        if self.n_failed.any():
+            n_failed = sample.total(self.failed)
+            failed_share = divide(n_failed, sample.n + n_failed)
+        references = replace(sample.of_methods(self.references), values=self._reference_values)
+        return raw, failed_share, self._statistics_of(references)
+
+    def _or_observed(self, raw: Floats, failed_share: Floats, references: Floats) -> Summaries:
         # A resample with too few of a cell's runs says nothing about that cell, so it stays.
+        observed_raw, observed_share, observed_references = self._observed
         silent = np.isnan(raw) & (failed_share != 1)
         if silent.any():
-            observed_raw, observed_share, observed_ends = self._observed
             raw = np.where(silent, observed_raw, raw)
             failed_share = np.where(silent, observed_share, failed_share)
-            if ends is not None and observed_ends is not None:
-                ends = np.where(silent, observed_ends[:, None], ends)
-        return self._summaries(raw, failed_share, ends)
+        references = np.where(np.isnan(references), observed_references, references)
+        return self._summaries(raw, failed_share, references)
 
-    def _summaries(self, raw: Floats, failed_share: Floats, ends: Floats | None) -> Summaries:
-        loss = self.directions.loss(raw)
-        size = np.fmax(self.size, np.abs(loss))
-        everyone = Summaries(loss, size, failed_share, loss[..., self.references], ends)
-        return everyone.of_methods(slice(self.n_ranked))
+    def _summaries(self, raw: Floats, failed_share: Floats, references: Floats) -> Summaries:
+        ranked = np.s_[..., : self.n_ranked]
+        loss = self.directions.loss(raw[ranked])
+        return Summaries(
+            loss,
+            np.fmax(self.size[ranked], np.abs(loss)),
+            failed_share[ranked],
+            np.broadcast_to(self._wholly_failed, loss.shape),
+            self.directions.loss(references),
+        )

@@ -5,7 +5,7 @@ Every score is a loss; those that count wins are negated, and shown with `Pool.s
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -42,6 +42,9 @@ class Pool(Option[Callable[[Losses, Floats], Losses]]):
     sign: float | None = None
     # Set where a lucky lead looks steady under resampling, so that a test of it needs support.
     saturates: bool = False
+    # How the least tilt of the weights that flips it is found, if it is not linear: by the formula
+    # for a weighted median, or not at all because only weights of zero matter.
+    tilts: Literal["search", "middle", "never"] = "search"
     # How many array elements the kernel touches for each term, given the number of methods.
     cost: Callable[[int], int] = lambda n_methods: 1
 
@@ -133,10 +136,16 @@ def _copeland(places: Losses, weights: Floats) -> Losses:
 
 POOLS = {
     "mean": Pool(mean_loss, "the mean", alternative=True),
-    "median": Pool(_median, "the median", alternative=True),
-    "geometric_mean": Pool(mean_loss, "the geometric mean", terms=_logs, in_logs=True),
+    "median": Pool(_median, "the median", alternative=True, unless="two_valued", tilts="middle"),
+    "geometric_mean": Pool(
+        mean_loss,
+        "the geometric mean",
+        terms=_logs,
+        in_logs=True,
+        alternative_if="positive_on_different_scales",
+    ),
     "trimmed_mean": Pool(_trimmed_mean, "the mean of the middle half"),
-    "worst_case": Pool(_worst_case, "the worst case", saturates=True),
+    "worst_case": Pool(_worst_case, "the worst case", saturates=True, tilts="never"),
     "mean_rank": Pool(mean_loss, "the mean rank", alternative=True, terms=_ranks, sign=1),
     "win_rate": Pool(mean_loss, "the share of rivals beaten", terms=_rivals_beaten, sign=-1),
     "copeland": Pool(

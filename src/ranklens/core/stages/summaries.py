@@ -46,6 +46,12 @@ class Sample:
     def of_metrics(self, metrics: Bools) -> "Sample":
         return self if metrics.all() else replace(self, values=self.values[:, metrics])
 
+    def of_methods(self, methods: Ints) -> "Sample":
+        counts = self.counts
+        if counts is not None and counts.shape[2] > 1:
+            counts = counts[:, :, methods]
+        return replace(self, values=self.values[:, :, methods], counts=counts)
+
     def total(self, per_run: Any) -> Floats:
         """Each cell's sum of an array that is shaped like `values` and holds no NaN."""
         if self.left_out is not None:
@@ -94,7 +100,6 @@ class Statistic(Option[Callable[[Sample], Floats]]):
     hides_rates: bool = False
     # Set if its rounding error follows its own size, not the size of the runs.
     sized_by_itself: bool = False
-    is_middle: bool = False
 
 
 def _mean(sample: Sample) -> Floats:
@@ -115,14 +120,6 @@ def _median(sample: Sample) -> Floats:
     smallest, n = sample.in_order()
     low, high = smallest((n + 1) // 2), smallest(n // 2 + 1)
     return (np.where(n > 0, low, np.nan) + high) / 2
-
-
-def median_ends(sample: Sample, n_failed: Floats) -> Floats:
-    """The two intervals between which a fill moves the median."""
-    smallest, n = sample.in_order()
-    fills = n_failed.astype(np.int32)
-    middles = ((n + fills + 1) // 2, (n + fills) // 2 + 1)
-    return np.stack([smallest(k - less) for k in middles for less in (fills, 0)])
 
 
 def _error_of_mean(_: Floats, variance: Floats, size: Floats, n: Ints) -> Floats:
@@ -154,7 +151,6 @@ SUMMARIES = {
         fewest_runs=3,
         hides_rates=True,
         sized_by_itself=True,
-        is_middle=True,
     ),
 }
 # A simulation measure has its own statistic, whatever the recipe's summary.

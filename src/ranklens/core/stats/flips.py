@@ -8,7 +8,7 @@ that nothing flips. Each function sorts the labels at most once per rival.
 import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, Ints, divide, sum_of_others
-from ranklens.core.losses import TOLERANCE
+from ranklens.core.losses import TOLERANCE, Losses, ranks
 
 
 def dominates(gaps: Floats) -> Bools:
@@ -19,6 +19,45 @@ def dominates(gaps: Floats) -> Bools:
 def tilts(gaps: Floats, weights: Floats) -> Floats:
     """How many times more the labels that favour each rival would have to count."""
     return divide(weights @ np.maximum(gaps, 0), weights @ np.maximum(-gaps, 0))
+
+
+def median_tilt(subject: Losses, rival: Losses, weights: Floats) -> float:
+    """The tilt beyond which the rival's weighted median is level or better. Losses are by label.
+
+    For some observed value c, most of the weight must have the rival at or below c, and most of it
+    the subject at or above c. Each condition is linear in the weights. Both can be met at a tilt if
+    each can, and their sum can too.
+    """
+    both = Losses(np.append(subject.value, rival.value), np.append(subject.size, rival.size))
+    own, other = np.split(ranks(both, "dense"), 2)
+    # With this half step, "the subject is below c" reads "own is at most c".
+    own = own + 0.5
+    candidates = np.unique(other[~np.isnan(other)])
+
+    def split_at_candidates(places: Floats) -> tuple[Floats, Floats]:
+        """The weight at or below each candidate, and the weight above it."""
+        order = np.argsort(places)[: np.count_nonzero(~np.isnan(places))]
+        below = np.append(0, np.cumsum(weights[order]))
+        above = np.append(np.cumsum(weights[order][::-1])[::-1], 0)
+        at = np.searchsorted(places[order], candidates, side="right")
+        return below[at], above[at]
+
+    rival_helps, rival_hinders = split_at_candidates(other)
+    subject_hinders, subject_helps = split_at_candidates(own)
+    # Labels that help one condition and hinder the other drop out of the sum.
+    both_low, _ = split_at_candidates(np.maximum(own, other))
+    _, both_high = split_at_candidates(np.minimum(own, other))
+    helps = rival_helps + subject_helps - both_low - both_high
+    hinders = rival_hinders + subject_hinders - both_low - both_high
+    needed = np.max(
+        [
+            divide(rival_hinders, rival_helps, np.inf),
+            divide(subject_hinders, subject_helps, np.inf),
+            divide(hinders, np.where(helps > TOLERANCE, helps, 0), np.inf),
+        ],
+        axis=0,
+    ).min(initial=np.inf)
+    return max(1.0, float(needed)) if np.isfinite(needed) else np.nan
 
 
 def _after(values: Floats) -> Floats:

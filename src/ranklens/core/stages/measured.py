@@ -1,0 +1,87 @@
+"""The runs as they were measured, before any failed run is counted."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ranklens.core.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Directions:
+    """Per metric, with shape (metric, 1). `target` is NaN where there is none."""
+
+    sign: Floats
+    target: Floats
+
+    def loss(self, raw: Floats) -> Floats:
+        if np.isnan(self.target).all():
+            return self.sign * raw
+        return np.where(np.isnan(self.target), self.sign * raw, np.abs(raw - self.target))
+
+
+@dataclass(frozen=True)
+class Measured:
+    """Arrays are (scenario, metric, method, replicate). The first `n_ranked` are ranked."""
+
+    # NaN is a failed run where `recorded`, and no run elsewhere.
+    values: Floats
+    recorded: Bools
+    n_ranked: int
+    # Whether a replicate's position means the same run for every method of a scenario.
+    paired: bool
+    directions: Directions
+    # Per metric: whether one run is better or worse on its own. A run of a metric with a target, or
+    # of a simulation measure, is not: errors of opposite sign cancel.
+    comparable_runs: Bools
+    references: Ints
+
+    @property
+    def succeeded(self) -> Bools:
+        """The ranked methods' successful runs."""
+        return ~np.isnan(self.values[:, :, : self.n_ranked])
+
+    @property
+    def empty(self) -> Bools:
+        """(scenario, metric, method): wholly failed. A metric that nobody has there is not."""
+        has_any = np.asarray(self.succeeded.any(-1))
+        return ~has_any & has_any.any(-1, keepdims=True)
+
+    @property
+    def failed(self) -> Bools:
+        """The ranked methods' failed runs. A cell with no rows has failed on every replicate."""
+        succeeded, recorded = self.succeeded, self.recorded[:, :, : self.n_ranked]
+        if self.paired:
+            expected = recorded.any(2, keepdims=True)
+        else:
+            expected = np.arange(recorded.shape[-1]) == 0
+        recorded = np.where(recorded.any(-1, keepdims=True), recorded, expected)
+        return np.asarray(recorded & ~succeeded & succeeded.any(axis=(2, 3), keepdims=True))
+
+    @property
+    def lacking(self) -> Bools:
+        """The runs that failed, and the paired replicates that a method lacks and another has."""
+        if not self.paired:
+            return self.failed
+        succeeded = self.succeeded
+        return self.failed | (~succeeded & succeeded.any(2, keepdims=True))
+
+    def of_scenarios(self, scenarios: Any) -> "Measured":
+        return replace(self, values=self.values[scenarios], recorded=self.recorded[scenarios])
+
+    def ranking_only(self, methods: Ints) -> "Measured":
+        """With the other methods still at hand as references."""
+        rows = np.concatenate([methods, self.references])
+        return replace(
+            self,
+            values=self.values[:, :, rows],
+            recorded=self.recorded[:, :, rows],
+            n_ranked=len(methods),
+            references=len(methods) + np.arange(len(self.references)),
+        )
+
+    def without(self, where: Bools) -> "Measured":
+        """As if these runs had never been made."""
+        values = np.where(where, np.nan, self.values)
+        return replace(self, values=values, recorded=self.recorded & ~where)

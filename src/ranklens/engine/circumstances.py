@@ -1,0 +1,43 @@
+"""What a table is like, as far as that decides which alternatives and questions are reasonable."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ranklens.core.arrays import Floats
+from ranklens.core.options import Circumstance
+from ranklens.core.stats.resampling import middle
+from ranklens.engine.baseline import Baseline
+
+_FAR_APART = 10
+
+
+def circumstances(baseline: Baseline) -> Iterator[Circumstance]:
+    declared = baseline.pipeline
+    if baseline.bench.paired and baseline.bench.runs.shape[-1] > 1:
+        yield "paired_replicates"
+    losses = declared.combined.value[baseline.counted]
+    known = losses[~np.isnan(losses)]
+    if ((known == known.min()) | (known == known.max())).all() and len(losses) > 2:
+        yield "two_valued"
+    if (declared.reading.sign * known > 0).all() and on_different_scales(baseline):
+        yield "positive_on_different_scales"
+
+
+def raw_cells(baseline: Baseline) -> Floats:
+    """(scenario, method): the first metric as it was measured, in the scenarios that count."""
+    return baseline.successes.raw[baseline.counted, 0, : baseline.n_methods]
+
+
+def magnitudes(baseline: Baseline) -> Floats:
+    """The typical size of a value in each scenario that counts."""
+    return middle(np.abs(raw_cells(baseline)))[:, 0]
+
+
+def on_different_scales(baseline: Baseline) -> bool:
+    """Whether values are unscaled, and the largest scenario dwarfs a quarter of the others."""
+    if not baseline.pipeline.unscaled:
+        return False
+    rising = np.sort(magnitudes(baseline))
+    quartile = rising[(len(rising) - 1) // 4]
+    return bool(rising[-1] / _FAR_APART > quartile)
