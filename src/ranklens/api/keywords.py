@@ -110,6 +110,8 @@ class Settings(TypedDict, total=False):
 
     # The checks.
     resample: Literal["scenarios", "replicates"] | None
+    dependence: Literal["independent", "shared", "folds"] | None
+    test_share: float | None
     min_tilt: float | None
     level: float | None
     equivalence: float | None

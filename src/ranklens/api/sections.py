@@ -14,6 +14,7 @@ from ranklens.analyses.context import Context, context_of
 from ranklens.analyses.failures import failures
 from ranklens.analyses.influence.analysis import influence
 from ranklens.analyses.noise.analysis import over_units, uncertainty
+from ranklens.analyses.noise.pairs import Noise
 from ranklens.analyses.ranking.score_vs_rank import score_vs_rank
 from ranklens.analyses.ranking.tables import ranking
 from ranklens.analyses.significance import significance
@@ -47,6 +48,7 @@ class Sections:
         self.baseline = Baseline(bench)
         self.claim = Claim.of(self.baseline)
         self.context = context_of(self.baseline, self.claim)
+        self.noise = Noise(self.baseline, self.claim)
 
     def _worded(
         self, result: Section | None, words: Callable[[Section, Context], Section]
@@ -83,7 +85,7 @@ class Sections:
 
     @cached_property
     def uncertainty(self) -> results.Uncertainty:
-        return of_uncertainty(uncertainty(self.baseline, self.claim), self.context)
+        return of_uncertainty(uncertainty(self.noise), self.context)
 
     @cached_property
     def significance(self) -> results.Significance | None:
@@ -95,7 +97,7 @@ class Sections:
         return verdict(judge(self.baseline, self.claim, *evidence), self.context)
 
     def rank_sets(self, over: Over) -> results.RankSets | None:
-        sets = over_units(self.baseline, self.claim, over)
+        sets = over_units(self.noise, over)
         return sets and of_rank_sets(sets, over, self.context)
 
     def ranking(self) -> Ranking:

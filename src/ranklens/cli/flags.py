@@ -57,6 +57,12 @@ class AuditFlags:
     resample: Annotated[Text, flag("Audit", "The sample: scenarios (default) or replicates.")] = (
         None
     )
+    dependence: Annotated[
+        Text, flag("Audit", "Replicates are independent, shared or folds (all that may apply).")
+    ] = None
+    test_share: Annotated[
+        float | None, flag("Audit", "Share of the data that one fold tests on.")
+    ] = None
     resamples: Annotated[int | None, flag("Audit", "Random draws (1,000).")] = None
     seed: Annotated[int | None, flag("Audit", "Seed of those draws (0).")] = None
     level: Annotated[float | None, flag("Audit", "Confidence level (0.95).")] = None

@@ -1,11 +1,11 @@
 """What a Benchmark and its plan say about metrics and weights, as the arrays that kernels take."""
 
 from functools import cached_property
-from ranklens.core.arrays import Bools
+
 import numpy as np
 
 from ranklens.benchmark import Benchmark, Metric
-from ranklens.core.arrays import Floats
+from ranklens.core.arrays import Bools, Floats
 from ranklens.core.stages.measured import Directions, Measured
 from ranklens.engine.stated_weights import weight_sets
 from ranklens.plan import Recipe

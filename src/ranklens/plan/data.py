@@ -6,6 +6,8 @@ from pydantic import (
     AfterValidator,
     Field,
     StrictBool,
+    ValidationInfo,
+    field_validator,
 )
 
 from ranklens.plan.fields import (
@@ -46,6 +48,16 @@ class Data(PlanTable):
     better: Literal["lower", "higher"] | None = None
     references: Texts = ()
     resample: Literal["scenarios", "replicates"] = "scenarios"
+    dependence: Literal["independent", "shared", "folds"] | None = None
+    test_share: Annotated[Number, Field(gt=0, lt=1)] | None = None
+
+    @field_validator("test_share")
+    @classmethod
+    def _only_for_folds(cls, share: float | None, earlier: ValidationInfo) -> float | None:
+        stated = earlier.data.get("dependence")
+        if share is not None and stated not in (None, "folds"):
+            raise ValueError(f"it describes folds, but dependence is {stated}. Remove one of them")
+        return share
 
 
 class MetricPlan(PlanTable):

@@ -31,7 +31,9 @@ _MAY_NAME_FILES = (
 )
 # These shape the Benchmark, so they cannot change once it is built.
 READING_SETTINGS = frozenset({*Data.model_fields, *_PER_METRIC, "metrics", "simulation"}) - {
-    "resample"
+    "resample",
+    "dependence",
+    "test_share",
 }
 
 

@@ -3,11 +3,21 @@
 from typing import Annotated, Literal
 
 import polars as pl
+from pydantic import Field
 
 from ranklens.results.base import Names, Result
 from ranklens.results.columns import Columns
 
 Over = Literal["replicates", "scenarios"]
+Dependence = Literal["independent", "shared", "folds"]
+Assumption = Literal[
+    Dependence,
+    "sampled_scenarios",
+    "single_runs",
+    "reported_errors",
+    "errors_move_together",
+    "noisy_distances",
+]
 
 RANK_SETS = Columns(method=str, low=int, high=int)
 INTERVALS = Columns(method=str, score=float, low=float, high=float)
@@ -21,22 +31,31 @@ class RankSets(Result):
     ----------
     rank_sets : polars.DataFrame
         From `low` to `high`. At `level`, all of them hold their method's true rank together.
+    own_ranks : polars.DataFrame
+        The same for one method at a time: each range holds its method's true rank at `level`.
+        With many methods these are much narrower.
     possible_winners : tuple of str
         The methods that could be first.
     intervals : polars.DataFrame
         One interval for each score. They are not simultaneous.
     winner_tests : polars.DataFrame
         The lead over each rival, with an unadjusted two-sided test. It is in logs for a geometric
-        mean.
+        mean. Where several tests apply, it is the one with the largest p-value.
+    assumed : tuple of str
+        What the tests assumed or allowed for, such as `folds` or `single_runs`.
     """
 
     level: float
     units: int
     estimator: Literal["jackknife", "bootstrap"]
     rank_sets: Annotated[pl.DataFrame, RANK_SETS]
+    own_ranks: Annotated[pl.DataFrame, RANK_SETS] = Field(
+        default_factory=lambda: RANK_SETS.of_rows([])
+    )
     possible_winners: Names
     intervals: Annotated[pl.DataFrame, INTERVALS]
     winner_tests: Annotated[pl.DataFrame, RIVAL_TESTS]
+    assumed: tuple[Assumption, ...] = ()
 
 
 class Uncertainty(Result):

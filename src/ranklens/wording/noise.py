@@ -11,6 +11,7 @@ from ranklens.results import (
     Statement,
     Uncertainty,
 )
+from ranklens.results.noise import Assumption
 from ranklens.wording.limits import cut_downs
 
 
@@ -78,3 +79,29 @@ def _doubt(doubt: Doubt, context: Context) -> str:
         "skew": "the differences between the leaders are strongly skewed",
         "refusals": f"the recipe cannot run on {n} of {doubt.out_of} resamples",
     }[doubt.reason]
+
+
+_ASSUMED: dict[Assumption, str] = {
+    "sampled_scenarios": "taking the scenarios as an independent sample",
+    "independent": "taking runs as independent",
+    "reported_errors": "using the reported errors",
+}
+_ALLOWED_FOR: dict[Assumption, str] = {
+    "shared": "replicates that recur across scenarios",
+    "folds": "overlapping folds",
+    "errors_move_together": "errors that move together across metrics",
+    "noisy_distances": "the noise in distances from a target",
+}
+
+
+def assumptions(sets: RankSets) -> str:
+    """What the tests assumed, as a few words to follow a comma. Empty if that was not stored."""
+    assumed = set(sets.assumed)
+    if assumed & {"shared", "folds"}:
+        assumed.discard("independent")
+    parts = [words for name, words in _ASSUMED.items() if name in assumed]
+    if allowed := [words for name, words in _ALLOWED_FOR.items() if name in assumed]:
+        parts.append(f"allowing for {' and for '.join(allowed)}")
+    if "single_runs" in assumed:
+        parts.append("taking a single run to be as noisy as the noisiest method's")
+    return phrases.joined(parts)

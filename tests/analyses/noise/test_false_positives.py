@@ -16,7 +16,7 @@ def test_ranks_of_pure_noise_are_rarely_called_sure(recipe):
         sets = rl.uncertainty(
             bench(sample((8, 1, 1, 6), seed, 0)), over="replicates", resamples=200, **recipe
         )
-        wrong += len(sets.possible_winners) < 8
+        wrong += sets.rank_sets["low"].max() > 1
     assert wrong <= 6
 
 
@@ -24,4 +24,4 @@ def test_ranks_of_pure_noise_are_rarely_called_sure(recipe):
 def test_a_lucky_lead_under_a_saturating_pool_is_rarely_called_sure(pool):
     tables = (bench(sample((10, 50), seed, 0)) for seed in range(40))
     found = [rl.uncertainty(x, over="scenarios", pool=pool, resamples=100) for x in tables]
-    assert sum(len(sets.possible_winners) < 10 for sets in found) <= 3
+    assert sum(sets.rank_sets["low"].max() > 1 for sets in found) <= 3

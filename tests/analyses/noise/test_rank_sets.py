@@ -46,11 +46,16 @@ def p_values(data, over, **recipe):
     return dict(sets.winner_tests.select("rival", "p_value").iter_rows())
 
 
+def t_and_hall(gaps):
+    """The larger p-value of Student's t and Hall's, as the manual writes them."""
+    n, u, g = len(gaps), gaps.mean() / gaps.std(ddof=1), stats.skew(gaps)
+    hall = n**0.5 * (u + g * u**2 / 3 + g**2 * u**3 / 27 + g / (6 * n))
+    return max(stats.ttest_1samp(gaps, 0).pvalue, 2 * stats.t(n - 1).sf(abs(hall)))
+
+
 def test_over_scenarios_the_tests_are_paired_t_tests():
     values = sample((4, 12), step=0.8)
-    expected = {
-        m: stats.ttest_rel(values[0], v).pvalue for m, v in zip("BCD", values[1:], strict=True)
-    }
+    expected = {m: t_and_hall(v - values[0]) for m, v in zip("BCD", values[1:], strict=True)}
     assert p_values(bench(values), "scenarios") == approx(expected)
     interval = rl.uncertainty(bench(values, "higher"), over="scenarios").intervals.filter(
         method="A"
@@ -63,7 +68,7 @@ def test_over_scenarios_the_tests_are_paired_t_tests():
 def test_rank_sets_follow_from_holm_on_every_pair():
     values = sample((6, 15), step=0.6)
     pairs = [(a, b) for a in range(6) for b in range(a)]
-    results = sorted((stats.ttest_rel(values[a], values[b]).pvalue, a, b) for a, b in pairs)
+    results = sorted((t_and_hall(values[a] - values[b]), a, b) for a, b in pairs)
     low, high = [1] * 6, [6] * 6
     for done, (p, a, b) in enumerate(results):
         if p > 0.05 / (15 - done):
@@ -75,8 +80,7 @@ def test_rank_sets_follow_from_holm_on_every_pair():
     assert sets.rank_sets.sort("method").select("low", "high").rows() == list(
         zip(low, high, strict=True)
     )
-    assert set(sets.possible_winners) == {"ABCDEF"[m] for m in range(6) if low[m] == 1}
-    assert 1 < len(sets.possible_winners) < 6
+    assert 1 < low.count(1) < 6
 
 
 def test_over_replicates_pairing_is_respected():
@@ -84,20 +88,28 @@ def test_over_replicates_pairing_is_respected():
     values[1] *= 1.2
     a, b = values[:, 0, 0]
     first = "B" if a.mean() < b.mean() else "A"
-    assert p_values(bench(values), "replicates") == approx({first: stats.ttest_rel(a, b).pvalue})
-    welch = stats.ttest_ind(a, b, equal_var=False).pvalue
-    assert p_values(bench(values, paired=False), "replicates") == approx({first: welch})
+    assert p_values(bench(values), "replicates") == approx({first: t_and_hall(a - b)})
+    welch = stats.ttest_ind(a, b, equal_var=False)
+    variance = (a.var(ddof=1) + b.var(ddof=1)) / 9
+    skew = (stats.moment(a, 3) - stats.moment(b, 3)) * 9 / 72**1.5 / variance**1.5
+    hall = ((1 + skew * welch.statistic / 3) ** 3 - 1) / skew + skew / 6
+    expected = max(welch.pvalue, 2 * stats.t(welch.df).sf(abs(hall)))
+    assert p_values(bench(values, paired=False), "replicates") == approx({first: expected})
 
 
 def test_scenarios_are_strata_not_more_replicates():
-    values = sample((2, 3, 1, 7)) * np.array([1, 2, 4])[:, None, None]
+    # Mirrored runs have no skew.
+    values = sample((2, 3, 1, 4), step=0) * np.array([1, 2, 4])[:, None, None]
+    values = np.concatenate([values, -values], axis=-1)
     values[1] += np.array([30, -25, 1])[:, None, None]
     gaps = (values[1] - values[0])[:, 0]
-    parts = gaps.var(1, ddof=1) / 7 / 9
-    df = parts.sum() ** 2 / (parts**2 / 6).sum()
+    parts = gaps.var(1, ddof=1) / 8 / 9
+    df = parts.sum() ** 2 / (parts**2 / 7).sum()
     expected = 2 * stats.t(df).sf(gaps.mean() / parts.sum() ** 0.5)
-    assert p_values(bench(values), "replicates") == approx({"B": expected})
-    audit = rl.audit(bench(values), only="verdict")
+    assert p_values(bench(values), "replicates", dependence="independent") == approx(
+        {"B": expected}
+    )
+    audit = rl.audit(bench(values), only="verdict", dependence="independent")
     assert (statuses(audit)["replicate_noise"], statuses(audit)["scenario_sampling"]) == (
         "holds",
         "fails",

@@ -7,19 +7,16 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from ranklens.analyses.caveats import (
-    if_cut_down,
-)
-from ranklens.analyses.noise.replicates import replicate_noise
-from ranklens.analyses.noise.tests import Noise, scenario_noise
-from ranklens.core.arrays import divide
-from ranklens.core.losses import TOLERANCE
-from ranklens.core.stats.inference import rank_sets
-from ranklens.engine import Baseline, Claim
+from ranklens.analyses.caveats import if_cut_down
+from ranklens.analyses.noise.cells import CellNoise
+from ranklens.analyses.noise.pairs import Noise, PairTests
+from ranklens.analyses.noise.scenarios import ScenarioSample
+from ranklens.core.arrays import Floats, Ints
+from ranklens.core.stats.inference import could_be_first, own_ranks, rank_sets
+from ranklens.engine import Baseline
 from ranklens.results.base import Caveat
 from ranklens.results.noise import INTERVALS, RANK_SETS, RIVAL_TESTS, Over, RankSets, Uncertainty
 
-_MOST_PAIRS = 4e6
 _FEWEST_UNITS = 6
 
 
@@ -34,51 +31,65 @@ class Doubt(Caveat):
     out_of: int = 0
 
 
-def uncertainty(baseline: Baseline, claim: Claim) -> Uncertainty:
+def uncertainty(noise: Noise) -> Uncertainty:
     return Uncertainty(
-        resample=baseline.plan.data.resample,
-        replicates=over_units(baseline, claim, "replicates"),
-        scenarios=over_units(baseline, claim, "scenarios"),
+        resample=noise.baseline.plan.data.resample,
+        replicates=over_units(noise, "replicates"),
+        scenarios=over_units(noise, "scenarios"),
     )
 
 
-def over_units(baseline: Baseline, claim: Claim, over: Over) -> RankSets | None:
-    """None if there are not two of these units."""
-    n, level, budget = baseline.n_methods, baseline.plan.checks.level, baseline.budget
-    rows = baseline.order[: budget.affords(n, n, _MOST_PAIRS, budget.top)]
-    noise = (scenario_noise if over == "scenarios" else replicate_noise)(baseline, rows)
-    if noise is None:
+def over_units(noise: Noise, over: Over) -> RankSets | None:
+    """None if this kind of noise cannot be measured."""
+    tests = noise.over(over)
+    if tests is None:
         return None
-    low, high = rank_sets(noise.gaps, noise.p, rows, level)
-    own = np.s_[int(np.argmax(rows == claim.subject)), claim.rivals]
-    tried = noise.resamples[1]
+    baseline, claim, rows = noise.baseline, noise.claim, tests.rows
+    level, methods = baseline.plan.checks.level, baseline.names(rows)
+    low, high = rank_sets(tests.gaps, tests.p, rows, level)
+    p_ahead, p_behind = (_of_rivals(p, rows) for p in (tests.p_beyond(), tests.p_behind()))
+    own_low, own_high = own_ranks(p_ahead, p_behind, level)
+    of_subject = np.s_[tests.row_of(claim.subject), claim.rivals]
+    tried = tests.estimates[0].resamples[1]
     return RankSets(
         level=level,
-        units=noise.n_units,
+        units=tests.estimates[0].n_units,
         estimator="bootstrap" if tried else "jackknife",
-        rank_sets=RANK_SETS.of(method=baseline.names(rows), low=low, high=high),
-        possible_winners=baseline.names(rows[low == 1]),
-        intervals=_intervals(baseline, noise),
+        rank_sets=RANK_SETS.of(method=methods, low=low, high=high),
+        own_ranks=RANK_SETS.of(method=methods, low=own_low, high=own_high),
+        possible_winners=baseline.names(rows[could_be_first(p_behind, level)]),
+        intervals=_intervals(baseline, tests),
         winner_tests=RIVAL_TESTS.of(
             rival=baseline.names(claim.rivals),
-            lead=noise.gaps[own],
-            se=noise.se[own],
-            p_value=noise.p[own],
+            lead=tests.gaps[of_subject],
+            se=tests.se[of_subject],
+            p_value=tests.p[of_subject],
         ),
+        assumed=tests.assumed,
         caveats=(
-            *_doubts(baseline, claim, over, noise),
-            *(if_cut_down("noise_resamples", tried, budget.resamples, over) if tried else ()),
-            *if_cut_down("rank_sets", len(rows), n, over),
+            *_doubts(noise, over, tests),
+            *(
+                if_cut_down("noise_resamples", tried, baseline.budget.resamples, over)
+                if tried
+                else ()
+            ),
+            *if_cut_down("rank_sets", len(rows), baseline.n_methods, over),
         ),
     )
 
 
-def _intervals(baseline: Baseline, noise: Noise) -> pl.DataFrame:
+def _of_rivals(p: Floats, rows: Ints) -> Floats:
+    """(row, rival): without each row's test against itself."""
+    return np.asarray(p[np.arange(p.shape[1]) != rows[:, None]]).reshape(len(rows), -1)
+
+
+def _intervals(baseline: Baseline, tests: PairTests) -> pl.DataFrame:
+    """Each score's t interval, by the estimate that makes it widest."""
     from scipy.special import stdtrit
 
     declared, order = baseline.pipeline, baseline.order
-    critical = stdtrit(noise.df, (1 + baseline.plan.checks.level) / 2)
-    reach = critical * np.hypot.reduce(noise.deviations, axis=0)
+    tail = (1 + baseline.plan.checks.level) / 2
+    reach = np.max([stdtrit(each.own_df, tail) * each.own_se for each in tests.estimates], axis=0)
     ends = declared.score_sign * declared.pooled.value + np.array([[-1], [1]]) * reach
     if declared.pool.in_logs:
         ends = np.exp(np.minimum(ends, 700))
@@ -90,34 +101,36 @@ def _intervals(baseline: Baseline, noise: Noise) -> pl.DataFrame:
     )
 
 
-def _doubts(baseline: Baseline, claim: Claim, over: Over, noise: Noise) -> Iterator[Doubt]:
+def _doubts(noise: Noise, over: Over, tests: PairTests) -> Iterator[Doubt]:
+    baseline = noise.baseline
     if over == "scenarios":
-        effective = round(1 / (baseline.weights**2).sum(), 6)
-        if noise.n_units < _FEWEST_UNITS:
-            yield Doubt("few_units", noise.n_units)
-        elif effective < _FEWEST_UNITS:
-            yield Doubt("uneven_weights", effective)
+        sample = ScenarioSample.of(baseline)
+        if sample.n_units < _FEWEST_UNITS:
+            yield Doubt("few_units", sample.n_units)
+        elif sample.effective_units < _FEWEST_UNITS:
+            yield Doubt("uneven_weights", sample.effective_units)
         if not baseline.pipeline.pool.linear:
             yield Doubt("no_mean")
     else:
-        n = baseline.pipeline.runs.n[baseline.counted, :, : baseline.n_methods]
-        if (typical := int(np.median(n[n > 0]))) < _FEWEST_UNITS:
+        cells = CellNoise(baseline)
+        n = cells.n_runs[baseline.counted]
+        if cells.has_replicates and (typical := int(np.median(n[n > 1]))) < _FEWEST_UNITS:
             yield Doubt("few_runs", typical)
-        if single := int((n == 1).sum()):
-            yield Doubt("single_runs", single)
-    used, tried = noise.resamples
-    if not tried and _strongly_skewed(baseline, claim, noise):
+        if cells.n_unseen:
+            yield Doubt("single_runs", cells.n_unseen)
+    if _strongly_skewed(noise, tests):
         yield Doubt("skew")
+    used, tried = min(each.resamples for each in tests.estimates)
     if used < tried:
         yield Doubt("refusals", tried - used, tried)
 
 
-def _strongly_skewed(baseline: Baseline, claim: Claim, noise: Noise) -> bool:
+def _strongly_skewed(noise: Noise, tests: PairTests) -> bool:
     """For the runner-up or half the leaders, and with too few units to average it away."""
-    rivals = claim.rivals[: baseline.budget.top - 1]
-    gaps = noise.deviations[:, rivals] - noise.deviations[:, [claim.subject]]
-    length = np.hypot.reduce(gaps, axis=0)
-    varies = length > TOLERANCE * np.abs(baseline.scores.size[rivals])
-    of_mean = np.abs((divide(gaps, length, 0.0) ** 3).sum(0)) * varies
-    strong = (of_mean * np.sqrt(noise.n_units) > 1.5) & (of_mean > 0.2)
+    claim, estimate = noise.claim, tests.estimates[0]
+    if estimate.skew is None:
+        return False
+    rivals = claim.rivals[: noise.baseline.budget.top - 1]
+    of_mean = np.abs(estimate.skew[tests.row_of(claim.subject), rivals])
+    strong = (of_mean * np.sqrt(estimate.n_units) > 1.5) & (of_mean > 0.2)
     return bool(strong[0] or strong.mean() >= 0.5)

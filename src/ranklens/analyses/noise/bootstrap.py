@@ -7,92 +7,164 @@ apart are centred on a tie.
 """
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
-from ranklens.analyses.noise.tests import Noise, bootstrap_deviations, complete_rows, score_gaps
+from ranklens.analyses.noise.cells import CellNoise, effective_labels
+from ranklens.analyses.noise.dependence import Design
+from ranklens.analyses.noise.estimate import (
+    Estimate,
+    bootstrap_deviations,
+    complete_rows,
+    score_gaps,
+)
 from ranklens.core.arrays import Floats, Ints, lowest, satterthwaite, zero_filled
 from ranklens.core.chunks import chunked_map
 from ranklens.core.options import where_possible
 from ranklens.core.stages.cells import Summaries
-from ranklens.core.stats.inference import pair_errors, reversal_test, t_test
+from ranklens.core.stats.pair_tests import ReversalTest, TTest, never_varies, pair_errors, sign_test
 from ranklens.core.stats.resampling import bootstrap_counts, drawn_together, middle
-from ranklens.engine import Baseline
 
 
-def bootstrap_noise(baseline: Baseline, rows: Ints, n: Ints, n_units: int) -> Noise | None:
-    """`n` is the number of runs, by scenario and method."""
-    declared, budget = baseline.pipeline, baseline.budget
-    runs = declared.runs
-    observed, cost = runs.observed.loss, 8 * runs.n.size + runs.values.size // 8
-    per_cell = np.maximum(runs.n[..., : baseline.n_methods], 2)
-    centres = drawn_together(observed, _inseparable_within(baseline, per_cell))
+class Bootstrap:
+    def __init__(self, cells: CellNoise) -> None:
+        self.cells, self.baseline = cells, cells.baseline
+        self._runs = runs = self.baseline.pipeline.runs
+        self._cost = 8 * runs.n.size + runs.values.size // 8
+        self._per_cell = np.maximum(runs.n[..., : self.baseline.n_methods], 2)
 
-    def rerun(drawn: Summaries) -> tuple[Floats, Floats]:
+    def estimate(self, design: Design, rows: Ints, n_units: int) -> Estimate | None:
+        """None if the recipe refuses nearly every resample."""
+        cells, baseline = self.cells, self.baseline
+        declared, budget = baseline.pipeline, baseline.budget
+        observed = self._runs.observed.loss
+        to_ties = drawn_together(observed, self._inseparable_within(design)) - observed
+
+        def both(chunk: slice, rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
+            drawn = self._drawn(design, rng, chunk.stop - chunk.start)
+            plain, _ = self._rerun(drawn)
+            return plain, *self._rerun(replace(drawn, loss=drawn.loss + to_ties))
+
+        tried = budget.affords(budget.resamples, self._cost, 8e8, least=200)
+        parts = list(chunked_map("Resampling replicates", both, tried, self._cost, budget.seed))
+        plain, centred = (np.vstack([part[which] for part in parts]) for which in (0, 1))
+        if (used := min(len(plain), len(centred))) < 2:
+            return None
+        if design.across_scenarios:
+            own_df = effective_labels(cells) - 1
+        else:
+            moved = baseline.weights[:, None] * sum(part[2] for part in parts)
+            own_df = satterthwaite(moved, cells.df)
+        deviations = bootstrap_deviations(plain)
+        se, df = pair_errors(deviations, rows), np.minimum(own_df[rows, None], own_df)
+        units = np.maximum(cells.n_runs, 1) * baseline.counted[:, None]
+        # Reported errors are no units to count, and they do vary even where the ranks do not.
+        reported = np.asarray(cells.reported[..., : baseline.n_methods].any(axis=(0, 1)))
+        constant = never_varies(se, declared.pooled, rows) & ~(reported | reported[rows, None])
+        further = TTest(
+            score_gaps(declared, rows),
+            pair_errors(bootstrap_deviations(centred), rows),
+            df,
+            least_p=sign_test(constant, declared.terms, units, rows),
+        )
+        own_se = np.hypot.reduce(deviations, axis=0)
+        tests = (ReversalTest(plain, rows, further),)
+        return Estimate(tests, se, df, own_se, own_df, n_units, design.name, (used, tried))
+
+    def errors_by_scenario(self, design: Design, first: int, second: int) -> Floats:
+        """What each scenario adds to the standard error of one pair's gap, in proportion."""
+        declared, budget = self.baseline.pipeline, self.baseline.budget
+
+        def gaps(chunk: slice, rng: np.random.Generator) -> Floats:
+            drawn = self._kept_positive(self._drawn(design, rng, chunk.stop - chunk.start))
+
+            def of(kept: Ints) -> Floats:
+                terms = declared.given(summaries=drawn[kept]).terms.value
+                return zero_filled(terms[..., first] - terms[..., second])
+
+            found = where_possible(of, "batch", len(drawn.loss))[0]
+            return np.empty((0, len(self.baseline.weights))) if found is None else found
+
+        n = min(budget.resamples, 200)
+        drawn = np.vstack(list(chunked_map("Gauging scenarios", gaps, n, self._cost, budget.seed)))
+        if len(drawn) < 2:
+            return np.zeros(len(self.baseline.weights))
+        return np.asarray(self.baseline.weights * np.hypot.reduce(bootstrap_deviations(drawn)))
+
+    def _drawn(self, design: Design, rng: np.random.Generator, n_resamples: int) -> Summaries:
+        """The cells as they might be in reruns of the whole benchmark."""
+        cells, runs, units = self.cells, self._runs, self.baseline.bench.replicate_units
+        if design.across_scenarios:
+            counts = bootstrap_counts(rng, np.asarray(units.any(0))[None], n_resamples)
+            counts = np.broadcast_to(counts, (n_resamples, *units.shape))
+        else:
+            counts = bootstrap_counts(rng, units, n_resamples)
+        drawn, observed, n = runs.resampled(counts), runs.observed.loss, self._per_cell
+        # A bootstrap understates the variance of a mean of n runs by (n - 1) / n.
+        widening = np.sqrt(n / (n - 1)) * design.widening(cells.n_runs)[:, None]
+        drawn = replace(drawn, loss=observed + (drawn.loss - observed) * widening)
+        errors = cells.beyond_runs(design)
+        if not errors.any():
+            return drawn
+        n_scenarios, _, n_methods = errors.shape
+        normal = rng.standard_normal((n_resamples, n_scenarios, 1, n_methods))
+        if not cells.errors_move_together:
+            apart = rng.standard_normal((n_resamples, *errors.shape))
+            normal = np.where(cells.reported > 0, apart, normal)
+        return cells.moved(drawn, errors * normal)
+
+    def _rerun(self, drawn: Summaries) -> tuple[Floats, Floats]:
         """The scores, and how far each scenario's losses moved in all."""
+        declared, drawn = self.baseline.pipeline, self._kept_positive(drawn)
 
         def of(kept: Ints) -> tuple[Floats, Floats]:
             again = declared.given(summaries=drawn[kept])
             moved = np.abs(zero_filled(again.combined.value - declared.combined.value)).sum(0)
             return complete_rows(again.pooled.value), moved
 
-        nothing = np.empty((0, baseline.n_methods)), np.zeros(n.shape)
+        nothing = np.empty((0, self.baseline.n_methods)), np.zeros(self.cells.df.shape)
         return where_possible(of, "batch", len(drawn.loss))[0] or nothing
 
-    def both(chunk: slice, rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
-        units = baseline.bench.replicate_units
-        drawn = runs.resampled(bootstrap_counts(rng, units, chunk.stop - chunk.start))
-        # A bootstrap understates the variance of a mean of n runs by (n - 1) / n.
-        errors = (drawn.loss - observed) * np.sqrt(per_cell / (per_cell - 1))
-        plain, _ = rerun(_moved(baseline, drawn, observed + errors))
-        return plain, *rerun(_moved(baseline, drawn, centres + errors))
+    def _kept_positive(self, drawn: Summaries) -> Summaries:
+        """Widened or added noise must not take a value to zero where the recipe takes its log."""
+        declared = self.baseline.pipeline
+        positive = np.array([[declared.pool.in_logs or x.needs_positive] for x in declared.scales])
+        if not positive.any():
+            return drawn
+        sign = declared.inputs.directions.sign
+        floor = lowest(sign * self._runs.observed.loss) / 4
+        floored = sign * np.maximum(sign * drawn.loss, floor)
+        return replace(drawn, loss=np.where(positive & (floor > 0), floored, drawn.loss))
 
-    tried = baseline.budget.affords(budget.resamples, cost, 8e8, least=200)
-    parts = list(chunked_map("Resampling replicates", both, tried, cost, budget.seed))
-    plain, centred = (np.vstack([part[which] for part in parts]) for which in (0, 1))
-    if min(len(plain), len(centred)) < 2:
-        return None
-    own_df = satterthwaite(baseline.weights[:, None] * sum(part[2] for part in parts), n - 1)
-    gaps, df = score_gaps(baseline, rows), np.minimum(own_df[rows, None], own_df)
-    p, reversals = reversal_test(plain, gaps, rows, df)
-    further = t_test(gaps, pair_errors(bootstrap_deviations(centred), rows), df)
-    p = np.where(reversals == 0, np.minimum(p, further), p)
-    deviations = bootstrap_deviations(plain)
-    resamples = (min(len(plain), len(centred)), tried)
-    return Noise(deviations, own_df, gaps, pair_errors(deviations, rows), p, n_units, resamples)
+    def _inseparable_within(self, design: Design) -> Floats:
+        """How far another cell can lie from each and still pass for equal, among all pairs."""
+        from scipy.special import stdtrit
 
+        cells, declared, n = self.cells, self.baseline.pipeline, self.baseline.n_methods
+        of_runs = self._unshared_errors * design.widening(cells.n_runs)[:, None]
+        se = np.hypot(of_runs, cells.beyond_runs(design)[..., :n]) * np.sqrt(2 * n / (n - 1))
+        # Moving a noisy outlier in would shrink an observed range, and so magnify all other noise.
+        by_range = any(scale.against == "spread" for scale in declared.scales)
+        typical = middle(se)
+        se = typical if by_range and not declared.pool.depends_on_rivals else np.fmax(se, typical)
+        tail = (1 - self.baseline.plan.checks.level) / (n * (n - 1))
+        df, place = np.unique(cells.df.ravel(), return_inverse=True)
+        return np.asarray(stdtrit(df, 1 - tail)[place].reshape(-1, 1, n) * se)
 
-def _inseparable_within(baseline: Baseline, n: Ints) -> Floats:
-    """How far another cell can lie from each, and still pass for equal when all pairs are tested.
+    @cached_property
+    def _unshared_errors(self) -> Floats:
+        """The noise of each cell that its rivals do not share.
 
-    It comes from a jackknife of the means, so that no seed decides who is drawn together.
-    """
-    from scipy.special import stdtrit
+        It comes from a jackknife of the means, so that no seed decides who is drawn together.
+        """
+        declared, n = self.baseline.pipeline, self._per_cell
+        runs = declared.under(summary="mean").runs
 
-    declared, n_methods = baseline.pipeline, baseline.n_methods
-    runs = declared.under(summary="mean").runs
+        def unshared(chunk: slice, _: np.random.Generator) -> Floats:
+            changes = runs.leaving_out(chunk).loss - runs.observed.loss
+            return np.asarray(np.hypot.reduce(zero_filled(changes - middle(changes)), axis=0))
 
-    def unshared(chunk: slice, _: np.random.Generator) -> Floats:
-        changes = runs.leaving_out(chunk).loss - runs.observed.loss
-        return np.asarray(np.hypot.reduce(zero_filled(changes - middle(changes)), axis=0))
-
-    parts = chunked_map("Gauging noise", unshared, runs.values.shape[-1], runs.n.size)
-    own = np.hypot.reduce(list(parts), axis=0) * np.sqrt((n - 1) / n)
-    se = own * np.sqrt(2 * n_methods / (n_methods - 1))
-    # Moving a noisy outlier in would shrink an observed range, and so magnify all other noise.
-    by_range = any(scale.against == "spread" for scale in declared.scales)
-    se = middle(se) if by_range and not declared.pool.depends_on_rivals else np.fmax(se, middle(se))
-    se = se * np.array([[statistic.noisiness] for statistic in declared.statistics])
-    tail = (1 - baseline.plan.checks.level) / (n_methods * (n_methods - 1))
-    return np.asarray(stdtrit(np.arange(1, n.max()), 1 - tail)[n - 2] * se)
-
-
-def _moved(baseline: Baseline, drawn: Summaries, loss: Floats) -> Summaries:
-    declared, sign = baseline.pipeline, baseline.pipeline.inputs.directions.sign
-    positive = np.array(
-        [[declared.pool.in_logs or each.needs_positive] for each in declared.scales]
-    )
-    if positive.any():
-        floor = lowest(sign * drawn.loss) / 2
-        loss = np.where(positive & (floor > 0), sign * np.maximum(sign * loss, floor), loss)
-    return replace(drawn, loss=loss)
+        parts = chunked_map("Gauging noise", unshared, runs.values.shape[-1], runs.n.size)
+        noisiness = [[statistic.noisiness] for statistic in declared.statistics]
+        return np.asarray(np.hypot.reduce(list(parts), axis=0) * np.sqrt((n - 1) / n) * noisiness)

@@ -1,62 +1,8 @@
-"""Simultaneous rank sets from pairwise tests of score differences."""
+"""What many pairwise tests say together about ranks."""
 
 import numpy as np
 
-from ranklens.core.arrays import Floats, Ints, divide, squares_safely
-from ranklens.core.losses import TOLERANCE, Losses, difference
-
-
-def pair_errors(deviations: Floats, rows: Ints) -> Floats:
-    """(row, method): the standard error of each difference, from deviations (unit, method)."""
-    from scipy.spatial.distance import cdist
-
-    by_method = np.ascontiguousarray(deviations.T)
-    if squares_safely(by_method):
-        return np.asarray(cdist(by_method[rows], by_method))
-    return np.array([np.hypot.reduce(by_method - by_method[row], axis=1) for row in rows])
-
-
-def t_test(gaps: Floats, se: Floats, df: Floats | float) -> Floats:
-    """Two-sided p-values. They are 1 where the standard error is unknown."""
-    from scipy.special import stdtr
-
-    return np.asarray(np.nan_to_num(2 * stdtr(df, -np.abs(divide(gaps, se, np.inf))), nan=1.0))
-
-
-def reversal_test(resampled: Floats, gaps: Floats, rows: Ints, df: Floats) -> tuple[Floats, Ints]:
-    """p-values from how often each difference loses its sign in resamples (resample, method).
-
-    Unlike a t statistic, that share is not upset by a noisy scale. Reading it as a normal score
-    with t tails allows for having few runs. Also gives the number of reversals.
-    """
-    from scipy.special import ndtri
-
-    reversals = np.array(
-        [
-            ((resampled - resampled[:, [row]]) * np.sign(signs) <= 0).sum(0)
-            for row, signs in zip(rows, gaps, strict=True)
-        ]
-    )
-    share = np.minimum((reversals + 1) / (len(resampled) + 2), 0.5)
-    return t_test(ndtri(share), np.ones(1), df), reversals
-
-
-def with_sign_test(
-    p: Floats, se: Floats, scores: Losses, terms: Losses, units: Ints, rows: Ints
-) -> Floats:
-    """A difference that never varies has the sign test's p, 2^(1 - units), and not zero.
-
-    Of the `units` (scenario, method), those count that both methods have where they differ.
-    """
-    constant = se <= TOLERANCE * np.maximum(scores.size, scores.size[rows, None])
-    constant &= difference(scores[None, :], scores[rows, None]) != 0
-    p = p.copy()
-    for at in np.flatnonzero(constant.any(1)):
-        row, others = rows[[at]], np.flatnonzero(constant[at])
-        differ = np.abs(difference(terms[:, others], terms[:, row])) > 0
-        n = (np.minimum(units[:, others], units[:, row]) * differ).sum(0)
-        p[at, others] = np.maximum(p[at, others], 2.0 ** (1 - np.clip(n, 1, 1000)))
-    return p
+from ranklens.core.arrays import Bools, Floats, Ints
 
 
 def holm(p: Floats, n_tests: int) -> Floats:
@@ -77,3 +23,39 @@ def rank_sets(gaps: Floats, p: Floats, rows: Ints, level: float) -> tuple[Ints, 
     significant[once] = holm(p[once], n * (n - 1) // 2) <= 1 - level
     significant[:, rows] |= significant[:, rows].T
     return 1 + (significant & (gaps < 0)).sum(1), n - (significant & (gaps > 0)).sum(1)
+
+
+def surely_true(p: Floats, alpha: float) -> Ints:
+    """For each row of p-values, how many of their alternatives are true, with error rate `alpha`.
+
+    This is the bound of Goeman and Solari (2011), from Simes's test.
+    """
+    m = p.shape[1]
+    # The i-th smallest p-value is within the k-th threshold, kα/m, from this k on.
+    first_threshold = np.maximum(np.ceil(np.sort(p, axis=1) * m / alpha - 1e-9), 1)
+    bounds = np.arange(1, m + 1) - first_threshold + 1
+    return np.asarray(np.maximum(bounds.max(1), 0), dtype=int)
+
+
+def own_ranks(p_ahead: Floats, p_behind: Floats, level: float) -> tuple[Ints, Ints]:
+    """Each row's best and worst rank, from one-sided p-values against its rivals (row, rival)."""
+    each_side, n_methods = (1 - level) / 2, p_ahead.shape[1] + 1
+    return 1 + surely_true(p_behind, each_side), n_methods - surely_true(p_ahead, each_side)
+
+
+def could_be_first(p_behind: Floats, level: float) -> Bools:
+    """Whether no rival is surely better, from one-sided p-values (row, rival).
+
+    A row that no two-sided test puts behind anybody is never ruled out. Otherwise one of two equal
+    methods would be named the only possible winner at twice the error rate.
+    """
+    alpha = 1 - level
+    return np.asarray((surely_true(p_behind, alpha) == 0) | (p_behind.min(1) > alpha / 2))
+
+
+def surely_within(p_ahead: Floats, within: int, level: float) -> bool:
+    """Whether fewer than `within` rivals are level or ahead, from one-sided p-values of leads."""
+    if within > len(p_ahead):
+        return True
+    largest = np.sort(p_ahead)[-within:]
+    return bool((largest <= np.arange(1, within + 1) * (1 - level) / (2 * within)).any())

@@ -1,0 +1,167 @@
+"""What is known about the noise of each cell, from its runs, a reported error, or its neighbours.
+
+Resampling finds the noise that a cell's runs show. `CellNoise.beyond_runs` is the rest.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from ranklens.analyses.noise.dependence import Design
+from ranklens.core.arrays import Bools, Floats, Ints, average, divide, highest, zero_filled
+from ranklens.core.stages.cells import Summaries
+from ranklens.core.stats.pair_tests import KNOWN_VARIANCE
+from ranklens.engine import Baseline
+
+
+class CellNoise:
+    """Errors have the axes (scenario, metric, method), and include the unranked references."""
+
+    def __init__(self, baseline: Baseline) -> None:
+        self.baseline, self._runs = baseline, baseline.pipeline.runs
+        self._ranked = np.arange(self._runs.n.shape[-1]) < baseline.n_methods
+        self._counted = baseline.counted[:, None, None] & self._ranked
+
+    @property
+    def measurable(self) -> bool:
+        return self.has_replicates or bool(self.reported[self.baseline.counted].any())
+
+    @cached_property
+    def has_replicates(self) -> bool:
+        return bool(((self._runs.n > 1) & self._counted).any())
+
+    @cached_property
+    def n_runs(self) -> Ints:
+        """(scenario, ranked method): the runs that count, filled ones included."""
+        fills = bool(self.baseline.pipeline.policy.fills_from)
+        return np.asarray((self._runs.n + self._runs.n_failed * fills)[..., self._ranked].max(1))
+
+    @cached_property
+    def df(self) -> Floats:
+        """(scenario, ranked method): the degrees of freedom of each cell's variance."""
+        own = np.where(self.n_runs > 1, self.n_runs - 1.0, np.nan)
+        if self._single.any():
+            lent = np.fmin.reduce(np.where(self.borrowed > 0, self._lent[1], np.nan), axis=1)
+            own = np.where(np.isnan(own), lent[:, self._ranked], own)
+        own[np.isnan(own) & self.reported[..., self._ranked].any(1)] = KNOWN_VARIANCE
+        # Any other cell varies only through the other methods' runs.
+        return np.nan_to_num(np.where(np.isnan(own), highest(own), own), nan=1.0)
+
+    @cached_property
+    def reported(self) -> Floats:
+        """Reported errors, less whatever the spread of the cell's own runs covers already."""
+        errors = self.baseline.bench.errors
+        if errors is None:
+            return np.zeros(self._runs.n.shape)
+        errors = errors.transpose(1, 2, 0, 3)
+        n_given = (~np.isnan(errors)).sum(-1)
+        of_mean = divide(
+            np.hypot.reduce(zero_filled(errors), -1), np.sqrt(n_given * self._runs.n), 0
+        )
+        covered = np.minimum(divide(self._of_runs, of_mean, 1.0), 1)
+        return np.asarray(of_mean * np.sqrt(1 - covered**2))
+
+    @cached_property
+    def borrowed(self) -> Floats:
+        """For a cell with one run and no reported error, the spread of the noisiest neighbour."""
+        if not self._single.any():
+            return np.zeros(self._runs.n.shape)
+        return np.where(self._single, zero_filled(self._lent[0]), 0.0)
+
+    @property
+    def n_unseen(self) -> int:
+        """The cells with one run whose metric shows no noise anywhere."""
+        return int((self._single & np.isnan(self._lent[0])).sum()) if self._single.any() else 0
+
+    @property
+    def errors_move_together(self) -> bool:
+        """Whether a method's reported errors on several metrics are taken as one.
+
+        Metrics that come from the same test cases rise and fall together, which widens their sum.
+        """
+        stated = self.baseline.plan.data.dependence == "independent"
+        return not stated and bool(((self.reported > 0).sum(1) > 1).any())
+
+    def reported_by_metric(self) -> Iterator[Floats]:
+        """The reported errors of each metric in turn, with zeros for the other metrics."""
+        metrics = np.arange(self.reported.shape[1])[:, None]
+        for metric in np.flatnonzero(self.reported.any(axis=(0, 2))):
+            yield self.reported * (metrics == metric)
+
+    def beyond_runs(self, design: Design) -> Floats:
+        """The standard errors that resampling cannot find."""
+        borrowed = self.borrowed * np.sqrt(1 + design.overlap)[..., None]
+        if design.across_scenarios and borrowed.any():
+            borrowed = borrowed * self._widening_by_shared_labels
+        return np.asarray(np.hypot(self.reported, borrowed))
+
+    def in_all(self, design: Design) -> Floats:
+        """Each cell's whole standard error."""
+        widening = np.sqrt(1 + self._runs.n * design.overlap[..., None])
+        noisiness = [[statistic.noisiness] for statistic in self.baseline.pipeline.statistics]
+        unshared = replace(design, name="independent")
+        return np.asarray(
+            np.hypot(self._of_runs * widening * noisiness, self.beyond_runs(unshared))
+        )
+
+    def moved(self, summaries: Summaries, by: Floats) -> Summaries:
+        """The summaries with these amounts (..., scenario, metric, method) added to the losses."""
+        loss = summaries.loss + by[..., self._ranked]
+        return Summaries(
+            loss,
+            np.broadcast_to(summaries.size, loss.shape),
+            np.broadcast_to(summaries.failed_share, loss.shape),
+            np.broadcast_to(summaries.wholly_failed, loss.shape),
+            summaries.references + by[..., self._runs.references],
+        )
+
+    @cached_property
+    def _of_runs(self) -> Floats:
+        return zero_filled(self.baseline.pipeline.under(summary="mean").runs.standard_errors())
+
+    @cached_property
+    def _single(self) -> Bools:
+        """A reference that is not ranked is a fixed yardstick, so it borrows nothing."""
+        single = (self._runs.n == 1) & self._counted
+        errors = self.baseline.bench.errors
+        if errors is not None:
+            single &= np.isnan(errors.transpose(1, 2, 0, 3)).all(-1)
+        return np.asarray(single)
+
+    @cached_property
+    def _lent(self) -> tuple[Floats, Floats]:
+        """(scenario, metric, 1): the largest spread of one run, and its degrees of freedom."""
+        n = self._runs.n
+        lends = self._counted & (n > 0) & ~self._single
+        spread = np.where(lends, np.hypot(self._of_runs, self.reported) * np.sqrt(n), np.nan)
+        largest = highest(spread)
+        df = highest(np.where(spread == largest, np.where(n > 1, n - 1, KNOWN_VARIANCE), np.nan))
+        # A scenario with nothing to lend takes the most that any other has, in absolute terms or
+        # in proportion to its values.
+        magnitude = average(np.where(self._ranked, np.abs(self._runs.raw), np.nan))
+        elsewhere = np.fmax(
+            np.fmax.reduce(largest, axis=0),
+            np.fmax.reduce(divide(largest, magnitude), axis=0) * magnitude,
+        )
+        alone = np.isnan(largest)
+        return np.where(alone, elsewhere, largest), np.where(alone, np.fmin.reduce(df, axis=0), df)
+
+    @cached_property
+    def _widening_by_shared_labels(self) -> Floats:
+        """(metric, 1): the most that any method's error grows when labels are units."""
+        runs = self._runs.values[self.baseline.counted][:, :, self._ranked]
+        centred = zero_filled(runs - average(runs))
+        standard = divide(centred, np.hypot.reduce(centred, axis=-1, keepdims=True), 0.0)
+        ratio = divide((standard.sum(0) ** 2).sum(-1), (standard**2).sum(axis=(0, -1)), 1.0)
+        return np.sqrt(np.maximum(highest(ratio), 1))
+
+
+def effective_labels(cells: CellNoise) -> Floats:
+    """For each method, the number of equally weighted labels that its runs amount to (Kish)."""
+    baseline, n = cells.baseline, cells.n_runs
+    has_run = baseline.bench.recorded[: baseline.n_methods].any(2)
+    weights = np.einsum("sm,msr->mr", divide(baseline.weights[:, None] * (n > 1), n, 0.0), has_run)
+    labels = np.round(divide(weights.sum(1) ** 2, (weights**2).sum(1)), 9)
+    return np.fmax(np.where(np.isnan(labels), highest(labels), labels), 2)

@@ -1,0 +1,155 @@
+"""Tests over replicates for a recipe that is smooth in the cell means."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ranklens.analyses.noise.cells import CellNoise, effective_labels
+from ranklens.analyses.noise.dependence import Design
+from ranklens.analyses.noise.estimate import Estimate, score_gaps
+from ranklens.core.arrays import Bools, Floats, Ints, divide, satterthwaite, zero_filled
+from ranklens.core.chunks import chunked_map
+from ranklens.core.stats.pair_tests import TTest, never_varies, pair_errors, pair_skews, sign_test
+
+# The share of a cell's error by which it is moved, to see how far the score follows.
+_STEP = 2.0**-10
+
+
+def suits_a_jackknife(cells: CellNoise) -> bool:
+    """The score must be smooth in the cell means, and methods may share only paired runs."""
+    declared, bench = cells.baseline.pipeline, cells.baseline.bench
+    fills_from_rivals = declared.policy.fills_from == "rivals" and bench.failed_runs.any()
+    references = list(bench.reference_rows)
+    return (
+        declared.pool.linear
+        and not declared.pool.depends_on_rivals
+        and all(statistic.smooth for statistic in declared.statistics)
+        and all(scale.depends_on == "nobody" for scale in declared.scales)
+        and not any(metric.clip for metric in bench.specs)
+        and declared.linear_in_metrics
+        and (bench.paired or not (references or fills_from_rivals))
+        and not (cells.reported + cells.borrowed)[..., references].any()
+    )
+
+
+@dataclass(frozen=True)
+class _Errors:
+    """Standard errors and their degrees of freedom."""
+
+    se: Floats
+    df: Floats
+
+    @classmethod
+    def summed(cls, se: Floats, df: Floats) -> "_Errors":
+        """Of the sum of independent parts, which lie along the first axis."""
+        return cls(np.hypot.reduce(se, axis=0), satterthwaite(se, df))
+
+    def __add__(self, other: "_Errors") -> "_Errors":
+        se = np.hypot(self.se, other.se)
+        share = divide(self.se, se, 0.0) ** 2
+        return _Errors(se, 1 / (share**2 / self.df + (1 - share) ** 2 / other.df))
+
+    def between(self, rows: Ints) -> "_Errors":
+        """From each method's to each pair's, if the methods are independent (Welch)."""
+        return _Errors(self.se[rows, None], self.df[rows, None]) + self
+
+
+class Jackknife:
+    """With one scenario this is the paired t test, or Welch's if the runs are unpaired."""
+
+    def __init__(self, cells: CellNoise) -> None:
+        self.cells, self.baseline = cells, cells.baseline
+        weights = self.baseline.weights[:, None] * ~np.isnan(self.baseline.pipeline.terms.value)
+        self._weights = weights / weights.sum(0)
+
+    def estimate(self, design: Design, rows: Ints, n_units: int) -> Estimate:
+        cells, declared, paired = self.cells, self.baseline.pipeline, self.baseline.bench.paired
+        deviations, df = self._deviations * design.widening(cells.n_runs), cells.df
+        terms, units = declared.terms, np.maximum(cells.n_runs, 1) * self.baseline.counted[:, None]
+        if design.across_scenarios:
+            # All scenarios become one stratum, whose units are the labels.
+            labels = effective_labels(cells)[None]
+            deviations, df = deviations.sum(1, keepdims=True), labels - 1
+            terms, units = declared.pooled[None], np.round(labels).astype(int)
+        own = _Errors.summed(np.hypot.reduce(deviations, axis=0), df)
+        pairs = _paired_errors(deviations, df, rows) if paired else own.between(rows)
+        if (beyond_runs := self._beyond_runs(design)).any():
+            extra = _Errors.summed(beyond_runs, cells.df)
+            if design.across_scenarios:
+                extra = _Errors(extra.se, np.where(self._borrows, df[0], extra.df))
+            own, pairs = own + extra, self._with_extra(pairs, extra.between(rows), rows)
+        constant = never_varies(pairs.se, declared.pooled, rows)
+        by_unit = deviations.reshape(-1, self.baseline.n_methods)
+        n_independent = 0 if design.overlap.any() else int(units.sum(0).max())
+        test = TTest(
+            score_gaps(declared, rows),
+            pairs.se,
+            pairs.df,
+            pair_skews(by_unit, rows, pairs.se, n_independent, constant, paired),
+            sign_test(constant, terms, units, rows),
+        )
+        return Estimate(
+            (test,), pairs.se, pairs.df, own.se, own.df, n_units, design.name, skew=test.skew
+        )
+
+    def errors_by_scenario(self, design: Design, first: int, second: int) -> Floats:
+        """What each scenario adds to the standard error of one pair's gap."""
+        pair = [first, second]
+        deviations = (self._deviations * design.widening(self.cells.n_runs))[..., pair]
+        if self.baseline.bench.paired:
+            deviations = np.diff(deviations)
+        of_runs = np.hypot.reduce(np.hypot.reduce(deviations, axis=0), axis=1)
+        return np.asarray(np.hypot(of_runs, np.hypot(*self._beyond_runs(design)[:, pair].T)))
+
+    @cached_property
+    def _deviations(self) -> Floats:
+        """(replicate, scenario, method): how far a score moves without each run, scaled so that
+        the squares add up to its variance."""
+        declared, n = self.baseline.pipeline, self.cells.n_runs
+        runs, observed = declared.runs, declared.terms.value
+
+        def changes(chunk: slice, _: np.random.Generator) -> Floats:
+            without = declared.given(summaries=runs.leaving_out(chunk))
+            return zero_filled(without.terms.value - observed)
+
+        parts = chunked_map("Leaving out replicates", changes, runs.values.shape[-1], runs.n.size)
+        # A cell without two runs of its own varies only through others' runs.
+        n = np.where(n > 1, n, np.maximum(n.max(1, keepdims=True), 2))
+        return np.asarray(np.concatenate(list(parts)) * (self._weights * np.sqrt((n - 1) / n)))
+
+    def _beyond_runs(self, design: Design) -> Floats:
+        """(scenario, method): what reported and borrowed errors add to each score's error."""
+        cells, declared = self.cells, self.baseline.pipeline
+        errors = cells.beyond_runs(design)
+        if not errors.any():
+            return np.zeros(self._weights.shape)
+
+        def effect(by: Floats) -> Floats:
+            moved = declared.given(summaries=cells.moved(declared.summaries, _STEP * by))
+            return np.abs(zero_filled(moved.terms.value - declared.terms.value)) / _STEP
+
+        if cells.errors_move_together:
+            return np.asarray(self._weights * effect(errors))
+        effects = [effect(errors - cells.reported), *map(effect, cells.reported_by_metric())]
+        return np.asarray(self._weights * np.hypot.reduce(effects))
+
+    @property
+    def _borrows(self) -> Bools:
+        return np.asarray(self.cells.borrowed.any(axis=(0, 1)))[: self.baseline.n_methods]
+
+    def _with_extra(self, pairs: _Errors, extra: _Errors, rows: Ints) -> _Errors:
+        both = pairs + extra
+        # A borrowed variance repeats the lender's, so it brings no degrees of freedom of its own.
+        borrows = (self._borrows | self._borrows[rows, None]) & (pairs.se > 0)
+        return _Errors(both.se, np.where(borrows, np.minimum(pairs.df, extra.df), both.df))
+
+
+def _paired_errors(deviations: Floats, df: Floats, rows: Ints) -> _Errors:
+    """A running sum over the strata, so that only one stratum's pairs are held at a time."""
+    shape = (len(rows), deviations.shape[-1])
+    total = _Errors(np.zeros(shape), np.ones(shape))
+    for stratum in np.flatnonzero(deviations.any(axis=(0, 2))):
+        fewer = np.minimum(df[stratum, rows, None], df[stratum])
+        total = _Errors(pair_errors(deviations[:, stratum], rows), fewer) + total
+    return total

@@ -1,0 +1,183 @@
+"""Every test that applies to a pair of methods, as one."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ranklens.analyses.noise.bootstrap import Bootstrap
+from ranklens.analyses.noise.cells import CellNoise
+from ranklens.analyses.noise.dependence import Design, designs
+from ranklens.analyses.noise.distances import with_noise_taken_out
+from ranklens.analyses.noise.estimate import Estimate, agreed, score_gaps
+from ranklens.analyses.noise.jackknife import Jackknife, suits_a_jackknife
+from ranklens.analyses.noise.scenarios import over_scenarios
+from ranklens.core.arrays import Floats, Ints, divide
+from ranklens.core.options import CannotRun
+from ranklens.core.stats.inference import surely_within
+from ranklens.core.stats.pair_tests import Shifted
+from ranklens.engine import Baseline, Claim
+from ranklens.results.noise import Assumption, Over
+
+_MOST_PAIRS = 4e6
+
+
+@dataclass(frozen=True)
+class PairTests:
+    """Arrays have the axes (row, method). A pair is separated only if every test agrees.
+
+    `first & second` separates a pair only if both do, in the same direction, and keeps the gaps of
+    the first. Both need the same rows and methods.
+    """
+
+    rows: Ints
+    # Each method's loss minus the row's, which is the row's lead. In logs for a geometric mean.
+    gaps: Floats
+    estimates: tuple[Estimate, ...]
+    assumed: tuple[Assumption, ...]
+    # Set if the gaps are in logs: the rows' scores as losses, with the shape (row, 1).
+    unlogged: Floats | None = None
+
+    @cached_property
+    def p(self) -> Floats:
+        """Two-sided p-values, without any correction for the number of pairs."""
+        return agreed([each.against(0.0) for each in self.estimates]).p
+
+    @cached_property
+    def se(self) -> Floats:
+        """The standard errors of the estimate that gives the largest p-value."""
+        return np.asarray(np.choose(self._deciding, [each.se for each in self.estimates]))
+
+    @cached_property
+    def df(self) -> Floats:
+        return np.asarray(np.choose(self._deciding, [each.df for each in self.estimates]))
+
+    def p_beyond(self, margin: float = 0.0) -> Floats:
+        """One-sided p-values that the row leads by more than `margin`, in the score's units."""
+        value = self.as_tested(margin)
+        return np.asarray(np.max([x.against(value).p_above for x in self.estimates], axis=0))
+
+    def p_behind(self, margin: float = 0.0) -> Floats:
+        """One-sided p-values that the row trails by more than `margin`."""
+        value = self.as_tested(-margin)
+        return np.asarray(np.max([x.against(value).p_below for x in self.estimates], axis=0))
+
+    def as_tested(self, lead: float) -> Floats | float:
+        """A lead in the score's units, on the scale of the gaps."""
+        if self.unlogged is None or lead == 0:
+            return lead
+        ratio = np.maximum(1 + divide(lead, self.unlogged), np.finfo(float).tiny)
+        return np.asarray(np.sign(self.unlogged) * np.log(ratio))
+
+    def row_of(self, method: int) -> int:
+        return int(np.flatnonzero(self.rows == method)[0])
+
+    def __and__(self, other: "PairTests") -> "PairTests":
+        return replace(self, estimates=self.estimates + other.estimates)
+
+    @cached_property
+    def _deciding(self) -> Ints:
+        return np.asarray(np.argmax([each.against(0.0).p for each in self.estimates], axis=0))
+
+
+def pair_tests(baseline: Baseline, over: Over, rows: Ints) -> PairTests | None:
+    """Test the methods in `rows` against every method. None if this noise cannot be measured."""
+    cells, declared = CellNoise(baseline), baseline.pipeline
+    found = designs(baseline)
+    measure = _over_scenarios if over == "scenarios" else _over_replicates
+    estimates, assumed = measure(cells, found, rows)
+    if not estimates:
+        return None
+    unlogged = baseline.scores.value[rows, None] if declared.pool.in_logs else None
+    return PairTests(rows, score_gaps(declared, rows), tuple(estimates), tuple(assumed), unlogged)
+
+
+def _over_scenarios(
+    cells: CellNoise, found: list[Design], rows: Ints
+) -> tuple[list[Estimate], list[Assumption]]:
+    baseline = cells.baseline
+    estimate = over_scenarios(baseline, baseline.pipeline, rows)
+    if estimate is None:
+        return [], []
+    corrected = with_noise_taken_out(cells, found[-1])
+    if second := corrected and over_scenarios(baseline, corrected, rows):
+        both = replace(estimate, tests=estimate.tests + second.tests)
+        return [both], ["sampled_scenarios", "noisy_distances"]
+    return [estimate], ["sampled_scenarios"]
+
+
+def _over_replicates(
+    cells: CellNoise, found: list[Design], rows: Ints
+) -> tuple[list[Estimate], list[Assumption]]:
+    if not cells.measurable:
+        return [], []
+    estimates = []
+    corrected = None
+    for design, estimate in zip(found, _measured(cells, found, rows), strict=True):
+        if estimate is None:
+            return [], []
+        if corrected := with_noise_taken_out(cells, design):
+            by = score_gaps(corrected, rows) - score_gaps(cells.baseline.pipeline, rows)
+            shifted = tuple(Shifted(test, by) for test in estimate.tests)
+            estimate = replace(estimate, tests=estimate.tests + shifted)
+        estimates.append(estimate)
+    applies: dict[Assumption, object] = {
+        **{design.name: cells.has_replicates for design in found},
+        "reported_errors": cells.reported.any(),
+        "errors_move_together": cells.errors_move_together,
+        "single_runs": cells.borrowed.any(),
+        "noisy_distances": corrected,
+    }
+    return estimates, [name for name, so in applies.items() if so]
+
+
+def _measured(cells: CellNoise, found: list[Design], rows: Ints) -> list[Estimate | None]:
+    baseline = cells.baseline
+    n_units = int(baseline.bench.replicate_units[baseline.counted].sum(-1).max(1).sum())
+    if suits_a_jackknife(cells):
+        # The bootstrap can leave out the resamples that are refused.
+        with suppress(CannotRun):
+            jackknife = Jackknife(cells)
+            return [jackknife.estimate(design, rows, n_units) for design in found]
+    bootstrap = Bootstrap(cells)
+    return [bootstrap.estimate(design, rows, n_units) for design in found]
+
+
+class Noise:
+    """The tests that bear on a claim. Each kind of noise is tested once, on first use.
+
+    `test` stands in for `pair_tests`, for a caller that has more conditions.
+    """
+
+    def __init__(
+        self,
+        baseline: Baseline,
+        claim: Claim,
+        test: Callable[[Baseline, Over, Ints], PairTests | None] = pair_tests,
+    ) -> None:
+        self.baseline, self.claim, self.test = baseline, claim, test
+        n, budget, order = baseline.n_methods, baseline.budget, baseline.order
+        affordable = np.arange(n) < budget.affords(n, n, _MOST_PAIRS, budget.top)
+        # Best first: as many leaders as the budget allows, and the subject.
+        self.rows: Ints = order[affordable | (order == claim.subject)]
+        self._found: dict[Over, PairTests | None] = {}
+
+    def over(self, over: Over) -> PairTests | None:
+        if over not in self._found:
+            self._found[over] = self.test(self.baseline, over, self.rows)
+        return self._found[over]
+
+    def p_of_leads(self, tests: PairTests) -> Floats:
+        """One-sided p-values that the subject leads each rival by more than `equivalence`."""
+        margin, claim = self.baseline.plan.checks.equivalence, self.claim
+        return np.asarray(tests.p_beyond(margin)[tests.row_of(claim.subject), claim.rivals])
+
+    def supports_claim(self, tests: PairTests) -> bool:
+        return surely_within(self.p_of_leads(tests), self.within, self.baseline.plan.checks.level)
+
+    @property
+    def within(self) -> int:
+        """How many rivals must be level or ahead to overturn the claim."""
+        return 1

@@ -1,0 +1,184 @@
+"""Tests of the differences between methods. Arrays have the axes (row, method).
+
+A row is one of the methods. A gap is a method's loss minus the row's, so it is the row's lead.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from ranklens.core.arrays import Bools, Floats, Ints, divide, squares_safely, zero_filled
+from ranklens.core.losses import TOLERANCE, Losses, difference
+
+# Degrees of freedom at which a t distribution is a normal one.
+KNOWN_VARIANCE = 1e12
+_FEWEST_UNITS_FOR_SKEW = 6
+
+
+class Outcome(NamedTuple):
+    """On which side of some value each gap lies, and the two-sided p-value of that."""
+
+    above: Bools
+    p: Floats
+
+    @property
+    def p_above(self) -> Floats:
+        return np.where(self.above, self.p / 2, 1 - self.p / 2)
+
+    @property
+    def p_below(self) -> Floats:
+        return np.where(self.above, 1 - self.p / 2, self.p / 2)
+
+
+class PairTest(Protocol):
+    def against(self, value: Floats | float) -> Outcome:
+        """Test that each true gap equals this value."""
+
+
+@dataclass(frozen=True)
+class TTest:
+    """Student's t test. Given a skew, Hall's corrected test must agree with it."""
+
+    gaps: Floats
+    se: Floats
+    df: Floats | float
+    # The skewness of each gap as an estimate. For a mean of n units, it is theirs over √n.
+    skew: Floats | None = None
+    least_p: Floats | float = 0.0
+
+    def against(self, value: Floats | float) -> Outcome:
+        excess = self.gaps - value
+        t = _t_statistic(excess, self.se)
+        if self.skew is not None:
+            corrected = hall_statistic(t, self.skew)
+            t = np.where(t * corrected > 0, np.minimum(np.abs(t), np.abs(corrected)), 0.0)
+        return Outcome(excess > 0, np.maximum(_two_sided(t, self.df), self.least_p))
+
+
+@dataclass(frozen=True)
+class ReversalTest:
+    """How often each gap changes sides in resamples of the scores (resample, method).
+
+    Unlike a t statistic, that share is not upset by a noisy scale. Reading it as a normal score
+    with t tails allows for having few runs. Where no resample changes sides, the `t_test` may give
+    a smaller p-value than their number could.
+    """
+
+    resampled: Floats
+    rows: Ints
+    t_test: TTest
+
+    def against(self, value: Floats | float) -> Outcome:
+        from scipy.special import ndtri
+
+        gaps, scores = self.t_test.gaps, self.resampled
+        values, sides = np.broadcast_to(value, gaps.shape), np.sign(gaps - value)
+        reversals = np.array(
+            [
+                ((scores - (scores[:, [row]] + values[at])) * sides[at] <= 0).sum(0)
+                for at, row in enumerate(self.rows)
+            ]
+        )
+        share = np.minimum((reversals + 1) / (len(scores) + 2), 0.5)
+        p = _two_sided(ndtri(share), self.t_test.df)
+        p = np.where(reversals == 0, np.minimum(p, self.t_test.against(value).p), p)
+        return Outcome(sides > 0, np.maximum(p, self.t_test.least_p))
+
+
+@dataclass(frozen=True)
+class Shifted:
+    """The same test with every gap moved."""
+
+    test: PairTest
+    by: Floats
+
+    def against(self, value: Floats | float) -> Outcome:
+        return self.test.against(value - self.by)
+
+
+@dataclass(frozen=True)
+class DirectionOnly:
+    """A test on another scale. It can tell which method is ahead, but not by how much."""
+
+    test: PairTest
+
+    def against(self, value: Floats | float) -> Outcome:
+        return self.test.against(0.0)
+
+
+def _t_statistic(excess: Floats, se: Floats) -> Floats:
+    # Capped, so that a constant difference is finite and its cube is too.
+    with np.errstate(over="ignore"):
+        t = np.sign(excess) * np.minimum(np.abs(divide(excess, se, np.inf)), 1e30)
+    return zero_filled(t)
+
+
+def _two_sided(t: Floats, df: Floats | float) -> Floats:
+    from scipy.special import stdtr
+
+    return np.asarray(2 * stdtr(df, -np.abs(t)))
+
+
+def hall_statistic(t: Floats, skew: Floats) -> Floats:
+    """A t statistic, transformed to remove the effect of skewness (Hall 1992)."""
+    bend = skew * t
+    return t * (1 + bend / 3 + bend * bend / 27) + skew / 6
+
+
+def pair_errors(deviations: Floats, rows: Ints) -> Floats:
+    """The standard error of each gap, from deviations (unit, method) whose squares add up."""
+    from scipy.spatial.distance import cdist
+
+    by_method = np.ascontiguousarray(deviations.T)
+    if squares_safely(by_method):
+        return np.asarray(cdist(by_method[rows], by_method))
+    return np.array([np.hypot.reduce(by_method - by_method[row], axis=1) for row in rows])
+
+
+def pair_skews(
+    deviations: Floats, rows: Ints, se: Floats, n_units: int, constant: Bools, paired: bool = True
+) -> Floats | None:
+    """The skewness of each gap, or None with too few units to tell. A constant gap has none.
+
+    `deviations` (unit, method) say how far a score moves when a unit is left out.
+    """
+    if n_units < _FEWEST_UNITS_FOR_SKEW:
+        return None
+    by_method, se = np.ascontiguousarray(deviations.T), np.where(constant, 0.0, se)
+    if not paired:
+        own = np.hypot.reduce(by_method, axis=1)
+        # The cube root of each score's third moment, which unlike the moment cannot overflow.
+        root = -own * np.cbrt(_sum_of_cubes(divide(by_method, own[:, None], 0.0)))
+        return divide(root, se, 0.0) ** 3 - divide(root[rows, None], se, 0.0) ** 3
+    skews = [
+        _sum_of_cubes(divide(by_method[row] - by_method, errors[:, None], 0.0))
+        for row, errors in zip(rows, se, strict=True)
+    ]
+    return zero_filled(np.array(skews))
+
+
+def _sum_of_cubes(values: Floats) -> Floats:
+    return np.asarray(np.einsum("mu,mu,mu->m", values, values, values))
+
+
+def never_varies(se: Floats, scores: Losses, rows: Ints) -> Bools:
+    """The gaps whose standard error is a rounding error."""
+    constant = se <= TOLERANCE * np.maximum(scores.size, scores.size[rows, None])
+    constant[np.arange(len(rows)), rows] = False
+    return np.asarray(constant)
+
+
+def sign_test(constant: Bools, terms: Losses, units: Ints, rows: Ints) -> Floats:
+    """The p-value of a gap that never varies, 2^(1 - units), and 0 for the other gaps.
+
+    Of the `units` (scenario, method), those count that both methods have where their terms differ,
+    or everywhere if they never do.
+    """
+    p = np.zeros(constant.shape)
+    for at in np.flatnonzero(constant.any(1)):
+        row, others = rows[[at]], np.flatnonzero(constant[at])
+        differ = np.abs(difference(terms[:, others], terms[:, row])) > 0
+        n = (np.minimum(units[:, others], units[:, row]) * (differ | ~differ.any(0))).sum(0)
+        p[at, others] = 2.0 ** (1 - np.clip(n, 1, 1000))
+    return p
