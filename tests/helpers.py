@@ -58,6 +58,12 @@ def error_and_runtime(unit=1):
     return by_metrics(values, "lower", metrics=["error", "runtime"], anchors=anchors)
 
 
+def interleaved_groups():
+    """In order of mean rank A, B, C and D, of which only A-C and B-D cannot be told apart."""
+    kinds = [[26, 25, 29, 14], [13, 21, 21, 16], [11, 17, 18, 25], [12, 21, 1, 28]]
+    return bench(np.repeat(kinds, [28, 14, 36, 42], axis=0).T)
+
+
 def sample(shape, seed=0, step=0.3):
     """Normal noise, with each method `step` worse than the one before."""
     values = np.random.default_rng(seed).normal(size=shape)

@@ -9,7 +9,7 @@ from scipy import stats
 
 import ranklens as rl
 
-from helpers import NAN, bench, sample
+from helpers import NAN, bench, interleaved_groups, sample
 
 
 @pytest.mark.parametrize(("n", "method"), [(12, "exact"), (80, "asymptotic")])
@@ -53,3 +53,29 @@ def test_listing_fewer_leaders_changes_no_test():
     every, few = rl.significance(data), rl.significance(data, top=2)
     assert few.pairs.rows() == every.pairs.head(1).rows()
     assert few.pairs["significant"].to_list() == [True]
+
+
+def test_the_sentence_says_when_the_test_favours_the_rival():
+    """Case 49."""
+    rival = np.linspace(10, 12, 21)
+    winner = rival + np.linspace(0.1, 0.2, 21)
+    winner[0] = 1
+    audit = rl.audit(bench([winner, rival]), only="significance")
+    assert (audit.winners, audit.significance.favoured) == (("A",), (("B", "A"),))
+    assert audit.significance.said("wilcoxon")[0].startswith("The test favours B over A;")
+
+
+def test_the_test_favours_the_larger_gaps_not_the_more_numerous():
+    gaps = np.concatenate([np.linspace(-0.2, -0.1, 110), np.linspace(1, 2, 90)])
+    assert stats.wilcoxon(gaps, alternative="greater").pvalue < 0.001
+    assert rl.significance(bench([np.full(200, 5), 5 + gaps])).favoured == (("A", "B"),)
+
+
+def test_pairs_that_do_not_differ_need_not_be_neighbours():
+    """Case 50."""
+    found = rl.significance(interleaved_groups())
+    assert found.mean_ranks["method"].to_list() == ["A", "B", "C", "D"]
+    assert found.groups == (("A", "C"), ("B", "D"))
+    text = " ".join(found.statements)
+    assert "C cannot be told apart from A" in text
+    assert "no difference between B and D" in text

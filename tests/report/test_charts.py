@@ -1,14 +1,21 @@
 """The charts, and the files that they are saved as."""
 
 import json
+import shutil
+import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
+import pytest
+import vl_convert
+from playwright.sync_api import sync_playwright
 
 import ranklens as rl
-from ranklens.report.charts import charts_of, method_colours
+from ranklens.report.charts import as_svg, charts_of, method_colours
+from ranklens.report.charts.lettering import wrapped
+from ranklens.report.notices import OutputWarning
 
-from helpers import AWKWARD_LABELS, bench
+from helpers import AWKWARD_LABELS, NAN, bench, interleaved_groups
 
 
 def test_figures_come_in_three_formats_with_labels_as_typed(audit, tmp_path):
@@ -30,15 +37,117 @@ def test_a_method_keeps_its_colour(audit):
         assert colours[audit.winners[0]] in json.dumps(charts_of(audit)[name].spec)
 
 
-def test_the_diagram_has_a_bar_for_each_group():
-    def bars(values):
-        layers = charts_of(rl.audit(bench(values), only="significance"))[
-            "critical_difference"
-        ].spec["layer"]
-        return next(each for each in layers if each["mark"].get("strokeWidth") == 4)["data"][
-            "values"
-        ]
+def marks(chart, **style):
+    """The rows of each layer that is drawn in this style."""
+    layers = (chart.spec.get("hconcat") or [chart.spec])[0]["layer"]
+    return [each["data"]["values"] for each in layers if style.items() <= each["mark"].items()]
 
-    assert bars(np.repeat([[1], [2], [3]], 10, axis=1)) == []
-    (bar,) = bars([[1, 2] * 5, [2, 1] * 5, [3] * 10])
+
+def texts(chart):
+    return list(ElementTree.fromstring(as_svg(chart)).itertext())
+
+
+def diagram(data):
+    return charts_of(rl.audit(data, only="significance"))["critical_difference"]
+
+
+def test_the_diagram_has_a_bar_for_each_group():
+    assert marks(diagram(bench(np.repeat([[1], [2], [3]], 10, axis=1))), strokeWidth=4) == [[]]
+    ((bar,),) = marks(diagram(bench([[1, 2] * 5, [2, 1] * 5, [3] * 10])), strokeWidth=4)
     assert bar["x2"] - bar["x"] < 10
+
+
+def test_no_bar_crosses_a_method_that_differs():
+    """Case 50."""
+    chart = diagram(interleaved_groups())
+    assert marks(chart, strokeWidth=4) == []
+    assert marks(chart, strokeWidth=2) == [[]]
+    name_at = {row["y"]: row["text"][0][0] for row in marks(chart, type="text")[0]}
+    columns = {}
+    for dot in marks(chart, type="circle", size=50)[0]:
+        columns.setdefault(dot["x"], []).append(name_at[dot["y"]])
+    assert list(columns.values()) == [["A", "C"], ["B", "D"]]
+
+
+def test_the_two_mean_ranks_are_labelled_where_they_differ():
+    values = [[1, 9, 3], [5, 6, 4]]
+    charts = charts_of(rl.audit(bench(values), scenario_weights={"1": 1, "2": 2, "3": 1}))
+    assert "Unweighted mean rank (lower is better)" in texts(charts["critical_difference"])
+    assert "By weighted mean rank" in texts(charts["score_vs_rank"])
+    assert "Mean rank (lower is better)" in texts(diagram(bench(values)))
+
+
+def test_an_interval_from_two_scenarios_does_not_dwarf_the_scores():
+    chart = charts_of(rl.audit(bench([[1, 9], [5, 6]]), only="uncertainty"))["ranking"]
+    (intervals,), (arrows,) = marks(chart, type="rule"), marks(chart, type="point")
+    assert all(0 < row["start"] < 1 and 9 < row["end"] < 10 for row in intervals)
+    assert len(arrows) == 4
+    assert "runs off the chart" in chart.caption
+
+
+def test_the_ranking_marks_an_incomplete_method():
+    chart = charts_of(rl.rank(bench([[1, 2], [5, NAN], [6, 7]]), missing="worst"))["ranking"]
+    assert {"A", "B (1 of 2)", "C"} <= set(texts(chart))
+
+
+def test_the_summary_shows_each_metric_in_its_own_units_and_direction():
+    values = [[[0.9, 20], [0.7, 40]], [[0.6, 10], [0.4, 12]]]
+    data = bench(values, ["higher", "lower"], metrics=["accuracy", "seconds"])
+    shown = texts(charts_of(rl.rank(data, pool="win_rate"))["metrics"])
+    assert shown[-7:] == ["0.800", "0.500", "30.0", "11.0", "higher", "higher", "lower"]
+
+
+def test_long_labels_that_differ_in_the_middle_are_told_apart():
+    labels = ["x" * at + "!" + "x" * (300 - at) for at in (100, 130, 131, 200)]
+    shown = wrapped(labels)
+    assert len(set(map(tuple, shown))) == 4
+    assert max(map(len, shown)) < 10
+
+
+def test_right_to_left_labels_keep_their_place():
+    data = bench([[1, 9], [5, 6]], methods=["שלום", "B"], scenarios=["مهمة", "x"])
+    charts = charts_of(rl.audit(data))
+    assert "\u200eمهمة\u200e takes" in charts["scenario_tipping"].caption
+    assert any("שלום\u200e (1.50)" in text for text in texts(charts["critical_difference"]))
+
+
+def test_a_character_that_no_font_has_is_spelt_out_with_a_warning(tmp_path, require):
+    require(shutil.which("pdftotext"), "pdftotext is missing")
+    labels = ["a\U0010fffc", "b\U0010fffd", "🚀 模型"]
+    with pytest.warns(OutputWarning, match="No outline font"):
+        rl.rank(bench([[1], [2], [3]], methods=labels)).save(figures=tmp_path)
+    assert all(label in (tmp_path / "ranking.svg").read_text("utf-8") for label in labels)
+    printed = subprocess.check_output(["pdftotext", tmp_path / "ranking.pdf", "-"], text=True)
+    assert "a[10FFFC]" in printed
+    assert "b[10FFFD]" in printed
+
+
+def test_a_font_that_pdf_cannot_embed_does_not_stop_the_figures(tmp_path, monkeypatch):
+    def without_bitmaps(svg, convert=vl_convert.svg_to_pdf):
+        if "☂" in svg:
+            raise RuntimeError("An error occurred while subsetting a font.")
+        return convert(svg)
+
+    monkeypatch.setattr(vl_convert, "svg_to_pdf", without_bitmaps)
+    with pytest.warns(OutputWarning, match="☂"):
+        rl.rank(bench([[1], [2]], methods=["☂", "B"])).save(figures=tmp_path)
+    assert (tmp_path / "ranking.pdf").read_bytes().startswith(b"%PDF")
+
+
+CUT_LABELS = """() => [...document.querySelectorAll("text")].filter((text) => {
+  const [own, all] = [text, text.ownerSVGElement].map((each) => each.getBoundingClientRect());
+  return own.width && (own.left < all.left || own.right > all.right || own.top < all.top);
+}).map((text) => text.textContent)"""
+
+
+@pytest.mark.slow
+def test_labels_are_whole_in_a_wider_font(require):
+    require(shutil.which("chromium"), "chromium is missing")
+    methods = ["Multiple imputation (iterative)", "WWW filter 25 / strong", "little trellis"]
+    values = np.random.default_rng(0).uniform(1, 2, (3, 3, 2))
+    audit = rl.audit(bench(values, methods=methods, scenarios=methods), resamples=30)
+    page_text = "".join(map(as_svg, charts_of(audit).values()))
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.set_content("<style>text { font-family: 'DejaVu Sans' }</style>" + page_text)
+        assert page.evaluate(CUT_LABELS) == []

@@ -2,21 +2,19 @@
 
 import numpy as np
 
-from ranklens.analyses.caveats import (
-    if_cut_down,
-)
-from ranklens.core.arrays import Floats
+from ranklens.analyses.caveats import if_cut_down
+from ranklens.core.arrays import Floats, Ints
 from ranklens.core.chunks import chunked_map
 from ranklens.core.losses import TOLERANCE, Losses, difference, ranks
 from ranklens.core.stats import significance as tests
 from ranklens.core.stats.inference import holm
-from ranklens.engine import Baseline
+from ranklens.engine import Baseline, Claim
 from ranklens.results.significance import MEAN_RANKS, PAIRS, Friedman, Significance
 
 _ALLOWANCE = 2e8
 
 
-def significance(baseline: Baseline) -> Significance | None:
+def significance(baseline: Baseline, claim: Claim) -> Significance | None:
     """None with fewer than two scenarios in which every method has a value."""
     checks, combined = baseline.plan.checks, baseline.pipeline.combined
     complete = baseline.counted & ~np.isnan(combined.value).any(1)
@@ -26,16 +24,22 @@ def significance(baseline: Baseline) -> Significance | None:
     places = ranks(combined)
     n, k = places.shape
     mean_rank = places.mean(0)
-    shown = baseline.leaders[np.argsort(mean_rank[baseline.leaders], kind="stable")]
+    # The subject is listed with the leaders wherever it ranks.
+    is_listed = np.isin(baseline.order, [*baseline.leaders, claim.subject])
+    listed = baseline.order[is_listed]
+    by_priority = np.concatenate([listed, baseline.order[~is_listed]])
+    shown = listed[np.argsort(mean_rank[listed], kind="stable")]
     first, second = np.triu_indices(len(shown), 1)
     a, b = shown[first], shown[second]
-    n_tested, counts = _pairwise(baseline, combined, places)
-    position = np.argsort(baseline.order)
+    n_tested, counts = _pairwise(baseline, combined, places, by_priority, len(listed))
+    position = np.argsort(by_priority)
     p, adjusted, wins, losses = counts[:, position[a], position[b]]
     wins, losses = wins.astype(int), losses.astype(int)
+    apart = adjusted <= 1 - checks.level
     differ, beats = np.zeros((2, len(shown), len(shown)), dtype=bool)
-    differ[first, second] = adjusted <= 1 - checks.level
+    differ[first, second] = differ[second, first] = apart
     beats[first, second], beats[second, first] = wins > losses, losses > wins
+    better, worse = _favoured(combined, places, a[apart], b[apart])
     statistic, p_friedman, f, p_f = tests.friedman(places)
     return Significance(
         level=checks.level,
@@ -54,38 +58,56 @@ def significance(baseline: Baseline) -> Significance | None:
             losses=losses,
             p_value=p,
             p_holm=adjusted,
-            significant=differ[first, second],
+            significant=apart,
         ),
-        groups=tuple(baseline.names(shown[list(run)]) for run in tests.undivided_runs(differ)),
+        favoured=tuple(zip(baseline.names(better), baseline.names(worse), strict=True)),
+        groups=tuple(baseline.names(shown[list(each)]) for each in tests.undivided_groups(differ)),
         cycles=tuple(baseline.names(shown[cycle]) for cycle in tests.cycles(beats)),
         caveats=if_cut_down("wilcoxon", n_tested, k),
     )
 
 
-def _pairwise(baseline: Baseline, combined: Losses, places: Floats) -> tuple[int, Floats]:
-    """How many leaders are tested, and for the listed ones (p, Holm's p, wins, losses) by place."""
+def _leads(combined: Losses, places: Floats, a: Ints, b: Ints) -> tuple[Floats, Losses]:
+    """(pair, scenario): 1 where `a` is ahead and -1 where `b` is, and by how much."""
+    # Ranks give the sign, so that a wholly failed cell loses even to the value that filled it.
+    signs = np.sign(places[:, b] - places[:, a]).T
+    sizes = np.maximum(combined.size[:, a], combined.size[:, b]).T
+    return signs, Losses(np.abs(difference(combined[:, a], combined[:, b])).T, sizes)
+
+
+def _favoured(combined: Losses, places: Floats, a: Ints, b: Ints) -> Ints:
+    """(2, pair): the method with the larger sum of signed ranks, then the other."""
+    if not len(a):
+        return np.stack([a, b])
+    signs, gaps = _leads(combined, places, a, b)
+    by_size = ranks(Losses(np.where(signs != 0, gaps.value, np.nan), gaps.size))
+    for_a = np.nansum(signs * by_size, axis=1) > 0
+    return np.where(for_a, [a, b], [b, a])
+
+
+def _pairwise(
+    baseline: Baseline, combined: Losses, places: Floats, methods: Ints, n_listed: int
+) -> tuple[int, Floats]:
+    """How many of `methods` are tested, and (p, Holm's p, wins, losses) among the first listed."""
     (n, k), margin = places.shape, baseline.plan.checks.equivalence
     cost = n**3 if n <= tests.EXACT_WILCOXON_UP_TO else 0
     most_pairs = baseline.budget.affords(k * k, cost + 60 * n, _ALLOWANCE)
-    n_tested = min(k, max(len(baseline.leaders), int((2 * most_pairs) ** 0.5)))
+    n_tested = min(k, max(n_listed, int((2 * most_pairs) ** 0.5)))
     first, second = np.triu_indices(n_tested, 1)
 
     def compare(chunk: slice, _: np.random.Generator) -> Floats:
-        a, b = baseline.order[first[chunk]], baseline.order[second[chunk]]
-        # Ranks give the sign, so that a wholly failed cell loses even to the value that filled it.
-        signs = np.sign(places[:, b] - places[:, a]).T
-        sizes = np.maximum(combined.size[:, a], combined.size[:, b]).T
-        magnitudes = np.abs(difference(combined[:, a], combined[:, b])).T
-        decided = magnitudes > margin + TOLERANCE * sizes
+        a, b = methods[first[chunk]], methods[second[chunk]]
+        signs, gaps = _leads(combined, places, a, b)
+        decided = gaps.value > margin + TOLERANCE * gaps.size
         if combined.failed is not None:
             decided |= (combined.failed[:, a] != combined.failed[:, b]).T
         wins, losses = (((signs * side > 0) & decided).sum(1) for side in (1, -1))
-        return np.stack([tests.wilcoxon(signs, Losses(magnitudes, sizes)), wins, losses])
+        return np.stack([tests.wilcoxon(signs, gaps), wins, losses])
 
     parts = chunked_map("Testing pairs", compare, len(first), n * n if cost else n)
     p, wins, losses = np.hstack(list(parts))
-    adjusted, listed = holm(p, k * (k - 1) // 2), second < len(baseline.leaders)
-    table = np.zeros((4, len(baseline.leaders), len(baseline.leaders)))
+    adjusted, listed = holm(p, k * (k - 1) // 2), second < n_listed
+    table = np.zeros((4, n_listed, n_listed))
     table[:, first[listed], second[listed]] = np.stack([p, adjusted, wins, losses])[:, listed]
     table[:, second[listed], first[listed]] = np.stack([p, adjusted, losses, wins])[:, listed]
     return n_tested, table

@@ -89,7 +89,7 @@ class Sections:
 
     @cached_property
     def significance(self) -> results.Significance | None:
-        return self._worded(significance(self.baseline), of_significance)
+        return self._worded(significance(self.baseline, self.claim), of_significance)
 
     @cached_property
     def verdict(self) -> results.Verdict:

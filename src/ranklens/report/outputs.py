@@ -63,7 +63,7 @@ def save(
     if figures is not None:
         from ranklens.report.charts import figure_files
 
-        contents |= {Path(figures, name): content for name, content in figure_files(result)}
+        contents |= {Path(figures, name): content for name, content in figure_files(result).items()}
     for path in contents:
         if path.is_file() and _is_input(path, result, inputs):
             raise InputError(

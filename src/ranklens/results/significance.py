@@ -28,12 +28,17 @@ class Significance(Result):
 
     Attributes
     ----------
+    mean_ranks : polars.DataFrame
+        Of the leaders and the claim's subject, with every scenario counting equally.
     pairs : polars.DataFrame
         `a` has the better mean rank, and `wins` counts the scenarios in which it beats `b`.
     equivalence : float
         Differences of at most this size count as ties in `pairs`, but not in the tests.
+    favoured : tuple of pairs
+        (better, worse) for each pair that differs, as the Wilcoxon test sees it.
     groups : tuple of tuples
-        Neighbours in mean rank among which no pair differs significantly: the diagram's bars.
+        Methods among which no pair differs significantly: the diagram's bars. Every such pair is
+        in a group, whose members need not be neighbours in mean rank.
     cycles : tuple of tuples
         Methods that beat one another in a circle, by majorities of scenarios.
     """
@@ -45,5 +50,6 @@ class Significance(Result):
     mean_ranks: Annotated[pl.DataFrame, MEAN_RANKS]
     equivalence: float
     pairs: Annotated[pl.DataFrame, PAIRS]
+    favoured: tuple[tuple[str, str], ...] = ()
     groups: tuple[Names, ...]
     cycles: tuple[Names, ...]

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 
-import polars as pl
-
 from ranklens import phrases
 from ranklens.analyses.context import Context
 from ranklens.findings import info
-from ranklens.results import (
-    Significance,
-    Statement,
-)
+from ranklens.results import Significance, Statement
+from ranklens.results.base import Names
 from ranklens.wording.limits import cut_downs
+
+_MOST_GROUPS = 3
 
 
 def of_significance(result: Significance, context: Context) -> Significance:
@@ -38,6 +36,9 @@ def _statements(result: Significance, context: Context) -> Iterator[Statement]:
         f"corrected for ties, {phrases.p_value(p)}).",
     )
     yield Statement("wilcoxon", _wilcoxon(result, context))
+    others = [group for group in result.groups if context.subject not in group]
+    if others:
+        yield Statement("wilcoxon_groups", _other_groups(others))
     n_pairs = context.n_methods * (context.n_methods - 1) // 2
     if n_pairs * 2.0 ** (1 - result.scenarios) > alpha:
         yield Statement(
@@ -54,18 +55,26 @@ def _statements(result: Significance, context: Context) -> Iterator[Statement]:
 
 def _wilcoxon(result: Significance, context: Context) -> str:
     subject, pairs = context.subject, result.pairs
-    own = pairs.filter((pl.col("a") == subject) | (pl.col("b") == subject))
-    undecided = [
-        b if a == subject else a for a, b in own.filter(significant=False).select("a", "b").rows()
-    ]
-    rival = "rival" if context.n_leaders == context.n_methods else "other leader"
-    versus = (
-        f"cannot be told apart from {phrases.listing(undecided)}"
-        if undecided
-        else f"differs from every {rival}"
+    ahead = [better for better, worse in result.favoured if worse == subject]
+    behind = [worse for better, worse in result.favoured if better == subject]
+    undecided = [m for m in result.mean_ranks["method"] if m not in (subject, *ahead, *behind)]
+    clauses = []
+    if ahead:
+        clauses.append(f"the test favours {phrases.listing(ahead)} over {subject}")
+    if undecided:
+        clauses.append(f"{subject} cannot be told apart from {phrases.listing(undecided)}")
+    if not clauses:
+        rival = "rival" if len(result.mean_ranks) == context.n_methods else "other leader"
+        clauses.append(f"the test favours {subject} over every {rival}")
+    clauses.append(
+        f"{pairs['significant'].sum():,} of {phrases.count(len(pairs), 'pair')} differ (Wilcoxon "
+        f"tests with Holm's correction, at {phrases.percent(1 - result.level)})"
     )
-    return (
-        f"{subject} {versus}; {pairs['significant'].sum():,} of "
-        f"{phrases.count(len(pairs), 'pair')} differ (Wilcoxon tests with Holm's correction, "
-        f"at {phrases.percent(1 - result.level)})."
-    )
+    return phrases.sentence("; ".join(clauses), [subject])
+
+
+def _other_groups(groups: list[Names]) -> str:
+    listed = [phrases.listing(group) for group in groups[:_MOST_GROUPS]]
+    if len(groups) > _MOST_GROUPS:
+        listed.append(f"the methods in {phrases.count(len(groups) - _MOST_GROUPS, 'more group')}")
+    return f"Those tests find no difference between {'; nor between '.join(listed)}."

@@ -36,7 +36,7 @@ def test_a_constant_difference_is_sure_but_not_infinitely():
     assert sets.winner_tests["p_value"].to_list() == [2**-9] * 2
     assert tests.pairs["p_holm"].to_list() == exactly([3 * 2**-9] * 3)
     assert tests.groups == ()
-    assert "A differs from every rival; 3 of 3 pairs differ" in tests.statements[1]
+    assert "The test favours A over every rival; 3 of 3 pairs differ" in tests.statements[1]
     assert tests.friedman.iman_davenport_p_value == approx(6.0**-9)
     assert set(statuses(audit).values()) == {"holds", "not_applicable"}
 

@@ -1,12 +1,14 @@
 """Corrections and critical differences for many pairs."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
 
 from ranklens.core.stats.inference import holm
-from ranklens.core.stats.significance import critical_difference, undivided_runs
+from ranklens.core.stats.significance import critical_difference, undivided_groups
 
 
 def test_holm_steps_down():
@@ -22,4 +24,13 @@ def test_the_critical_difference_uses_the_studentized_range(k):
 def test_no_bar_joins_methods_that_differ():
     differ = np.zeros((5, 5), dtype=bool)
     differ[0, 2] = differ[1, 4] = differ[3, 4] = True
-    assert undivided_runs(differ) == [range(2), range(1, 4)]
+    assert undivided_groups(differ | differ.T) == [(0, 1, 3), (0, 4), (1, 2, 3), (2, 4)]
+
+
+def test_groups_hold_exactly_the_pairs_that_do_not_differ():
+    rng = np.random.default_rng(0)
+    for share in rng.random(50):
+        differ = np.triu(rng.random((9, 9)) < share, 1)
+        groups = undivided_groups(differ | differ.T)
+        together = {pair for group in groups for pair in combinations(group, 2)}
+        assert together == {pair for pair in combinations(range(9), 2) if not differ[pair]}

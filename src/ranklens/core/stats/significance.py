@@ -77,17 +77,24 @@ def _chance_of_sum_at_most(places: Floats, limit: Floats) -> Floats:
     return np.asarray((chance * (sums <= 2 * limit[:, None])).sum(1))
 
 
-def undivided_runs(differ: Bools) -> list[range]:
-    """The longest runs of two or more neighbours among which no pair differs."""
-    runs: list[range] = []
-    end = 0
-    for start in range(len(differ)):
-        end = max(end, start + 1)
-        while end < len(differ) and not differ[start:end, end].any():
-            end += 1
-        if end - start > 1 and (not runs or end > runs[-1].stop):
-            runs.append(range(start, end))
-    return runs
+def undivided_groups(differ: Bools) -> list[tuple[int, ...]]:
+    """Groups within which no pair differs, such that every pair that does not differ is in one.
+
+    Each is as large as it can be. `differ` is symmetric, and runs of neighbours are tried first.
+    """
+    n = len(differ)
+    together = np.eye(n, dtype=bool)
+    groups = set()
+    for first, second in zip(*np.triu_indices(n, 1), strict=True):
+        if differ[first, second] or together[first, second]:
+            continue
+        members = [int(first), int(second)]
+        for other in (*range(first + 1, n), *reversed(range(first))):
+            if other not in members and not differ[other, members].any():
+                members.append(other)
+        together[np.ix_(members, members)] = True
+        groups.add(tuple(sorted(members)))
+    return sorted(groups)
 
 
 def cycles(beats: Bools) -> list[list[int]]:

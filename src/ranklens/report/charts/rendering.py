@@ -1,13 +1,16 @@
 """Every chart of a result, and its rendering as SVG, PDF and PNG."""
 
-from collections.abc import Iterator
+import warnings
 from threading import Thread
 
 import vl_convert
 
-from ranklens.report.charts import sensitivity, standings
+from ranklens import phrases
+from ranklens.report.charts import fonts, grids, sensitivity, standings
 from ranklens.report.charts.critical_difference import critical_difference_chart
+from ranklens.report.charts.fonts import as_svg
 from ranklens.report.charts.style import Chart, layer
+from ranklens.report.notices import OutputWarning
 from ranklens.results import AuditRecord, RankingRecord
 
 _PNG_DOTS_PER_INCH = 300
@@ -17,8 +20,8 @@ def charts_of(result: RankingRecord) -> dict[str, Chart]:
     """Those that apply, by file name."""
     charts = {
         "ranking": standings.ranking_chart(result),
-        "scenarios": standings.scenario_chart(result),
-        "metrics": standings.metric_chart(result),
+        "scenarios": grids.scenario_chart(result),
+        "metrics": grids.metric_chart(result),
     }
     if isinstance(result, AuditRecord):
         for noun in ("scenario", "metric") if result.weights else ():
@@ -40,21 +43,29 @@ def charts_of(result: RankingRecord) -> dict[str, Chart]:
     return {name: chart for name, chart in charts.items() if chart}
 
 
-def as_svg(chart: Chart) -> str:
-    return vl_convert.vegalite_to_svg(chart.spec, allowed_base_urls=[])
-
-
-def figure_files(result: RankingRecord) -> Iterator[tuple[str, bytes]]:
-    charts = charts_of(result)
+def figure_files(result: RankingRecord) -> dict[str, bytes]:
+    """Warns if this machine's fonts lack some of the labels' characters."""
+    charts, files = charts_of(result), {}
+    lacking: set[str] = set()
     for name, chart in charts.items():
-        svg = as_svg(chart)
-        yield f"{name}.svg", svg.encode()
-        yield f"{name}.pdf", vl_convert.svg_to_pdf(svg)
-        yield f"{name}.png", vl_convert.svg_to_png(svg, ppi=_PNG_DOTS_PER_INCH)
-    yield (
-        "captions.txt",
-        "".join(f"{name}: {chart.caption}\n" for name, chart in charts.items()).encode(),
-    )
+        svg = drawn = as_svg(chart)
+        if characters := fonts.undrawable(svg):
+            drawn = as_svg(fonts.with_spelt_out(chart, characters))
+            lacking.update(characters)
+        files[f"{name}.svg"] = svg.encode()
+        files[f"{name}.pdf"] = vl_convert.svg_to_pdf(drawn)
+        files[f"{name}.png"] = vl_convert.svg_to_png(drawn, ppi=_PNG_DOTS_PER_INCH)
+    captions = (f"{name}: {phrases.printable(chart.caption)}\n" for name, chart in charts.items())
+    files["captions.txt"] = "".join(captions).encode()
+    if lacking:
+        warnings.warn(
+            f"No outline font here has {phrases.listing(sorted(lacking), 6)}, so the PDF and PNG "
+            "figures spell such characters out. The SVG figures keep them. Install a font that "
+            "has them, such as one of the Noto family.",
+            OutputWarning,
+            stacklevel=4,
+        )
+    return files
 
 
 def warm_up() -> Thread:

@@ -7,7 +7,8 @@ import polars as pl
 
 from ranklens import phrases
 from ranklens.report import views
-from ranklens.report.charts.standings import heatmap
+from ranklens.report.charts.grids import heatmap
+from ranklens.report.charts.lettering import in_place, wrapped
 from ranklens.report.charts.style import (
     GREY,
     INK,
@@ -22,7 +23,6 @@ from ranklens.report.charts.style import (
     method_legend,
     quantity,
     whole_ticks,
-    wrapped,
 )
 from ranklens.results import AuditRecord, Shares, WeightFlips
 
@@ -35,7 +35,7 @@ def tipping_chart(audit: AuditRecord, flips: WeightFlips | None, noun: str) -> C
         return None
     label = flips.curve["label"][0]
     methods = flips.curve["method"].unique(maintain_order=True).to_list()
-    _, weight, rival, now = flips.tipping.row(by_predicate=pl.col("label") == label)
+    weight, rival, now = flips.tipping.filter(label=label).select("weight", "rival", "now").row(0)
     curve, title = flips.curve, [f"Score ({audit.better} is better)"]
     gap = pl.col("score") - pl.col("score").first().over("weight")
     # When all scores rise or fall together, their crossing shows only in the differences.
@@ -44,9 +44,9 @@ def tipping_chart(audit: AuditRecord, flips: WeightFlips | None, noun: str) -> C
         title = ["Score minus the winner's", f"({audit.better} is better)"]
     points = [
         {"weight": at, "method": methods.index(method), "score": score}
-        for _, at, method, score in curve.iter_rows()
+        for at, method, score in curve.select("weight", "method", "score").iter_rows()
     ]
-    x = quantity("weight", wrapped(f"Weight of {noun} {label}", 56), _PERCENT, nice=False)
+    x = quantity("weight", wrapped([f"Weight of {noun} {label}"], 56)[0], _PERCENT, nice=False)
     y = quantity("score", title, {"tickCount": 5}, zero=False)
     colour = method_legend(methods, method_colours(audit))
     crossing = [point for point in points if point["weight"] == weight and point["method"] == 0]
@@ -58,11 +58,12 @@ def tipping_chart(audit: AuditRecord, flips: WeightFlips | None, noun: str) -> C
         layer(crossing, "point", {"x": x, "y": y}, size=130, color=INK, strokeWidth=1.5, opacity=1),
     ]
     caption = (
-        f"The leaders' scores as {noun} {label} takes more or less of the weight. The dashed line "
-        f"is its declared {at_present}; at the ring, {then}, {rival} draws level."
+        f"The leaders' scores as {noun} {in_place(label)} takes more or less of the weight. The "
+        f"dashed line is its declared {at_present}; at the ring, {then}, {in_place(rival)} draws "
+        "level."
     )
     spec = {"layer": layers, "width": 390, "height": 220}
-    return chart(caption, spec, method=[wrapped(method, 64) for method in methods])
+    return chart(caption, spec, method=wrapped(methods, 64))
 
 
 def acceptability_chart(flips: WeightFlips | None, noun: str) -> Chart | None:
@@ -91,9 +92,7 @@ def acceptability_chart(flips: WeightFlips | None, noun: str) -> Chart | None:
         f"each rank. They are drawn around the declared weights (Dirichlet, concentration "
         f"{sampled.concentration:g}). "
     ) + views.showing(len(shares), len(sampled.win_share), "methods")
-    return heatmap(
-        cells, list(shares), [f"#{place + 1}" for place in range(len(shares))], caption.strip()
-    )
+    return heatmap(cells, list(shares), [f"#{place + 1}" for place in range(len(shares))], caption)
 
 
 def specification_chart(audit: AuditRecord) -> Chart | None:
@@ -184,10 +183,8 @@ def specification_chart(audit: AuditRecord) -> Chart | None:
         f"Each column is one recipe: the rank of {winner} above, and the options used below. How "
         f"many recipes a method wins is not a probability: only the declared one counts. {thinned}"
     )
-    labels = [wrapped(f"{choice}: {option}", 80) for choice, option in options]
-    return chart(
-        caption.strip(), spec, option=labels, method=[wrapped(method, 64) for method in named]
-    )
+    labels = wrapped((f"{choice}: {option}" for choice, option in options), 80)
+    return chart(caption, spec, option=labels, method=wrapped(named, 64))
 
 
 def shares_chart(shares: Shares | None, caption: str) -> Chart | None:

@@ -1,15 +1,13 @@
-"""Charts of the ranking itself: with its uncertainty, by scenario, by metric, and by mean rank."""
-
-from collections.abc import Sequence
+"""Charts of the order of the methods."""
 
 import polars as pl
 
 from ranklens import phrases
+from ranklens.core.stages.pooling import POOLS
 from ranklens.report import views
+from ranklens.report.charts.lettering import widest, wrapped
 from ranklens.report.charts.style import (
-    INK,
     LINE_HEIGHT,
-    SHADES,
     Chart,
     Spec,
     category,
@@ -17,29 +15,43 @@ from ranklens.report.charts.style import (
     layer,
     literal,
     method_colours,
+    pixels,
     quantity,
     row_height,
+    side_labels,
     whole_ticks,
-    wrapped,
 )
-from ranklens.results import AuditRecord, RankingRecord
+from ranklens.report.selection import is_weighted, shown_methods
+from ranklens.results import AuditRecord, RankingRecord, RankSets
 
 MOST_METHODS = 15
+# With no more units than this, a t interval can dwarf everything that was observed.
+_FEW_UNITS = 4
 
 
 def ranking_chart(result: RankingRecord) -> Chart:
-    top, colours = result.ranking.head(MOST_METHODS), method_colours(result)
+    methods, colours = shown_methods(result, MOST_METHODS), method_colours(result)
     over, sets = next(iter(views.rank_sets(result).items()), ("", None))
-    rows = [
-        {"method": index, "colour": colours[method], "score": score, "rank": rank}
-        for index, (method, score, rank) in enumerate(top.iter_rows())
-    ]
+    top = result.ranking.filter(pl.col("method").is_in(methods)).select("method", "score", "rank")
+    caption = ["Each method's score."]
     if sets:
-        for row, interval, span in zip(
-            rows, sets.intervals.iter_rows(), sets.rank_sets.iter_rows(), strict=False
-        ):
-            row |= {"from": interval[2], "to": interval[3], "best": span[1], "worst": span[2]}
-    names = [wrapped(method, 34 if len(method) > 34 else 24) for method in top["method"]]
+        ranges, ranges_title, meaning = _rank_ranges(sets)
+        bounds = sets.intervals.select("method", start="low", end="high")
+        for table in (bounds, ranges.select("method", best="low", worst="high")):
+            top = top.join(table, "method", "left", maintain_order="left")
+        caption = [
+            f"Left: scores with {phrases.percent(sets.level)} intervals over {over}. Right: "
+            f"{meaning}. Intervals can overlap where ranks do not, because noise that all methods "
+            "share cancels in a comparison."
+        ]
+    rows: list[Spec] = [
+        row | {"method": index, "colour": colours[row["method"]]}
+        for index, row in enumerate(top.to_dicts())
+    ]
+    marks = views.incomplete_marks(result)
+    names = wrapped(methods, 34 if widest(methods) > 34 else 24)
+    for method, lines in zip(methods, names, strict=True):
+        lines[-1] += f" ({marks[method]})" if method in marks else ""
     colour = {"color": literal("colour")}
 
     def panel(y: Spec, x: Spec, low: str, high: str, **bar: object) -> Spec:
@@ -48,126 +60,56 @@ def ranking_chart(result: RankingRecord) -> Chart:
         size = {"width": 170 if sets else 320, "height": row_height(names) * len(rows)}
         return {"layer": [layer(rows, "rule", ends, **bar), dots] if sets else [dots], **size}
 
+    arrows = _cut_short(rows, _reach(result)) if sets and sets.units <= _FEW_UNITS else []
     score = quantity(
         "score", f"Score ({result.better} is better)", {"tickCount": 4}, zero=False, padding=8
     )
-    panels = [panel(category("method"), score, "from", "to", strokeWidth=2)]
-    caption = "Each method's score."
+    panels = [panel(category("method"), score, "start", "end", strokeWidth=2)]
+    if sets and arrows:
+        heads = {"y": category("method"), "x": score, "shape": literal("shape")} | colour
+        panels[0]["layer"].append(layer(arrows, "point", heads, filled=True, size=60, opacity=1))
+        caption.append(f"With {sets.units} {over}, an interval with an arrow runs off the chart.")
     if sets:
-        worst = max(max(row.get("worst", 1), row["rank"]) for row in rows)
-        rank = quantity(
-            "rank",
-            "Rank and rank set",
-            whole_ticks(worst),
-            domain=[1, max(worst, 2)],
-            padding=8,
-            nice=False,
-        )
+        worst = max(max(row["worst"] or 1, row["rank"]) for row in rows)
+        ticks, domain = whole_ticks(worst), [1, max(worst, 2)]
+        rank = quantity("rank", ranges_title, ticks, domain=domain, padding=8, nice=False)
         bare = category("method") | {"axis": None}
         panels.append(
             panel(bare, rank, "best", "worst", strokeWidth=9, opacity=0.35, strokeCap="round")
         )
-        level = phrases.percent(sets.level)
-        caption = (
-            f"Left: scores with {level} intervals over {over}. Right: the ranks that each method "
-            f"could truly hold, all together with {level} confidence. Intervals can overlap where "
-            "rank sets do not, because noise that all methods share cancels in a comparison."
-        )
-    note = views.showing(len(top), len(result.ranking), "methods")
-    return chart(f"{caption} {note}".strip(), {"hconcat": panels, "spacing": 22}, method=names)
+    if marks.keys() & methods:
+        caption.append("Brackets mark the methods that lack results.")
+    caption.append(views.showing(len(top), len(result.ranking), "methods"))
+    return chart(" ".join(caption), {"hconcat": panels, "spacing": 22}, method=names)
 
 
-def heatmap(
-    cells: Sequence[Spec], rows: Sequence[str], columns: Sequence[str], caption: str
-) -> Chart:
-    """Cells have a `row`, a `column`, a `shade` from 0 (dark) to 1, and a `text`."""
-    # One wrapped name makes every row taller, so a long list gets more room first.
-    row_names = [wrapped(label, 40 if len(rows) > 20 else 28) for label in rows]
-    longest = max(map(len, columns))
-    width = max(30, min(56, 340 // len(columns)), 7 * max(len(cell["text"]) for cell in cells) + 6)
-    upright = 7 * longest <= width
-    column_names = [wrapped(label, max(24, longest // 2 + 6)) for label in columns]
-    slant = {} if upright else {"labelAlign": "left", "labelBaseline": "middle"}
-    angle = 0 if upright else -90 if max(map(len, column_names)) > 1 else -50
-    place = {"y": category("row"), "x": category("column", orient="top", labelAngle=angle, **slant)}
-    scale = {"domain": [0, 0.5, 1], "range": list(SHADES), "interpolate": "rgb"}
-    fill = {"field": "shade", "type": "quantitative", "scale": scale, "legend": None}
-    ink = {"condition": {"test": "datum.shade < 0.4", "value": "white"}, "value": INK}
-    spec = {
-        "data": {"values": list(cells)},
-        "width": width * len(columns),
-        "height": (row_height(row_names) - 2) * len(rows),
-        "encoding": place,
-        "layer": [
-            {"mark": {"type": "rect", "stroke": "white"}, "encoding": {"fill": fill}},
-            {
-                "mark": {"type": "text", "fontSize": 11},
-                "encoding": {"text": {"field": "text"}, "color": ink},
-            },
-        ],
-    }
-    return chart(caption, spec, row=row_names, column=column_names)
+def _rank_ranges(sets: RankSets) -> tuple[pl.DataFrame, str, str]:
+    """The ranges to draw, their axis title, and what they mean."""
+    level = phrases.percent(sets.level)
+    meaning = f"the ranks that each method could truly hold, all together with {level} confidence"
+    return sets.rank_sets, "Rank and rank set", meaning
 
 
-def _shade(rank: float | None, worst: float) -> float:
-    # The square root spreads the first few ranks, which matter most.
-    return 1.0 if rank is None else float(((rank - 1) / max(worst - 1, 1)) ** 0.5)
+def _reach(result: RankingRecord) -> tuple[float, float]:
+    """The range of what was observed, on the scale of the scores."""
+    observed = result.ranking["score"].to_list()
+    if POOLS[result.recipe["pool"]].depends_on_rivals:
+        spread = max(observed) - min(observed) or 1.0
+        return min(observed) - spread / 2, max(observed) + spread / 2
+    observed += result.scenarios["score"].drop_nulls().to_list()
+    margin = (max(observed) - min(observed) or 1.0) / 10
+    return min(observed) - margin, max(observed) + margin
 
 
-def scenario_chart(result: RankingRecord) -> Chart | None:
-    if result.shape.scenarios < 2:
-        return None
-    scenarios, methods, grid = views.scenario_grid(result, 40, 13)
-    worst = max(grid["rank"].fill_null(1))
-    # The longer names read better as rows.
-    turned = len(scenarios) <= 12 and max(map(len, methods)) > max(24, *map(len, scenarios))
-    cells = [
-        {
-            "column" if turned else "row": scenarios.index(scenario),
-            "row" if turned else "column": methods.index(method),
-            "shade": _shade(rank, worst),
-            "text": views.rank_text(rank) + ("†" if failed else ""),
-        }
-        for scenario, method, _, rank, failed in grid.sort("scenario", "method").iter_rows()
-    ]
-    failures = " † marks failed runs." if grid["failed"].any() else ""
-    caption = f"Each method's rank in each scenario; darker is better.{failures} "
-    caption += views.grid_note(result, len(scenarios), len(methods))
-    rows, columns = (methods, scenarios) if turned else (scenarios, methods)
-    return heatmap(cells, rows, columns, caption.strip())
-
-
-def metric_chart(result: RankingRecord) -> Chart | None:
-    if result.shape.metrics < 2:
-        return None
-    top = result.ranking.head(MOST_METHODS)
-    metrics = [metric.name for metric in result.metrics][:14]
-    methods = top["method"].to_list()
-    shown = result.by_metric.filter(pl.col("method").is_in(methods))
-    columns = [top.select("score", "rank")]
-    columns += [shown.filter(pl.col("metric") == name).select("scaled", "rank") for name in metrics]
-    worst = max(max(column["rank"].fill_null(1)) for column in columns)
-    cells = [
-        {
-            "row": row,
-            "column": index,
-            "shade": _shade(rank, worst),
-            "text": "–"
-            if value is None
-            else f"{value:.2f}"
-            if abs(value) < 100
-            else phrases.number(value, 3),
-        }
-        for index, column in enumerate(columns)
-        for row, (value, rank) in enumerate(column.iter_rows())
-    ]
-    caption = [
-        "The combined score beside each metric's mean scaled loss, where 0 is best. Darker is a "
-        "better rank in that column.",
-        views.showing(len(methods), result.shape.methods, "methods"),
-        views.showing(len(metrics), result.shape.metrics, "metrics", "the first"),
-    ]
-    return heatmap(cells, methods, ["Combined", *metrics], " ".join(filter(None, caption)))
+def _cut_short(rows: list[Spec], reach: tuple[float, float]) -> list[Spec]:
+    """End the rows' intervals within this range, and give an arrowhead for each end that moved."""
+    arrows = []
+    for row in rows:
+        for end, shape in (("start", "triangle-left"), ("end", "triangle-right")):
+            if row[end] is not None and not reach[0] <= row[end] <= reach[1]:
+                row[end] = min(max(row[end], reach[0]), reach[1])
+                arrows.append(row | {"score": row[end], "shape": shape})
+    return arrows
 
 
 def slope_chart(audit: AuditRecord) -> Chart | None:
@@ -176,7 +118,8 @@ def slope_chart(audit: AuditRecord) -> Chart | None:
     table, colours = audit.score_vs_rank.methods, method_colours(audit)
     first = pl.min_horizontal("by_score", "by_rank")
     top = table.sort(first, maintain_order=True).head(12)
-    names = {method: wrapped(method, 20 if len(method) < 40 else 28) for method in top["method"]}
+    methods = top["method"].to_list()
+    names = dict(zip(methods, wrapped(methods, 22 if widest(methods) < 40 else 28), strict=True))
     step, width = row_height(list(names.values())), 130
     lines, labels = [], []
     for side, column in enumerate(("by_score", "by_rank")):
@@ -202,9 +145,10 @@ def slope_chart(audit: AuditRecord) -> Chart | None:
                 }
             )
     place_at, colour = {"x": pixels("x"), "y": pixels("y")}, {"color": literal("colour")}
+    mean = "weighted mean" if is_weighted(audit) else "mean"
     titles = [
-        {"x": 0, "y": -10, "text": "By mean score", "side": 0},
-        {"x": width, "y": -10, "text": "By mean rank", "side": 1},
+        {"x": 0, "y": -10, "text": f"By {mean} score", "side": 0},
+        {"x": width, "y": -10, "text": f"By {mean} rank", "side": 1},
     ]
     layers = [
         layer(lines, "line", place_at | colour | {"detail": {"field": "line"}}, strokeWidth=2),
@@ -212,17 +156,6 @@ def slope_chart(audit: AuditRecord) -> Chart | None:
         side_labels(labels),
         side_labels(titles, fontWeight="bold"),
     ]
-    caption = "The order by mean score and by mean rank. Where lines cross, the two disagree. "
+    caption = f"The order by {mean} score and by {mean} rank. Where lines cross, the two disagree. "
     caption += views.showing(len(top), len(table), "methods")
-    return chart(caption.strip(), {"layer": layers, "width": width, "height": step * len(top)})
-
-
-def pixels(field: str) -> Spec:
-    return {"field": field, "type": "quantitative", "scale": None, "axis": None}
-
-
-def side_labels(rows: Sequence[Spec], **style: object) -> Spec:
-    """Text at pixel positions, to the left of them (`side` 0) or to the right."""
-    align, offset = {"expr": "datum.side ? 'left' : 'right'"}, {"expr": "datum.side ? 8 : -8"}
-    encoding = {"x": pixels("x"), "y": pixels("y"), "text": {"field": "text"}}
-    return layer(rows, "text", encoding, align=align, dx=offset, **style)
+    return chart(caption, {"layer": layers, "width": width, "height": step * len(top)})

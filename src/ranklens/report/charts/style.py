@@ -4,12 +4,11 @@ Users' labels are only ever data values. Fields have fixed names and categories 
 label is read as a field, an expression or a date.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ranklens.phrases import printable
+from ranklens.report.charts.lettering import widest
 from ranklens.results import RankingRecord
 
 Spec = dict[str, Any]
@@ -29,10 +28,13 @@ PALETTE = (
 GREY, INK, FAINT = "#8d949c", "#1d242b", "#e4e7ea"
 SHADES = ("#1f3b57", "#7f9db9", "#f3f6f9")
 LINE_HEIGHT = 13
+FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 
 _CONFIG = {
-    "font": "Liberation Sans, Arial, Helvetica, sans-serif",
+    "font": FONT,
     "aria": False,
+    # Room for a label that another font draws a little wider.
+    "padding": {"left": 14, "right": 14, "top": 10, "bottom": 5},
     "view": {"stroke": None},
     "axis": {
         "labelFontSize": 12,
@@ -51,6 +53,7 @@ _CONFIG = {
         "titleFontSize": 12,
         "titleFontWeight": "normal",
         "labelLimit": 0,
+        "columnPadding": 16,
     },
     "text": {"fontSize": 12, "lineHeight": LINE_HEIGHT, "color": INK},
 }
@@ -65,14 +68,9 @@ class Chart:
 def chart(caption: str, spec: Spec, **labels: Sequence[Sequence[str]]) -> Chart:
     """`labels` holds the wrapped names of each numbered category, for `category` to look up."""
     params = [{"name": f"{field}_names", "value": names} for field, names in labels.items()]
-    return Chart(caption, {"config": _CONFIG, "background": "white", "params": params, **spec})
-
-
-def wrapped(label: str, width: int = 24) -> list[str]:
-    """Break a label into lines, after a separator where there is one."""
-    pattern = rf".{{1,{width}}}$|.{{{width // 2},{width - 1}}}(?:[\s_/-]|\.(?!\d))|.{{{width}}}"
-    lines = [line.strip() for line in re.findall(pattern, printable(label))] or [""]
-    return lines if len(lines) <= 5 else [*lines[:3], "…", lines[-1]]
+    return Chart(
+        caption.strip(), {"config": _CONFIG, "background": "white", "params": params, **spec}
+    )
 
 
 def row_height(labels: Sequence[Sequence[str]]) -> int:
@@ -139,6 +137,7 @@ def method_legend(
     methods: Sequence[str], colours: dict[str, str], title: str | None = None
 ) -> Spec:
     """Colour by the numbered field `method`."""
+    longest = widest(methods)
     return {
         "field": "method",
         "type": "nominal",
@@ -151,10 +150,23 @@ def method_legend(
             "labelExpr": "method_names[datum.value]",
             "orient": "top",
             "offset": 24,
-            "columns": 1
-            if max(map(len, methods)) > 26
-            else 2
-            if max(map(len, methods)) > 12
-            else 4,
+            "columns": 1 if longest > 26 else 2 if longest > 12 else 4,
         },
     }
+
+
+def pixels(field: str) -> Spec:
+    return {"field": field, "type": "quantitative", "scale": None, "axis": None}
+
+
+def side_labels(rows: Sequence[Spec], **style: object) -> Spec:
+    """Text at pixel positions, to the left of them (`side` 0) or to the right."""
+    align, offset = {"expr": "datum.side ? 'left' : 'right'"}, {"expr": "datum.side ? 8 : -8"}
+    encoding = {"x": pixels("x"), "y": pixels("y"), "text": {"field": "text"}}
+    return layer(rows, "text", encoding, align=align, dx=offset, **style)
+
+
+def strokes(rows: Sequence[Spec], coloured: bool = False, **style: object) -> Spec:
+    """Lines from (`x`, `y`) to (`x2`, `y2`), in pixels."""
+    ends = {"x": pixels("x"), "y": pixels("y"), "x2": {"field": "x2"}, "y2": {"field": "y2"}}
+    return layer(rows, "rule", ends | ({"color": literal("colour")} if coloured else {}), **style)

@@ -1,0 +1,68 @@
+"""Keep labels whole in fonts other than those that a chart was laid out with."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+
+import vl_convert
+
+from ranklens.report.charts.style import FONT, Chart
+
+# A viewer without Arial's widths scales its own font until a digit is as wide as Arial's.
+_SAME_WIDTHS = 'style="font-size-adjust:ch-width 0.556"'
+# Where no font here has a wide character, it is measured as an empty box, a quarter too narrow.
+_SPACER = "-"
+_UNASSIGNED = "\u0378"
+
+
+def as_svg(chart: Chart) -> str:
+    """The same layout suits any viewer's fonts, whichever are installed here."""
+    spec = json.dumps(chart.spec, ensure_ascii=False)
+    wide = "".join(each for each in set(spec) if unicodedata.east_asian_width(each) in "WF")
+    if wide:
+        spec = re.sub(f"[{wide}]", rf"\g<0>{_SPACER}", spec)
+    svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+    if wide:
+        svg = re.sub(f"([{wide}]){_SPACER}", r"\1", svg)
+    # Each text states its own font, but inherits this.
+    return svg.replace("<g ", f"<g {_SAME_WIDTHS} ", 1)
+
+
+def undrawable(text: str) -> list[str]:
+    """The characters that a PDF or PNG made on this machine cannot show."""
+    return [each for each in sorted(set(text)) if not each.isascii() and not _can_draw(each)]
+
+
+def with_spelt_out(chart: Chart, characters: Iterable[str]) -> Chart:
+    """These characters as their names or code points, which differ where empty boxes would not."""
+    spelt = {ord(character): _spelling(character) for character in characters}
+    spec = json.dumps(chart.spec, ensure_ascii=False).translate(spelt)
+    return Chart(chart.caption, json.loads(spec))
+
+
+def _spelling(character: str) -> str:
+    if unicodedata.category(character) == "So":
+        return f"[{unicodedata.name(character).lower()}]"
+    return f"[{ord(character):04X}]"
+
+
+@cache
+def _can_draw(character: str) -> bool:
+    try:
+        # A font of bitmaps, as for colour emoji, cannot be embedded.
+        vl_convert.svg_to_pdf(_sample(character))
+    except RuntimeError:
+        return False
+    return _picture(character) != _picture(_UNASSIGNED)
+
+
+@cache
+def _picture(character: str) -> bytes:
+    return vl_convert.svg_to_png(_sample(character))
+
+
+def _sample(character: str) -> str:
+    text = f'<text x="8" y="16" font-size="12" font-family="{FONT}">{character}</text>'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" width="32" height="24">{text}</svg>'
