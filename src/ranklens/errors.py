@@ -30,10 +30,13 @@ class Answer:
 
 @dataclass(frozen=True)
 class Question:
-    """Something that only the user can know. The first answer is the one to suggest."""
+    """Something that only the user can know. The first answer is the one to suggest.
+
+    Where no answer is safe to suggest, there are none, and the text names the settings.
+    """
 
     text: str
-    answers: Sequence[Answer]
+    answers: Sequence[Answer] = ()
 
     def __str__(self) -> str:
         return "\n  ".join([self.text, *map(str, self.answers)])
@@ -51,9 +54,24 @@ class OpenQuestions(InputError):
 
     @property
     def suggested(self) -> dict[str, object]:
-        """The settings of every question's first answer."""
-        firsts = (question.answers[0].settings for question in self.questions)
-        return {name: value for settings in firsts for name, value in settings.items()}
+        """The settings of every question's first answer. Lists for one setting are joined."""
+        merged: dict[str, object] = {}
+        for question in self.questions:
+            for name, value in question.answers[0].settings.items() if question.answers else ():
+                earlier = merged.get(name)
+                if isinstance(earlier, list) and isinstance(value, list):
+                    value = [*earlier, *(item for item in value if item not in earlier)]
+                elif isinstance(earlier, dict) and isinstance(value, dict):
+                    value = earlier | {k: v for k, v in value.items() if v or k not in earlier}
+                merged[name] = value
+        return merged
+
+
+def asking(questions: Sequence[Question]) -> InputError:
+    """The error that asks these. It suggests a command only if some question has an answer."""
+    if any(question.answers for question in questions):
+        return OpenQuestions(questions)
+    return InputError("\n".join(map(str, questions)))
 
 
 def valid_names(given: object, valid: Iterable[str]) -> str:

@@ -31,11 +31,14 @@ def as_flag(name: str, value: object = None) -> str:
     if isinstance(value, dict):
         words = [
             f"{key}={':'.join(map(str, item)) if isinstance(item, list) else item}"
+            if item is not None
+            else key
             for key, item in value.items()
         ]
     else:
         words = [str(item) for item in (value if isinstance(value, list | tuple) else [value])]
-    return " ".join(f"{flag} {shlex.quote(word)}" for word in words)
+    # After a space, a value such as -x would be taken for a flag.
+    return " ".join(f"{flag}{'=' if w.startswith('-') else ' '}{shlex.quote(w)}" for w in words)
 
 
 def _as_keyword(name: str, value: object) -> str:

@@ -1,6 +1,9 @@
+import shlex
+
 import pytest
 
 import ranklens
+from ranklens.errors import OpenQuestions
 from ranklens.mentions import on_command_line
 
 
@@ -36,3 +39,50 @@ def refusal(read):
             return str(caught.value)
 
     return message
+
+
+@pytest.fixture
+def following():
+    """Read a source, with the suggested answers if it asks."""
+
+    def follow(source, **settings):
+        try:
+            return ranklens.read(source, **settings)
+        except OpenQuestions as error:
+            return ranklens.read(source, **settings | error.suggested)
+
+    return follow
+
+
+@pytest.fixture
+def answered(save, following):
+    """Like `read`, with the suggested answers if it asks."""
+    return lambda content, name="results.csv", **settings: following(
+        save(content, name), **settings
+    )
+
+
+@pytest.fixture
+def ranked(cli):
+    """The scores that `ranklens rank` gives, best first."""
+
+    def scores(*arguments):
+        run = cli("rank", *arguments, "--json")
+        assert run.code == 0, run.err
+        return {row["method"]: row["score"] for row in run.json["ranking"]}
+
+    return scores
+
+
+@pytest.fixture
+def asked(cli, ranked):
+    """The error of a `ranklens rank` that must ask, and the scores of the command it suggests."""
+
+    def ask(*arguments):
+        run = cli("rank", *arguments)
+        assert run.code == 2, run.out
+        command = shlex.split(run.err.splitlines()[-1])
+        assert command[:2] == ["ranklens", "rank"], run.err
+        return run.err, ranked(*command[2:])
+
+    return ask

@@ -71,7 +71,11 @@ def test_the_error_names_the_place(refusal, content, expected):
 
 
 def test_paths_that_hold_nothing(tmp_path):
-    for name, expected in (("", "is a folder"), ("no.csv", "No such file"), ("*.csv", "No file")):
+    for name, expected in (
+        ("", "is a folder without"),
+        ("no.csv", "No such file"),
+        ("*.csv", "No file"),
+    ):
         with pytest.raises(rl.InputError, match=expected):
             rl.read(tmp_path / name)
 
@@ -115,7 +119,7 @@ def long_table(methods, scenarios, **more):
         ),
         (
             pl.DataFrame({"method": "A", "metric": [f"m{k}" for k in range(201)], "value": 1}),
-            "201 metrics",
+            "201 metrics.*Choose some with `metrics`",
         ),
         (xr.DataArray(np.broadcast_to(0.5, (10_000, 10_000))), "100,000,000 values"),
     ],
@@ -123,3 +127,13 @@ def long_table(methods, scenarios, **more):
 def test_limits(table, expected):
     with pytest.raises(rl.InputError, match=expected):
         rl.read(table)
+
+
+@pytest.mark.parametrize(
+    ("first", "width", "expected"),
+    [("method", 100_001, "100,002 columns"), ("task", 10_001, "10,001 methods.*Each column")],
+)
+def test_too_many_columns(read, first, width, expected):
+    text = f"{first},{','.join(f'c{k}' for k in range(width))}\nA{',1' * width}\nB{',2' * width}"
+    with pytest.raises(rl.InputError, match=expected):
+        read(text, better="lower")

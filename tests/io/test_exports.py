@@ -58,7 +58,7 @@ def test_two_keys_in_the_header(exported):
 def test_an_index_with_an_unusual_name(exported):
     table = RUNS.pivot_table(index="dataset", columns="method", values=["accuracy"])
     source = exported(table.rename_axis("problem"))
-    with pytest.raises(rl.InputError, match="scenario='problem'"):
+    with pytest.raises(rl.InputError, match=r"scenario=\[?'problem'"):
         rl.read(source)
     assert_means(rl.read(source, scenario="problem"))
 

@@ -35,7 +35,6 @@ SAVED = {
     "R write.csv2": ('"method","dataset","acc"\n' + R_ROWS).replace(",", ";").replace(".", ","),
     "separator after the rows only": CLEAN.replace("\n", ",\n").replace("acc,", "acc"),
     "separator after the header only": CLEAN.replace("acc", "acc,"),
-    "spaces around quotes": ' "method", "dataset", "acc" \n' + CLEAN[19:].replace("A", '"A" '),
     "spaces after separators": CLEAN.replace(",", ", "),
     "Excel's sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     "export details": "Exported,2024-01-05\nBy,me\n\n" + CLEAN,
@@ -65,11 +64,10 @@ def test_saved_forms(read, form):
     assert_clean(read(SAVED[form].replace("\n", "\r\n"), "results.txt"))
 
 
-@pytest.mark.parametrize("form", ["export details", "JSON rows", "footnote"])
-@pytest.mark.parametrize("saved", [bytes, gzip.compress, lambda text: text.replace(b"\n", b"\r\n")])
-def test_large_files_are_read_in_place_alike(read, monkeypatch, form, saved):
-    monkeypatch.setattr("ranklens.io.content.LARGE_BYTES", 1)
-    assert_clean(read(saved(SAVED[form].encode()), "res[1].txt"))
+def test_spaces_before_quotes_are_refused(refusal):
+    assert "row 2 has a space between ',' and a quotation mark" in refusal(
+        CLEAN.replace("A,x", 'A, "x"')
+    )
 
 
 def two_scores(first, second, separator=";"):
@@ -103,7 +101,7 @@ def two_scores(first, second, separator=";"):
     ],
 )
 def test_numbers(read, cells, separator, decimal, expected):
-    bench = read(two_scores(*cells, separator), decimal=decimal, metrics="acc")
+    bench = read(two_scores(*cells, separator), decimal=decimal, metrics={"acc": "higher"})
     np.testing.assert_array_equal(bench.values.ravel(), expected)
 
 

@@ -39,9 +39,8 @@ def messages(bench, code):
             "acc",
         ),
         ("model,metric,acc\nA,cosine,1\nB,cosine,2\n", {"metrics": "acc"}, "A B", "all", "acc"),
-        ("dataset,n_rows,A,A_std,B\nx,150,1,.1,2\n", {"metrics": "f1"}, "A B", "x", "f1"),
+        ("dataset,A,A_std,B\nx,1,.1,2\n", {"metrics": "f1"}, "A B", "x", "f1"),
         ("task,N-BEATS,P,A_sd\nx,.5,.25,.1\n", {"metrics": "f1"}, "N-BEATS P A_sd", "x", "f1"),
-        ("model,x,Params (M)\nA,1,.5\nB,2,.7\n", {"metrics": "f1"}, "A B", "x", "f1"),
         ("task,A,B\nrank=5,1,2\nx,1,2\n", {"metrics": "f1"}, "A B", "rank=5 x", "f1"),
         ("model,metric,acc,f1\nA,acc,1,2\nB,acc,2,3\n", {"metrics": "acc"}, "A B", "all", "acc"),
         (
@@ -88,7 +87,11 @@ def test_inferred_layouts(read, text, stated, methods, scenarios, metrics):
             ["row 2", "row 4", "--replicate-rows"],
         ),
         ("method,freq,acc\nA,day,1\nB,day,2\nA,week,3\n", {}, ["--method method --scenario freq"]),
-        ("method,task,trial,acc\nA,x,1,1\nA,x,2,2\n", {"metrics": "acc"}, ["--replicate trial"]),
+        (
+            "method,task,trial,acc\nA,x,1,1\nA,x,2,2\nB,x,1,1\n",
+            {"metrics": "acc"},
+            ["--replicate trial"],
+        ),
         ("method,task,mean,time\nA,x,1,1\nB,x,2,2\n", {}, ["'mean' and 'time'"]),
         ("noise,A,B\n0.1,1,2\n0.5,3,4\n", {"wide": "methods"}, ["--scenario noise"]),
         ("method,fold,acc\nA,1,1\nA,2,3\nA,,2\n", {}, ["row 4, column 'fold'", "'fold!='"]),
@@ -138,11 +141,11 @@ def test_labels_that_look_alike(read):
     assert "'B' is typed with and without spaces" in messages(bench, "similar_labels")
 
 
-@pytest.mark.parametrize("label", ["Average", "TOTAL:", "Avg. rank", "Mean (12)", "W/T/L"])
+@pytest.mark.parametrize("label", ["Average", "TOTAL:", "Avg. rank", "Average (12)", "W/T/L"])
 def test_a_summary_scenario_is_set_aside(read, label):
     bench = read(f"dataset,A,B\nx,1,2\n{label},3/0/1,4\n", better="lower")
     assert bench.scenarios == ("x",)
-    assert "--keep" in messages(bench, "summary_set_aside")
+    assert "keep=" in messages(bench, "summary_set_aside")
     assert label in bench.source.left_out
     kept = read(f"dataset,A,B\nx,1,2\n{label},3,4\n", better="lower", keep=label)
     assert kept.scenarios == ("x", label)

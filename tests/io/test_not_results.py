@@ -6,7 +6,6 @@ import sys
 import numpy as np
 import pytest
 
-import ranklens as rl
 from ranklens.benchmark import UnknownDirection
 
 ROWS = "Dataset,A,B\nx,.9,.8\ny,.8,.7\nz,.7,.3\n"
@@ -28,10 +27,10 @@ def test_a_mark_on_every_cell_hides_no_metric(refusal):
     assert "row 2, column 'score': '.9*'" in refusal(text)
 
 
-def test_a_text_column_among_methods_is_warned_of(read):
-    bench = read("dataset,A,size,B,remark\nx,1,7B,2,timeout\ny,3,13B,4,\n", metrics="f1")
+def test_a_text_column_among_methods_is_reported(read):
+    bench = read("dataset,A,made,B,remark\nx,1,2024-01-05,2,timeout\ny,3,,4,\n", metrics="f1")
     assert bench.methods == ("A", "B")
-    assert "'size' and 'remark'" in warned(bench)
+    assert "'made' and 'remark'" in bench.source.findings[0].message
 
 
 def test_words_for_a_failed_run(read, refusal):
@@ -65,20 +64,20 @@ def test_a_file_on_standard_input_is_known_as_an_input(save):
         "All,.8,.6",
         "Mean regret,.8,.6",
         "Best,.9,.8",
+        "Wins,3,0",
     ],
 )
-def test_summary_rows(read, row):
+def test_summary_rows_are_never_ranked(answered, read, row):
     label = row.partition(",")[0]
-    bench = read(ROWS + row, metrics="f1")
+    bench = answered(ROWS + row, metrics="auc")
     assert bench.values[:, :, 0, 0].tolist() == [[0.9, 0.8, 0.7], [0.8, 0.7, 0.3]]
-    assert label in warned(bench)
     assert label in bench.source.left_out
-    assert label in read(ROWS + row, metrics="f1", keep=label).scenarios
+    assert label in read(ROWS + row, better="higher", keep=label).scenarios
 
 
-@pytest.mark.parametrize("row", ["ALL,.7,.6", "all-nli,.8,.6", "mean_shift,.8,.6", "Best,.9,.7"])
-def test_datasets_that_only_sound_like_summaries(read, row):
-    assert len(read(ROWS + row, metrics="f1").scenarios) == 4
+@pytest.mark.parametrize("row", ["ALL,.7,.6", "all-nli,.8,.6", "mean_shift,.5,.6", "SD,.6,.5"])
+def test_datasets_that_only_sound_like_summaries(answered, row):
+    assert len(answered(ROWS + row, metrics="f1").scenarios) == 4
 
 
 @pytest.mark.parametrize(
@@ -96,8 +95,8 @@ def test_datasets_that_only_sound_like_summaries(read, row):
         ("task,X,Y\nx,1,3\ny,2,4", "X Y"),
     ],
 )
-def test_columns_that_are_methods(read, text, methods):
-    assert " ".join(read(text, metrics="f1").methods) == methods
+def test_columns_that_are_methods(answered, text, methods):
+    assert " ".join(answered(text, metrics="f1").methods) == methods
 
 
 @pytest.mark.parametrize(
@@ -111,17 +110,16 @@ def test_columns_that_are_methods(read, text, methods):
 def test_padded_notes(read, text):
     bench = read(text, metrics="f1")
     assert bench.methods == ("A", "B")
-    assert "--keep" in warned(bench)
+    assert "keep=" in warned(bench)
 
 
-def test_a_row_of_blanks_may_be_a_method_that_failed(read, refusal):
-    assert read(METHODS + "Ours,,\n", metrics="f1").methods == ("A", "B", "Ours")
-    assert read(METHODS + "C,,\nD,1,1\n", metrics="f1").methods == ("A", "B", "C", "D")
-    assert "--keep" in refusal(METHODS + "Random forest with 500 deep trees,,\n", metrics="f1")
-    text = METHODS + ",,\nDeep,,\nD,1,1\n"
-    assert "row 5 holds only 'Deep'" in refusal(text, metrics="f1")
-    assert read(text, metrics="f1", keep="Deep").methods == ("A", "B", "Deep", "D")
-    assert read(text, metrics="f1", where="method!=Deep").methods == ("A", "B", "D")
+def test_a_row_of_blanks_may_be_a_method_that_failed(read):
+    text = METHODS + "C,,\nD,1,1\n"
+    assert "row 4, column 'method': 'C'" in warned(read(text, metrics="f1"))
+    assert read(text, metrics="f1", keep="C").methods == ("A", "B", "C", "D")
+    assert read(text, metrics="f1", where="method!=C").methods == ("A", "B", "D")
+    runs = read("method,f1\nA,1\nA,\nB,1\n", replicate_rows=True)
+    assert runs.failed_runs.tolist() == [[1], [0]]
 
 
 def test_a_table_of_nothing_but_scores(read, refusal):
@@ -136,11 +134,9 @@ def test_a_table_of_nothing_but_scores(read, refusal):
     assert read(rising, wide="methods", metrics="f1", keep="A").methods == ("A", "B")
 
 
-def test_a_file_for_each_method_is_suggested(save):
+def test_a_file_for_each_method_is_suggested(save, following):
     paths = [save("dataset,rmse\nx,1\n", f"res/{name}.csv") for name in "AB"]
-    with pytest.raises(rl.InputError, match=r"res/\{method\}\.csv") as caught:
-        rl.read(paths)
-    assert "method='rmse'" not in str(caught.value)
+    assert following(paths).methods == ("A", "B")
 
 
 def test_metrics_with_units_are_no_scenarios(read, refusal):

@@ -47,7 +47,7 @@ def benchmarks(draw):
     def labels():
         return draw(st.lists(st.sampled_from(LABELS), min_size=2, max_size=3, unique=True))
 
-    metrics = draw(st.permutations(["rmse", "mae", "runtime"]))[: draw(st.integers(1, 2))]
+    metrics = draw(st.permutations(["nll", "nlpd", "psnr"]))[: draw(st.integers(1, 2))]
     axes = (labels(), labels(), metrics, ["2", "10", "11"][: draw(st.integers(1, 3))])
     rng = np.random.default_rng(draw(st.integers(0, 10**6)))
     shape = tuple(map(len, axes))

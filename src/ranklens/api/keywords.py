@@ -75,6 +75,12 @@ class Settings(TypedDict, total=False):
     metric_column: str | None
     value_column: str | None
     split: str | None
+    columns: Names | None
+    pairs: Literal["mean", "first", "second"] | None
+    percent: Literal["mixed", "all"] | None
+    se: str | None
+    spread: Literal["se", "sd", "ci95"] | None
+    runs: int | str | None
     where: Names | None
     ignore_columns: Names | None
     exclude_methods: Names | None

@@ -1,10 +1,10 @@
 """What is known about each metric, from the plan and the cards."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ranklens.cards import find_card
+from ranklens.cards import find_card, is_ambiguous
 from ranklens.core.stages.simulation import MEASURES, Statistic
 from ranklens.errors import InputError, valid_names
 from ranklens.mentions import setting
@@ -45,13 +45,18 @@ class Metric:
         return f"{side} is better"
 
 
-def describe_metrics(names: Sequence[str], plan: Plan) -> tuple[Metric, ...]:
+def describe_metrics(
+    names: Sequence[str], plan: Plan, from_files: Mapping[str, str] | None = None
+) -> tuple[Metric, ...]:
     """Give each metric its direction and settings. A direction is never guessed."""
     for pattern in plan.origin.adjustments:
         if not any(matches(pattern, name) for name in names):
             raise InputError(f"No metric in use is {pattern!r}. {valid_names(pattern, names)}")
     stated = {name: _stated(name, plan) for name in names}
-    directions = {name: _direction(name, stated[name].pop("better", None), plan) for name in names}
+    directions = {
+        name: _direction(name, stated[name].pop("better", (from_files or {}).get(name)), plan)
+        for name in names
+    }
     known = {name: direction for name, direction in directions.items() if direction}
     if unknown := [name for name in names if name not in known]:
         raise UnknownDirection(
@@ -99,7 +104,7 @@ def _direction(name: str, stated: Any, plan: Plan) -> tuple[Any, Any] | None:
                 f"as in {setting('metrics', {'power': round(1 - plan.simulation.level, 12)})}."
             )
         return {"zero": 0.0, "level": plan.simulation.level}.get(better, better), "definition"
-    if card := find_card(name):
+    if (card := find_card(name)) and not (plan.data.better and is_ambiguous(name)):
         return card.better, "card"
     return (plan.data.better, "stated") if plan.data.better else None
 
@@ -107,7 +112,7 @@ def _direction(name: str, stated: Any, plan: Plan) -> tuple[Any, Any] | None:
 def _refuse_contradiction(directions: dict[str, tuple[Any, Any]], plan: Plan) -> None:
     """`better` is for metrics without a card; if there are none, it was meant for one with."""
     better = plan.data.better
-    if better is None or any(find_card(name) is None for name in directions):
+    if better is None or any(not find_card(n) or is_ambiguous(n) for n in directions):
         return
     for name, (direction, source) in directions.items():
         if source == "card" and direction != better:

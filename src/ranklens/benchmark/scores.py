@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from ranklens import phrases
 from ranklens.benchmark.metrics import Metric, describe_metrics
+from ranklens.benchmark.ranges import check_against_cards
 from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.errors import InputError, valid_names
 from ranklens.findings import Finding, info, warning
@@ -21,16 +22,24 @@ _LIMITS = {"methods": 10_000, "scenarios": 100_000, "metrics": 200, "values": 50
 
 
 def check_size(
-    methods: int, scenarios: int, metrics: int, replicates: int, remedy: str = ""
+    methods: int,
+    scenarios: int,
+    metrics: int,
+    replicates: int,
+    remedy: str = "Audit a part of it.",
+    remedies: Mapping[str, str] | None = None,
 ) -> None:
-    """Refuse a table past the limits. Call it before taking the memory."""
+    """Refuse a table past the limits. Call it before taking the memory.
+
+    `remedies` has those that suit only too many "methods", "scenarios" or "metrics".
+    """
     sizes = (methods, scenarios, metrics, methods * scenarios * metrics * replicates)
     for (what, limit), size in zip(_LIMITS.items(), sizes, strict=True):
         if size > limit:
             raise InputError(
                 f"The table would hold {size:,} {what}, and the limit is {limit:,} ({methods:,} "
                 f"methods × {scenarios:,} scenarios × {metrics:,} metrics × {replicates:,} "
-                f"replicates). {remedy or 'Audit a part of it.'}"
+                f"replicates). {(remedies or {}).get(what, remedy)}"
             )
 
 
@@ -186,24 +195,28 @@ class Benchmark:
         source: Source | None = None,
         errors: Floats | None = None,
         replicates: tuple[tuple[str, ...], ...] = (),
+        directions: Mapping[str, str] | None = None,
     ) -> "Benchmark":
         """Apply the plan to a reader's arrays, which this takes over.
 
         It settles directions, marks failed values, excludes methods, and leaves out scenarios
-        that compare nothing.
+        that compare nothing. `directions` are those that the files themselves state.
         """
-        specs = describe_metrics(metrics, plan)
+        specs = describe_metrics(metrics, plan, directions)
         source = source or Source()
         ranked, rows, references = _rows(methods, plan)
         if rows != list(range(len(methods))):
             runs, recorded = runs[rows], recorded[rows]
         labels = [methods[row] for row in rows]
         _mark_failures(runs, specs, labels, scenarios)
-        usable, findings = _usable_scenarios(runs[:ranked], recorded[:ranked], scenarios, specs)
+        errors = None if errors is None else errors[rows]
+        findings = check_against_cards(runs, errors, specs, labels, scenarios, plan)
+        usable, noted = _usable_scenarios(runs[:ranked], recorded[:ranked], scenarios, specs)
+        findings += noted
         if not usable.all():
             runs, recorded = runs[:, usable], recorded[:, usable]
         if errors is not None:
-            errors = np.where(np.isnan(runs), np.nan, errors[rows][:, usable])
+            errors = np.where(np.isnan(runs), np.nan, errors[:, usable])
             errors.flags.writeable = False
         if plan.data.exclude_methods:
             excluded = phrases.listing(plan.data.exclude_methods, 8)

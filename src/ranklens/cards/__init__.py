@@ -6,6 +6,7 @@ from ranklens.cards.registry import (
     all_cards,
     card_for,
     find_card,
+    is_ambiguous,
     polarities_for,
     registry_context,
 )
@@ -16,6 +17,7 @@ __all__ = [
     "all_cards",
     "card_for",
     "find_card",
+    "is_ambiguous",
     "polarities_for",
     "registry_context",
 ]

@@ -10,6 +10,8 @@ from typing import Any, Literal
 
 from ranklens.errors import InputError, valid_names
 
+_AMBIGUOUS = ("c_index",)
+
 
 @dataclass(frozen=True)
 class Card:
@@ -21,6 +23,8 @@ class Card:
     aliases: tuple[str, ...] = ()
     # How a headline writes a name that means something else in another field.
     shown_as: str | None = None
+    # What the name means in a field where the other direction is better.
+    elsewhere: str | None = None
 
 
 def _key(name: str) -> str:
@@ -45,6 +49,11 @@ def _by_key() -> dict[str, Card]:
 def find_card(name: str) -> Card | None:
     """The card for a name or alias, in any case and punctuation."""
     return _by_key().get(_key(name))
+
+
+def is_ambiguous(name: str) -> bool:
+    """Whether a name is as usual for a metric that points the other way, within the same range."""
+    return _key(name) in map(_key, _AMBIGUOUS)
 
 
 def card_for(name: str) -> Card:

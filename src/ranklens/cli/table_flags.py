@@ -25,10 +25,20 @@ class TableFlags:
     metric_column: Annotated[Text, flag("Table", "Column that names each row's metric.")] = None
     value_column: Annotated[Text, flag("Table", "Column that holds each row's value.")] = None
     split: Annotated[Text, flag("Table", "Keys in column names, as in {metric}_{scenario}.")] = None
+    columns: Annotated[
+        Texts, flag("Table", "The result columns: a name, a glob or FIRST..LAST. Repeatable.")
+    ] = None
+    pairs: Annotated[Text, flag("Table", "What 94.2/92.3 counts as: mean, first or second.")] = None
+    percent: Annotated[
+        Text, flag("Table", "Which shares are percents: all, or mixed (those above 1).")
+    ] = None
+    se: Annotated[Text, flag("Table", "Column of reported errors, or a pattern: {}_err.")] = None
+    spread: Annotated[Text, flag("Table", "What those and a ± are: se, sd or ci95.")] = None
+    runs: Annotated[Text, flag("Table", "The runs behind an sd: a number or a column.")] = None
     where: Annotated[Texts, flag("Table", "Keep rows that pass, as in n<100. Repeatable.")] = None
     ignore_columns: Annotated[Texts, flag("Table", "Leave a column out.", "--ignore-column")] = None
     exclude_methods: Annotated[Texts, flag("Table", "Do not rank it.", "--exclude-method")] = None
-    keep: Annotated[Texts, flag("Table", "Keep a label that looks like a total.")] = None
+    keep: Annotated[Texts, flag("Table", "A label that is a result, however it looks.")] = None
     failed_text: Annotated[Texts, flag("Table", "A word that marks a failed run.")] = None
     traits: Annotated[Text, flag("Table", "A side table with one row per scenario.")] = None
     traits_on: Annotated[Texts, flag("Table", "Its join: COLUMN=SIDE_COLUMN.")] = None
@@ -50,6 +60,8 @@ class TableFlags:
         given = {name: value for name, value in asdict(self).items() if value}
         if self.metrics:
             given["metrics"] = dict(map(_metric, self.metrics))
+        if self.runs and self.runs.isdecimal():
+            given["runs"] = int(self.runs)
         if self.traits_on:
             given["traits_on"] = dict(
                 _pair("traits-on", x, "COLUMN=SIDE_COLUMN") for x in self.traits_on

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 
+from ranklens import phrases
 from ranklens.cards import Card, find_card
 from ranklens.errors import InputError, valid_names
-from ranklens.plan import Data
+from ranklens.plan import Data, Plan
 
 KEY_NAMES = {
     "method": ("method", "model", "algorithm", "estimator", "framework", "tool"),
@@ -17,15 +18,6 @@ VALUE_NAMES = ("value", "score")
 FIELD = re.compile(r"\{([^{}/\\]+)\}")
 
 _ROLES = {name: role for role, names in KEY_NAMES.items() for name in names}
-_TOTAL = "average|averages|avg|total|totals|subtotal|overall"
-_STATISTIC = f"{_TOTAL}|mean|median|sum|rank|ranks|ranking|wins|geomean|gmean|std|stdev|stddev|sd"
-_QUALIFIER = "grand|macro|micro|weighted|geometric|geo|arithmetic|harmonic|all|final|no|of|friedman"
-_SUMMARY = re.compile(rf"(({_QUALIFIER}) )*(({_STATISTIC}) ?)+(score|dev|all)?|w t l")
-_TEST_ROW = re.compile(
-    r"((friedman|wilcoxon|holm|nemenyi|t|test|adj|adjusted) )*p ?val(ue)?s?"
-    r"|(1st|best|win) counts?|wins? (ties?|draws?) loss(es)?"
-)
-_AVERAGED = re.compile(r"(?:average|avg|mean|median|overall) (.+)|(.+) (?:average|avg|mean)")
 _UNIT = re.compile(
     r"(?i)(\s*([%↑↓]|[(\[]\s*(in )?([%↑↓]|[mµμn]?s|sec(ond)?s?|min(ute)?s?|h(ours?)?|[kmg]i?b|db)"
     r"\s*[)\]]))+$|_(mean|avg)$|^(mean|avg)_"
@@ -37,11 +29,6 @@ _WITH_A_UNIT = {
     "error": "error_rate",
     "err": "error_rate",
 }
-_SIZE = re.compile(r"year|weights?|((n|num|model) )?(params|parameters|size)( [kmb]b?)?")
-_COUNT = re.compile(
-    r"[np]|id|no|index|(n|num|no|number)( of)? .+|.+ (size|id|count)"
-    r"|n?(samples|rows|instances|features|classes)"
-)
 
 
 def folded(name: str) -> str:
@@ -62,34 +49,6 @@ def likely_role(name: str) -> str | None:
     return usual_role(name) or usual_role(re.sub(r"(name|id|s)$", "", words(name)))
 
 
-def is_summary(label: str) -> bool:
-    """Whether a label reads like Average, Total or Mean rank."""
-    without_note = re.sub(r"(?<=.)\(.*\)$", "", label)
-    return _SUMMARY.fullmatch(words(without_note[:40])) is not None
-
-
-def is_total(label: str) -> bool:
-    """Whether a label is a summary that, unlike `mean` or `rank`, is no level of a factor."""
-    return re.fullmatch(_TOTAL, words(label)) is not None
-
-
-def is_size(name: str) -> bool:
-    return name.startswith("#") or _SIZE.fullmatch(words(name)) is not None
-
-
-def may_be_count(name: str) -> bool:
-    """Whether a column is named like `n_rows`, as the method N-BEATS also is."""
-    return _COUNT.fullmatch(words(name)) is not None
-
-
-def is_summary_row(label: str) -> bool:
-    """Whether a label is a summary, or reads like Mean accuracy or p-value."""
-    plain = words(_UNIT.sub("", label[:60]) if label.endswith((")", "]")) else label[:60])
-    averaged = _AVERAGED.fullmatch(plain)
-    of_metric = averaged and find_card(averaged[1] or averaged[2])
-    return bool(of_metric or _TEST_ROW.fullmatch(plain)) or is_summary(label)
-
-
 def is_metric(name: str) -> bool:
     return find_card(name) is not None or folded(name) in (*VALUE_NAMES, "result")
 
@@ -98,6 +57,16 @@ def card_behind(name: str) -> Card | None:
     """The card that a header such as `Acc (%)`, `Time (s)` or `f1_mean` points to."""
     bare = _UNIT.sub("", name)
     return find_card(_WITH_A_UNIT.get(folded(bare), bare)) if bare != name else None
+
+
+def value_name(plan: Plan, default: str) -> str:
+    """The name of values that come without one."""
+    names = [name for name in plan.metrics if not re.search(r"[*?]", name)]
+    return names[0].strip() if len(names) == 1 else default
+
+
+def listed(names: Iterable[str]) -> str:
+    return phrases.listing(map(repr, names), 20)
 
 
 def expected_headers(data: Data) -> frozenset[str]:

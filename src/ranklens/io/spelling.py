@@ -10,6 +10,12 @@ NUMERAL = (
     rf"^\s*([+\-−–]?(?:[0-9][0-9.,'’ \u00a0\u2009\u202f]*?|[.,][0-9]+)(?:[eE][+\-−]?[0-9]+)?)\s*%?"
     rf"\s*(?:(?:±|\+/?-)\s*{_SPREAD}|{_BRACKETS})?\s*%?\s*$"
 )
+# The size of a spread: after ±, alone in brackets, or as the two ends of an interval.
+PLUS_MINUS = rf"(?:±|\+/?-)\s*([0-9.,]+{_EXPONENT})"
+BRACKETED = rf"[(\[]\s*([0-9]*[.,]?[0-9]+{_EXPONENT})\s*%?\s*[)\]]"
+_END = rf"\s*([\-−]?[0-9]*[.,]?[0-9]+{_EXPONENT})\s*%?\s*"
+INTERVAL = rf"[(\[]{_END}(?:[;–-]|,){_END}[)\]]"
+PAIR = r"^\s*([\-−]?[0-9.,]+\s*%?)\s*/\s*([\-−]?[0-9.,]+\s*%?)\s*$"
 FAILED = (
     r"^\s*(?i:|n/?a|n\.a\.?|[+-]?nan|null|none|nil|missing|<na>|#n/a|#div/0!|#num!|[-–—−]+|[?.])"
     r"\s*%?\s*(?:(?:±|\+/?-)\s*(?i:nan?)|\((?i:nan?)\))?\s*$"
@@ -28,6 +34,8 @@ FAILURE_WORD = (
     r"^\W*(?i:oo[mt]|dn[fc]|[tm]le|t/o|time[d -]*out|out of (?:memory|time)|fail(?:ed|ure)?"
     r"|err(?:or)?|crash(?:ed)?|diverged|killed)\W*$"
 )
+# A cell that starts with a number, as 7B and 1h 5m do, but is no date.
+NEARLY_A_NUMBER = r"^[\s<>~≈]*[0-9]*([.,][0-9]+|[0-9] ?[a-zA-Z%])"
 LIST = r"^\s*\[.*\]\s*$"
 
 

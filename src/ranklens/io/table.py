@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,11 +11,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ranklens.findings import Finding
-from ranklens.io.spelling import FAILED, FAILURE_WORD, MARKS, NUMERAL, is_numeral
+from ranklens.io.spelling import FAILED, FAILURE_WORD, MARKS, NUMERAL, PAIR, is_numeral
 
 Codes = NDArray[np.integer[Any]]
 # The one column of values that were in many. No header keeps a leading space.
 STACKED = " value"
+STACKED_ERROR = " error"
 _GLANCE = 50
 _REMARKS = re.compile(
     r"(?i)(^|[ _.])(err(or)?|exception|failure|status|note|remark|comment|message|reason)s?$"
@@ -41,13 +42,17 @@ class Sheet:
     headers: Mapping[str, dict[str, str]] = field(default_factory=dict)
     # Whether one label is repeated above every column but the first, as pandas writes a level.
     below_a_level: bool = False
-    path: Path | None = None
+    file: str = ""
+    sha256: str = ""
+    # What a format with a fixed layout says itself: settings, and the directions of metrics.
+    implied: Mapping[str, Any] = field(default_factory=dict)
+    directions: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     cells: pl.DataFrame
-    # For each row its `sheet` and `row`; once value columns are stacked, also its `column`.
+    # For each row its `sheet` and `row`. Stacking adds its `column`, and its position `before`.
     origins: pl.DataFrame
     sheets: tuple[Sheet, ...]
     # The user's words for a failed run.
@@ -72,11 +77,11 @@ class Table:
         others = len(self.sheets) - 1
         return self.sheets[0].name + (f" and {others} more" if others else "")
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
         return self.cells.columns
 
-    @property
+    @cached_property
     def unnamed(self) -> frozenset[str]:
         return frozenset().union(*(sheet.unnamed for sheet in self.sheets))
 
@@ -93,22 +98,26 @@ class Table:
     def without(self, columns: Collection[str]) -> "Table":
         # Polars would read a name such as * as a selector.
         dropped = set(columns)
-        return replace(self, cells=pl.DataFrame([c for c in self.cells if c.name not in dropped]))
+        kept = [cells for cells in self.cells if cells.name not in dropped]
+        return replace(self, cells=pl.DataFrame(kept)) if dropped else self
 
     def place(self, row: int, column: str | None = None) -> str:
         origin = self.origins.row(int(row), named=True)
         sheet = self.sheets[origin["sheet"]]
-        if column == STACKED:
-            column = origin["column"]
+        column = origin["column"] if column in (STACKED, STACKED_ERROR) else column
         within = "" if column is None else f", column {column!r}"
         return f"{sheet.name}, {sheet.row_noun} {origin['row']}{within}"
 
+    def cell(self, row: int, column: str) -> str:
+        """The place and the text of a cell, for a message."""
+        return f"{self.place(row, column)}: {(self.text(column)[int(row)] or '').strip()[:60]!r}"
+
     def text(self, column: str) -> pl.Series:
-        return as_text(self.cells[column])
+        return as_text(self.cells.get_column(column))
 
     def scores(self, column: str) -> pl.Series:
         """A column with NA for the user's words, which stay as typed where they are labels."""
-        cells = self.cells[column]
+        cells = self.cells.get_column(column).alias("")
         if not self.failed_text:
             return cells
         words = [word.strip().lower() for word in self.failed_text]
@@ -117,22 +126,28 @@ class Table:
 
     def levels(self, column: str) -> pl.Series:
         """The different texts of a column, blanks aside."""
-        levels = as_text(self.cells[column].unique(maintain_order=True)).str.strip_chars()
+        levels = as_text(
+            self.cells.get_column(column).alias("").unique(maintain_order=True)
+        ).str.strip_chars()
         return levels.filter(levels != "")
 
     def distinct(self, columns: Sequence[str]) -> int:
         """How many different rows these columns have."""
-        return pl.DataFrame([self.cells[name] for name in columns]).n_unique() if columns else 1
+        return (
+            pl.DataFrame({str(at): self.cells[name] for at, name in enumerate(columns)}).n_unique()
+            if columns
+            else 1
+        )
 
     def holds_numbers(self, column: str) -> bool:
         """One number is enough, so that a typing error cannot turn scores into a text column."""
-        cells = self.cells[column]
+        cells = self.cells.get_column(column)
         if cells.dtype.is_numeric() or any(is_numeral(c or "") for c in cells.head(_GLANCE)):
             return True
         levels = self.levels(column)
         if levels.is_empty():
             return False
-        if levels.str.contains(FAILED).all() or levels.str.contains(NUMERAL).any():
+        if levels.str.contains(FAILED).all() or levels.str.contains(f"{NUMERAL}|{PAIR}").any():
             return True
         words = self.scores(column).unique().drop_nulls()
         failed = words.str.contains(f"{FAILED}|{FAILURE_WORD}")
@@ -144,7 +159,7 @@ class Table:
 
     def holds_labels(self, column: str) -> bool:
         """Whether most of a column's different cells are words."""
-        if self.cells[column].dtype.is_numeric():
+        if self.cells.get_column(column).dtype.is_numeric():
             return False
         levels = self.levels(column)
         levels = levels.filter(~levels.str.contains(FAILED))
@@ -152,7 +167,7 @@ class Table:
 
     def holds_whole_numbers(self, column: str) -> bool:
         whole = r"^\s*([+-]?[0-9]+([.,]0+)?|[1-9][0-9]{0,2}([, ][0-9]{3})+)?\s*$"
-        if not as_text(self.cells[column].head(_GLANCE)).str.contains(whole).all():
+        if not as_text(self.cells.get_column(column).head(_GLANCE)).str.contains(whole).all():
             return False
         levels = self.levels(column)
         return len(levels) > 0 and levels.str.contains(whole).all()
@@ -160,20 +175,21 @@ class Table:
 
 def as_text(cells: pl.Series) -> pl.Series:
     """Stored numbers as people write them: `50`, not `50.0`."""
+    # Polars would read a name such as ^a$ as a selector.
+    cells = cells.alias("")
     if cells.dtype.is_float():
         return cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
-    return cells.cast(pl.String)
+    return cells if cells.dtype == pl.String else cells.cast(pl.String)
 
 
-def cast_in_parallel(cells: pl.Series, dtype: pl.DataType) -> pl.Series:
-    """None where a cell has no such value. `Series.cast` would use one core."""
-    cast = cells.to_frame("cells").lazy().cast(dtype, strict=False)
-    return cast.collect(engine="streaming").to_series()
+def cast(cells: pl.Series, dtype: pl.DataType) -> pl.Series:
+    """None where a cell has no such value. Unlike `Series.cast`, this uses every core."""
+    converted = cells.to_frame("cells").lazy().cast(dtype, strict=False)
+    return converted.collect(engine="streaming").to_series()
 
 
 def is_blank(cells: pl.Series) -> pl.Series:
-    # Polars would read a name such as ^a$ as a selector.
-    return (as_text(cells.alias("")).str.strip_chars() == "").fill_null(True)
+    return (as_text(cells).str.strip_chars() == "").fill_null(True)
 
 
 def _with_one_spelling(sheets: Sequence[Sheet]) -> list[Sheet]:

@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from ranklens.errors import InputError
-from ranklens.io.axes import axis_of, check_labels
-from ranklens.io.files import File, read_file
-from ranklens.io.numerals import read_numbers
+from ranklens.io.formats.files import File
+from ranklens.io.formats.sources import read_file
+from ranklens.io.layout.axes import axis_of, check_labels
+from ranklens.io.layout.numerals import read_numbers
 from ranklens.io.spelling import FAILED, is_numeral
 from ranklens.io.table import Table
 from ranklens.plan import Plan
@@ -17,7 +18,7 @@ from ranklens.plan import Plan
 def read_weights(path: Path, plan: Plan) -> tuple[dict[str, float], str]:
     """The weight of each label, and the file's SHA-256. The last column holds the weights."""
     data = plan.data.model_copy(update={"sheet": None})
-    sheet, sha256 = read_file(File(str(path), path), data, None)
+    sheet = read_file(File(str(path), path), data, None)
     table = Table.of([sheet])
     *labels, column = table.columns
     first = table.text(column)[0] or ""
@@ -48,4 +49,4 @@ def read_weights(path: Path, plan: Plan) -> tuple[dict[str, float], str]:
         raise InputError(f"{' and '.join(places)} both weight {axis.labels[code]!r}. Keep one.")
     if not weights.any():
         raise InputError(f"{path}: every weight is zero. Make at least one positive.")
-    return dict(zip(axis.labels, weights.tolist(), strict=True)), sha256
+    return dict(zip(axis.labels, weights.tolist(), strict=True)), sheet.sha256

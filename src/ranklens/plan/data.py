@@ -6,6 +6,8 @@ from pydantic import (
     AfterValidator,
     Field,
     StrictBool,
+    StrictInt,
+    StrictStr,
     ValidationInfo,
     field_validator,
 )
@@ -35,6 +37,12 @@ class Data(PlanTable):
     metric_column: Text | None = None
     value_column: Text | None = None
     split: str | None = None
+    columns: Texts = ()
+    pairs: Literal["mean", "first", "second"] | None = None
+    percent: Literal["mixed", "all"] | None = None
+    se: Text | None = None
+    spread: Literal["se", "sd", "ci95"] | None = None
+    runs: Annotated[StrictInt, Field(ge=1)] | StrictStr | None = None
     where: Texts = ()
     ignore_columns: Texts = ()
     exclude_methods: Texts = ()

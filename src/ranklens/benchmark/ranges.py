@@ -1,0 +1,132 @@
+"""Check a metric's values against its card, which may describe something else of that name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ranklens.benchmark.metrics import Metric
+from ranklens.cards import Card, find_card, is_ambiguous
+from ranklens.core.arrays import Bools, Floats
+from ranklens.errors import Answer, Question, asking
+from ranklens.findings import Finding, info
+from ranklens.mentions import setting
+from ranklens.plan import Plan
+
+# Rounding may take a value just past the end of its range.
+_SLACK = 1e-4
+_OPPOSITE = {"lower": "higher", "higher": "lower"}
+
+
+@dataclass(frozen=True)
+class _Cells:
+    """The lowest and the highest run of one metric, by method and scenario."""
+
+    name: str
+    low: Floats
+    high: Floats
+    methods: Sequence[str]
+    scenarios: Sequence[str]
+
+    def first(self, chosen: Bools, values: Floats) -> str:
+        method, scenario = np.argwhere(chosen)[0]
+        return (
+            f"{self.methods[method]!r} has {self.name} = {values[method, scenario]:.6g} in "
+            f"scenario {self.scenarios[scenario]!r}"
+        )
+
+
+def check_against_cards(
+    runs: Floats,
+    errors: Floats | None,
+    specs: Sequence[Metric],
+    methods: Sequence[str],
+    scenarios: Sequence[str],
+    plan: Plan,
+) -> list[Finding]:
+    """Ask about values that their card cannot have. Under `percent = "mixed"`, convert in place."""
+    questions, findings = [], []
+    for at, metric in enumerate(specs):
+        card, values = find_card(metric.name), runs[:, :, at]
+        if card is None or metric.statistic or metric.better == _OPPOSITE[card.better]:
+            continue
+        low, high = np.fmin.reduce(values, axis=-1), np.fmax.reduce(values, axis=-1)
+        cells = _Cells(metric.name, low, high, methods, scenarios)
+        if metric.direction_from == "card" and (question := _on_direction(card, cells, specs)):
+            questions.append(question)
+        elif card.high != 1 or (high > 100 + _SLACK).any() or plan.data.percent == "all":
+            continue
+        elif plan.data.percent == "mixed":
+            percents = values > 1 + _SLACK
+            values[percents] /= 100
+            if errors is not None:
+                errors[:, :, at][percents] /= 100
+            message = f"Values of {metric.name} above 1 are read as percents, and divided by 100."
+            findings.append(info("percentages", message))
+        elif question := _on_percents(card, cells):
+            questions.append(question)
+    if questions:
+        raise asking(questions)
+    return findings
+
+
+def _on_direction(card: Card, cells: _Cells, specs: Sequence[Metric]) -> Question | None:
+    # A share, or a correlation, may be in percent.
+    bottom = -np.inf if card.low is None else card.low * (100 if card.high == 1 else 1)
+    below = cells.low < bottom - _SLACK
+    above = cells.high > (np.inf if card.high is None else 100 * card.high + _SLACK)
+    as_carded, opposite = (
+        Answer({"metrics": {each.name: None for each in specs} | {cells.name: better}}, gives)
+        for better, gives in (
+            (card.better, f"it is the {card.description[0].lower()}{card.description[1:]}"),
+            (_OPPOSITE[card.better], "it is negated" if below.any() else f"it is {card.elsewhere}"),
+        )
+    )
+    if not (below | above).any():
+        if not is_ambiguous(cells.name):
+            return None
+        # A useful concordance is above one half, and a useful clustering's index below it.
+        answers = (
+            [as_carded, opposite]
+            if (cells.high > 0.5).sum() >= (cells.high < 0.5).sum()
+            else [opposite, as_carded]
+        )
+        return Question(f"{cells.name!r} has two meanings. Is higher or lower better?", answers)
+    place = cells.first(below, cells.low) if below.any() else cells.first(above, cells.high)
+    text = f"{place}, which is outside the range of {card.name}. Is higher or lower better?"
+    is_negated = not (cells.high > 0).any()
+    # Distances and tolerances span many orders of magnitude, which counts and scores do not.
+    is_distance = card.elsewhere and 0 < np.nanmin(cells.low) < 1e-6 * np.nanmax(cells.high)
+    if is_negated or is_distance:
+        return Question(text, [opposite, as_carded])
+    return Question(
+        f"{text} Correct the value, or if it marks a failed run, use {setting('failed')}. To take "
+        f"it as it is, state the direction: {setting('metrics', {cells.name: card.better})}."
+    )
+
+
+def _on_percents(card: Card, cells: _Cells) -> Question | None:
+    """A percent may be below 1 too, so a fraction among percents is suspect only across a gap."""
+    large = cells.high > 1 + _SLACK
+    small = (cells.high > 0) & (cells.high < 1)
+    if not large.any() or not small.any():
+        return None
+    floor = np.where(large, cells.high, np.inf).min(0)
+    if large.sum() < (cells.high <= 1).sum():
+        odd = large & ((floor.min() > 5) | (card.better == "higher"))
+        problem = "looks like a percent among fractions"
+    else:
+        gap = np.where(large.any(1, keepdims=True), 30, 10)
+        odd = small & (floor >= gap) & (200 * cells.high >= floor)
+        problem = "looks like a fraction among percents"
+    if not odd.any():
+        return None
+    text = f"{cells.first(odd, cells.high)}, which {problem}."
+    answers = [
+        Answer({"percent": "mixed"}, "values above 1 are percents, and the others fractions"),
+        Answer({"percent": "all"}, "every value is a percent, as written"),
+    ]
+    # An error of 0.5 beside errors of 12 may well be half a percent.
+    if floor.min() > 5 and (card.better == "higher" or (odd & large).any()):
+        return Question(text, answers)
+    return Question(f"{text} Correct it, or add one of {'; '.join(map(str, answers))}.")

@@ -1,0 +1,185 @@
+"""CSV and its relatives, as a table of text."""
+
+import csv
+import io
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import polars as pl
+
+from ranklens import phrases
+from ranklens.errors import InputError
+from ranklens.findings import warning
+from ranklens.io.formats.header import TOP_ROWS, find_header, named_sheet
+from ranklens.io.names import folded
+from ranklens.io.spelling import is_numeral
+from ranklens.io.table import Codes, Sheet, is_blank
+
+# A comma comes last because it also appears inside numbers.
+_SEPARATORS = "\t;|,"
+
+
+def read_delimited(name: str, content: bytes, expected: Collection[str] | None) -> Sheet:
+    """`content` is UTF-8. Without `expected` header names, the first row is data too."""
+    # Polars reads Unix and Windows line ends, but not a lone carriage return.
+    if b"\r" in content and re.search(rb"\r(?!\n)", content):
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    lines = _first_lines(content)
+    separator = _separator(name, lines, expected or ())
+    top, ends = _rows(lines, separator)
+    found = find_header(name, top, expected)
+    for number, row in enumerate(top[max(found.at, 0) :], max(found.at, 0) + 1):
+        if any(re.match(r' +"', cell) for cell in row):
+            raise InputError(
+                f"{name}, row {number} has a space between {separator!r} and a quotation mark, so "
+                "the mark would be read as a part of the cell. Remove the spaces."
+            )
+    at, header = found.at, [found.titles[0].removeprefix("# "), *found.titles[1:]]
+    skipped = ends[at] if at >= 0 else 0
+    body = memoryview(content)[sum(map(len, lines[:skipped])) :]
+    first_row = at + 2
+    width = max(map(len, [header, *top[at + 1 :]]))
+    columns = _columns(name, content, skipped, separator, width)
+    # Whole numbers between commas may be the two halves of one number.
+    unsplit = separator != "," or re.search(rb'"|[0-9]\.[0-9]', b"".join(lines[ends[at] :]))
+    if unsplit and _has_row_names(header, top[at + 1 :], columns):
+        header = ["", *header]
+    for extra in columns[len(header) :]:
+        if len(rows := (~is_blank(extra)).arg_true()):
+            raise InputError(
+                f"{name}, row {first_row + rows[0]} has more cells than the header's "
+                f"{len(header)}: {extra[rows[0]]!r} is left over. Put quotes around any label or "
+                f"number that contains {separator!r}, or complete the header."
+            )
+    columns = columns[: len(header)]
+    needed = max((i + 1 for i, title in enumerate(header) if title.strip()), default=len(header))
+    notes = _notes(name, body, separator, columns[:needed], first_row)
+    findings = []
+    if len(notes):
+        message = (
+            f"{name}: skipped {phrases.count(len(notes), 'row')} with a single cell, starting at "
+            f"row {first_row + notes[0]}: {columns[0][int(notes[0])][:60]!r}."
+        )
+        findings.append(warning("rows_skipped", message))
+        columns[0] = columns[0].scatter(notes, None)
+    sheet = named_sheet(
+        name, replace(found, titles=header), columns, first_row, separator=separator
+    )
+    return replace(sheet, findings=(*sheet.findings, *findings))
+
+
+def _first_lines(content: bytes) -> list[bytes]:
+    return [line[0] for line in islice(re.finditer(rb".*\n|.+", content), TOP_ROWS)]
+
+
+def _rows(lines: list[bytes], separator: str) -> tuple[list[list[str]], list[int]]:
+    """The first rows, and how many lines have been read by the end of each."""
+    reader = csv.reader((line.decode() for line in lines), delimiter=separator)
+    rows, ends = [], []
+    # With the wrong separator, a long line is one cell and passes the module's size limit.
+    with suppress(csv.Error):
+        for row in reader:
+            rows.append(row)
+            ends.append(reader.line_num)
+    return rows, ends
+
+
+def _separator(name: str, lines: list[bytes], expected: Collection[str]) -> str:
+    """The separator that leaves known headers and the most numbers standing alone."""
+
+    def merit(separator: str) -> tuple[bool, bool, int, int]:
+        rows = _rows([line for line in lines if separator.encode() in line], separator)[0]
+        rows = [row for row in rows if len(row) > 1 and any(map(str.strip, row))]
+        cells = [cell.strip(' "') for row in rows for cell in row[:20]]
+        numbers = sum(map(is_numeral, cells))
+        known = any(folded(cell) in expected for cell in cells)
+        return numbers > 0, known, numbers, 0 if numbers else len(rows)
+
+    merits = {separator: merit(separator) for separator in _SEPARATORS}
+    best = max(merits, key=merits.__getitem__)
+    if not merits[best][0] and merit(" ")[:2] > merits[best][:2] and not merits[best][1]:
+        best = " "
+    if not any(merit(best)) or not any(any(map(str.strip, row)) for row in _rows(lines, best)[0]):
+        start = b"".join(lines).decode().strip().partition("\n")[0][:60]
+        raise InputError(
+            f"{name} is not a table: it starts {start!r}. Give it a header and at least two "
+            "columns, separated by commas, semicolons, tabs or |."
+        )
+    return best
+
+
+def _columns(name: str, content: bytes, skip: int, separator: str, width: int) -> list[pl.Series]:
+    # Polars would take a first header such as x^2 for the start of a compressed stream.
+    text = b" " + content if content.startswith(b"x") and skip else content
+    # One more column is enough for a late trailing separator, or to show what is left over.
+    for size in (width, width + 1):
+        with suppress(pl.exceptions.PolarsError):
+            return pl.read_csv(
+                text,
+                has_header=False,
+                separator=separator,
+                skip_lines=skip,
+                schema=dict.fromkeys(map(str, range(size)), pl.String),
+                missing_columns="insert",
+                raise_if_empty=False,
+            ).get_columns()
+    # Polars does not say which row it refuses.
+    rows = csv.reader(io.StringIO(content.decode()), delimiter=separator, strict=True)
+    number = 0
+    with suppress(csv.Error):
+        for number, row in enumerate(rows, 1):
+            if len(row) > width and rows.line_num > skip:
+                raise InputError(
+                    f"{name}, row {number} has {len(row)} cells, more than the header. Put quotes "
+                    f"around any label or number that contains {separator!r}."
+                )
+        number = next(
+            (at for at, line in enumerate(content.split(b"\n")) if line.count(b'"') % 2), 0
+        )
+    raise InputError(
+        f'{name}, row {number + 1}: a quotation mark (") is unmatched or inside a cell. Put the '
+        "whole cell in quotes and double those inside it, or remove the mark."
+    )
+
+
+def _cell_counts(body: memoryview, separator: str) -> Codes:
+    """How many cells each row has. Polars pads a short row without a word."""
+    codes = np.frombuffer(body, np.uint8)
+    quotes = np.flatnonzero(codes == ord('"'))
+    breaks = np.flatnonzero((codes == ord(separator)) | (codes == ord("\n")))
+    if len(quotes):
+        breaks = breaks[np.searchsorted(quotes, breaks) % 2 == 0]
+    return np.diff(np.flatnonzero(codes[breaks] == ord("\n")), prepend=-1, append=len(breaks))
+
+
+def _has_row_names(header: list[str], rows: list[list[str]], columns: list[pl.Series]) -> bool:
+    """R writes a name before every row, each one different, and no header above them."""
+    if {len(row) for row in rows if len(row) > 1} != {len(header) + 1}:
+        return False
+    names = columns[0].drop_nulls()
+    return not is_blank(columns[len(header)]).all() and names.n_unique() == len(names)
+
+
+def _notes(
+    name: str, body: memoryview, separator: str, columns: list[pl.Series], first_row: int
+) -> Codes:
+    """The rows of one cell, such as a footnote. Any other short row may have shifted values."""
+    if not columns[-1].has_nulls():
+        return np.empty(0, dtype=int)
+    counts = _cell_counts(body, separator)[: len(columns[0])]
+    short = np.flatnonzero(counts < len(columns))
+    filled = np.any([~is_blank(cells.gather(short)).to_numpy() for cells in columns], axis=0)
+    short = short[filled]
+    comment = columns[0].gather(short).str.starts_with("#").fill_null(False).to_numpy()
+    if len(cut := short[(counts[short] > 1) & ~comment]):
+        raise InputError(
+            f"{name}, row {first_row + cut[0]} has {counts[cut[0]]} cells, but the header has "
+            f"{len(columns)}. Complete the row, leaving a failed run's cell blank, or remove it."
+        )
+    for cells in columns[1:]:
+        cells.scatter(short, None)
+    return short

@@ -1,0 +1,1 @@
+"""From a table to the arrays of a Benchmark. Nothing here knows a file format."""

@@ -1,0 +1,138 @@
+"""Put each row's values in their place: (method, scenario, metric, replicate)."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from ranklens.benchmark import check_size
+from ranklens.core.arrays import Bools, Floats
+from ranklens.errors import InputError
+from ranklens.io.layout.axes import Axis, compact
+from ranklens.io.table import Codes, as_text
+from ranklens.mentions import setting
+
+_VAST = 1_000_000
+_NEARLY_EMPTY = 0.005
+# How much longer the replicate axis of a vast table may get, to give each label its own position.
+_MOST_PADDING = 10
+
+
+@dataclass(frozen=True)
+class Arranged:
+    values: Floats
+    recorded: Bools
+    paired: bool
+    replicates: tuple[tuple[str, ...], ...]
+
+
+class RepeatedKeysError(Exception):
+    """The positions of two rows that have the same keys."""
+
+
+def arranged(axes: Mapping[str, Axis], values: list[Floats], replicate_rows: bool) -> Arranged:
+    """`values` has one column if there is a metric axis, and otherwise one per metric."""
+    methods, scenarios = axes["method"], axes["scenario"]
+    n_metrics = len(axes["metric"]) if "metric" in axes else len(values)
+    sizes = (len(methods), len(scenarios), n_metrics)
+    remedies = {f"{role}s": _suspect(axes, role) for role in ("method", "scenario")}
+    remedies["metrics"] = f"Choose some with {setting('metrics')}."
+    check_size(*sizes, 1, _suspect(axes, "method", "scenario", "metric"), remedies)
+    cell = _combined(methods.codes, scenarios.codes, len(scenarios))
+    _refuse_nearly_empty(axes, cell)
+    position = _combined(cell, axes["metric"].codes if "metric" in axes else None, n_metrics)
+    slots, paired = None, not replicate_rows
+    labels: tuple[tuple[str, ...], ...] = ()
+    if replicate_rows:
+        counted = pl.DataFrame({"cell": position}).select(pl.int_range(pl.len()).over("cell"))
+        slots = counted.to_series().to_numpy()
+    elif "replicate" in axes:
+        slots, paired, labels = _slots(axes, cell, math.prod(sizes))
+    shape = (*sizes, 1 if slots is None else int(slots.max()) + 1)
+    check_size(*shape, _suspect(axes, *axes))
+    position = _combined(position, slots, shape[3])
+    runs, recorded = np.full(math.prod(shape), np.nan), np.zeros(math.prod(shape), dtype=bool)
+    for metric, column in enumerate(values):
+        runs[metric * shape[3] :][position] = column
+        recorded[metric * shape[3] :][position] = True
+    if np.count_nonzero(recorded) < len(position) * len(values):
+        second = (~pl.Series(position).is_first_distinct()).arg_true()[0]
+        raise RepeatedKeysError(int(np.argmax(position == position[second])), second)
+    return Arranged(runs.reshape(shape), recorded.reshape(shape), paired, labels)
+
+
+def _combined(major: Codes, minor: Codes | None, size: int) -> Codes:
+    """Positions in a grid with `size` columns."""
+    if size == 1:
+        return major
+    # Taking memory is most of the cost, so the integers are as small as they can be.
+    dtype = np.min_scalar_type((int(major.max()) + 1) * size)
+    combined = np.multiply(major, size, dtype=dtype, casting="unsafe")
+    if minor is not None:
+        np.add(combined, minor, out=combined, casting="unsafe")
+    return combined
+
+
+def _slots(
+    axes: Mapping[str, Axis], cell: Codes, n_cells: int
+) -> tuple[Codes, bool, tuple[tuple[str, ...], ...]]:
+    """Each row's position on the replicate axis, whether runs are paired, and the axis's labels.
+
+    If any label recurs across scenarios, each label has one position. Otherwise the runs of a
+    scenario are packed to the left, and the axis has no labels.
+    """
+    methods, scenarios, replicates = axes["method"], axes["scenario"], axes["replicate"]
+    parts = map(as_text, replicates.parts)
+    by = [key for part in parts for key in (part.cast(pl.Float64, strict=False), part)]
+    order = replicates.parts.select(pl.arg_sort_by(by)).to_series().to_numpy()
+    size = len(replicates)
+    ranks = _looked_up(np.argsort(order), replicates.codes)
+    used, run = compact(_combined(scenarios.codes, ranks, size), len(scenarios) * size)
+    recurring = len(used) > size
+    owner = np.empty(len(used), dtype=methods.codes.dtype)
+    # More rows than runs can only mean that methods share them, or that keys are repeated.
+    if not (paired := len(run) > len(used) * (len(axes["metric"]) if "metric" in axes else 1)):
+        owner[run] = methods.codes
+        paired = bool((owner[run] != methods.codes).any())
+    if not paired:
+        used, run = compact(_combined(cell, ranks, size), len(methods) * len(scenarios) * size)
+    group = used.astype(np.int64) // size
+    packed = np.arange(len(used)) - np.searchsorted(group, group)
+    width = int(packed.max()) + 1
+    affordable = size <= _MOST_PADDING * width or n_cells * size <= _VAST
+    if size == width or (recurring and affordable):
+        return ranks, paired, tuple(replicates.parts[order].iter_rows())
+    return _looked_up(packed, run), paired, ()
+
+
+def _looked_up(table: Codes, codes: Codes) -> Codes:
+    unchanged = (table == np.arange(len(table))).all()
+    return codes if unchanged else table.astype(np.min_scalar_type(len(table)))[codes]
+
+
+def _refuse_nearly_empty(axes: Mapping[str, Axis], cell: Codes) -> None:
+    methods, scenarios = len(axes["method"]), len(axes["scenario"])
+    if (size := methods * scenarios) < _VAST:
+        return
+    if (filled := len(compact(cell, size)[0])) < _NEARLY_EMPTY * size:
+        raise InputError(
+            f"{methods:,} methods × {scenarios:,} scenarios make a table of {size:,} cells, of "
+            f"which only {filled:,} have a result. {_suspect(axes, 'method', 'scenario')}"
+        )
+
+
+def _suspect(axes: Mapping[str, Axis], *roles: str) -> str:
+    """The key column with the most labels is the likeliest to be a mistake."""
+    levels, role, column = max(
+        (as_text(part).n_unique(), role, part.name)
+        for role in roles
+        if role in axes
+        for part in axes[role].parts
+    )
+    flag = setting("metric_column" if role == "metric" else role)
+    return (
+        f"The likely cause is {column!r}, a {role} key with {levels:,} different labels. Name "
+        f"another column with {flag}, or keep fewer rows with {setting('where')}."
+    )

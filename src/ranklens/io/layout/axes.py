@@ -1,0 +1,134 @@
+"""The labels of a key, and each row's position among them."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+from ranklens import phrases
+from ranklens.core.arrays import Bools
+from ranklens.errors import InputError
+from ranklens.findings import Finding, info, warning
+from ranklens.io.table import Codes, Table, cast
+
+JOINER = " / "
+_BETWEEN_PARTS = "\x1f"
+_GLANCE = 1000
+
+
+@dataclass(frozen=True)
+class Axis:
+    # One row per label, in order of first appearance, and one column per column of the key.
+    parts: pl.DataFrame
+    codes: Codes
+    # Labels that were typed both with and without spaces around them.
+    merged: tuple[str, ...] = ()
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return [JOINER.join(parts) for parts in self.parts.iter_rows()]
+
+    def __len__(self) -> int:
+        return self.parts.height
+
+    def rows_where(self, chosen: ArrayLike) -> Bools:
+        """The rows that have a chosen label."""
+        flags = np.asarray(chosen, dtype=bool)
+        return flags[self.codes] if flags.any() else np.zeros(len(self.codes), dtype=bool)
+
+    def take(self, rows: Codes) -> "Axis":
+        used, codes = compact(self.codes[rows], len(self))
+        return Axis(self.parts[used], codes, self.merged)
+
+
+def one_label(label: str, rows: int) -> Axis:
+    return Axis(pl.DataFrame({"label": [label]}), np.zeros(rows, dtype=np.uint8))
+
+
+def axis_of(table: Table, columns: Sequence[str], *, whole_by_value: bool = False) -> Axis:
+    """Labels stay as typed, but for the spaces around them."""
+    texts = [table.text(column).fill_null("") for column in columns]
+    typed, codes = _encoded(_joined(texts, _BETWEEN_PARTS))
+    tidy = typed.str.replace_all(rf"^\s+|\s+$|\s*({_BETWEEN_PARTS})\s*", "$1")
+    if whole_by_value:
+        tidy = tidy.str.replace_all(rf"([0-9])\.0+($|{_BETWEEN_PARTS})", "$1$2")
+    labels, recoded = _encoded(tidy)
+    merged = tidy.filter(tidy.is_duplicated()).unique(maintain_order=True)
+    parts = labels.str.splitn(_BETWEEN_PARTS, len(columns)).struct.unnest()
+    return Axis(
+        pl.DataFrame(dict(zip(columns, parts, strict=True))),
+        recoded[codes] if len(merged) else codes,
+        tuple(merged.str.replace_all(_BETWEEN_PARTS, JOINER)),
+    )
+
+
+def _joined(texts: Sequence[pl.Series], separator: str) -> pl.Series:
+    return reduce(lambda left, right: left + separator + right, texts)
+
+
+def _encoded(texts: pl.Series) -> tuple[pl.Series, Codes]:
+    """The different texts, and the position of each text among them."""
+    head = texts.head(_GLANCE)
+    # A long table repeats a label for many rows on end, or soon cycles through all of them.
+    if len(head.rle()) < len(head) // 4:
+        lengths, labels = texts.rle().struct.unnest()
+        levels, codes = _encoded(labels)
+        return levels, np.repeat(codes, lengths.to_numpy())
+    for seen in (head, texts):
+        levels = seen.unique(maintain_order=True)
+        encoded = cast(texts, pl.Enum(levels))
+        if not encoded.has_nulls():
+            break
+    return levels, encoded.to_physical().to_numpy()
+
+
+def compact(codes: Codes, size: int) -> tuple[Codes, Codes]:
+    """The codes in use, ascending, and each code's position among them. All are below `size`."""
+    if size > 4 * len(codes):
+        used, positions = np.unique(codes, return_inverse=True)
+        return used, positions
+    present = np.zeros(size, dtype=bool)
+    present[codes] = True
+    return np.flatnonzero(present), codes if present.all() else (np.cumsum(present) - 1)[codes]
+
+
+def check_labels(axis: Axis, noun: str) -> list[Finding]:
+    """Refuse two keys with one label, and report labels that may be meant as one."""
+    if (twice := pl.Series(axis.labels).is_duplicated()).any():
+        label = axis.labels[twice.arg_true()[0]]
+        first, second, *_ = axis.parts.filter(pl.Series(axis.labels) == label).rows()
+        raise InputError(
+            f"The {noun}s {first} and {second} would both be called {label!r}. Rename one, "
+            f"without {JOINER!r} in it."
+        )
+    findings = []
+    if alike := _alike(axis.labels):
+        pairs = phrases.listing(
+            (" and ".join(map(repr, group)) for group in alike), last="and also"
+        )
+        message = (
+            f"These {noun}s differ only in letter case, spaces or a final .0, and are kept apart: "
+            f"{pairs}. If they are the same, spell them alike."
+        )
+        findings.append(warning("similar_labels", message))
+    if merged := [repr(label) for label in axis.merged if label in axis.labels]:
+        message = (
+            f"The {noun} {phrases.listing(merged)} is typed with and without spaces around it, "
+            "and is read as one."
+        )
+        findings.append(info("similar_labels", message))
+    return findings
+
+
+def _alike(labels: Iterable[str]) -> list[list[str]]:
+    groups = defaultdict(list)
+    for label in labels:
+        composed = unicodedata.normalize("NFC", label.casefold())
+        groups[re.sub(r"\s+|(?<=\d)\.0+(?=$| / )", "", composed)].append(label)
+    return [group for group in groups.values() if len(group) > 1]

@@ -1,0 +1,159 @@
+"""Which columns hold the scores."""
+
+from collections.abc import Collection, Sequence
+
+from ranklens.cards import find_card
+from ranklens.errors import Answer, InputError, Question, asking, valid_names
+from ranklens.io.layout.estimates import derived_measures
+from ranklens.io.layout.filters import parse_condition
+from ranklens.io.layout.keys import Keys
+from ranklens.io.layout.numerals import read_numbers, score_remedy
+from ranklens.io.layout.policy import name_kind
+from ranklens.io.layout.reported import statistic_columns
+from ranklens.io.names import (
+    VALUE_NAMES,
+    card_behind,
+    column_named,
+    find_name,
+    folded,
+    is_metric,
+    listed,
+    usual_role,
+)
+from ranklens.io.spelling import LIST, NEARLY_A_NUMBER, NUMERAL, TRUE_OR_FALSE
+from ranklens.io.table import Table
+from ranklens.mentions import setting
+from ranklens.plan import Plan, matches
+
+
+def free_columns(table: Table, keys: Keys, but: Collection[str] = ()) -> list[str]:
+    taken = {*keys.all(), *but}
+    return [name for name in table.columns if name not in taken]
+
+
+def numeric_columns(table: Table, keys: Keys, plan: Plan, wide: bool = False) -> list[str]:
+    """The columns that could hold scores. In a `wide` table, so could one of cells like `1h 5m`."""
+    data = plan.data
+    if data.columns:
+        chosen = {name for pattern in data.columns for name in _stated_columns(pattern, table)}
+        return [name for name in free_columns(table, keys) if name in chosen]
+    stated = [parse_condition(text).name for text in data.where]
+    stated += [plan.recipe.scenario_weights, *data.traits_on, data.se or "", str(data.runs or "")]
+    for weights in plan.scenario_weights.values():
+        stated += [weights.column or "", *(weights.traits or ())]
+    describing = {find_name(name, table.columns) for name in stated if name} - {*data.keep}
+    names = [
+        name
+        for name in free_columns(table, keys, but=table.unnamed)
+        if (name not in describing or is_metric(name)) and usual_role(name) in (None, "metric")
+    ]
+    numeric = {name for name in names if table.holds_numbers(name)}
+    # Beside numbers, a list or a truth value is more likely a setting.
+    for name in names if len(numeric) < len(names) else ():
+        if name not in numeric and (wide or is_metric(name)):
+            cells = table.levels(name)
+            if 2 * cells.str.contains(NEARLY_A_NUMBER).sum() > len(cells) or is_metric(name):
+                numeric |= {name} if cells.str.contains("[0-9]").any() else set()
+    others = f"{LIST}|{TRUE_OR_FALSE}"
+    numeric = numeric or {name for name in names if table.text(name).str.contains(others).any()}
+    return [name for name in names if name in numeric]
+
+
+def _stated_columns(pattern: str, table: Table) -> list[str]:
+    """The columns that a name, a glob or `FIRST..LAST` means."""
+    names = table.columns
+    if exact := find_name(pattern, names):
+        return [exact]
+    for at in (at for at in range(len(pattern)) if pattern.startswith("..", at)):
+        ends = [find_name(end, names) for end in (pattern[:at], pattern[at + 2 :])]
+        if ends[0] and ends[1]:
+            first, last = sorted(map(names.index, (ends[0], ends[1])))
+            return names[first : last + 1]
+    found = [name for name in names if matches(pattern, name)]
+    return found or [column_named(pattern, names, f"{table.name}, {setting('columns')}")]
+
+
+def score_columns(table: Table, keys: Keys, plan: Plan) -> list[str]:
+    """The columns that could be metrics: not the errors, ranks and averages of the others."""
+    names = numeric_columns(table, keys, plan)
+    if plan.data.columns:
+        return names
+    statistics = statistic_columns(names, plan.data, bool(keys["method"]))
+    names = [name for name in names if name not in statistics and folded(name) != "rank"] or names
+    # Beside one other column, a Mean is more likely the score than its summary.
+    others = [n for n in names if is_metric(n) or name_kind(n) not in ("total", "summary")]
+    return others if len(others) > 1 else names
+
+
+def metric_columns(table: Table, keys: Keys, plan: Plan) -> list[str]:
+    free = free_columns(table, keys)
+    derived = derived_measures(plan)
+    if not plan.metrics:
+        return _inferred_metrics(table, keys, plan)
+    chosen = set()
+    for pattern in plan.metrics.keys() - derived.keys():
+        same = [name for name in free if name.casefold() == pattern.strip().casefold()]
+        found = [pattern] if pattern in same else same
+        found = found or [n for n in free if matches(pattern, n) and table.holds_numbers(n)]
+        if not found:
+            raise InputError(
+                f"{table.name}, {setting('metrics')}: no column of values matches {pattern!r}. "
+                + (valid_names(pattern, free) if free else "Every column is a key.")
+            )
+        chosen.update(found)
+    return [name for name in free if name in chosen and name not in derived.values()]
+
+
+def _inferred_metrics(table: Table, keys: Keys, plan: Plan) -> list[str]:
+    scores = score_columns(table, keys, plan)
+    if not scores:
+        raise InputError(
+            f"{table.name} has no column of scores. Its columns are {listed(table.columns)}. "
+            "Check that the scores are numbers, with nothing else in their cells."
+        )
+    if len(scores) > 1:
+        scores = [name for name in scores if _may_rank(table, keys, name)] or scores
+    if len(scores) == 1 or plan.data.wide == "metrics" or plan.data.columns:
+        return scores
+    if not keys["scenario"] and all(map(is_metric, scores)):
+        return scores
+    # A metric without one plain number could not be chosen, so that is the first thing to say.
+    marked = [n for n in scores if is_metric(n) and not table.text(n).str.contains(NUMERAL).any()]
+    read_numbers(table, marked, plan.data.decimal, score_remedy)
+    text = f"{table.name}: several columns could be metrics: {listed(scores)}."
+    raise which_metric(text, scores, "replicates")
+
+
+def which_metric(text: str, names: Sequence[str], wide: str) -> InputError:
+    """Ask for the metric. Only one whose direction is known can be suggested."""
+    known: list[dict[str, str | None]] = [{name: None} for name in names if find_card(name)]
+    known += [{name: card.better} for name in names if (card := card_behind(name))]
+    text += (
+        f" Name those to use, as in {setting('metrics', (known or [{names[0]: 'higher'}])[0])}. "
+        f"If they are {wide}, add {setting('wide', wide)}."
+    )
+    answers = [Answer({"metrics": each}, f"a ranking by {listed(each)}") for each in known[:3]]
+    return asking([Question(text, answers)])
+
+
+def _may_rank(table: Table, keys: Keys, name: str) -> bool:
+    """A column with one value per scenario describes it, unless it is a known metric."""
+    if is_metric(name) or card_behind(name):
+        return True
+    return table.distinct([*keys["scenario"], name]) > table.distinct(keys["scenario"])
+
+
+def value_column(table: Table, keys: Keys, plan: Plan) -> str:
+    if plan.data.value_column is not None:
+        asked_by = f"{table.name}, {setting('value_column')}"
+        return column_named(plan.data.value_column, free_columns(table, keys), asked_by)
+    numeric = score_columns(table, keys, plan)
+    found = [name for name in numeric if folded(name) in VALUE_NAMES] or numeric
+    if len(found) != 1:
+        example = keys.settings(value_column=next(iter(found), "COLUMN"))
+        raise InputError(
+            f"{table.name}: {keys['metric'][0]!r} names the metrics, but which column holds their "
+            f"values? The columns are {listed(table.columns)}. Name it, as in {example}, or use "
+            f"{keys.settings(wide='replicates')} if they are repeated runs."
+        )
+    return found[0]

@@ -1,0 +1,72 @@
+"""Conditions such as `n<100` and `type=binary,multiclass`."""
+
+import operator
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from ranklens.core.arrays import Bools
+from ranklens.errors import InputError, valid_names
+from ranklens.io.layout.numerals import plain_numbers, read_numbers
+from ranklens.io.table import Table
+from ranklens.labels import as_number
+from ranklens.mentions import setting
+
+_CONDITION = re.compile(r"(.+?)(<=|>=|!=|==|=|<|>)(.*)", re.DOTALL)
+_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+@dataclass(frozen=True)
+class Condition:
+    name: str
+    comparison: str
+    value: str
+    # For messages.
+    mention: str
+
+
+def parse_condition(text: str) -> Condition:
+    if (match := _CONDITION.fullmatch(text)) is None:
+        raise InputError(
+            f"{setting('where', text)} is not a comparison. Write a column, one of = != < <= > >= "
+            f"and a value, as in {setting('where', 'n<100')} or {setting('where', 'type=a,b')}."
+        )
+    return Condition(match[1].strip(), match[2], match[3].strip(), setting("where", text))
+
+
+def passing(table: Table, column: str, condition: Condition, decimal: str | None) -> Bools:
+    """Which rows pass. A blank passes only `!=`, or `=` with nothing after it."""
+    if condition.comparison in _ORDERINGS:
+        if (bound := as_number(condition.value)) is None:
+            raise InputError(
+                f"{condition.mention}: {condition.value!r} is not a number. Write one with a "
+                "decimal point, or compare text with = or !=."
+            )
+        remedy = f"Correct it, since {condition.mention} compares numbers."
+        numbers = read_numbers(table, [column], decimal, lambda _: remedy).values[0]
+        return np.asarray(_ORDERINGS[condition.comparison](numbers, bound))
+    typed = table.text(column).str.strip_chars().fill_null("")
+    levels = typed.unique(maintain_order=True).to_list()
+    wanted = [condition.value] if condition.value in levels else condition.value.split(",")
+    found = np.zeros(len(table), dtype=bool)
+    for level in wanted:
+        level = re.sub(r"""^(["'])(.*)\1$""", r"\2", level.strip())
+        rows = typed.is_in(_spellings(level, levels)).to_numpy()
+        if not rows.any() and (number := as_number(level)) is not None:
+            values = plain_numbers(table, column, decimal).cast(pl.Float64, strict=False)
+            rows = values.to_numpy() == number
+        if not rows.any():
+            known = valid_names(level, filter(None, levels))
+            raise InputError(f"{condition.mention}: {column!r} is never {level!r}. {known}")
+        found |= rows
+    return ~found if condition.comparison == "!=" else found
+
+
+def _spellings(wanted: str, levels: list[str]) -> list[str]:
+    """The levels that are meant. 50 is also 50.0, but a version 1.1 is not also 1.10."""
+    if wanted not in levels:
+        return [level for level in levels if level.casefold() == wanted.casefold()]
+    whole = re.compile(r"(?<=[0-9])[.,]0+$")
+    return [level for level in levels if whole.sub("", level) == whole.sub("", wanted)]

@@ -1,0 +1,92 @@
+"""Two rows with the same keys, and what would tell them apart."""
+
+from collections.abc import Sequence
+
+from ranklens import phrases
+from ranklens.cards import find_card
+from ranklens.errors import Answer, Question
+from ranklens.io.layout.keys import FILE, Keys, with_file_column
+from ranklens.io.layout.notes import is_step
+from ranklens.io.names import likely_role, listed
+from ranklens.io.table import Table
+from ranklens.labels import as_number
+from ranklens.mentions import setting
+from ranklens.plan import Data
+
+_MOST_TRIED = 40
+
+
+def repeated_keys(
+    problem: str, table: Table, keys: Keys, values: Sequence[str], is_board: bool, data: Data
+) -> Question:
+    """`table` has the rows as they were saved. A board has a row for each method."""
+    table = with_file_column(table)
+    # A factor such as a sample size may have been taken for a column of values.
+    factors = [name for name in values[:_MOST_TRIED] if table.holds_whole_numbers(name)]
+    scores = {*values} - {*factors} or {*values}
+    candidates = [name for name in table.columns if name not in scores]
+    is_board = is_board and len(scores) > 1
+    shared = not is_board and {*keys["method"]} <= {*table.columns}
+    if not (telling := completing(table, keys, candidates, shared=shared)):
+        return Question(
+            f"{problem} If they are repeated runs, add {setting('replicate_rows', True)}; if one "
+            "is a mistake, remove it."
+        )
+    text = f"{problem} They differ in {listed(telling)}."
+    if step := next(filter(is_step, telling), None):
+        last = max(table.levels(step), key=lambda level: as_number(level) or 0)
+        at_end = Answer({"where": [*data.where, f"{step}={last}"]}, f"the results at {last}")
+        return Question(f"{text} The points of a learning curve are not separate runs.", [at_end])
+    text += f" To keep one value of a column, use {setting('where')}."
+    return Question(text, [keyed_by(table, keys, telling, is_board)])
+
+
+def completing(table: Table, keys: Keys, candidates: Sequence[str], *, shared: bool) -> list[str]:
+    """Few columns that give every row its own keys, or none. `shared` ones recur among rows."""
+    known = [name for name in keys.all() if name in table.columns]
+    levels = {
+        name: table.distinct([name])
+        for name in candidates[: 5 * _MOST_TRIED]
+        if name not in known and not find_card(name) and name not in table.unnamed
+    }
+
+    def may_be_key(name: str) -> bool:
+        """A column with many different numbers is a measurement, a time or a row number."""
+        recurs = 2 * levels[name] <= len(table) + 1
+        if table.holds_labels(name):
+            return recurs or not shared or name == FILE
+        return recurs and (levels[name] <= _MOST_TRIED or table.holds_whole_numbers(name))
+
+    tried = [name for name in levels if likely_role(name) or may_be_key(name)][:_MOST_TRIED]
+    chosen: list[str] = []
+    while (settled := table.distinct(known + chosen)) < len(table):
+        gains = {name: table.distinct([*known, *chosen, name]) - settled for name in tried}
+        if not any(gains.values()):
+            return []
+        chosen.append(max(tried, key=lambda n: (gains[n] / levels[n] ** 0.5, likely_role(n) or "")))
+    for name in chosen[::-1]:
+        if table.distinct([each for each in known + chosen if each != name]) == len(table):
+            chosen.remove(name)
+    return [name for name in table.columns if name in chosen]
+
+
+def keyed_by(table: Table, keys: Keys, more: Sequence[str], is_board: bool = False) -> Answer:
+    """The answer that adds these columns to the keys, each in its likeliest role."""
+    roles = {
+        role: [c for c in keys[role] if c in table.columns]
+        for role in ("method", "scenario", "replicate")
+    }
+    for column in more:
+        role = likely_role(column) or ""
+        if (is_board and role not in roles) or (column == FILE and table.sheets[0].implied):
+            role = "method"
+        elif role not in roles:
+            from_one = (
+                table.holds_whole_numbers(column) and table.levels(column).is_in(["0", "1"]).any()
+            )
+            counts_runs = from_one or (column == FILE and keys["scenario"])
+            role = "replicate" if counts_runs and not keys["replicate"] else "scenario"
+        roles[role].append(column)
+    stated = {role: columns for role, columns in roles.items() if columns}
+    sizes = (phrases.count(table.distinct(columns), role) for role, columns in stated.items())
+    return Answer(stated, phrases.joined(list(sizes)))

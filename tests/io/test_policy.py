@@ -1,0 +1,161 @@
+"""Whatever may not be a result is proved derived, or asked about."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+import ranklens as rl
+
+TASKS = pd.DataFrame(
+    [[81.2, 60.4, 72.9], [78.5, 66.1, 70.3], [55.0, 48.7, 61.6], [64.8, 71.3, 50.2]],
+    index=pd.Index(list("ABCD"), name="Model"),
+    columns=["arc", "piqa", "wic"],
+)
+MEANS = {"A": 71.5, "B": 71.633333, "C": 55.1, "D": 62.1}
+
+
+def board(name, values):
+    return TASKS.assign(**{name: values}).to_csv()
+
+
+@pytest.mark.parametrize("name", ["SD", "year", "Total-Text", "size"])
+@pytest.mark.parametrize("turned", [False, True])
+def test_53_a_dataset_with_a_doubtful_name_is_never_dropped(answered, name, turned):
+    table = TASKS.set_axis(["CA", "NY", name], axis=1)
+    text = (table.T.rename_axis("dataset") if turned else table).to_csv()
+    assert answered(text, metrics="acc").scenarios == ("CA", "NY", name)
+
+
+@pytest.mark.parametrize("errors", [(0.28, 0.35), (0.02, 0.03)])
+def test_53_a_method_named_like_an_error_is_never_dropped(answered, errors):
+    text = "dataset,ResNet,ResNet-SE,VGG\nx,.3,{},.4\ny,.4,{},.5\n".format(*errors)
+    assert rl.rank(answered(text, metrics="error_rate")).winners == ("ResNet-SE",)
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("Score", [71.5, 71.6, 55.1, 62.1]),
+        ("GLUE", [71.5, 71.63, 55.1, 62.1]),
+        ("Sum", [214.5, 214.9, 165.3, 186.3]),
+        ("Place", [2, 1, 4, 3]),
+        ("Average", [70, 70, 50, 60]),
+        ("Notes", ["-"] * 4),
+    ],
+)
+def test_54_a_proved_summary_is_set_aside(read, name, values):
+    bench = read(board(name, values), metrics="acc")
+    assert bench.scenarios == ("arc", "piqa", "wic")
+    assert repr(name) in bench.source.findings[0].message
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("Score", [75.0, 70.1, 52.3, 60.9]),
+        ("Mean win rate", [0.78, 0.67, 0.11, 0.44]),
+        ("Win", [2, 0, 0, 1]),
+        ("Max Tokens", [512, 512, 32768, 4096]),
+        ("Context", [512, 512, 32768, 4096]),
+        ("Params (B)", [70.6, 65.2, 7.2, 46.7]),
+        ("Scale", ["70B", "65B", "7B", "8x7B"]),
+    ],
+)
+def test_54_a_suspect_column_is_asked_about(save, asked, name, values):
+    message, scores = asked(save(board(name, values)), "--metric", "acc")
+    assert repr(name) in message
+    assert "--columns arc..wic" in message
+    assert scores == approx(MEANS)
+
+
+@pytest.mark.parametrize("columns", ["arc..wic", ["a*", "PIQA", "wic"], "wic..arc"])
+def test_columns_are_names_globs_or_ranges(read, columns):
+    bench = read(board("Score", [1, 5, 2, 2]), metrics="acc", columns=columns)
+    assert bench.scenarios == ("arc", "piqa", "wic")
+
+
+def test_55_pairs(save, asked, ranked):
+    path = save("Model,BoolQ,CB\nA,90,94/96\nB,91,80/98\n")
+    message, scores = asked(path, "--metric", "acc")
+    assert "row 2, column 'CB': '94/96'" in message
+    assert scores == {"A": 92.5, "B": 90}
+    assert ranked(path, "--metric", "acc", "--pairs", "second") == {"B": 94.5, "A": 93}
+    out_of = save("Model,x,y\nA,90,94/100\nB,91,80/100\n")
+    assert asked(out_of, "--metric", "acc")[1] == {"A": 92, "B": 85.5}
+
+
+def test_every_question_comes_at_once(save, asked):
+    text = "Model,Tokens,x,y\nA,512,.9,.8/.6\nB,1024,.5,.5/.7\nC,64,40.5,30/40\nBest,1,.1,.2/.2\n"
+    message, scores = asked(save(text), "--metric", "acc")
+    assert all(part in message for part in ("--columns", "--pairs", "--percent", "'Best'"))
+    assert scores == approx({"A": 0.8, "B": 0.55, "C": 0.3775, "Best": 0.15})
+
+
+def test_a_column_that_cannot_be_parsed_is_not_dropped(refusal):
+    message = refusal(board("qa", ["1h 5m", "2h 0m", "3h 1m", "4h 2m"]), better="lower")
+    assert "row 2, column 'qa': '1h 5m'" in message
+    assert "For example" not in message
+
+
+def test_labels_from_column_names_are_named(read):
+    (finding,) = read(TASKS.to_csv(), metrics="acc").source.findings
+    assert (finding.code, finding.severity) == ("from_column_names", "info")
+    assert finding.message == "3 scenarios from the column names: arc, piqa and wic."
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_ordinary_tables_ask_nothing(turned):
+    rng = np.random.default_rng(0)
+    for at in range(40):
+        methods, tasks = rng.integers(2, 12, 2)
+        level = [rng.uniform(0.05, 0.95, tasks), rng.uniform(5, 95, tasks)][at % 2]
+        values = (level * rng.uniform(0.8, 1.05, (methods, tasks))).round(3 - 2 * (at % 2))
+        table = pd.DataFrame(values).add_prefix("t").add_prefix("m", axis=0)
+        table = table.T.rename_axis("task") if turned else table.rename_axis("model")
+        np.testing.assert_array_equal(rl.read(table, metrics="acc").values[:, :, 0, 0], values)
+
+
+def test_59_truth_values_in_nested_json(save, ranked):
+    solved = {"A": [True, True, False], "B": [False, True, False]}
+    nested = {m: {f"q{k}": {"resolved": x} for k, x in enumerate(v)} for m, v in solved.items()}
+    flags = ["--split", "{method}.{scenario}.{metric}", "--better", "higher"]
+    assert ranked(save(json.dumps(nested), "r.json"), *flags) == approx({"A": 2 / 3, "B": 1 / 3})
+
+
+@pytest.mark.parametrize("stated", [{}, {"replicate_rows": True}])
+def test_61_a_learning_curve_is_no_list_of_runs(refusal, stated):
+    records = [{"method": m, "steps": [10, 20, 30], "returns": [1, 5, 9]} for m in "AB"]
+    message = refusal(json.dumps(records), metrics={"returns": "higher"}, **stated)
+    assert "learning curve" in message
+    assert "--replicate-rows" not in message
+
+
+def test_61_a_learning_curve_in_rows(save, asked):
+    path = save("method,step,acc\nA,90,.1\nA,100,.9\nB,90,.7\nB,100,.8\n")
+    assert asked(path, "--metric", "acc")[1] == {"A": 0.9, "B": 0.8}
+
+
+@pytest.mark.parametrize("variants", [("fp16", "int4", "fp16"), (1, 2, 1)])
+def test_62_one_name_in_two_rows_of_a_board(save, asked, variants):
+    text = "Model,Variant,x,y\nA,{},.9,.7\nA,{},.5,.4\nB,{},.6,.6\n".format(*variants)
+    message, scores = asked(save(text), "--metric", "acc")
+    assert "--method Model --method Variant" in message
+    assert "--replicate" not in message
+    assert list(scores.values()) == approx([0.8, 0.6, 0.45])
+
+
+@pytest.mark.parametrize("name", ["^a$", "x^2", "@SUM(A1)", "*"])
+def test_66_names_are_read_as_typed(read, name):
+    wide = read(f"task,{name},B\n{name},1,2\ny,3,5\n", better="lower")
+    assert (wide.methods, wide.scenarios) == ((name, "B"), (name, "y"))
+    first = read(f"{name},rmse\nA,1\nB,2\n", method=name)
+    assert first.methods == ("A", "B")
+    long = f"method,{name},rmse\nA,x,1\nB,x,2\nA,y,3\nB,y,4\n"
+    assert read(long, scenario=name).scenarios == ("x", "y")
+    assert read(long, replicate=name).replicates == (("x",), ("y",))
+    metric = read(f"method,task,{name}\nA,x,1\nB,x,2 ± 1\n", better="lower")
+    assert metric.metrics == (name,)
+    assert read(f"method,task,{name},f1\nA,x,u,1\nB,x,u,1\n").traits == {name: ("u",)}

@@ -1,0 +1,64 @@
+"""Reported errors become standard errors."""
+
+import numpy as np
+import pytest
+
+NAN = np.nan
+
+
+@pytest.mark.parametrize(
+    ("text", "stated", "expected"),
+    [
+        ("method,acc\nA,0.9 ± 0.02\nB,0.8\n", {}, [0.02, NAN]),
+        ("method;acc\nA;0,9 ± 0,02\nB;0,8 +/- 0,1\n", {}, [0.02, 0.1]),
+        ("method,acc\nA,90% ± 2%\nB,80 ± 1%\n", {"spread": "se"}, [2, 1]),
+        ("method,acc\nA,0.9 ± 0.02\nB,0.8 (0.1)\n", {"spread": "sd", "runs": 4}, [0.01, 0.05]),
+        ('method,acc\nA,.9 ± .0196\nB,".8 [.604, .996]"\n', {"spread": "ci95"}, [0.01, 0.1]),
+        ("method,acc_stderr,acc\nA,.02,.9\nB,N/A,.8\n", {}, [0.02, NAN]),
+        ("method,acc,standard_error,f1\nA,.9,.02,1\nB,.8,.03,1\n", {}, [0.02, 0.03]),
+        ("method,acc,u\nA,.9,.02\nB,.8,.03\n", {"se": "u"}, [0.02, 0.03]),
+        ("method,acc,acc_std,n\nA,.9,.02,4\nB,.8,.03,9\n", {"runs": "n"}, [0.01, 0.01]),
+        ("task,A,A_se,B\nx,.9,.02,.8\ny,.7,.03,.6\n", {}, [0.02, 0.03, NAN, NAN]),
+        ("task,A,A_u,B,B_u\nx,.9,.5,.8,.6\n", {"se": "{}_u"}, [0.5, 0.6]),
+        ("method,metric,value,se\nA,acc,.9,.02\nA,f1,1,1\nB,acc,.8,.03\n", {}, [0.02, 0.03]),
+        ("task,A,B\nx,.9 ± .1,.8 ± .2\nAverage,.9 ± .3,.8 ± .4\n", {}, [0.1, 0.2]),
+    ],
+)
+def test_standard_errors(read, text, stated, expected):
+    bench = read(text, metrics="acc", **stated)
+    assert bench.errors.shape == bench.runs.shape
+    np.testing.assert_allclose(bench.errors.ravel(), expected, rtol=1e-4)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "method,acc\nA,.9 (1)\nB,.8 (2)\n",
+        "method,acc,acc_std\nA,.9,.1\nB,.8,.1\n",
+        "method,f1,standard_error,acc\nA,1,.1,.9\nB,1,.1,.8\n",
+    ],
+)
+def test_what_may_be_something_else_is_no_error(read, text):
+    assert read(text, metrics="acc").errors is None
+
+
+def test_an_unexplained_spread_has_a_finding(read):
+    text = "method,acc\nA,71.0 ± 5.0\nB,70.9 ± 5.0\n"
+    assert [finding.code for finding in read(text).source.findings] == ["spread_assumed"]
+    assert read(text, spread="se").source.findings == ()
+
+
+@pytest.mark.parametrize(
+    ("cells", "stated", "expected"),
+    [
+        (".9,-1", {"se": "u"}, "row 2, column 'u': '-1'"),
+        (".9,1", {"se": "v"}, "no column is called 'v'"),
+        (".9,1", {"se": "u", "spread": "sd"}, "--runs"),
+        (".9,0", {"se": "u", "spread": "sd", "runs": "u"}, "is no number of runs"),
+        (".9,1", {"spread": "se"}, "reports no errors"),
+        (".9,1", {"se": "u", "runs": 5}, "--spread sd"),
+        (".9 ± .1,1", {"runs": 5}, "--spread sd"),
+    ],
+)
+def test_bad_errors(refusal, cells, stated, expected):
+    assert expected in refusal(f"method,acc,u\nA,{cells}\nB,.8,1\n", metrics="acc", **stated)
