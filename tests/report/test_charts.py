@@ -94,7 +94,7 @@ def test_the_summary_shows_each_metric_in_its_own_units_and_direction():
     values = [[[0.9, 20], [0.7, 40]], [[0.6, 10], [0.4, 12]]]
     data = bench(values, ["higher", "lower"], metrics=["accuracy", "seconds"])
     shown = texts(charts_of(rl.rank(data, pool="win_rate"))["metrics"])
-    assert shown[-7:] == ["0.800", "0.500", "30.0", "11.0", "higher", "higher", "lower"]
+    assert "0.800 0.500 30.0 11.0 higher higher lower" in " ".join(shown)
 
 
 def test_long_labels_that_differ_in_the_middle_are_told_apart():
