@@ -1,21 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
-SYSTEM_PACKAGES := chromium lmodern poppler-utils texlive-latex-base texlive-latex-recommended
+PAGE := src/ranklens/report/page
+SYSTEM_PACKAGES := chromium firefox-esr fonts-dejavu-core lmodern poppler-utils \
+	texlive-latex-base texlive-latex-recommended
 
 .PHONY: demo test lint tools check-install bench calibrate
 
 demo: .venv/installed
 	$(BIN)/ranklens demo --out report.html
 
-# Without Chromium or LaTeX their tests are skipped, except in CI, which installs them.
+# Without the browsers or LaTeX their tests are skipped, except in CI, which installs them.
 test: .venv/installed-dev $(if $(CI),tools)
 	$(BIN)/python -m pytest -q -n auto
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/eslint --max-warnings 0 $(PAGE)/script
+	node_modules/.bin/prettier --check $(PAGE)/script
 
 tools:
 	dpkg -s $(SYSTEM_PACKAGES) >/dev/null 2>&1 || { apt-get update -qq && \
@@ -41,6 +45,10 @@ calibrate: .venv/installed
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -e '.[dev]'
 	touch $@ .venv/installed
+
+node_modules/installed: package.json package-lock.json
+	npm ci --ignore-scripts
+	touch $@
 
 .venv-peers/installed: benchmarks/peers.txt
 	$(PYTHON) -m venv .venv-peers

@@ -46,7 +46,7 @@ def as_html(result: Result) -> str:
     shown = _views(result)
     if isinstance(result, RankingRecord):
         shown = {"ranking": views.ranking_view(result, 30)}
-    return page.template("result.html").render(result=result, views=shown)
+    return page.as_fragment(result, shown)
 
 
 def install() -> None:

@@ -2,6 +2,9 @@
 
 from ranklens.results.base import Names, Record
 
+# The most cells that a page holds, which keeps it to about 10 MB. The leaders' cells come first.
+MOST_VALUES = 500_000
+
 
 class TraitGroups(Record):
     """A trait's levels, and each scenario's index into them."""

@@ -2,17 +2,12 @@
 
 import numpy as np
 
+from ranklens.core.arrays import Floats
 from ranklens.engine import Baseline
-from ranklens.engine.levers import (
-    metric_lever,
-    scenario_lever,
-)
+from ranklens.engine.levers import metric_lever, scenario_lever
 from ranklens.engine.traits import traits_of
 from ranklens.results.base import Names
-from ranklens.results.sliders import Sliders, TraitGroups
-
-# Keeps the page under 5 MB.
-_MOST_LOSSES = 60_000
+from ranklens.results.sliders import MOST_VALUES, Sliders, TraitGroups
 
 
 def sliders(baseline: Baseline) -> Sliders | None:
@@ -26,7 +21,7 @@ def sliders(baseline: Baseline) -> Sliders | None:
         losses = by_scenario.terms[:, None]
     else:
         return None
-    shown = baseline.order[: _MOST_LOSSES // losses.value[..., 0].size]
+    shown = baseline.order[: MOST_VALUES // losses.value[..., 0].size]
     if len(shown) < 2:
         return None
     losses = losses[..., shown]
@@ -42,7 +37,12 @@ def sliders(baseline: Baseline) -> Sliders | None:
             for trait in traits_of(baseline)
         ),
         losses=losses.value.tolist(),
-        sizes=None if plain else np.vectorize(lambda x: float(f"{x:.2g}"))(losses.size).tolist(),
+        sizes=None if plain else _roughly(losses.size).tolist(),
         sign=baseline.pipeline.score_sign,
         in_logs=baseline.pipeline.pool.in_logs,
     )
+
+
+def _roughly(sizes: Floats) -> Floats:
+    """Two digits of a size are enough to decide ties, and keep the page small."""
+    return np.asarray(np.vectorize(lambda size: float(f"{size:.2g}"))(sizes))

@@ -7,6 +7,7 @@ import polars as pl
 
 from ranklens import phrases
 from ranklens.report import views
+from ranklens.report.page.grids import grid
 from ranklens.report.views import View
 from ranklens.results import (
     AuditRecord,
@@ -20,6 +21,7 @@ from ranklens.results import (
 from ranklens.wording.weights import describe_level
 
 Named = Iterator[tuple[str, View]]
+_MOST_METHODS, _MOST_ROWS = 200, 30
 _CAN_WIN = {True: "yes", False: "no", None: "not found"}
 
 
@@ -27,27 +29,39 @@ def _or_dash(show: Callable[[Any], str], value: Any) -> str:
     return "–" if value is None else show(value)
 
 
+def _rows(table: pl.DataFrame, most: int | None, columns: str) -> Iterator[tuple[Any, ...]]:
+    return table.select(columns.split()).slice(0, most).iter_rows()
+
+
 def _p(value: float) -> str:
     return "<0.001" if value < 0.001 else f"{value:.3f}"
 
 
-def detail_views(result: RankingRecord, most: int) -> dict[str, View]:
-    """Those that have rows, by name."""
-    found = dict(_metrics(result))
+def tables(result: RankingRecord) -> dict[str, list[View]]:
+    """Those that have rows, by name. A wide one comes in blocks of columns."""
+    found = {"ranking": views.ranking_view(result, _MOST_METHODS), **dict(_metrics(result))}
     if isinstance(result, AuditRecord):
         found["manifest"] = View((), views.manifest_rows(result), (0, 1))
         builders: dict[str, Callable[[Any, int], Named]] = {
             "weights": _weights,
             "influence": _influence,
             "choices": _choices,
-            "failures": _failures,
+            "failures": _policies,
             "significance": _pairs,
         }
         for section, build in builders.items():
             if part := getattr(result, section):
-                found |= build(part, most)
+                found |= build(part, _MOST_ROWS)
         found |= _anchors(result)
-    return {name: view for name, view in found.items() if view.rows}
+    found |= _failed_cells(result, _MOST_ROWS)
+    blocks = {name: [view] for name, view in found.items() if view.rows}
+    return blocks | {"scenarios": _scenarios(result)}
+
+
+def _scenarios(result: RankingRecord) -> list[View]:
+    view = views.scenario_view(result, 200, 10)
+    scenarios, cells = [row[0] for row in view.rows], [row[1:] for row in view.rows]
+    return grid((view.header[0], scenarios), ("Method", view.header[1:]), cells, view.note)
 
 
 def _metrics(result: RankingRecord) -> Named:
@@ -94,7 +108,7 @@ def _weights(weights: Weights, most: int) -> Named:
         )
         nearest = [
             (label, *reversed(phrases.percents_apart(weight, now)), rival)
-            for label, weight, rival, now in tipping.head(most).iter_rows()
+            for label, weight, rival, now in _rows(tipping, most, "label weight rival now")
         ]
         note = views.showing(len(nearest), len(tipping), "tipping weights", "the nearest")
         yield (
@@ -108,7 +122,9 @@ def _weights(weights: Weights, most: int) -> Named:
                 views.span(best, worst),
                 "exact" if proven else "outer bound",
             )
-            for method, can_win, best, worst, proven in flips.attainable.head(most).iter_rows()
+            for method, can_win, best, worst, proven in _rows(
+                flips.attainable, most, "method can_win best_rank worst_rank proven"
+            )
         ]
         yield f"{noun}_attainable", View(("Method", "Can win", "Ranks", "Kind"), ranges, (0, 1, 3))
 
@@ -117,19 +133,21 @@ def _anchors(audit: AuditRecord) -> Named:
     rows = [
         (f"{metric}, {side}", phrases.number(now), _or_dash(phrases.number, value), rival or "–")
         for metric, side, value, rival, now in (
-            audit.scaling.anchors.iter_rows() if audit.scaling else ()
+            _rows(audit.scaling.anchors, None, "metric side value rival now")
+            if audit.scaling
+            else ()
         )
     ]
     yield "anchors", View(("Anchor", "Declared", "Flips at", "To"), rows, (0, 3))
 
 
 def _influence(influence: Influence, most: int) -> Named:
-    shares = influence.shares.drop_nulls().sort(
+    shares = influence.shares.drop_nulls(["weight", "share"]).sort(
         pl.col("share").abs(), descending=True, maintain_order=True
     )
     rows = [
         (f"{axis} {label}", phrases.percent(weight), phrases.percent(share))
-        for axis, label, weight, share, _ in shares.head(most).iter_rows()
+        for axis, label, weight, share in _rows(shares, most, "axis label weight share")
     ]
     note = "A negative share favours the runner-up. " + views.showing(
         len(rows), len(shares), "shares", "the largest"
@@ -138,7 +156,7 @@ def _influence(influence: Influence, most: int) -> Named:
     flipping = influence.without.filter("flips")
     removals = [
         (f"{a} {label}", phrases.listing(names))
-        for a, label, names, _ in flipping.head(most).iter_rows()
+        for a, label, names in _rows(flipping, most, "axis label winners")
     ]
     note = views.showing(len(removals), len(flipping), "removals", "the first")
     yield "removals", View(("Without", "First"), removals, (0, 1), note)
@@ -154,7 +172,9 @@ def _choices(choices: Choices, most: int) -> Named:
             views.span(best, worst),
             "no recipe" if changes is None else ", ".join(changes) or "the declared recipe",
         )
-        for method, best, worst, _, changes in notable.head(most).iter_rows()
+        for method, best, worst, changes in _rows(
+            notable, most, "method best_rank worst_rank changes"
+        )
     ]
     note = views.showing(len(rows), len(choices.methods), "methods", "the most notable")
     yield (
@@ -163,17 +183,36 @@ def _choices(choices: Choices, most: int) -> Named:
     )
 
 
-def _failures(failures: Failures, most: int) -> Named:
-    counts = failures.counts.sort("failed", descending=True, maintain_order=True)
-    rows = [
-        (method, scenario, f"{failed:,}", "yes" if empty else "")
-        for method, scenario, failed, empty in counts.head(most).iter_rows()
-    ]
-    note = views.showing(len(rows), len(counts), "cells", "the worst")
-    yield (
-        "failure_counts",
-        View(("Method", "Scenario", "Failed runs", "Wholly"), rows, (0, 1, 3), note),
+def _failed_cells(result: RankingRecord, most: int) -> Named:
+    """A method's metrics that lost the same runs in a scenario share a row."""
+    failed, runs = pl.col("failed"), pl.col("failed") + pl.col("n")
+    groups = (
+        result.cells.filter(failed > 0)
+        .group_by("method", "scenario", "failed", runs=runs, maintain_order=True)
+        .agg("metric")
+        .join(result.ranking.select("method", "rank"), "method", maintain_order="left")
     )
+    lost = failed / pl.col("runs") * pl.col("metric").list.len()
+    worst_first = groups.sort(-lost, "rank", maintain_order=True)
+    rows = [
+        (
+            row["method"],
+            row["scenario"],
+            "all"
+            if len(row["metric"]) == result.shape.metrics > 1
+            else phrases.listing(row["metric"]),
+            f"{row['failed']:,} of {row['runs']:,}",
+        )
+        for row in worst_first.head(most).iter_rows(named=True)
+    ]
+    note = "Those that lost most come first. " + views.showing(
+        len(rows), len(groups), "rows", "the worst"
+    )
+    header = ("Method", "Scenario", "Metrics", "Failed runs")
+    yield "failure_counts", View(header, rows, (0, 1, 2), note)
+
+
+def _policies(failures: Failures, most: int) -> Named:
     by_policy = {
         str(policy): dict(part.select("method", "rank").iter_rows())
         for (policy,), part in failures.policies.group_by("policy", maintain_order=True)
@@ -195,7 +234,9 @@ def _pairs(tests: Significance, _: int) -> Named:
     shown = tests.pairs.filter(pl.col("a").is_in(leaders), pl.col("b").is_in(leaders))
     rows = [
         (a, b, f"{wins}–{ties}–{losses}", _p(holm) + (" *" if significant else ""))
-        for a, b, wins, ties, losses, _, holm, significant in shown.iter_rows()
+        for a, b, wins, ties, losses, holm, significant in _rows(
+            shown, None, "a b wins ties losses p_holm significant"
+        )
     ]
     margin = f" Differences up to {tests.equivalence:g} count as ties." if tests.equivalence else ""
     note = (

@@ -1,0 +1,99 @@
+"""Fill the templates, and put the styles, the script and its data inside the page."""
+
+import base64
+import gzip
+import json
+import re
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from ranklens import phrases
+from ranklens.report import views
+from ranklens.report.charts import Chart, as_svg, charts_of, method_colours
+from ranklens.report.page import details, explorer, measurements, overview
+from ranklens.report.page.prose import Prose
+from ranklens.report.page.rerun import rerun
+from ranklens.results import AuditRecord, RankingRecord, Result
+
+# In cascading order.
+_STYLES = ("page.css", "overview.css", "explorer.css", "print.css")
+
+
+def as_html(result: RankingRecord) -> str:
+    audit = result if isinstance(result, AuditRecord) else None
+    return (
+        _environment()
+        .get_template("report.html")
+        .render(
+            result=result,
+            audit=audit,
+            verdict=audit.verdict if audit else None,
+            sections=views.sections(result),
+            size=views.size_text(result),
+            section_titles=views.SECTION_TITLES,
+            colours=method_colours(result),
+            prose=Prose.of(result),
+            board=overview.board(result),
+            checks=overview.checks(result),
+            measured=measurements.measurements(result),
+            tables=details.tables(result),
+            figures={name: _figure(chart) for name, chart in charts_of(result).items()},
+            incomplete=views.incomplete_marks(result),
+            rerun=rerun(audit) if audit else None,
+            no_sliders=explorer.why_no_sliders(result),
+            style=Markup("".join(map(_style, _STYLES))),
+            modules=_modules(),
+            data=_packed(explorer.data(result)),
+        )
+    )
+
+
+def as_fragment(result: Result, tables: Mapping[str, views.View]) -> str:
+    """A result's sentences and tables, unstyled, for a notebook."""
+    template = _environment().get_template("fragment.html")
+    return template.render(result=result, tables=tables, colours={}, incomplete={}, prose=Prose(()))
+
+
+@cache
+def _environment() -> Environment:
+    return Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: phrases.printable(value) if type(value) is str else value,
+    )
+
+
+def _figure(chart: Chart) -> dict[str, str]:
+    """The SVG has its natural width where the style sheet can scale from it."""
+    svg = re.sub(r' width="(\d+)"', r' style="--width:\1px"\g<0>', as_svg(chart), count=1)
+    return {"svg": Markup(svg), "caption": chart.caption}
+
+
+def _style(name: str) -> str:
+    return (files(__package__) / "styles" / name).read_text("utf-8")
+
+
+def _modules() -> dict[str, str]:
+    """An import map that holds each module's source, so that the script needs no bundler."""
+    sources = sorted((files(__package__) / "script").iterdir(), key=lambda file: file.name)
+    return {
+        f"page/{file.name}": f"data:text/javascript;base64,{_base64(file.read_bytes())}"
+        for file in sources
+    }
+
+
+def _packed(data: Mapping[str, Any]) -> str:
+    text = json.dumps(data, allow_nan=False, separators=(",", ":"))
+    return _base64(gzip.compress(text.encode(), compresslevel=4, mtime=0))
+
+
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode("ascii")

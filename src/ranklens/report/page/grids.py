@@ -1,0 +1,76 @@
+"""Lay out a grid of values so that every column fits on paper."""
+
+from collections.abc import Sequence
+
+from ranklens.report.views import View
+
+# In characters: a printed line, the widest column of labels, and the padding of a column.
+_LINE, _LABELS, _PADDING = 112, 34, 3
+# A heading up to this long stays on one line.
+_SHORT_HEADING = 12
+
+
+class Remarked(str):
+    """A cell's text, with a remark that stands below it in small print."""
+
+    remark: str
+
+    def __new__(cls, text: str, remark: str) -> "Remarked":
+        cell = super().__new__(cls, text)
+        cell.remark = remark
+        return cell
+
+
+def grid(
+    rows: tuple[str, Sequence[str]],
+    columns: tuple[str, Sequence[str]],
+    cells: Sequence[Sequence[str]],
+    note: str,
+) -> list[View]:
+    """Each axis is a noun and its labels. The grid is turned if it then needs fewer tables."""
+    upright = in_blocks(_view(rows, columns[1], cells, note))
+    turned = in_blocks(_view(columns, rows[1], list(zip(*cells, strict=True)), note))
+    return min(upright, turned, key=len)
+
+
+def _view(
+    rows: tuple[str, Sequence[str]],
+    headings: Sequence[str],
+    cells: Sequence[Sequence[str]],
+    note: str,
+) -> View:
+    noun, labels = rows
+    lines = [[label, *line] for label, line in zip(labels, cells, strict=True)]
+    return View([noun, *headings], lines, note=note)
+
+
+def in_blocks(view: View) -> list[View]:
+    """A wide table as several, each of which repeats the first column. The last has the note."""
+    columns = list(zip(view.header, *view.rows, strict=True))
+    room = _LINE - min(max(map(len, columns[0])), _LABELS)
+    blocks: list[list[int]] = [[0]]
+    used = 0
+    for index, (heading, *cells) in enumerate(columns[1:], 1):
+        width = max(_heading_width(heading), *map(_cell_width, cells)) + _PADDING
+        if used and used + width > room:
+            blocks.append([0])
+            used = 0
+        blocks[-1].append(index)
+        used += width
+    return [
+        View(
+            [view.header[index] for index in block],
+            [[row[index] for index in block] for row in view.rows],
+            note=view.note if block is blocks[-1] else "",
+        )
+        for block in blocks
+    ]
+
+
+def _cell_width(cell: str) -> int:
+    return max(len(cell), len(getattr(cell, "remark", "")))
+
+
+def _heading_width(heading: str) -> int:
+    """A long heading wraps, on to about three lines."""
+    return min(max(min(len(heading), _SHORT_HEADING), len(heading) // 3), _LABELS)

@@ -1,0 +1,144 @@
+"""Each metric's values in their own units and signs, with their errors."""
+
+import math
+from dataclasses import dataclass
+
+import polars as pl
+
+from ranklens import phrases
+from ranklens.report import views
+from ranklens.report.page.grids import Remarked, grid
+from ranklens.report.views import View
+from ranklens.results import MetricUsed, RankingRecord
+
+_MOST_METHODS, _MOST_SCENARIOS, _MOST_METRICS = 20, 60, 40
+# The tables by scenario are shown at once, and printed, if they have no more rows than these.
+_ROWS_SHOWN, _ROWS_PRINTED = 16, 80
+
+# For a method and a scenario or metric, the text of their cell.
+Texts = dict[tuple[str, ...], str]
+
+
+@dataclass(frozen=True)
+class Measurements:
+    # Methods by metrics, over all scenarios.
+    summary: list[View]
+    # For each metric's heading, methods by scenarios.
+    by_scenario: dict[str, list[View]]
+
+    @property
+    def shown(self) -> bool:
+        return self._n_rows <= _ROWS_SHOWN
+
+    @property
+    def printed(self) -> bool:
+        return self._n_rows <= _ROWS_PRINTED
+
+    @property
+    def _n_rows(self) -> int:
+        return sum(len(view.rows) for blocks in self.by_scenario.values() for view in blocks)
+
+
+def direction(metric: MetricUsed) -> str:
+    if isinstance(metric.better, str):
+        return f"{metric.better} is better"
+    return f"best at {metric.better:g}"
+
+
+def cell_text(value: float | None, se: float | None, n: int, failed: int) -> str:
+    """A value to its error's second digit. What was filled in for an empty cell is not shown."""
+    if value is None or (failed and not n):
+        return "failed" if failed else "–"
+    mark = "†" if failed else ""
+    if not se:
+        return phrases.number(value, 5) + mark
+    decimals = 1 - math.floor(math.log10(se))
+    if not -6 <= decimals <= 6 or abs(value) >= 1e9:
+        return f"{phrases.number(value, 5)} ({phrases.number(se, 2)}){mark}"
+    decimals = max(decimals, 0)
+    return f"{value:z,.{decimals}f} ({se:,.{decimals}f}){mark}"
+
+
+def cell_texts(cells: pl.DataFrame) -> list[str]:
+    return [cell_text(*each) for each in cells.select("value", "se", "n", "failed").iter_rows()]
+
+
+def key(cells: pl.DataFrame) -> str:
+    """What the brackets and marks in these cells mean."""
+    parts = []
+    if (cells["se"] > 0).any():
+        parts.append("In brackets is the standard error, for a simulation its Monte Carlo error.")
+    if ((cells["failed"] > 0) & (cells["n"] > 0)).any():
+        parts.append(
+            "† marks a cell with failed runs. Its value may count what was filled in for them."
+        )
+    return " ".join(parts)
+
+
+def measurements(result: RankingRecord) -> Measurements:
+    methods = result.ranking["method"].head(_MOST_METHODS).to_list()
+    cells = result.cells.filter(pl.col("method").is_in(methods))
+    if result.shape.scenarios == 1:
+        return Measurements(_one_scenario(result, methods, cells), {})
+    scenarios = views.hardest_scenarios(result, _MOST_SCENARIOS)
+    shown = cells.filter(pl.col("scenario").is_in(scenarios))
+    cut = views.grid_note(result, len(scenarios), len(methods))
+    by_scenario = {}
+    for metric in result.metrics[:_MOST_METRICS]:
+        own = shown.filter(metric=metric.name)
+        texts = _arranged(_by_place(own, "scenario", cell_texts(own)), methods, scenarios)
+        note = f"{key(own)} {cut}"
+        by_scenario[f"{metric.name} ({direction(metric)})"] = grid(
+            ("Method", methods), ("Scenario", scenarios), texts, note
+        )
+    return Measurements(_over_scenarios(result, methods, cells), by_scenario)
+
+
+def _by_place(cells: pl.DataFrame, axis: str, texts: list[str]) -> Texts:
+    return dict(zip(cells.select("method", axis).iter_rows(), texts, strict=True))
+
+
+def _arranged(texts: Texts, methods: list[str], labels: list[str]) -> list[list[str]]:
+    return [[texts.get((method, label), "–") for label in labels] for method in methods]
+
+
+def _by_metric(result: RankingRecord, methods: list[str], texts: Texts, note: str) -> list[View]:
+    metrics = result.metrics[:_MOST_METRICS]
+    notes = [
+        note,
+        views.showing(len(methods), result.shape.methods, "methods"),
+        views.showing(len(metrics), result.shape.metrics, "metrics", "the first"),
+    ]
+    cells = _arranged(texts, methods, [metric.name for metric in metrics])
+    headings = [Remarked(metric.name, direction(metric)) for metric in metrics]
+    return grid(("Method", methods), ("Metric", headings), cells, " ".join(notes))
+
+
+def _one_scenario(result: RankingRecord, methods: list[str], cells: pl.DataFrame) -> list[View]:
+    return _by_metric(result, methods, _by_place(cells, "metric", cell_texts(cells)), key(cells))
+
+
+def _over_scenarios(result: RankingRecord, methods: list[str], cells: pl.DataFrame) -> list[View]:
+    """A mean can hide errors of opposite signs, so the range stands beside it."""
+    counted = [name for name, weight in result.scenario_weights.items() if weight > 0]
+    measured = pl.col("value").filter((pl.col("n") > 0) | (pl.col("failed") == 0))
+    ranges = (
+        cells.filter(pl.col("scenario").is_in(counted))
+        .group_by("method", "metric")
+        .agg(low=measured.min(), high=measured.max(), failed=pl.col("failed").max() > 0)
+        .join(result.by_metric.select("method", "metric", "value"), ["method", "metric"])
+    )
+    texts = [
+        _mean_and_range(*row) for row in ranges.select("value", "low", "high", "failed").iter_rows()
+    ]
+    note = "The mean under the scenario weights, and below it the lowest and the highest scenario."
+    if ranges["failed"].any():
+        note += " † marks failed runs. The mean may count what was filled in for them."
+    return _by_metric(result, methods, _by_place(ranges, "metric", texts), note)
+
+
+def _mean_and_range(mean: float | None, low: float | None, high: float | None, failed: bool) -> str:
+    if mean is None or low is None or high is None:
+        return "failed" if failed else "–"
+    ends = f"{phrases.number(low, 3)} to {phrases.number(high, 3)}"
+    return Remarked(phrases.number(mean) + ("†" if failed else ""), ends)

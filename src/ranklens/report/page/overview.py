@@ -1,0 +1,74 @@
+"""The first screen: the leaders with their ranges, and the checks."""
+
+from dataclasses import dataclass
+
+from ranklens.report import views
+from ranklens.report.page.ranges import Ranges, main_ranges
+from ranklens.results import AuditRecord, RankingRecord
+
+_LEADERS = 10
+# A check's outcome, or else its status, in words. This is also the order of the list.
+_CHECK_WORDS = {
+    "reversed": "Reversed",
+    "fails": "Fails",
+    "inconclusive": "Inconclusive",
+    "untested": "Not tested",
+    "holds": "Holds",
+    "not_applicable": "Does not apply",
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    method: str
+    rank: float
+    score: str
+
+
+@dataclass(frozen=True)
+class Board:
+    rows: list[Row]
+    ranges: dict[str, Ranges]
+    # The worst rank that the bars reach.
+    last_rank: float
+    note: str
+
+    def position(self, rank: float) -> str:
+        """How far along its bar a rank lies."""
+        return f"{(rank - 1) / (self.last_rank - 1):.1%}"
+
+
+@dataclass(frozen=True)
+class Check:
+    title: str
+    # The class that colours it, and the same in words.
+    kind: str
+    word: str
+    text: str
+
+
+def board(result: RankingRecord) -> Board:
+    top, ranges = result.ranking.head(_LEADERS), main_ranges(result)
+    scores = views.numbers(top["score"].to_list())
+    rows = [Row(*each) for each in zip(top["method"], top["rank"], scores, strict=True)]
+    worst = [each.ends.get(row.method, (1, 1))[1] for each in ranges.values() for row in rows]
+    notes = [
+        f"{result.better.title()} scores are better.",
+        views.showing(len(rows), result.shape.methods, "methods"),
+    ]
+    if any(row.method in views.incomplete_marks(result) for row in rows):
+        notes.append("A tag marks a method that lacks some results or runs.")
+    return Board(rows, ranges, max(2, *top["rank"], *worst), " ".join(notes))
+
+
+def checks(result: RankingRecord) -> list[Check]:
+    """Those that fail come first, and those that do not apply last."""
+    if not isinstance(result, AuditRecord) or not result.verdict:
+        return []
+    found = []
+    for row in result.verdict.checks.iter_rows(named=True):
+        kind = row["outcome"] or row["status"]
+        title = views.CHECK_TITLES.get(row["id"], row["id"])
+        optional = " (Not required.)" if row["status"] == "fails" and not row["required"] else ""
+        found.append(Check(title, kind, _CHECK_WORDS[kind], row["text"] + optional))
+    return sorted(found, key=lambda check: list(_CHECK_WORDS).index(check.kind))

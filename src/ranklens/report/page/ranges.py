@@ -1,0 +1,66 @@
+"""The ranges of ranks that an audit gives each method, whichever of them it has."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import polars as pl
+
+from ranklens import phrases
+from ranklens.report import views
+from ranklens.results import AuditRecord, RankingRecord
+
+_FEW_METHODS = 10
+
+
+@dataclass(frozen=True)
+class Ranges:
+    title: str
+    meaning: str
+    # Each method's best and worst rank. Some ranges cover only the leaders.
+    ends: dict[str, tuple[float, float]]
+
+    def text(self, method: str) -> str:
+        return views.span(*self.ends[method]) if method in self.ends else "–"
+
+
+def _ends(table: pl.DataFrame, best: str, worst: str) -> dict[str, tuple[float, float]]:
+    rows = table.select("method", best, worst).drop_nulls().iter_rows()
+    return {method: (low, high) for method, low, high in rows}
+
+
+def main_ranges(result: RankingRecord) -> dict[str, Ranges]:
+    """Those of the main table: under the plan's own kind of noise, and under other analyses."""
+    found = all_ranges(result)
+    # Sets that must hold for all methods at once say little when there are many.
+    forms = ("own", "sets") if result.shape.methods > _FEW_METHODS else ("sets",)
+    kinds = {
+        "noise": [f"{form}_{over}" for over in views.rank_sets(result) for form in forms],
+        "changes": ["recipes"],
+    }
+    preferred = {kind: [name for name in names if name in found] for kind, names in kinds.items()}
+    return {kind: found[names[0]] for kind, names in preferred.items() if names}
+
+
+def all_ranges(result: RankingRecord) -> dict[str, Ranges]:
+    return {name: ranges for name, ranges in _ranges(result) if ranges.ends}
+
+
+def _ranges(result: RankingRecord) -> Iterator[tuple[str, Ranges]]:
+    if not isinstance(result, AuditRecord):
+        return
+    for over, sets in views.rank_sets(result).items():
+        surely = f"with {phrases.percent(sets.level)} confidence, given the noise between {over}"
+        own, together = (_ends(each, "low", "high") for each in (sets.own_ranks, sets.rank_sets))
+        meaning = f"Each range holds its own method's true rank {surely}."
+        yield f"own_{over}", Ranges(f"Own range ({over})", meaning, own)
+        meaning = f"The sets hold all true ranks together {surely}."
+        yield f"sets_{over}", Ranges(f"Rank set ({over})", meaning, together)
+    if result.choices:
+        tried = phrases.count(result.choices.n_recipes, "recipe")
+        ends = _ends(result.choices.methods, "best_rank", "worst_rank")
+        yield "recipes", Ranges("All recipes", f"The best and worst rank in {tried}.", ends)
+    for noun in ("scenario", "metric"):
+        if flips := getattr(result.weights, noun, None):
+            meaning = f"No {noun} weights give a rank outside this range."
+            ends = _ends(flips.attainable, "best_rank", "worst_rank")
+            yield f"{noun}_weights", Ranges(f"Any {noun} weights", meaning, ends)

@@ -1,0 +1,31 @@
+// The panel of the chosen method or pair.
+import { data } from "page/data.js";
+import { button, byId, element, fill, methodName, note } from "page/dom.js";
+import { count } from "page/format.js";
+import { methodFacts, methodResults } from "page/method.js";
+import { comparison } from "page/pair.js";
+import { change } from "page/state.js";
+
+export function setUpChosen() {
+  byId("to-chosen").addEventListener("click", () => byId("chosen").scrollIntoView());
+}
+
+export function drawChosen(view) {
+  const panel = byId("chosen");
+  const [first, second] = view.chosen;
+  panel.hidden = view.chosen.length === 0;
+  // The panel may be out of view, below the table, so the status line leads to it.
+  byId("to-chosen").hidden = panel.hidden;
+  fill(byId("to-chosen"), second === undefined ? "See its results" : "Compare");
+  if (panel.hidden) return;
+
+  const names = view.chosen.map((method, index) => [index > 0 && " against ", methodName(method)]);
+  const close = button("Close", () => change({ method: [] }));
+  const held = data.results.scores.length;
+  let results = note(`The page holds each scenario's results for the ${count(held)} leaders only.`);
+  if (view.chosen.every((method) => method < held)) {
+    results = second === undefined ? methodResults(first) : comparison(view.chosen, view);
+  }
+  const head = element("header", {}, element("h3", {}, names), close);
+  fill(panel, head, methodFacts(view), results);
+}

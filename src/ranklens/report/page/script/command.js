@@ -1,0 +1,75 @@
+// The command that reproduces the ranking on show, and the plan that it reads.
+import { data } from "page/data.js";
+import { button, byId, element, fill, note } from "page/dom.js";
+
+const quoted = (word) =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+// A JSON string is also a string of TOML and of Python, once this one character is escaped.
+const literal = (text) => JSON.stringify(text).replaceAll("\x7f", "\\u007f");
+
+/** The choices to state: those that could otherwise be asked about, and the changed one. */
+function choicesOf({ changed, recipe }) {
+  return { ...(changed && data.rerun.stated), ...(recipe && { [recipe.choice]: recipe.option }) };
+}
+
+function entries(axis, view, separator) {
+  const { labels } = data.axes[axis];
+  return labels.map((name, index) => `${literal(name)}${separator}${view.weights[axis][index]}`);
+}
+
+/** The audit's plan, with a set for each axis whose weights the reader has changed. */
+function planOf(view) {
+  const added = view.moved.map((axis) =>
+    [`[${axis}_weights.${data.rerun.name}.values]`, ...entries(axis, view, " = "), ""].join("\n"),
+  );
+  return [data.rerun.plan, ...added].join("\n");
+}
+
+function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/toml" }));
+  element("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+function flag([name, value]) {
+  // A value that begins with a dash would be read as another flag.
+  return `--${name.replaceAll("_", "-")}${value.startsWith("-") ? "=" : " "}${quoted(value)}`;
+}
+
+function asCommand(view) {
+  const file = view.moved.length > 0 ? `${data.rerun.name}.toml` : data.rerun.file;
+  const sets = view.moved.map((axis) => [`${axis}_weights`, data.rerun.name]);
+  const flags = [...Object.entries(choicesOf(view)), ...sets].map(flag);
+  return {
+    text: [...data.rerun.before, ["ranklens rank", file, ...flags].join(" ")].join("\n"),
+    advice: `Run it in the folder where you save ${file}. That reads ${data.rerun.reads}, starting from the same folder. For a whole audit, write audit in place of rank.`,
+    save: button(`Download ${file}`, () => download(file, planOf(view))),
+  };
+}
+
+/** For an audit that has no plan to run, such as one of a data frame. */
+function asKeywords(view) {
+  const choices = Object.entries(choicesOf(view)).map(
+    ([name, option]) => `${name}=${literal(option)}`,
+  );
+  const weights = view.moved.map(
+    (axis) => `${axis}_weights={${entries(axis, view, ": ").join(", ")}}`,
+  );
+  return {
+    text: [...choices, ...weights].join(",\n"),
+    advice:
+      "This audit holds no plan that names its files. In Python, rank its data with its settings and these keywords.",
+  };
+}
+
+export function drawCommand(view) {
+  const panel = byId("rerun");
+  panel.hidden = !data.rerun || !view.weighted || !(data.rerun.reads || view.changed);
+  if (panel.hidden) return;
+  const { text, advice, save } = data.rerun.reads ? asCommand(view) : asKeywords(view);
+  const copy = element("button", { type: "button" }, "Copy");
+  copy.dataset.copy = "command";
+  const code = element("pre", { id: "command" }, text);
+  fill(panel, element("h3", {}, "Reproduce this ranking"), code, note(advice), save, copy);
+}

@@ -1,0 +1,83 @@
+// The controls that change the ranking: the recipe, the witnesses and the sets of weights.
+import { data } from "page/data.js";
+import { button, byId, element, fill, label, note, printable } from "page/dom.js";
+import { count } from "page/format.js";
+import { levelControl } from "page/level.js";
+import { DECLARED, change, restore } from "page/state.js";
+import { recipeId, winnersOf } from "page/view.js";
+import { leftOut, sets } from "page/weights.js";
+
+const MOST_LEVELS = 40;
+// Sets are open at first while their levels add up to no more than this.
+const OPEN_LEVELS = 9;
+
+// The controls on show, by set.
+const controls = new Map();
+
+function setUpRecipes() {
+  const declaredWinners = String(winnersOf(data.declared));
+  const options = data.recipes.map((recipe) => {
+    const flips = String(winnersOf(recipe)) !== declaredWinners;
+    const text = `${recipe.title}: ${printable(recipe.option)}${flips ? " (changes the winner)" : ""}`;
+    return new Option(text, recipeId(recipe));
+  });
+  fill(byId("recipe"), new Option("As declared", ""), options);
+  byId("recipe").addEventListener("change", ({ target }) => change({ recipe: target.value }));
+  byId("recipe").parentElement.hidden = options.length === 0;
+}
+
+function witnessButton([axis, { witness }]) {
+  if (!witness) return null;
+  const text = [`Apply the ${axis} weights at which `, label(witness.rival), " draws level"];
+  return button(text, () => change({ ...DECLARED, witness: axis }));
+}
+
+function setControls(set, open) {
+  const list = element("div");
+  function show(search) {
+    const found = set.levels.filter(({ name }) =>
+      name.toLowerCase().includes(search.toLowerCase()),
+    );
+    controls.set(
+      set,
+      found.slice(0, MOST_LEVELS).map((level) => levelControl(set, level)),
+    );
+    const cut =
+      found.length > MOST_LEVELS &&
+      note(`${MOST_LEVELS} of ${count(found.length)}. Search for others.`);
+    fill(
+      list,
+      controls.get(set).map((control) => control.row),
+      cut,
+    );
+  }
+  function oninput({ target }) {
+    show(target.value);
+    restore();
+  }
+  show("");
+  const search = element("input", { type: "search", placeholder: "Find", oninput });
+  search.ariaLabel = `Find in ${set.title}`;
+  const title = element("summary", {}, label(set.title));
+  return element("details", { open }, title, set.levels.length > 15 && search, list);
+}
+
+export function setUpControls() {
+  setUpRecipes();
+  fill(byId("witnesses"), Object.entries(data.axes).map(witnessButton));
+  let levelsSoFar = 0;
+  const boxes = sets.map((set, index) => {
+    levelsSoFar += set.levels.length;
+    return setControls(set, index === 0 || levelsSoFar <= OPEN_LEVELS);
+  });
+  fill(byId("sliders"), boxes);
+  byId("changes").hidden = sets.length === 0 && data.recipes.length === 0;
+}
+
+export function drawControls(view) {
+  byId("recipe").value = view.recipe ? recipeId(view.recipe) : "";
+  for (const [set, shown] of controls) {
+    const out = leftOut(view.state, set.axis);
+    for (const control of shown) control.draw(view, out);
+  }
+}

@@ -1,0 +1,19 @@
+// The audit's data, as explorer.py writes it. A method is its index in the declared ranking.
+//
+//   methods, colours, scenarios, metrics   the labels
+//   incomplete by method, what it has if it lacks results
+//   spelt      pairs of a label that has control characters and the text to show for it
+//   declared   {better, scores, ranks} by method. Each of `recipes` has the same, and its change
+//   facts      ranges of ranks: {title, meaning, listed, ends by method}
+//   results    scores and ranks by method and scenario, and the cells' texts by metric too.
+//              On a very large table, only the leaders have them
+//   axes       for "scenario" and "metric": the labels, their declared weights, the witness, and
+//              the `sets` of levels that can be moved. Each label has a group in each set
+//   terms      losses by scenario, metric and method, if the score is their weighted sum
+//   rerun      what the command needs: see rerun.py
+
+const packed = atob(document.getElementById("data").textContent);
+const bytes = new Uint8Array(packed.length).map((_, index) => packed.charCodeAt(index));
+const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+
+export const data = await new Response(unpacked).json();

@@ -1,0 +1,49 @@
+// Building elements. Labels reach the page only as text nodes.
+import { data } from "page/data.js";
+
+const spelt = new Map(data.spelt);
+
+export const byId = (id) => document.getElementById(id);
+
+/** An element. Children that are null or false are skipped, and `key` keeps the focus on it. */
+export function element(tag, { key, ...properties } = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  if (key) made.dataset.key = key;
+  fill(made, ...children);
+  return made;
+}
+
+export function fill(parent, ...children) {
+  parent.replaceChildren(...children.flat(Infinity).filter((each) => each || each === 0));
+}
+
+/** Redraw, and give the focus back to the control that replaces the one that had it. */
+export function keepingFocus(redraw) {
+  const key = document.activeElement?.dataset.key;
+  redraw();
+  if (key)
+    document.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}
+
+export const printable = (text) => spelt.get(text) ?? text;
+
+/** A user's label, isolated so that right-to-left text keeps its place. */
+export const label = (text) => element("bdi", {}, printable(text));
+
+export function methodName(method) {
+  const name = element("span", { className: "method" }, label(data.methods[method]));
+  name.style.setProperty("--colour", data.colours[method]);
+  return name;
+}
+
+/** Some methods as "A, B, C and 12 more". */
+export function listing(methods, most = 4) {
+  const names = methods.slice(0, most).map((method) => label(data.methods[method]));
+  const rest = methods.length - names.length;
+  return [names.map((name, index) => [index > 0 && ", ", name]), rest > 0 && ` and ${rest} more`];
+}
+
+export const note = (...children) => element("p", { className: "note" }, children);
+
+export const button = (text, onclick, properties = {}) =>
+  element("button", { type: "button", onclick, ...properties }, text);

@@ -1,0 +1,37 @@
+// Numbers as the page shows them.
+
+export const MISSING = "–";
+
+const inEnglish = (options) => new Intl.NumberFormat("en", options).format;
+
+export const count = inEnglish({});
+
+export const rank = (value) => (value === null ? MISSING : String(value));
+
+export function span(ends) {
+  if (!ends) return MISSING;
+  return ends[0] === ends[1] ? rank(ends[0]) : ends.join("–");
+}
+
+export function number(value, digits = 4) {
+  if (value === null) return MISSING;
+  const everyday = Math.abs(value) >= 10 ** digits && Math.abs(value) < 1e9;
+  return everyday ? count(Math.round(value)) : value.toPrecision(digits);
+}
+
+/** A column of numbers, with the digits that it takes for different ones to look different. */
+export function column(values) {
+  const distinct = (digits) => new Set(values.map((value) => value?.toPrecision(digits))).size;
+  let digits = 4;
+  while (distinct(digits) < distinct(12)) digits += 1;
+  return values.map((value) => number(value, digits));
+}
+
+/** A share as a number of percent, which rounds neither to 0 nor to 100 unless it is so. */
+export function percentage(share) {
+  const nearestEnd = 100 * Math.min(share, 1 - share);
+  if (nearestEnd < 1e-10) return Math.round(100 * share);
+  return Number((100 * share).toFixed(Math.max(2, 1 - Math.floor(Math.log10(nearestEnd)))));
+}
+
+export const percent = (share) => `${percentage(share)}%`;

@@ -1,0 +1,68 @@
+// The control of one level: a box to include it, its weight to type, and a slider.
+import { data } from "page/data.js";
+import { element, label, printable } from "page/dom.js";
+import { percentage } from "page/format.js";
+import { change, preview, restore, state } from "page/state.js";
+import { shareOf, withShare } from "page/weights.js";
+
+const setting = (level, share) => ({ weight: withShare(state.weight, level, share) });
+
+function includeBox(level) {
+  const box = element("input", { type: "checkbox" });
+  box.addEventListener("change", () => {
+    const others = state.without.filter((id) => id !== level.id);
+    change({ without: box.checked ? others : [...others, level.id] });
+  });
+  return box;
+}
+
+function typedWeight(level, name) {
+  const field = element("input", { type: "number", min: 0, max: 100, step: "any", required: true });
+  field.ariaLabel = `${name}, in percent`;
+  field.addEventListener("change", () => {
+    if (field.reportValidity()) change(setting(level, field.valueAsNumber / 100));
+  });
+  return field;
+}
+
+function slider(level, name) {
+  const range = element("input", { type: "range", min: 0, max: 1, step: "any", ariaLabel: name });
+  // A touch moves the thumb at once. If the browser then takes it for a scroll, that is undone.
+  let scrolling = false;
+  range.addEventListener("pointerdown", () => (scrolling = false));
+  range.addEventListener("keydown", () => (scrolling = false));
+  range.addEventListener("pointercancel", () => {
+    scrolling = true;
+    restore();
+  });
+  const move = (apply) => () =>
+    scrolling ? restore() : apply(setting(level, range.valueAsNumber));
+  range.addEventListener("input", move(preview));
+  range.addEventListener("change", move(change));
+  return range;
+}
+
+export function levelControl(set, level) {
+  const name = `${set.title}: ${printable(level.name)}`;
+  const box = includeBox(level);
+  const field = typedWeight(level, name);
+  const range = data.axes[level.axis].summed ? slider(level, name) : null;
+  box.ariaLabel = `Include ${name}`;
+
+  /** `out` has the indices that are left out, by this level or by any other. */
+  function draw(view, out) {
+    const gone = level.members.every((index) => out.has(index));
+    const share = view.weights[level.axis] ? shareOf(level, view.weights) : 0;
+    // A recipe that has weights of its own for this axis does not use the declared ones.
+    const replaced = view.recipe?.choice === `${level.axis}_weights`;
+    box.checked = !gone;
+    box.disabled = replaced || (gone && !view.state.without.includes(level.id));
+    field.value = replaced ? "" : percentage(share);
+    field.disabled = replaced || gone;
+    if (range) Object.assign(range, { value: share, disabled: field.disabled });
+  }
+
+  const title = element("label", { className: "choice" }, box, label(level.name));
+  const typed = element("span", {}, field, "%");
+  return { row: element("div", { className: "level" }, title, typed, range), draw };
+}

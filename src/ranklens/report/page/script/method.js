@@ -1,0 +1,47 @@
+// What the audit found for a method: its ranges, its standing and its measurements.
+import { data } from "page/data.js";
+import { element, label, methodName, note } from "page/dom.js";
+import * as format from "page/format.js";
+import { each, pagedTable, table } from "page/table.js";
+
+/** One row for each fact, and one column for each chosen method. */
+export function methodFacts(view) {
+  const place =
+    ({ ranks, scores }) =>
+    (method) =>
+      `${format.rank(ranks[method])} (${format.number(scores[method], 6)})`;
+  const facts = [
+    view.changed && view.ranking && { title: "Rank (score) now", text: place(view.ranking) },
+    { title: "Declared rank (score)", text: place(data.declared) },
+    ...data.facts
+      .filter(({ ends }) => view.chosen.some((method) => ends[method]))
+      .map((fact) => ({ ...fact, text: (method) => format.span(fact.ends[method]) })),
+  ].filter(Boolean);
+  const describe = ({ title, meaning }) => [title, meaning && element("small", {}, meaning)];
+  const columns = [
+    { title: "", className: "text", cells: each(describe) },
+    ...view.chosen.map((method) => ({
+      title: methodName(method),
+      cells: each((fact) => fact.text(method)),
+    })),
+  ];
+  return element("div", { className: "facts" }, table(columns, facts));
+}
+
+export function methodResults(method) {
+  const { scores, ranks, cells, key } = data.results;
+  const columns = [
+    { title: "Scenario", className: "text", cells: each((s) => label(data.scenarios[s])) },
+    { title: "Rank", cells: each((s) => format.rank(ranks[method][s])) },
+    { title: "Score", cells: each((s) => format.number(scores[method][s])) },
+    ...data.metrics.map(({ name, direction }, k) => ({
+      title: [label(name), element("small", {}, direction)],
+      cells: each((s) => cells[method][s][k]),
+    })),
+  ];
+  return [
+    element("h4", {}, "Results in each scenario, as declared"),
+    pagedTable("results", columns, [...data.scenarios.keys()]),
+    note(key, " Choose a second method to compare the two."),
+  ];
+}

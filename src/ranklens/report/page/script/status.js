@@ -1,0 +1,31 @@
+// The line that says who is first now.
+import { data } from "page/data.js";
+import { byId, fill, label, listing } from "page/dom.js";
+import { DECLARED, change } from "page/state.js";
+import { unknownIn, winnersOf } from "page/view.js";
+
+const declaredWinners = String(winnersOf(data.declared));
+
+function whyNoRanking(view) {
+  if (!view.weighted) return "Nothing that has weight is left. Include something again.";
+  const what = view.recipe ? "another recipe under other weights" : "these weights";
+  return `The page holds no result for ${what}. The command below gives it.`;
+}
+
+export function setUpStatus() {
+  byId("reset").addEventListener("click", () => change(DECLARED));
+  byId("reset").hidden = !data.rerun;
+}
+
+export function drawStatus(view) {
+  const winners = view.ranking && winnersOf(view.ranking);
+  const line = byId("live-winner");
+  if (winners) fill(line, winners.length > 1 ? "Tied for first: " : "First: ", listing(winners));
+  else fill(line, whyNoRanking(view));
+  line.classList.toggle("changed", String(winners) !== declaredWinners);
+  byId("reset").disabled = !view.changed;
+
+  const unknown = unknownIn(view.state).map((text, index) => [index > 0 && ", ", label(text)]);
+  fill(byId("unknown"), "The address has settings that this audit lacks. Ignored: ", unknown);
+  byId("unknown").hidden = unknown.length === 0;
+}

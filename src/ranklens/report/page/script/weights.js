@@ -1,0 +1,88 @@
+// The weights that a state stands for.
+import { data } from "page/data.js";
+
+export const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+function levelsOf(axis, set) {
+  const levels = set.levels.map((name) => ({ id: `${set.name}:${name}`, name, axis, members: [] }));
+  set.groups.forEach((group, index) => levels[group]?.members.push(index));
+  return levels;
+}
+
+/** A level is one scenario or metric, or several that move together. A set's levels cover all. */
+export const sets = Object.entries(data.axes).flatMap(([axis, { sets: stored }]) =>
+  stored.map((set) => ({ ...set, axis, levels: levelsOf(axis, set) })),
+);
+export const levels = new Map(sets.flatMap((set) => set.levels).map((level) => [level.id, level]));
+
+export const shareOf = (level, weights) =>
+  sum(level.members.map((index) => weights[level.axis][index]));
+
+/** A setting of the state as its level and share, or null if it is not one of this page. */
+export function parseSetting(text) {
+  const [, digits, id] = text.match(/^([^@]+)@(.*)$/s) ?? [];
+  const share = Number(digits);
+  return levels.has(id) && share >= 0 && share <= 1 ? { level: levels.get(id), share } : null;
+}
+
+/** Moving the same level again replaces its setting, so going there and back changes nothing. */
+export function withShare(settings, level, share) {
+  const again = settings.length > 0 && parseSetting(settings.at(-1))?.level === level;
+  return [...(again ? settings.slice(0, -1) : settings), `${share}@${level.id}`];
+}
+
+/** The indices of an axis that the state leaves out. */
+export function leftOut(state, axis) {
+  const excluded = state.without
+    .map((id) => levels.get(id))
+    .filter((level) => level?.axis === axis);
+  return new Set(excluded.flatMap((level) => level.members));
+}
+
+/** The shares of the chosen entries, from the latest weights in which they have any. */
+function proportions(earlier, isChosen) {
+  for (const weights of earlier.toReversed()) {
+    const kept = weights.map((weight, index) => (isChosen(index) ? weight : 0));
+    const total = sum(kept);
+    if (total > 0) return kept.map((weight) => weight / total);
+  }
+  return null;
+}
+
+/** The weights of one axis, or null if the state leaves nothing with any weight. */
+function weightsOf(state, axis, start) {
+  const out = leftOut(state, axis);
+  const counts = (index) => !out.has(index);
+  const kept = out.size > 0 ? proportions([start], counts) : start;
+  if (!kept) return null;
+  // Entries that never had any weight share equally, if they are in play.
+  const equal = data.axes[axis].sets.at(-1).groups.map((group) => Number(group !== null));
+  const steps = [equal, kept];
+  for (const { level, share } of settingsOf(state, axis)) {
+    const members = new Set(level.members);
+    const inside = proportions(steps, (index) => counts(index) && members.has(index));
+    const outside = proportions(steps, (index) => counts(index) && !members.has(index));
+    if (inside && outside) {
+      steps.push(inside.map((part, index) => share * part + (1 - share) * outside[index]));
+    }
+  }
+  return steps.at(-1);
+}
+
+const settingsOf = (state, axis) =>
+  state.weight.map(parseSetting).filter((setting) => setting?.level.axis === axis);
+
+/** Each axis's weights, and the axes on which they are not simply those of the recipe. */
+export function weigh(state, recipe) {
+  const weights = {};
+  const moved = [];
+  for (const [axis, stored] of Object.entries(data.axes)) {
+    const witness = state.witness === axis && stored.witness;
+    const changed = witness || leftOut(state, axis).size > 0 || settingsOf(state, axis).length > 0;
+    // A recipe that has its own weights for an axis overrides the reader's.
+    const applies = changed && recipe?.choice !== `${axis}_weights`;
+    weights[axis] = applies ? weightsOf(state, axis, (witness || stored).weights) : stored.weights;
+    if (applies) moved.push(axis);
+  }
+  return { weights, moved };
+}

@@ -1,0 +1,110 @@
+"""What the page says before its script runs."""
+
+import re
+from html import unescape
+
+import pytest
+
+import ranklens as rl
+from ranklens.report import page, views
+from ranklens.report.charts import charts_of
+from ranklens.report.page import details, measurements
+
+from helpers import NAN, bench, sample
+
+pytestmark = pytest.mark.usefixtures("without_charts")
+
+
+def words_of(result):
+    html = page.as_html(result)
+    body = html[html.index("<main>") : html.index("</main>")]
+    return " ".join(unescape(re.sub("<[^>]*>", "", body)).split())
+
+
+def test_every_sentence_and_finding_is_on_the_page(messy):
+    few = {"combine": ["topsis"], "metric_weights": [], "scale": []}
+    anchors = {"m1": (1, 2), "m2": (1, 2)}
+    data = bench(messy.values, anchors=anchors, traits={"n": [1, 1, 2, 2, 2]})
+    audit = rl.audit(data, missing="worst", alternatives=few, resamples=20)
+    said = [text for part in views.sections(audit).values() for text in part.statements]
+    said += [audit.verdict.text, *audit.verdict.checks["text"], *audit.statements]
+    said += [finding.message for finding in audit.findings]
+    shown = words_of(audit)
+    assert [text for text in said if text not in shown] == []
+
+
+@pytest.mark.slow
+def test_every_chart_is_on_the_page_once(audit, monkeypatch):
+    monkeypatch.setattr(page.document, "charts_of", charts_of)
+    monkeypatch.setattr(page.document, "as_svg", lambda chart: "<svg></svg>")
+    assert sorted(re.findall('id="figure-(.*?)"', page.as_html(audit))) == sorted(charts_of(audit))
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ((-0.04321, 0.01234, 100, 0), "-0.043 (0.012)"),
+        ((-0.00001, 0.01234, 100, 0), "0.000 (0.012)"),
+        ((12345.6, 321.0, 5, 1), "12,346 (321)†"),
+        ((2e-9, 3e-10, 5, 0), "2e-09 (3e-10)"),
+        ((85.574667, None, 1, 0), "85.575"),
+        ((0.5, None, 0, 3), "failed"),
+        ((None, None, 0, 0), "–"),
+    ],
+)
+def test_a_measurement_is_rounded_to_its_error(cell, text):
+    assert measurements.cell_text(*cell) == text
+
+
+def test_a_simulation_shows_its_published_bias_and_coverage(data):
+    result = rl.rank(
+        data / "rsimsum" / "MIsim.csv",
+        method="method",
+        replicate="dataset",
+        simulation={"estimate": "b", "se": "se", "truth": 0.5},
+        metrics=["bias", "coverage"],
+    )
+    # Complete cases, in MIsim_summary.txt: 0.0168 (0.0048) and 0.9430 (0.0073).
+    assert "CC0.0168 (0.0048)0.9430 (0.0073)" in words_of(result)
+
+
+def test_biases_of_opposite_signs_do_not_hide_in_their_mean():
+    (summary,) = measurements.measurements(rl.rank(bench([[-2, 2], [3, 5]], 0))).summary
+    assert [(cell, cell.remark) for _, cell in summary.rows] == [("0", "-2 to 2"), ("4", "3 to 5")]
+
+
+def test_who_failed_where_names_the_metric_and_puts_the_worst_first():
+    values = sample((3, 2, 2, 4))
+    values[0, 0, :, 0] = values[1, 1, 1] = values[2, 1] = NAN
+    (view,) = details.tables(rl.rank(bench(values), missing="worst"))["failure_counts"]
+    assert view.rows == [
+        ("C", "2", "all", "4 of 4"),
+        ("B", "2", "m2", "4 of 4"),
+        ("A", "1", "all", "1 of 4"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("recipe", "reason"),
+    [
+        ({"pool": "median"}, "scenarios have no sliders, because the median is not linear"),
+        (
+            {"combine": "topsis"},
+            "metrics have no sliders, because distance from .* .TOPSIS. is not",
+        ),
+        ({"pool": "mean_rank"}, "metrics have no sliders, because the mean rank over scenarios"),
+        ({"metric_weights": "std"}, "metrics have no sliders, because their weights are derived"),
+    ],
+)
+def test_the_page_says_why_sliders_are_absent(recipe, reason):
+    audit = rl.audit(bench(sample((3, 3, 2))), only="weights", resamples=20, **recipe)
+    assert re.search(reason, words_of(audit))
+
+
+@pytest.mark.slow
+def test_timms_page_is_under_three_megabytes(data, monkeypatch):
+    monkeypatch.setattr(page.document, "charts_of", charts_of)
+    files, method = data / "timm/results-{scenario}.csv", ["model", "img_size"]
+    audit = rl.audit(files, method=method, metrics="top1", resamples=20, top=5)
+    assert len(audit.sliders.methods) == 1557
+    assert len(page.as_html(audit).encode()) < 3e6
