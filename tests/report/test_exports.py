@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 import ranklens as rl
 
-from helpers import AWKWARD_LABELS, bench
+from helpers import AWKWARD_LABELS, NAN, bench
 
 
 def test_csv_disarms_formulas_in_every_table(audit, tmp_path):
@@ -20,7 +20,7 @@ def test_csv_disarms_formulas_in_every_table(audit, tmp_path):
     with (tmp_path / "ranking.csv").open(encoding="utf-8-sig") as file:
         methods = {row["method"] for row in csv.DictReader(file)}
     assert methods == {f"'{x}" if x[0] in "=@" else x for x in AWKWARD_LABELS}
-    tables = list((tmp_path / "tables").iterdir())
+    tables = list((tmp_path / "tables").glob("*.csv"))
     assert {"cells.csv", "choices_recipes.csv", "weights_scenario_tipping.csv"} <= {
         t.name for t in tables
     }
@@ -29,6 +29,21 @@ def test_csv_disarms_formulas_in_every_table(audit, tmp_path):
             assert not any(
                 cell.startswith(("=", "@", "+")) for row in csv.reader(file) for cell in row
             )
+
+
+def test_a_negative_number_is_no_formula(tmp_path):
+    labels = ["-0.5", "-1e-3", "-1+1", "-0.5 / 2"]
+    (path,) = rl.rank(bench([[1], [2], [3], [4]], methods=labels)).save(tmp_path / "r.csv")
+    written = [line.split(",")[0] for line in path.read_text().splitlines()[1:]]
+    assert written == ["-0.5", "-1e-3", "'-1+1", "'-0.5 / 2"]
+
+
+def test_every_ranking_table_marks_an_incomplete_method(tmp_path):
+    result = rl.rank(bench([[1, 2], [5, NAN], [6, 7]]), missing="worst")
+    result.save(*(tmp_path / f"r.{kind}" for kind in ("csv", "md", "tex")), tables=tmp_path)
+    for name in ("r.csv", "ranking.csv"):
+        assert "B,6.0,2.0,1,2,0" in (tmp_path / name).read_text()
+    assert all("1 of 2" in (tmp_path / name).read_text() for name in ("r.md", "r.tex"))
 
 
 def test_markdown_shows_labels_as_typed(audit, tmp_path):

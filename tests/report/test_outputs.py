@@ -1,10 +1,14 @@
-"""Writing a file loses nothing."""
+"""Writing files loses nothing, and reading an edited audit gives no traceback."""
 
+import json
+import os
 from pathlib import Path
 
 import pytest
 
 import ranklens as rl
+
+from helpers import TWO, bench
 
 
 def test_no_output_replaces_an_input(cli):
@@ -38,3 +42,111 @@ def test_a_failed_write_leaves_the_old_file(audit, tmp_path, monkeypatch):
     with pytest.raises(rl.InputError, match="No space left"):
         audit.save(path)
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+def test_no_file_is_replaced_unless_all_can_be(audit, tmp_path, monkeypatch):
+    def fail_on_json(self, content, write=Path.write_bytes):
+        if content.startswith(b"{"):
+            raise OSError(28, "No space left on device")
+        write(self, content)
+
+    monkeypatch.setattr(Path, "write_bytes", fail_on_json)
+    with pytest.raises(rl.InputError, match=r"b\.json"):
+        audit.save(tmp_path / "a.md", tmp_path / "b.json")
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("target", "reason"),
+    [
+        (["--out", "loop.md"], "symbolic links"),
+        (["--out", "x" * 300 + ".md"], "too long"),
+        (["--out", f"new/{'x' * 300}.md"], "too long"),
+        (["--tables", f"new/{'x' * 300}/tables"], "too long"),
+        (["--figures", "loop.md"], "symbolic links"),
+        (["--out", "kept.md"], "read-only"),
+        (["--out", "kept.md/report.md"], "Not a directory"),
+        (["--tables", "kept.md"], "is a file"),
+    ],
+)
+def test_a_place_that_cannot_be_written_is_refused_before_the_work(cli, target, reason):
+    Path("loop.md").symlink_to("loop.md")
+    Path("kept.md").write_text("old")
+    Path("kept.md").chmod(0o444)
+    run = cli("rank", "absent.csv", "--out", "fine.md", *target)
+    assert (run.code, reason in run.err) == (2, True), run.err
+    assert sorted(os.listdir()) == ["kept.md", "loop.md"]  # noqa: PTH208
+
+
+def test_a_folder_that_takes_no_files_is_refused_before_the_work(cli, monkeypatch):
+    def refuse(**_):
+        raise PermissionError(13, "Permission denied")
+
+    # Permissions would not stop a test that runs as root.
+    monkeypatch.setattr("tempfile.TemporaryFile", refuse)
+    assert "Permission denied" in cli("rank", "absent.csv", "--figures", "new").err
+
+
+def test_a_pipe_gets_the_bytes_and_stays_a_pipe(tmp_path):
+    pipe = tmp_path / "ranking.csv"
+    os.mkfifo(pipe)
+    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+    rl.rank(bench([[1], [2]])).save(pipe)
+    assert os.read(reader, 100) == b"method,score,rank\nA,1.0,1.0\nB,2.0,2.0\n"
+    os.close(reader)
+    assert pipe.is_fifo()
+
+
+def test_a_second_export_removes_only_what_the_first_wrote(tmp_path):
+    first = rl.audit(bench([[1, 9], [5, 6]]), only="weights")
+    first.save(figures=tmp_path, tables=tmp_path)
+    for own in ("notes.txt", "metrics.png", "scenario_tipping.svg"):
+        (tmp_path / own).write_text("mine")
+    written = rl.rank(bench([[2], [1]])).save(figures=tmp_path, tables=tmp_path)
+    left = {path.name for path in set(tmp_path.glob("[!.]*")) - set(written)}
+    assert left == {"notes.txt", "metrics.png", "scenario_tipping.svg"}
+
+
+def test_a_witness_is_a_file_of_weights_that_draws_the_rival_level(cli):
+    Path("t.csv").write_text(TWO.replace("loss", "rmse").replace("s1", "=1+1"))
+    cli("audit", "t.csv", "--only", "weights", "--tables", "out")
+    witness = Path("out/weights_scenario_witness.csv")
+    assert witness.read_text().startswith("scenario,weight\n'=1+1,0.428571")
+    again = cli("rank", "t.csv", "--scenario-weights", witness, "--json", "--tables", "out")
+    assert again.json["winners"] == ["A", "B"]
+    assert witness.exists()
+
+
+def test_a_witness_of_metrics_is_accepted_too(cli):
+    Path("t.csv").write_text("method,scenario,rmse,mae\nA,x,1,3\nB,x,3,1.5\nC,x,5,5\n")
+    table = ["t.csv", "--metric", "rmse", "--metric", "mae"]
+    cli("audit", *table, "--only", "weights", "--tables", "out")
+    again = cli("rank", *table, "--metric-weights", "out/weights_metric_witness.csv", "--json")
+    assert sorted(again.json["winners"]) == ["A", "B"]
+
+
+def test_the_json_file_is_ascii_and_equals_the_result(audit, tmp_path):
+    for result in (audit, rl.rank(bench([[1e-320], [1e22]], methods=["😀\x7f\x9b", '"\\\n']))):
+        (path,) = result.save(tmp_path / "a.json")
+        assert json.loads(path.read_text("ascii")) == result.to_dict()
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda audit: audit.update(winners=[]),
+        lambda audit: audit.update(winners=["nobody"]),
+        lambda audit: audit["ranking"].pop(),
+        lambda audit: audit["ranking"][0].update(score=99),
+        lambda audit: audit["scenarios"][0].update(method="nobody"),
+        lambda audit: audit["scenarios"].pop(),
+        lambda audit: audit["recipe"].clear(),
+    ],
+)
+def test_an_audit_edited_out_of_agreement_is_a_one_line_error(cli, edit):
+    audit = rl.audit(bench([[1, 9], [5, 6]]), only="influence").to_dict()
+    edit(audit)
+    Path("a.json").write_text(json.dumps(audit))
+    run = cli("report", "a.json", "--out", "a.md")
+    assert (run.code, run.out, run.err.count("\n")) == (2, "", 1)
+    assert "run the audit again" in run.err.lower()

@@ -86,6 +86,7 @@ def _with_weight_files(bench: Benchmark) -> Benchmark:
     for choice, option in files:
         path, name = plan.origin.folder / option, names[option]
         values, sha256 = read_weights(path, plan)
+        values = _unguarded(values, {*bench.scenarios, *bench.metrics})
         if getattr(recipe, choice) == option:
             recipe = recipe.but(**{choice: name})
         alternatives = plan.alternatives
@@ -98,3 +99,9 @@ def _with_weight_files(bench: Benchmark) -> Benchmark:
         inputs, paths = (*source.inputs, (name, sha256)), (*source.paths, str(path.resolve()))
         source = replace(source, inputs=inputs, paths=paths)
     return replace(bench, plan=plan, source=source)
+
+
+def _unguarded(weights: dict[str, float], labels: set[str]) -> dict[str, float]:
+    """In a witness's file, an apostrophe keeps a spreadsheet from running a label such as =1+1."""
+    guarded = {f"'{label}": label for label in labels if f"'{label}" not in labels}
+    return {guarded.get(key, key): weight for key, weight in weights.items()}

@@ -7,9 +7,10 @@ from typing import Self
 from pydantic import Field, ValidationError
 
 from ranklens.errors import InputError
-from ranklens.report import outputs
-from ranklens.report.outputs import Location
+from ranklens.report.files import Location
+from ranklens.report.outputs import Targets
 from ranklens.results import AuditRecord, RankingRecord
+from ranklens.results.agreement import disagreements
 from ranklens.results.migration import migrated
 
 
@@ -27,10 +28,10 @@ class Ranking(RankingRecord):
     ) -> list[Path]:
         """Write files by extension (.html, .json, .md, .tex, .csv), and give their paths.
 
-        `figures` and `tables` are folders for every chart and every table. Each file is written
+        `figures` and `tables` are folders for every chart and every table. Files are written
         atomically, and none over an input.
         """
-        return outputs.save(self, files, figures, tables, self.input_paths)
+        return Targets(files, figures, tables).save(self, self.input_paths)
 
 
 class Audit(Ranking, AuditRecord):
@@ -49,7 +50,6 @@ class Audit(Ranking, AuditRecord):
             if isinstance(document, dict) and document.get("schema", 1) != 1:
                 remedy = "It has a later schema, so upgrade ranklens."
             audit = cls.model_validate(migrated(document))
-            return audit.model_copy(update={"input_paths": (str(Path(path).resolve()),)})
         except OSError as error:
             raise InputError(f"{path}: {error.strerror}. {remedy}") from None
         except ValidationError as error:
@@ -58,3 +58,6 @@ class Audit(Ranking, AuditRecord):
             raise InputError(f"{path} is not a saved audit ({cause}). {remedy}") from None
         except (ValueError, RecursionError) as error:
             raise InputError(f"{path} is not JSON in UTF-8 ({error}). {remedy}") from None
+        for cause in disagreements(audit):
+            raise InputError(f"{path} does not agree with itself: {cause}. Run the audit again.")
+        return audit.model_copy(update={"input_paths": (str(Path(path).resolve()),)})

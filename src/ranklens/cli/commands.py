@@ -1,5 +1,6 @@
 """Arguments in, one library call, exit code out."""
 
+import os
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -9,10 +10,11 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 import ranklens
-from ranklens.cli.console import working
+from ranklens.cli.console import warnings_as_lines, working
 from ranklens.cli.flags import AuditFlags, RecipeFlags, flag
 from ranklens.cli.output_flags import OutputFlags
 from ranklens.cli.table_flags import TableFlags
+from ranklens.errors import InputError
 from ranklens.phrases import printable
 
 Inputs = Annotated[
@@ -26,19 +28,31 @@ def _settings(*groups: TableFlags | RecipeFlags | AuditFlags) -> dict[str, Any]:
     return {name: value for group in groups for name, value in group.settings().items()}
 
 
-def _deliver(compute: Callable[[], Any], output: OutputFlags, checks_only: bool = False) -> Any:
-    from ranklens.report import outputs, terminal
+def _deliver(
+    compute: Callable[[], Any],
+    output: OutputFlags,
+    jobs: int | None = None,
+    checks_only: bool = False,
+) -> Any:
+    if jobs and jobs > 0 and "polars" not in sys.modules:
+        # polars sizes its pool of threads once, as it loads.
+        os.environ["POLARS_MAX_THREADS"] = str(jobs)
+    from ranklens.report import terminal
+    from ranklens.report.outputs import Targets
+    from ranklens.results.columns import as_json
 
-    outputs.check_targets(output.out or (), output.figures, output.tables)
+    targets = Targets(output.out or (), output.figures, output.tables)
+    targets.check()
     with working(), ExitStack() as stack:
-        if output.figures or any(path.suffix.lower() == ".html" for path in output.out or ()):
+        if targets.draws_charts and jobs != 1:
             from ranklens.report.charts import warm_up
 
             stack.callback(warm_up().join)
         result = compute()
-        result.save(*output.out or (), figures=output.figures, tables=output.tables)
+    with warnings_as_lines():
+        targets.save(result, result.input_paths)
     if output.json:
-        print(outputs.as_json(result))
+        print(as_json(result))
     else:
         terminal.show(result, details=output.details, checks_only=checks_only)
     for target in (*(output.out or ()), output.figures, output.tables):
@@ -50,7 +64,11 @@ def _deliver(compute: Callable[[], Any], output: OutputFlags, checks_only: bool 
 def demo(
     *, recipe: RecipeFlags = _RECIPE, effort: AuditFlags = _AUDIT, output: OutputFlags = _OUTPUT
 ) -> None:
-    _deliver(lambda: ranklens.audit(ranklens.demo_plan(), **_settings(recipe, effort)), output)
+    _deliver(
+        lambda: ranklens.audit(ranklens.demo_plan(), **_settings(recipe, effort)),
+        output,
+        effort.jobs,
+    )
 
 
 def rank(
@@ -62,7 +80,7 @@ def rank(
     effort: AuditFlags = _AUDIT,
     output: OutputFlags = _OUTPUT,
 ) -> None:
-    _deliver(lambda: ranklens.rank(inputs, **_settings(table, recipe, effort)), output)
+    _deliver(lambda: ranklens.rank(inputs, **_settings(table, recipe, effort)), output, effort.jobs)
 
 
 def audit(
@@ -74,7 +92,9 @@ def audit(
     effort: AuditFlags = _AUDIT,
     output: OutputFlags = _OUTPUT,
 ) -> None:
-    _deliver(lambda: ranklens.audit(inputs, **_settings(table, recipe, effort)), output)
+    _deliver(
+        lambda: ranklens.audit(inputs, **_settings(table, recipe, effort)), output, effort.jobs
+    )
 
 
 def check(
@@ -91,7 +111,7 @@ def check(
         only: Any = bench.plan.audit.only
         return ranklens.audit(bench, only=(*only, "verdict") if only else None)
 
-    return 0 if _deliver(compute, output, checks_only=True).verdict.passed else 1
+    return 0 if _deliver(compute, output, effort.jobs, checks_only=True).verdict.passed else 1
 
 
 def init(
@@ -113,7 +133,16 @@ def report(
     *,
     output: OutputFlags = _OUTPUT,
 ) -> None:
-    _deliver(lambda: ranklens.Audit.load(saved), output)
+    try:
+        _deliver(lambda: ranklens.Audit.load(saved), output)
+    except InputError:
+        raise
+    except Exception as error:
+        # Loading checks the main tables. An edit elsewhere shows only when that part is rendered.
+        cause = f"{type(error).__name__}: {error}".partition("\n")[0]
+        raise InputError(
+            f"{saved} cannot be rendered ({cause}). If it was edited, run the audit again."
+        ) from None
 
 
 def metrics(

@@ -3,27 +3,35 @@
 import os
 import sys
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from ranklens.core.chunks import reporting
+from ranklens.phrases import printable
+from ranklens.report.notices import OutputWarning
 
 _QUIET_SECONDS = 1.0
 
 
 @contextmanager
 def working() -> Iterator[None]:
-    """Show progress on a terminal, keep stdout clean, and stop at once on Ctrl-C."""
-    try:
-        with ExitStack() as stack:
-            stack.enter_context(_silenced_stdout())
-            if sys.stderr.isatty():
-                stack.enter_context(_progress_bar())
-            yield
-    except KeyboardInterrupt:
-        print("Interrupted.", file=sys.stderr, flush=True)
-        # A normal exit would wait for, or abort inside, a solver running on another thread.
-        os._exit(130)
+    """Show progress on a terminal, and keep stdout clean."""
+    with ExitStack() as stack:
+        stack.enter_context(_silenced_stdout())
+        if sys.stderr.isatty():
+            stack.enter_context(_progress_bar())
+        yield
+
+
+@contextmanager
+def warnings_as_lines() -> Iterator[None]:
+    """Print what a writer of files has to tell without Python's trimmings."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", OutputWarning)
+        yield
+    for each in caught:
+        print("Warning:", printable(str(each.message)), file=sys.stderr)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ Chunks and their seeds depend on the work alone, so results do not depend on the
 """
 
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 Part = TypeVar("Part")
+Arguments = tuple[slice, np.random.Generator]
 
 # Array elements in one chunk: small enough for the cache, large enough to hide Python's overhead.
 CHUNK_ELEMENTS = 1_000_000
@@ -25,8 +26,8 @@ np.empty(30_000_000, dtype=np.uint8)
 @dataclass(frozen=True)
 class Workers:
     jobs: int | None = None
-    # Whether joblib's backend is a cluster, which then takes even a single chunk.
-    remote: bool = False
+    # Runs a function on each chunk's arguments on a cluster, and gives the results in order.
+    remote: Callable[[Callable[..., Any], Sequence[Arguments]], Iterator[Any]] | None = None
 
 
 _WORKERS: ContextVar[Workers | None] = ContextVar("workers", default=None)
@@ -65,11 +66,12 @@ def chunked_map(
     seeds = np.random.SeedSequence([seed, zlib.crc32(task.encode())]).spawn(len(chunks))
     arguments = list(zip(chunks, map(np.random.default_rng, seeds), strict=True))
     workers, progress = _WORKERS.get(), _PROGRESS.get()
-    if workers and chunks and (workers.remote or (len(chunks) > 1 and workers.jobs != 1)):
+    if workers and workers.remote:
+        parts = workers.remote(compute, arguments)
+    elif workers and workers.jobs != 1 and len(chunks) > 1:
         from joblib import Parallel, delayed
 
-        prefer = None if workers.remote else "threads"
-        parallel = Parallel(n_jobs=workers.jobs or -1, prefer=prefer, return_as="generator")
+        parallel = Parallel(n_jobs=workers.jobs or -1, prefer="threads", return_as="generator")
         parts = parallel(delayed(compute)(*each) for each in arguments)
     else:
         parts = (compute(*each) for each in arguments)

@@ -1,10 +1,8 @@
-"""CSV, Markdown and LaTeX, in each of which users' text stays text."""
+"""Markdown, LaTeX and TOML, in each of which users' text stays text."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
-
-import polars as pl
 
 from ranklens.phrases import printable
 from ranklens.plan.writing import as_toml
@@ -39,15 +37,6 @@ _LATEX = {
         for letter in "ΓΔΘΛΞΠΣΦΨΩ"
     },
 }
-
-
-def as_csv(frame: pl.DataFrame) -> str:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    flat = frame.with_columns(pl.col(pl.List(pl.String)).list.join("; "))
-    safe = flat.with_columns(pl.col(pl.String).str.replace(r"^(\s*[=+\-@]|[\t\r])", "'$1"))
-    # Excel reads UTF-8 only after a byte-order mark, which plain ASCII does not need.
-    text = safe.write_csv()
-    return text if text.isascii() else "\ufeff" + text
 
 
 def plan_toml(result: RankingRecord) -> str | None:

@@ -1,22 +1,18 @@
-"""Write results to files: atomically, and never over an input."""
+"""Write a result to files: all of them or none, and never over an input."""
 
-import hashlib
-import json
-import os
-import secrets
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from ranklens.errors import InputError
 from ranklens.mentions import setting
-from ranklens.report import exports
+from ranklens.report import exports, files, spreadsheets
+from ranklens.report.files import Location, as_path
+from ranklens.report.folders import Folder, sha256_of
 from ranklens.results import AuditRecord, RankingRecord
+from ranklens.results.columns import as_json
 
-Location = str | os.PathLike[str]
-
-
-def as_json(result: RankingRecord) -> str:
-    return json.dumps(result.to_dict(), allow_nan=False)
+Formats = Mapping[str, Callable[[RankingRecord], str]]
 
 
 def _as_html(result: RankingRecord) -> str:
@@ -25,78 +21,82 @@ def _as_html(result: RankingRecord) -> str:
     return page.as_html(result)
 
 
-_FORMATS: dict[str, Callable[[RankingRecord], str]] = {
+_FORMATS: Formats = {
     ".html": _as_html,
     ".json": lambda result: as_json(result) + "\n",
     ".md": exports.as_markdown,
     ".tex": exports.as_latex,
-    ".csv": lambda result: exports.as_csv(result.ranking),
+    ".csv": lambda result: spreadsheets.as_csv(spreadsheets.marked_ranking(result)),
 }
 
 
-def check_targets(files: Iterable[Location], *folders: Location | None) -> None:
-    """Refuse what cannot be written, before the work is done."""
-    for path in map(Path, files):
-        if path.suffix.lower() not in _FORMATS:
-            raise InputError(
-                f"Cannot tell what to write to {path}. End it in one of {', '.join(_FORMATS)}."
-            )
-        if path.is_dir():
-            raise InputError(f"{path} is a folder. Name a file.")
-    for folder in (Path(each) for each in folders if each is not None):
-        if folder.exists() and not folder.is_dir():
-            raise InputError(f"{folder} is a file. Name a folder for figures and tables.")
+@dataclass(frozen=True)
+class Targets:
+    """Where to write."""
+
+    reports: Sequence[Location] = ()
+    figures: Location | None = None
+    tables: Location | None = None
+
+    @property
+    def draws_charts(self) -> bool:
+        pages = (path for path in self._writers() if path.suffix.lower() == ".html")
+        return self.figures is not None or any(pages)
+
+    def check(self) -> None:
+        """Refuse what cannot be written, before the work is done."""
+        for path in self._writers():
+            files.check_file(path)
+        for folder in (self.figures, self.tables):
+            if folder is not None:
+                files.check_folder(as_path(folder))
+
+    def save(self, result: RankingRecord, inputs: Sequence[str]) -> list[Path]:
+        self.check()
+        contents = {path: write(result).encode() for path, write in self._writers().items()}
+        folders = self._folders(result)
+        for folder in folders:
+            contents |= folder.contents
+        for path in contents:
+            if _is_input(path, result, inputs):
+                raise InputError(
+                    f"{path} is an input, so nothing was written. Give {setting('out')}, "
+                    f"{setting('figures')} or {setting('tables')} another name."
+                )
+        stale = [path for folder in folders for path in folder.stale()]
+        files.write_all(contents | {folder.list_path: folder.listing() for folder in folders})
+        for path in stale:
+            if not _is_input(path, result, inputs) and not any(map(path.samefile, contents)):
+                path.unlink()
+        return list(contents)
+
+    def _writers(self) -> dict[Path, Callable[[RankingRecord], str]]:
+        return {path: _writer(path, _FORMATS) for path in map(as_path, self.reports)}
+
+    def _folders(self, result: RankingRecord) -> list[Folder]:
+        folders = []
+        if self.tables is not None:
+            folders.append(Folder(as_path(self.tables), "tables", spreadsheets.table_files(result)))
+        if self.figures is not None:
+            from ranklens.report.charts import figure_files
+
+            folders.append(Folder(as_path(self.figures), "figures", figure_files(result)))
+        return folders
 
 
-def save(
-    result: RankingRecord,
-    files: Sequence[Location],
-    figures: Location | None,
-    tables: Location | None,
-    inputs: Sequence[str],
-) -> list[Path]:
-    check_targets(files, figures, tables)
-    contents = {path: _FORMATS[path.suffix.lower()](result).encode() for path in map(Path, files)}
-    if tables is not None:
-        for name, frame in result.tables().items():
-            contents[Path(tables, f"{name}.csv")] = exports.as_csv(frame).encode()
-    if figures is not None:
-        from ranklens.report.charts import figure_files
-
-        contents |= {Path(figures, name): content for name, content in figure_files(result).items()}
-    for path in contents:
-        if path.is_file() and _is_input(path, result, inputs):
-            raise InputError(
-                f"{path} is an input, so nothing was written. Give {setting('out')}, "
-                f"{setting('figures')} or {setting('tables')} another name."
-            )
-    for path, content in contents.items():
-        write_atomically(path, content)
-    return list(contents)
+def _writer(path: Path, formats: Formats) -> Callable[[RankingRecord], str]:
+    if path.suffix.lower() not in formats:
+        raise InputError(
+            f"Cannot tell what to write to {path}. End it in one of {', '.join(formats)}."
+        )
+    return formats[path.suffix.lower()]
 
 
 def _is_input(path: Path, result: RankingRecord, inputs: Sequence[str]) -> bool:
     """A saved audit no longer knows its inputs' paths, but it knows their hashes."""
+    if not path.is_file():
+        return False
     if any(Path(each).exists() and path.samefile(each) for each in inputs):
         return True
-    if not isinstance(result, AuditRecord) or not os.access(path, os.R_OK):
-        return False
-    with path.open("rb") as file:
-        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-    return any(sha256 == each.sha256 for each in result.manifest.inputs)
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    target = path.resolve()
-    draft = target.with_name(f".ranklens-{secrets.token_hex(8)}.tmp")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(content)
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
+    recorded = result.manifest.inputs if isinstance(result, AuditRecord) else ()
+    return sha256_of(path) in {each.sha256 for each in recorded}

@@ -20,7 +20,7 @@ from ranklens.mentions import setting
 from ranklens.phrases import printable
 from ranklens.plan import Plan
 from ranklens.plan.writing import Document, as_toml, fixed_folder, with_files_renamed
-from ranklens.report.outputs import write_atomically
+from ranklens.report import files
 
 _MOST_LABELS = 12
 _INTRODUCTION = (
@@ -63,6 +63,7 @@ _HINTS: dict[str, dict[str, tuple[Any, str]]] = {
 
 def write_plan(read: Callable[[dict[str, Any]], Benchmark], path: Path) -> None:
     """`read` reads the table with more settings."""
+    path = files.as_path(path)
     if path.suffix.lower() != ".toml":
         raise InputError(f"{setting('out')}: a plan's name ends in .toml, and {path} does not.")
     if os.path.lexists(path):
@@ -85,7 +86,7 @@ def write_plan(read: Callable[[dict[str, Any]], Benchmark], path: Path) -> None:
     except UnicodeEncodeError as error:
         line = next(line for line in error.object.split("\n") if error.object[error.start] in line)
         raise InputError(f"A plan is UTF-8 text, and {line} is not. Rename that.") from None
-    write_atomically(path, content)
+    files.write_all({path: content})
 
 
 def _seen_from(plan_folder: Path, pattern: str) -> str:

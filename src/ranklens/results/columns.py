@@ -1,9 +1,14 @@
 """The tables in a result: polars frames in Python, and lists of rows in JSON."""
 
+import json
+import re
+import secrets
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import polars as pl
+from pydantic import BaseModel
 from pydantic_core import CoreSchema, core_schema
 
 _TYPES: dict[Any, Any] = {
@@ -41,8 +46,40 @@ class Columns:
             raise ValueError(f"expected a table of {', '.join(self._schema)} ({error})") from None
 
     def __get_pydantic_core_schema__(self, *_: object) -> CoreSchema:
-        as_rows = core_schema.plain_serializer_function_ser_schema(pl.DataFrame.to_dicts)
+        as_rows = core_schema.plain_serializer_function_ser_schema(_serialised, info_arg=True)
         return core_schema.no_info_plain_validator_function(self._validated, serialization=as_rows)
+
+
+@dataclass(frozen=True)
+class _SetAside:
+    """Tables that polars writes as JSON, each replaced by a placeholder in the meantime."""
+
+    tables: list[pl.DataFrame] = field(default_factory=list)
+    # Random, so that no label can pass for one.
+    placeholder: str = field(default_factory=secrets.token_hex)
+
+
+def _serialised(frame: pl.DataFrame, info: core_schema.SerializationInfo) -> Any:
+    if not isinstance(info.context, _SetAside):
+        return frame.to_dicts()
+    info.context.tables.append(frame)
+    return f"{info.context.placeholder}:{len(info.context.tables) - 1}"
+
+
+def as_json(result: BaseModel) -> str:
+    """The same as `to_dict` gives, in ASCII, without making a Python object of every row."""
+    aside = _SetAside()
+    outline = json.dumps(
+        result.model_dump(mode="json", by_alias=True, context=aside),
+        allow_nan=False,
+        separators=(",", ":"),
+    )
+    text = re.sub(
+        rf'"{aside.placeholder}:(\d+)"', lambda at: aside.tables[int(at[1])].write_json(), outline
+    )
+    if text.isascii():
+        return text.replace("\x7f", r"\u007f")
+    return re.sub(r"[^ -~]+", lambda found: json.dumps(found[0])[1:-1], text)
 
 
 def labels_at(labels: Sequence[str], indices: Any) -> pl.Series:

@@ -1,0 +1,56 @@
+"""The list of commands, and the exit codes."""
+
+import shlex
+import sys
+from collections.abc import Sequence
+
+from cyclopts import App, CycloptsError, Parameter
+
+import ranklens
+from ranklens.errors import InputError, OpenQuestions
+from ranklens.mentions import as_flag, on_command_line
+from ranklens.phrases import printable
+
+_COMMANDS = {
+    "demo": "Audit the bundled simulation study.",
+    "rank": "The ranking and the scenario table.",
+    "audit": "The ranking and every analysis that applies.",
+    "check": "The audit's checks. Exits 1 if a required one fails.",
+    "init": "Write a commented plan, showing no results.",
+    "report": "Render a saved audit again, without the data.",
+    "metrics": "The metrics whose direction ranklens knows.",
+}
+
+app = App(
+    name="ranklens",
+    help="Audit a benchmark ranking: who wins, and what it would take to change that.",
+    help_format="plaintext",
+    version=ranklens.__version__,
+    default_parameter=Parameter(negative=(), show_default=False, json_list=False),
+    result_action="return_value",
+    suppress_keyboard_interrupt=False,
+)
+
+# Loaded by name, so that listing the commands does not wait for NumPy.
+for position, (name, summary) in enumerate(_COMMANDS.items()):
+    app.command(f"ranklens.cli.commands:{name}", name=name, help=summary, sort_key=position)
+
+
+def run(arguments: Sequence[str]) -> int:
+    with on_command_line():
+        return _exit_code(arguments)
+
+
+def _exit_code(arguments: Sequence[str]) -> int:
+    try:
+        return int(app(arguments, exit_on_error=False, print_error=False) or 0)
+    except OpenQuestions as error:
+        flags = (as_flag(name, value) for name, value in error.suggested.items())
+        command = " ".join(["ranklens", shlex.join(arguments), *flags])
+        message = f"{error}\nFor example:\n  {command}"
+    except InputError as error:
+        message = str(error)
+    except CycloptsError as error:
+        message = f"{error} See --help."
+    print("Error:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    return 2

@@ -1,0 +1,40 @@
+"""CSV files, in which users' text stays text when a spreadsheet opens them."""
+
+import polars as pl
+
+from ranklens.report import views
+from ranklens.results import AuditRecord, RankingRecord, WeightFlips
+
+_FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
+_NEGATIVE_NUMBER = r"^-([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
+
+
+def _disarmed(text: pl.Expr) -> pl.Expr:
+    guarded = text.str.replace(_FORMULA_START, "'$1")
+    return pl.when(text.str.contains(_NEGATIVE_NUMBER)).then(text).otherwise(guarded)
+
+
+def as_csv(frame: pl.DataFrame) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    flat = frame.with_columns(pl.col(pl.List(pl.String)).list.join("; "))
+    text = flat.with_columns(_disarmed(pl.col(pl.String))).write_csv()
+    # Excel reads UTF-8 only after a byte-order mark, which plain ASCII does not need.
+    return text if text.isascii() else "\ufeff" + text
+
+
+def marked_ranking(result: RankingRecord) -> pl.DataFrame:
+    """With the columns of `completeness`, if any method lacks results."""
+    if not views.incomplete_marks(result):
+        return result.ranking
+    return result.ranking.join(result.completeness, "method", "left", maintain_order="left")
+
+
+def table_files(result: RankingRecord) -> dict[str, bytes]:
+    """Every table, and each witness as a file of weights."""
+    tables = result.tables() | {"ranking": marked_ranking(result)}
+    weights = result.weights if isinstance(result, AuditRecord) else None
+    for axis, flips in weights or ():
+        if isinstance(flips, WeightFlips) and flips.witness:
+            witness = {axis: list(flips.witness), "weight": list(flips.witness.values())}
+            tables[f"weights_{axis}_witness"] = pl.DataFrame(witness)
+    return {f"{name}.csv": as_csv(frame).encode() for name, frame in tables.items()}
