@@ -167,3 +167,8 @@ def test_tipton(data, asked, following):
     assert next(iter(scores.items())) == ("EDT", approx(0.014562, abs=1e-6))
     bench = following(path, method="test", metrics={"rej_rate": 0.05})
     assert bench.errors.shape == (5, 3060, 1, 1)
+
+
+def test_a_column_that_tells_variants_apart_joins_the_method(data, following):
+    bench = following(data / "timm", metrics="top1")
+    assert bench.values.shape == (1557, 6, 1, 1)

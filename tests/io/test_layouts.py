@@ -1,6 +1,7 @@
 """What is inferred about a table, and what is asked instead."""
 
 import numpy as np
+import polars as pl
 import pytest
 
 import ranklens as rl
@@ -132,6 +133,11 @@ def test_files_that_each_hold_some_of_the_columns(save):
     assert rl.read(by_metric).values[:, 0, :, 0].tolist() == [[1, 4], [2, 3]]
     by_method = [save("task,A,B\nx,1,2\n", "c.csv"), save("task,C\nx,3\n", "d.csv")]
     assert rl.read(by_method, better="lower").values.ravel().tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize("other", ["lasso.", "ｌａｓｓｏ", "las so"])
+def test_labels_that_may_be_mistyped_are_warned_of(read, other):
+    assert other in messages(read(f"method,acc\nlasso,1\n{other},2\n"), "similar_labels")
 
 
 def test_labels_that_look_alike(read):
@@ -314,3 +320,13 @@ def test_a_position_is_one_label_wherever_labels_recur(read):
 def test_labels_of_one_scenario_have_a_part_for_each_column(read):
     text = "method,repeat,fold,rmse\nA,1,2,1\nA,1,1,2\nB,1,2,3\nB,1,1,4\n"
     assert read(text, replicate=["repeat", "fold"]).replicates == (("1", "1"), ("1", "2"))
+
+
+def test_a_few_recurring_labels_among_very_many_are_packed():
+    seeds = np.arange(2000) % 1999
+    runs = {"task": np.arange(2000) // 2, "seed": seeds, "rmse": 1}
+    bench = rl.read(
+        pl.concat([pl.DataFrame(runs | {"method": name}) for name in "AB"]), scenario="task"
+    )
+    assert (bench.values.shape, bench.replicates) == ((2, 1000, 1, 2), ())
+    assert messages(bench, "replicates_not_aligned")

@@ -105,7 +105,7 @@ def _built(
             results.metrics,
             plan,
             paired=results.runs.paired,
-            replicates=results.runs.replicates,
+            replicates=results.runs.replicates or (),
             errors=results.errors,
             traits=scenario_traits(
                 rows.table, rows.axes["scenario"], keys["scenario"], unused, data.decimal

@@ -12,10 +12,11 @@ import numpy as np
 import polars as pl
 
 from ranklens import phrases
+from ranklens.benchmark import check_size
 from ranklens.errors import InputError
 from ranklens.findings import warning
 from ranklens.io.formats.header import TOP_ROWS, find_header, named_sheet
-from ranklens.io.names import folded
+from ranklens.io.names import folded, likely_role
 from ranklens.io.spelling import is_numeral
 from ranklens.io.table import Codes, Sheet, is_blank
 
@@ -23,8 +24,13 @@ from ranklens.io.table import Codes, Sheet, is_blank
 _SEPARATORS = "\t;|,"
 
 
-def read_delimited(name: str, content: bytes, expected: Collection[str] | None) -> Sheet:
-    """`content` is UTF-8. Without `expected` header names, the first row is data too."""
+def read_delimited(
+    name: str, content: bytes, expected: Collection[str] | None, may_be_methods: bool
+) -> Sheet:
+    """`content` is UTF-8. Without `expected` header names, the first row is data too.
+
+    `may_be_methods` says that no setting rules out a column for each method.
+    """
     # Polars reads Unix and Windows line ends, but not a lone carriage return.
     if b"\r" in content and re.search(rb"\r(?!\n)", content):
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -38,6 +44,10 @@ def read_delimited(name: str, content: bytes, expected: Collection[str] | None) 
                 f"{name}, row {number} has a space between {separator!r} and a quotation mark, so "
                 "the mark would be read as a part of the cell. Remove the spaces."
             )
+    # Parsing many thousands of columns takes seconds, so a hopeless table is refused first.
+    if may_be_methods and {*map(likely_role, found.titles)} == {"scenario", None}:
+        scores = sum(sum(map(is_numeral, row[1:])) for row in top[found.at + 1 :][:1])
+        check_size(scores, 1, 1, 1, f"Each column of {name} is a method.")
     at, header = found.at, [found.titles[0].removeprefix("# "), *found.titles[1:]]
     skipped = ends[at] if at >= 0 else 0
     body = memoryview(content)[sum(map(len, lines[:skipped])) :]

@@ -85,7 +85,8 @@ def _parse(file: File, content: bytes, data: Data, expected: Collection[str] | N
     is_json = _JSON_START.match(content) or re.search(r"\.(jsonl?|ndjson)(\.gz)?$", name.lower())
     if is_json and (text := content.decode()).strip():
         return read_records(name, text, expected, bool(file.fields or data.split))
-    return read_delimited(name, content, expected)
+    stated = file.fields or data.method or data.split or data.columns or data.ignore_columns
+    return read_delimited(name, content, expected, not stated and data.wide in (None, "methods"))
 
 
 def _unzipped(name: str, content: bytes) -> bytes:

@@ -18,6 +18,7 @@ _VAST = 1_000_000
 _NEARLY_EMPTY = 0.005
 # How much longer the replicate axis of a vast table may get, to give each label its own position.
 _MOST_PADDING = 10
+Labels = tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,8 @@ class Arranged:
     values: Floats
     recorded: Bools
     paired: bool
-    replicates: tuple[tuple[str, ...], ...]
+    # None if labels recur across scenarios, but are too many to get a position each.
+    replicates: Labels | None
 
 
 class RepeatedKeysError(Exception):
@@ -44,7 +46,7 @@ def arranged(axes: Mapping[str, Axis], values: list[Floats], replicate_rows: boo
     _refuse_nearly_empty(axes, cell)
     position = _combined(cell, axes["metric"].codes if "metric" in axes else None, n_metrics)
     slots, paired = None, not replicate_rows
-    labels: tuple[tuple[str, ...], ...] = ()
+    labels: Labels | None = ()
     if replicate_rows:
         counted = pl.DataFrame({"cell": position}).select(pl.int_range(pl.len()).over("cell"))
         slots = counted.to_series().to_numpy()
@@ -77,7 +79,7 @@ def _combined(major: Codes, minor: Codes | None, size: int) -> Codes:
 
 def _slots(
     axes: Mapping[str, Axis], cell: Codes, n_cells: int
-) -> tuple[Codes, bool, tuple[tuple[str, ...], ...]]:
+) -> tuple[Codes, bool, Labels | None]:
     """Each row's position on the replicate axis, whether runs are paired, and the axis's labels.
 
     If any label recurs across scenarios, each label has one position. Otherwise the runs of a
@@ -104,7 +106,7 @@ def _slots(
     affordable = size <= _MOST_PADDING * width or n_cells * size <= _VAST
     if size == width or (recurring and affordable):
         return ranks, paired, tuple(replicates.parts[order].iter_rows())
-    return _looked_up(packed, run), paired, ()
+    return _looked_up(packed, run), paired, None if recurring else ()
 
 
 def _looked_up(table: Codes, codes: Codes) -> Codes:

@@ -113,7 +113,7 @@ def check_labels(axis: Axis, noun: str) -> list[Finding]:
             (" and ".join(map(repr, group)) for group in alike), last="and also"
         )
         message = (
-            f"These {noun}s differ only in letter case, spaces or a final .0, and are kept apart: "
+            f"These {noun}s differ only in letter case, spaces or a final . or .0, and are kept apart: "
             f"{pairs}. If they are the same, spell them alike."
         )
         findings.append(warning("similar_labels", message))
@@ -129,6 +129,6 @@ def check_labels(axis: Axis, noun: str) -> list[Finding]:
 def _alike(labels: Iterable[str]) -> list[list[str]]:
     groups = defaultdict(list)
     for label in labels:
-        composed = unicodedata.normalize("NFC", label.casefold())
+        composed = unicodedata.normalize("NFKC", label.casefold()).removesuffix(".")
         groups[re.sub(r"\s+|(?<=\d)\.0+(?=$| / )", "", composed)].append(label)
     return [group for group in groups.values() if len(group) > 1]

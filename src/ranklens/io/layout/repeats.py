@@ -76,16 +76,19 @@ def keyed_by(table: Table, keys: Keys, more: Sequence[str], is_board: bool = Fal
         role: [c for c in keys[role] if c in table.columns]
         for role in ("method", "scenario", "replicate")
     }
+    methods = roles["method"][:]
     for column in more:
         role = likely_role(column) or ""
-        if (is_board and role not in roles) or (column == FILE and table.sheets[0].implied):
-            role = "method"
-        elif role not in roles:
-            from_one = (
-                table.holds_whole_numbers(column) and table.levels(column).is_in(["0", "1"]).any()
-            )
-            counts_runs = from_one or (column == FILE and keys["scenario"])
+        # Most methods have one value of a column that only tells variants apart.
+        is_variant = methods and 2 * table.distinct([*methods, column]) < 3 * table.distinct(
+            methods
+        )
+        if role not in roles:
+            starts = table.holds_whole_numbers(column) and {"0", "1"} & {*table.levels(column)}
+            counts_runs = starts or (column == FILE and keys["scenario"])
             role = "replicate" if counts_runs and not keys["replicate"] else "scenario"
+            if is_board or is_variant or (column == FILE and table.sheets[0].implied):
+                role = "method"
         roles[role].append(column)
     stated = {role: columns for role, columns in roles.items() if columns}
     sizes = (phrases.count(table.distinct(columns), role) for role, columns in stated.items())

@@ -7,6 +7,7 @@ import numpy as np
 from ranklens import phrases
 from ranklens.core.arrays import Bools, Floats
 from ranklens.errors import Answer, InputError, Question, asking
+from ranklens.findings import warning
 from ranklens.io.layout.arrays import Arranged, RepeatedKeysError, arranged
 from ranklens.io.layout.estimates import derive
 from ranklens.io.layout.numerals import read_numbers, score_remedy
@@ -50,6 +51,12 @@ def read_results(saved: Table, rows: Selection, long: Long, layout: Layout, plan
         runs = arranged(rows.axes, [*numbers.values, *derived.values()], data.replicate_rows)
     except RepeatedKeysError as error:
         raise asking([_on_repeats(saved, rows, layout, plan, *error.args)]) from None
+    if runs.replicates is None:
+        message = (
+            "A few replicate labels recur across scenarios, among too many to line them all up. "
+            "The scenarios are treated as having their own replicates."
+        )
+        rows.findings.append(warning("replicates_not_aligned", message))
     summaries, questions = _summaries(rows, runs.values, layout, plan)
     columns = [*numbers.values, *derived.values()]
     errors += [np.full(len(table), np.nan)] * len(derived) if errors else []

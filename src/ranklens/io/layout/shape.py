@@ -143,7 +143,7 @@ def _kind(table: Table, keys: Keys, plan: Plan) -> str:
     if known and not is_board:
         raise which_metric(f"{table.name}: are {listed(scores)} metrics or {wide}?", known, wide)
     if not (keys["method"] or keys["scenario"] or keys["replicate"]):
-        raise no_keys(table)
+        raise no_keys(table, plan)
     return wide
 
 

@@ -12,6 +12,7 @@ from ranklens.io.layout.repeats import completing, keyed_by
 from ranklens.io.names import listed
 from ranklens.io.table import Table
 from ranklens.mentions import setting
+from ranklens.plan import Plan
 
 
 def is_factor(table: Table) -> bool:
@@ -29,7 +30,7 @@ def is_factor(table: Table) -> bool:
     return bool((np.diff(own) >= 0).all()) and (len(own) > 2 or apart)
 
 
-def no_keys(table: Table) -> InputError:
+def no_keys(table: Table, plan: Plan) -> InputError:
     first, keys = table.columns[0], Keys()
     if len(table.sheets) > 1 and not any(map(table.holds_labels, table.columns)):
         runs = {"replicate_rows": True} if len(table) > len(table.sheets) else {}
@@ -38,7 +39,16 @@ def no_keys(table: Table) -> InputError:
             Answer({"scenario": [FILE], "wide": "methods", **runs}, "each file is a scenario"),
         ]
         text = f"{table.name} hold only numbers, in the columns {listed(table.columns)}. Which way?"
-        return asking([Question(text, answers)])
+        unknown = Question(f"Is lower or higher better? Say so with {setting('better')}.")
+        return asking(
+            [Question(text, answers), *[unknown] * (not (plan.metrics or plan.data.better))]
+        )
+    if table.distinct([first]) < len(table) and any(map(table.holds_labels, table.columns[1:])):
+        return InputError(
+            f"{table.name}: which of {listed(table.columns)} holds the scores? Name it with its "
+            f"direction or target, as in {setting('metrics', {'NAME': 'higher'})}, and the column "
+            f"of methods with {setting('method')}."
+        )
     start = (
         f"{table.name}: no column is called method, model, dataset or the like. They are "
         f"{listed(table.columns)}. If each row is a scenario and each column a method, use"
