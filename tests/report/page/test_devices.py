@@ -73,6 +73,7 @@ def test_long_names_fit_a_phone_under_fallback_fonts(
         assert page.locator("#leaders").bounding_box()["width"] <= 390
         texts = page.locator("figure svg text").evaluate_all(CHART_TEXTS)
         assert min(size for _, size, _ in texts) >= 9
+        assert [text for text, _, outside in texts if outside > 1] == []
     browser.close()
 
 

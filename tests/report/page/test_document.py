@@ -3,6 +3,7 @@
 import re
 from html import unescape
 
+import numpy as np
 import pytest
 
 import ranklens as rl
@@ -69,8 +70,12 @@ def test_a_simulation_shows_its_published_bias_and_coverage(data):
 
 
 def test_biases_of_opposite_signs_do_not_hide_in_their_mean():
-    (summary,) = measurements.measurements(rl.rank(bench([[-2, 2], [3, 5]], 0))).summary
-    assert [(cell, cell.remark) for _, cell in summary.rows] == [("0", "-2 to 2"), ("4", "3 to 5")]
+    values = np.array([[-2, 2], [5, 3]])
+    (alone,) = measurements.measurements(rl.rank(bench(values, 0))).summary
+    assert alone.rows == [("A", "0", "-2", "2"), ("B", "4", "3", "5")]
+    assert [cell.remark for cell in alone.rows[1][2:]] == ["2", "1"]
+    (several,) = measurements.measurements(rl.rank(bench(np.dstack([values] * 2), 0))).summary
+    assert [(row[1], row[1].remark) for row in several.rows] == [("0", "-2 to 2"), ("4", "3 to 5")]
 
 
 def test_who_failed_where_names_the_metric_and_puts_the_worst_first():

@@ -183,10 +183,10 @@ def test_a_chosen_method_shows_its_measurements_and_ranges(reader):
 def test_two_methods_show_their_gaps_and_where_they_swap(reader, three):
     page = reader.open(three)
     reader.choose("A", "B")
-    assert [row[:4] for row in reader.rows("#gaps")] == [
-        ["1", "1.000", "5.000", "4.00"],
-        ["3", "2.000", "4.000", "2.00"],
-        ["2", "9.000", "6.000", "-3.00"],
+    assert reader.rows("#gaps") == [
+        ["1", "4.00", "", "1.000", "5.000"],
+        ["2", "-3.00", "", "9.000", "6.000"],
+        ["3", "2.00", "", "2.000", "4.000"],
     ]
     assert page.text_content("#tally") == "A is ahead in 2, level in 0 and behind in 1."
     # A leads by 4, -3 and 2. So 3 (1 - w) = 3 w for scenario 2, and 4 w = (1 - w) / 2 for 1.

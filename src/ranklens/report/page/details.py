@@ -1,6 +1,7 @@
 """The page's tables of detail."""
 
-from collections.abc import Callable, Iterator
+import json
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import polars as pl
@@ -8,12 +9,14 @@ import polars as pl
 from ranklens import phrases
 from ranklens.report import views
 from ranklens.report.page.grids import grid
+from ranklens.report.page.measurements import direction
 from ranklens.report.views import View
 from ranklens.results import (
     AuditRecord,
     Choices,
     Failures,
     Influence,
+    MetricUsed,
     RankingRecord,
     Significance,
     Weights,
@@ -21,7 +24,7 @@ from ranklens.results import (
 from ranklens.wording.weights import describe_level
 
 Named = Iterator[tuple[str, View]]
-_MOST_METHODS, _MOST_ROWS = 200, 30
+_MOST_METHODS, _MOST_SCENARIOS, _MOST_ROWS = 100, 200, 30
 _CAN_WIN = {True: "yes", False: "no", None: "not found"}
 
 
@@ -53,33 +56,50 @@ def tables(result: RankingRecord) -> dict[str, list[View]]:
             if part := getattr(result, section):
                 found |= build(part, _MOST_ROWS)
         found |= _anchors(result)
+    found |= _scenario_weights(result, _MOST_SCENARIOS)
     found |= _failed_cells(result, _MOST_ROWS)
     blocks = {name: [view] for name, view in found.items() if view.rows}
     return blocks | {"scenarios": _scenarios(result)}
 
 
 def _scenarios(result: RankingRecord) -> list[View]:
-    view = views.scenario_view(result, 200, 10)
+    view = views.scenario_view(result, _MOST_SCENARIOS, 10)
     scenarios, cells = [row[0] for row in view.rows], [row[1:] for row in view.rows]
     return grid((view.header[0], scenarios), ("Method", view.header[1:]), cells, view.note)
 
 
 def _metrics(result: RankingRecord) -> Named:
+    plan = (result.manifest.plan if isinstance(result, AuditRecord) else None) or {}
     rows = [
         (
             metric.name,
-            metric.better if isinstance(metric.better, str) else f"near {metric.better:g}",
-            metric.scale
-            + (
-                " {:g} to {:g}".format(*metric.anchors)
-                if metric.scale == "anchors" and metric.anchors
-                else ""
-            ),
+            direction(metric),
+            metric.scale,
             "derived" if metric.weight is None else phrases.percent(metric.weight),
+            _settings(metric, plan.get("metrics", {}).get(metric.name, {})),
         )
         for metric in result.metrics
     ]
-    yield "metrics", View(("Metric", "Better", "Scaling", "Weight"), rows, (0, 1, 2))
+    header = ("Metric", "Direction", "Scaling", "Weight", "Settings")
+    yield "metrics", View(header, rows, (0, 1, 2, 4))
+
+
+def _settings(metric: MetricUsed, planned: Mapping[str, Any]) -> str:
+    """What the plan says about a metric, beyond its direction and scaling."""
+    settings = {"anchors": metric.anchors, **planned}
+    return "; ".join(
+        f"{key} = {json.dumps(value, ensure_ascii=False)}"
+        for key, value in settings.items()
+        if key not in ("better", "scale") and value is not None
+    )
+
+
+def _scenario_weights(result: RankingRecord, most: int) -> Named:
+    weights = result.scenario_weights
+    if len(set(weights.values())) > 1:
+        rows = [(name, phrases.percent(weights[name])) for name in list(weights)[:most]]
+        note = views.showing(len(rows), len(weights), "scenarios", "the first")
+        yield "scenario_weights", View(("Scenario", "Weight"), rows, note=note)
 
 
 def _weights(weights: Weights, most: int) -> Named:

@@ -22,6 +22,8 @@ from ranklens.results import AuditRecord, RankingRecord, Result
 
 # In cascading order.
 _STYLES = ("page.css", "overview.css", "explorer.css", "print.css")
+# In pixels. A taller figure is folded.
+_TALL_FIGURE = 680
 
 
 def as_html(result: RankingRecord) -> str:
@@ -71,10 +73,12 @@ def _environment() -> Environment:
     )
 
 
-def _figure(chart: Chart) -> dict[str, str]:
+def _figure(chart: Chart) -> dict[str, Any]:
     """The SVG has its natural width where the style sheet can scale from it."""
     svg = re.sub(r' width="(\d+)"', r' style="--width:\1px"\g<0>', as_svg(chart), count=1)
-    return {"svg": Markup(svg), "caption": chart.caption}
+    height = re.search(r' height="(\d+)"', svg)
+    tall = height is not None and int(height[1]) > _TALL_FIGURE
+    return {"svg": Markup(svg), "caption": chart.caption, "tall": tall}
 
 
 def _style(name: str) -> str:

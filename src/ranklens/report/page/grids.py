@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
+from ranklens.report.page.prose import unbroken_parts
 from ranklens.report.views import View
 
 # In characters: a printed line, the widest column of labels, and the padding of a column.
-_LINE, _LABELS, _PADDING = 112, 34, 3
-# A heading up to this long stays on one line.
-_SHORT_HEADING = 12
+_LINE, _LABELS, _PADDING = 108, 28, 3
 
 
 class Remarked(str):
@@ -72,5 +71,7 @@ def _cell_width(cell: str) -> int:
 
 
 def _heading_width(heading: str) -> int:
-    """A long heading wraps, on to about three lines."""
-    return min(max(min(len(heading), _SHORT_HEADING), len(heading) // 3), _LABELS)
+    """A heading is bold, and wraps on to about three lines."""
+    words = [word for part in unbroken_parts(heading) for word in part.split()]
+    longest = max(len(heading) // 3, len(getattr(heading, "remark", "")) // 2, *map(len, words))
+    return min(round(1.15 * longest), _LABELS)

@@ -12,6 +12,7 @@ from ranklens.report.views import View
 from ranklens.results import MetricUsed, RankingRecord
 
 _MOST_METHODS, _MOST_SCENARIOS, _MOST_METRICS = 20, 60, 40
+_SUMMARY_METHODS = 10
 # The tables by scenario are shown at once, and printed, if they have no more rows than these.
 _ROWS_SHOWN, _ROWS_PRINTED = 16, 80
 
@@ -104,14 +105,20 @@ def _arranged(texts: Texts, methods: list[str], labels: list[str]) -> list[list[
 
 def _by_metric(result: RankingRecord, methods: list[str], texts: Texts, note: str) -> list[View]:
     metrics = result.metrics[:_MOST_METRICS]
+    headings = [Remarked(metric.name, direction(metric)) for metric in metrics]
     notes = [
         note,
         views.showing(len(methods), result.shape.methods, "methods"),
         views.showing(len(metrics), result.shape.metrics, "metrics", "the first"),
     ]
     cells = _arranged(texts, methods, [metric.name for metric in metrics])
-    headings = [Remarked(metric.name, direction(metric)) for metric in metrics]
     return grid(("Method", methods), ("Metric", headings), cells, " ".join(notes))
+
+
+def _summary(result: RankingRecord, methods: list[str], texts: Texts, note: str) -> list[View]:
+    """As many of the leaders as fit in one table."""
+    counts = range(min(len(methods), _SUMMARY_METHODS), 1, -1)
+    return min((_by_metric(result, methods[:n], texts, note) for n in counts), key=len)
 
 
 def _one_scenario(result: RankingRecord, methods: list[str], cells: pl.DataFrame) -> list[View]:
@@ -121,24 +128,50 @@ def _one_scenario(result: RankingRecord, methods: list[str], cells: pl.DataFrame
 def _over_scenarios(result: RankingRecord, methods: list[str], cells: pl.DataFrame) -> list[View]:
     """A mean can hide errors of opposite signs, so the range stands beside it."""
     counted = [name for name, weight in result.scenario_weights.items() if weight > 0]
-    measured = pl.col("value").filter((pl.col("n") > 0) | (pl.col("failed") == 0))
+    measured = pl.when((pl.col("n") > 0) | (pl.col("failed") == 0)).then("value")
     ranges = (
         cells.filter(pl.col("scenario").is_in(counted))
         .group_by("method", "metric")
-        .agg(low=measured.min(), high=measured.max(), failed=pl.col("failed").max() > 0)
+        .agg(
+            low=measured.min(),
+            high=measured.max(),
+            lowest_in=pl.col("scenario").get(measured.arg_min()),
+            highest_in=pl.col("scenario").get(measured.arg_max()),
+            failed=pl.col("failed").max() > 0,
+        )
         .join(result.by_metric.select("method", "metric", "value"), ["method", "metric"])
     )
-    texts = [
-        _mean_and_range(*row) for row in ranges.select("value", "low", "high", "failed").iter_rows()
-    ]
-    note = "The mean under the scenario weights, and below it the lowest and the highest scenario."
+    note = "Means follow the scenario weights."
     if ranges["failed"].any():
         note += " † marks failed runs. The mean may count what was filled in for them."
-    return _by_metric(result, methods, _by_place(ranges, "metric", texts), note)
+    if result.shape.metrics == 1:
+        return [_one_metric(result, methods[:_SUMMARY_METHODS], ranges, note)]
+    texts: Texts = {}
+    for own in ranges.partition_by("metric"):
+        ends = (_from_to(*each) for each in own.select("low", "high").iter_rows())
+        texts |= _by_place(own, "metric", list(map(Remarked, _means(own), ends)))
+    return _summary(result, methods, texts, f"{note} Below each is its range over the scenarios.")
 
 
-def _mean_and_range(mean: float | None, low: float | None, high: float | None, failed: bool) -> str:
-    if mean is None or low is None or high is None:
-        return "failed" if failed else "–"
-    ends = f"{phrases.number(low, 3)} to {phrases.number(high, 3)}"
-    return Remarked(phrases.number(mean) + ("†" if failed else ""), ends)
+def _one_metric(result: RankingRecord, methods: list[str], ranges: pl.DataFrame, note: str) -> View:
+    (metric,) = result.metrics
+    ranges = pl.DataFrame({"method": methods}).join(ranges, "method", maintain_order="left")
+    lowest, highest = (
+        map(Remarked, views.numbers(ranges[end].to_list()), ranges[place].fill_null(""))
+        for end, place in (("low", "lowest_in"), ("high", "highest_in"))
+    )
+    header = ("Method", Remarked(f"Mean {metric.name}", direction(metric)), "Lowest", "Highest")
+    rows = list(zip(methods, _means(ranges), lowest, highest, strict=True))
+    cut = views.showing(len(methods), result.shape.methods, "methods")
+    return View(header, rows, note=f"{note} {cut}")
+
+
+def _means(ranges: pl.DataFrame) -> list[str]:
+    means = zip(views.numbers(ranges["value"].to_list()), ranges["failed"], strict=True)
+    return [mean + "†" * failed for mean, failed in means]
+
+
+def _from_to(low: float | None, high: float | None) -> str:
+    if low is None or high is None:
+        return "no result"
+    return f"{phrases.number(low, 3)} to {phrases.number(high, 3)}"

@@ -1,5 +1,6 @@
 """The first screen: the leaders with their ranges, and the checks."""
 
+import math
 from dataclasses import dataclass
 
 from ranklens.report import views
@@ -7,6 +8,8 @@ from ranklens.report.page.ranges import Ranges, main_ranges
 from ranklens.results import AuditRecord, RankingRecord
 
 _LEADERS = 10
+# Bars that reach further than this would squeeze the first ranks together.
+_MOST_EVEN_RANKS = 40
 # A check's outcome, or else its status, in words. This is also the order of the list.
 _CHECK_WORDS = {
     "reversed": "Reversed",
@@ -33,8 +36,14 @@ class Board:
     last_rank: float
     note: str
 
+    @property
+    def in_logs(self) -> bool:
+        return self.last_rank > _MOST_EVEN_RANKS
+
     def position(self, rank: float) -> str:
         """How far along its bar a rank lies."""
+        if self.in_logs:
+            return f"{math.log(rank, self.last_rank):.1%}"
         return f"{(rank - 1) / (self.last_rank - 1):.1%}"
 
 

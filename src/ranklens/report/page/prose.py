@@ -1,4 +1,4 @@
-"""Keep each right-to-left label in its place in a sentence.
+"""Text as HTML, in which long labels wrap and right-to-left labels keep their places.
 
 A browser joins neighbouring right-to-left words into one run and reverses it, so that in "A (B)" an
 Arabic A and a Hebrew B would change places. A `bdi` element around each prevents that.
@@ -6,6 +6,7 @@ Arabic A and a Hebrew B would change places. A `bdi` element around each prevent
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from markupsafe import Markup
 
@@ -18,10 +19,19 @@ _LETTER = (
     "\U00010800-\U00010fff\U0001e800-\U0001efff]"
 )
 _RUN_OF_WORDS = f"{_LETTER}+(?: {_LETTER}+)*"
+_LONG_WORD = re.compile(r"\S{14,}")
+_AFTER_SEPARATOR = re.compile(r"(?<=[_/])(?=\w)|(?<=\.)(?=[^\W\d])")
+
+
+def unbroken_parts(text: str) -> list[str]:
+    """The text, cut after each separator inside a long word, where a line may then break."""
+    words = _LONG_WORD.finditer(text)
+    cuts = [at.start() for word in words for at in _AFTER_SEPARATOR.finditer(text, *word.span())]
+    return [text[start:end] for start, end in pairwise([0, *cuts, len(text)])]
 
 
 class Prose:
-    """Turns text into HTML. Labels are isolated whole, and other such words run by run."""
+    """Known labels are isolated whole, and other right-to-left words run by run."""
 
     def __init__(self, labels: Iterable[str]) -> None:
         reversible = {printable(label) for label in labels if re.search(_LETTER, label)}
@@ -37,7 +47,8 @@ class Prose:
     def __call__(self, text: str) -> Markup:
         # Splitting at a group leaves the matches at the odd places.
         parts = self._isolated.split(printable(text))
+        breakable = (Markup("<wbr>").join(unbroken_parts(part)) for part in parts)
         return Markup().join(
             Markup("<bdi>{}</bdi>").format(part) if place % 2 else part
-            for place, part in enumerate(parts)
+            for place, part in enumerate(breakable)
         )

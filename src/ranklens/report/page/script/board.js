@@ -112,13 +112,14 @@ function sortable(column, active, reversed) {
   };
 }
 
-function notes(view) {
+function notes(view, shown) {
   const ranked = view.ranking?.ranks.filter((rank) => rank !== null).length;
   return [
     view.ranking && `${view.ranking.better === "lower" ? "Lower" : "Higher"} scores are better. `,
     ranked < data.methods.length &&
       `Only ${format.count(ranked)} methods are ranked again here. The command ranks them all. `,
-    data.incomplete.some(Boolean) && "A tag marks a method that lacks some results or runs. ",
+    shown.some((method) => data.incomplete[method]) &&
+      "A tag marks a method that lacks some results or runs. ",
     view.changed && view.state.column && "The added column is as declared.",
   ];
 }
@@ -157,6 +158,6 @@ export function drawBoard(view) {
       shown,
     ),
     pager,
-    note(found.length > 0 ? notes(view) : "No method has that in its name."),
+    note(found.length > 0 ? notes(view, shown) : "No method has that in its name."),
   );
 }

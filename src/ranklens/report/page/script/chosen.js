@@ -16,7 +16,7 @@ export function drawChosen(view) {
   panel.hidden = view.chosen.length === 0;
   // The panel may be out of view, below the table, so the status line leads to it.
   byId("to-chosen").hidden = panel.hidden;
-  fill(byId("to-chosen"), second === undefined ? "See its results" : "Compare");
+  fill(byId("to-chosen"), second === undefined ? "Results" : "Compare");
   if (panel.hidden) return;
 
   const names = view.chosen.map((method, index) => [index > 0 && " against ", methodName(method)]);

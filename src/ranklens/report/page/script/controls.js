@@ -66,9 +66,9 @@ export function setUpControls() {
   setUpRecipes();
   fill(byId("witnesses"), Object.entries(data.axes).map(witnessButton));
   let levelsSoFar = 0;
-  const boxes = sets.map((set, index) => {
+  const boxes = sets.map((set) => {
     levelsSoFar += set.levels.length;
-    return setControls(set, index === 0 || levelsSoFar <= OPEN_LEVELS);
+    return setControls(set, levelsSoFar <= OPEN_LEVELS || sets.length === 1);
   });
   fill(byId("sliders"), boxes);
   byId("changes").hidden = sets.length === 0 && data.recipes.length === 0;

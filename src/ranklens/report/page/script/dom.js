@@ -27,8 +27,15 @@ export function keepingFocus(redraw) {
 
 export const printable = (text) => spelt.get(text) ?? text;
 
-/** A user's label, isolated so that right-to-left text keeps its place. */
-export const label = (text) => element("bdi", {}, printable(text));
+/** A user's label. It is isolated, in case it reads from right to left, and wraps at separators. */
+export function label(text) {
+  const parts = printable(text).split(/(?<=[_/])(?=\w)|(?<=\.)(?=\p{L})/u);
+  return element(
+    "bdi",
+    {},
+    parts.map((part, index) => [index > 0 && element("wbr"), part]),
+  );
+}
 
 export function methodName(method) {
   const name = element("span", { className: "method" }, label(data.methods[method]));

@@ -17,11 +17,14 @@ export function methodFacts(view) {
       .filter(({ ends }) => view.chosen.some((method) => ends[method]))
       .map((fact) => ({ ...fact, text: (method) => format.span(fact.ends[method]) })),
   ].filter(Boolean);
-  const describe = ({ title, meaning }) => [title, meaning && element("small", {}, meaning)];
+  const describe = ({ title, meaning }) => [
+    title,
+    meaning && element("small", { className: "optional" }, meaning),
+  ];
   const columns = [
     { title: "", className: "text", cells: each(describe) },
     ...view.chosen.map((method) => ({
-      title: methodName(method),
+      title: view.chosen.length > 1 && methodName(method),
       cells: each((fact) => fact.text(method)),
     })),
   ];

@@ -25,7 +25,7 @@ function gapsOf(pair, view) {
       const lead = better === "higher" ? first - second : second - first;
       return { name: data.scenarios[s], scores: [first, second], lead: tied ? 0 : lead };
     });
-  return { rows: rows.sort((a, b) => b.lead - a.lead), reweighed };
+  return { rows: rows.sort((a, b) => Math.abs(b.lead) - Math.abs(a.lead)), reweighed };
 }
 
 function gapBar(lead, widest, pair) {
@@ -41,12 +41,12 @@ function gapTable(pair, view) {
   const where = (sign) => format.count(rows.filter((row) => Math.sign(row.lead) === sign).length);
   const columns = [
     { title: "Scenario", className: "text", cells: each((row) => label(row.name)) },
+    { title: "Lead", cells: each((row) => format.number(row.lead, 3)) },
+    { title: "", className: "gap optional", cells: each((row) => gapBar(row.lead, widest, pair)) },
     ...pair.map((method, side) => ({
       title: methodName(method),
       cells: each((row) => format.number(row.scores[side])),
     })),
-    { title: "Lead", cells: each((row) => format.number(row.lead, 3)) },
-    { title: "", className: "gap optional", cells: each((row) => gapBar(row.lead, widest, pair)) },
   ];
   const basis = reweighed ? "under your metric weights" : "as declared";
   const tally = ` is ahead in ${where(1)}, level in ${where(0)} and behind in ${where(-1)}.`;
@@ -54,6 +54,7 @@ function gapTable(pair, view) {
     element("h4", {}, `The gap in each scenario, ${basis}`),
     element("p", { id: "tally" }, label(data.methods[pair[0]]), tally),
     pagedTable("gaps", columns, rows),
+    note("The widest gaps come first."),
   ];
 }
 
