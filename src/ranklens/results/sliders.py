@@ -2,7 +2,7 @@
 
 from ranklens.results.base import Names, Record
 
-# The most cells that a page holds, which keeps it to about 10 MB. The leaders' cells come first.
+# The most cells that a page holds, which keeps it under 20 MB. The leaders' cells come first.
 MOST_VALUES = 500_000
 
 

@@ -27,16 +27,19 @@ function typedWeight(level, name) {
 
 function slider(level, name) {
   const range = element("input", { type: "range", min: 0, max: 1, step: "any", ariaLabel: name });
-  // A touch moves the thumb at once. If the browser then takes it for a scroll, that is undone.
-  let scrolling = false;
-  range.addEventListener("pointerdown", () => (scrolling = false));
-  range.addEventListener("keydown", () => (scrolling = false));
+  // How the slider is being moved: by "pointer", by a "key" that may be "held", or by a "scroll".
+  // A touch moves the thumb at once, so that is undone if the browser then takes it for a scroll.
+  let means = "pointer";
+  range.addEventListener("pointerdown", () => (means = "pointer"));
+  range.addEventListener("keydown", ({ repeat }) => (means = repeat ? "held" : "key"));
   range.addEventListener("pointercancel", () => {
-    scrolling = true;
+    means = "scroll";
     restore();
   });
-  const move = (apply) => () =>
-    scrolling ? restore() : apply(setting(level, range.valueAsNumber));
+  const move = (apply) => () => {
+    if (means === "scroll") restore();
+    else apply(setting(level, range.valueAsNumber), { amend: means === "held" });
+  };
   range.addEventListener("input", move(preview));
   range.addEventListener("change", move(change));
   return range;
