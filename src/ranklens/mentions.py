@@ -42,6 +42,8 @@ def as_flag(name: str, value: object = None) -> str:
 
 
 def _as_keyword(name: str, value: object) -> str:
+    if isinstance(value, dict) and all(item is None for item in value.values()):
+        value = list(value)
     return f"`{name}`" if value is None else f"{name}={value!r}"
 
 

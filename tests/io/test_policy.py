@@ -159,3 +159,35 @@ def test_66_names_are_read_as_typed(read, name):
     metric = read(f"method,task,{name}\nA,x,1\nB,x,2 ± 1\n", better="lower")
     assert metric.metrics == (name,)
     assert read(f"method,task,{name},f1\nA,x,u,1\nB,x,u,1\n").traits == {name: ("u",)}
+
+
+@pytest.mark.parametrize("columns", ["score,time,cost", "score,epochs,lr", "time,cost,price"])
+def test_unlike_measures_are_not_averaged(read, columns):
+    with pytest.raises(rl.InputError, match="metrics") as caught:
+        read(f"model,{columns}\nA,.9,10,3.5\nB,.8,20,1.5\n", better="higher")
+    assert not hasattr(caught.value, "suggested")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "task,A,B\nx,.91,.81\ny,.71,.51\nMean,.81,.66\nStd,.14,.21\nRank,1,2\n",
+        "task,A,B,Mean,Std\nx,.91,.81,.86,.07\ny,.71,.51,.61,.14\nMean,.81,.66,.735,.1\n",
+        "task,A,B,Diff,p-value\nx,.91,.81,.10,.03\ny,.71,.51,.20,.2\n",
+        "task,A,B,Improvement (%)\nx,.91,.81,12.3%\ny,.71,.51,39.2%\n",
+    ],
+)
+def test_the_margins_of_a_table_in_a_paper(answered, text):
+    assert answered(text, metrics="acc").values.ravel().tolist() == [0.91, 0.71, 0.81, 0.51]
+
+
+def test_a_study_may_estimate_a_mean(answered):
+    text = "task,A,B\nmean,.9,.8\nmedian,.7,.6\nslope,.5,.4\n"
+    assert answered(text, metrics="rmse").scenarios == ("mean", "median", "slope")
+
+
+def test_errors_among_split_columns(read):
+    text = "task,acc_Net,acc_Net_SE,acc_B,acc_B_stderr\nx,.8,.9,.7,.01\n"
+    bench = read(text, split="{metric}_{method}", metrics="acc")
+    assert bench.methods == ("Net", "Net_SE", "B")
+    assert bench.errors[2].item() == 0.01

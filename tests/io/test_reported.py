@@ -34,6 +34,7 @@ def test_standard_errors(read, text, stated, expected):
     "text",
     [
         "method,acc\nA,.9 (1)\nB,.8 (2)\n",
+        "method,acc,SE,SP\nA,.9,.8,.9\nB,.8,.7,.9\n",
         "method,acc,acc_std\nA,.9,.1\nB,.8,.1\n",
         "method,f1,standard_error,acc\nA,1,.1,.9\nB,1,.1,.8\n",
     ],
@@ -62,3 +63,8 @@ def test_an_unexplained_spread_has_a_finding(read):
 )
 def test_bad_errors(refusal, cells, stated, expected):
     assert expected in refusal(f"method,acc,u\nA,{cells}\nB,.8,1\n", metrics="acc", **stated)
+
+
+def test_a_glob_takes_no_error_for_a_metric(read):
+    bench = read("method,acc,acc_stderr,f1,f1_se\nA,.9,.01,.8,.02\nB,.5,.03,.6,.04\n", metrics="*")
+    assert bench.errors.ravel().tolist() == [0.01, 0.02, 0.03, 0.04]

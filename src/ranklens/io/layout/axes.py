@@ -113,8 +113,8 @@ def check_labels(axis: Axis, noun: str) -> list[Finding]:
             (" and ".join(map(repr, group)) for group in alike), last="and also"
         )
         message = (
-            f"These {noun}s differ only in letter case, spaces or a final . or .0, and are kept apart: "
-            f"{pairs}. If they are the same, spell them alike."
+            f"These {noun}s differ only in letter case, spaces or a final . or .0, and are kept "
+            f"apart: {pairs}. If they are the same, spell them alike."
         )
         findings.append(warning("similar_labels", message))
     if merged := [repr(label) for label in axis.merged if label in axis.labels]:

@@ -94,7 +94,10 @@ def metric_columns(table: Table, keys: Keys, plan: Plan) -> list[str]:
     for pattern in plan.metrics.keys() - derived.keys():
         same = [name for name in free if name.casefold() == pattern.strip().casefold()]
         found = [pattern] if pattern in same else same
-        found = found or [n for n in free if matches(pattern, n) and table.holds_numbers(n)]
+        if not found:
+            fitting = [n for n in free if matches(pattern, n) and table.holds_numbers(n)]
+            errors = statistic_columns(fitting, plan.data)
+            found = [name for name in fitting if errors.get(name, ("", ""))[1] != "se"]
         if not found:
             raise InputError(
                 f"{table.name}, {setting('metrics')}: no column of values matches {pattern!r}. "

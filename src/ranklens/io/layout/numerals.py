@@ -77,7 +77,7 @@ def read_numbers(
             column, row = divmod(error.args[0], len(cells) // len(texts))
             cell = table.cell(np.arange(len(table))[rows][row], columns[texts[column]])
             raise InputError(f"{cell} {error.args[1]}") from None
-        numbers = (read[0].values + read[1].values) / 2 if read[1:] else read[0].values
+        numbers = read[0].values / 2 + read[1].values / 2 if read[1:] else read[0].values
         places = (texts, rows) if isinstance(rows, slice) else np.ix_(np.array(texts), rows)
         values[places] = numbers.reshape(len(texts), -1)
         percent[places] = read[0].percent.reshape(len(texts), -1)

@@ -25,7 +25,7 @@ _NAMES = {
     r"|geomean|gmean|score|rank|ranks|ranking|win|wins|win rate|elo|best|worst)( score| count)?",
     "statistic": r"sd|std|stdev|std dev|se|sem|stderr|ci|min|max|minimum|maximum",
     "size": r"#.*|(n|num|no|number) .+|(.+ )?(params|parameters|tokens|dimensions?)( [kmb])?"
-    r"|.+ (size|id|count|length)",
+    r"|.+ (size|id|count|length)|(.+ )?(diff|difference|improvement|δ)",
     "partly_summary": r"(.+ )?(average|avg|mean|median|overall|total|rank|win rate|elo)( .+)?",
     "common_word": r"year|size|weights?|count|id|no|index|time|cost|price|date|epochs?|steps?",
 }
@@ -69,6 +69,8 @@ def doubts(
     if not in_columns:
         kinds = ["" if kind in ("size", "common_word") else kind for kind in kinds]
     plain = [at for at, kind in enumerate(kinds) if not kind]
+    if not plain and len(names) > 1 and {"size", "common_word"} & {*kinds}:
+        return dict.fromkeys(range(len(names)), Doubt("in", "has a doubtful name"))
     if not plain or (len(plain) == len(names) and not in_columns):
         return {}
     values = np.where(np.isfinite(values), values, np.nan).reshape(len(names), -1)
@@ -93,7 +95,9 @@ def _by_name(
     name: str, kind: str, own: Floats, rest: Floats, noun: str, in_columns: bool
 ) -> Doubt | None:
     statistic, chance = derivation(own, rest)
-    if statistic and chance < (0.1 if kind in ("total", "summary") else 0.001):
+    # A fit that the name predicts needs less evidence than any other.
+    predicted = kind in ("total", "summary") or (kind == "statistic" and statistic != "mean")
+    if statistic and chance < (0.1 if predicted else 0.001):
         return Doubt("aside", f"is the {statistic} of the others")
     if is_beyond_doubt(name, noun):
         return Doubt("aside", "is named as a summary")
@@ -106,10 +110,16 @@ def _by_name(
     is_result = may_be_named_so and kind not in ("total", "size") and name != "All"
     if is_result and not statistic and alike and (_whole(rest) or not _whole(own)):
         return None
+    # An average of any kind lies among what it averages.
+    outside = (own < np.nanmin(rest, 0)) | (own > np.nanmax(rest, 0))
+    if not in_columns and alike and outside.any() and re.search("(?i)mean|median|average", name):
+        return Doubt("in", "is named like an average, but is none")
     if kind in ("statistic", "common_word") or (is_result and chance > 0.3):
         foreign = (_whole(own) and not _whole(rest)) or (kind == "statistic" and middle < low / 3)
         return Doubt("out" if foreign else "in", "has a name that also describes results")
-    return Doubt("out", f"is named like a {'size' if kind == 'size' else 'summary'}")
+    return Doubt(
+        "out", "is not named like a result" if kind == "size" else "is named like a summary"
+    )
 
 
 def _unlike_the_rest(values: Floats, plain: list[int]) -> dict[int, Doubt]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -77,8 +78,9 @@ def error_columns(table: Table, values: Sequence[str], data: Data) -> dict[str, 
     others = {name for name in table.columns if name not in used}
     named = statistic_columns(table.columns, data) if others else {}
     # A column that is called just `stderr` belongs to the one before it.
-    for before, name in zip(table.columns, table.columns[1:], strict=False):
-        if len(values) == 1 and re.fullmatch(_STATISTICS["se"], words(name)):
+    # Beside SP, for specificity, SE is the sensitivity.
+    for before, name in pairwise(table.columns if len(values) == 1 else ()):
+        if re.fullmatch(_STATISTICS["se"], words(name)) and "sp" not in map(words, others):
             named.setdefault(name, (before, "se"))
     wanted = "stated" if data.se else {"ci95": "ci"}.get(data.spread or "", data.spread)
     # A standard deviation says nothing of the error without the number of runs.

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ranklens.cards import find_card
 from ranklens.errors import InputError
+from ranklens.findings import Finding
 from ranklens.io.layout.columns import (
     free_columns,
     metric_columns,
@@ -12,10 +15,12 @@ from ranklens.io.layout.columns import (
     which_metric,
 )
 from ranklens.io.layout.keys import Keys, find_keys
-from ranklens.io.layout.reported import error_columns, statistic_columns
+from ranklens.io.layout.numerals import read_numbers
+from ranklens.io.layout.policy import name_kind, set_aside
+from ranklens.io.layout.reported import error_columns
 from ranklens.io.layout.reshape import ROW, level_names, split_fields, split_names
 from ranklens.io.layout.unkeyed import is_factor, no_keys, no_method
-from ranklens.io.layout.wide import Choice, wide_columns
+from ranklens.io.layout.wide import Choice, statistic_doubts, wide_columns
 from ranklens.io.names import card_behind, find_name, is_metric, listed, unused_name
 from ranklens.io.spelling import TRUE_OR_FALSE
 from ranklens.io.table import Table
@@ -60,9 +65,10 @@ def find_layout(table: Table, plan: Plan) -> Layout:
     elif kind == "values":
         layout.values = [value_column(table, keys, plan)]
     elif kind == "split":
-        names = _split_columns(table, keys, plan)
+        names, aside = _split_columns(table, keys, plan)
         found = level_names(table, names) if has_levels else split_names(names, plan)
         layout.values, layout.headers, layout.findings = found
+        layout.findings += aside
     else:
         _refuse_a_doubtful_corner(table, keys)
         layout = Layout(**vars(wide_columns(table, keys, kind[:-1], plan)), kind=kind, keys=keys)
@@ -82,16 +88,33 @@ def _use_headers(table: Table, layout: Layout, role: str) -> None:
     layout.keys.columns[role] = (*layout.keys[role], header)
 
 
-def _split_columns(table: Table, keys: Keys, plan: Plan) -> list[str]:
+def _split_columns(table: Table, keys: Keys, plan: Plan) -> tuple[list[str], list[Finding]]:
+    """The columns whose names may hold keys. Their labels are judged later, like those of rows."""
     if plan.data.columns:
-        return score_columns(table, keys, plan)
+        return score_columns(table, keys, plan), []
     names = [
         name
         for name in free_columns(table, keys, but=table.unnamed)
         if table.holds_numbers(name) or table.text(name).str.contains(TRUE_OR_FALSE).any()
     ]
-    statistics = {} if plan.metrics else statistic_columns(names, plan.data, bare=False)
-    return [name for name in names if name not in statistics or name.endswith("-SE")]
+    values = read_numbers(table, names, plan.data.decimal, None).values
+    aside = {
+        name: doubt.why
+        for name, doubt in statistic_doubts(names, values, plan.data, bare=False).items()
+        if doubt.action == "aside"
+        and not any(m in name and m not in doubt.why for m in plan.metrics)
+    }
+    return [name for name in names if name not in aside], set_aside(aside, "result")
+
+
+def _is_board(table: Table, scores: list[str], known: list[str], plan: Plan) -> bool:
+    """Whether the only metric among these columns is a Score that sums up the others."""
+    tasks = [name for name in scores if not name_kind(name)]
+    if [name.lower() for name in known] != ["score"] or len(tasks) < 2:
+        return False
+    own, *others = read_numbers(table, [*known, *tasks], plan.data.decimal, None).values
+    outside = (own < np.fmin.reduce(others)) | (own > np.fmax.reduce(others))
+    return len(tasks) > 3 or not outside.any()
 
 
 def _refuse_a_doubtful_corner(table: Table, keys: Keys) -> None:
@@ -138,9 +161,7 @@ def _kind(table: Table, keys: Keys, plan: Plan) -> str:
     if len(known) == len(scores):
         return "metrics"
     wide = "scenarios" if keys["method"] else "methods"
-    # Among tasks, a Score may be the board's own summary.
-    is_board = keys["method"] and len(scores) > 2 and all(n.lower() == "score" for n in known)
-    if known and not is_board:
+    if known and not (keys["method"] and _is_board(table, scores, known, plan)):
         raise which_metric(f"{table.name}: are {listed(scores)} metrics or {wide}?", known, wide)
     if not (keys["method"] or keys["scenario"] or keys["replicate"]):
         raise no_keys(table, plan)

@@ -12,7 +12,7 @@ from ranklens.benchmark import check_size
 from ranklens.cards import find_card
 from ranklens.core.arrays import Bools, Floats
 from ranklens.errors import Answer, InputError, Question
-from ranklens.findings import Finding, info
+from ranklens.findings import Finding, info, warning
 from ranklens.io.layout.columns import free_columns, numeric_columns
 from ranklens.io.layout.keys import Keys
 from ranklens.io.layout.numerals import read_numbers
@@ -23,7 +23,7 @@ from ranklens.io.names import card_behind, listed
 from ranklens.io.spelling import FAILED, PAIR
 from ranklens.io.table import Table
 from ranklens.mentions import setting
-from ranklens.plan import Plan
+from ranklens.plan import Data, Plan
 
 _SIZE = r"^\s*[0-9.,x]+\s*[KMBTG]B?\s*$"
 
@@ -60,7 +60,10 @@ def wide_columns(table: Table, keys: Keys, noun: str, plan: Plan) -> Choice:
     choice.findings += set_aside(aside, noun)
     unread = free_columns(table, keys, but={*names, *table.unnamed})
     if unread:
-        choice.findings.append(info("columns_not_read", f"Not read as {noun}s: {listed(unread)}."))
+        finding = info if data.columns else warning
+        choice.findings.append(
+            finding("columns_not_read", f"Not read as {noun}s: {listed(unread)}.")
+        )
     if suspect := {name: doubt for name, doubt in found.items() if name not in aside}:
         choice.questions.append(_which_columns(table, choice.values, suspect, noun))
     used = {*choice.values}
@@ -96,17 +99,7 @@ def _judged(
             found[name] = Doubt("out", f"holds text such as {cells[0]!r}")
         else:
             unparsed.append(name)
-    for name, (owner, statistic) in statistic_columns(names, plan.data, noun != "method").items():
-        ratio = np.abs(values[row[name]]) / np.maximum(np.abs(values[row[owner]]), 1e-300)
-        is_small = not (values[row[name]] < 0).any() and (ratio < 0.5).sum() >= (ratio > 0.5).sum()
-        if (
-            statistic in ("other", "stated")
-            or (statistic == "ci" and "-" not in name)
-            or (is_small and not name.endswith("-SE"))
-        ):
-            found[name] = Doubt("aside", f"describes {owner!r}")
-        elif is_small or "-" not in name:
-            found[name] = Doubt("in", f"may be the error of {owner!r}")
+    found |= statistic_doubts(names, values, plan.data, bare=noun != "method")
     found = {name: doubt for name, doubt in found.items() if name not in keep}
     rest = [name for name in names if name not in found and name not in unparsed]
     judged = doubts(rest, values[[row[name] for name in rest]], noun, keep, in_columns=True)
@@ -125,6 +118,22 @@ def _judged(
             found |= dict.fromkeys(outside, Doubt("out", f"does not count in {name!r}"))
             break
     return {name: found[name] for name in names if name in found}
+
+
+def statistic_doubts(
+    names: list[str], values: Floats, data: Data, *, bare: bool
+) -> dict[str, Doubt]:
+    """A name such as `A_se` is not enough, for ResNet-SE is a method: an error is also small."""
+    found, row = {}, dict(zip(names, values, strict=True))
+    for name, (owner, kind) in statistic_columns(names, data, bare).items():
+        own, half = row[name], np.abs(row[owner]) / 2
+        is_small = not (own < 0).any() and (own < half).sum() >= (own > half).sum()
+        is_plain = kind in ("other", "stated") or (kind == "ci" and "-" not in name)
+        if name not in data.keep and (is_plain or (is_small and not name.endswith("-SE"))):
+            found[name] = Doubt("aside", f"describes {owner!r}")
+        elif is_small or "-" not in name:
+            found[name] = Doubt("in", f"may be the error of {owner!r}")
+    return found
 
 
 def _which_columns(
