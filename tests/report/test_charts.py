@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 
 import ranklens as rl
 from ranklens.report.charts import as_svg, charts_of, method_colours
-from ranklens.report.charts.lettering import wrapped
+from ranklens.report.lettering import wrapped
 from ranklens.report.notices import OutputWarning
 
 from helpers import AWKWARD_LABELS, NAN, bench, interleaved_groups
@@ -95,6 +95,24 @@ def test_the_summary_shows_each_metric_in_its_own_units_and_direction():
     data = bench(values, ["higher", "lower"], metrics=["accuracy", "seconds"])
     shown = texts(charts_of(rl.rank(data, pool="win_rate"))["metrics"])
     assert "0.800 0.500 30.0 11.0 higher higher lower" in " ".join(shown)
+
+
+def test_the_nested_loop_plot_steps_through_the_design_in_order():
+    traits = {"n": [200, 200, 50, 50], "kind": ["a", "b", "a", "b"]}
+    chart = charts_of(rl.rank(bench([[1, 2, 3, 4], [5, 6, 7, 8]], traits=traits)))["nested_loop"]
+    points = chart.spec["vconcat"][0]["layer"][-1]["data"]["values"]
+    assert [each["value"] for each in points if each["method"] == 0] == [3, 4, 1, 2, 2]
+    assert {"n: 50, 200", "kind: a, b"} <= set(texts(chart))
+    assert "nested_loop" not in charts_of(rl.rank(bench([[1, 2, 3, 4], [5, 6, 7, 8]])))
+
+
+def test_estimates_have_monte_carlo_intervals_where_the_design_is_fixed():
+    data = bench([[[[1, 3]]], [[[4, 8]]]])
+    assert "estimates" not in charts_of(rl.rank(data))
+    chart = charts_of(rl.rank(data, resample="replicates"))["estimates"]
+    ((first, second),) = marks(chart, type="rule")
+    assert (first["low"], second["high"]) == pytest.approx((2 - 1.96, 6 + 2 * 1.96), abs=1e-3)
+    assert {"A", "B", "m1"} <= set(texts(chart))
 
 
 def test_long_labels_that_differ_in_the_middle_are_told_apart():

@@ -24,14 +24,19 @@ class Ranking(RankingRecord):
     input_paths: tuple[str, ...] = Field(default=(), exclude=True, repr=False)
 
     def save(
-        self, *files: Location, figures: Location | None = None, tables: Location | None = None
+        self,
+        *files: Location,
+        figures: Location | None = None,
+        tables: Location | None = None,
+        paper_table: Location | None = None,
     ) -> list[Path]:
         """Write files by extension (.html, .json, .md, .tex, .csv), and give their paths.
 
-        `figures` and `tables` are folders for every chart and every table. Files are written
+        `figures` and `tables` are folders for every chart and every table. `paper_table` is a
+        .tex, .md or .csv file for the table of methods by scenarios. Files are written
         atomically, and none over an input.
         """
-        return Targets(files, figures, tables).save(self, self.input_paths)
+        return Targets(files, figures, tables, paper_table).save(self, self.input_paths)
 
 
 class Audit(Ranking, AuditRecord):

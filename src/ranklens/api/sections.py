@@ -13,6 +13,7 @@ from ranklens.analyses.choices.multiverse import Multiverse, run_multiverse
 from ranklens.analyses.context import Context, context_of
 from ranklens.analyses.failures import failures
 from ranklens.analyses.influence.analysis import influence
+from ranklens.analyses.measurements import measurements
 from ranklens.analyses.noise.analysis import over_units, uncertainty
 from ranklens.analyses.noise.pairs import Noise
 from ranklens.analyses.ranking.score_vs_rank import score_vs_rank
@@ -124,6 +125,7 @@ class Sections:
     def _ranking_fields(self) -> dict[str, Any]:
         fields = dict(of_ranking(ranking(self.baseline), self.context))
         fields["schema"] = fields.pop("version")
+        fields["measurements"] = measurements(self.baseline, fields["cells"])
         return fields | {"input_paths": self.baseline.bench.source.paths}
 
     def _manifest(self) -> results.Manifest:

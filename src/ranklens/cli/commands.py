@@ -41,7 +41,7 @@ def _deliver(
     from ranklens.report.outputs import Targets
     from ranklens.results.columns import as_json
 
-    targets = Targets(output.out or (), output.figures, output.tables)
+    targets = Targets(output.out or (), output.figures, output.tables, output.paper_table)
     targets.check()
     with working(), ExitStack() as stack:
         if targets.draws_charts and jobs != 1:
@@ -55,7 +55,7 @@ def _deliver(
         print(as_json(result))
     else:
         terminal.show(result, details=output.details, checks_only=checks_only)
-    for target in (*(output.out or ()), output.figures, output.tables):
+    for target in (*(output.out or ()), output.figures, output.tables, output.paper_table):
         if target:
             print(f"Wrote {printable(str(target))}", file=sys.stderr)
     return result

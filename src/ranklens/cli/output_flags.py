@@ -19,3 +19,6 @@ class OutputFlags:
     ] = None
     figures: Annotated[Path | None, flag("Output", "Folder for charts: SVG, PDF and PNG.")] = None
     tables: Annotated[Path | None, flag("Output", "Folder for every table as CSV.")] = None
+    paper_table: Annotated[
+        Path | None, flag("Output", "Methods by scenarios, for a paper: .tex, .md or .csv.")
+    ] = None

@@ -1,7 +1,6 @@
-"""Markdown, LaTeX and TOML, in each of which users' text stays text."""
+"""The report as Markdown, in which users' text stays text, and its plan as TOML."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from ranklens.phrases import printable
@@ -11,32 +10,6 @@ from ranklens.results import AuditRecord, RankingRecord
 
 _PAGE_OF_ROWS = 40
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|~&$#@^{}]|^[-+=]|:(?=\S)|(?<=www)\.|(?<=\d)[.)](?= )")
-_LATEX = {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "`": r"\textasciigrave{}",
-    "'": r"\textquotesingle{}",
-    '"': r"\texttt{\char34}",
-    "–": "--",
-    "≤": r"$\leq$",
-    "≥": r"$\geq$",
-    "−": "$-$",
-    **{character: f"\\{character}" for character in "&%$#_{}"},
-    # After a line break, [ and * would be read as its arguments.
-    **{character: f"{{{character}}}" for character in "[]*"},
-    **{
-        letter: f"$\\{unicodedata.name(letter).split()[-1].lower().replace('lamda', 'lambda')}$"
-        for letter in "αβγδεζηθικλμνξπρστυφχψω"
-    },
-    **{
-        letter: f"$\\{unicodedata.name(letter).split()[-1].title().replace('Lamda', 'Lambda')}$"
-        for letter in "ΓΔΘΛΞΠΣΦΨΩ"
-    },
-}
 
 
 def plan_toml(result: RankingRecord) -> str | None:
@@ -93,57 +66,3 @@ def as_markdown(result: RankingRecord) -> str:
     if audit:
         blocks += _markdown_list("Manifest", [f"{k}: {v}" for k, v in views.manifest_rows(audit)])
     return "\n\n".join(blocks) + "\n"
-
-
-def latex_text(text: str) -> str:
-    # Braces keep a typed -- from becoming a dash.
-    parts = re.split(r"(?<=-)(?=-)", printable(text))
-    return "{}".join("".join(_LATEX.get(c, c) for c in part) for part in parts)
-
-
-def as_latex(result: RankingRecord) -> str:
-    view = views.ranking_view(result, _PAGE_OF_ROWS)
-    longest = max(len(row[1]) for row in view.rows)
-    # A long name gets a column that wraps, and may break after any separator.
-    method = (
-        "l"
-        if longest <= 50 - 8 * len(view.header[2:])
-        else rf"p{{{0.78 - 0.13 * len(view.header[2:]):.2f}\linewidth}}"
-    )
-
-    def cell(index: int, text: str) -> str:
-        if index not in view.text:
-            return re.sub(r"^-", "$-$", latex_text(text))
-        if method == "l":
-            return latex_text(text)
-        return r"\raggedright " + r"\allowbreak{}".join(
-            map(latex_text, re.findall(r".{0,13}?(?:[_./ ]|$)|.{14}", text, re.S))
-        )
-
-    def line(cells: list[str]) -> str:
-        return "    " + " & ".join(cells) + r" \\"
-
-    header = [
-        r"\shortstack[r]{" + latex_text(title).replace(" (", r"\\(") + "}"
-        if " (" in title
-        else title
-        for title in view.header
-    ]
-    caption = latex_text(" ".join([*result.recipe_words, view.note]))
-    return "\n".join(
-        [
-            r"% Needs \usepackage{booktabs}",
-            r"\begin{table}",
-            r"  \centering\small",
-            rf"  \caption{{{caption}}}",
-            rf"  \begin{{tabular}}{{r{method}{'r' * (len(view.header) - 2)}}}",
-            r"    \toprule",
-            line(header),
-            r"    \midrule",
-            *(line([cell(index, text) for index, text in enumerate(row)]) for row in view.rows),
-            r"    \bottomrule",
-            r"  \end{tabular}",
-            r"\end{table}",
-            "",
-        ]
-    )

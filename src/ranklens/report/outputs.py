@@ -1,12 +1,13 @@
 """Write a result to files: all of them or none, and never over an input."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ranklens.errors import InputError
 from ranklens.mentions import setting
-from ranklens.report import exports, files, spreadsheets
+from ranklens.report import exports, files, latex, paper, spreadsheets
 from ranklens.report.files import Location, as_path
 from ranklens.report.folders import Folder, sha256_of
 from ranklens.results import AuditRecord, RankingRecord
@@ -25,9 +26,10 @@ _FORMATS: Formats = {
     ".html": _as_html,
     ".json": lambda result: as_json(result) + "\n",
     ".md": exports.as_markdown,
-    ".tex": exports.as_latex,
+    ".tex": latex.as_latex,
     ".csv": lambda result: spreadsheets.as_csv(spreadsheets.marked_ranking(result)),
 }
+_PAPER_FORMATS: Formats = {".tex": paper.as_latex, ".md": paper.as_markdown, ".csv": paper.as_csv}
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Targets:
     reports: Sequence[Location] = ()
     figures: Location | None = None
     tables: Location | None = None
+    paper_table: Location | None = None
 
     @property
     def draws_charts(self) -> bool:
@@ -60,8 +63,7 @@ class Targets:
         for path in contents:
             if _is_input(path, result, inputs):
                 raise InputError(
-                    f"{path} is an input, so nothing was written. Give {setting('out')}, "
-                    f"{setting('figures')} or {setting('tables')} another name."
+                    f"{path} is an input, so nothing was written. Choose another name."
                 )
         stale = [path for folder in folders for path in folder.stale()]
         files.write_all(contents | {folder.list_path: folder.listing() for folder in folders})
@@ -71,7 +73,13 @@ class Targets:
         return list(contents)
 
     def _writers(self) -> dict[Path, Callable[[RankingRecord], str]]:
-        return {path: _writer(path, _FORMATS) for path in map(as_path, self.reports)}
+        writers = {path: _writer(path, _FORMATS) for path in map(as_path, self.reports)}
+        if self.paper_table is not None:
+            path = as_path(self.paper_table)
+            if os.path.realpath(path) in map(os.path.realpath, writers):
+                raise InputError(f"{path} is named twice. Give {setting('paper_table')} its own.")
+            writers[path] = _writer(path, _PAPER_FORMATS)
+        return writers
 
     def _folders(self, result: RankingRecord) -> list[Folder]:
         folders = []

@@ -14,10 +14,10 @@ def _disarmed(text: pl.Expr) -> pl.Expr:
     return pl.when(text.str.contains(_NEGATIVE_NUMBER)).then(text).otherwise(guarded)
 
 
-def as_csv(frame: pl.DataFrame) -> str:
+def as_csv(frame: pl.DataFrame, header: bool = True) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     flat = frame.with_columns(pl.col(pl.List(pl.String)).list.join("; "))
-    text = flat.with_columns(_disarmed(pl.col(pl.String))).write_csv()
+    text = flat.with_columns(_disarmed(pl.col(pl.String))).write_csv(include_header=header)
     # Excel reads UTF-8 only after a byte-order mark, which plain ASCII does not need.
     return text if text.isascii() else "\ufeff" + text
 

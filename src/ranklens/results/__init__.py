@@ -5,6 +5,7 @@ from ranklens.results.audit import AuditRecord, Manifest, Verdict
 from ranklens.results.base import Result, Statement
 from ranklens.results.choices import Agreement, Choices, Failures
 from ranklens.results.influence import Influence
+from ranklens.results.measurements import Measurements
 from ranklens.results.noise import RankSets, Uncertainty
 from ranklens.results.ranking import MetricUsed, RankingRecord, ScoreVsRank, Shape
 from ranklens.results.significance import Friedman, Significance
@@ -21,6 +22,7 @@ __all__ = [
     "Friedman",
     "Influence",
     "Manifest",
+    "Measurements",
     "MetricUsed",
     "RankSets",
     "RankingRecord",

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from ranklens.results.base import ByName, Names, Real, Record, Result
 from ranklens.results.columns import Columns
+from ranklens.results.measurements import Measurements
 
 Better = Literal["lower", "higher"]
 
@@ -62,6 +63,8 @@ class RankingRecord(Result):
         Each metric's mean over the scenarios, as measured (`value`) and as `scaled`.
     cells : polars.DataFrame
         One row for each scenario, method and metric.
+    measurements : Measurements
+        The factors of the design, and each cell's spread and test against the best.
     recipe : mapping
         The option in force for every choice.
     """
@@ -84,6 +87,7 @@ class RankingRecord(Result):
     by_metric: Annotated[pl.DataFrame, BY_METRIC]
     scenarios: Annotated[pl.DataFrame, BY_SCENARIO]
     cells: Annotated[pl.DataFrame, CELLS]
+    measurements: Measurements | None = None
 
 
 class ScoreVsRank(Result):

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 from ranklens import phrases
 from ranklens.report import views
-from ranklens.report.charts.lettering import Lines, in_place, widest, wrapped
 from ranklens.report.charts.style import (
     FAINT,
     GREY,
@@ -28,6 +27,7 @@ from ranklens.report.charts.style import (
     strokes,
     whole_ticks,
 )
+from ranklens.report.lettering import Lines, in_place, widest, wrapped
 from ranklens.report.selection import is_weighted, subject_of
 from ranklens.results import AuditRecord
 

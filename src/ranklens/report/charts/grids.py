@@ -7,9 +7,9 @@ import polars as pl
 
 from ranklens import phrases
 from ranklens.report import views
-from ranklens.report.charts.lettering import widest, wrapped
 from ranklens.report.charts.standings import MOST_METHODS
 from ranklens.report.charts.style import INK, SHADES, Chart, Spec, category, chart, row_height
+from ranklens.report.lettering import widest, wrapped
 from ranklens.report.selection import is_weighted, shown_methods
 from ranklens.results import RankingRecord
 

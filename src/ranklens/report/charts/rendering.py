@@ -6,7 +6,7 @@ from threading import Thread
 import vl_convert
 
 from ranklens import phrases
-from ranklens.report.charts import fonts, grids, sensitivity, standings
+from ranklens.report.charts import designs, fonts, grids, sensitivity, standings
 from ranklens.report.charts.critical_difference import critical_difference_chart
 from ranklens.report.charts.fonts import as_svg
 from ranklens.report.charts.style import Chart, layer
@@ -22,6 +22,8 @@ def charts_of(result: RankingRecord) -> dict[str, Chart]:
         "ranking": standings.ranking_chart(result),
         "scenarios": grids.scenario_chart(result),
         "metrics": grids.metric_chart(result),
+        "nested_loop": designs.nested_loop_chart(result),
+        "estimates": designs.estimates_chart(result),
     }
     if isinstance(result, AuditRecord):
         for noun in ("scenario", "metric") if result.weights else ():

@@ -8,7 +8,6 @@ import polars as pl
 from ranklens import phrases
 from ranklens.report import views
 from ranklens.report.charts.grids import heatmap
-from ranklens.report.charts.lettering import in_place, wrapped
 from ranklens.report.charts.style import (
     GREY,
     INK,
@@ -24,6 +23,7 @@ from ranklens.report.charts.style import (
     quantity,
     whole_ticks,
 )
+from ranklens.report.lettering import in_place, wrapped
 from ranklens.results import AuditRecord, Shares, WeightFlips
 
 _MOST_RECIPES = 180

@@ -5,7 +5,6 @@ import polars as pl
 from ranklens import phrases
 from ranklens.core.stages.pooling import POOLS
 from ranklens.report import views
-from ranklens.report.charts.lettering import widest, wrapped
 from ranklens.report.charts.style import (
     LINE_HEIGHT,
     Chart,
@@ -21,6 +20,7 @@ from ranklens.report.charts.style import (
     side_labels,
     whole_ticks,
 )
+from ranklens.report.lettering import widest, wrapped
 from ranklens.report.selection import is_weighted, shown_methods
 from ranklens.results import AuditRecord, RankingRecord, RankSets
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ranklens.report.charts.lettering import widest
+from ranklens.report.lettering import widest
 from ranklens.results import RankingRecord
 
 Spec = dict[str, Any]
@@ -131,6 +131,11 @@ def method_colours(result: RankingRecord) -> dict[str, str]:
     chosen = set(list(dict.fromkeys([*order[:4], *on_curves, *wins, *order]))[: len(PALETTE)])
     coloured = dict(zip((method for method in order if method in chosen), PALETTE, strict=False))
     return {method: coloured.get(method, GREY) for method in order}
+
+
+def coloured_methods(result: RankingRecord, most: int) -> list[str]:
+    """Those that a legend can tell apart, best first."""
+    return [method for method, colour in method_colours(result).items() if colour != GREY][:most]
 
 
 def method_legend(

@@ -1,4 +1,4 @@
-"""Users' labels as lines of text in a chart."""
+"""Users' labels as lines of text in a chart or a table."""
 
 import re
 import unicodedata
@@ -35,8 +35,9 @@ def wrapped(labels: Iterable[str], width: int = 24) -> list[Lines]:
 def _lines(label: str, width: int) -> Lines:
     """Lines end after a separator where there is one."""
     width = width * len(label) // max(1, len(label), cell_len(label)) or 1
-    pattern = rf".{{1,{width}}}$|.{{{width // 2},{width - 1}}}(?:[\s_/-]|\.(?!\d))|.{{{width}}}"
-    return re.findall(pattern, label) or [""]
+    separator = r"(?:[\s_/-]|\.(?!\d))"
+    rest, to_a_separator = rf".{{1,{width}}}$", rf".{{1,{width}}}{separator}"
+    return re.findall(rf"{rest}|{to_a_separator}|.{{{width}}}", label) or [""]
 
 
 def _shortened(lines: Lines, others: list[Lines]) -> Lines:

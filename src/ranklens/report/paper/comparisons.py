@@ -1,0 +1,101 @@
+"""What the table compares: every method's entry, for each scenario and metric."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import polars as pl
+
+from ranklens.report import views
+from ranklens.report.selection import aim, measured_cells
+from ranklens.results import RankingRecord
+
+Spread = Literal["SD", "SE", "MCSE"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    value: float | None = None
+    error: float | None = None
+    best: bool = False
+    # Whether a test could not tell it from the best.
+    inseparable: bool = False
+    failed: bool = False
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One row or column of the table."""
+
+    label: str
+    measure: str
+    better: str | float
+    entries: dict[str, Entry]
+    # What the entries' errors are.
+    spread: Spread | None = None
+    tested: bool = False
+
+    @property
+    def heading(self) -> str:
+        return f"{self.measure} ({aim(self.better)})"
+
+
+def by_metric(result: RankingRecord, scenarios: list[str]) -> Iterator[Comparison]:
+    """In each metric's own units. A scenario in which nobody has the metric is left out."""
+    about = result.measurements
+    cells = measured_cells(result).filter(pl.col("scenario").is_in(scenarios))
+    for metric in result.metrics:
+        own = cells.filter(metric=metric.name)
+        spread: Spread | None = None
+        if own["sd"].count():
+            spread = "SD"
+        elif own["se"].count():
+            spread = "MCSE" if about and about.monte_carlo else "SE"
+        own = own.with_columns(
+            error=pl.col("sd" if spread == "SD" else "se"),
+            inseparable=pl.col("p_holm") > 1 - (about.level if about else 1),
+        )
+        for (scenario,), rows in own.group_by("scenario", maintain_order=True):
+            if rows["value"].count():
+                entries, tested = _entries(rows, metric.better), rows["p_holm"].count() > 0
+                yield Comparison(str(scenario), metric.name, metric.better, entries, spread, tested)
+
+
+def by_score(result: RankingRecord, scenarios: list[str]) -> Iterator[Comparison]:
+    """Each scenario's score, which combines the metrics."""
+    keys, is_shown = ["scenario", "method"], pl.col("scenario").is_in(scenarios)
+    failed = result.cells.filter(is_shown).group_by(keys).agg(pl.col("failed").max())
+    scores = result.scenarios.join(failed, keys, maintain_order="left").rename({"score": "value"})
+    for (scenario,), rows in scores.group_by("scenario", maintain_order=True):
+        entries = _entries(rows, result.scenario_better)
+        yield Comparison(str(scenario), "score", result.scenario_better, entries)
+
+
+def overall(result: RankingRecord) -> Comparison:
+    sets = next(iter(views.rank_sets(result).values()), None)
+    could_win = set(sets.possible_winners if sets else ())
+    entries = {
+        method: Entry(score, best=method in result.winners, inseparable=method in could_win)
+        for method, score in result.ranking.select("method", "score").iter_rows()
+    }
+    return Comparison("Overall", "score", result.better, entries, tested=sets is not None)
+
+
+def _entries(rows: pl.DataFrame, better: str | float) -> dict[str, Entry]:
+    def loss(value: float) -> float:
+        if isinstance(better, str):
+            return value if better == "lower" else -value
+        return abs(value - better)
+
+    least = min(map(loss, rows["value"].drop_nulls()), default=math.nan)
+    return {
+        row["method"]: Entry(
+            row["value"],
+            row.get("error"),
+            row["value"] is not None and math.isclose(loss(row["value"]), least, rel_tol=1e-12),
+            bool(row.get("inseparable")),
+            bool(row["failed"]),
+        )
+        for row in rows.iter_rows(named=True)
+    }

@@ -1,0 +1,109 @@
+"""The table as LaTeX or Markdown, which fill at most a page, or as CSV, which holds everything."""
+
+import polars as pl
+
+from ranklens.report import latex, spreadsheets, views
+from ranklens.report.exports import markdown_text
+from ranklens.report.lettering import in_place, wrapped
+from ranklens.report.paper.comparisons import by_metric, overall
+from ranklens.report.paper.layout import Cell, layout_of
+from ranklens.results import RankingRecord
+
+# The table is set in a box, which shrinks only if it is too wide, or leaves the caption no room.
+_SHRINK_TO_FIT = [
+    r"  \providecommand{\resizebox}[3]{#3}",
+    r"  \ifdim\wd0>\linewidth \sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi",
+    r"  \ifdim\ht0>0.75\textheight \sbox0{\resizebox{!}{0.75\textheight}{\usebox0}}\fi",
+    r"  \usebox0",
+]
+
+
+def as_latex(result: RankingRecord) -> str:
+    layout = layout_of(result, "underlined")
+    n = len(layout.columns)
+    has_errors = any(cell.error for _, cells in layout.blocks[0].rows for cell in cells)
+    header = [
+        layout.corner,
+        *(_stacked(lines, "r") for lines in wrapped(layout.columns, 17 if has_errors else 12)),
+    ]
+    body = [
+        r"  \setlength{\tabcolsep}{4pt}\smallskip",
+        rf"  \sbox0{{\begin{{tabular}}[b]{{l{'r' * n}}}",
+        r"    \toprule",
+        latex.row(header),
+    ]
+    for block in layout.blocks:
+        body.append(r"    \midrule")
+        if block.heading:
+            heading = latex.latex_text(block.heading)
+            body.append(latex.row([rf"\multicolumn{{{n + 1}}}{{l}}{{\itshape {heading}}}"]))
+        labels = wrapped((label for label, _ in block.rows), 28 if has_errors else 64)
+        for lines, (_, cells) in zip(labels, block.rows, strict=True):
+            body.append(latex.row([_stacked(lines, "l"), *map(_latex_cell, cells)]))
+    body += [r"    \bottomrule", r"  \end{tabular}}", *_SHRINK_TO_FIT]
+    return latex.floating_table("booktabs,graphicx", layout.caption, body)
+
+
+def _stacked(lines: list[str], side: str) -> str:
+    text = r"\\".join(map(latex.latex_text, lines))
+    return (
+        text
+        if len(lines) == 1
+        else rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{text}\end{{tabular}}"
+    )
+
+
+def _latex_cell(cell: Cell) -> str:
+    text = latex.number(cell.value)
+    if cell.entry.best:
+        text = rf"\textbf{{{text}}}"
+    elif cell.entry.inseparable:
+        text = rf"\underline{{{text}}}"
+    if cell.entry.failed:
+        text = rf"\textsuperscript{{\dag}}{text}"
+    error = latex.latex_text(cell.error).replace(" ", "")
+    return rf"{text}\,{{\scriptsize {error}}}" if error else text
+
+
+def as_markdown(result: RankingRecord) -> str:
+    layout = layout_of(result, "in italics")
+
+    def label(text: str) -> str:
+        return markdown_text(in_place(text))
+
+    rows = [[layout.corner, *map(label, layout.columns)], [":--", *["--:"] * len(layout.columns)]]
+    for block in layout.blocks:
+        if block.heading:
+            rows.append([f"**{label(block.heading.strip())}**", *[""] * len(layout.columns)])
+        rows += [[label(name), *map(_markdown_cell, cells)] for name, cells in block.rows]
+    lines = [f"| {' | '.join(row)} |" for row in rows]
+    return "\n".join([*lines, "", markdown_text(layout.caption), ""])
+
+
+def _markdown_cell(cell: Cell) -> str:
+    emphasis = "**" if cell.entry.best else "*" if cell.entry.inseparable else ""
+    dagger = "†" if cell.entry.failed else ""
+    return f"{emphasis}{cell.value}{emphasis} {cell.error}".strip() + dagger
+
+
+def as_csv(result: RankingRecord) -> str:
+    """Numbers in full. The marks of the other formats are columns that list methods."""
+    methods = result.ranking["method"].to_list()
+    comparisons = [*by_metric(result, list(result.scenario_weights)), overall(result)]
+    with_errors = methods if any(each.spread for each in comparisons) else []
+    header = ["scenario", "metric", "better", *methods, *(f"{m} error" for m in with_errors)]
+    rows: list[list[object]] = [[*header, "error", "best", "not_separable", "incomplete"]]
+    lacking = views.incomplete_marks(result)
+    for each in comparisons:
+        entries = [each.entries[method] for method in methods]
+        best = [method for method in methods if each.entries[method].best]
+        level = [m for m in methods if each.entries[m].inseparable and m not in best]
+        failed = [method for method in methods if each.entries[method].failed]
+        incomplete = list(lacking) if each is comparisons[-1] else failed
+        row: list[object] = [each.label, each.measure, each.better]
+        row += [entry.value for entry in entries]
+        row += [entry.error for entry in entries if with_errors]
+        rows.append([*row, each.spread, *("; ".join(x) or None for x in (best, level, incomplete))])
+    texts = [[None if cell is None else str(cell) for cell in row] for row in rows]
+    frame = pl.DataFrame(texts, orient="row", infer_schema_length=None)
+    return spreadsheets.as_csv(frame, header=False)
