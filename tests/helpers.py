@@ -3,6 +3,7 @@
 import json
 import string
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from pytest import approx
@@ -11,6 +12,7 @@ import ranklens as rl
 from ranklens.cli import main
 
 NAN = float("nan")
+CASES = Path(__file__).parent / "cases"
 POOLS = (
     "mean",
     "median",
@@ -85,6 +87,10 @@ def rows_by(frame, key):
 
 def statuses(audit):
     return dict(audit.verdict.checks.select("id", "status").iter_rows())
+
+
+def outcomes(audit):
+    return dict(audit.verdict.checks.select("id", "outcome").iter_rows())
 
 
 def codes(result):

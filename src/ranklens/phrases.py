@@ -7,9 +7,20 @@ from collections.abc import Iterable, Sequence
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
+_LONGEST_LABEL = 64
+
+
+def short(label: str) -> str:
+    """A label that is a whole prompt, cut in the middle, since prompts often begin alike."""
+    if len(label) <= _LONGEST_LABEL or len(label.split()) < 6:
+        return label
+    words = label.split()
+    return f"“{' '.join(words[:4])[:36]} … {' '.join(words[-2:])[-20:]}”"
+
+
 def listing(names: Iterable[str], most: int = 4, last: str = "and") -> str:
     """`A, B and C`, or `A, B, C and 12 more`. Fewer names are spelt out if they are long."""
-    items = list(names)
+    items = list(map(short, names))
     while most > 2 and sum(map(len, items[:most])) > 30 * most:
         most -= 1
     if len(items) > most:
@@ -20,6 +31,14 @@ def listing(names: Iterable[str], most: int = 4, last: str = "and") -> str:
 def joined(items: Sequence[str], last: str = "and") -> str:
     """`A, B and C`, however many there are."""
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def few(number: int, noun: str) -> str:
+    """Like `count`, with small numbers in words: `four rivals`."""
+    words = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+    return (
+        count(number, noun) if not 0 < number < 10 else words[number - 1] + count(number, noun)[1:]
+    )
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
@@ -53,6 +72,24 @@ def percent(share: float) -> str:
     if math.isclose(rounded, share * 100, rel_tol=1e-9):
         return f"{rounded:.12g}%"
     return f"{rounded:.{decimals}f}%"
+
+
+def percents_of_whole(shares: Sequence[float]) -> list[str]:
+    """Shares that add up to one, as whole percentages that add up to 100."""
+    whole = [math.floor(100 * share + 1e-9) for share in shares]
+    by_remainder = sorted(range(len(shares)), key=lambda at: whole[at] - 100 * shares[at])
+    for at in by_remainder[: round(100 * sum(shares)) - sum(whole)]:
+        whole[at] += 1
+    return [
+        "under 1%" if not n and share > 1e-12 else f"{n}%"
+        for n, share in zip(whole, shares, strict=True)
+    ]
+
+
+def share_of_lead(share: float) -> str:
+    """`40%`; or `3.2 times` and `−190 times` for a part that is larger than the whole lead."""
+    sign = "−" if share < 0 else ""
+    return f"{sign}{factor(abs(share))} times" if abs(share) > 1.005 else sign + percent(abs(share))
 
 
 def p_value(value: float) -> str:

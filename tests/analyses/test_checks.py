@@ -4,7 +4,7 @@ import pytest
 
 import ranklens as rl
 
-from helpers import bench, sample, statuses
+from helpers import bench, outcomes, sample, statuses
 
 
 @pytest.mark.parametrize("pool", ["mean", "mean_rank", "median", "copeland", "worst_case"])
@@ -16,3 +16,47 @@ def test_a_clear_winner_passes_every_check(pool):
     }
     assert audit.verdict.passed
     assert audit.uncertainty.replicates.possible_winners == ("A",)
+
+
+def test_45_a_check_that_was_not_run_never_passes(cli, tmp_path):
+    (tmp_path / "one.csv").write_text("method,accuracy\nA,0.9001\nB,0.9\n")
+    assert "Nothing could be tested" in cli("audit", "one.csv").words
+    assert cli("check", "one.csv").code == 1
+    assert cli("check", "one.csv", "--require", "scaling").code == 1
+    audit = rl.audit("one.csv")
+    assert "Noise was not assessed" in audit.verdict.text
+    assert outcomes(audit)["replicate_noise"] == "untested"
+
+
+def test_without_a_noise_check_the_gate_needs_other_checks_named():
+    data = bench([[1, 1, 1], [2, 2, 2]], resample="replicates")
+    assert not rl.audit(data).verdict.passed
+    assert rl.audit(data, require=["weights", "failures"]).verdict.passed
+    assert not rl.audit(data, require=["weights", "replicate_noise"]).verdict.passed
+
+
+def test_the_outcome_tells_a_reversal_from_a_lack_of_evidence():
+    found = outcomes(rl.audit(bench([[1, 1, 6], [2, 3, 4], [3, 2, 5]])))
+    assert found["scenario_removal"] == "reversed"
+    assert found["scenario_sampling"] == "inconclusive"
+    assert found["rival_removal"] is None
+
+
+def test_47_the_tie_rule_belongs_to_a_check():
+    # Under `average` A has 2 + 2 + 2 and B 1 + 1 + 4.5; sharing the best rank, B has 1 + 1 + 3.
+    data = bench([[2, 2, 2], [1, 1, 5], [3, 3, 5], [4, 4, 5], [5, 5, 5], [6, 6, 1]])
+    audit = rl.audit(data, pool="mean_rank", alternatives={"ties": ["min"], "pool": []})
+    assert audit.choices.flips.filter(choice="ties").rows() == [("ties", "min", ["B"])]
+    assert outcomes(audit)["aggregation"] == "reversed"
+
+
+def test_48_the_median_is_no_alternative_for_scenarios_of_zero_or_one():
+    audit = rl.audit(bench([[1] * 9 + [0], [1] * 7 + [0] * 3, [1] * 6 + [0] * 4], "higher"))
+    assert audit.choices.options["pool"] == ("mean", "mean_rank")
+    assert statuses(audit)["aggregation"] == "holds"
+
+
+def test_51_a_tilt_of_exactly_the_least_is_not_said_to_be_survived():
+    audit = rl.audit(bench([[1, 8], [4, 6]]))
+    assert audit.weights.scenario.tilt == 1.5
+    assert "any tilt of the weights of less than 1.5-fold" in audit.verdict.text

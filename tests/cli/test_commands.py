@@ -42,7 +42,7 @@ def test_sections_that_do_not_apply_or_are_not_asked_for_are_null(cli):
 
 def test_the_terminal_leads_with_the_answer(cli):
     run = cli("audit", "two.csv", "--better", "lower")
-    assert run.words.startswith("Under these 2 scenarios and equal weights, A ranks first")
+    assert run.words.startswith("A has the lowest mean loss (5), but its lead over B is")
     assert "s1 carries 43% of the weight, instead of 50% (exact)" in run.words
     audit = cli("audit", "two.csv", "--better", "lower", "--json").json
     details = cli("audit", "two.csv", "--better", "lower", "--details").words

@@ -102,7 +102,7 @@ def test_niessl_under_its_authors_alternatives_has_their_winners(data, tmp_path)
     assert found.n_recipes == 54
     wins = {method.lower(): n for method, n in found.wins.items()}
     assert wins == Counter(published["learner.id"].str.to_lowercase())
-    assert f"{len(wins)} of the 13 methods can come first" in " ".join(found.statements)
+    assert f"{len(wins)} of the 13 learners can come first" in " ".join(found.statements)
 
 
 def test_the_demo_data_are_the_scripts_output():

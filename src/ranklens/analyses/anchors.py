@@ -17,14 +17,15 @@ _WIDEST_STRETCH = 1e6
 
 
 def scaling(baseline: Baseline, claim: Claim) -> Scaling | None:
-    """None unless some metric is scaled by fixed anchors."""
+    """None unless some metric is scaled by fixed anchors, and there is a lead to overturn."""
     declared, specs = baseline.pipeline, baseline.bench.specs
     anchored = [k for k, scale in enumerate(declared.scales) if scale.against == "anchors"]
-    if not anchored:
+    if not anchored or claim.trails:
         return None
     missing = np.isnan(declared.scaled.value)
     exact = (
-        declared.adds_cells
+        claim.within == 1
+        and declared.adds_cells
         and declared.linear_in_metrics
         and not any(specs[k].clip for k in anchored)
         and bool((missing.all(-1) == missing.any(-1)).all())
@@ -106,7 +107,7 @@ def _searched(baseline: Baseline, claim: Claim, metric: int, side: str) -> tuple
             return declared.given(anchors=anchors[:, kept]).scores
 
         scores = scores_where_possible(rerun, len(paths), baseline.n_methods)
-        return claim.overturned_by(scores, rivals)
+        return claim.flipped_by(scores, rivals)
 
     cost = declared.cells.value.size
     found, flipped_to = first_flips("Searching anchors", rival_at, 2, cost, halvings=42)

@@ -14,6 +14,7 @@ Work = Literal[
     "noise_resamples",
     "rank_sets",
     "wilcoxon",
+    "shared_readings",
 ]
 
 

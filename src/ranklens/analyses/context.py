@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from ranklens.analyses.ranking.defeats import Defeats, defeats
 from ranklens.benchmark import Metric
 from ranklens.engine import Baseline, Claim
+from ranklens.nouns import Nouns
 from ranklens.plan import Plan, Recipe
 from ranklens.results.base import Names
+from ranklens.results.standing import ClaimMade
 
 
 @dataclass(frozen=True)
@@ -17,10 +19,13 @@ class Context:
     scores: dict[str, float]
     better: str
     winners: Names
-    subject: str
+    claim: ClaimMade
     closest_rival: str
     # Whether that rival is level with the subject already.
     level: bool
+    # Where the subject ranks among all methods, a tie counting as its best place.
+    rank: int
+    nouns: Nouns
     defeats: Defeats
     metrics: tuple[Metric, ...]
     scales: Names
@@ -31,12 +36,26 @@ class Context:
     n_failed_runs: int
 
     @property
+    def subject(self) -> str:
+        return self.claim.method
+
+    @property
     def n_methods(self) -> int:
         return len(self.scores)
 
     @property
     def n_leaders(self) -> int:
         return min(self.n_methods, self.plan.audit.top)
+
+
+def claim_made(baseline: Baseline, claim: Claim) -> ClaimMade:
+    return ClaimMade(
+        method=baseline.name(claim.subject),
+        beats=baseline.names(claim.rivals) if baseline.plan.claim.beats else (),
+        within=claim.within,
+        stated=claim.stated,
+        true=claim.true,
+    )
 
 
 def context_of(baseline: Baseline, claim: Claim) -> Context:
@@ -48,7 +67,9 @@ def context_of(baseline: Baseline, claim: Claim) -> Context:
         scores=dict(zip(baseline.names(order), scores.tolist(), strict=True)),
         better="lower" if declared.score_sign > 0 else "higher",
         winners=baseline.names(baseline.places == 1),
-        subject=baseline.name(claim.subject),
+        claim=claim_made(baseline, claim),
+        rank=int(baseline.places[claim.subject]),
+        nouns=Nouns.from_columns(bench.source.keys),
         closest_rival=baseline.name(claim.closest_rival),
         level=claim.level,
         defeats=defeats(baseline, claim),

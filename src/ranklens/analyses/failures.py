@@ -1,6 +1,8 @@
 """Failed runs as a choice: who failed where, and what each way of counting them does."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,20 +10,29 @@ import numpy as np
 from ranklens.analyses.caveats import (
     if_cut_down,
 )
+from ranklens.analyses.challenges import cannot_run
 from ranklens.cards import find_card
-from ranklens.core.arrays import Bools, Floats, Ints, highest
-from ranklens.core.losses import Losses, ranks, winners
+from ranklens.core.arrays import Floats, Ints, highest
+from ranklens.core.losses import Losses, leading, ranks
 from ranklens.core.options import CannotRun
 from ranklens.core.stages.failures import POLICIES, cells_with_failures, empty_cells
 from ranklens.core.stats.search import EVALUATIONS_PER_PATH, first_flips
-from ranklens.engine import NOBODY, Baseline
+from ranklens.engine import NOBODY, Baseline, Claim, Pipeline
+from ranklens.results.base import Caveat
 from ranklens.results.choices import BY_POLICY, FAILURE_COUNTS, PENALTIES, Failures
 from ranklens.results.columns import labels_at
 
 _FURTHEST_PENALTY = 1e6
 
 
-def failures(baseline: Baseline) -> Failures | None:
+@dataclass(frozen=True)
+class ClaimUnderFailures(Caveat):
+    holds_by_policy: dict[str, bool]
+    # For each metric whose penalty can flip the claim, whether it holds "below" or "above" that.
+    holding_side: dict[str, str]
+
+
+def failures(baseline: Baseline, claim: Claim) -> Failures | None:
     bench, summaries = baseline.bench, baseline.successes.observed
     counts = bench.failed_runs
     if not counts.any() and not baseline.lacking.any():
@@ -30,6 +41,10 @@ def failures(baseline: Baseline) -> Failures | None:
     failing = np.flatnonzero(cells_with_failures(summaries).any(axis=(0, 2)))
     each = 2 * EVALUATIONS_PER_PATH * bench.runs.size
     searched = failing[: baseline.budget.affords(len(failing), each, 4e8, least=0)]
+    penalties = [_penalty_flip(baseline, claim, metric) for metric in searched]
+    sides = {row["metric"]: row["holds"] for row in penalties if "holds" in row}
+    by_policy = dict(_under_each_policy(baseline))
+    holding = {name: bool(claim.holds(each.scores)) for name, each in by_policy.items()}
     return Failures(
         counts=FAILURE_COUNTS.of(
             method=labels_at(bench.methods, method),
@@ -37,18 +52,25 @@ def failures(baseline: Baseline) -> Failures | None:
             failed=counts[method, scenario],
             empty=empty_cells(summaries)[scenario, :, method].any(1),
         ),
-        policies=BY_POLICY.of_rows(_under_each_policy(baseline)),
-        penalties=PENALTIES.of_rows(_penalty_flip(baseline, metric) for metric in searched),
-        caveats=if_cut_down("penalties", len(searched), len(failing)),
+        policies=BY_POLICY.of_rows(_rankings(baseline, by_policy)),
+        penalties=PENALTIES.of_rows(penalties),
+        caveats=(
+            ClaimUnderFailures(holding, sides),
+            *if_cut_down("penalties", len(searched), len(failing)),
+        ),
     )
 
 
-def _under_each_policy(baseline: Baseline) -> Iterator[dict[str, Any]]:
+def _under_each_policy(baseline: Baseline) -> Iterator[tuple[str, Pipeline]]:
     for pipeline in baseline.pipeline.variants({"missing": list(POLICIES)}):
-        try:
-            scores = pipeline.complete_scores()
-        except CannotRun:
-            continue
+        with suppress(CannotRun):
+            pipeline.complete_scores()
+            yield pipeline.recipe.missing, pipeline
+
+
+def _rankings(baseline: Baseline, by_policy: dict[str, Pipeline]) -> Iterator[dict[str, Any]]:
+    for pipeline in by_policy.values():
+        scores = pipeline.scores
         places = ranks(scores, pipeline.recipe.ties)
         for method in np.argsort(places, kind="stable"):
             yield {
@@ -59,7 +81,7 @@ def _under_each_policy(baseline: Baseline) -> Iterator[dict[str, Any]]:
             }
 
 
-def _penalty_flip(baseline: Baseline, metric: int) -> dict[str, Any]:
+def _penalty_flip(baseline: Baseline, claim: Claim, metric: int) -> dict[str, Any]:
     """Vary one metric's penalty, from the stated one or else from its worst cell."""
     declared, spec = baseline.pipeline, baseline.bench.specs[metric]
     penalised = declared.under(missing="penalty")
@@ -81,7 +103,7 @@ def _penalty_flip(baseline: Baseline, metric: int) -> dict[str, Any]:
         distance = unit * np.expm1(t**2 * np.log(_FURTHEST_PENALTY))
         return float(np.clip(start + (distance if path else -distance), best, worst))
 
-    def winners_at(penalty: float) -> Bools:
+    def scores_at(penalty: float) -> Losses:
         varied = penalised.given(penalty=np.full(is_varied.shape, penalty)).cells
         kept = varied if others is None else others
         cells = Losses(
@@ -90,28 +112,36 @@ def _penalty_flip(baseline: Baseline, metric: int) -> dict[str, Any]:
             None if kept.failed is None else kept.failed & ~is_varied,
         )
         try:
-            return winners(declared.given(cells=cells).scores)
+            return declared.given(cells=cells).scores
         except CannotRun:
-            return np.zeros(baseline.n_methods, dtype=bool)
+            return cannot_run(baseline.n_methods)
 
-    at_start = winners_at(start)
+    def outcome(scores: Losses) -> object:
+        """What a flip changes: whether a stated claim holds, or else who wins."""
+        return bool(claim.holds(scores)) if claim.stated else leading(scores).tolist()
+
+    at_start = scores_at(start)
 
     def flipped_to(paths: Ints, ts: Floats) -> Ints:
-        found = (winners_at(penalty_at(path, t)) for path, t in zip(paths, ts, strict=True))
-        return np.array(
-            [now.argmax() if now.any() and (now != at_start).any() else NOBODY for now in found]
-        )
+        found = (scores_at(penalty_at(path, t)) for path, t in zip(paths, ts, strict=True))
+        flipped = [leading(now).any() and outcome(now) != outcome(at_start) for now in found]
+        return np.where(np.array(flipped), claim.closest_rival, NOBODY)
 
     cost = baseline.bench.runs.size
     found, _ = first_flips("Searching penalties", flipped_to, 2, cost, halvings=42)
-    if np.isnan(found).all() or not at_start.any():
+    if np.isnan(found).all() or not leading(at_start).any():
         return row
     path = int(np.nanargmin(found))
     value = penalty_at(path, found[path])
     # A step to either side shows who is first there, past the tie at the flip itself.
     step = 1e-6 * max(unit, abs(value))
-    sides = [list(baseline.names(winners_at(value + side * sign * step))) for side in (-1, 1)]
-    return row | {"value": sign * float(f"{value:.10g}"), "below": sides[0], "above": sides[1]}
+    below, above = (scores_at(value + side * sign * step) for side in (-1, 1))
+    return row | {
+        "value": sign * float(f"{value:.10g}"),
+        "below": list(baseline.names(leading(below))),
+        "above": list(baseline.names(leading(above))),
+        "holds": "below" if claim.holds(below) else "above",
+    }
 
 
 def _possible_losses(baseline: Baseline, metric: int) -> tuple[float, float]:

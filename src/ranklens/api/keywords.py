@@ -114,6 +114,11 @@ class Settings(TypedDict, total=False):
     recipe: Mapping[str, str] | None
     alternatives: Mapping[str, Names] | None
 
+    # The claim to audit. By default it is that the winner is first.
+    claim: str | None
+    beats: Names | None
+    within: int | None
+
     # The checks.
     resample: Literal["scenarios", "replicates"] | None
     dependence: Literal["independent", "shared", "folds"] | None

@@ -7,18 +7,30 @@ from typing import Any, TypeVar
 from ranklens import results
 from ranklens._version import __version__
 from ranklens.analyses.anchors import scaling
-from ranklens.analyses.checks.analysis import judge
+from ranklens.analyses.both_readings import BothReadings
+from ranklens.analyses.challenges import Challenges
+from ranklens.analyses.checks.analysis import Judgement, judge
+from ranklens.analyses.checks.gauntlet import Gauntlet
 from ranklens.analyses.choices.analysis import choices
 from ranklens.analyses.choices.multiverse import Multiverse, run_multiverse
 from ranklens.analyses.context import Context, context_of
 from ranklens.analyses.failures import failures
 from ranklens.analyses.influence.analysis import influence
+from ranklens.analyses.influence.removals import removals
 from ranklens.analyses.measurements import measurements
 from ranklens.analyses.noise.analysis import over_units, uncertainty
 from ranklens.analyses.noise.pairs import Noise
+from ranklens.analyses.questions import (
+    CannotBeToldApart,
+    MissingResultsDecide,
+    ScalesDecide,
+    missing_results_decide,
+    scales_decide,
+)
 from ranklens.analyses.ranking.score_vs_rank import score_vs_rank
 from ranklens.analyses.ranking.tables import ranking
 from ranklens.analyses.significance import significance
+from ranklens.analyses.standing.analysis import Standings, standings
 from ranklens.analyses.variance.analysis import variance
 from ranklens.analyses.weights.analysis import weights
 from ranklens.analyses.weights.sliders import sliders
@@ -26,15 +38,19 @@ from ranklens.api.saved import Audit, Ranking
 from ranklens.benchmark import Benchmark
 from ranklens.benchmark.resolved import resolved_plan
 from ranklens.engine import Baseline, Claim
+from ranklens.engine.shared import SharedReadings
+from ranklens.errors import OpenQuestions
 from ranklens.plan import SECTIONS
 from ranklens.results.audit import InputFile
 from ranklens.results.noise import Over
 from ranklens.wording.choices import of_choices, of_failures
 from ranklens.wording.influence import of_influence
-from ranklens.wording.limits import leaders_only
+from ranklens.wording.limits import cut_downs, leaders_only
 from ranklens.wording.noise import of_rank_sets, of_uncertainty
+from ranklens.wording.questions import cannot_be_told_apart, question
 from ranklens.wording.ranking import of_ranking, of_score_vs_rank
 from ranklens.wording.significance import of_significance
+from ranklens.wording.standing import ordering
 from ranklens.wording.variance import of_variance
 from ranklens.wording.verdict import verdict
 from ranklens.wording.weights import of_scaling, of_weights
@@ -43,13 +59,25 @@ Section = TypeVar("Section")
 
 
 class Sections:
-    """The sections of an audit, each computed on first use."""
+    """The sections of an audit, each computed on first use.
+
+    Making one raises `OpenQuestions` if a default would decide the answer.
+    """
 
     def __init__(self, bench: Benchmark) -> None:
         self.baseline = Baseline(bench)
         self.claim = Claim.of(self.baseline)
         self.context = context_of(self.baseline, self.claim)
-        self.noise = Noise(self.baseline, self.claim)
+        readings = SharedReadings(self.baseline)
+        found = (
+            missing_results_decide(readings, self.claim),
+            scales_decide(self.baseline, self.claim),
+        )
+        if deciding := [x for x in found if isinstance(x, MissingResultsDecide | ScalesDecide)]:
+            raise OpenQuestions([question(each, self.context) for each in deciding])
+        self._indistinct = [each for each in found if isinstance(each, CannotBeToldApart)]
+        self._both_readings = BothReadings(readings, self.claim)
+        self.noise = Noise(self.baseline, self.claim, self._both_readings)
 
     def _worded(
         self, result: Section | None, words: Callable[[Section, Context], Section]
@@ -61,6 +89,29 @@ class Sections:
         return run_multiverse(self.baseline)
 
     @cached_property
+    def _removals(self) -> dict[str, Challenges]:
+        return removals(self.baseline, self.claim)
+
+    @cached_property
+    def _gauntlet(self) -> Gauntlet:
+        return Gauntlet(self._multiverse, self._removals, self.noise)
+
+    @cached_property
+    def _judgement(self) -> Judgement:
+        return judge(self._gauntlet, self.claim, self.weights, self.uncertainty)
+
+    @cached_property
+    def _standings(self) -> Standings:
+        tilt_rivals = self._judgement.tilt_rivals if self.claim.within == 1 else ()
+        return standings(self._gauntlet, self.claim, tilt_rivals)
+
+    @cached_property
+    def _ranking(self) -> results.RankingRecord:
+        found = of_ranking(ranking(self.baseline), self.context)
+        indistinct = (cannot_be_told_apart(each, self.context) for each in self._indistinct)
+        return found.saying(found.sentences, [*found.findings, *indistinct])
+
+    @cached_property
     def weights(self) -> results.Weights:
         return of_weights(weights(self.baseline, self.claim), self.context)
 
@@ -70,7 +121,7 @@ class Sections:
 
     @cached_property
     def influence(self) -> results.Influence:
-        return of_influence(influence(self.baseline, self.claim), self.context)
+        return of_influence(influence(self.baseline, self.claim, self._removals), self.context)
 
     @cached_property
     def choices(self) -> results.Choices:
@@ -78,7 +129,7 @@ class Sections:
 
     @cached_property
     def failures(self) -> results.Failures | None:
-        return self._worded(failures(self.baseline), of_failures)
+        return self._worded(failures(self.baseline, self.claim), of_failures)
 
     @cached_property
     def variance(self) -> results.Variance:
@@ -94,8 +145,10 @@ class Sections:
 
     @cached_property
     def verdict(self) -> results.Verdict:
-        evidence = self.weights, self.influence, self.choices, self.uncertainty
-        return verdict(judge(self.baseline, self.claim, *evidence), self.context)
+        evidence = self._ranking, self.weights, self.influence, self.choices, self.uncertainty
+        findings = [finding for part in evidence for finding in part.findings]
+        indistinct = tuple(rival for each in self._indistinct for rival in each.rivals)
+        return verdict(self._judgement, self._standings, indistinct, findings, self.context)
 
     def rank_sets(self, over: Over) -> results.RankSets | None:
         sets = over_units(self.noise, over)
@@ -113,17 +166,31 @@ class Sections:
         # The verdict rests on sections that may not have been asked for, and so on their findings.
         computed = [vars(self)[name] for name in SECTIONS if vars(self).get(name)]
         fields["findings"] += tuple(each for part in computed for each in part.findings)
-        fields["findings"] += tuple(leaders_only(self.context))
+        fields["findings"] += (
+            *cut_downs(self._both_readings.cut_down),
+            *leaders_only(self.context),
+        )
         return Audit(
             **fields,
             **sections,
+            **(self._standing_fields() if "verdict" in wanted else {}),
+            claim=self.context.claim,
             score_vs_rank=self._worded(score_vs_rank(self.baseline), of_score_vs_rank),
             sliders=sliders(self.baseline) if "weights" in wanted else None,
             manifest=self._manifest(),
         )
 
+    def _standing_fields(self) -> dict[str, Any]:
+        found = self._standings
+        return {
+            "standing": found.standing,
+            "order": found.order,
+            "rank_ranges": found.rank_ranges,
+            "ordering": ordering(found, self._judgement.noise_assessed, self.context),
+        }
+
     def _ranking_fields(self) -> dict[str, Any]:
-        fields = dict(of_ranking(ranking(self.baseline), self.context))
+        fields = dict(self._ranking)
         fields["schema"] = fields.pop("version")
         fields["measurements"] = measurements(self.baseline, fields["cells"])
         return fields | {"input_paths": self.baseline.bench.source.paths}

@@ -9,7 +9,7 @@ from ranklens.core.stages.choices import CHOICES
 
 _GROUPS = {
     name: Group(name, sort_key=position)
-    for position, name in enumerate(("Table", "Metrics", "Recipe", "Audit", "Output"))
+    for position, name in enumerate(("Table", "Metrics", "Recipe", "Claim", "Audit", "Output"))
 }
 
 
@@ -52,6 +52,10 @@ class RecipeFlags:
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class AuditFlags:
+    claim: Annotated[Text, flag("Claim", "The method that the claim is about (the winner).")] = None
+    beats: Annotated[Texts, flag("Claim", "A rival that it beats (all). Repeatable.")] = None
+    within: Annotated[int | None, flag("Claim", "The rank that it keeps (its present one).")] = None
+
     only: Annotated[Texts, flag("Audit", "Run only this section. Repeatable.")] = None
     top: Annotated[int | None, flag("Audit", "Leaders in pairwise listings (30).")] = None
     resample: Annotated[Text, flag("Audit", "The sample: scenarios (default) or replicates.")] = (

@@ -31,6 +31,7 @@ class Baseline:
         self.pipeline = Pipeline(inputs, inputs.declared_recipe)
         try:
             unmeasured = np.isnan(self.successes.observed.loss).all(axis=(0, 2))
+            unmeasured &= self.pipeline.measured.succeeded.any(axis=(0, 2, 3))
             refuse(unmeasured, "k", "replicate", "a standard deviation needs two runs in a cell")
             self.scores = self.pipeline.complete_scores()
         except CannotRun as refusal:

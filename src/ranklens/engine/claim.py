@@ -4,54 +4,115 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ranklens.core.arrays import Bools, Ints
+from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.core.losses import Losses, difference, winners
 from ranklens.core.stats.search import NOBODY
 from ranklens.engine.baseline import Baseline
+from ranklens.errors import InputError, valid_names
+from ranklens.mentions import setting
 
 
 @dataclass(frozen=True)
 class Claim:
-    """The subject stays ahead of its rivals."""
+    """The subject stays ahead of its rivals. It is overturned when `within` are level or ahead.
+
+    If nothing is stated and several methods share first place, the claim is that tie.
+    """
 
     subject: int
     # Best first, under the declared recipe.
     rivals: Ints
-    # The subject, and any rivals that share first place. Such a tie holds while it stays the same.
-    first: Bools
+    within: int
+    # Each rival's loss minus the subject's, under the declared recipe.
+    leads: Floats
+    # The methods that the claim names, which no analysis removes.
+    named: Bools
+    stated: bool
 
     @classmethod
     def of(cls, baseline: Baseline) -> "Claim":
-        return cls(int(baseline.order[0]), baseline.order[1:], baseline.places == 1)
+        stated, order = baseline.plan.claim, baseline.order
+        subject = (
+            int(order[0]) if stated.method is None else _find(baseline, "claim", stated.method)
+        )
+        opponents = [_find(baseline, "beats", name) for name in stated.beats]
+        if subject in opponents:
+            raise InputError(
+                f"{baseline.name(subject)!r} cannot beat itself. Name the method that the claim is "
+                f"about with {setting('claim')}, and its rivals with {setting('beats')}."
+            )
+        rivals = order[np.isin(order, opponents) if opponents else order != subject]
+        leads = difference(baseline.scores[rivals], baseline.scores[[subject]])
+        present_rank = 1 + int((leads <= 0).sum())
+        within = stated.within or (present_rank if stated.method and not opponents else 1)
+        if within > len(rivals):
+            raise InputError(
+                f"The claim that {baseline.name(subject)!r} is within the top {within} of "
+                f"{len(rivals) + 1} methods cannot fail. Give a smaller {setting('within')}, or "
+                f"name a rival with {setting('beats')}."
+            )
+        is_stated = bool(stated.method or stated.beats or stated.within)
+        named = np.isin(np.arange(len(order)), [subject, *opponents])
+        return cls(
+            subject, rivals, within, leads, named if is_stated else baseline.places == 1, is_stated
+        )
 
     @property
     def closest_rival(self) -> int:
-        """The rival that would overturn the claim if the subject slid down the ranking."""
-        return int(self.rivals[0])
+        """The rival that decides: the claim is true while the subject is ahead of this one."""
+        return int(self.rivals[self.within - 1])
 
     @property
     def level(self) -> bool:
         """Whether that rival is level already, so that no change is needed."""
-        return bool(self.first[self.closest_rival])
+        return bool(self.leads[self.within - 1] == 0)
+
+    @property
+    def trails(self) -> bool:
+        """Whether that rival is ahead, so that there is no lead to overturn."""
+        return bool(self.leads[self.within - 1] < 0)
+
+    @property
+    def true(self) -> bool:
+        return not (self.stated and (self.level or self.trails))
+
+    def gaps(self, scores: Losses) -> Floats:
+        """(..., rival): each rival's loss minus the subject's, for scores (..., method)."""
+        return difference(scores[..., self.rivals], scores[..., [self.subject]])
 
     def holds(self, scores: Losses) -> Bools:
-        """For each of a batch of scores (..., method)."""
-        return np.asarray((winners(scores) == self.first).all(-1))
+        if not self.stated:
+            return np.asarray((winners(scores) == self.named).all(-1))
+        return np.asarray((self.gaps(scores) <= 0).sum(-1) < self.within)
 
     def overturned(self, scores: Losses) -> Bools:
         """Scores that some method lacks rank nobody, so they overturn nothing."""
         return np.asarray(~self.holds(scores) & ~np.isnan(scores.value).any(-1))
 
-    def overturned_by(self, scores: Losses, challengers: Ints) -> Ints:
-        """For scores (batch, method), the one of these rivals that overturns it, or NOBODY."""
-        if not len(challengers):
+    def flipped_by(self, scores: Losses, challengers: Ints) -> Ints:
+        """For scores (batch, method), the one of these rivals whose place flips it, or NOBODY.
+
+        A true claim flips when its deciding rival draws level. A false one flips when the subject
+        draws level with that rival.
+        """
+        if len(challengers) < self.within:
             return np.full(len(scores.value), NOBODY)
         gaps = difference(scores[:, challengers], scores[:, [self.subject]])
-        reached = (gaps <= 0).any(-1) & ~np.isnan(scores.value).any(-1)
-        return np.where(reached, challengers[gaps.argmin(-1)], NOBODY)
+        deciding = gaps.argmin(-1)
+        if self.within > 1:
+            deciding = np.argsort(gaps, axis=-1, kind="stable")[:, self.within - 1]
+        gap = gaps[np.arange(len(gaps)), deciding]
+        flipped = (gap >= 0 if self.trails else gap <= 0) & ~np.isnan(scores.value).any(-1)
+        return np.where(flipped, challengers[deciding], NOBODY)
 
-    def among(self, methods: Ints) -> "Claim":
-        """The same claim in a ranking of only these methods, which are in rising order."""
-        rivals = self.rivals[np.isin(self.rivals, methods)]
-        subject = int(np.searchsorted(methods, self.subject))
-        return Claim(subject, np.searchsorted(methods, rivals), self.first[methods])
+    def with_subject(self, methods: Ints) -> Ints:
+        """These methods, and after them the subject if it is not among them."""
+        return methods if self.subject in methods else np.append(methods, self.subject)
+
+
+def _find(baseline: Baseline, name: str, label: str) -> int:
+    methods = baseline.bench.methods
+    if label not in methods:
+        known = valid_names(label, methods)
+        raise InputError(f"{setting(name)}: no ranked method is called {label!r}. {known}")
+    return methods.index(label)

@@ -54,15 +54,35 @@ class Lever:
         return np.asarray(dominates(self.evidence_gaps(method)) & ~self.failed[method])
 
     def challengers(self, claim: Claim) -> Ints:
-        """The rivals that the subject does not dominate, best first."""
+        """The rivals that matter, best first. One that the subject dominates overturns nothing."""
+        if claim.trails:
+            return claim.rivals
         return np.asarray(claim.rivals[~self.dominated_by(claim.subject)[claim.rivals]])
 
+    def obstacles(self, claim: Claim) -> Floats:
+        """(label, way): for each way of flipping the claim, how far each label stands against it.
+
+        A way is one rival drawing level, along with those that must do so first.
+        """
+        challengers = self.challengers(claim)
+        gaps = self.gaps(claim.subject)[:, challengers]
+        ahead = np.isin(challengers, claim.rivals[claim.leads <= 0])
+        if claim.trails:
+            # The subject must pass these, the last of which decides.
+            to_pass = gaps[:, ahead][:, claim.within - 1 :]
+            return -np.column_stack([to_pass.sum(1), to_pass])
+        first, last = np.split(gaps, [claim.within - 1], axis=1)
+        return np.asarray(last + first[:, ~ahead[: claim.within - 1]].sum(1, keepdims=True))
+
+    def can_flip(self, claim: Claim) -> bool:
+        return not self.inert and len(self.challengers(claim)) >= claim.within
+
     def flips(self, claim: Claim) -> Callable[[Floats], Ints]:
-        """From weights (batch, label) to the rival that overturns the claim, or NOBODY."""
+        """From weights (batch, label) to the rival that flips the claim, or NOBODY."""
         challengers = self.challengers(claim)
 
         def rival_under(weights: Floats) -> Ints:
-            rivals = claim.overturned_by(self.score(weights), challengers)
+            rivals = claim.flipped_by(self.score(weights), challengers)
             return np.where(weights.any(-1), rivals, NOBODY)
 
         return rival_under

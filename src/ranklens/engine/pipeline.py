@@ -211,6 +211,12 @@ class Pipeline(Staged):
         return self.adds_metrics and self.stated_metric_weights is not None
 
     @property
+    def depends_on_rivals(self) -> bool:
+        """Whether a method's score can change with the other methods, beyond their fills."""
+        by_scale = any(each.depends_on != "nobody" for each in self.scales)
+        return by_scale or not self.linear_in_metrics or self.pool.depends_on_rivals
+
+    @property
     def adds_cells(self) -> bool:
         """Whether a score is one weighted sum of all the scaled losses."""
         return self.adds_metrics and self.pool.averages_losses

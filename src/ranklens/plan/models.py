@@ -102,6 +102,14 @@ class Checks(PlanTable):
     require: Annotated[tuple[Annotated[str, one_of(CHECKS)], ...], Listed] | None = None
 
 
+class ClaimPlan(PlanTable):
+    """The `[claim]` table. If it is empty, the claim is that the winner is first."""
+
+    method: Text | None = None
+    beats: Texts = ()
+    within: Annotated[Whole, Field(ge=1)] | None = None
+
+
 class Effort(PlanTable):
     """The `[audit]` table: how much is computed, and where."""
 
@@ -135,6 +143,7 @@ class Plan(PlanTable):
     scenario_weights: dict[str, WeightSet] = {}
     recipe: Recipe = Recipe()
     alternatives: Alternatives = Alternatives()
+    claim: ClaimPlan = ClaimPlan()
     checks: Checks = Checks()
     audit: Effort = Effort()
     simulation: Simulation | None = None

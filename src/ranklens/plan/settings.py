@@ -19,7 +19,9 @@ _TABLE_OF = {
 }
 _PER_METRIC = ("anchors", "penalty", "failed", "clip")
 _WHOLE = ("title", "rationale", "alternatives", "checks", "simulation", "recipe")
-_SETTINGS = (*_TABLE_OF, *_PER_METRIC, *_WHOLE, "metrics", "scheduler")
+# The keys of the [claim] table, by their settings. `method` is taken by [data].
+_OF_CLAIM = {"claim": "method", "beats": "beats", "within": "within"}
+_SETTINGS = (*_TABLE_OF, *_OF_CLAIM, *_PER_METRIC, *_WHOLE, "metrics", "scheduler")
 _NO_EFFECT_ON_RESULTS = ("audit.jobs", "title", "rationale")
 _MAY_NAME_FILES = (
     "data.files",
@@ -72,6 +74,8 @@ def _apply(document: dict[str, Any], name: str, value: Any) -> None:
         label = "given" if "given" not in sets else f"given {len(sets) + 1}"
         sets[label] = {"values": dict(value.items())}
         document.setdefault("recipe", {})[name] = label
+    elif name in _OF_CLAIM:
+        document.setdefault("claim", {})[_OF_CLAIM[name]] = value
     elif name in _TABLE_OF:
         document.setdefault(_TABLE_OF[name], {})[name] = value
     elif name in _WHOLE:
@@ -107,6 +111,8 @@ def matches(pattern: str, name: str) -> bool:
 
 
 def _as_setting(keys: tuple[str, ...]) -> str:
+    if len(keys) > 1 and keys[0] == "claim" and keys[1] != "method":
+        return setting(keys[1])
     if len(keys) > 1 and _TABLE_OF.get(keys[1]) == keys[0]:
         return setting(keys[1])
     if len(keys) > 2 and keys[0] == "metrics":

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 
 from ranklens.cards import Card, all_cards, card_for
-from ranklens.report import terminal
+from ranklens.report import blocks
 from ranklens.report.views import View
 
 
@@ -22,4 +22,4 @@ def show_cards(name: str | None, *, as_json: bool) -> None:
     rows = [(card.name, card.better, _range(card), ", ".join(card.aliases)) for card in cards]
     note = f"{cards[0].description}." if name else "Names match in any case and punctuation."
     view = View(("Metric", "Better", "Range", "Also called"), rows, (0, 1, 2, 3), note)
-    terminal.print_blocks(terminal.new_console(), [terminal.table(view)])
+    blocks.print_blocks(blocks.new_console(), [blocks.table(view)])

@@ -3,6 +3,7 @@
 import io
 from html import escape
 
+from ranklens.report import blocks as layout
 from ranklens.report import terminal, views
 from ranklens.results import RankingRecord, Result
 
@@ -21,16 +22,16 @@ def _views(result: Result) -> dict[str, views.View]:
 
 def as_text(result: Result) -> str:
     page = io.StringIO()
-    console = terminal.new_console(file=page, width=80, force_jupyter=False, color_system=None)
+    console = layout.new_console(file=page, width=80, force_jupyter=False, color_system=None)
     if isinstance(result, RankingRecord):
         terminal.print_to(console, result, hint=_FOR_MORE)
     else:
         shown = _views(result)
-        blocks = [terminal.bullets(type(result).__name__, result.statements)]
-        blocks += [terminal.table(view) for view in list(shown.values())[:1]]
-        blocks += [terminal.text(f.message) for f in result.findings if f.severity == "warning"]
-        terminal.print_blocks(
-            console, [*blocks, terminal.text(f".tables(): {', '.join(result.tables())}")]
+        blocks = [layout.bullets(type(result).__name__, result.statements)]
+        blocks += [layout.table(view) for view in list(shown.values())[:1]]
+        blocks += [layout.text(f.message) for f in result.findings if f.severity == "warning"]
+        layout.print_blocks(
+            console, [*blocks, layout.text(f".tables(): {', '.join(result.tables())}")]
         )
     return page.getvalue().rstrip()
 

@@ -1,36 +1,42 @@
 """The terminal view: the answer first, and about one screen unless details are asked for."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from rich import box
 from rich.cells import cell_len
 from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from ranklens import phrases
+from ranklens.findings import Finding
 from ranklens.report import views
+from ranklens.report.blocks import bullets, new_console, print_blocks, table, text, title_width
 from ranklens.report.views import View
 from ranklens.results import AuditRecord, RankingRecord, Verdict
 from ranklens.results.base import DETAIL, Statement
 
-_MOST_STATEMENTS = 5
+# An audit's view drops its least telling statements until it fits.
+_SCREEN_LINES = 40
+_MOST_STATEMENTS = 4
 _FLAGS_FOR_MORE = "--details prints all{more}; --out report.html draws it."
-_STATUS_STYLES = {"holds": "green", "fails": "bold red", "not_applicable": "dim"}
-_MARKS = {"holds": "holds", "fails": "FAILS", "not_applicable": "n/a"}
+_MARKS = {
+    "holds": Text("holds", "green"),
+    "reversed": Text("FAILS", "bold red"),
+    "fails": Text("FAILS", "bold red"),
+    "inconclusive": Text("OPEN", "bold yellow"),
+    "untested": Text("UNTESTED", "bold yellow"),
+    "not_applicable": Text("n/a", "dim"),
+}
+_TALLIES = {
+    "reversed": "Fails",
+    "fails": "Fails",
+    "inconclusive": "Open",
+    "untested": "Untested",
+    "holds": "Holds",
+}
 # The conditions of any ranking, which are shown together as one paragraph.
 _ASSUMPTIONS = ("direction", "comparable", "equal_weights", "scenario_set", "tie_rule")
-
-
-def new_console(**options: Any) -> Console:
-    console = Console(markup=False, highlight=False, emoji=False, **options)
-    console.width = min(console.width, 120)
-    return console
-
-
-def text(words: str, style: str = "") -> Text:
-    return Text(phrases.printable(words), style, overflow="fold")
 
 
 def show(result: RankingRecord, *, details: bool = False, checks_only: bool = False) -> None:
@@ -45,100 +51,84 @@ def print_to(
     checks_only: bool = False,
     hint: str = _FLAGS_FOR_MORE,
 ) -> None:
-    verdict = result.verdict if isinstance(result, AuditRecord) else None
-    if verdict and checks_only:
+    blocks: Iterable[RenderableType]
+    if not isinstance(result, AuditRecord) or result.verdict is None:
+        blocks = _whole(result, None, details, console.width, hint)
+    elif checks_only:
+        verdict = result.verdict
         blocks = [
-            text(" ".join(result.said("ranking")), "bold"),
+            _headline(verdict),
             _checks(verdict),
-            _outcome(verdict),
+            _gate(result, verdict),
+            _notes(result, hint),
         ]
-        blocks += [_notes(result, False, hint)]
+    elif details:
+        blocks = _whole(result, result.verdict, details, console.width, hint)
     else:
-        blocks = list(_blocks(result, verdict, details, console.width, hint))
+        blocks = _one_screen(console, result, result.verdict, hint)
     print_blocks(console, blocks)
 
 
-def print_blocks(console: Console, blocks: Iterable[RenderableType]) -> None:
-    first = True
-    for block in blocks:
-        lines = console.render_lines(block, pad=False)
-        if lines and not first:
-            console.print()
-        for line in lines:
-            printed = Text.assemble(*((segment.text, segment.style or "") for segment in line))
-            printed.rstrip()
-            console.print(printed, no_wrap=True)
-        first = first and not lines
+def _one_screen(
+    console: Console, audit: AuditRecord, verdict: Verdict, hint: str
+) -> list[RenderableType]:
+    for n_statements in range(_MOST_STATEMENTS, 0, -1):
+        blocks = [
+            _headline(verdict),
+            _tally(verdict),
+            _ranking(audit, views.ranking_view(audit, 8, n_sets=1)),
+            bullets("What holds, and what it would take", _key_statements(audit, n_statements)),
+            _notes(audit, hint),
+        ]
+        if sum(len(console.render_lines(block)) + 1 for block in blocks) <= _SCREEN_LINES + 1:
+            break
+    return blocks
 
 
-def _blocks(
+def _whole(
     result: RankingRecord, verdict: Verdict | None, details: bool, width: int, hint: str
 ) -> Iterator[RenderableType]:
-    is_audit = isinstance(result, AuditRecord)
-    yield _paragraph((verdict or result).sentences)
+    """A ranking, the sections that were asked for, or an audit with all its details."""
+    if verdict and verdict.headline:
+        yield _headline(verdict)
+    yield text(
+        verdict.text if verdict else " ".join(result.said("ranking")), "" if verdict else "bold"
+    )
     if verdict:
-        yield _checks(verdict) if details else _tally(verdict)
-    yield from (text(f.message) for f in result.findings if f.code == "from_column_names")
-    n_rows = result.shape.methods if details else 8 if is_audit else 20
-    yield table(views.ranking_view(result, n_rows, n_sets=2 if details else 1))
-    if result.shape.scenarios > 1:
-        n_scenarios = result.shape.scenarios if details else 3 if is_audit else 15
+        yield _checks(verdict)
+    is_audit, shape = isinstance(result, AuditRecord), result.shape
+    n_methods = shape.methods if details else 8 if is_audit else 20
+    yield _ranking(result, views.ranking_view(result, n_methods, n_sets=2 if details else 1))
+    if shape.scenarios > 1:
+        n_scenarios = shape.scenarios if details else 3 if is_audit else 15
         yield table(_fitting_scenarios(result, n_scenarios, width))
-    parts = views.sections(result)
-    # With few sections asked for, there is room for all that they say.
-    if details or (is_audit and not verdict):
-        for name, part in parts.items():
-            yield bullets(views.SECTION_TITLES[name], part.statements)
-    elif isinstance(result, AuditRecord):
-        yield bullets("What it would take", _key_statements(result))
-    yield _notes(result, details, hint)
+    for name, part in views.sections(result).items():
+        yield bullets(views.SECTION_TITLES[name], part.statements)
+    yield _all_notes(result) if details else _notes(result, hint)
 
 
-def _paragraph(sentences: Sequence[Statement]) -> Text:
-    parts = (text(each.text, "bold" if each.priority == 0 else "") for each in sentences)
-    return Text(" ", overflow="fold").join(parts)
+def _headline(verdict: Verdict) -> Text:
+    # An audit that was stored without a headline still has its paragraph.
+    return text(verdict.headline, "bold") if verdict.headline else text(verdict.text)
 
 
-def _key_statements(audit: AuditRecord) -> list[str]:
-    """The most telling of what the verdict has not said, in the order of the sections."""
-    sections = (audit.weights, audit.scaling, audit.influence, audit.score_vs_rank, audit.variance)
+def _ranking(result: RankingRecord, view: View) -> RenderableType:
+    """Labels that were taken from column names come first, where a wrong one will be seen."""
+    from_columns = (
+        text(each.message) for each in result.findings if each.code == "from_column_names"
+    )
+    return Group(*from_columns, table(view))
+
+
+def _key_statements(audit: AuditRecord, most: int) -> list[str]:
+    """The most telling of what the headline has not said, in the order of the sections."""
     by_id: dict[str, list[Statement]] = {}
-    for each in (each for part in sections if part for each in part.sentences):
-        if each.priority < DETAIL:
-            by_id.setdefault(each.id, []).append(each)
-    chosen = sorted(by_id, key=lambda name: by_id[name][0].priority)[:_MOST_STATEMENTS]
+    for part in views.sections(audit).values():
+        for each in part.sentences:
+            if each.priority < DETAIL:
+                by_id.setdefault(each.id, []).append(each)
+    chosen = sorted(by_id, key=lambda name: by_id[name][0].priority)[:most]
     return [" ".join(each.text for each in by_id[name]) for name in by_id if name in chosen]
-
-
-def bullets(title: str, statements: Iterable[str]) -> RenderableType:
-    grid = Table.grid(padding=(0, 1))
-    grid.title, grid.title_justify = Text(title, "bold"), "left"
-    grid.add_column()
-    grid.add_column(overflow="fold", min_width=len(title))
-    for statement in statements:
-        grid.add_row("-", text(statement))
-    return grid if grid.row_count else Table.grid()
-
-
-def table(view: View) -> RenderableType:
-    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for index, title in enumerate(view.header):
-        words = index in view.text
-        widest = max((cell_len(row[index]) for row in view.rows), default=0)
-        grid.add_column(
-            text(title),
-            justify="left" if words else "right",
-            overflow="fold",
-            width=None if words else max(widest, _title_width(title)),
-        )
-    for row in view.rows:
-        grid.add_row(*map(text, row))
-    return Group(grid, *([text(view.note, "dim")] if view.note else []))
-
-
-def _title_width(title: str) -> int:
-    """A long title wraps, but only between words."""
-    return max([min(cell_len(title), 12), *map(cell_len, title.split())])
 
 
 def _fitting_scenarios(result: RankingRecord, n_scenarios: int, width: int) -> View:
@@ -150,67 +140,84 @@ def _fitting_scenarios(result: RankingRecord, n_scenarios: int, width: int) -> V
             header = ["Scenario", *(f"#{place + 1}" for place in range(n_methods))]
             view = View(header, view.rows, note=f"{view.note} #1 is the first row of the ranking.")
         columns = [max(map(cell_len, column)) for column in zip(*view.rows, strict=True)]
-        titles = list(map(_title_width, view.header))
+        titles = list(map(title_width, view.header))
         needed = min(columns[0], 32) + sum(map(max, columns[1:], titles[1:])) + 2 * n_methods + 1
         if needed <= width or n_methods == 2:
             return view
         n_methods -= 1
 
 
-def _tally(verdict: Verdict) -> Text:
-    failing = ", ".join(verdict.checks.filter(status="fails")["id"])
-    if failing:
-        return Text.assemble(("Checks that fail: ", _STATUS_STYLES["fails"]), failing)
-    if verdict.checks.filter(status="holds").is_empty():
-        return Text("Nothing could be tested.", _STATUS_STYLES["fails"])
-    if untested := ", ".join(verdict.checks.filter(outcome="untested")["id"]):
-        return Text.assemble(("Could not be tested: ", _STATUS_STYLES["fails"]), untested)
-    return Text("No check fails.", _STATUS_STYLES["holds"])
+def _labelled(rows: Iterable[tuple[Text, str]]) -> RenderableType:
+    grid = Table.grid(padding=(0, 1))
+    grid.add_column(no_wrap=True)
+    grid.add_column(overflow="fold")
+    for label, words in rows:
+        if words:
+            grid.add_row(label, text(words))
+    return grid
+
+
+def _state(check: dict[str, Any]) -> str:
+    return str(check["outcome"] or check["status"])
+
+
+def _tally(verdict: Verdict) -> RenderableType:
+    checks = verdict.checks.to_dicts()
+    return _labelled(
+        (Text(title, _MARKS[state].style), ", ".join(c["id"] for c in checks if _state(c) == state))
+        for state, title in _TALLIES.items()
+    )
 
 
 def _checks(verdict: Verdict) -> RenderableType:
     grid = Table.grid(padding=(0, 1))
     for no_wrap in (True, True, False):
         grid.add_column(no_wrap=no_wrap, overflow="fold")
-    for name, status, words, required in verdict.checks.select(
-        "id", "status", "text", "required"
-    ).iter_rows():
-        optional = " (Not required.)" if status == "fails" and not required else ""
-        grid.add_row(Text(_MARKS[status], _STATUS_STYLES[status]), name, text(words + optional))
+    for check in verdict.checks.to_dicts():
+        waived = _state(check) not in ("holds", "not_applicable") and not check["required"]
+        words = check["text"] + (" (Not required.)" if waived else "")
+        grid.add_row(_MARKS[_state(check)], check["id"], text(words))
     return grid
 
 
-def _outcome(verdict: Verdict) -> Text:
+def _gate(audit: AuditRecord, verdict: Verdict) -> Text:
     if verdict.passed:
-        return Text("No required check fails.", _STATUS_STYLES["holds"])
-    if verdict.checks.filter("required", status="fails").is_empty():
-        return _tally(verdict)
-    return Text("A required check fails.", _STATUS_STYLES["fails"])
+        return Text("Every required check passes.", "green")
+    if audit.claim and not audit.claim.true:
+        return Text("The claim is false.", "bold red")
+    if len(verdict.checks.filter("required", status="fails")):
+        return Text("A required check fails.", "bold red")
+    return Text("A required check could not be run.", "bold red")
 
 
-def _notes(result: RankingRecord, details: bool, hint: str) -> RenderableType:
-    grid = Table.grid(padding=(0, 1))
-    grid.add_column(no_wrap=True, style="bold")
-    grid.add_column(overflow="fold")
-    recipe = result.recipe_words
-    if getattr(result, "verdict", None) and not details:
-        # The verdict has put the recipe in words already.
-        recipe = (", ".join(f"{choice}={option}" for choice, option in result.recipe.items()),)
-    for title, lines in (("Table", result.reading), ("Recipe", recipe)):
-        if lines:
-            grid.add_row(title, text(" ".join(lines)))
-    notes = [finding for finding in result.findings if finding.severity == "info"]
-    if not details:
-        assumed = [note.message for note in notes if note.code in _ASSUMPTIONS]
-        grid.add_row("Assumed", text(" ".join(assumed)))
-        notes = [note for note in notes if note.code not in _ASSUMPTIONS]
-    for finding in result.findings:
-        if finding.severity == "warning":
-            grid.add_row(Text("Warning", "yellow"), text(finding.message))
-    if details:
-        for note in notes:
-            grid.add_row("Note", text(note.message))
-    else:
-        more = f" and {phrases.count(len(notes), 'more note')}" if notes else ""
-        grid.add_row("More", hint.format(more=more))
-    return grid
+def _of_severity(result: RankingRecord, severity: str) -> list[Finding]:
+    return [each for each in result.findings if each.severity == severity]
+
+
+def _warnings(result: RankingRecord) -> Iterator[tuple[Text, str]]:
+    return ((Text("Warning", "yellow"), each.message) for each in _of_severity(result, "warning"))
+
+
+def _notes(result: RankingRecord, hint: str) -> RenderableType:
+    notes = _of_severity(result, "info")
+    rows = [(Text("Table", "bold"), " ".join(result.reading))]
+    # An audit's paragraph states the recipe, so its screen keeps only the direction.
+    is_brief = getattr(result, "verdict", None) is not None
+    shown = _ASSUMPTIONS[:1] if is_brief else _ASSUMPTIONS
+    if not is_brief:
+        rows.append((Text("Recipe", "bold"), " ".join(result.recipe_words)))
+    rows.append((Text("Assumed", "bold"), " ".join(n.message for n in notes if n.code in shown)))
+    n_more = sum(note.code not in (*shown, "from_column_names") for note in notes)
+    more = f" and {phrases.count(n_more, 'more note')}" if n_more else ""
+    return _labelled([*rows, *_warnings(result), (Text("More", "bold"), hint.format(more=more))])
+
+
+def _all_notes(result: RankingRecord) -> RenderableType:
+    return _labelled(
+        [
+            (Text("Table", "bold"), " ".join(result.reading)),
+            (Text("Recipe", "bold"), " ".join(result.recipe_words)),
+            *_warnings(result),
+            *((Text("Note", "bold"), each.message) for each in _of_severity(result, "info")),
+        ]
+    )

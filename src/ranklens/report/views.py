@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import polars as pl
 
 from ranklens import phrases
+from ranklens.core.stages.pooling import POOLS
 from ranklens.plan import SECTIONS
 from ranklens.results import AuditRecord, RankingRecord, RankSets, Result
 
+_LARGE_BOARD = 15
 CHECK_TITLES = {
     "weights": "Weights",
     "scaling": "Scaling",
@@ -21,6 +23,7 @@ CHECK_TITLES = {
     "scenario_sampling": "Scenario sampling",
 }
 SECTION_TITLES = {
+    "ordering": "What holds",
     "score_vs_rank": "Mean score against mean rank",
     "weights": "Weights",
     "scaling": "Anchors",
@@ -60,7 +63,7 @@ class View:
 
 def sections(result: RankingRecord) -> dict[str, Result]:
     """The sections that this result has, but for the verdict."""
-    names = (name for name in ("score_vs_rank", *SECTIONS) if name != "verdict")
+    names = (name for name in ("ordering", "score_vs_rank", *SECTIONS) if name != "verdict")
     return {name: part for name in names if (part := getattr(result, name, None))}
 
 
@@ -114,48 +117,79 @@ def incomplete_marks(result: RankingRecord) -> dict[str, str]:
     return marks
 
 
+def subject_of(result: RankingRecord) -> str:
+    """The method that the claim is about."""
+    claim = result.claim if isinstance(result, AuditRecord) else None
+    return claim.method if claim else result.winners[0]
+
+
+def plausible_ranks(result: RankingRecord, sets: RankSets) -> tuple[pl.DataFrame, bool]:
+    """The ranges to show, and whether they are simultaneous, which says little on a large board."""
+    large = result.shape.methods > _LARGE_BOARD and len(sets.own_ranks) > 0
+    return (sets.own_ranks, False) if large else (sets.rank_sets, True)
+
+
 def ranking_view(result: RankingRecord, most: int, n_sets: int = 2) -> View:
-    top = result.ranking.head(most)
+    """The leaders, and the methods that the claim names wherever they rank."""
+    claim = result.claim if isinstance(result, AuditRecord) else None
+    named = [claim.method, *claim.beats[:most]] if claim else []
+    top = result.ranking.filter((pl.int_range(pl.len()) < most) | pl.col("method").is_in(named))
+    methods = top["method"].to_list()
     columns = {
         "Rank": list(map(rank_text, top["rank"])),
-        "Method": top["method"].to_list(),
+        "Method": methods,
         "Score": numbers(top["score"].to_list()),
     }
-    notes = [
-        showing(len(top), len(result.ranking), "methods"),
-        f"{result.better.title()} is better.",
-    ]
     marks = incomplete_marks(result)
-    if any(method in marks for method in top["method"]):
-        columns["Results"] = [marks.get(method, "all") for method in top["method"]]
+    if any(method in marks for method in methods):
+        columns["Results"] = [marks.get(method, "all") for method in methods]
     both = result.score_vs_rank if isinstance(result, AuditRecord) else None
     if both:
-        for title, column, pool in (
-            ("Mean score", "mean_score", "mean"),
-            ("Mean rank", "mean_rank", "mean_rank"),
-        ):
-            if result.recipe["pool"] != pool:
-                values = both.methods[column].head(most).to_list()
-                columns[title] = numbers(values) if pool == "mean" else [f"{v:.2f}" for v in values]
-    shown_sets = list(rank_sets(result).items())[:n_sets]
-    for over, sets in shown_sets:
-        spans = {method: span(low, high) for method, low, high in sets.rank_sets.iter_rows()}
-        title = f"Rank set ({over})" if len(shown_sets) > 1 else "Rank set"
-        columns[title] = [spans.get(method, "–") for method in top["method"]]
-    if shown_sets:
-        units = " or ".join(over for over, _ in shown_sets)
-        notes.append(
-            "Rank sets hold all true ranks together with "
-            f"{phrases.percent(shown_sets[0][1].level)} confidence, given the noise between "
-            f"{units}."
-        )
+        means = both.methods.filter(pl.col("method").is_in(methods))
+        if not POOLS[result.recipe["pool"]].averages_losses:
+            columns["Mean score"] = numbers(means["mean_score"].to_list())
+        if not means["mean_rank"].equals(top["score"]):
+            weighted = len({w for w in result.scenario_weights.values() if w}) > 1
+            columns["Weighted mean rank" if weighted else "Mean rank"] = [
+                f"{value:.2f}" for value in means["mean_rank"]
+            ]
+    shown_sets = dict(list(rank_sets(result).items())[:n_sets])
+    for over, sets in shown_sets.items():
+        ranges, simultaneous = plausible_ranks(result, sets)
+        spans = {method: span(low, high) for method, low, high in ranges.iter_rows()}
+        title = "Rank set" if simultaneous else "Own ranks"
+        columns[f"{title} ({over})" if len(shown_sets) > 1 else title] = [
+            spans.get(method, "–") for method in methods
+        ]
+    which = "the leaders" if len(top) <= most else "the leaders and those in the claim"
+    notes = [
+        showing(len(top), len(result.ranking), "methods", which),
+        f"{result.better.title()} is better.",
+        _ranges_note(result, shown_sets),
+    ]
     rows = list(zip(*columns.values(), strict=True))
     return View(list(columns), rows, (1,), " ".join(filter(None, notes)))
 
 
+def _ranges_note(result: RankingRecord, shown_sets: dict[str, RankSets]) -> str:
+    if not shown_sets:
+        return ""
+    sets = next(iter(shown_sets.values()))
+    _, simultaneous = plausible_ranks(result, sets)
+    holds = (
+        "Rank sets hold all true ranks together"
+        if simultaneous
+        else "Each range holds its own method's true rank"
+    )
+    noise = " or ".join(shown_sets)
+    return (
+        f"{holds} with {phrases.percent(sets.level)} confidence, given the noise between {noise}."
+    )
+
+
 def hardest_scenarios(result: RankingRecord, most: int) -> list[str]:
-    """All scenarios in input order if they fit, else those where the winner ranks lowest."""
-    own = result.scenarios.filter(pl.col("method") == result.winners[0])
+    """All scenarios in input order if they fit, else those where the subject ranks lowest."""
+    own = result.scenarios.filter(pl.col("method") == subject_of(result))
     if len(own) > most:
         own = own.sort("rank", descending=True, nulls_last=True, maintain_order=True)
     return own["scenario"].head(most).to_list()
@@ -167,6 +201,8 @@ def scenario_grid(
     """The scenarios and methods to show, and their scores, ranks and failures."""
     scenarios = hardest_scenarios(result, n_scenarios)
     methods = result.ranking["method"].head(n_methods).to_list()
+    if subject_of(result) not in methods:
+        methods[-1] = subject_of(result)
     shown = pl.col("scenario").is_in(scenarios) & pl.col("method").is_in(methods)
     failed = (
         result.cells.filter(shown).group_by("scenario", "method").agg(pl.col("failed").max() > 0)
@@ -176,12 +212,13 @@ def scenario_grid(
 
 def grid_note(result: RankingRecord, n_scenarios: int, n_methods: int) -> str:
     shape, parts = result.shape, []
+    whose = "the winner" if subject_of(result) in result.winners else subject_of(result)
     if n_scenarios < shape.scenarios:
         parts.append(
-            f"the {n_scenarios} of {shape.scenarios:,} scenarios where the winner ranks lowest"
+            f"the {n_scenarios} of {shape.scenarios:,} scenarios where {whose} ranks lowest"
         )
     if n_methods < shape.methods:
-        parts.append(f"the {n_methods} leading of {shape.methods:,} methods")
+        parts.append(f"{n_methods} of {shape.methods:,} methods")
     return f"Showing {' and '.join(parts)}." if parts else ""
 
 

@@ -10,6 +10,7 @@ from ranklens.results.noise import RankSets, Uncertainty
 from ranklens.results.ranking import MetricUsed, RankingRecord, ScoreVsRank, Shape
 from ranklens.results.significance import Friedman, Significance
 from ranklens.results.sliders import Sliders
+from ranklens.results.standing import ClaimMade, Ordering
 from ranklens.results.variance import Shares, Variance
 from ranklens.results.weights import Sampled, Scaling, WeightFlips, Weights
 
@@ -17,6 +18,7 @@ __all__ = [
     "Agreement",
     "AuditRecord",
     "Choices",
+    "ClaimMade",
     "Failures",
     "Finding",
     "Friedman",
@@ -24,6 +26,7 @@ __all__ = [
     "Manifest",
     "Measurements",
     "MetricUsed",
+    "Ordering",
     "RankSets",
     "RankingRecord",
     "Result",

@@ -13,6 +13,7 @@ from ranklens.results.plan import StoredPlan
 from ranklens.results.ranking import RankingRecord, ScoreVsRank
 from ranklens.results.significance import Significance
 from ranklens.results.sliders import Sliders
+from ranklens.results.standing import ORDER, RANK_RANGES, STANDING, ClaimMade, Ordering
 from ranklens.results.variance import Variance
 from ranklens.results.weights import Scaling, Weights
 
@@ -24,6 +25,8 @@ class Verdict(Result):
 
     Attributes
     ----------
+    headline : str
+        The judgement and the strongest thing that holds, in at most 60 words.
     text : str
         The paragraph.
     checks : polars.DataFrame
@@ -35,6 +38,7 @@ class Verdict(Result):
         What the checks of noise found.
     """
 
+    headline: str = ""
     text: str
     checks: Annotated[pl.DataFrame, CHECK_RESULTS]
     passed: bool
@@ -63,7 +67,21 @@ class Manifest(Record):
 
 
 class AuditRecord(RankingRecord):
-    """The ranking and its audit. A section that does not apply, or was not asked for, is None."""
+    """The ranking and its audit. A section that does not apply, or was not asked for, is None.
+
+    Attributes
+    ----------
+    claim : ClaimMade
+        What the sections and the checks put to the test.
+    standing : polars.DataFrame
+        For each other method, the subject's `lead`, their `relation`, and the checks that the pair
+        `fails`. The subject "beats" a rival if none does, and else "leads" it. "loses" and
+        "trails" are the reverse, and "level" is a tie or a difference within `equivalence`.
+    order : polars.DataFrame
+        The pairs of leaders that survive every check.
+    rank_ranges : polars.DataFrame
+        Each method's `best` and `worst` rank over all single changes and removals.
+    """
 
     score_vs_rank: ScoreVsRank | None
     weights: Weights | None
@@ -77,3 +95,8 @@ class AuditRecord(RankingRecord):
     significance: Significance | None
     verdict: Verdict | None
     manifest: Manifest
+    claim: ClaimMade | None = None
+    standing: Annotated[pl.DataFrame, STANDING] = STANDING.of_rows(())
+    order: Annotated[pl.DataFrame, ORDER] = ORDER.of_rows(())
+    rank_ranges: Annotated[pl.DataFrame, RANK_RANGES] = RANK_RANGES.of_rows(())
+    ordering: Ordering | None = None

@@ -33,6 +33,8 @@ class Sampled(Record):
 
     Attributes
     ----------
+    claim_share : float or None
+        The share of the draws in which a stated claim holds.
     win_share : mapping
         Each method's share of the draws in first place.
     standard_error : float
@@ -45,6 +47,7 @@ class Sampled(Record):
 
     concentration: float
     draws: int
+    claim_share: float | None = None
     win_share: ByName[float]
     standard_error: float
     acceptability: ByName[tuple[float, ...]]
@@ -59,7 +62,8 @@ class WeightFlips(Result):
     exact : bool
         Whether the flips come from formulas. A search finds real flips, but may miss nearer ones.
     shift, rival, witness
-        The least weight that must move, who then draws level, and the weights afterwards.
+        The least weight that must move, who then draws level, and the weights afterwards. If
+        the claim is false, it is the least that draws the subject level.
     moved_from, moved_to : tuple of str
         The labels that lose and gain weight in the witness, the largest change first.
     tilt, tilt_rival, tilt_exact

@@ -1,21 +1,23 @@
 """What other recipes give, and other ways of counting failed runs."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
 import polars as pl
 
 from ranklens import phrases
+from ranklens.analyses.challenges import Setback
 from ranklens.analyses.context import Context
+from ranklens.analyses.failures import ClaimUnderFailures
 from ranklens.findings import info
 from ranklens.results import (
     Choices,
     Failures,
     Statement,
 )
-from ranklens.results.base import Names
+from ranklens.wording.claims import changes_it, setback_in_words
 from ranklens.wording.limits import cut_downs
-from ranklens.wording.recipes import flip_in_words
 
 NOT_VARIED_BECAUSE = {
     "no_failures": "no run failed",
@@ -40,70 +42,117 @@ def of_choices(result: Choices, context: Context) -> Choices:
     ]
     findings = [info("option_dropped", text) for text in dropped]
     findings += [info("choice_not_varied", text) for text in fixed]
-    return result.saying(_recipes(result), findings, not_varied=not_varied)
+    return result.saying(_recipes(result, context), findings, not_varied=not_varied)
 
 
-def _recipes(result: Choices) -> Iterator[Statement]:
+def _recipes(result: Choices, context: Context) -> Iterator[Statement]:
     if result.n_recipes == 1:
         text = "No other recipe was run: each choice is fixed or cannot matter on this table."
         yield Statement("single_changes", text)
         return
-    ran = result.single_changes.filter(pl.col("winners").list.len() > 0)
-    tried = f"the {phrases.count(len(ran), 'single change')} to the declared recipe"
-    outcome = f"changes under {len(result.flips)} of" if len(result.flips) else "is the same under"
-    yield Statement("single_changes", f"The winner {outcome} {tried}.")
-    for row in result.flips.iter_rows():
-        yield Statement("recipe_flip", f"{flip_in_words(*row)}.")
+    yield Statement("single_changes", _single_changes(result, context))
+    for setback in (each for each in result.caveats if isinstance(each, Setback)):
+        yield from (
+            Statement("recipe_flip", f"{text}.") for text in setback_in_words(setback, context)
+        )
+    if context.claim.stated:
+        own = result.methods.filter(method=context.subject).row(0, named=True)
+        yield Statement(
+            "recipe_ranks",
+            f"Over all {result.n_recipes:,} recipes, the best rank of "
+            f"{phrases.short(context.subject)} is "
+            f"{own['best_rank']:g} and its worst is {own['worst_rank']:g}.",
+        )
     able = result.methods.drop_nulls("fewest_changes")
     yield Statement(
         "recipe_winners",
         f"Over all {result.n_recipes:,} recipes, {len(able)} of the {len(result.methods):,} "
-        f"methods can come first: {phrases.listing(able['method'])}.",
+        f"{context.nouns.methods} can come first: {phrases.listing(able['method'])}.",
     )
     harder = able.filter(pl.col("fewest_changes") > 1).sort("fewest_changes", maintain_order=True)
     for method, n, changes in harder.select("method", "fewest_changes", "changes").head(3).rows():
-        yield Statement("changes_needed", f"{method} needs {n} changes: {', '.join(changes)}.")
-    if result.agreement.median is not None:
         yield Statement(
-            "agreement",
-            "The other recipes' rankings agree with the declared one at a median Kendall's tau of "
-            f"{result.agreement.median:.2f}, and at least {result.agreement.lowest:.2f} (1 is the "
-            "same order, -1 the reverse).",
+            "changes_needed",
+            f"{phrases.short(method)} is first after {n} changes: {', '.join(changes)}.",
         )
+    if agreement := _agreement(result, context):
+        yield Statement("agreement", agreement)
+
+
+def _single_changes(result: Choices, context: Context) -> str:
+    n_tried = len(result.single_changes.filter(pl.col("winners").list.len() > 0))
+    tried = f"the {phrases.count(n_tried, 'single change')} to the declared recipe"
+    n_flips = len(result.flips)
+    if not context.claim.true:
+        return (
+            f"The claim is false as declared. It would hold under {n_tried - n_flips} of {tried}."
+        )
+    if context.claim.stated:
+        return f"The claim {f'fails under {n_flips} of' if n_flips else 'holds under'} {tried}."
+    return (
+        f"The winner {f'changes under {n_flips} of' if n_flips else 'is the same under'} {tried}."
+    )
+
+
+def _agreement(result: Choices, context: Context) -> str | None:
+    median, lowest = result.agreement.median, result.agreement.lowest
+    if median is None or lowest is None:
+        return None
+    # A recipe that ties all methods has no order, and so no tau.
+    orderless = result.recipes["tau"].null_count()
+    which = "The other recipes"
+    if orderless:
+        which = f"Of the other recipes, {orderless:,} tie all {context.nouns.methods}. The rest"
+    if lowest > 1 - 1e-12:
+        return f"{which} give the declared order."
+    median, lowest = (math.floor(100 * tau + 1e-9) / 100 for tau in (median, lowest))
+    return (
+        f"{which} agree with the declared order at a median Kendall's tau of {median:.2f}, and at "
+        f"least {lowest:.2f} (1 is the same order, -1 the reverse)."
+    )
 
 
 def of_failures(result: Failures, context: Context) -> Failures:
-    sentences = [Statement("policies", _policies(result, context))]
+    (of_claim,) = (each for each in result.caveats if isinstance(each, ClaimUnderFailures))
+    sentences = [Statement("policies", _policies(result, of_claim, context))]
     flipping = result.penalties.filter(
         pl.col("below").list.len() > 0, pl.col("above").list.len() > 0
     )
     for row in flipping.head(3).iter_rows(named=True):
-        sentences.append(Statement("penalty", _penalty(row, context)))
+        sentences.append(Statement("penalty", _penalty(row, of_claim, context)))
     if len(result.penalties) and result.penalties["value"].is_null().all():
-        text = "No one penalty value was found at which the winner flips (by search)."
+        text = f"A search found no penalty for failed runs that {changes_it(context)}."
         sentences.append(Statement("penalty", text))
     return result.saying(sentences, cut_downs(result.caveats))
 
 
-def _policies(result: Failures, context: Context) -> str:
+def _policies(result: Failures, of_claim: ClaimUnderFailures, context: Context) -> str:
     first = result.policies.filter(pl.col("rank") == pl.col("rank").min().over("policy"))
-    by_winners: dict[Names, list[str]] = {}
+    by_outcome: dict[str, list[str]] = {}
     for (policy,), rows in first.group_by("policy", maintain_order=True):
-        by_winners.setdefault(tuple(rows["method"]), []).append(policy)
+        outcome = phrases.first_place(rows["method"])
+        if context.claim.stated:
+            outcome = f"the claim {'holds' if of_claim.holds_by_policy[policy] else 'fails'}"
+        by_outcome.setdefault(outcome, []).append(policy)
     outcomes = "; ".join(
-        f"{phrases.first_place(winners)} under {phrases.joined(policies)}"
-        for winners, policies in by_winners.items()
+        f"{what} under {phrases.joined(names)}" for what, names in by_outcome.items()
     )
-    failed = context.n_failed_runs
-    gaps = phrases.count(failed, "failed run") if failed else "replicates that not all methods have"
+    gaps = context.nouns.of("replicates that some methods lack")
+    if context.n_failed_runs:
+        gaps = phrases.count(context.n_failed_runs, "failed run")
     return f"With {gaps}, {outcomes}."
 
 
-def _penalty(row: dict[str, Any], context: Context) -> str:
+def _penalty(row: dict[str, Any], of_claim: ClaimUnderFailures, context: Context) -> str:
     metric = next(each for each in context.metrics if each.name == row["metric"])
     what = metric.name if metric.target is None else f"distance from the {metric.name} target"
+    below, above = phrases.first_place(row["below"]), phrases.first_place(row["above"])
+    if context.claim.stated:
+        holds_below = of_claim.holding_side[metric.name] == "below"
+        below, above = (
+            ("the claim holds", "it fails") if holds_below else ("the claim fails", "it holds")
+        )
     return (
-        f"If a failed run's {what} counts as just under {phrases.number(row['value'])}, "
-        f"{phrases.first_place(row['below'])}; just over, {phrases.first_place(row['above'])} "
-        "(the nearest such value that a search found)."
+        f"If a failed run's {what} counts as just under {phrases.number(row['value'])}, {below}; "
+        f"just over, {above} (the nearest such value that a search found)."
     )

@@ -1,26 +1,28 @@
 """What each check found, as clauses without a capital or a full stop."""
 
 from ranklens import phrases
+from ranklens.analyses.challenges import Setback
 from ranklens.analyses.checks.evidence import (
+    Check,
     Evidence,
+    FalseClaim,
     Inapplicable,
     LevelAlready,
     NoiseTests,
     OptionsSurvived,
-    OtherRecipe,
-    Removals,
+    RemovalsSurvived,
     SelfServingFill,
     TiedUnderNoise,
     Tilt,
-    WorstRunFill,
 )
 from ranklens.analyses.context import Context
 from ranklens.wording.choices import NOT_VARIED_BECAUSE
-from ranklens.wording.influence import removals_in_words
-from ranklens.wording.recipes import flip_in_words
+from ranklens.wording.claims import changes_it, is_unchanged, setback_in_words
+from ranklens.wording.influence import removals_survived
+from ranklens.wording.noise import assumptions
 from ranklens.wording.weights import tilt_in_words
 
-_ALTERNATIVE = {"scale": "scaling", "ties": "rule", "missing": "way of counting failed runs"}
+_ALTERNATIVE = {"scale": "scaling", "pool": "rule", "missing": "way of counting failed runs"}
 _INAPPLICABLE = {
     "fixed_design": "the scenarios are a fixed design, not a sample",
     "no_weights": "there are no weights to vary",
@@ -30,61 +32,88 @@ _INAPPLICABLE = {
     **NOT_VARIED_BECAUSE,
 }
 _FILL_SOURCES = {"itself": "its own successful runs", "only rival": "its only successful rival"}
+_MOST_CLAUSES = 6
+
+
+def check_in_words(check: Check, context: Context) -> str:
+    clauses = [clause for each in check.evidence for clause in _clauses(each, context)]
+    if len(clauses) > _MOST_CLAUSES:
+        clauses[_MOST_CLAUSES - 1 :] = [f"and there are {len(clauses) - _MOST_CLAUSES + 1:,} more"]
+    return phrases.sentence("; ".join(clauses), context.scores)
+
+
+def _clauses(evidence: Evidence, context: Context) -> list[str]:
+    if isinstance(evidence, Setback):
+        return setback_in_words(evidence, context)
+    return [in_words(evidence, context)]
 
 
 def in_words(evidence: Evidence, context: Context) -> str:
+    nouns = context.nouns
     match evidence:
+        case Setback():
+            return "; ".join(setback_in_words(evidence, context))
+        case FalseClaim():
+            return "the claim is false under the declared recipe"
         case Tilt():
-            return _tilt(evidence)
+            return _tilt(evidence, context)
         case LevelAlready(axis):
-            return f"the winners are level at the declared {axis} weights"
-        case OtherRecipe(choice, option, winners, without):
-            aside = f" (without {phrases.listing(without)}, which never succeeded)"
-            return flip_in_words(choice, option, winners) + (aside if without else "")
-        case WorstRunFill(winners):
-            return (
-                f"{phrases.first_place(winners)} if a failed run counts as the worst run in its "
-                "scenario"
-            )
+            return f"the winners are level at the declared {nouns.of(axis)} weights"
         case OptionsSurvived(options):
-            return f"the winner is the same with {phrases.named('the option', options, 8)}"
+            return f"{is_unchanged(context)} with {phrases.named('the option', options, 8)}"
         case SelfServingFill(method, scenarios, metrics, source):
             on = f"on {phrases.listing(metrics)} " if len(context.metrics) > 1 else ""
             return (
-                f"{method} has failed runs in {phrases.named('scenario', scenarios)}, whose "
-                f"values {on}were taken from {_FILL_SOURCES[source]}"
+                f"{phrases.short(method)} has failed runs in "
+                f"{phrases.named(nouns.scenario, scenarios)}, "
+                f"whose values {on}were taken from {_FILL_SOURCES[source]}"
             )
-        case Removals():
-            return removals_in_words(evidence)
+        case RemovalsSurvived(axis, tried):
+            return removals_survived(axis, tried, context)
         case NoiseTests():
             return _noise(evidence, context)
         case TiedUnderNoise(over):
             tied = phrases.listing(context.winners)
-            return f"{tied} are level, so no test over {over} can part them"
+            return f"{tied} are level, so no test over {nouns.of(over)} can part them"
         case Inapplicable("cannot_run", choice):
             return f"no other {_ALTERNATIVE[choice]} can run"
         case Inapplicable(cause, axis):
-            return _INAPPLICABLE[cause].format(axis=axis)
+            return nouns.of(_INAPPLICABLE[cause].format(axis=axis))
 
 
-def _tilt(tilt: Tilt) -> str:
-    if tilt.factor is None:
-        verb = "changes the winner" if tilt.exact else "was found to change the winner"
-        return f"no tilt of the {tilt.axis} weights {verb}"
-    condition = f"if {tilt_in_words(tilt.axis, tilt.factor, tilt.linear)}"
+def _tilt(tilt: Tilt, context: Context) -> str:
+    noun = context.nouns.of(tilt.axis)
+    if tilt.factor is None or tilt.rival is None:
+        if tilt.exact:
+            return f"no tilt of the {noun} weights {changes_it(context)}"
+        return f"a search found no tilt of the {noun} weights that {changes_it(context)}"
+    rival, condition = phrases.short(tilt.rival), tilt_in_words(noun, tilt.factor, tilt.one_sided)
     if not tilt.enough:
-        return f"{tilt.rival} draws level {condition}"
-    return f"{'' if tilt.exact else 'in a search, '}{tilt.rival} draws level only {condition}"
+        return f"{rival} draws level if {condition}"
+    return f"{'' if tilt.exact else 'in a search, '}{rival} draws level only if {condition}"
+
+
+def noise_source(tests: NoiseTests, context: Context) -> str:
+    """Completes `within ...`, where the words that follow say what was assumed."""
+    if tests.over == "replicates" and context.n_replicates == 1:
+        return "the noise"
+    return f"the noise between {context.nouns.of(tests.over)}"
+
+
+def lead_in_doubt(rivals: str, noise: str, context: Context) -> str:
+    """Completes `the ...`."""
+    if margin := context.plan.checks.equivalence:
+        return f"lead over {rivals} is not clearly more than {margin:g}, given {noise}"
+    return f"lead over {rivals} is within {noise}"
 
 
 def _noise(tests: NoiseTests, context: Context) -> str:
-    p = phrases.p_value(tests.p_value)
-    if not tests.close:
-        return (
-            f"{context.subject} beats every rival over the {tests.over} (paired tests, largest {p})"
-        )
-    against = f" against {tests.close[0]}" if len(tests.close) > 1 else ""
-    return (
-        f"{context.subject}'s lead over {phrases.listing(tests.close, 3)} is within the noise "
-        f"between {tests.over} ({p}{against})"
-    )
+    p, noise = phrases.p_value(tests.p_value), noise_source(tests, context)
+    assumed = context.nouns.of(assumptions(tests.sets))
+    if tests.close:
+        doubt = lead_in_doubt(phrases.listing(tests.close, 3), noise, context)
+        return f"the {doubt} ({p}{' for the first' if len(tests.close) > 1 else ''}, {assumed})"
+    rivals = phrases.listing(context.claim.beats) or "every rival"
+    if context.claim.within > 1:
+        rivals = "enough of its rivals"
+    return f"{phrases.short(context.subject)}'s lead over {rivals} exceeds {noise} ({p}, {assumed})"

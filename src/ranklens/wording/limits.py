@@ -21,6 +21,9 @@ _CUT_DOWN = {
     "noise_resamples": "Standard errors over {axis} use {done} resamples. "
     "{full} uses all {wanted:,}.",
     "rank_sets": "Rank sets over {axis} cover the {done:,} leading methods. {full} covers all.",
+    "shared_readings": "Pairs with missing results were tested over {axis} on {done:,} of the "
+    "{wanted:,} sets of results that they share. The others count as not separated. "
+    "{full} tests all.",
     "wilcoxon": "Wilcoxon tests were run among the {done:,} leaders. Holm's correction counts the "
     "other pairs as p = 1, which can only hide differences. {full} tests all.",
 }

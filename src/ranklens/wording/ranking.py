@@ -28,35 +28,44 @@ def first_place(context: Context) -> str:
     scores = [context.scores[method] for method in (winners[0], *next_best)]
     shown = [phrases.number(score, phrases.digits_apart(scores)) for score in scores]
     verb = "ranks first" if len(winners) == 1 else "tie for first"
-    against = f" against {shown[1]} for {next_best[0]}" if next_best else ""
+    against = f" against {shown[1]} for {phrases.short(next_best[0])}" if next_best else ""
     return (
         f"{phrases.listing(winners)} {verb}, with {shown[0]}{against} ({context.better} is better)"
     )
 
 
 def where_it_loses(context: Context) -> str:
-    name, defeats = context.subject, context.defeats
-    if context.n_counted < 2 and defeats.metrics:
-        metrics = phrases.listing(defeats.metrics)
-        return f"Only one scenario counts. There, {name} is beaten on {metrics}."
+    name, defeats, claim = phrases.short(context.subject), context.defeats, context.claim
+    scenario, scenarios = context.nouns.scenario, context.nouns.scenarios
+    rivals = phrases.listing(claim.beats, last="or")
+    loses = f"{rivals or 'some rival'} beats {name}"
+    never = f"{name} is not beaten by {rivals}" if rivals else f"no rival beats {name}"
+    if claim.within > 1:
+        top = f"the top {claim.within:,}" + (" among its named rivals" if rivals else "")
+        loses, never = f"{name} is outside {top}", f"{name} does not leave {top}"
     if context.n_counted < 2:
-        return f"Only one scenario counts, and no rival beats {name} there on any metric."
-    skipped = phrases.count(defeats.skipped, "scenario")
+        there = (
+            f"{loses} on {phrases.listing(defeats.metrics)}"
+            if defeats.metrics
+            else f"{never} on any metric"
+        )
+        return f"Only one {scenario} counts. There, {there}."
+    skipped = phrases.count(defeats.skipped, scenario)
     absent = f" It has no result in {skipped}." if defeats.skipped else ""
     if not defeats.beaten:
-        return f"No rival beats {name} in any scenario.{absent}"
+        return phrases.sentence(f"{never} in any {scenario}", [name]) + absent
+    count = f"In {defeats.beaten:,} of the {context.n_counted:,} {scenarios}, {loses}"
+    if defeats.beaten > len(defeats.lowest):
+        lowest = phrases.listing(label for label, _ in defeats.lowest)
+        return f"{count}. It ranks lowest in {lowest}.{absent}"
     by_leader: dict[str, list[str]] = {}
-    for scenario, leader in defeats.lowest:
-        by_leader.setdefault(leader, []).append(scenario)
+    for label, leader in defeats.lowest:
+        by_leader.setdefault(leader, []).append(label)
     examples = "; ".join(
-        f"{leader} is better in {phrases.named('scenario', scenarios)}"
-        for leader, scenarios in by_leader.items()
+        f"{phrases.short(leader)} is better in {phrases.named(scenario, labels)}"
+        for leader, labels in by_leader.items()
     )
-    link = ". Where it ranks lowest," if defeats.beaten > len(defeats.lowest) else ":"
-    return (
-        f"{name} is beaten in {defeats.beaten:,} of the {context.n_counted:,} scenarios{link} "
-        f"{examples}.{absent}"
-    )
+    return f"{count}: {examples}.{absent}"
 
 
 def of_score_vs_rank(result: ScoreVsRank, context: Context) -> ScoreVsRank:
@@ -70,7 +79,8 @@ def of_score_vs_rank(result: ScoreVsRank, context: Context) -> ScoreVsRank:
     if result.scenarios:
         texts.append(
             f"{'Further down, the two disagree. ' if agree else ''}Because of the size of its lead "
-            f"in {phrases.named('scenario', result.scenarios)}, {result.pair[0]} has a better mean "
-            f"score than {result.pair[1]}, which has the better mean rank."
+            f"in {phrases.named(context.nouns.scenario, result.scenarios)}, "
+            f"{result.pair[0]} has a better mean score than {result.pair[1]}, which has the "
+            "better mean rank."
         )
     return result.saying(Statement("score_vs_rank", text, DETAIL if agree else 0) for text in texts)

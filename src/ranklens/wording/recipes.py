@@ -1,10 +1,11 @@
 """A recipe and its options in plain words."""
 
-from collections.abc import Iterable
-
 from ranklens import phrases
 from ranklens.analyses.context import Context
+from ranklens.benchmark import Metric
+from ranklens.cards import find_card
 from ranklens.core.stages.choices import CHOICES, WEIGHT_CHOICES
+from ranklens.nouns import Nouns
 
 
 def weights_in_words(choice: str, option: str) -> str:
@@ -12,22 +13,31 @@ def weights_in_words(choice: str, option: str) -> str:
     return known.words if known else f"the weights “{option}”"
 
 
-def change_in_words(choice: str, option: str) -> str:
+def change_in_words(choice: str, option: str, nouns: Nouns) -> str:
     """Completes `The winner changes if ...`."""
     if choice in WEIGHT_CHOICES:
-        return f"the {choice.removesuffix('_weights')}s get {weights_in_words(choice, option)}"
+        noun = nouns.of(choice.removesuffix("_weights"))
+        return f"the {noun}s get {weights_in_words(choice, option)}"
     words = CHOICES[choice][option].words
-    return {
+    templates = {
         "summary": f"each cell is {words}",
         "scale": f"every metric is {words}",
         "combine": f"the metrics are combined by {words}",
         "pool": f"the scenarios are pooled by {words}",
-    }.get(choice, words)
+    }
+    return nouns.of(templates.get(choice, words))
 
 
-def flip_in_words(choice: str, option: str, winners: Iterable[str]) -> str:
-    """`B is first if the scenarios are pooled by the median`."""
-    return f"{phrases.first_place(winners)} if {change_in_words(choice, option)}"
+def metric_name(metric: Metric) -> str:
+    """As the user named it, unless that is an abbreviation of its card's name, such as `acc`."""
+    card = find_card(metric.name) if metric.direction_from == "card" else None
+    if (
+        card
+        and card.name != metric.name.casefold()
+        and card.name.startswith(metric.name.casefold())
+    ):
+        return card.name.replace("_", " ")
+    return "the table's values" if metric.name == "value" else phrases.short(metric.name)
 
 
 def metrics_in_words(context: Context) -> str:
@@ -36,30 +46,30 @@ def metrics_in_words(context: Context) -> str:
     scaled = zip(context.metrics, context.scales, strict=True)
     # A distance goes last, where no other name can seem to be a part of it.
     for metric, scale in sorted(scaled, key=lambda each: each[0].target is not None):
-        name = "the table's values" if metric.name == "value" else metric.name
+        name = metric_name(metric)
         if metric.target is not None:
             name = f"the distance of {name} from {metric.target:g}"
         by_scale.setdefault(scale, []).append(name)
     return ", and ".join(
-        f"{phrases.listing(names)} ({CHOICES['scale'][scale].words})"
+        f"{phrases.listing(names)} ({context.nouns.of(CHOICES['scale'][scale].words)})"
         for scale, names in by_scale.items()
     )
 
 
 def recipe_in_words(context: Context) -> tuple[str, ...]:
     """One sentence for each stage that does something on this data."""
-    recipe = context.recipe
+    recipe, nouns = context.recipe, context.nouns
     steps = []
     if context.n_failed_runs:
-        steps.append(change_in_words("missing", recipe.missing))
+        steps.append(change_in_words("missing", recipe.missing, nouns))
     if context.n_replicates > 1 and any(metric.statistic is None for metric in context.metrics):
-        steps.append(change_in_words("summary", recipe.summary))
-    steps.append(f"methods are compared on {metrics_in_words(context)}")
+        steps.append(change_in_words("summary", recipe.summary, nouns))
+    steps.append(f"{nouns.methods} are compared on {metrics_in_words(context)}")
     for choice, rule, n in (
         ("metric_weights", "combine", len(context.metrics)),
         ("scenario_weights", "pool", context.n_scenarios),
     ):
         if n > 1:
             weights = weights_in_words(choice, getattr(recipe, choice))
-            steps.append(f"{change_in_words(rule, getattr(recipe, rule))}, with {weights}")
+            steps.append(f"{change_in_words(rule, getattr(recipe, rule), nouns)}, with {weights}")
     return tuple(map(phrases.sentence, steps))

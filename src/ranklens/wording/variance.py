@@ -43,11 +43,11 @@ def of_variance(result: Variance, context: Context) -> Variance:
     if overall:
         overall = overall.saying([Statement("variance_overall", _overall(overall, context), 3)])
     if by_scenario:
-        sentence = Statement("variance_by_scenario", _by_scenario(by_scenario), 0)
+        sentence = Statement("variance_by_scenario", context.nouns.of(_by_scenario(by_scenario)), 3)
         by_scenario = by_scenario.saying([sentence])
     sentences = [each for part in (overall, by_scenario) if part for each in part.sentences]
     return result.saying(
-        [*sentences, *_agreement(result)],
+        [*sentences, *_agreement(result, context.nouns.scenarios)],
         [_finding(caveat, context) for caveat in result.caveats],
         overall=overall,
         by_scenario=by_scenario,
@@ -57,50 +57,52 @@ def of_variance(result: Variance, context: Context) -> Variance:
 def _overall(split: Shares, context: Context) -> str:
     if split.interaction is None:
         varied = phrases.joined([_FACTORS[factor] for factor in split.levels], "or")
-        return f"No method's rank moves with {varied}."
+        return context.nouns.of(f"No method's rank moves with {varied}.")
     shares = {factor: share or 0.0 for factor, share in split.shares.items()}
-    parts = []
+    sources = {}
     if "data" in shares:
-        units = context.plan.data.resample
-        parts.append(f"{phrases.percent(shares.pop('data'))} from resampling the {units}")
+        sources[f"resampling the {context.plan.data.resample}"] = shares.pop("data")
     if shares:
         top = max(shares, key=shares.__getitem__)
         mostly = f" (most of all {_FACTORS[top]})" if shares[top] > 0 and len(shares) > 1 else ""
-        parts.append(f"{phrases.percent(sum(shares.values()))} from the analyst's choices{mostly}")
-    if len(split.levels) > 1:
-        parts.append(f"{phrases.percent(split.interaction)} from combinations of these")
-    return (
-        f"A method's final rank moves by {split.rank_sd:.2f} places (SD): {phrases.joined(parts)}."
+        sources[f"the analyst's choices{mostly}"] = sum(shares.values())
+    return context.nouns.of(
+        f"A method's final rank moves by {split.rank_sd:.2f} places (SD): {_split(sources, split)}."
     )
+
+
+def _split(sources: dict[str, float], split: Shares) -> str:
+    if len(split.levels) > 1:
+        sources = sources | {"combinations of these": split.interaction or 0.0}
+    percents = phrases.percents_of_whole(list(sources.values()))
+    return phrases.joined([f"{n} from {what}" for n, what in zip(percents, sources, strict=True)])
 
 
 def _by_scenario(split: Shares) -> str:
     if split.interaction is None:
         return "Ranked one scenario at a time, no method's rank ever moves."
-    parts = {
-        factor: f"{phrases.percent(share or 0.0)} from {_FACTORS[factor]}"
-        for factor, share in split.shares.items()
-    }
+    words = dict(_FACTORS)
     if split.noise_reference is not None:
-        parts["dataset"] += f" (pure noise gives {phrases.percent(split.noise_reference)})"
+        words["dataset"] += f" (pure noise gives {split.noise_reference:.0%})"
+    sources = {words[factor]: share or 0.0 for factor, share in split.shares.items()}
     return (
         f"Ranked one scenario at a time, ranks move by {split.rank_sd:.2f} places (SD): "
-        f"{phrases.joined(list(parts.values()))}."
+        f"{_split(sources, split)}."
     )
 
 
-def _agreement(result: Variance) -> Iterator[Statement]:
+def _agreement(result: Variance, scenarios: str) -> Iterator[Statement]:
     if result.kendall_w is not None:
         yield Statement(
             "concordance",
-            f"The scenarios agree on the order at Kendall's W = {result.kendall_w:.2f} (1 is full "
-            f"agreement; chance gives {result.kendall_w_by_chance:.2g}).",
+            f"The {scenarios} agree on the order at Kendall's W = {result.kendall_w:.2f} (1 is "
+            f"full agreement; chance gives {result.kendall_w_by_chance:.2g}).",
         )
     telling = result.by_trait.head(1).filter(pl.col("share") > pl.col("by_chance"))
     for trait, share, by_chance in telling.iter_rows():
         yield Statement(
             "variance_by_trait",
-            f"Of the traits, {trait} explains most movement in rank between scenarios: "
+            f"Of the traits, {trait} explains most movement in rank between {scenarios}: "
             f"{phrases.percent(share)}, where chance gives {phrases.percent(by_chance)}.",
         )
 

@@ -1,5 +1,6 @@
 """The flips of weights and anchors."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,6 +17,7 @@ from ranklens.results import (
 )
 from ranklens.results.base import DETAIL
 from ranklens.results.weights import nearest_tipping
+from ranklens.wording.claims import changes_it, level_already
 from ranklens.wording.limits import FULL, cut_downs, exactness
 
 
@@ -27,7 +29,11 @@ def of_weights(result: Weights, context: Context) -> Weights:
     if metric is None and len(context.metrics) > 1:
         text = "The metric weights are derived from the scores, so none can be varied."
         sentences.append(Statement("derived_weights", text))
-    of_traits = _traits(result.by_trait, scenario.exact) if scenario and not context.level else []
+    of_traits = (
+        _traits(result.by_trait, scenario.exact)
+        if scenario and context.claim.true and not context.level
+        else []
+    )
     return result.saying(
         [*sentences, *_first_is_key("trait_tipping", of_traits)],
         [finding for part in parts for finding in part.findings],
@@ -41,70 +47,95 @@ def _first_is_key(statement_id: str, texts: list[str]) -> list[Statement]:
     return [Statement(statement_id, text, DETAIL if at else 1) for at, text in enumerate(texts)]
 
 
-def _of_flips(flips: WeightFlips, noun: str, context: Context) -> WeightFlips:
-    sentences = [Statement(f"{noun}_shift", _shift(flips, noun, context), priority=0)]
-    if flips.shift and not context.level:
-        sentences += _tilt_and_tipping(flips, noun)
+def _of_flips(flips: WeightFlips, axis: str, context: Context) -> WeightFlips:
+    noun = context.nouns.of(axis)
+    sentences = [Statement(f"{axis}_shift", _shift(flips, noun, context), priority=0)]
+    if flips.shift and context.claim.true:
+        sentences += _tilt_and_tipping(flips, axis, context)
     if flips.obstacle != "inert":
-        sentences.append(Statement(f"{noun}_attainable", _who_can_win(flips, noun, context)))
-        sentences.append(Statement(f"{noun}_sampled", _sampled(flips, noun, context)))
+        sentences.append(Statement(f"{axis}_attainable", _attainable(flips, noun, context)))
+        sentences.append(Statement(f"{axis}_sampled", _sampled(flips, noun, context)))
     key = tuple(each.text for each in sentences if each.priority < DETAIL)
-    return flips.saying(sentences, _limits(flips, noun), key_statements=key)
+    return flips.saying(sentences, _limits(flips, axis), key_statements=key)
 
 
 def _shift(flips: WeightFlips, noun: str, context: Context) -> str:
+    subject, claim = phrases.short(context.subject), context.claim
     if flips.obstacle == "inert":
-        return "Metric weights have no effect, since no scenario has more than one metric (exact)."
-    if context.level:
-        tied = phrases.listing(context.winners)
-        return f"{tied} are level already, with no change of {noun} weights (exact)."
-    if flips.obstacle == "dominance":
         return (
-            f"No {noun} weights can put a rival ahead: {context.subject} is at least as good as "
-            f"every rival in every {noun} (exact)."
+            f"Metric weights have no effect, since no {context.nouns.scenario} has more than one "
+            "metric (exact)."
         )
-    if flips.shift is None:
-        proof = "(exact)" if flips.exact else "(by search; some may exist)"
-        return f"No {noun} weights were found that change the winner {proof}."
+    if context.level:
+        return f"{level_already(context)}, with no change of {noun} weights (exact)."
+    if flips.obstacle == "dominance":
+        rivals = "every rival" if claim.within == 1 else "enough of its rivals"
+        return (
+            f"No change of {noun} weights {changes_it(context)}: {subject} is at least as good as "
+            f"{phrases.listing(claim.beats) if claim.beats and claim.within == 1 else rivals} in "
+            f"every {noun} (exact)."
+        )
+    if flips.shift is None or flips.rival is None:
+        effect = changes_it(context) if claim.true else "makes the claim true"
+        if flips.exact:
+            return f"No change of {noun} weights {effect} (exact)."
+        return f"A search found no change of {noun} weights that {effect}, but one may exist."
     source, sink = phrases.listing(flips.moved_from, 3), phrases.listing(flips.moved_to, 3)
     route = f", from {source} to {sink}," if source and sink else ""
-    return (
-        f"Moving {phrases.percent(flips.shift)} of the {noun} weight{route} lets {flips.rival} "
-        f"draw level with {context.subject} {exactness(flips.exact)}."
-    )
+    move = f"Moving {phrases.percent(flips.shift)} of the {noun} weight{route}"
+    rival, how = phrases.short(flips.rival), exactness(flips.exact)
+    if not claim.true:
+        return (
+            f"{move} would draw {subject} level with {rival} {how}. Weights that are chosen after "
+            "seeing the results are no evidence."
+        )
+    return f"{move} lets {rival} draw level with {subject}{_for_the_last_place(context)} {how}."
 
 
-def _tilt_and_tipping(flips: WeightFlips, noun: str) -> Iterator[Statement]:
-    nearest = nearest_tipping(flips.tipping)
-    if flips.tilt is not None:
-        condition = tilt_in_words(noun, flips.tilt, flips.exact)
-        text = f"{flips.tilt_rival} draws level if {condition} {exactness(bool(flips.tilt_exact))}."
-        yield Statement(f"{noun}_tilt", text, 2 if nearest is None else DETAIL)
+def _for_the_last_place(context: Context) -> str:
+    within = context.claim.within
+    return f" for rank {within:,}" if within > 1 and not context.claim.beats else ""
+
+
+def _tilt_and_tipping(flips: WeightFlips, axis: str, context: Context) -> Iterator[Statement]:
+    nearest, noun = nearest_tipping(flips.tipping), context.nouns.of(axis)
+    if flips.tilt is not None and flips.tilt_rival is not None:
+        condition = tilt_in_words(noun, flips.tilt, flips.exact and context.claim.within == 1)
+        how = exactness(bool(flips.tilt_exact))
+        text = f"{phrases.short(flips.tilt_rival)} draws level if {condition} {how}."
+        yield Statement(f"{axis}_tilt", text, 2 if nearest is None else DETAIL)
     if nearest is not None:
         row = flips.tipping.row(nearest, named=True)
-        yield Statement(f"{noun}_tipping", _tips_at(f"{noun} {row['label']}", row, flips.exact), 2)
+        what = f"{noun} {phrases.short(row['label'])}"
+        yield Statement(f"{axis}_tipping", _tips_at(what, row, flips.exact), 2)
 
 
-def tilt_in_words(noun: str, factor: float, linear: bool) -> str:
+def tilt_in_words(noun: str, factor: float, one_sided: bool) -> str:
     """Completes `B draws level if ...`."""
-    if linear:
-        return f"the {noun}s that favour it count {phrases.factor(factor)} times as much"
     if factor < 1 + 1e-8:
-        return f"some {noun}s count even slightly more than others"
-    return f"some {noun}s count just over {phrases.factor(factor)} times as much"
+        return f"some {noun}s count even slightly more than they do"
+    if one_sided:
+        return f"the {noun}s that favour it count {phrases.factor(factor)} times as much"
+    return f"some {noun}s count about {phrases.factor(factor)} times as much"
 
 
 def _tips_at(what: str, row: dict[str, Any], exact: bool) -> str:
     then, at_present = phrases.percents_apart(row["weight"], row["now"])
     return (
-        f"{row['rival']} draws level once {what} carries {then} of the weight, instead of "
-        f"{at_present} {exactness(exact)}."
+        f"{phrases.short(row['rival'])} draws level once {what} carries {then} of the weight, "
+        f"instead of {at_present} {exactness(exact)}."
     )
 
 
-def _who_can_win(flips: WeightFlips, noun: str, context: Context) -> str:
+def _attainable(flips: WeightFlips, noun: str, context: Context) -> str:
+    if context.claim.stated:
+        own = flips.attainable.filter(method=context.subject).row(0, named=True)
+        best, worst = own["best_rank"], own["worst_rank"]
+        ranks = f"has rank {best:,}" if best == worst else f"ranks from {best:,} to {worst:,}"
+        how = "exact" if own["proven"] else "outer bounds"
+        return f"Whatever the {noun} weights, {phrases.short(context.subject)} {ranks} ({how})."
     n = len(flips.attainable)
-    among = f"the {n} {'methods' if n == context.n_methods else 'leaders'}"
+    among = f"the {n} {context.nouns.methods if n == context.n_methods else 'leaders'}"
     able = flips.attainable.filter("can_win")["method"]
     settled = not flips.attainable["can_win"].has_nulls()
     return (
@@ -114,14 +145,20 @@ def _who_can_win(flips: WeightFlips, noun: str, context: Context) -> str:
 
 
 def _sampled(flips: WeightFlips, noun: str, context: Context) -> str:
-    wide, middle, narrow = (
-        phrases.percent(each.win_share[context.subject]) for each in flips.sampled
+    shares = [
+        each.win_share[context.subject] if each.claim_share is None else each.claim_share
+        for each in flips.sampled
+    ]
+    wide, middle, narrow = map(phrases.percent, shares)
+    draws = flips.sampled[0].draws
+    error = phrases.number(100 * max(math.sqrt(abs(x * (1 - x)) / draws) for x in shares), 2)
+    what = (
+        "the claim holds in" if context.claim.stated else f"{phrases.short(context.subject)} wins"
     )
-    error = phrases.number(100 * max(each.standard_error for each in flips.sampled), 2)
     return (
-        f"With random {noun} weights, {context.subject} wins {narrow} of draws near the declared "
-        f"weights, {middle} further out and {wide} far from them (sampled, "
-        f"{flips.sampled[0].draws:,} draws each; standard error up to {error} points)."
+        f"With random {noun} weights, {what} {narrow} of draws near the declared weights, {middle} "
+        f"further out and {wide} far from them (sampled, {draws:,} draws each; standard error up "
+        f"to {error} points)."
     )
 
 
@@ -129,8 +166,8 @@ def _limits(flips: WeightFlips, noun: str) -> Iterator[Finding]:
     if not flips.exact and flips.obstacle != "inert":
         yield info(
             "weights_searched",
-            f"The score is not linear in the {noun} weights, so their flips come from a search "
-            f"and are upper bounds. {FULL} widens the search.",
+            f"Flips of the {noun} weights come from a search, so smaller ones may exist. "
+            f"{FULL} widens the search.",
         )
     if flips.exact and (bounds := len(flips.attainable.filter(proven=False))):
         yield info(
@@ -169,7 +206,7 @@ def of_scaling(result: Scaling, context: Context) -> Scaling:
 
 def _anchors(result: Scaling, context: Context) -> list[str]:
     if context.level:
-        return ["The winners are level already, with no change of anchors (exact)."]
+        return [f"{level_already(context)}, with no change of anchors (exact)."]
     # Either side makes the same flip in a sum. The high one less often leaves the natural range.
     other = pl.col("now").reverse().over("metric")
     stretch = (pl.col("value") - other) / (pl.col("now") - other)
@@ -181,10 +218,11 @@ def _anchors(result: Scaling, context: Context) -> list[str]:
     for row in nearest.iter_rows(named=True):
         digits = phrases.digits_apart([row["value"], row["now"]])
         texts.append(
-            f"{row['rival']} draws level if the {row['side']} anchor of {row['metric']} is "
+            f"{phrases.short(row['rival'])} draws level if the {row['side']} anchor of "
+            f"{row['metric']} is "
             f"{phrases.number(row['value'], digits)} instead of "
             f"{phrases.number(row['now'], digits)} {exactness(result.exact)}."
         )
     if result.exact:
-        return texts or ["No value of any one anchor changes the winner (exact)."]
-    return texts or ["No value of any one anchor was found that changes the winner (by search)."]
+        return texts or [f"No value of any one anchor {changes_it(context)} (exact)."]
+    return texts or [f"A search found no value of any one anchor that {changes_it(context)}."]

@@ -17,7 +17,12 @@ def test_the_fewest_removals_equal_brute_force(pool):
     for seed in range(12):
         data, declared = problem(seed, failures=seed % 2)
         audit = rl.audit(
-            data, pool=pool, scenario_weights=declared, only=["influence", "weights"], resamples=20
+            data,
+            missing="worst",
+            pool=pool,
+            scenario_weights=declared,
+            only=["influence", "weights"],
+            resamples=20,
         )
         if len(audit.winners) > 1:
             assert audit.influence.fewest_scenarios in ((), None)
@@ -26,7 +31,12 @@ def test_the_fewest_removals_equal_brute_force(pool):
         harmless = {winner} | {b for a, b in audit.weights.scenario.dominance if a == winner}
 
         def flips(removed, data=data, declared=declared, winner=winner, harmless=harmless):
-            result = rl.rank(data, pool=pool, scenario_weights=declared | dict.fromkeys(removed, 0))
+            result = rl.rank(
+                data,
+                missing="worst",
+                pool=pool,
+                scenario_weights=declared | dict.fromkeys(removed, 0),
+            )
             places = dict(result.ranking.select("method", "rank").iter_rows())
             return any(places[m] <= places[winner] for m in places.keys() - harmless)
 

@@ -21,7 +21,7 @@ def test_a_hopeless_rival_decides_under_observed_scaling():
     assert audit.winners == ("B",)
     assert rows_by(audit.influence.without.filter(axis="method"), "label")["D"]["winners"] == ["A"]
     assert statuses(audit)["rival_removal"] == "fails"
-    assert "without rival D, A is first" in audit.verdict.text
+    assert "A is first without D" in audit.verdict.checks.filter(id="rival_removal")["text"].item()
     anchored = rl.audit(bench(values, anchors={"m1": (0, 12)}))
     assert statuses(anchored)["rival_removal"] == "holds"
 

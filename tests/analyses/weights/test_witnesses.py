@@ -40,7 +40,12 @@ def test_metric_witnesses_flip_and_are_tight(rule, pool):
     for seed in range(8):
         data, by_scenario = problem(seed, n_metrics=3, failures=seed % 2)
         declared = {"m1": 0.5, "m2": 0.3, "m3": 0.2}
-        recipe = {"combine": rule, "pool": pool, "scenario_weights": by_scenario}
+        recipe = {
+            "missing": "worst",
+            "combine": rule,
+            "pool": pool,
+            "scenario_weights": by_scenario,
+        }
         flips = rl.weights(data, metric_weights=declared, resamples=20, **recipe).metric
         assert flips.exact == (rule == "weighted_sum" and pool == "mean")
         if flips.shift:

@@ -1,9 +1,12 @@
 """What a check can find, for or against the claim."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from ranklens.analyses.challenges import Setback
 from ranklens.results.base import Names
+from ranklens.results.noise import Over, RankSets
 
 
 @dataclass(frozen=True)
@@ -14,30 +17,14 @@ class Tilt:
     factor: float | None
     rival: str | None
     exact: bool
-    linear: bool
+    # Whether the labels to raise are simply those that favour the rival.
+    one_sided: bool
     enough: bool
 
 
 @dataclass(frozen=True)
 class LevelAlready:
     axis: str
-
-
-@dataclass(frozen=True)
-class OtherRecipe:
-    """One change overturns the claim, perhaps only `without` methods that never succeeded."""
-
-    choice: str
-    option: str
-    winners: Names
-    without: Names = ()
-
-
-@dataclass(frozen=True)
-class WorstRunFill:
-    """The claim is overturned if failed runs take the scenario's worst run, on any replicate."""
-
-    winners: Names
 
 
 @dataclass(frozen=True)
@@ -52,27 +39,30 @@ class SelfServingFill:
     method: str
     scenarios: Names
     metrics: Names
-    source: Literal["itself", "only rival"]
+    source: str
+    # Whether it has no successful run at all in one of those cells.
+    wholly: bool
 
 
 @dataclass(frozen=True)
-class Removals:
-    """Of those `tried`, how many overturn the claim, and the first that does."""
-
+class RemovalsSurvived:
     axis: str
     tried: int
-    overturning: int
-    label: str | None = None
-    winners: Names = ()
 
 
 @dataclass(frozen=True)
 class NoiseTests:
-    """The rivals that the tests do not separate from the subject, and the deciding p-value."""
+    """The rivals that the tests do not put behind the subject, if the claim is in doubt."""
 
-    over: str
+    over: Over
+    sets: RankSets
     close: Names
+    # Two-sided, for the rival that decides.
     p_value: float
+
+
+class FalseClaim:
+    """The claim does not hold under the declared recipe, so there is nothing to challenge."""
 
 
 @dataclass(frozen=True)
@@ -91,11 +81,11 @@ class Inapplicable:
 Evidence = (
     Tilt
     | LevelAlready
-    | OtherRecipe
-    | WorstRunFill
+    | Setback
+    | FalseClaim
     | OptionsSurvived
     | SelfServingFill
-    | Removals
+    | RemovalsSurvived
     | NoiseTests
     | TiedUnderNoise
     | Inapplicable
@@ -109,16 +99,19 @@ class Check:
     evidence: tuple[Evidence, ...]
     # Unset if a search or a budget left some challenges untried.
     exhaustive: bool = True
-    # Set if some challenge puts a rival strictly ahead, which is more than a lack of evidence.
-    reversed: bool = False
 
     @classmethod
     def weighing(
-        cls, against: list[Evidence], in_favour: list[Evidence], otherwise: Inapplicable
+        cls, against: Sequence[Evidence], in_favour: Sequence[Evidence], otherwise: Inapplicable
     ) -> "Check":
         if against:
             return cls("fails", tuple(against))
         return cls("holds", tuple(in_favour)) if in_favour else cls("not_applicable", (otherwise,))
 
-    def evidence_if(self, status: str) -> list[Evidence]:
-        return list(self.evidence) if self.status == status else []
+    @property
+    def reversed(self) -> bool:
+        """Whether some challenge puts a rival ahead, which is more than a lack of evidence."""
+        return self.status == "fails" and any(
+            each.reversed if isinstance(each, Setback) else isinstance(each, Tilt | FalseClaim)
+            for each in self.evidence
+        )

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from ranklens.analyses.challenges import setbacks
 from ranklens.analyses.choices.multiverse import Multiverse
 from ranklens.core.arrays import Bools, Floats, Ints
-from ranklens.core.losses import leading
 from ranklens.core.stages.choices import CHOICES
 from ranklens.core.stats.significance import kendall_taus
 from ranklens.engine import Claim
@@ -60,17 +60,23 @@ def choices(multiverse: Multiverse, claim: Claim) -> Choices:
             scores=pl.Series(signs[:, None] * multiverse.scores.value[ran][:, order]).arr.to_list(),
             ranks=pl.Series(places).arr.to_list(),
         ),
+        caveats=tuple(
+            setback
+            for changes in multiverse.single_changes()
+            for setback in setbacks(baseline, claim, changes)
+        ),
     )
 
 
 def _single_changes(multiverse: Multiverse, claim: Claim) -> tuple[pl.DataFrame, pl.Series]:
     """Each single change, and whether it overturns the claim."""
     rows, overturning = [], []
-    for choice, option, index in multiverse.single_changes():
-        scores = multiverse.scores[index]
-        winners = multiverse.baseline.names(leading(scores))
-        rows.append({"choice": choice, "option": option, "winners": list(winners)})
-        overturning.append(bool(claim.overturned(scores)))
+    for changes in multiverse.single_changes():
+        for option, winners in zip(
+            changes.labels, changes.winners(multiverse.baseline), strict=True
+        ):
+            rows.append({"choice": changes.kind, "option": option, "winners": winners})
+        overturning += changes.overturning(claim).tolist()
     return CHANGES.of_rows(rows), pl.Series(overturning, dtype=pl.Boolean)
 
 

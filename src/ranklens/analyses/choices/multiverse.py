@@ -1,12 +1,13 @@
 """Which options an audit tries, and every recipe's result on the observed data."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
+from ranklens.analyses.challenges import Challenges
 from ranklens.core.arrays import Bools, Floats
 from ranklens.core.chunks import chunked_map
 from ranklens.core.losses import Losses, ranks
@@ -55,11 +56,13 @@ class Multiverse:
     def ran(self) -> Bools:
         return np.asarray(~np.isnan(self.places[..., 0]))
 
-    def single_changes(self) -> Iterator[tuple[str, str, tuple[int, ...]]]:
-        """The choice, the option and the index of each recipe that differs in one choice."""
+    def single_changes(self) -> list[Challenges]:
+        """For each choice that is varied, the recipes that differ in it alone."""
+        found = []
         for choice, options in self.options.items():
-            for position, option in enumerate(options[1:], 1):
-                yield choice, option, tuple(position * (each == choice) for each in self.options)
+            along = tuple(slice(1, None) if each == choice else 0 for each in self.options)
+            found.append(Challenges(choice, options[1:], self.scores[along]))
+        return found
 
 
 def index_of(recipe: Recipe, options: Mapping[str, Names]) -> tuple[int, ...]:

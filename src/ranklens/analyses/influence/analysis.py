@@ -4,14 +4,12 @@ import numpy as np
 import polars as pl
 
 from ranklens.analyses.caveats import (
-    CutDown,
     if_cut_down,
 )
-from ranklens.analyses.influence import removals
+from ranklens.analyses.challenges import Challenges, setbacks
 from ranklens.analyses.influence.fewest import fewest_scenarios
-from ranklens.analyses.influence.removals import Removal
-from ranklens.core.arrays import Floats, Ints, zero_filled
-from ranklens.core.losses import Losses, difference, leading
+from ranklens.core.arrays import Floats, zero_filled
+from ranklens.core.losses import Losses, difference
 from ranklens.engine import Baseline, Claim
 from ranklens.engine.levers import (
     Lever,
@@ -21,52 +19,42 @@ from ranklens.results.base import Names
 from ranklens.results.influence import REMOVALS, SHARES_OF_LEAD, Influence
 
 
-def influence(baseline: Baseline, claim: Claim) -> Influence:
-    bench = baseline.bench
-    lever = scenario_lever(baseline) if baseline.counted.sum() > 1 else None
-    removed: dict[str, list[Removal]] = {}
+def influence(baseline: Baseline, claim: Claim, removed: dict[str, Challenges]) -> Influence:
+    lever = scenario_lever(baseline) if "scenario" in removed else None
     shares = [SHARES_OF_LEAD.of_rows(())]
-    cut_down: list[CutDown] = []
-    if lever:
-        tried, scores = removals.without_each_scenario(lever, claim)
-        labels = tuple(lever.labels[index] for index in tried)
-        removed["scenario"] = _judged(baseline, claim, labels, scores)
-        shares.append(_scenario_shares(lever, claim, tried, scores))
-        cut_down += if_cut_down("removals", len(tried), len(lever.labels), "scenario")
-    if len(bench.metrics) > 1:
-        scores = removals.without_each_metric(baseline)
-        removed["metric"] = _judged(baseline, claim, bench.metrics, scores)
-        shares.append(_metric_shares(baseline, claim, scores))
-    if len(bench.methods) > 2:
-        removed["method"], removable = removals.without_each_rival(baseline, claim)
-        cut_down += if_cut_down("removals", len(removed["method"]), removable, "method")
+    has_a_lead = not (claim.level or claim.trails)
+    if lever and has_a_lead:
+        shares.append(_scenario_shares(lever, claim, removed["scenario"]))
+    if "metric" in removed and has_a_lead:
+        shares.append(_metric_shares(baseline, claim, removed["metric"].scores))
+    cut_down = [
+        caveat
+        for axis, each in removed.items()
+        for caveat in if_cut_down("removals", len(each.labels), each.wanted or 0, axis)
+    ]
+    without = [_outcomes(baseline, claim, each) for each in removed.values()]
     fewest, rival, exact = fewest_scenarios(lever, claim) if lever else (None, None, True)
     return Influence(
         fewest_scenarios=fewest,
         fewest_rival=rival,
         fewest_exact=exact,
-        without=REMOVALS.of_rows(
-            {
-                "axis": axis,
-                "label": each.label,
-                "winners": list(each.winners),
-                "flips": each.overturns,
-            }
-            for axis, of_axis in removed.items()
-            for each in of_axis
-        ),
-        # There is no lead to share out between methods that are level.
-        shares=shares[0] if claim.level else pl.concat(shares),
+        without=pl.concat([REMOVALS.of_rows(()), *without]),
+        shares=pl.concat(shares),
         cut_down=tuple(each.axis for each in cut_down),
-        caveats=tuple(cut_down),
+        caveats=(
+            *cut_down,
+            *(x for each in removed.values() for x in setbacks(baseline, claim, each)),
+        ),
     )
 
 
-def _judged(baseline: Baseline, claim: Claim, labels: Names, scores: Losses) -> list[Removal]:
-    outcomes = zip(labels, leading(scores), claim.overturned(scores).tolist(), strict=True)
-    return [
-        Removal(label, baseline.names(first), overturns) for label, first, overturns in outcomes
-    ]
+def _outcomes(baseline: Baseline, claim: Claim, removed: Challenges) -> pl.DataFrame:
+    return REMOVALS.of(
+        axis=[removed.kind] * len(removed.labels),
+        label=removed.labels,
+        winners=removed.winners(baseline),
+        flips=removed.overturning(claim),
+    )
 
 
 def _lead(scores: Losses, claim: Claim) -> Floats:
@@ -85,16 +73,16 @@ def _table(axis: str, labels: Names, weights: Floats, shares: Floats, exact: boo
     )
 
 
-def _scenario_shares(lever: Lever, claim: Claim, tried: Ints, without: Losses) -> pl.DataFrame:
-    weights = lever.weights[tried]
+def _scenario_shares(lever: Lever, claim: Claim, removed: Challenges) -> pl.DataFrame:
+    position = {label: index for index, label in enumerate(lever.labels)}
+    weights = lever.weights[[position[label] for label in removed.labels]]
     if lever.linear:
         parts = weights * lever.gaps(claim.subject)[:, claim.closest_rival]
         shares = parts / (parts.sum() or np.nan)
     else:
         lead = _lead(lever.baseline.pipeline.pooled, claim)
-        shares = _lost_without(lead, weights, _lead(without, claim))
-    labels = tuple(lever.labels[index] for index in tried)
-    return _table("scenario", labels, weights, shares, lever.linear)
+        shares = _lost_without(lead, weights, _lead(removed.scores, claim))
+    return _table("scenario", removed.labels, weights, shares, lever.linear)
 
 
 def _metric_shares(baseline: Baseline, claim: Claim, without: Losses) -> pl.DataFrame:

@@ -20,9 +20,9 @@ _ALL_SUBSETS_UP_TO = 12
 def fewest_scenarios(lever: Lever, claim: Claim) -> tuple[Names | None, str | None, bool]:
     """The scenarios, the rival that draws level, and whether no fewer would do."""
     baseline, rivals = lever.baseline, lever.challengers(claim)
-    if claim.level:
+    if claim.level or claim.trails:
         return (), baseline.name(claim.closest_rival), True
-    if not len(rivals):
+    if len(rivals) < claim.within:
         return None, None, True
     counted = np.flatnonzero(lever.weights)
     gaps = lever.gaps(claim.subject)[np.ix_(counted, rivals)]
@@ -30,7 +30,8 @@ def fewest_scenarios(lever: Lever, claim: Claim) -> tuple[Names | None, str | No
     needed, order = fewest_removals(gaps, zero_filled(sizes) * (gaps != 0), lever.weights[counted])
     all_subsets = len(counted) <= _ALL_SUBSETS_UP_TO and lever.cost << len(counted) <= 3e8
     options: list[tuple[Ints, Any]]
-    if lever.linear:
+    by_formula = lever.linear and claim.within == 1
+    if by_formula:
         options = [
             (counted[order[: int(n), column]], rival)
             for column, (n, rival) in enumerate(zip(needed, rivals, strict=True))
@@ -39,8 +40,9 @@ def fewest_scenarios(lever: Lever, claim: Claim) -> tuple[Names | None, str | No
     elif all_subsets:
         options = _flipping_subsets(lever, claim, counted)
     else:
-        options = _flipping_prefixes(lever, claim, counted[order.T[: baseline.budget.top]])
-    exact = lever.linear or all_subsets
+        support = (lever.weights[:, None] * lever.obstacles(claim))[counted, : baseline.budget.top]
+        options = _flipping_prefixes(lever, claim, counted[np.argsort(-support.T, kind="stable")])
+    exact = by_formula or all_subsets
     if not options:
         return None, None, exact
     removed, rival = min(options, key=lambda option: len(option[0]))

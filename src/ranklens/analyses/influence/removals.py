@@ -1,23 +1,37 @@
 """The scores without one scenario, one metric or one rival."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
+from ranklens.analyses.challenges import Challenges, cannot_run, with_others_left_out
 from ranklens.core.arrays import Bools, Ints, highest, lowest
 from ranklens.core.chunks import chunked_map
-from ranklens.core.losses import Losses, leading
+from ranklens.core.losses import Losses
 from ranklens.core.options import CannotRun
 from ranklens.core.stages.failures import cells_with_failures, empty_cells
 from ranklens.core.stages.pooling import means_without_each
 from ranklens.engine import Baseline, Claim
-from ranklens.engine.levers import Lever
-from ranklens.results.base import Names
+from ranklens.engine.levers import Lever, scenario_lever
 
 _ALLOWANCE = 4e8
 
 
-def without_each_scenario(lever: Lever, claim: Claim) -> tuple[Ints, Losses]:
+def removals(baseline: Baseline, claim: Claim) -> dict[str, Challenges]:
+    """For each axis that has something to remove."""
+    bench, found = baseline.bench, []
+    if baseline.counted.sum() > 1 and (lever := scenario_lever(baseline)):
+        tried, scores = _without_each_scenario(lever, claim)
+        labels = tuple(lever.labels[index] for index in tried)
+        found.append(Challenges("scenario", labels, scores, wanted=len(lever.labels)))
+    if len(bench.metrics) > 1:
+        found.append(Challenges("metric", bench.metrics, _without_each_metric(baseline)))
+    if len(bench.methods) > 2:
+        found.append(_without_each_rival(baseline, claim))
+    return {each.kind: each for each in found}
+
+
+def _without_each_scenario(lever: Lever, claim: Claim) -> tuple[Ints, Losses]:
     """The scenarios examined, and the scores without each, in logs for a geometric mean."""
     baseline, n = lever.baseline, len(lever.labels)
     if baseline.pipeline.pool.linear:
@@ -32,7 +46,7 @@ def without_each_scenario(lever: Lever, claim: Claim) -> tuple[Ints, Losses]:
     return tried, Losses.stacked(list(chunked_map("Removing scenarios", rerun, most, lever.cost)))
 
 
-def without_each_metric(baseline: Baseline) -> Losses:
+def _without_each_metric(baseline: Baseline) -> Losses:
     """Scores (metric, method). The remaining metrics keep their scaling."""
     measured = baseline.pipeline.measured
     n = len(baseline.bench.metrics)
@@ -42,7 +56,7 @@ def without_each_metric(baseline: Baseline) -> Losses:
             rest = measured.without((np.arange(n) == metric)[:, None, None])
             return baseline.pipeline.given(measured=rest).scores
         except CannotRun:
-            return Losses.of(np.full(baseline.n_methods, np.nan))
+            return cannot_run(baseline.n_methods)
 
     def rerun(chunk: slice, _: np.random.Generator) -> Losses:
         return Losses.stacked([scores_without(metric) for metric in range(n)[chunk]])
@@ -50,19 +64,9 @@ def without_each_metric(baseline: Baseline) -> Losses:
     return Losses.stacked(list(chunked_map("Removing metrics", rerun, n, measured.values.size)))
 
 
-@dataclass(frozen=True)
-class Removal:
-    """What is left after one removal. There are no winners if the recipe cannot run."""
-
-    label: str
-    winners: Names
-    overturns: bool
-
-
-def without_each_rival(baseline: Baseline, claim: Claim) -> tuple[list[Removal], int]:
-    """The removals that were tried, best rival first, and how many rivals could be removed."""
+def _without_each_rival(baseline: Baseline, claim: Claim) -> Challenges:
     declared, budget = baseline.pipeline, baseline.budget
-    removable = rivals = baseline.order[~claim.first[baseline.order]]
+    removable = rivals = baseline.order[~claim.named[baseline.order]]
     has_rows = np.asarray(baseline.bench.recorded[: baseline.n_methods].any(axis=(2, 3))).T
     # Without one of its two methods, a scenario compares nothing.
     one_of_two = has_rows & (has_rows.sum(1, keepdims=True) == 2)
@@ -70,30 +74,31 @@ def without_each_rival(baseline: Baseline, claim: Claim) -> tuple[list[Removal],
     pooling_cost = has_rows.size * declared.pool.cost(baseline.n_methods)
     cost = affected.sum(0) * declared.measured.values[0].size * 4 + pooling_cost
     cost[~affected.any(0) & (not declared.pool.depends_on_rivals)] = 0
+    # The winners change without one of them, even if no score does.
+    cost[baseline.places == 1] += 1
     if not budget.full:
         affordable = (cost[rivals].cumsum() <= _ALLOWANCE) | (cost[rivals] == 0)
         affordable[: budget.top] = True
         rivals = rivals[affordable]
-    declared_winners = baseline.names(baseline.places == 1)
+    to_rerun = rivals[cost[rivals] > 0]
 
-    def without(rival: int) -> Removal:
-        label = baseline.name(rival)
-        if not cost[rival]:
-            return Removal(label, declared_winners, overturns=False)
+    def without(rival: int) -> Losses:
         others = np.delete(np.arange(baseline.n_methods), rival)
         try:
             combined = _redone(baseline, others, affected[:, rival], one_of_two[:, rival])
             scores = declared.given(combined=combined).scores
         except CannotRun:
-            return Removal(label, (), overturns=False)
-        overturns = bool(claim.among(others).overturned(scores))
-        return Removal(label, baseline.names(others[leading(scores)]), overturns)
+            return cannot_run(baseline.n_methods)
+        return with_others_left_out(scores, others, baseline.n_methods)
 
-    def rerun(chunk: slice, _: np.random.Generator) -> list[Removal]:
-        return [without(rival) for rival in rivals[chunk]]
+    def rerun(chunk: slice, _: np.random.Generator) -> Losses:
+        return Losses.stacked([without(rival) for rival in to_rerun[chunk]])
 
-    parts = chunked_map("Removing rivals", rerun, len(rivals), int(cost.mean()))
-    return [each for part in parts for each in part], len(removable)
+    parts = chunked_map("Removing rivals", rerun, len(to_rerun), int(cost.mean()))
+    # The rivals whose removal changes no score all share the first row.
+    rows = np.cumsum(cost[rivals] > 0) * (cost[rivals] > 0)
+    scores = Losses.stacked([baseline.scores, *parts])
+    return Challenges("method", baseline.names(rivals), scores, rows, len(removable))
 
 
 def _scenarios_affected(baseline: Baseline) -> Bools:

@@ -175,9 +175,6 @@ class Noise:
         return np.asarray(tests.p_beyond(margin)[tests.row_of(claim.subject), claim.rivals])
 
     def supports_claim(self, tests: PairTests) -> bool:
-        return surely_within(self.p_of_leads(tests), self.within, self.baseline.plan.checks.level)
-
-    @property
-    def within(self) -> int:
-        """How many rivals must be level or ahead to overturn the claim."""
-        return 1
+        return surely_within(
+            self.p_of_leads(tests), self.claim.within, self.baseline.plan.checks.level
+        )

@@ -13,7 +13,8 @@ _EXAMPLES = 3
 
 @dataclass(frozen=True)
 class Defeats:
-    # In how many scenarios a rival is better, and in how many the subject has no result.
+    # In how many scenarios enough rivals are better to break the claim,
+    # and in how many the subject has no result.
     beaten: int = 0
     skipped: int = 0
     # The scenarios in which it ranks lowest, each with the method that is best there.
@@ -23,17 +24,20 @@ class Defeats:
 
 
 def defeats(baseline: Baseline, claim: Claim) -> Defeats:
-    counted, subject, order = np.flatnonzero(baseline.counted), claim.subject, baseline.order
+    counted = np.flatnonzero(baseline.counted)
+    # The subject comes first here, and the rivals follow, best first.
+    methods = np.append(claim.subject, claim.rivals)
     if len(counted) < 2:
-        behind = ranks(baseline.pipeline.cells[counted[0]], "min")[:, subject] > 1
-        return Defeats(metrics=tuple(baseline.bench.metrics[k] for k in np.flatnonzero(behind)))
-    combined = baseline.pipeline.combined[counted]
+        places = ranks(baseline.pipeline.cells[counted[0]][:, methods], "min")
+        behind = np.flatnonzero(places[:, 0] > claim.within)
+        return Defeats(metrics=tuple(baseline.bench.metrics[k] for k in behind))
+    combined = baseline.pipeline.combined[counted][:, methods]
     places = ranks(combined, "min")
-    beaten = np.flatnonzero(places[:, subject] > 1)
-    deficit = combined.value[beaten, subject] - np.nanmin(combined.value[beaten], axis=1)
-    worst_first = beaten[np.lexsort((-deficit, -places[beaten, subject]))]
+    beaten = np.flatnonzero(places[:, 0] > claim.within)
+    deficit = combined.value[beaten, 0] - np.nanmin(combined.value[beaten], axis=1)
+    worst_first = beaten[np.lexsort((-deficit, -places[beaten, 0]))]
     lowest = []
     for row in worst_first[:_EXAMPLES]:
-        best = order[np.nanargmin(places[row, order])]
+        best = methods[np.nanargmin(places[row])]
         lowest.append((baseline.bench.scenarios[counted[row]], baseline.name(best)))
-    return Defeats(len(beaten), int(np.isnan(places[:, subject]).sum()), tuple(lowest))
+    return Defeats(len(beaten), int(np.isnan(places[:, 0]).sum()), tuple(lowest))

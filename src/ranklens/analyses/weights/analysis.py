@@ -53,10 +53,10 @@ def _name(lever: Lever, method: int) -> str | None:
 def _weight_flips(lever: Lever, claim: Claim) -> WeightFlips:
     baseline = lever.baseline
     tipping = flip_points.tipping(lever, claim)
-    shift = flip_points.shift(lever, claim, tipping)
+    shift, shift_exact = flip_points.shift(lever, claim, tipping)
     least_tilt, tilt_exact = tilt(lever, claim)
     change = np.zeros(0) if shift.weights is None else shift.weights - lever.weights
-    sampled = sampled_weights(lever)
+    sampled = sampled_weights(lever, claim)
     tipping_table = TIPPING.of(
         label=[lever.labels[index] for index in tipping.examined],
         weight=tipping.weight,
@@ -64,7 +64,7 @@ def _weight_flips(lever: Lever, claim: Claim) -> WeightFlips:
         now=lever.weights[tipping.examined],
     )
     return WeightFlips(
-        exact=lever.linear,
+        exact=lever.linear and shift_exact and tilt_exact,
         shift=shift.amount,
         rival=_name(lever, shift.rival),
         witness=_witness(lever, shift),
@@ -75,8 +75,8 @@ def _weight_flips(lever: Lever, claim: Claim) -> WeightFlips:
         tilt_exact=tilt_exact,
         obstacle=_obstacle(lever, claim),
         tipping=tipping_table,
-        attainable=attainable_ranks(lever, baseline.leaders),
-        dominance=_dominance(lever),
+        attainable=attainable_ranks(lever, claim.with_subject(baseline.leaders)),
+        dominance=_dominance(lever, claim),
         sampled=sampled,
         curve=_curve(lever, claim, tipping, nearest_tipping(tipping_table)),
         caveats=(
@@ -101,11 +101,11 @@ def _gaining(lever: Lever, change: Floats) -> Names:
 def _obstacle(lever: Lever, claim: Claim) -> Literal["inert", "dominance"] | None:
     if lever.inert:
         return "inert"
-    return None if claim.level or len(lever.challengers(claim)) else "dominance"
+    return None if claim.level or lever.can_flip(claim) else "dominance"
 
 
-def _dominance(lever: Lever) -> tuple[tuple[str, str], ...]:
-    baseline, leaders = lever.baseline, lever.baseline.leaders
+def _dominance(lever: Lever, claim: Claim) -> tuple[tuple[str, str], ...]:
+    baseline, leaders = lever.baseline, claim.with_subject(lever.baseline.leaders)
     return tuple(
         (baseline.name(better), baseline.name(worse))
         for better in leaders
@@ -121,7 +121,11 @@ def _curve(lever: Lever, claim: Claim, tipping: Tipping, nearest: int | None) ->
     grid = np.union1d(np.linspace(0, min(1, 3 * max(marked)) or 1, 41), marked)
     own = np.tile(np.arange(len(lever.labels)) == label, (len(grid), 1)).astype(float)
     path = flip_points.with_weight(lever.weights, own, grid)
-    wanted = [claim.subject, tipping.rival[nearest], *claim.rivals[:_CURVE_METHODS]]
+    wanted = [
+        claim.subject,
+        tipping.rival[nearest],
+        *claim.rivals[max(0, claim.within - 2) :][:_CURVE_METHODS],
+    ]
     shown = np.array(list(dict.fromkeys(wanted))[:_CURVE_METHODS])
     scores = np.array([lever.score(row[None]).value[0, shown] for row in path])
     return CURVE.of(

@@ -10,6 +10,7 @@ from ranklens.core.losses import TOLERANCE
 from ranklens.core.stats import flips
 from ranklens.core.stats.sampling import nearest_flipping_draws
 from ranklens.core.stats.search import EVALUATIONS_PER_PATH, first_flips
+from ranklens.core.stats.several_rivals import Measure, least_change
 from ranklens.engine import NOBODY, Claim
 from ranklens.engine.levers import Lever, grouped
 
@@ -57,26 +58,47 @@ def least_of(amounts: Floats, rivals: Ints, weights_of: Callable[[int], Floats |
     return Flip(float(amounts[best]), int(rivals[best]), weights_of(best))
 
 
-def most_promising(lever: Lever, gaps: Floats) -> Floats:
-    """The gaps of the rivals to search for: the best placed, and those a mean would favour."""
-    budget = lever.baseline.budget
+def most_promising(lever: Lever, claim: Claim) -> Floats:
+    """The obstacles of the ways to search: the best placed, and those a mean would favour."""
+    budget, gaps = lever.baseline.budget, lever.obstacles(claim)
     n = gaps.shape[1] if budget.full else affordable_paths(lever, budget.top)
     by_tilt = np.argsort(flips.tilts(gaps, lever.weights), kind="stable")
     alternating = np.column_stack([np.arange(gaps.shape[1]), by_tilt]).ravel()
     return gaps[:, list(dict.fromkeys(alternating.tolist()))[:n]]
 
 
-def shift(lever: Lever, claim: Claim, tipping: Tipping) -> Flip:
+def shift(lever: Lever, claim: Claim, tipping: Tipping) -> tuple[Flip, bool]:
+    """The flip, and whether it is certain that no smaller shift would do."""
     if claim.level:
-        return Flip(0.0, claim.closest_rival, lever.weights)
-    rivals = lever.challengers(claim)
-    if lever.inert or not len(rivals):
-        return Flip()
-    gaps = lever.gaps(claim.subject)[:, rivals]
-    if lever.linear:
-        moved, witnesses = flips.shifts(gaps, lever.weights)
-        return least_of(moved, rivals, lambda best: witnesses[:, best])
-    order = np.argsort(-most_promising(lever, gaps).T, axis=1, kind="stable")
+        return Flip(0.0, claim.closest_rival, lever.weights), True
+    if not lever.can_flip(claim):
+        return Flip(), True
+    if lever.linear and claim.within == 1 and not claim.trails:
+        rivals = lever.challengers(claim)
+        moved, witnesses = flips.shifts(lever.gaps(claim.subject)[:, rivals], lever.weights)
+        return least_of(moved, rivals, lambda best: witnesses[:, best]), True
+    if lever.linear and (solved := by_programme(lever, claim, "shift")):
+        return solved
+    return _searched_shift(lever, claim, tipping), False
+
+
+def by_programme(lever: Lever, claim: Claim, measure: Measure) -> tuple[Flip, bool] | None:
+    """For a linear score and several rivals. None if the solver's answer does not flip it."""
+    rivals, full = lever.challengers(claim), lever.baseline.budget.full
+    gaps, needed = lever.gaps(claim.subject)[:, rivals], claim.within
+    if claim.trails:
+        gaps, needed = -gaps, len(rivals) - claim.within + 1
+    most_rivals, nodes = (len(rivals), 100_000) if full else (64, 1000)
+    change, proven = least_change(measure, gaps, lever.weights, needed, most_rivals, nodes)
+    if change is None:
+        return (Flip(), True) if proven else None
+    rival = int(lever.flips(claim)(change.weights[None])[0])
+    return None if rival == NOBODY else (Flip(change.amount, rival, change.weights), proven)
+
+
+def _searched_shift(lever: Lever, claim: Claim, tipping: Tipping) -> Flip:
+    rival_under = lever.flips(claim)
+    order = np.argsort(-most_promising(lever, claim).T, axis=1, kind="stable")
     held = lever.weights[order]
     before = held.cumsum(1) - held
 
@@ -98,7 +120,7 @@ def shift(lever: Lever, claim: Claim, tipping: Tipping) -> Flip:
                 lever.weights, _own(lever, tipping.examined[nearest]), tipping.weight[nearest]
             ),
             nearest_flipping_draws(
-                lambda draws: claim.overturned(lever.score(draws)),
+                lambda draws: rival_under(draws) != NOBODY,
                 lever.weights,
                 n_draws,
                 lever.cost,
@@ -140,7 +162,7 @@ def tipping(lever: Lever, claim: Claim, group: Ints | None = None) -> Tipping:
     if claim.level:
         return Tipping(everything, now, np.full(len(now), claim.closest_rival))
     rivals = lever.challengers(claim)
-    if lever.inert or not len(rivals):
+    if claim.trails or not lever.can_flip(claim):
         return Tipping(everything, np.full(len(now), np.nan), np.full(len(now), NOBODY))
     gaps = lever.gaps(claim.subject)[:, rivals]
     if lever.linear:
@@ -148,10 +170,12 @@ def tipping(lever: Lever, claim: Claim, group: Ints | None = None) -> Tipping:
         if within is not None:
             gaps, sizes = within @ gaps, within @ sizes
             gaps[np.abs(gaps) <= TOLERANCE * sizes] = 0
-        return _nearest(everything, now, flips.tipping_weights(gaps, sizes, now), rivals[None])
+        return _nearest(
+            everything, now, flips.tipping_weights(gaps, sizes, now, claim.within), rivals[None]
+        )
     examined = everything
     if group is None:
-        heaviest = np.argsort(-now * np.abs(gaps[:, 0]), kind="stable")
+        heaviest = np.argsort(-now * np.abs(gaps[:, claim.within - 1]), kind="stable")
         examined = np.sort(heaviest[: affordable_paths(lever, 2 * len(now)) // 2])
 
     def weight_at(paths: Ints, t: Floats) -> Floats:

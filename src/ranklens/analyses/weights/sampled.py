@@ -3,6 +3,7 @@
 import numpy as np
 
 from ranklens.core.stats.sampling import acceptability
+from ranklens.engine import Claim
 from ranklens.engine.levers import (
     Lever,
 )
@@ -13,7 +14,7 @@ CONCENTRATIONS = (2, 10, 50)
 _CENTRAL_ENTRIES = 50_000
 
 
-def sampled_weights(lever: Lever) -> tuple[Sampled, ...]:
+def sampled_weights(lever: Lever, claim: Claim) -> tuple[Sampled, ...]:
     baseline, budget = lever.baseline, lever.baseline.budget
     allowance = 2e9 if lever.linear else 5e7
     draws = baseline.budget.affords(budget.resamples, lever.cost, allowance, least=100)
@@ -33,6 +34,7 @@ def sampled_weights(lever: Lever) -> tuple[Sampled, ...]:
             cost=lever.cost,
             terms=lever.terms if lever.linear else None,
             dominated=dominated,
+            holds=claim.holds if claim.stated else None,
         )
         share = drawn.places[:, 0]
         frequent = np.argsort(-share, kind="stable")[: np.count_nonzero(share)]
@@ -42,6 +44,7 @@ def sampled_weights(lever: Lever) -> tuple[Sampled, ...]:
             Sampled(
                 concentration=concentration,
                 draws=draws,
+                claim_share=drawn.holding if claim.stated else None,
                 win_share={names[m]: share[m] for m in baseline.order},
                 standard_error=np.sqrt(np.abs(share * (1 - share)).max() / draws),
                 acceptability={names[m]: drawn.places[m].tolist() for m in baseline.leaders},

@@ -5,6 +5,7 @@ import numpy as np
 from ranklens.analyses.weights.flip_points import (
     SEARCH_BUDGET,
     Flip,
+    by_programme,
     least_of,
     most_promising,
     search_paths,
@@ -28,19 +29,21 @@ def tilt(lever: Lever, claim: Claim) -> tuple[Flip, bool]:
         return Flip(1.0, claim.closest_rival), True
     rivals = lever.challengers(claim)
     rule = lever.baseline.pipeline.pool.tilts if lever.axis == "scenario" else "search"
-    if lever.inert or not len(rivals) or rule == "never":
+    if claim.trails or not lever.can_flip(claim) or rule == "never":
         return Flip(), True
     gaps = lever.gaps(claim.subject)[:, rivals]
-    if lever.linear:
+    if lever.linear and claim.within == 1:
         return least_of(flips.tilts(gaps, lever.weights), rivals, lambda _: None), True
-    if rule == "middle":
+    if lever.linear and (solved := by_programme(lever, claim, "tilt")):
+        return solved
+    if rule == "middle" and claim.within == 1:
         own = lever.terms[:, claim.subject]
         tilts = [flips.median_tilt(own, lever.terms[:, each], lever.weights) for each in rivals]
         return least_of(np.array(tilts), rivals, lambda _: None), True
-    return _searched(lever, claim, gaps), False
+    return _searched(lever, claim), False
 
 
-def _tilted(lever: Lever, raised: Floats, factor: Floats | float) -> Floats:
+def tilted(lever: Lever, raised: Floats, factor: Floats | float) -> Floats:
     """Weights (batch, label), each times the factor to the power of how far it is `raised`."""
     weights = lever.weights * np.asarray(factor)[..., None] ** raised
     return np.asarray(weights / weights.sum(1, keepdims=True))
@@ -53,15 +56,15 @@ def _along(lever: Lever, claim: Claim, raised: Floats, widest: float) -> Flip:
         return np.asarray(1 / (1 - t * (1 - 1 / widest)))
 
     def weights_at(paths: Ints, t: Floats) -> Floats:
-        return _tilted(lever, raised[paths], factor(t))
+        return tilted(lever, raised[paths], factor(t))
 
     found, rivals = search_paths(lever, claim, len(raised), weights_at)
     return least_of(factor(found), rivals, lambda _: None)
 
 
-def _searched(lever: Lever, claim: Claim, gaps: Floats) -> Flip:
+def _searched(lever: Lever, claim: Claim) -> Flip:
     """First raise the labels that favour each rival, then look for better sets to raise."""
-    favours = most_promising(lever, gaps).T < 0
+    favours = most_promising(lever, claim).T < 0
     best = _along(lever, claim, favours[favours @ lever.weights > 0].astype(float), _WIDEST)
     # The check turns on this factor, so it is probed whatever else was found.
     deciding = lever.baseline.plan.checks.min_tilt * (1 - 1e-8)
@@ -88,8 +91,10 @@ def _flipping_at(lever: Lever, claim: Claim, factor: float) -> Floats:
 
     def gaps_under(raised: Floats) -> Floats:
         def compute(chunk: slice, _: np.random.Generator) -> Floats:
-            scores = lever.score(_tilted(lever, raised[chunk], factor))
-            return difference(scores[:, challengers], scores[:, [claim.subject]])
+            scores = lever.score(tilted(lever, raised[chunk], factor))
+            gaps = difference(scores[:, challengers], scores[:, [claim.subject]])
+            # With several rivals to bring level, only the deciding one's gap matters.
+            return gaps if claim.within == 1 else np.sort(gaps)[:, [claim.within - 1]]
 
         parts = chunked_map("Searching tilts", compute, len(raised), lever.cost)
         return np.nan_to_num(np.vstack(list(parts)), nan=np.inf)
@@ -108,7 +113,7 @@ def _flipping_at(lever: Lever, claim: Claim, factor: float) -> Floats:
         raised, gaps, chances = first, first_gaps, np.full(n_labels, 0.5)
         for _ in range(_ROUNDS):
             closest = raised[np.argsort(gaps.min(1), kind="stable")[:4]]
-            flipping = closest[rival_under(_tilted(lever, closest, factor)) != NOBODY]
+            flipping = closest[rival_under(tilted(lever, closest, factor)) != NOBODY]
             if len(flipping):
                 return np.asarray(flipping)
             elite = raised[np.argsort(gaps[:, aim], kind="stable")[: int(n_draws * _ELITE_SHARE)]]

@@ -37,6 +37,8 @@ class Pool(Option[Callable[[Losses, Floats], Losses]]):
     """The kernel pools `terms`. A pool whose kernel is `mean_loss` is linear in the weights."""
 
     terms: Callable[[Losses, Reading], Losses] = _unchanged
+    # What its score is called, with the name of the metric in place of the braces.
+    called: str = "score"
     in_logs: bool = False
     # Set where the score counts ranks (1) or wins (-1), and so depends on the rivals.
     sign: float | None = None
@@ -135,22 +137,37 @@ def _copeland(places: Losses, weights: Floats) -> Losses:
 
 
 POOLS = {
-    "mean": Pool(mean_loss, "the mean", alternative=True),
-    "median": Pool(_median, "the median", alternative=True, unless="two_valued", tilts="middle"),
+    "mean": Pool(mean_loss, "the mean", called="mean {}", alternative=True),
+    "median": Pool(
+        _median,
+        "the median",
+        called="median {}",
+        alternative=True,
+        unless="two_valued",
+        tilts="middle",
+    ),
     "geometric_mean": Pool(
         mean_loss,
         "the geometric mean",
+        called="geometric mean {}",
         terms=_logs,
         in_logs=True,
         alternative_if="positive_on_different_scales",
     ),
-    "trimmed_mean": Pool(_trimmed_mean, "the mean of the middle half"),
-    "worst_case": Pool(_worst_case, "the worst case", saturates=True, tilts="never"),
-    "mean_rank": Pool(mean_loss, "the mean rank", alternative=True, terms=_ranks, sign=1),
-    "win_rate": Pool(mean_loss, "the share of rivals beaten", terms=_rivals_beaten, sign=-1),
+    "trimmed_mean": Pool(_trimmed_mean, "the mean of the middle half", called="trimmed mean {}"),
+    "worst_case": Pool(
+        _worst_case, "the worst case", called="worst-case {}", saturates=True, tilts="never"
+    ),
+    "mean_rank": Pool(
+        mean_loss, "the mean rank", called="mean rank", alternative=True, terms=_ranks, sign=1
+    ),
+    "win_rate": Pool(
+        mean_loss, "the share of rivals beaten", called="win rate", terms=_rivals_beaten, sign=-1
+    ),
     "copeland": Pool(
         _copeland,
         "the number of rivals beaten by majority",
+        called="Copeland score",
         terms=_ranks,
         sign=-1,
         saturates=True,

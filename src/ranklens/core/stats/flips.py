@@ -85,12 +85,27 @@ def shifts(gaps: Floats, weights: Floats) -> tuple[Floats, Floats]:
     return np.where(ordered[-1] <= 0, moved, np.nan), witness
 
 
-def tipping_weights(gaps: Floats, sizes: Floats, weights: Floats) -> Floats:
-    """(label, rival): the label's weight at the flip, the others keeping their proportions."""
+def tipping_weights(gaps: Floats, sizes: Floats, weights: Floats, needed: int = 1) -> Floats:
+    """(label, rival): the label's weight at which that rival draws level, the others keeping their
+    proportions. It is NaN unless `needed` rivals are then level or ahead."""
     rest = sum_of_others(weights[:, None] * gaps)
     rest[np.abs(rest) <= TOLERANCE * sum_of_others(weights[:, None] * sizes)] = 0
     rest = divide(rest, sum_of_others(weights)[:, None])
-    return np.where(np.sign(rest) * np.sign(gaps) <= 0, divide(rest, rest - gaps) + 0.0, np.nan)
+    crosses = np.sign(rest) * np.sign(gaps) <= 0
+    level_at = np.where(crosses, divide(rest, rest - gaps) + 0.0, np.nan)
+    if needed == 1:
+        return level_at
+    # A rival counts from its crossing upwards, from there downwards, always or never.
+    crosses = ~np.isnan(level_at)
+    upwards, downwards = crosses & (gaps < rest), crosses & (gaps > rest)
+    always = (~crosses & (rest <= 0)).sum(1, keepdims=True)
+    # Rivals that cross together count together.
+    order = np.argsort(level_at + np.where(upwards, -TOLERANCE, TOLERANCE), axis=1)
+    from_below = np.take_along_axis(upwards, order, 1).cumsum(1)
+    from_above = np.take_along_axis(downwards, order, 1)[:, ::-1].cumsum(1)[:, ::-1]
+    counting = np.empty(order.shape)
+    np.put_along_axis(counting, order, always + from_below + from_above, 1)
+    return np.where(counting >= needed, level_at, np.nan)
 
 
 def fewest_removals(gaps: Floats, sizes: Floats, weights: Floats) -> tuple[Floats, Ints]:

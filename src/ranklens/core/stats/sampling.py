@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -16,6 +17,8 @@ class Acceptability:
     places: Floats
     # (method, label): the mean of the weights with which it wins; NaN if it never does.
     central_weights: Floats
+    # The share of draws for which `holds` is true.
+    holding: float
 
 
 def dirichlet_logs(rng: np.random.Generator, alpha: Floats, n_draws: int) -> Floats:
@@ -43,13 +46,14 @@ def acceptability(
     cost: int,
     terms: Losses | None = None,
     dominated: Bools | None = None,
+    holds: Callable[[Losses], Bools] | None = None,
 ) -> Acceptability:
     """Draw from Dirichlet(alpha). `terms` (label, method) is given if the score is linear.
 
     A `dominated` method gives up a first place that it shares with one that is not.
     """
 
-    def tally(chunk: slice, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    def tally(chunk: slice, rng: np.random.Generator) -> tuple[Floats, Floats, int]:
         logs = dirichlet_logs(rng, alpha, chunk.stop - chunk.start)
         weights = from_logs(logs)
         scores = score(weights)
@@ -62,13 +66,13 @@ def acceptability(
             others = ((place == 0) & ~dominated).sum(1, keepdims=True)
             place = np.where((place == 0) & dominated, others, place)
         won = place == 0
-        return _place_counts(place, n_places), (won / won.sum(1, keepdims=True)).T @ weights
+        winning_weights = (won / won.sum(1, keepdims=True)).T @ weights
+        n_holding = int(holds(Losses.of(place + 1.0)).sum()) if holds else 0
+        return _place_counts(place, n_places), winning_weights, n_holding
 
     parts = chunked_map(f"Sampling weights (total {alpha.sum():g})", tally, n_draws, cost, seed)
-    counts, totals = next(parts)
-    for more_counts, more_totals in parts:
-        counts, totals = counts + more_counts, totals + more_totals
-    return Acceptability(counts / n_draws, divide(totals, counts[:, :1]))
+    counts, totals, n_holding = reduce(lambda a, b: (a[0] + b[0], a[1] + b[1], a[2] + b[2]), parts)
+    return Acceptability(counts / n_draws, divide(totals, counts[:, :1]), n_holding / n_draws)
 
 
 def nearest_flipping_draws(

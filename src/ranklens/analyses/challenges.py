@@ -1,0 +1,76 @@
+"""The scores under other recipes and after removals, and what they do to the claim."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ranklens.core.arrays import Bools, Ints
+from ranklens.core.losses import Losses, leading
+from ranklens.engine import Baseline, Claim
+from ranklens.results.base import Caveat, Names
+
+# The score of a method that a challenge leaves out. It is behind every real one.
+LEFT_OUT = float(np.finfo(float).max / 4)
+
+
+@dataclass(frozen=True)
+class Challenges:
+    """Changes of one kind: a choice's options, or each scenario, metric or method removed."""
+
+    kind: str
+    labels: Names
+    # (outcome, method). A row that holds NaN is a change under which the recipe cannot run.
+    scores: Losses
+    # Each label's row in `scores`, if some share one.
+    rows: Ints | None = None
+    # How many there would be without a budget, if that is more.
+    wanted: int | None = None
+
+    def by_label(self, by_row: Bools) -> Bools:
+        return by_row if self.rows is None else by_row[self.rows]
+
+    @property
+    def ran(self) -> Bools:
+        return self.by_label(np.asarray(~np.isnan(self.scores.value).any(-1)))
+
+    def overturning(self, claim: Claim) -> Bools:
+        return self.by_label(claim.overturned(self.scores))
+
+    def winners(self, baseline: Baseline) -> list[list[str]]:
+        by_row = [list(baseline.names(first)) for first in leading(self.scores)]
+        return by_row if self.rows is None else [by_row[row] for row in self.rows]
+
+
+def with_others_left_out(scores: Losses, methods: Ints, n_methods: int) -> Losses:
+    """The scores of only these methods, as scores of all."""
+    value, size = np.full(n_methods, LEFT_OUT), np.zeros(n_methods)
+    value[methods], size[methods] = scores.value, scores.size
+    return Losses(value, size)
+
+
+def cannot_run(n_methods: int) -> Losses:
+    return Losses.of(np.full(n_methods, np.nan))
+
+
+@dataclass(frozen=True)
+class Setback(Caveat):
+    """Changes of one kind that overturn the claim in the same way."""
+
+    kind: str
+    labels: Names
+    # The winners then; or, for a stated claim, the rivals that reach the subject.
+    by: Names
+    # Whether enough of them are strictly ahead, which is more than a tie.
+    reversed: bool
+
+
+def setbacks(baseline: Baseline, claim: Claim, challenges: Challenges) -> list[Setback]:
+    """None for a claim that is false to begin with."""
+    groups: dict[tuple[Names, bool], list[str]] = {}
+    for index in np.flatnonzero(challenges.overturning(claim) & claim.true):
+        scores = challenges.scores[index if challenges.rows is None else challenges.rows[index]]
+        gaps = claim.gaps(scores)
+        by = claim.rivals[(gaps <= 0) & (claim.leads > 0)] if claim.stated else leading(scores)
+        reverses = bool((gaps < 0).sum() >= claim.within)
+        groups.setdefault((baseline.names(by), reverses), []).append(challenges.labels[index])
+    return [Setback(challenges.kind, tuple(labels), *how) for how, labels in groups.items()]

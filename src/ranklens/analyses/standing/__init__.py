@@ -1,0 +1,1 @@
+"""Which pairs of methods keep their order under every check?"""

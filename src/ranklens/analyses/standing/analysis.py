@@ -1,0 +1,102 @@
+"""The subject's standing against each method, the order among the leaders, and rank ranges."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from ranklens.analyses.challenges import LEFT_OUT
+from ranklens.analyses.checks.gauntlet import Gauntlet
+from ranklens.analyses.standing.pairs import Pairs, equivalent, failed_checks
+from ranklens.core.arrays import Bools
+from ranklens.core.losses import difference, ranks
+from ranklens.engine import Claim
+from ranklens.results.base import Names
+from ranklens.results.standing import ORDER, RANK_RANGES, STANDING
+
+
+@dataclass(frozen=True)
+class Standings:
+    standing: pl.DataFrame
+    order: pl.DataFrame
+    tiers: tuple[Names, ...]
+    rank_ranges: pl.DataFrame
+
+
+def standings(gauntlet: Gauntlet, claim: Claim, tilt_rivals: Names) -> Standings:
+    """`tilt_rivals` are known to draw level with the subject at a tilt below `min_tilt`."""
+    baseline, leaders = gauntlet.baseline, gauntlet.baseline.leaders
+    first, second = np.triu_indices(len(leaders), 1)
+    pairs = Pairs(leaders[first], leaders[second])
+    survives = ~np.any(list(failed_checks(gauntlet, pairs, None).values()), axis=0)
+    survives &= ~_known_to_tilt(gauntlet, claim, pairs, tilt_rivals)
+    beats = np.zeros((len(leaders), len(leaders)), dtype=bool)
+    beats[first, second] = survives
+    cuts = [at for at in range(1, len(leaders)) if beats[:at, at:].all()]
+    return Standings(
+        standing=_standing(gauntlet, claim, tilt_rivals),
+        order=ORDER.of(
+            better=baseline.names(pairs.better[survives]),
+            worse=baseline.names(pairs.worse[survives]),
+        ),
+        tiers=tuple(map(baseline.names, np.split(leaders, cuts))),
+        rank_ranges=_rank_ranges(gauntlet),
+    )
+
+
+def _known_to_tilt(gauntlet: Gauntlet, claim: Claim, pairs: Pairs, rivals: Names) -> Bools:
+    """The claim's own search goes further than the one that all pairs get."""
+    known = [gauntlet.baseline.bench.methods.index(name) for name in rivals]
+    return np.asarray((pairs.better == claim.subject) & np.isin(pairs.worse, known))
+
+
+def _standing(gauntlet: Gauntlet, claim: Claim, tilt_rivals: Names) -> pl.DataFrame:
+    baseline, subject = gauntlet.baseline, claim.subject
+    others = baseline.order[baseline.order != subject]
+    leads = difference(baseline.scores[others], baseline.scores[[subject]])
+    ahead = leads >= 0
+    pairs = Pairs(np.where(ahead, subject, others), np.where(ahead, others, subject))
+    # A subject that was picked for winning needs the correction for all pairs.
+    families = None
+    if baseline.plan.claim.method is not None:
+        families = [np.isin(others, claim.rivals), np.ones(len(others), dtype=bool)]
+    fails = failed_checks(gauntlet, pairs, families)
+    fails["weights"] |= _known_to_tilt(gauntlet, claim, pairs, tilt_rivals)
+    survives = ~np.any(list(fails.values()), axis=0)
+    relation = np.select(
+        [(leads == 0) | equivalent(gauntlet, pairs, families), survives & ahead, ahead, survives],
+        ["level", "beats", "leads", "loses"],
+        "trails",
+    )
+    return STANDING.of(
+        rival=baseline.names(others),
+        lead=leads,
+        relation=relation.tolist(),
+        fails=[[name for name in fails if fails[name][pair]] for pair in range(len(others))],
+    )
+
+
+def _rank_ranges(gauntlet: Gauntlet) -> pl.DataFrame:
+    baseline = gauntlet.baseline
+    best, worst = baseline.places.copy(), baseline.places.copy()
+    for challenges in (each for kinds in gauntlet.challenges.values() for each in kinds):
+        scores = challenges.scores[~np.isnan(challenges.scores.value).any(1)]
+        if not len(scores.value):
+            continue
+        left_out = scores.value == LEFT_OUT
+        places = np.where(left_out, np.nan, ranks(scores, "min"))
+        # A method that is left out keeps its place, so that those behind it do not all move up.
+        for row, method in zip(*np.nonzero(left_out), strict=True):
+            places[row] += places[row] >= baseline.places[method] + _level_with(
+                baseline.places, method
+            )
+        best, worst = np.fmin(best, np.fmin.reduce(places)), np.fmax(worst, np.fmax.reduce(places))
+    order = baseline.order
+    return RANK_RANGES.of(
+        method=baseline.names(order), best=best[order].astype(int), worst=worst[order].astype(int)
+    )
+
+
+def _level_with(places: np.ndarray, method: int) -> bool:
+    """Whether another method shares this one's place, and so still holds it."""
+    return bool((places == places[method]).sum() > 1)

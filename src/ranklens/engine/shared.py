@@ -1,0 +1,79 @@
+"""The shared reading of a pair: the declared recipe on the results that both methods have."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ranklens.core.arrays import Ints
+from ranklens.engine.baseline import Baseline
+from ranklens.errors import InputError
+
+
+@dataclass(frozen=True)
+class SharedReading:
+    baseline: Baseline
+    # The methods that it ranks, in rising order, by their index in the whole table.
+    methods: Ints
+
+    def index(self, methods: Ints) -> Ints:
+        return np.searchsorted(self.methods, methods)
+
+
+class SharedReadings:
+    """Methods that have the same results form a class. Two classes need only one reading."""
+
+    def __init__(self, baseline: Baseline) -> None:
+        self.baseline = baseline
+        bench = baseline.bench
+        # Unpaired runs cannot be matched, so a cell is shared with all its successful runs.
+        self._has = ~np.isnan(bench.values)
+        if not bench.paired:
+            self._has = np.asarray(self._has.any(-1, keepdims=True))
+
+    @property
+    def needed(self) -> bool:
+        """While `missing` is unstated, no filled or unmatched value may decide anything."""
+        return not self.baseline.pipeline.inputs.states("missing") and bool(self.incomplete.any())
+
+    @cached_property
+    def incomplete(self) -> np.ndarray:
+        return np.asarray(self.baseline.lacking[self.baseline.counted].any(axis=(0, 1, 3)))
+
+    @cached_property
+    def classes(self) -> Ints:
+        numbers: dict[bytes, int] = {}
+        return np.array([numbers.setdefault(has.tobytes(), len(numbers)) for has in self._has])
+
+    def members(self, first: int, second: int) -> Ints:
+        """The methods that a reading of these two classes ranks."""
+        baseline = self.baseline
+        wanted = np.isin(self.classes, (first, second)) | baseline.pipeline.depends_on_rivals
+        wanted[[row for row in baseline.bench.reference_rows if row < baseline.n_methods]] = True
+        return np.flatnonzero(wanted)
+
+    def of(self, first: int, second: int) -> SharedReading | None:
+        """For two classes. None if they share nothing that the recipe can rank."""
+        bench, n = self.baseline.bench, self.baseline.n_methods
+        shared = (
+            self._has[np.argmax(self.classes == first)]
+            & self._has[np.argmax(self.classes == second)]
+        )
+        methods = self.members(first, second)
+        rows = np.append(methods, np.arange(n, len(bench.runs)))
+        runs = np.where(shared, bench.runs[rows], np.nan)
+        # Other methods' failures are still filled, so that scales and ranks can be formed.
+        is_other = ~np.isin(rows, np.flatnonzero(np.isin(self.classes, (first, second))))
+        recorded = ~np.isnan(runs) | (bench.recorded[rows] & shared & is_other[:, None, None, None])
+        masked = replace(
+            bench,
+            methods=self.baseline.names(methods),
+            runs=runs,
+            recorded=recorded,
+            errors=None if bench.errors is None else np.where(shared, bench.errors[rows], np.nan),
+            reference_rows=tuple(np.searchsorted(rows, bench.reference_rows).tolist()),
+        )
+        try:
+            return SharedReading(Baseline(masked), methods)
+        except InputError:
+            return None

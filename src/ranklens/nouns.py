@@ -1,0 +1,50 @@
+"""The user's own words for methods, scenarios and replicates, from the names of their columns."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+# Only nouns that read well in our sentences, and whose plural ends in s.
+_KNOWN = {
+    "method": "model framework algorithm estimator learner solver system tool agent classifier "
+    "team pipeline optimizer forecaster submission",
+    "scenario": "dataset task benchmark problem instance game environment question prompt item "
+    "subject language site function domain setting condition",
+    "replicate": "fold seed case patient trial split iteration image sample episode",
+}
+
+
+@dataclass(frozen=True)
+class Nouns:
+    method: str = "method"
+    scenario: str = "scenario"
+    replicate: str = "replicate"
+
+    @classmethod
+    def from_columns(cls, keys: Mapping[str, Sequence[str]]) -> "Nouns":
+        """A key of one column, such as `task_id`, gives its noun. Others keep the usual one."""
+        found = {}
+        for role, known in _KNOWN.items():
+            if len(columns := keys.get(role, ())) == 1:
+                name = re.sub(r"[ _.-]?(id|name|label|config)$", "", columns[0].casefold())
+                if (noun := name.removesuffix("s")) in known.split():
+                    found[role] = noun
+        return cls(**found)
+
+    @property
+    def methods(self) -> str:
+        return f"{self.method}s"
+
+    @property
+    def scenarios(self) -> str:
+        return f"{self.scenario}s"
+
+    @property
+    def replicates(self) -> str:
+        return f"{self.replicate}s"
+
+    def of(self, words: str) -> str:
+        """Our own words with the user's nouns in them. They must hold none of the user's labels."""
+        return re.sub(
+            r"\b(method|scenario|replicate)(?=s?\b)", lambda ours: getattr(self, ours[0]), words
+        )

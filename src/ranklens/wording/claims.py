@@ -1,0 +1,73 @@
+"""The claim in words, and what it takes to overturn it."""
+
+from ranklens import phrases
+from ranklens.analyses.challenges import Setback
+from ranklens.analyses.context import Context
+from ranklens.core.stages.choices import CHOICES
+from ranklens.results.base import Names
+from ranklens.wording.recipes import change_in_words
+
+_LISTED_REMOVALS = 2
+
+
+def claim_in_words(context: Context) -> str:
+    """`B is in the top 3`, or `B beats C and D`."""
+    claim, subject = context.claim, phrases.short(context.subject)
+    if not claim.beats:
+        return (
+            f"{subject} is first"
+            if claim.within == 1
+            else f"{subject} is in the top {claim.within:,}"
+        )
+    exceptions = f"all but {claim.within - 1:,} of " if claim.within > 1 else ""
+    return f"{subject} beats {exceptions}{phrases.listing(claim.beats)}"
+
+
+def changes_it(context: Context) -> str:
+    """Completes `No removal ...`."""
+    return "overturns the claim" if context.claim.stated else "changes the winner"
+
+
+def is_unchanged(context: Context) -> str:
+    return "the claim holds" if context.claim.stated else "the winner is the same"
+
+
+def level_already(context: Context) -> str:
+    pair = (context.subject, context.closest_rival) if context.claim.stated else context.winners
+    return f"{phrases.listing(pair)} are level already"
+
+
+def outcome(by: Names, reverses: bool, context: Context) -> str:
+    """`B is first`, or `C passes B`."""
+    if not context.claim.stated:
+        return phrases.first_place(by)
+    one = len(by) == 1
+    verb = (
+        ("passes" if one else "pass") if reverses else ("draws" if one else "draw") + " level with"
+    )
+    return f"{phrases.listing(by)} {verb} {phrases.short(context.subject)}"
+
+
+def conditions_of(setback: Setback, context: Context) -> list[str]:
+    """Each completes `B is first ...`."""
+    kind, labels, nouns = setback.kind, setback.labels, context.nouns
+    if kind in CHOICES:
+        return [f"if {change_in_words(kind, option, nouns)}" for option in labels]
+    if kind == "worst_run":
+        return [f"if a failed run counts as the worst run in its {nouns.scenario}"]
+    if kind == "survivors":
+        change = change_in_words("missing", labels[0], nouns)
+        return [f"if {change}, along with the {nouns.methods} that never succeeded"]
+    noun = "" if kind == "method" else f"{nouns.of(kind)} "
+    if len(labels) > _LISTED_REMOVALS:
+        return [
+            f"without any one of {len(labels):,} {nouns.of(kind)}s, "
+            f"such as {phrases.short(labels[0])}"
+        ]
+    return [f"without {noun}{phrases.listing(labels, last='or')}"]
+
+
+def setback_in_words(setback: Setback, context: Context) -> list[str]:
+    """A clause for each change."""
+    happens = outcome(setback.by, setback.reversed, context)
+    return [f"{happens} {condition}" for condition in conditions_of(setback, context)]
