@@ -15,7 +15,7 @@ from ranklens.report.charts import as_svg, charts_of, method_colours
 from ranklens.report.lettering import wrapped
 from ranklens.report.notices import OutputWarning
 
-from helpers import AWKWARD_LABELS, NAN, bench, interleaved_groups
+from helpers import AWKWARD_LABELS, NAN, bench, interleaved_groups, sample
 
 
 def test_figures_come_in_three_formats_with_labels_as_typed(audit, tmp_path):
@@ -113,6 +113,25 @@ def test_estimates_have_monte_carlo_intervals_where_the_design_is_fixed():
     ((first, second),) = marks(chart, type="rule")
     assert (first["low"], second["high"]) == pytest.approx((2 - 1.96, 6 + 2 * 1.96), abs=1e-3)
     assert {"A", "B", "m1"} <= set(texts(chart))
+
+
+def test_charts_follow_a_subject_that_is_no_leader():
+    values = 10 + sample((24, 8), step=3)
+    audit = rl.audit(bench(values), claim="W", top=5, resamples=30, alternatives={"scale": []})
+    charts = charts_of(audit)
+    assert "W" in audit.significance.mean_ranks["method"]
+    assert audit.significance.said("wilcoxon")[0].startswith("W cannot be told apart from A")
+    assert {"W", "Rank and own range"} <= set(texts(charts["ranking"]))
+    assert any(text.startswith("W (") for text in texts(charts["critical_difference"]))
+    dots = charts["specification_curve"].spec["vconcat"][0]["layer"][-1]["data"]["values"]
+    assert {dot["rank"] for dot in dots} == {23}
+
+
+def test_the_ranking_draws_a_line_between_tiers():
+    close = np.tile([[1, 1.2], [1.2, 1.01]], 6)
+    values = np.vstack([close, 3 + sample((1, 12)) / 10])
+    chart = charts_of(rl.audit(bench(values)))["ranking"]
+    assert marks(chart, strokeDash=[2, 2]) == [[{"y": 2 * 21}]]
 
 
 def test_long_labels_that_differ_in_the_middle_are_told_apart():

@@ -4,6 +4,7 @@ import csv
 import re
 import shutil
 import subprocess
+import tomllib
 from html import unescape
 
 import numpy as np
@@ -46,10 +47,20 @@ def test_every_ranking_table_marks_an_incomplete_method(tmp_path):
     assert all("1 of 2" in (tmp_path / name).read_text() for name in ("r.md", "r.tex"))
 
 
+def test_markdown_has_the_headline_the_standing_and_what_was_not_tested(tmp_path):
+    audit = rl.audit(bench([[0.9001], [0.9]], "higher", methods=["שלום", "مرحبا"]))
+    text = audit.save(tmp_path / "r.md")[0].read_text("utf-8")
+    assert f"**{audit.verdict.headline}**" in text.replace("\\", "").replace("\u200e", "")
+    assert "| Replicate noise | untested |" in text
+    assert "| \u200eمرحبا\u200e | leads | 0.0001 |" in text
+
+
 def test_markdown_shows_labels_as_typed(audit, tmp_path):
     (path,) = audit.save(tmp_path / "report.md")
     html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(path.read_text())
     assert not any(tag in html for tag in ("<b>", "<em>", "<a ", "<code>", "</script>"))
+    plan = re.search(r'<code class="language-toml">(.*)</code>', html, re.DOTALL)[1]
+    assert tomllib.loads(unescape(plan))["title"] == "</title><b>"
     assert all(f">{label}</td>" in unescape(html) for label in AWKWARD_LABELS)
 
 

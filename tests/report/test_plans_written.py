@@ -32,6 +32,15 @@ def test_init_states_only_what_the_user_stated(cli):
     assert plan["recipe"] == {"missing": "worst", "pool": "mean"}
 
 
+def test_init_and_the_stored_plan_keep_a_claim_and_a_stated_dependence(cli):
+    Path("t.csv").write_text(TABLE)
+    plan = written(cli, "t.csv", "--claim", "A", "--beats", "B", "--dependence", "independent")
+    stored = cli("audit", "new.toml", "--json").json["manifest"]["plan"]
+    for each in (plan, stored):
+        assert each["claim"] == {"method": "A", "beats": ["B"]}
+        assert each["data"]["dependence"] == "independent"
+
+
 def test_a_default_lands_in_its_own_table_once_its_mark_is_removed(cli):
     Path("t.csv").write_text(TABLE)
     Path("side.csv").write_text("name,size\ns1,1\ns2,2\n")

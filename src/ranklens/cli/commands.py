@@ -121,8 +121,9 @@ def init(
     out: Annotated[Path, flag("Output", "The plan to write (plan.toml).")] = Path("plan.toml"),
     table: TableFlags = _TABLE,
     recipe: RecipeFlags = _RECIPE,
+    effort: AuditFlags = _AUDIT,
 ) -> None:
-    ranklens.init(inputs, out, **_settings(table, recipe))
+    ranklens.init(inputs, out, **_settings(table, recipe, effort))
     name = printable(str(out))
     print(f"Wrote {name}. Complete it before you look at results, then run: ranklens audit {name}")
 

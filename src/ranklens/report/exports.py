@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from ranklens.phrases import printable
 from ranklens.plan.writing import as_toml
 from ranklens.report import views
-from ranklens.results import AuditRecord, RankingRecord
+from ranklens.report.lettering import in_place
+from ranklens.results import AuditRecord, RankingRecord, Verdict
 
 _PAGE_OF_ROWS = 40
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|~&$#@^{}]|^[-+=]|:(?=\S)|(?<=www)\.|(?<=\d)[.)](?= )")
@@ -41,28 +42,67 @@ def _markdown_list(title: str, items: list[str] | tuple[str, ...]) -> Iterator[s
 
 
 def as_markdown(result: RankingRecord) -> str:
+    text = _with_labels_in_place("\n\n".join(_blocks(result)), result) + "\n"
+    if plan := plan_toml(result):
+        fence = "`" * max([2, *map(len, re.findall("`+", plan))]) + "`"
+        text += f"\n## Plan\n\n{fence}toml\n{plan}{fence}\n"
+    return text
+
+
+def _with_labels_in_place(text: str, result: RankingRecord) -> str:
+    metrics = [metric.name for metric in result.metrics]
+    labels = [*result.ranking["method"], *result.scenario_weights, *metrics]
+    at_risk = [markdown_text(label) for label in labels if in_place(label) != label]
+    if not at_risk:
+        return text
+    longest_first = "|".join(map(re.escape, sorted(at_risk, key=len, reverse=True)))
+    return re.sub(rf"(?<!\w)(?:{longest_first})(?!\w)", lambda found: in_place(found[0]), text)
+
+
+def _blocks(result: RankingRecord) -> Iterator[str]:
     audit = result if isinstance(result, AuditRecord) else None
-    verdict = audit.verdict if audit else None
-    blocks = [
-        f"# {markdown_text(result.title or 'Ranking audit')}",
-        markdown_text(verdict.text if verdict else " ".join(result.said("ranking"))),
-    ]
-    if verdict:
-        rows = [
-            (views.CHECK_TITLES.get(name, name), status.replace("_", " "), text)
-            for name, status, text in verdict.checks.select("id", "status", "text").iter_rows()
-        ]
-        blocks.append(_markdown_table(views.View(("Check", "Result", "Why"), rows, (0, 1, 2))))
-    blocks += ["## Ranking", _markdown_table(views.ranking_view(result, _PAGE_OF_ROWS))]
-    blocks += ["## Scenarios", _markdown_table(views.scenario_view(result, _PAGE_OF_ROWS, 8))]
+    yield f"# {markdown_text(result.title or 'Ranking audit')}"
+    if audit and audit.verdict:
+        yield from _verdict(audit.verdict)
+    else:
+        yield markdown_text(" ".join(result.said("ranking")))
+    yield from ("## Ranking", _markdown_table(views.ranking_view(result, _PAGE_OF_ROWS)))
+    yield from ("## Scenarios", _markdown_table(views.scenario_view(result, _PAGE_OF_ROWS, 8)))
     for name, part in views.sections(result).items():
-        blocks += _markdown_list(views.SECTION_TITLES[name], part.statements)
-    blocks += _markdown_list("What was done", (*result.reading, *result.recipe_words))
+        yield from _markdown_list(views.SECTION_TITLES[name], part.statements)
+        if name == "ordering" and audit and len(audit.standing):
+            yield _markdown_table(_standing(audit))
+    yield from _markdown_list("What was done", (*result.reading, *result.recipe_words))
     if result.rationale:
-        blocks += ["## Rationale", markdown_text(" ".join(result.rationale.split()))]
-    blocks += _markdown_list(
-        "Findings", [f"{f.severity.title()}: {f.message}" for f in result.findings]
-    )
+        yield from ("## Rationale", markdown_text(" ".join(result.rationale.split())))
+    findings = [f"{each.severity.title()}: {each.message}" for each in result.findings]
+    yield from _markdown_list("Findings", findings)
     if audit:
-        blocks += _markdown_list("Manifest", [f"{k}: {v}" for k, v in views.manifest_rows(audit)])
-    return "\n\n".join(blocks) + "\n"
+        yield from _markdown_list("Manifest", [f"{k}: {v}" for k, v in views.manifest_rows(audit)])
+
+
+def _verdict(verdict: Verdict) -> Iterator[str]:
+    if verdict.headline:
+        yield f"**{markdown_text(verdict.headline.strip())}**"
+    yield markdown_text(verdict.text)
+    rows = []
+    for check in verdict.checks.iter_rows(named=True):
+        outcome = check["status"].replace("_", " ")
+        if check["outcome"]:
+            outcome = f"fails: {check['outcome']}" if outcome == "fails" else check["outcome"]
+        rows.append((views.CHECK_TITLES.get(check["id"], check["id"]), outcome, check["text"]))
+    yield _markdown_table(views.View(("Check", "Result", "Why"), rows, (0, 1, 2)))
+
+
+def _standing(audit: AuditRecord) -> views.View:
+    top = audit.standing.head(_PAGE_OF_ROWS)
+    failing = [
+        ", ".join(views.CHECK_TITLES.get(check, check) for check in checks or ())
+        for checks in top["fails"].to_list()
+    ]
+    leads = views.numbers(top["lead"].to_list())
+    rows = list(zip(top["rival"], top["relation"], leads, failing, strict=True))
+    header = ("Rival", views.subject_of(audit), "Lead", "Checks that the pair fails")
+    return views.View(
+        header, rows, (0, 1, 3), views.showing(len(top), len(audit.standing), "rivals")
+    )

@@ -53,6 +53,10 @@ _HINTS: dict[str, dict[str, tuple[Any, str]]] = {
         "anchors": ([0, 1], "a fixed low and high, so that rivals do not set the scale"),
         "penalty": (0, "what a failed run counts as"),
     },
+    "claim": {
+        "method": ("NAME", "the method that the claim is about; by default, the winner"),
+        "beats": (["RIVAL"], "by default, all other methods"),
+    },
     "checks": {
         "min_tilt": (Plan().checks.min_tilt, "the winner must survive any smaller tilt"),
         "level": (Plan().checks.level, "of intervals and tests"),

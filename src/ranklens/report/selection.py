@@ -2,18 +2,28 @@
 
 import polars as pl
 
-from ranklens.results import RankingRecord
+from ranklens.report.views import showing, subject_of
+from ranklens.results import AuditRecord, RankingRecord
 
 
-def subject_of(result: RankingRecord) -> str:
-    """The method that the audit is about."""
-    return result.winners[0]
+def claimed_methods(result: RankingRecord) -> list[str]:
+    """The claim's subject, then any rivals that it names."""
+    claim = result.claim if isinstance(result, AuditRecord) else None
+    return [subject_of(result), *(claim.beats if claim else ())]
 
 
 def shown_methods(result: RankingRecord, most: int) -> list[str]:
-    """The leaders, best first. The subject takes the last place if it is not among them."""
-    leaders, subject = result.ranking["method"].head(most).to_list(), subject_of(result)
-    return leaders if subject in leaders else [*leaders[:-1], subject]
+    """The leaders, best first, of whom the last make way for methods that the claim names."""
+    order = result.ranking["method"].to_list()
+    wanted = dict.fromkeys([*claimed_methods(result)[: most // 2], *order])
+    shown = set(list(wanted)[:most])
+    return [method for method in order if method in shown]
+
+
+def methods_note(result: RankingRecord, methods: list[str]) -> str:
+    are_first = methods == result.ranking["method"].head(len(methods)).to_list()
+    which = "the leaders" if are_first else "leaders, and others that the audit concerns"
+    return showing(len(methods), result.shape.methods, "methods", which)
 
 
 def is_weighted(result: RankingRecord) -> bool:

@@ -28,7 +28,7 @@ from ranklens.report.charts.style import (
     whole_ticks,
 )
 from ranklens.report.lettering import Lines, in_place, widest, wrapped
-from ranklens.report.selection import is_weighted, subject_of
+from ranklens.report.selection import is_weighted
 from ranklens.results import AuditRecord
 
 _WIDTH, _BAR_STEP, _COLUMN_STEP, _MOST_METHODS = 240, 8, 14, 20
@@ -64,7 +64,9 @@ def critical_difference_chart(audit: AuditRecord) -> Chart | None:
     if tests is None:
         return None
     listed = enumerate(tests.mean_ranks.select("method", "mean_rank").iter_rows())
-    ranks = dict(row for at, row in listed if at < _MOST_METHODS or row[0] == subject_of(audit))
+    ranks = dict(
+        row for at, row in listed if at < _MOST_METHODS or row[0] == views.subject_of(audit)
+    )
     methods, colours = list(ranks), method_colours(audit)
     high = max(2, math.ceil(max(ranks.values())))
     if len(ranks) == audit.shape.methods:

@@ -25,7 +25,7 @@ from ranklens.report.charts.style import (
     row_height,
 )
 from ranklens.report.lettering import in_place, wrapped
-from ranklens.report.selection import aim, measured_cells
+from ranklens.report.selection import aim, measured_cells, methods_note
 from ranklens.results import MetricUsed, RankingRecord
 from ranklens.results.measurements import Factor
 
@@ -49,7 +49,7 @@ def _notes(result: RankingRecord, methods: list[str], metrics: Sequence[MetricUs
     has_target = any(not isinstance(metric.better, str) for metric in metrics)
     notes = [
         "A dashed line is a target." if has_target else "",
-        views.showing(len(methods), result.shape.methods, "methods"),
+        methods_note(result, methods),
         views.showing(len(metrics), result.shape.metrics, "metrics", "the first"),
     ]
     return " ".join(filter(None, notes))

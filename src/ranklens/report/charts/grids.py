@@ -10,7 +10,7 @@ from ranklens.report import views
 from ranklens.report.charts.standings import MOST_METHODS
 from ranklens.report.charts.style import INK, SHADES, Chart, Spec, category, chart, row_height
 from ranklens.report.lettering import widest, wrapped
-from ranklens.report.selection import is_weighted, shown_methods
+from ranklens.report.selection import is_weighted, methods_note, shown_methods
 from ranklens.results import RankingRecord
 
 _MOST_METRICS = 14
@@ -107,7 +107,7 @@ def metric_chart(result: RankingRecord) -> Chart | None:
         "each scenario.",
         "A metric with a target is ranked by its distance from it in each scenario."
         * any(not isinstance(metric.better, str) for metric in metrics),
-        views.showing(len(methods), result.shape.methods, "methods"),
+        methods_note(result, methods),
         views.showing(len(metrics), result.shape.metrics, "metrics", "the first"),
     ]
     titles = ["Score", *(metric.name for metric in metrics)]

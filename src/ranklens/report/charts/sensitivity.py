@@ -41,7 +41,10 @@ def tipping_chart(audit: AuditRecord, flips: WeightFlips | None, noun: str) -> C
     # When all scores rise or fall together, their crossing shows only in the differences.
     if curve.select(pl.col("score").std() > 4 * gap.std()).item():
         curve = curve.with_columns(score=gap)
-        title = ["Score minus the winner's", f"({audit.better} is better)"]
+        title = [
+            *wrapped([f"Score minus that of {methods[0]}"], 36)[0],
+            f"({audit.better} is better)",
+        ]
     points = [
         {"weight": at, "method": methods.index(method), "score": score}
         for at, method, score in curve.select("weight", "method", "score").iter_rows()
@@ -58,7 +61,7 @@ def tipping_chart(audit: AuditRecord, flips: WeightFlips | None, noun: str) -> C
         layer(crossing, "point", {"x": x, "y": y}, size=130, color=INK, strokeWidth=1.5, opacity=1),
     ]
     caption = (
-        f"The leaders' scores as {noun} {in_place(label)} takes more or less of the weight. The "
+        f"The scores as {noun} {in_place(label)} takes more or less of the weight. The "
         f"dashed line is its declared {at_present}; at the ring, {then}, {in_place(rival)} draws "
         "level."
     )
@@ -96,13 +99,13 @@ def acceptability_chart(flips: WeightFlips | None, noun: str) -> Chart | None:
 
 
 def specification_chart(audit: AuditRecord) -> Chart | None:
-    choices, winner = audit.choices, audit.winners[0]
+    choices, subject = audit.choices, views.subject_of(audit)
     if choices is None or choices.n_recipes < 2:
         return None
     order = audit.ranking["method"].to_list()
     place = {method: index for index, method in enumerate(order)}
     recipes = choices.recipes.with_columns(
-        rank=pl.col("ranks").list.first(),
+        rank=pl.col("ranks").list.get(choices.methods["method"].to_list().index(subject)),
         first=pl.col("winners").list.eval(pl.element().replace_strict(place)).list.min(),
     ).sort(
         "rank",
@@ -146,7 +149,7 @@ def specification_chart(audit: AuditRecord) -> Chart | None:
     worst = max(2, *(row["rank"] for row in rows))
     y = quantity(
         "rank",
-        ["Rank of the", "declared winner"],
+        ["Rank of the", "declared winner" if subject in audit.winners else "claim's subject"],
         whole_ticks(worst),
         domain=[worst, 1],
         padding=8,
@@ -180,8 +183,9 @@ def specification_chart(audit: AuditRecord) -> Chart | None:
     }
     thinned = views.showing(len(rows), len(recipes), "recipes", "drawn at random")
     caption = (
-        f"Each column is one recipe: the rank of {winner} above, and the options used below. How "
-        f"many recipes a method wins is not a probability: only the declared one counts. {thinned}"
+        f"Each column is one recipe: the rank of {in_place(subject)} above, and the options used "
+        f"below. How many recipes a method wins is not a probability: only the declared one "
+        f"counts. {thinned}"
     )
     labels = wrapped((f"{choice}: {option}" for choice, option in options), 80)
     return chart(caption, spec, option=labels, method=wrapped(named, 64))

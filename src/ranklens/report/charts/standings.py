@@ -1,11 +1,14 @@
 """Charts of the order of the methods."""
 
+from itertools import pairwise
+
 import polars as pl
 
 from ranklens import phrases
 from ranklens.core.stages.pooling import POOLS
 from ranklens.report import views
 from ranklens.report.charts.style import (
+    GREY,
     LINE_HEIGHT,
     Chart,
     Spec,
@@ -21,7 +24,7 @@ from ranklens.report.charts.style import (
     whole_ticks,
 )
 from ranklens.report.lettering import widest, wrapped
-from ranklens.report.selection import is_weighted, shown_methods
+from ranklens.report.selection import is_weighted, methods_note, shown_methods
 from ranklens.results import AuditRecord, RankingRecord, RankSets
 
 MOST_METHODS = 15
@@ -35,7 +38,7 @@ def ranking_chart(result: RankingRecord) -> Chart:
     top = result.ranking.filter(pl.col("method").is_in(methods)).select("method", "score", "rank")
     caption = ["Each method's score."]
     if sets:
-        ranges, ranges_title, meaning = _rank_ranges(sets)
+        ranges, ranges_title, meaning = _rank_ranges(result, sets)
         bounds = sets.intervals.select("method", start="low", end="high")
         for table in (bounds, ranges.select("method", best="low", worst="high")):
             top = top.join(table, "method", "left", maintain_order="left")
@@ -77,17 +80,40 @@ def ranking_chart(result: RankingRecord) -> Chart:
         panels.append(
             panel(bare, rank, "best", "worst", strokeWidth=9, opacity=0.35, strokeCap="round")
         )
+    if starts := _tier_starts(result, methods):
+        edges = [{"y": row_height(names) * row} for row in starts]
+        for each in panels:
+            each["layer"].append(
+                layer(edges, "rule", {"y": pixels("y")}, color=GREY, strokeDash=[2, 2])
+            )
+        caption.append(
+            "Every leader above a dotted line beats all those below it, under every check."
+        )
     if marks.keys() & methods:
         caption.append("Brackets mark the methods that lack results.")
-    caption.append(views.showing(len(top), len(result.ranking), "methods"))
+    caption.append(methods_note(result, methods))
     return chart(" ".join(caption), {"hconcat": panels, "spacing": 22}, method=names)
 
 
-def _rank_ranges(sets: RankSets) -> tuple[pl.DataFrame, str, str]:
+def _rank_ranges(result: RankingRecord, sets: RankSets) -> tuple[pl.DataFrame, str, str]:
     """The ranges to draw, their axis title, and what they mean."""
     level = phrases.percent(sets.level)
-    meaning = f"the ranks that each method could truly hold, all together with {level} confidence"
-    return sets.rank_sets, "Rank and rank set", meaning
+    ranges, simultaneous = views.plausible_ranks(result, sets)
+    how = "all together" if simultaneous else "each on its own"
+    meaning = f"the ranks that each method could truly hold, {how} with {level} confidence"
+    return ranges, "Rank and rank set" if simultaneous else "Rank and own range", meaning
+
+
+def _tier_starts(result: RankingRecord, methods: list[str]) -> list[int]:
+    """The rows whose method is in a later tier than the one above it."""
+    ordering = result.ordering if isinstance(result, AuditRecord) else None
+    tiers = ordering.tiers if ordering else ()
+    tier_of = {method: at for at, tier in enumerate(tiers) for method in tier}
+    return [
+        row
+        for row, (above, method) in enumerate(pairwise(methods), 1)
+        if method in tier_of and tier_of.get(above) != tier_of[method]
+    ]
 
 
 def _reach(result: RankingRecord) -> tuple[float, float]:

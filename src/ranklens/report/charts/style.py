@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ranklens.report.lettering import widest
+from ranklens.report.selection import claimed_methods
 from ranklens.results import RankingRecord
 
 Spec = dict[str, Any]
@@ -128,14 +129,20 @@ def method_colours(result: RankingRecord) -> dict[str, str]:
     parts = (weights.scenario, weights.metric) if weights else ()
     on_curves = [method for part in parts if part for method in part.curve["method"].head(5)]
     wins = sorted(choices.wins, key=lambda method: -choices.wins[method]) if choices else []
-    chosen = set(list(dict.fromkeys([*order[:4], *on_curves, *wins, *order]))[: len(PALETTE)])
+    chosen = set(
+        list(dict.fromkeys([*claimed_methods(result)[:3], *order[:4], *on_curves, *wins, *order]))[
+            : len(PALETTE)
+        ]
+    )
     coloured = dict(zip((method for method in order if method in chosen), PALETTE, strict=False))
     return {method: coloured.get(method, GREY) for method in order}
 
 
 def coloured_methods(result: RankingRecord, most: int) -> list[str]:
     """Those that a legend can tell apart, best first."""
-    return [method for method, colour in method_colours(result).items() if colour != GREY][:most]
+    coloured = [method for method, colour in method_colours(result).items() if colour != GREY]
+    kept = sorted(coloured, key=lambda method: method not in claimed_methods(result))[:most]
+    return [method for method in coloured if method in kept]
 
 
 def method_legend(
