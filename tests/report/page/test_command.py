@@ -89,6 +89,11 @@ def test_the_command_reproduces_each_state(reader, cli, flagged):
     expected = rl.rank("explored.toml", pool="median", **weights).ranking
     assert {method: (score, rank) for method, score, rank in expected.iter_rows()} == by_median
 
+    reader.choose("C", "A")
+    _, *arguments = shlex.split(page.text_content("#claim-command"))
+    claim = cli(*arguments, "--json").json["claim"]
+    assert (claim["method"], claim["beats"]) == ("C", ["A"])
+
     # The page of that ranking can be explored in turn.
     reader.open(rl.audit("explored.toml", **weights))
     reader.type_weight("Metrics: time", 70)

@@ -9,7 +9,7 @@ import pytest
 import ranklens as rl
 from ranklens.report import page, views
 from ranklens.report.charts import charts_of
-from ranklens.report.page import details, measurements
+from ranklens.report.page import details, measurements, overview
 
 from helpers import NAN, bench, sample
 
@@ -28,7 +28,12 @@ def test_every_sentence_and_finding_is_on_the_page(messy):
     data = bench(messy.values, anchors=anchors, traits={"n": [1, 1, 2, 2, 2]})
     audit = rl.audit(data, missing="worst", alternatives=few, resamples=20)
     said = [text for part in views.sections(audit).values() for text in part.statements]
-    said += [audit.verdict.text, *audit.verdict.checks["text"], *audit.statements]
+    said += [
+        audit.verdict.headline,
+        audit.verdict.text,
+        *audit.verdict.checks["text"],
+        *audit.statements,
+    ]
     said += [finding.message for finding in audit.findings]
     shown = words_of(audit)
     assert [text for text in said if text not in shown] == []
@@ -44,13 +49,13 @@ def test_every_chart_is_on_the_page_once(audit, monkeypatch):
 @pytest.mark.parametrize(
     ("cell", "text"),
     [
-        ((-0.04321, 0.01234, 100, 0), "-0.043 (0.012)"),
-        ((-0.00001, 0.01234, 100, 0), "0.000 (0.012)"),
-        ((12345.6, 321.0, 5, 1), "12,346 (321)†"),
-        ((2e-9, 3e-10, 5, 0), "2e-09 (3e-10)"),
-        ((85.574667, None, 1, 0), "85.575"),
-        ((0.5, None, 0, 3), "failed"),
-        ((None, None, 0, 0), "–"),
+        ((-0.04321, 0.01234, 0), "-0.043 (0.012)"),
+        ((-0.00001, 0.01234, 0), "0.000 (0.012)"),
+        ((12345.6, 321.0, 1), "12,346 (321)†"),
+        ((2e-9, 3e-10, 0), "2e-09 (3e-10)"),
+        ((85.574667, None, 0), "85.575"),
+        ((None, None, 3), "failed"),
+        ((None, None, 0), "–"),
     ],
 )
 def test_a_measurement_is_rounded_to_its_error(cell, text):
@@ -113,3 +118,17 @@ def test_timms_page_is_under_three_megabytes(data, monkeypatch):
     audit = rl.audit(files, method=method, metrics="top1", resamples=20, top=5)
     assert len(audit.sliders.methods) == 1557
     assert len(page.as_html(audit).encode()) < 3e6
+
+
+def test_the_first_screen_marks_gaps_and_does_not_pass_an_untested_check():
+    audit = rl.audit(bench([[[1, 2]], [[3, NAN]]]), missing="worst", resamples=20)
+    assert "B 1 of 2" in words_of(audit)
+    words = {check.title: check.word for check in overview.checks(audit)}
+    assert (words["Replicate noise"], words["Removing a rival"]) == ("Not tested", "Does not apply")
+
+
+def test_a_fixed_design_has_no_ranges_over_scenarios_beside_its_ranking():
+    data = bench(sample((3, 6, 1, 3)))
+    for unit in ("scenarios", "replicates"):
+        audit = rl.audit(data, resample=unit, only="uncertainty", resamples=20)
+        assert overview.board(audit).ranges["noise"].title == f"Rank set ({unit})"

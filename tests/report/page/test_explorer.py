@@ -218,3 +218,37 @@ def test_the_page_shows_no_score_that_it_cannot_sum(reader):
     reader.leave_out("Scenarios: 1")
     assert "The page holds no result" in reader.status
     assert [row[:3] for row in reader.rows("#live-ranking")] == [["–", "A", "–"], ["–", "B", "–"]]
+
+
+@pytest.fixture(scope="module")
+def tiered():
+    """A and B take turns to win. Both always beat C, which always beats D."""
+    steps = np.array([[0, 1] * 4, [1.1, 0] * 4, [5] * 8, [9] * 8])
+    return bench(10 + steps + sample((4, 8), step=0) / 100)
+
+
+def test_tiers_and_the_diagram_show_the_pairs_that_survive(reader, tiered):
+    page = reader.open(rl.audit(tiered, resamples=20))
+    assert [row[0] for row in reader.rows("#leaders")] == ["1", "", "2", "3"]
+    assert ["".join(row[-3:]) for row in reader.rows("#order")] == ["·●●", "2●●", "3●", "D4"]
+    reader.choose("C")
+    assert page.locator("#standing li").all_text_contents() == [
+        "A beats C under every check.",
+        "Among the leaders, it beats D under every check.",
+        "It loses to A, B under every check.",
+    ]
+    reader.choose("B")
+    assert page.text_content("#standing") == "B beats C under every check."
+
+
+def test_a_claims_subject_is_shown_far_down_the_board(reader):
+    values = np.arange(25)[:, None] + np.array([[0, 0.1]])
+    values[22] = 20.5, 23.6
+    page = reader.open(weighable(bench(values), claim="W", beats="V"))
+    assert [row[0] for row in reader.rows("#leaders")[-3:]] == ["10", "22", "23"]
+    assert (reader.status, page.text_content("#where h2")) == (
+        "First: A. Rank of W: 23",
+        "Where does W lose?",
+    )
+    reader.press("Apply the scenario weights at which V is level with W")
+    assert reader.status == "First: A. Rank of W: 22.5"

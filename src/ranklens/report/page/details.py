@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import polars as pl
@@ -9,7 +10,8 @@ import polars as pl
 from ranklens import phrases
 from ranklens.report import views
 from ranklens.report.page.grids import grid
-from ranklens.report.page.measurements import direction
+from ranklens.report.page.order import standing_view
+from ranklens.report.selection import aim
 from ranklens.report.views import View
 from ranklens.results import (
     AuditRecord,
@@ -46,7 +48,7 @@ def tables(result: RankingRecord) -> dict[str, list[View]]:
     if isinstance(result, AuditRecord):
         found["manifest"] = View((), views.manifest_rows(result), (0, 1))
         builders: dict[str, Callable[[Any, int], Named]] = {
-            "weights": _weights,
+            "weights": partial(_weights, subject=views.subject_of(result)),
             "influence": _influence,
             "choices": _choices,
             "failures": _policies,
@@ -56,6 +58,7 @@ def tables(result: RankingRecord) -> dict[str, list[View]]:
             if part := getattr(result, section):
                 found |= build(part, _MOST_ROWS)
         found |= _anchors(result)
+        found["standing"] = standing_view(result, _MOST_ROWS)
     found |= _scenario_weights(result, _MOST_SCENARIOS)
     found |= _failed_cells(result, _MOST_ROWS)
     blocks = {name: [view] for name, view in found.items() if view.rows}
@@ -73,7 +76,7 @@ def _metrics(result: RankingRecord) -> Named:
     rows = [
         (
             metric.name,
-            direction(metric),
+            aim(metric.better),
             metric.scale,
             "derived" if metric.weight is None else phrases.percent(metric.weight),
             _settings(metric, plan.get("metrics", {}).get(metric.name, {})),
@@ -102,7 +105,7 @@ def _scenario_weights(result: RankingRecord, most: int) -> Named:
         yield "scenario_weights", View(("Scenario", "Weight"), rows, note=note)
 
 
-def _weights(weights: Weights, most: int) -> Named:
+def _weights(weights: Weights, most: int, subject: str) -> Named:
     rows = [
         (
             describe_level(row["trait"], row["level"]),
@@ -115,7 +118,7 @@ def _weights(weights: Weights, most: int) -> Named:
         )
         for row in weights.by_trait.head(2 * most).iter_rows(named=True)
     ]
-    header = ("Scenarios with", "Weight", "First there", "Winner's rank", "Flips at weight")
+    header = ("Scenarios with", "Weight", "First there", f"Rank of {subject}", "Flips at weight")
     note = views.showing(len(rows), len(weights.by_trait), "levels", "the first")
     if weights.scenario and not weights.scenario.exact:
         note += " Flips come from a search, so “never” means that none was found."
@@ -166,10 +169,10 @@ def _influence(influence: Influence, most: int) -> Named:
         pl.col("share").abs(), descending=True, maintain_order=True
     )
     rows = [
-        (f"{axis} {label}", phrases.percent(weight), phrases.percent(share))
+        (f"{axis} {label}", phrases.percent(weight), phrases.share_of_lead(share))
         for axis, label, weight, share in _rows(shares, most, "axis label weight share")
     ]
-    note = "A negative share favours the runner-up. " + views.showing(
+    note = "A negative share favours the rival. " + views.showing(
         len(rows), len(shares), "shares", "the largest"
     )
     yield "shares", View(("Source", "Weight", "Share of the lead"), rows, note=note)

@@ -15,7 +15,7 @@ from markupsafe import Markup
 from ranklens import phrases
 from ranklens.report import views
 from ranklens.report.charts import Chart, as_svg, charts_of, method_colours
-from ranklens.report.page import details, explorer, measurements, overview
+from ranklens.report.page import details, explorer, measurements, order, overview
 from ranklens.report.page.prose import Prose
 from ranklens.report.page.rerun import rerun
 from ranklens.results import AuditRecord, RankingRecord, Result
@@ -42,6 +42,9 @@ def as_html(result: RankingRecord) -> str:
             prose=Prose.of(result),
             board=overview.board(result),
             checks=overview.checks(result),
+            subject=views.subject_of(result),
+            tiers=order.tier_of(result),
+            diagram=order.diagram(result),
             measured=measurements.measurements(result),
             tables=details.tables(result),
             figures={name: _figure(chart) for name, chart in charts_of(result).items()},

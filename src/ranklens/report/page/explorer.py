@@ -13,9 +13,10 @@ from ranklens.core.stages.pooling import POOLS
 from ranklens.phrases import printable
 from ranklens.report import views
 from ranklens.report.charts import method_colours
-from ranklens.report.page import measurements
-from ranklens.report.page.ranges import all_ranges, main_ranges
+from ranklens.report.page import measurements, order
+from ranklens.report.page.ranges import Ranges, all_ranges, main_ranges
 from ranklens.report.page.rerun import rerun
+from ranklens.report.selection import aim, measured_cells
 from ranklens.results import AuditRecord, RankingRecord, Sliders
 from ranklens.results.sliders import MOST_VALUES
 
@@ -39,7 +40,7 @@ def data(result: RankingRecord) -> Data:
             {
                 "name": metric.name,
                 "better": metric.better,
-                "direction": measurements.direction(metric),
+                "direction": aim(metric.better),
             }
             for metric in result.metrics
         ],
@@ -51,6 +52,7 @@ def data(result: RankingRecord) -> Data:
             "ranks": result.ranking["rank"].to_list(),
         },
         "facts": _facts(result, methods),
+        **_standing(audit, methods),
         "results": _results(result, methods, scenarios, metrics),
         "recipes": _single_changes(audit, methods) if audit else [],
         "axes": axes,
@@ -87,7 +89,9 @@ def why_no_sliders(result: RankingRecord) -> dict[str, str]:
 
 
 def _facts(result: RankingRecord, methods: list[str]) -> list[Data]:
-    main = list(main_ranges(result).values())
+    main, tiers = list(main_ranges(result).values()), order.tier_of(result)
+    by_tier = {method: (tier, tier) for method, tier in tiers.items()}
+    meaning = "Each leader beats those in later tiers under every check."
     return [
         {
             "title": ranges.title,
@@ -95,8 +99,22 @@ def _facts(result: RankingRecord, methods: list[str]) -> list[Data]:
             "listed": ranges in main,
             "ends": [ranges.ends.get(method) for method in methods],
         }
-        for ranges in all_ranges(result).values()
+        for ranges in (Ranges("Tier", meaning, by_tier), *all_ranges(result).values())
     ]
+
+
+def _standing(audit: AuditRecord | None, methods: list[str]) -> Data:
+    if audit is None:
+        return {"subject": 0, "claimed": False, "standing": [], "order": [], "leaders": 0}
+    place, standings = {method: at for at, method in enumerate(methods)}, order.standings(audit)
+    pairs = audit.order.select("better", "worse").iter_rows()
+    return {
+        "subject": place[views.subject_of(audit)],
+        "claimed": bool(audit.claim and audit.claim.stated),
+        "standing": [standings.get(method) for method in methods],
+        "order": [(place[better], place[worse]) for better, worse in pairs],
+        "leaders": sum(map(len, audit.ordering.tiers)) if audit.ordering else 0,
+    }
 
 
 def _array(table: pl.DataFrame, column: str, **axes: Sequence[str]) -> Any:
@@ -114,14 +132,14 @@ def _results(
     result: RankingRecord, methods: list[str], scenarios: list[str], metrics: list[str]
 ) -> Data:
     kept = methods[: max(2, MOST_VALUES // (len(scenarios) * len(metrics)))]
-    cells = result.cells.filter(pl.col("method").is_in(kept))
+    cells = measured_cells(result).filter(pl.col("method").is_in(kept))
     cells = cells.with_columns(text=pl.Series(measurements.cell_texts(cells)))
     return {
         "better": result.scenario_better,
         "scores": _array(result.scenarios, "score", method=kept, scenario=scenarios),
         "ranks": _array(result.scenarios, "rank", method=kept, scenario=scenarios),
         "cells": _array(cells, "text", method=kept, scenario=scenarios, metric=metrics),
-        "key": measurements.key(cells),
+        "key": measurements.key(result, cells),
         "means": _array(result.by_metric, "value", metric=metrics, method=methods),
     }
 

@@ -8,8 +8,9 @@ import polars as pl
 from ranklens import phrases
 from ranklens.report import views
 from ranklens.report.page.grids import Remarked, grid
+from ranklens.report.selection import aim, measured_cells, shown_methods
 from ranklens.report.views import View
-from ranklens.results import MetricUsed, RankingRecord
+from ranklens.results import RankingRecord
 
 _MOST_METHODS, _MOST_SCENARIOS, _MOST_METRICS = 20, 60, 40
 _SUMMARY_METHODS = 10
@@ -21,7 +22,7 @@ Texts = dict[tuple[str, ...], str]
 
 
 @dataclass(frozen=True)
-class Measurements:
+class MeasuredTables:
     # Methods by metrics, over all scenarios.
     summary: list[View]
     # For each metric's heading, methods by scenarios.
@@ -40,15 +41,9 @@ class Measurements:
         return sum(len(view.rows) for blocks in self.by_scenario.values() for view in blocks)
 
 
-def direction(metric: MetricUsed) -> str:
-    if isinstance(metric.better, str):
-        return f"{metric.better} is better"
-    return f"best at {metric.better:g}"
-
-
-def cell_text(value: float | None, se: float | None, n: int, failed: int) -> str:
-    """A value to its error's second digit. What was filled in for an empty cell is not shown."""
-    if value is None or (failed and not n):
+def cell_text(value: float | None, se: float | None, failed: int) -> str:
+    """A value to its error's second digit."""
+    if value is None:
         return "failed" if failed else "–"
     mark = "†" if failed else ""
     if not se:
@@ -61,14 +56,17 @@ def cell_text(value: float | None, se: float | None, n: int, failed: int) -> str
 
 
 def cell_texts(cells: pl.DataFrame) -> list[str]:
-    return [cell_text(*each) for each in cells.select("value", "se", "n", "failed").iter_rows()]
+    return [cell_text(*each) for each in cells.select("value", "se", "failed").iter_rows()]
 
 
-def key(cells: pl.DataFrame) -> str:
+def key(result: RankingRecord, cells: pl.DataFrame) -> str:
     """What the brackets and marks in these cells mean."""
     parts = []
     if (cells["se"] > 0).any():
-        parts.append("In brackets is the standard error, for a simulation its Monte Carlo error.")
+        design = result.measurements
+        kind = "Monte Carlo" if design and design.monte_carlo else "standard"
+        overlap = ", which allows for the overlap of folds" if design and design.folds else ""
+        parts.append(f"In brackets is the {kind} error{overlap}.")
     if ((cells["failed"] > 0) & (cells["n"] > 0)).any():
         parts.append(
             "† marks a cell with failed runs. Its value may count what was filled in for them."
@@ -76,11 +74,11 @@ def key(cells: pl.DataFrame) -> str:
     return " ".join(parts)
 
 
-def measurements(result: RankingRecord) -> Measurements:
-    methods = result.ranking["method"].head(_MOST_METHODS).to_list()
-    cells = result.cells.filter(pl.col("method").is_in(methods))
+def measurements(result: RankingRecord) -> MeasuredTables:
+    methods = shown_methods(result, _MOST_METHODS)
+    cells = measured_cells(result).filter(pl.col("method").is_in(methods))
     if result.shape.scenarios == 1:
-        return Measurements(_one_scenario(result, methods, cells), {})
+        return MeasuredTables(_one_scenario(result, methods, cells), {})
     scenarios = views.hardest_scenarios(result, _MOST_SCENARIOS)
     shown = cells.filter(pl.col("scenario").is_in(scenarios))
     cut = views.grid_note(result, len(scenarios), len(methods))
@@ -88,11 +86,11 @@ def measurements(result: RankingRecord) -> Measurements:
     for metric in result.metrics[:_MOST_METRICS]:
         own = shown.filter(metric=metric.name)
         texts = _arranged(_by_place(own, "scenario", cell_texts(own)), methods, scenarios)
-        note = f"{key(own)} {cut}"
-        by_scenario[f"{metric.name} ({direction(metric)})"] = grid(
+        note = f"{key(result, own)} {cut}"
+        by_scenario[f"{metric.name} ({aim(metric.better)})"] = grid(
             ("Method", methods), ("Scenario", scenarios), texts, note
         )
-    return Measurements(_over_scenarios(result, methods, cells), by_scenario)
+    return MeasuredTables(_over_scenarios(result, cells), by_scenario)
 
 
 def _by_place(cells: pl.DataFrame, axis: str, texts: list[str]) -> Texts:
@@ -105,7 +103,7 @@ def _arranged(texts: Texts, methods: list[str], labels: list[str]) -> list[list[
 
 def _by_metric(result: RankingRecord, methods: list[str], texts: Texts, note: str) -> list[View]:
     metrics = result.metrics[:_MOST_METRICS]
-    headings = [Remarked(metric.name, direction(metric)) for metric in metrics]
+    headings = [Remarked(metric.name, aim(metric.better)) for metric in metrics]
     notes = [
         note,
         views.showing(len(methods), result.shape.methods, "methods"),
@@ -115,20 +113,22 @@ def _by_metric(result: RankingRecord, methods: list[str], texts: Texts, note: st
     return grid(("Method", methods), ("Metric", headings), cells, " ".join(notes))
 
 
-def _summary(result: RankingRecord, methods: list[str], texts: Texts, note: str) -> list[View]:
+def _summary(result: RankingRecord, texts: Texts, note: str) -> list[View]:
     """As many of the leaders as fit in one table."""
-    counts = range(min(len(methods), _SUMMARY_METHODS), 1, -1)
-    return min((_by_metric(result, methods[:n], texts, note) for n in counts), key=len)
+    counts = range(min(result.shape.methods, _SUMMARY_METHODS), 1, -1)
+    return min((_by_metric(result, shown_methods(result, n), texts, note) for n in counts), key=len)
 
 
 def _one_scenario(result: RankingRecord, methods: list[str], cells: pl.DataFrame) -> list[View]:
-    return _by_metric(result, methods, _by_place(cells, "metric", cell_texts(cells)), key(cells))
+    return _by_metric(
+        result, methods, _by_place(cells, "metric", cell_texts(cells)), key(result, cells)
+    )
 
 
-def _over_scenarios(result: RankingRecord, methods: list[str], cells: pl.DataFrame) -> list[View]:
+def _over_scenarios(result: RankingRecord, cells: pl.DataFrame) -> list[View]:
     """A mean can hide errors of opposite signs, so the range stands beside it."""
     counted = [name for name, weight in result.scenario_weights.items() if weight > 0]
-    measured = pl.when((pl.col("n") > 0) | (pl.col("failed") == 0)).then("value")
+    measured = pl.col("value")
     ranges = (
         cells.filter(pl.col("scenario").is_in(counted))
         .group_by("method", "metric")
@@ -145,12 +145,12 @@ def _over_scenarios(result: RankingRecord, methods: list[str], cells: pl.DataFra
     if ranges["failed"].any():
         note += " † marks failed runs. The mean may count what was filled in for them."
     if result.shape.metrics == 1:
-        return [_one_metric(result, methods[:_SUMMARY_METHODS], ranges, note)]
+        return [_one_metric(result, shown_methods(result, _SUMMARY_METHODS), ranges, note)]
     texts: Texts = {}
     for own in ranges.partition_by("metric"):
         ends = (_from_to(*each) for each in own.select("low", "high").iter_rows())
         texts |= _by_place(own, "metric", list(map(Remarked, _means(own), ends)))
-    return _summary(result, methods, texts, f"{note} Below each is its range over the scenarios.")
+    return _summary(result, texts, f"{note} Below each is its range over the scenarios.")
 
 
 def _one_metric(result: RankingRecord, methods: list[str], ranges: pl.DataFrame, note: str) -> View:
@@ -160,7 +160,7 @@ def _one_metric(result: RankingRecord, methods: list[str], ranges: pl.DataFrame,
         map(Remarked, views.numbers(ranges[end].to_list()), ranges[place].fill_null(""))
         for end, place in (("low", "lowest_in"), ("high", "highest_in"))
     )
-    header = ("Method", Remarked(f"Mean {metric.name}", direction(metric)), "Lowest", "Highest")
+    header = ("Method", Remarked(f"Mean {metric.name}", aim(metric.better)), "Lowest", "Highest")
     rows = list(zip(methods, _means(ranges), lowest, highest, strict=True))
     cut = views.showing(len(methods), result.shape.methods, "methods")
     return View(header, rows, note=f"{note} {cut}")

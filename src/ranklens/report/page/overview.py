@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+import polars as pl
+
 from ranklens.report import views
 from ranklens.report.page.ranges import Ranges, main_ranges
 from ranklens.results import AuditRecord, RankingRecord
@@ -26,6 +28,8 @@ class Row:
     method: str
     rank: float
     score: str
+    # Whether it is the subject of a stated claim.
+    claimed: bool
 
 
 @dataclass(frozen=True)
@@ -57,13 +61,20 @@ class Check:
 
 
 def board(result: RankingRecord) -> Board:
-    top, ranges = result.ranking.head(_LEADERS), main_ranges(result)
+    claim = result.claim if isinstance(result, AuditRecord) else None
+    claimed = [claim.method, *claim.beats[:_LEADERS]] if claim and claim.stated else []
+    shown = (pl.int_range(pl.len()) < _LEADERS) | pl.col("method").is_in(claimed)
+    top, ranges = result.ranking.filter(shown), main_ranges(result)
     scores = views.numbers(top["score"].to_list())
-    rows = [Row(*each) for each in zip(top["method"], top["rank"], scores, strict=True)]
+    rows = [
+        Row(method, rank, score, method in claimed[:1])
+        for method, rank, score in zip(top["method"], top["rank"], scores, strict=True)
+    ]
     worst = [each.ends.get(row.method, (1, 1))[1] for each in ranges.values() for row in rows]
+    which = "the leaders" if len(rows) <= _LEADERS else "the leaders and those in the claim"
     notes = [
         f"{result.better.title()} scores are better.",
-        views.showing(len(rows), result.shape.methods, "methods"),
+        views.showing(len(rows), result.shape.methods, "methods", which),
     ]
     if any(row.method in views.incomplete_marks(result) for row in rows):
         notes.append("A tag marks a method that lacks some results or runs.")

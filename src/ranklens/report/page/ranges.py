@@ -1,6 +1,6 @@
 """The ranges of ranks that an audit gives each method, whichever of them it has."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import polars as pl
@@ -9,15 +9,13 @@ from ranklens import phrases
 from ranklens.report import views
 from ranklens.results import AuditRecord, RankingRecord
 
-_FEW_METHODS = 10
-
 
 @dataclass(frozen=True)
 class Ranges:
     title: str
     meaning: str
     # Each method's best and worst rank. Some ranges cover only the leaders.
-    ends: dict[str, tuple[float, float]]
+    ends: Mapping[str, tuple[float, float]]
 
     def text(self, method: str) -> str:
         return views.span(*self.ends[method]) if method in self.ends else "–"
@@ -31,12 +29,11 @@ def _ends(table: pl.DataFrame, best: str, worst: str) -> dict[str, tuple[float, 
 def main_ranges(result: RankingRecord) -> dict[str, Ranges]:
     """Those of the main table: under the plan's own kind of noise, and under other analyses."""
     found = all_ranges(result)
-    # Sets that must hold for all methods at once say little when there are many.
-    forms = ("own", "sets") if result.shape.methods > _FEW_METHODS else ("sets",)
-    kinds = {
-        "noise": [f"{form}_{over}" for over in views.rank_sets(result) for form in forms],
-        "changes": ["recipes"],
-    }
+    noise = [
+        f"{'sets' if views.plausible_ranks(result, sets)[1] else 'own'}_{over}"
+        for over, sets in views.rank_sets(result).items()
+    ]
+    kinds = {"noise": noise, "changes": ["changes", "recipes"]}
     preferred = {kind: [name for name in names if name in found] for kind, names in kinds.items()}
     return {kind: found[names[0]] for kind, names in preferred.items() if names}
 
@@ -52,9 +49,11 @@ def _ranges(result: RankingRecord) -> Iterator[tuple[str, Ranges]]:
         surely = f"with {phrases.percent(sets.level)} confidence, given the noise between {over}"
         own, together = (_ends(each, "low", "high") for each in (sets.own_ranks, sets.rank_sets))
         meaning = f"Each range holds its own method's true rank {surely}."
-        yield f"own_{over}", Ranges(f"Own range ({over})", meaning, own)
+        yield f"own_{over}", Ranges(f"Own ranks ({over})", meaning, own)
         meaning = f"The sets hold all true ranks together {surely}."
         yield f"sets_{over}", Ranges(f"Rank set ({over})", meaning, together)
+    meaning = "The best and worst rank after any one change of the recipe, or any one removal."
+    yield "changes", Ranges("After one change", meaning, _ends(result.rank_ranges, "best", "worst"))
     if result.choices:
         tried = phrases.count(result.choices.n_recipes, "recipe")
         ends = _ends(result.choices.methods, "best_rank", "worst_rank")

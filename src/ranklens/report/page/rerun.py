@@ -7,6 +7,7 @@ from itertools import count
 
 from ranklens import phrases
 from ranklens.plan.writing import named_files
+from ranklens.report import views
 from ranklens.report.exports import plan_toml
 from ranklens.results import AuditRecord
 
@@ -36,7 +37,7 @@ def rerun(audit: AuditRecord) -> Rerun:
     plan = dict(audit.manifest.plan or {})
     taken = {*plan.get("scenario_weights", ()), *plan.get("metric_weights", ())}
     names = ("explored" if n == 1 else f"explored-{n}" for n in count(1))
-    incomplete = audit.shape.failed_runs > 0 or audit.completeness["missing_runs"].sum() > 0
+    incomplete = audit.shape.failed_runs > 0 or bool(views.incomplete_marks(audit))
     asked = {"missing": incomplete, "pool": audit.shape.scenarios > 1}
     paths = named_files(plan) if "files" in plan.get("data", {}) else []
     return Rerun(

@@ -4,6 +4,7 @@ import { button, byId, element, fill, methodName, note } from "page/dom.js";
 import { count } from "page/format.js";
 import { methodFacts, methodResults } from "page/method.js";
 import { comparison } from "page/pair.js";
+import { standingOf } from "page/standing.js";
 import { change } from "page/state.js";
 
 export function setUpChosen() {
@@ -27,5 +28,5 @@ export function drawChosen(view) {
     results = second === undefined ? methodResults(first) : comparison(view.chosen, view);
   }
   const head = element("header", {}, element("h3", {}, names), close);
-  fill(panel, head, methodFacts(view), results);
+  fill(panel, head, methodFacts(view), standingOf(view.chosen), results);
 }

@@ -37,14 +37,26 @@ function flag([name, value]) {
   return `--${name.replaceAll("_", "-")}${value.startsWith("-") ? "=" : " "}${quoted(value)}`;
 }
 
+/** The flags that claim the first of two chosen methods to beat the second. */
+function claimOf({ chosen }) {
+  const [subject, rival] = chosen.map((method) => data.methods[method]);
+  // The plan's own claim may allow some rivals to be ahead.
+  return Object.entries({ claim: subject, beats: rival, ...(data.claimed && { within: "1" }) });
+}
+
 function asCommand(view) {
-  const file = view.moved.length > 0 ? `${data.rerun.name}.toml` : data.rerun.file;
-  const sets = view.moved.map((axis) => [`${axis}_weights`, data.rerun.name]);
-  const flags = [...Object.entries(choicesOf(view)), ...sets].map(flag);
+  const { name, before, reads } = data.rerun;
+  const file = view.moved.length > 0 ? `${name}.toml` : data.rerun.file;
+  const settings = [
+    ...Object.entries(choicesOf(view)),
+    ...view.moved.map((axis) => [`${axis}_weights`, name]),
+  ];
+  const line = (command, flags) => ["ranklens", command, file, ...flags.map(flag)].join(" ");
   return {
-    text: [...data.rerun.before, ["ranklens rank", file, ...flags].join(" ")].join("\n"),
-    advice: `Run it in the folder where you save ${file}. That reads ${data.rerun.reads}, starting from the same folder. For a whole audit, write audit in place of rank.`,
+    text: [...before, line("rank", settings)].join("\n"),
+    advice: `Save ${file}, which reads ${reads} from its own folder, and run this there. For a whole audit, write audit in place of rank.`,
     save: button(`Download ${file}`, () => download(file, planOf(view))),
+    claim: view.chosen.length > 1 && line("audit", [...settings, ...claimOf(view)]),
   };
 }
 
@@ -67,9 +79,20 @@ export function drawCommand(view) {
   const panel = byId("rerun");
   panel.hidden = !data.rerun || !view.weighted || !(data.rerun.reads || view.changed);
   if (panel.hidden) return;
-  const { text, advice, save } = data.rerun.reads ? asCommand(view) : asKeywords(view);
+  const { text, advice, save, claim } = data.rerun.reads ? asCommand(view) : asKeywords(view);
   const copy = element("button", { type: "button" }, "Copy");
   copy.dataset.copy = "command";
   const code = element("pre", { id: "command" }, text);
-  fill(panel, element("h3", {}, "Reproduce this ranking"), code, note(advice), save, copy);
+  fill(
+    panel,
+    element("h3", {}, "Reproduce this ranking"),
+    code,
+    note(advice),
+    save,
+    copy,
+    claim && [
+      note("To audit the claim that the first chosen method beats the second:"),
+      element("pre", { id: "claim-command" }, claim),
+    ],
+  );
 }

@@ -28,7 +28,10 @@ function setUpRecipes() {
 
 function witnessButton([axis, { witness }]) {
   if (!witness) return null;
-  const text = [`Apply the ${axis} weights at which `, label(witness.rival), " draws level"];
+  const level = data.claimed
+    ? [" is level with ", label(data.methods[data.subject])]
+    : " draws level";
+  const text = [`Apply the ${axis} weights at which `, label(witness.rival), level];
   return button(text, () => change({ ...DECLARED, witness: axis }));
 }
 

@@ -5,6 +5,9 @@
 //   spelt      pairs of a label that has control characters and the text to show for it
 //   declared   {better, scores, ranks} by method. Each of `recipes` has the same, and its change
 //   facts      ranges of ranks: {title, meaning, listed, ends by method}
+//   subject    the method that the audit is about, and whether it was `claimed` or simply won
+//   standing   by method, the subject's verb against it and the checks that their gap fails
+//   order      the pairs among the first `leaders` methods that survive every check
 //   results    scores and ranks by method and scenario, and the cells' texts by metric too.
 //              On a very large table, only the leaders have them
 //   axes       for "scenario" and "metric": the labels, their declared weights, the witness, and

@@ -1,6 +1,7 @@
 // The line that says who is first now.
 import { data } from "page/data.js";
 import { byId, fill, label, listing } from "page/dom.js";
+import { rank } from "page/format.js";
 import { DECLARED, change } from "page/state.js";
 import { unknownIn, winnersOf } from "page/view.js";
 
@@ -12,6 +13,15 @@ function whyNoRanking(view) {
   return `The page holds no result for ${what}. The command below gives it.`;
 }
 
+function subjectsRank({ ranking }, winners) {
+  if (!data.claimed || winners.includes(data.subject)) return null;
+  return [
+    ". Rank of ",
+    label(data.methods[data.subject]),
+    `: ${rank(ranking.ranks[data.subject])}`,
+  ];
+}
+
 export function setUpStatus() {
   byId("reset").addEventListener("click", () => change(DECLARED));
   byId("reset").hidden = !data.rerun;
@@ -20,7 +30,13 @@ export function setUpStatus() {
 export function drawStatus(view) {
   const winners = view.ranking && winnersOf(view.ranking);
   const line = byId("live-winner");
-  if (winners) fill(line, winners.length > 1 ? "Tied for first: " : "First: ", listing(winners));
+  if (winners)
+    fill(
+      line,
+      winners.length > 1 ? "Tied for first: " : "First: ",
+      listing(winners),
+      subjectsRank(view, winners),
+    );
   else fill(line, whyNoRanking(view));
   line.classList.toggle("changed", String(winners) !== declaredWinners);
   byId("reset").disabled = !view.changed;
