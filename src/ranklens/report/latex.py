@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from ranklens.phrases import printable
 from ranklens.report import views
+from ranklens.report.lettering import wrapped
 from ranklens.results import RankingRecord
 
 _PAGE_OF_ROWS = 40
@@ -42,6 +44,14 @@ _OR_CODE_POINT = (
     r"  \def\orcode#1#2{\ifdefined\Umathchar#1\else"
     r"\ifcsname u8:\detokenize{#1}\endcsname#1\else{[#2]}\fi\fi}"
 )
+# The table is set in a box, which shrinks only if it is too wide, or leaves the caption no room.
+_SHRINK_TO_FIT = [
+    r"  \providecommand{\resizebox}[3]{#3}",
+    r"  \ifdim\wd0>\linewidth \sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi",
+    r"  \ifdim\ht0>0.75\textheight \sbox0{\resizebox{!}{0.75\textheight}{\usebox0}}\fi",
+    r"  \usebox0",
+]
+MIDRULE = r"    \midrule"
 
 
 def _escaped(character: str) -> str:
@@ -50,12 +60,31 @@ def _escaped(character: str) -> str:
     return rf"\orcode{{{character}}}{{{ord(character):04X}}}"
 
 
-def floating_table(packages: str, caption: str, body: list[str]) -> str:
-    lines = [rf"  \caption{{{latex_text(caption)}}}", r"  \centering\small", *body]
+def floating_table(caption: str, columns: str, rows: list[str]) -> str:
+    lines = [
+        rf"  \caption{{{latex_text(caption)}}}",
+        r"  \centering\small\setlength{\tabcolsep}{4pt}\smallskip",
+        rf"  \sbox0{{\begin{{tabular}}[b]{{{columns}}}",
+        r"    \toprule",
+        *rows,
+        r"    \bottomrule",
+        r"  \end{tabular}}",
+        *_SHRINK_TO_FIT,
+    ]
     if any(r"\orcode" in line for line in lines):
         lines.insert(0, _OR_CODE_POINT)
-    needs = rf"% Needs \usepackage{{{packages}}}"
+    needs = r"% Needs \usepackage{booktabs}, and \usepackage{graphicx} to shrink to the page"
     return "\n".join([needs, r"\begin{table}", *lines, r"\end{table}", ""])
+
+
+def stacked(labels: Iterable[str], width: int, side: str) -> list[str]:
+    """Each label as a cell, in several lines if it is wider than this."""
+    cells = []
+    for lines in wrapped(labels, width):
+        text = r"\\".join(map(latex_text, lines))
+        box = rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{text}\end{{tabular}}"
+        cells.append(text if len(lines) == 1 else box)
+    return cells
 
 
 def row(cells: list[str]) -> str:
@@ -74,36 +103,11 @@ def latex_text(text: str) -> str:
 
 def as_latex(result: RankingRecord) -> str:
     view = views.ranking_view(result, _PAGE_OF_ROWS)
-    longest = max(len(cells[1]) for cells in view.rows)
-    # A long name gets a column that wraps, and may break after any separator.
-    method = (
-        "l"
-        if longest <= 50 - 8 * len(view.header[2:])
-        else rf"p{{{0.78 - 0.13 * len(view.header[2:]):.2f}\linewidth}}"
-    )
-
-    def cell(index: int, text: str) -> str:
-        if index not in view.text:
-            return number(text)
-        if method == "l":
-            return latex_text(text)
-        return r"\raggedright " + r"\allowbreak{}".join(
-            map(latex_text, re.findall(r".{0,13}?(?:[_./ ]|$)|.{14}", text, re.S))
-        )
-
-    header = [
-        r"\shortstack[r]{" + latex_text(title).replace(" (", r"\\(") + "}"
-        if " (" in title
-        else latex_text(title)
-        for title in view.header
-    ]
-    body = [
-        rf"  \begin{{tabular}}{{r{method}{'r' * (len(view.header) - 2)}}}",
-        r"    \toprule",
-        row(header),
-        r"    \midrule",
-        *(row([cell(index, text) for index, text in enumerate(cells)]) for cells in view.rows),
-        r"    \bottomrule",
-        r"  \end{tabular}",
-    ]
-    return floating_table("booktabs", " ".join([*result.recipe_words, view.note]), body)
+    # Many rows shrink the table anyway, and then long names have room on one line.
+    width = 64 if len(view.rows) > _PAGE_OF_ROWS // 2 else max(22, 52 - 8 * len(view.header[2:]))
+    methods = stacked((cells[1] for cells in view.rows), width, "l")
+    body = [row([*view.header[:2], *stacked(view.header[2:], 12, "r")]), MIDRULE]
+    for method, (rank, _, *others) in zip(methods, view.rows, strict=True):
+        body.append(row([number(rank), method, *map(number, others)]))
+    caption = " ".join([*result.recipe_words, view.note])
+    return floating_table(caption, "rl" + "r" * len(view.header[2:]), body)

@@ -65,7 +65,7 @@ def figure_files(result: RankingRecord) -> dict[str, bytes]:
             "figures spell such characters out. The SVG figures keep them. Install a font that "
             "has them, such as one of the Noto family.",
             OutputWarning,
-            stacklevel=4,
+            stacklevel=5,
         )
     return files
 

@@ -4,53 +4,27 @@ import polars as pl
 
 from ranklens.report import latex, spreadsheets, views
 from ranklens.report.exports import markdown_text
-from ranklens.report.lettering import in_place, wrapped
+from ranklens.report.lettering import in_place
 from ranklens.report.paper.comparisons import by_metric, overall
 from ranklens.report.paper.layout import Cell, layout_of
 from ranklens.results import RankingRecord
-
-# The table is set in a box, which shrinks only if it is too wide, or leaves the caption no room.
-_SHRINK_TO_FIT = [
-    r"  \providecommand{\resizebox}[3]{#3}",
-    r"  \ifdim\wd0>\linewidth \sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi",
-    r"  \ifdim\ht0>0.75\textheight \sbox0{\resizebox{!}{0.75\textheight}{\usebox0}}\fi",
-    r"  \usebox0",
-]
 
 
 def as_latex(result: RankingRecord) -> str:
     layout = layout_of(result, "underlined")
     n = len(layout.columns)
     has_errors = any(cell.error for _, cells in layout.blocks[0].rows for cell in cells)
-    header = [
-        layout.corner,
-        *(_stacked(lines, "r") for lines in wrapped(layout.columns, 17 if has_errors else 12)),
-    ]
-    body = [
-        r"  \setlength{\tabcolsep}{4pt}\smallskip",
-        rf"  \sbox0{{\begin{{tabular}}[b]{{l{'r' * n}}}",
-        r"    \toprule",
-        latex.row(header),
-    ]
+    header = [layout.corner, *latex.stacked(layout.columns, 17 if has_errors else 12, "r")]
+    body = [latex.row(header)]
     for block in layout.blocks:
-        body.append(r"    \midrule")
+        body.append(latex.MIDRULE)
         if block.heading:
             heading = latex.latex_text(block.heading)
             body.append(latex.row([rf"\multicolumn{{{n + 1}}}{{l}}{{\itshape {heading}}}"]))
-        labels = wrapped((label for label, _ in block.rows), 28 if has_errors else 64)
-        for lines, (_, cells) in zip(labels, block.rows, strict=True):
-            body.append(latex.row([_stacked(lines, "l"), *map(_latex_cell, cells)]))
-    body += [r"    \bottomrule", r"  \end{tabular}}", *_SHRINK_TO_FIT]
-    return latex.floating_table("booktabs,graphicx", layout.caption, body)
-
-
-def _stacked(lines: list[str], side: str) -> str:
-    text = r"\\".join(map(latex.latex_text, lines))
-    return (
-        text
-        if len(lines) == 1
-        else rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{text}\end{{tabular}}"
-    )
+        labels = latex.stacked((label for label, _ in block.rows), 28 if has_errors else 64, "l")
+        for label, (_, cells) in zip(labels, block.rows, strict=True):
+            body.append(latex.row([label, *map(_latex_cell, cells)]))
+    return latex.floating_table(layout.caption, "l" + "r" * n, body)
 
 
 def _latex_cell(cell: Cell) -> str:
