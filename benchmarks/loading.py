@@ -10,7 +10,7 @@ import polars as pl
 import ranklens
 
 SHAPE = (50, 1000, 100)
-REPEATS = 3
+REPEATS = 5
 
 
 def write_results(path: Path) -> np.ndarray:
@@ -27,25 +27,30 @@ def write_results(path: Path) -> np.ndarray:
     return scores
 
 
-def measure() -> dict[str, float]:
-    """The best of three times for each reader, in seconds, taken in turns."""
+def measure() -> dict[str, np.ndarray]:
+    """Each reader's best elapsed time and best CPU time, in seconds, taken in turns."""
     readers = {"ranklens": ranklens.read, "polars": pl.read_csv}
-    best = dict.fromkeys(readers, float("inf"))
+    best = {name: np.full(2, np.inf) for name in readers}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "results.csv")
         scores = write_results(path)
         np.testing.assert_array_equal(ranklens.read(path).values[:, :, 0], scores)
         for _ in range(REPEATS):
             for name, read in readers.items():
-                start = time.perf_counter()
+                start = clocks()
                 read(path)
-                best[name] = min(best[name], time.perf_counter() - start)
+                best[name] = np.minimum(best[name], clocks() - start)
     return best
+
+
+def clocks() -> np.ndarray:
+    return np.array([time.perf_counter(), time.process_time()])
 
 
 if __name__ == "__main__":
     seconds = measure()
-    print(
-        f"{np.prod(SHAPE):,} rows: ranklens {seconds['ranklens']:.2f} s, polars.read_csv "
-        f"{seconds['polars']:.2f} s, {seconds['ranklens'] / seconds['polars']:.1f} times as long"
-    )
+    for clock, ours, theirs in zip(("elapsed", "CPU"), *seconds.values(), strict=True):
+        print(
+            f"{np.prod(SHAPE):,} rows, {clock}: ranklens {ours:.2f} s, polars.read_csv "
+            f"{theirs:.2f} s, {ours / theirs:.1f} times as long"
+        )

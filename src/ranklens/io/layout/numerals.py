@@ -78,6 +78,10 @@ def read_numbers(
             cell = table.cell(np.arange(len(table))[rows][row], columns[texts[column]])
             raise InputError(f"{cell} {error.args[1]}") from None
         numbers = read[0].values / 2 + read[1].values / 2 if read[1:] else read[0].values
+        if numbers.size == values.size:
+            return Numbers(
+                numbers.reshape(shape), read[0].percent.reshape(shape), read[0].spelt_out
+            )
         places = (texts, rows) if isinstance(rows, slice) else np.ix_(np.array(texts), rows)
         values[places] = numbers.reshape(len(texts), -1)
         percent[places] = read[0].percent.reshape(len(texts), -1)
