@@ -12,7 +12,7 @@ import numpy as np
 import ranklens
 from ranklens import mcda
 from ranklens.core.chunks import chunked_map
-from ranklens.core.stats.resampling import bootstrap_counts
+from ranklens.core.stats.resampling import CellBootstrap
 from ranklens.engine import Baseline
 
 DRAWS = 10_000
@@ -36,13 +36,13 @@ def bootstrap(scores: np.ndarray, paired: bool = True) -> np.ndarray:
     """The engine's resampling. `uncertainty` would use a jackknife, which is no fair match."""
     pipeline = Baseline(ranklens.Benchmark.from_array(scores[:, :, None], better="lower")).pipeline
     runs = pipeline.runs
-    units = np.ones(runs.values[:, 0, : 1 if paired else None].shape, dtype=bool)
+    cells = CellBootstrap(runs.succeeded[:, 0, : 1 if paired else None])
 
     def means(chunk: slice, rng: np.random.Generator) -> np.ndarray:
-        counts = bootstrap_counts(rng, units, chunk.stop - chunk.start)
+        counts = cells.counts(rng, chunk.stop - chunk.start)
         return pipeline.given(replicate_counts=counts).scores.value
 
-    resampled = np.vstack(list(chunked_map("Bootstrap", means, DRAWS, units.size)))
+    resampled = np.vstack(list(chunked_map("Bootstrap", means, DRAWS, runs.resampling_cost)))
     return np.percentile(resampled, [2.5, 97.5], axis=0).T
 
 
@@ -71,7 +71,7 @@ JOBS: list[tuple[Callable, tuple[int, ...], str, Callable, int]] = [
     (five_rules, (100, 100, 8), "pymcdm", same_ranks, 30),
     (smaa, (50, 8), "PySensMCDA", same_shares, 50),
     (bootstrap, (6, 26, 100), "rliable", same_intervals, 10),
-    (unpaired_bootstrap, (6, 26, 100), "rliable", same_intervals, 10),
+    (unpaired_bootstrap, (6, 26, 100), "rliable", same_intervals, 15),
 ]
 
 

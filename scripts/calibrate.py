@@ -1,24 +1,70 @@
-"""How often nominal 95% rank sets hold all true ranks together. Prints the manual's tables.
+"""How often the noise tests are wrong, and how often they find a real lead.
 
-The methods are nearly tied: their true losses are a thousandth of the noise apart, so almost any
-claim that one is better has an even chance of being wrong.
+It prints the tables of docs/calibration.md: calibrate.py [SIMULATIONS [winners | ranks]]
 """
 
 import sys
-from itertools import product
+import zlib
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from joblib import Parallel, delayed
+from simulated_designs import DESIGNS, FALLING_SHORT, Design
 
-import ranklens
+from ranklens import Benchmark
+from ranklens.analyses.noise.pairs import Noise, pair_tests
+from ranklens.core.stats.inference import could_be_first, of_rivals, own_ranks, rank_sets
+from ranklens.engine import Baseline, Claim
 
-METHODS, UNITS, POOLS = (3, 10, 30), (6, 12, 50), ("mean", "mean_rank")
+LEVEL = 0.95
+SIZES = ((3, 6), (10, 12), (30, 12))
 FIXED_SCENARIOS = 3
-NOISES = ("normal", "t(3)", "skewed", "skewed, mirrored", "uneven")
+RANKINGS = [
+    ("scenarios", "normal", {"pool": "mean"}),
+    ("scenarios", "normal", {"pool": "mean_rank"}),
+    ("scenarios", "normal", {"pool": "median"}),
+    ("scenarios", "normal", {"pool": "copeland"}),
+    ("scenarios", "normal", {"pool": "worst_case"}),
+    ("scenarios", "t(3)", {"pool": "mean"}),
+    ("scenarios", "skewed", {"pool": "mean"}),
+    ("replicates", "normal", {"pool": "mean"}),
+    ("replicates", "normal", {"pool": "mean_rank"}),
+    ("replicates", "t(3)", {"pool": "mean"}),
+    ("replicates", "skewed", {"pool": "mean"}),
+    ("replicates", "uneven", {"scale": "min_max"}),
+    ("scenarios", "opposite skews", {"pool": "mean"}),
+    ("replicates", "opposite skews", {"pool": "mean"}),
+]
+
+
+def seeded(*names: object) -> np.random.Generator:
+    return np.random.default_rng(zlib.crc32(repr(names).encode()))
+
+
+def certified(design: Design, losses: np.ndarray) -> list[float]:
+    """1 if the first method is certified, -1 if the second is: by default, and if independent."""
+    baseline = Baseline(design.benchmark(losses))
+    tests = Noise(baseline, Claim.of(baseline)).over(design.over)
+    both, pair = (tests, tests.if_independent()), (tests.row_of(0), 1)
+    return [np.sign(each.gaps[pair]) * (each.p[pair] <= 1 - LEVEL) for each in both]
+
+
+def winners_row(design: Design, runs: int) -> list[str]:
+    rng = seeded(design.name)
+    null, gaps = [], []
+    for _ in range(runs):
+        losses = design.losses(rng)
+        null.append(certified(design, losses))
+        gaps.append(np.diff(np.nanmean(losses, axis=-1).mean(axis=(1, 2)))[0])
+    lead = np.reshape([0, design.lead or 3 * np.std(gaps)], (2, 1, 1, 1))
+    real = [certified(design, design.losses(rng) + lead) for _ in range(runs // 4)]
+    wrong, found = np.abs(null).mean(0), (np.array(real) == 1).mean(0)
+    shares = (f"{wrong[0]:.1%}", f"{found[0]:.0%}", f"{wrong[1]:.1%}", f"{found[1]:.0%}")
+    return [design.name, *shares]
 
 
 def noise(rng: np.random.Generator, kind: str, shape: tuple[int, ...]) -> np.ndarray:
-    """With mean zero. `skewed, mirrored` skews every other method the opposite way."""
+    """With mean zero."""
     if kind == "normal":
         return rng.normal(size=shape)
     if kind == "uneven":
@@ -26,64 +72,76 @@ def noise(rng: np.random.Generator, kind: str, shape: tuple[int, ...]) -> np.nda
     if kind == "t(3)":
         return rng.standard_t(3, size=shape)
     values = rng.lognormal(size=shape) - np.exp(0.5)
-    if kind == "skewed, mirrored":
+    if kind == "opposite skews":
         values[1::2] *= -1
     return values
 
 
-def rank_sets(values: np.ndarray, over: str, **recipe: str) -> np.ndarray:
-    """(method, 2), with the methods in the order of their true ranks."""
-    labels = [f"{index:02}" for index in range(len(values))]
-    bench = ranklens.Benchmark.from_array(values, better="lower", methods=labels)
-    sets = ranklens.uncertainty(bench, over=over, jobs=1, **recipe).rank_sets
-    return sets.sort("method").select("low", "high").to_numpy()
-
-
-def coverage(over: str, kind: str, n_methods: int, n_units: int, runs: int, **recipe: str) -> float:
-    rng = np.random.default_rng([n_methods, n_units, NOISES.index(kind)])
+def simulated_ranges(
+    over: str, kind: str, recipe: dict[str, str], size: tuple[int, int], step: float, runs: int
+) -> Iterator[tuple[np.ndarray, np.ndarray, bool]]:
+    """Rank sets and own ranges (2, method), and whether the true best could be first."""
+    rng, (n_methods, n_units) = seeded(over, kind, size, step), size
     shape = (n_units, 1, 1) if over == "scenarios" else (FIXED_SCENARIOS, 1, n_units)
-    truth = np.arange(1, n_methods + 1)
-    covered = 0
+    rows = np.arange(n_methods)
     for _ in range(runs):
-        values = noise(rng, kind, (n_methods, *shape)) + truth[:, None, None, None] / 1000
-        low, high = rank_sets(values, over, **recipe).T
-        covered += bool(((low <= truth) & (truth <= high)).all())
-    return covered / runs
+        losses = noise(rng, kind, (n_methods, *shape)) + step * rows[:, None, None, None]
+        bench = Benchmark.from_array(losses, better="lower", resamples=200, **recipe)
+        tests = pair_tests(Baseline(bench), over, rows)
+        ahead, behind = of_rivals(tests.p_beyond(), rows), of_rivals(tests.p_behind(), rows)
+        yield (
+            np.array(rank_sets(tests.gaps, tests.p, rows, LEVEL)),
+            np.array(own_ranks(ahead, behind, LEVEL)),
+            could_be_first(behind, LEVEL)[0],
+        )
+
+
+def ranks_row(over: str, kind: str, recipe: dict[str, str], runs: int) -> list[str]:
+    cells, own_coverage, best_kept = [], [], []
+    for size in SIZES:
+        truth = np.arange(1, size[0] + 1)
+        nearly_tied = simulated_ranges(over, kind, recipe, size, 0.001, runs)
+        sets, own, best = map(np.array, zip(*nearly_tied, strict=True))
+        covered = ((sets[:, 0] <= truth) & (truth <= sets[:, 1])).all(1).mean()
+        own_coverage.append(((own[:, 0] <= truth) & (truth <= own[:, 1])).mean(0).min())
+        best_kept.append(best.mean())
+        apart = [each[0] for each in simulated_ranges(over, kind, recipe, size, 1, runs // 10)]
+        separated = 1 - np.mean(np.diff(apart, axis=1)) / (size[0] - 1)
+        cells.append(f"{covered:.1%} ({separated:.0%})")
+    lowest = (f"{min(own_coverage):.1%}", f"{min(best_kept):.1%}")
+    return [over, kind, ", ".join(recipe.values()), *cells, *lowest]
 
 
 def single_ranks(pool: str, runs: int) -> float:
     """The share of sets that are one rank, for 10 methods two noise SDs apart in 20 scenarios."""
-    rng = np.random.default_rng(0)
-    tables = (rng.normal(size=(10, 20)) + 2 * np.arange(10)[:, None] for _ in range(runs))
-    return float(
-        np.mean([np.ptp(rank_sets(x, "scenarios", pool=pool), axis=1) == 0 for x in tables])
-    )
+    found = simulated_ranges("scenarios", "normal", {"pool": pool}, (10, 20), 2, runs)
+    return float(np.mean([sets[0] == sets[1] for sets, _, _ in found]))
 
 
-def table(rows: list[tuple[str, str, dict[str, str]]], runs: int) -> None:
-    sizes = list(product(METHODS, UNITS))
-    print("| Over | Noise | Recipe | " + " | ".join(f"{m} × {n}" for m, n in sizes) + " |")
-    print("|---|---|---|" + "--:|" * len(sizes))
-    for over, kind, recipe in rows:
-        found = Parallel(-1)(delayed(coverage)(over, kind, *size, runs, **recipe) for size in sizes)
-        cells = " | ".join(f"{100 * share:.1f}" for share in found)
-        print(f"| {over} | {kind} | {', '.join(recipe.values())} | {cells} |", flush=True)
+def print_table(labels: list[str], numbers: list[str], jobs: Iterable) -> None:
+    print(f"| {' | '.join(labels + numbers)} |\n|{'---|' * len(labels)}{'--:|' * len(numbers)}")
+    for row in Parallel(-1, return_as="generator")(jobs):
+        print(f"| {' | '.join(row)} |", flush=True)
     print()
 
 
-def main(runs: int = 1000) -> None:
-    overs = ("scenarios", "replicates")
-    table([(o, k, {"pool": p}) for k in NOISES[:2] for o in overs for p in POOLS], runs)
-    skewed = [(o, "skewed", {"pool": p}) for o in overs for p in POOLS]
-    # Mirrored skew changes the true mean ranks, so only the mean has a known truth there.
-    table(skewed + [(o, "skewed, mirrored", {"pool": "mean"}) for o in overs], runs)
-    others = [
-        ("scenarios", "normal", {"pool": pool}) for pool in ("median", "copeland", "worst_case")
-    ]
-    table([*others, *(("replicates", k, {"scale": "min_max"}) for k in ("normal", "uneven"))], runs)
-    for pool in POOLS:
-        print(f"Single ranks under {pool}: {single_ranks(pool, runs):.1%}")
+def main(runs: int, part: str | None) -> None:
+    if part != "ranks":
+        columns = [
+            "False winner",
+            "Power",
+            "False winner if `independent`",
+            "Power if `independent`",
+        ]
+        for designs in (DESIGNS, FALLING_SHORT):
+            print_table(["Design"], columns, (delayed(winners_row)(x, runs) for x in designs))
+    if part != "winners":
+        columns = [*(f"{m} × {n}" for m, n in SIZES), "Own range", "Best kept"]
+        rows = (delayed(ranks_row)(*each, runs) for each in RANKINGS)
+        print_table(["Over", "Noise", "Recipe"], columns, rows)
+        for pool in ("mean", "mean_rank"):
+            print(f"Single ranks under {pool}: {single_ranks(pool, runs):.1%}")
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(int(sys.argv[1]) if sys.argv[1:] else 1000, sys.argv[2] if sys.argv[2:] else None)

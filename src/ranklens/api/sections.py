@@ -20,6 +20,7 @@ from ranklens.analyses.influence.removals import removals
 from ranklens.analyses.measurements import measurements
 from ranklens.analyses.noise.analysis import over_units, uncertainty
 from ranklens.analyses.noise.pairs import Noise
+from ranklens.analyses.noise.settle import settle
 from ranklens.analyses.questions import (
     CannotBeToldApart,
     MissingResultsDecide,
@@ -49,6 +50,7 @@ from ranklens.wording.limits import cut_downs, leaders_only
 from ranklens.wording.noise import of_rank_sets, of_uncertainty
 from ranklens.wording.questions import cannot_be_told_apart, question
 from ranklens.wording.ranking import of_ranking, of_score_vs_rank
+from ranklens.wording.settle import of_settle
 from ranklens.wording.significance import of_significance
 from ranklens.wording.standing import ordering
 from ranklens.wording.variance import of_variance
@@ -140,6 +142,10 @@ class Sections:
         return of_uncertainty(uncertainty(self.noise), self.context)
 
     @cached_property
+    def settle(self) -> results.Settle | None:
+        return self._worded(settle(self.noise), of_settle)
+
+    @cached_property
     def significance(self) -> results.Significance | None:
         return self._worded(significance(self.baseline, self.claim), of_significance)
 
@@ -177,6 +183,7 @@ class Sections:
             claim=self.context.claim,
             score_vs_rank=self._worded(score_vs_rank(self.baseline), of_score_vs_rank),
             sliders=sliders(self.baseline) if "weights" in wanted else None,
+            settle=self.settle if "uncertainty" in wanted else None,
             manifest=self._manifest(),
         )
 

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from ranklens import phrases
 from ranklens.benchmark.metrics import Metric, describe_metrics
 from ranklens.benchmark.ranges import check_against_cards
-from ranklens.core.arrays import Bools, Floats, Ints
+from ranklens.core.arrays import LARGEST_VALUE, Bools, Floats, Ints
 from ranklens.errors import InputError, valid_names
 from ranklens.findings import Finding, info, warning
 from ranklens.mentions import setting
@@ -306,9 +306,19 @@ def _mark_failures(
         column = runs[:, :, index]
         if metric.failed:
             column[np.isin(column, metric.failed)] = np.nan
-        infinite = np.isinf(column)
-        if not infinite.any():
+        extreme = (column > LARGEST_VALUE) | (column < -LARGEST_VALUE)
+        if not extreme.any():
             continue
+        infinite = np.isinf(column)
+        if (too_large := extreme & ~infinite).any():
+            method, scenario, _ = np.argwhere(too_large)[0]
+            value = float(column[too_large][0])
+            raise InputError(
+                f"{methods[method]!r} has {metric.name} = {value!r} in scenario "
+                f"{scenarios[scenario]!r}, and sums of values beyond {LARGEST_VALUE:g} overflow. "
+                "Use a larger unit or, if the run failed, leave it blank or add "
+                f"{setting('failed', {metric.name: value})}."
+            )
         best = np.inf if metric.better == "higher" else -np.inf
         if metric.target is None and (column == best).any():
             method, scenario, _ = np.argwhere(column == best)[0]

@@ -9,6 +9,9 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
+# Any table of values up to this size can be added up without overflow.
+LARGEST_VALUE = 1e300
+
 
 def lowest(values: Floats) -> Floats:
     """The minimum over the last axis, which is kept."""
@@ -26,11 +29,12 @@ def zero_filled(values: Floats) -> Floats:
 
 
 def divide(top: ArrayLike, bottom: ArrayLike, otherwise: float = np.nan) -> Floats:
-    """top / bottom, and `otherwise` where bottom is zero."""
+    """top / bottom, and `otherwise` where bottom is zero. A ratio beyond range is infinite."""
     zero = np.equal(bottom, 0)
-    if not zero.any():
-        return np.asarray(np.divide(top, bottom))
-    return np.where(zero, otherwise, np.divide(top, np.where(zero, 1, bottom)))
+    with np.errstate(over="ignore"):
+        if not zero.any():
+            return np.asarray(np.divide(top, bottom))
+        return np.where(zero, otherwise, np.divide(top, np.where(zero, 1, bottom)))
 
 
 def n_present(values: Floats) -> Ints:

@@ -12,6 +12,7 @@ from ranklens.core.losses import Losses
 from ranklens.core.options import refuse
 from ranklens.core.stages.cells import Counted, Runs, Summaries
 from ranklens.core.stages.combining import RULES, combine, over_present
+from ranklens.core.stages.draws import Counts
 from ranklens.core.stages.failures import POLICIES, Policy
 from ranklens.core.stages.measured import Measured
 from ranklens.core.stages.pooling import POOLS, Pool, Reading, from_logs
@@ -72,7 +73,7 @@ class Pipeline(Staged):
         return self.inputs.anchors
 
     @stage()
-    def replicate_counts(self) -> Floats | None:
+    def replicate_counts(self) -> Counts | None:
         """How often each run is drawn, in a batch of resamples."""
         return None
 

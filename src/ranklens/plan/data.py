@@ -22,6 +22,7 @@ from ranklens.plan.fields import (
     Text,
     Texts,
     rising,
+    summable,
 )
 
 
@@ -73,7 +74,7 @@ class MetricPlan(PlanTable):
     anchors: Annotated[tuple[Number, Number], AfterValidator(rising)] | None = None
     scale: Scale | None = None
     clip: StrictBool = False
-    penalty: Number | None = None
+    penalty: Annotated[Number, AfterValidator(summable)] | None = None
     failed: Annotated[tuple[Number, ...], Listed] = ()
 
 

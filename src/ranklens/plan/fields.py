@@ -15,6 +15,7 @@ from pydantic import (
     model_validator,
 )
 
+from ranklens.core.arrays import LARGEST_VALUE
 from ranklens.core.stages.choices import CHOICES
 from ranklens.errors import valid_names
 
@@ -50,6 +51,12 @@ def _weights(values: dict[str, float]) -> dict[str, float]:
     if not any(values.values()):
         raise ValueError("every weight is zero. Make at least one positive.")
     return values
+
+
+def summable(value: float) -> float:
+    if abs(value) > LARGEST_VALUE:
+        raise ValueError(f"sums of values beyond {LARGEST_VALUE:g} overflow. Use a smaller one.")
+    return value
 
 
 def rising(anchors: tuple[float, float]) -> tuple[float, float]:

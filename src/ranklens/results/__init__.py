@@ -8,6 +8,7 @@ from ranklens.results.influence import Influence
 from ranklens.results.measurements import Measurements
 from ranklens.results.noise import RankSets, Uncertainty
 from ranklens.results.ranking import MetricUsed, RankingRecord, ScoreVsRank, Shape
+from ranklens.results.settle import SampleSize, Settle
 from ranklens.results.significance import Friedman, Significance
 from ranklens.results.sliders import Sliders
 from ranklens.results.standing import ClaimMade, Ordering
@@ -30,9 +31,11 @@ __all__ = [
     "RankSets",
     "RankingRecord",
     "Result",
+    "SampleSize",
     "Sampled",
     "Scaling",
     "ScoreVsRank",
+    "Settle",
     "Shape",
     "Shares",
     "Significance",

@@ -11,6 +11,7 @@ from ranklens.results.influence import Influence
 from ranklens.results.noise import Uncertainty
 from ranklens.results.plan import StoredPlan
 from ranklens.results.ranking import RankingRecord, ScoreVsRank
+from ranklens.results.settle import Settle
 from ranklens.results.significance import Significance
 from ranklens.results.sliders import Sliders
 from ranklens.results.standing import ORDER, RANK_RANGES, STANDING, ClaimMade, Ordering
@@ -92,6 +93,7 @@ class AuditRecord(RankingRecord):
     failures: Failures | None
     variance: Variance | None
     uncertainty: Uncertainty | None
+    settle: Settle | None = None
     significance: Significance | None
     verdict: Verdict | None
     manifest: Manifest

@@ -9,9 +9,10 @@ from ranklens.results.base import Names, Result
 from ranklens.results.columns import Columns
 
 Over = Literal["replicates", "scenarios"]
-Dependence = Literal["independent", "shared", "folds"]
 Assumption = Literal[
-    Dependence,
+    "independent",
+    "shared",
+    "folds",
     "sampled_scenarios",
     "single_runs",
     "reported_errors",
@@ -43,6 +44,11 @@ class RankSets(Result):
         mean. Where several tests apply, it is the one with the largest p-value.
     assumed : tuple of str
         What the tests assumed or allowed for, such as `folds` or `single_runs`.
+    holds_if_independent : bool
+        Set if this noise leaves the claim open only because `dependence` is unstated.
+    disasters_to_undo : int or None
+        For a bounded metric and a lead beyond the noise: about how many more units with the worst
+        possible result would undo the lead. No test can see a disaster that the sample lacks.
     """
 
     level: float
@@ -56,6 +62,8 @@ class RankSets(Result):
     intervals: Annotated[pl.DataFrame, INTERVALS]
     winner_tests: Annotated[pl.DataFrame, RIVAL_TESTS]
     assumed: tuple[Assumption, ...] = ()
+    holds_if_independent: bool = False
+    disasters_to_undo: int | None = None
 
 
 class Uncertainty(Result):

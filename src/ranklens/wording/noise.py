@@ -6,6 +6,7 @@ from ranklens import phrases
 from ranklens.analyses.context import Context
 from ranklens.analyses.noise.analysis import Doubt
 from ranklens.findings import Finding, warning
+from ranklens.mentions import setting
 from ranklens.results import (
     RankSets,
     Statement,
@@ -13,6 +14,29 @@ from ranklens.results import (
 )
 from ranklens.results.noise import Assumption
 from ranklens.wording.limits import cut_downs
+
+_ASSUMED: dict[Assumption, str] = {
+    "sampled_scenarios": "taking the scenarios as an independent sample",
+    "independent": "taking runs as independent",
+    "reported_errors": "using the reported errors",
+}
+_ALLOWED_FOR: dict[Assumption, str] = {
+    "shared": "replicates that recur across scenarios",
+    "folds": "overlapping folds",
+    "errors_move_together": "errors that move together across metrics",
+    "noisy_distances": "the noise in distances from a target",
+}
+_INDEPENDENT_IF: dict[Assumption, str] = {
+    "shared": "a replicate's label stands for different data and random numbers in each scenario",
+    "folds": "no two runs share training data",
+    "errors_move_together": "each metric was measured on test cases of its own",
+}
+_GIVEN_ERRORS = "Given the reported errors"
+_IF_A_SAMPLE = "If the scenarios were a sample"
+_IMPLIED_BY: dict[str, Assumption] = {
+    _GIVEN_ERRORS: "reported_errors",
+    _IF_A_SAMPLE: "sampled_scenarios",
+}
 
 
 def of_uncertainty(result: Uncertainty, context: Context) -> Uncertainty:
@@ -32,71 +56,36 @@ def of_uncertainty(result: Uncertainty, context: Context) -> Uncertainty:
 
 def of_rank_sets(sets: RankSets, over: str, context: Context) -> RankSets:
     fixed_design = over == "scenarios" and context.plan.data.resample == "replicates"
-    opening = (
-        "If the scenarios were a sample" if fixed_design else f"Given the noise between {over}"
-    )
-    text = f"{opening}, {_possible_winners(sets, context)}"
-    findings = [] if fixed_design else [*_doubts(sets, over, context), *cut_downs(sets.caveats)]
-    return sets.saying([Statement(f"rank_sets_{over}", text)], findings)
-
-
-def _possible_winners(sets: RankSets, context: Context) -> str:
-    n, possible, subject = context.n_methods, sets.possible_winners, context.subject
-    worst_rank = sets.rank_sets.filter(method=subject)["high"].item()
-    if len(possible) == 1:
-        answer = f"only {subject} can be first"
+    if fixed_design:
+        opening = _IF_A_SAMPLE
+    elif only_reported_errors(sets):
+        opening = _GIVEN_ERRORS
     else:
-        answer = (
-            f"{'at least ' if len(sets.rank_sets) < n else ''}{len(possible):,} methods could "
-            f"truly be first ({phrases.listing(possible)}), and {subject} could "
-            f"rank from 1 to {worst_rank:,}"
-        )
-    answer += f" ({phrases.percent(sets.level)} confidence)."
-    beaten = int((sets.winner_tests["p_value"] <= 1 - sets.level).sum())
-    if worst_rank == n and beaten > n // 2:
-        answer += (
-            f" That must hold for {n * (n - 1) // 2:,} pairs at once; tested one by one, the "
-            f"winner beats {beaten:,} of its {n - 1:,} rivals."
-        )
-    return answer
+        opening = f"Given the noise between {over}"
+    brackets = [f"{phrases.percent(sets.level)} confidence"]
+    if assumed := assumptions(sets, besides=_IMPLIED_BY.get(opening)):
+        brackets.append(context.nouns.of(assumed))
+    text = (
+        f"{context.nouns.of(opening)}, {_possible_winners(sets, context)} ({', '.join(brackets)})."
+    )
+    sentences = [Statement(f"rank_sets_{over}", text)]
+    if fixed_design:
+        return sets.saying(sentences)
+    findings = [*_doubts(sets, over, context), *_if_independent(sets, context)]
+    return sets.saying(
+        [*sentences, *_disasters(sets, over, context)], [*findings, *cut_downs(sets.caveats)]
+    )
 
 
-def _doubts(sets: RankSets, over: str, context: Context) -> Iterator[Finding]:
-    doubts = [_doubt(each, context) for each in sets.caveats if isinstance(each, Doubt)]
-    if doubts:
-        message = f"The confidence level over {over} is not guaranteed: {'; '.join(doubts)}."
-        yield warning("level_not_guaranteed", message)
-
-
-def _doubt(doubt: Doubt, context: Context) -> str:
-    n = int(doubt.number)
-    return {
-        "few_units": f"there are only {n}",
-        "uneven_weights": f"uneven weights leave the worth of only {doubt.number:.2g}",
-        "no_mean": f"{context.recipe.pool} is no mean, so its standard error is rough",
-        "few_runs": f"a typical cell has only {n}",
-        "single_runs": f"the noise of {phrases.count(n, 'cell')} with one run is not seen",
-        "skew": "the differences between the leaders are strongly skewed",
-        "refusals": f"the recipe cannot run on {n} of {doubt.out_of} resamples",
-    }[doubt.reason]
-
-
-_ASSUMED: dict[Assumption, str] = {
-    "sampled_scenarios": "taking the scenarios as an independent sample",
-    "independent": "taking runs as independent",
-    "reported_errors": "using the reported errors",
-}
-_ALLOWED_FOR: dict[Assumption, str] = {
-    "shared": "replicates that recur across scenarios",
-    "folds": "overlapping folds",
-    "errors_move_together": "errors that move together across metrics",
-    "noisy_distances": "the noise in distances from a target",
-}
-
-
-def assumptions(sets: RankSets) -> str:
-    """What the tests assumed, as a few words to follow a comma. Empty if that was not stored."""
+def only_reported_errors(sets: RankSets) -> bool:
+    """Whether the noise comes from reported errors, with no cell that has several runs."""
     assumed = set(sets.assumed)
+    return "reported_errors" in assumed and not assumed & {"independent", "shared", "folds"}
+
+
+def assumptions(sets: RankSets, besides: Assumption | None = None) -> str:
+    """What the tests assumed, as a few words to follow a comma. Empty if that was not stored."""
+    assumed = set(sets.assumed) - {besides}
     if assumed & {"shared", "folds"}:
         assumed.discard("independent")
     parts = [words for name, words in _ASSUMED.items() if name in assumed]
@@ -105,3 +94,63 @@ def assumptions(sets: RankSets) -> str:
     if "single_runs" in assumed:
         parts.append("taking a single run to be as noisy as the noisiest method's")
     return phrases.joined(parts)
+
+
+def _possible_winners(sets: RankSets, context: Context) -> str:
+    possible, subject = sets.possible_winners, context.subject
+    if len(possible) == 1:
+        first = f"only {possible[0]} can be first"
+    else:
+        at_least = "at least " if len(sets.own_ranks) < context.n_methods else ""
+        how_many = f"{at_least}{len(possible):,} {context.nouns.methods}"
+        first = f"{how_many} could truly be first ({phrases.listing(possible)})"
+    _, best, worst = sets.own_ranks.filter(method=subject).row(0)
+    if possible == (subject,):
+        return first
+    if best == worst:
+        return f"{first}, and {subject} has rank {best:,}"
+    return f"{first}, and {subject} could rank from {best:,} to {worst:,}"
+
+
+def _disasters(sets: RankSets, over: str, context: Context) -> Iterator[Statement]:
+    if (n := sets.disasters_to_undo) is None:
+        return
+    units = f"{n:,} more {context.nouns.of(over if n > 1 else over.removesuffix('s'))}"
+    yield Statement(
+        f"disasters_{over}",
+        f"No test can see a rare disaster that the sample lacks: {'about ' if n > 1 else ''}{units}"
+        f" on which {context.subject} had the worst possible {context.metrics[0].name} would undo "
+        "its lead.",
+    )
+
+
+def _if_independent(sets: RankSets, context: Context) -> Iterator[Finding]:
+    if not sets.holds_if_independent:
+        return
+    conditions = [words for name, words in _INDEPENDENT_IF.items() if name in sets.assumed]
+    yield warning(
+        "dependence_unstated",
+        f"{context.subject}'s lead would be beyond the noise if the runs were independent. Add "
+        f"{setting('dependence', 'independent')} only if "
+        f"{context.nouns.of(', and '.join(conditions))}.",
+    )
+
+
+def _doubts(sets: RankSets, over: str, context: Context) -> Iterator[Finding]:
+    doubts = [_doubt(each, context) for each in sets.caveats if isinstance(each, Doubt)]
+    if doubts:
+        message = f"The confidence level over {over} is not guaranteed: {'; '.join(doubts)}."
+        yield warning("level_not_guaranteed", context.nouns.of(message))
+
+
+def _doubt(doubt: Doubt, context: Context) -> str:
+    n = int(doubt.number)
+    return {
+        "few_units": f"there are only {n}",
+        "uneven_weights": f"the weights are so uneven that the {context.n_counted:,} scenarios "
+        f"carry as much evidence as {doubt.number:.2g} equally weighted ones",
+        "no_mean": f"{context.recipe.pool} is no mean, so its standard error is rough",
+        "few_runs": f"a typical method has only {n} in a scenario",
+        "single_runs": f"nothing shows the noise of {phrases.count(n, 'result')} from a single run",
+        "refusals": f"the recipe cannot run on {n} of {doubt.out_of} resamples",
+    }[doubt.reason]

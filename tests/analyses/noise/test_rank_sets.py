@@ -132,11 +132,12 @@ def test_the_bootstrap_recovers_the_standard_error_of_a_mean(paired):
     )
 
 
-def test_strong_skew_is_a_finding():
-    values = np.zeros((2, 12))
-    values[1] = [0.1, 0.2] * 5 + [0.1, 9]
-    assert "level_not_guaranteed" in codes(rl.uncertainty(bench(values), over="scenarios"))
-    assert not rl.uncertainty(bench(sample((2, 40))), over="scenarios").findings
+def test_a_few_exceptions_do_not_hide_a_steady_lead():
+    # Hall's statistic alone would give p = 0.29 for 11 wins in 12. The sign test gives 0.006.
+    values = [[0] * 12, [1] * 11 + [-1]]
+    assert p_values(bench(values), "scenarios")["B"] < 0.05
+    by_rank = p_values(bench(values), "scenarios", pool="mean_rank")
+    assert by_rank["B"] == approx(stats.ttest_rel(*values).pvalue)
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ import polars as pl
 
 from ranklens.analyses.caveats import if_cut_down
 from ranklens.analyses.noise.cells import CellNoise
+from ranklens.analyses.noise.disasters import disasters_to_undo
 from ranklens.analyses.noise.pairs import Noise, PairTests
 from ranklens.analyses.noise.scenarios import ScenarioSample
-from ranklens.core.arrays import Floats, Ints
-from ranklens.core.stats.inference import could_be_first, own_ranks, rank_sets
+from ranklens.core.stats.inference import could_be_first, of_rivals, own_ranks, rank_sets
 from ranklens.engine import Baseline
 from ranklens.results.base import Caveat
 from ranklens.results.noise import INTERVALS, RANK_SETS, RIVAL_TESTS, Over, RankSets, Uncertainty
@@ -24,9 +24,7 @@ _FEWEST_UNITS = 6
 class Doubt(Caveat):
     """A reason why the confidence level may not be met, with the number that it concerns."""
 
-    reason: Literal[
-        "few_units", "uneven_weights", "no_mean", "few_runs", "single_runs", "skew", "refusals"
-    ]
+    reason: Literal["few_units", "uneven_weights", "no_mean", "few_runs", "single_runs", "refusals"]
     number: float = 0
     out_of: int = 0
 
@@ -47,10 +45,13 @@ def over_units(noise: Noise, over: Over) -> RankSets | None:
     baseline, claim, rows = noise.baseline, noise.claim, tests.rows
     level, methods = baseline.plan.checks.level, baseline.names(rows)
     low, high = rank_sets(tests.gaps, tests.p, rows, level)
-    p_ahead, p_behind = (_of_rivals(p, rows) for p in (tests.p_beyond(), tests.p_behind()))
+    p_ahead, p_behind = (of_rivals(p, rows) for p in (tests.p_beyond(), tests.p_behind()))
     own_low, own_high = own_ranks(p_ahead, p_behind, level)
     of_subject = np.s_[tests.row_of(claim.subject), claim.rivals]
     tried = tests.estimates[0].resamples[1]
+    holds = noise.supports_claim(tests)
+    unstated = baseline.plan.data.dependence is None
+    relaxed = tests.if_independent() if unstated and not holds else None
     return RankSets(
         level=level,
         units=tests.estimates[0].n_units,
@@ -66,6 +67,8 @@ def over_units(noise: Noise, over: Over) -> RankSets | None:
             p_value=tests.p[of_subject],
         ),
         assumed=tests.assumed,
+        holds_if_independent=bool(relaxed and noise.supports_claim(relaxed)),
+        disasters_to_undo=disasters_to_undo(noise, over, tests) if holds else None,
         caveats=(
             *_doubts(noise, over, tests),
             *(
@@ -78,18 +81,15 @@ def over_units(noise: Noise, over: Over) -> RankSets | None:
     )
 
 
-def _of_rivals(p: Floats, rows: Ints) -> Floats:
-    """(row, rival): without each row's test against itself."""
-    return np.asarray(p[np.arange(p.shape[1]) != rows[:, None]]).reshape(len(rows), -1)
-
-
 def _intervals(baseline: Baseline, tests: PairTests) -> pl.DataFrame:
     """Each score's t interval, by the estimate that makes it widest."""
     from scipy.special import stdtrit
 
     declared, order = baseline.pipeline, baseline.order
     tail = (1 + baseline.plan.checks.level) / 2
-    reach = np.max([stdtrit(each.own_df, tail) * each.own_se for each in tests.estimates], axis=0)
+    reach = np.max(
+        [stdtrit(x.of_scores.df, tail) * x.of_scores.se for x in tests.estimates], axis=0
+    )
     ends = declared.score_sign * declared.pooled.value + np.array([[-1], [1]]) * reach
     if declared.pool.in_logs:
         ends = np.exp(np.minimum(ends, 700))
@@ -118,19 +118,6 @@ def _doubts(noise: Noise, over: Over, tests: PairTests) -> Iterator[Doubt]:
             yield Doubt("few_runs", typical)
         if cells.n_unseen:
             yield Doubt("single_runs", cells.n_unseen)
-    if _strongly_skewed(noise, tests):
-        yield Doubt("skew")
     used, tried = min(each.resamples for each in tests.estimates)
     if used < tried:
         yield Doubt("refusals", tried - used, tried)
-
-
-def _strongly_skewed(noise: Noise, tests: PairTests) -> bool:
-    """For the runner-up or half the leaders, and with too few units to average it away."""
-    claim, estimate = noise.claim, tests.estimates[0]
-    if estimate.skew is None:
-        return False
-    rivals = claim.rivals[: noise.baseline.budget.top - 1]
-    of_mean = np.abs(estimate.skew[tests.row_of(claim.subject), rivals])
-    strong = (of_mean * np.sqrt(estimate.n_units) > 1.5) & (of_mean > 0.2)
-    return bool(strong[0] or strong.mean() >= 0.5)

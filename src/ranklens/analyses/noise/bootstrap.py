@@ -7,11 +7,11 @@ apart are centred on a tie.
 """
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from ranklens.analyses.noise.cells import CellNoise, effective_labels
+from ranklens.analyses.noise.cells import CellNoise
 from ranklens.analyses.noise.dependence import Design
 from ranklens.analyses.noise.estimate import (
     Estimate,
@@ -23,18 +23,21 @@ from ranklens.core.arrays import Floats, Ints, lowest, satterthwaite, zero_fille
 from ranklens.core.chunks import chunked_map
 from ranklens.core.options import where_possible
 from ranklens.core.stages.cells import Summaries
+from ranklens.core.stages.draws import Counts
 from ranklens.core.stats.pair_tests import ReversalTest, TTest, never_varies, pair_errors, sign_test
-from ranklens.core.stats.resampling import bootstrap_counts, drawn_together, middle
+from ranklens.core.stats.resampling import CellBootstrap, bootstrap_counts, drawn_together, middle
+from ranklens.core.stats.standard_errors import StandardErrors
 
 
 class Bootstrap:
     def __init__(self, cells: CellNoise) -> None:
         self.cells, self.baseline = cells, cells.baseline
         self._runs = runs = self.baseline.pipeline.runs
-        self._cost = 8 * runs.n.size + runs.values.size // 8
+        self._cost = runs.resampling_cost
+        self._by_cell = CellBootstrap(cells.units)
         self._per_cell = np.maximum(runs.n[..., : self.baseline.n_methods], 2)
 
-    def estimate(self, design: Design, rows: Ints, n_units: int) -> Estimate | None:
+    def estimate(self, design: Design, rows: Ints) -> Estimate | None:
         """None if the recipe refuses nearly every resample."""
         cells, baseline = self.cells, self.baseline
         declared, budget = baseline.pipeline, baseline.budget
@@ -52,7 +55,7 @@ class Bootstrap:
         if (used := min(len(plain), len(centred))) < 2:
             return None
         if design.across_scenarios:
-            own_df = effective_labels(cells) - 1
+            own_df = cells.n_labels - 1
         else:
             moved = baseline.weights[:, None] * sum(part[2] for part in parts)
             own_df = satterthwaite(moved, cells.df)
@@ -68,11 +71,19 @@ class Bootstrap:
             df,
             least_p=sign_test(constant, declared.terms, units, rows),
         )
-        own_se = np.hypot.reduce(deviations, axis=0)
-        tests = (ReversalTest(plain, rows, further),)
-        return Estimate(tests, se, df, own_se, own_df, n_units, design.name, (used, tried))
+        return Estimate(
+            tests=(ReversalTest(plain, rows, further),),
+            gaps=further.gaps,
+            of_gaps=StandardErrors(se, df),
+            of_scores=StandardErrors(np.hypot.reduce(deviations, axis=0), own_df),
+            n_units=cells.n_units,
+            design=design,
+            errors_by_scenario=partial(self._errors_by_scenario, design),
+            resamples=(used, tried),
+            if_tied=StandardErrors(further.se, df),
+        )
 
-    def errors_by_scenario(self, design: Design, first: int, second: int) -> Floats:
+    def _errors_by_scenario(self, design: Design, first: int, second: int) -> Floats:
         """What each scenario adds to the standard error of one pair's gap, in proportion."""
         declared, budget = self.baseline.pipeline, self.baseline.budget
 
@@ -94,12 +105,13 @@ class Bootstrap:
 
     def _drawn(self, design: Design, rng: np.random.Generator, n_resamples: int) -> Summaries:
         """The cells as they might be in reruns of the whole benchmark."""
-        cells, runs, units = self.cells, self._runs, self.baseline.bench.replicate_units
+        cells, runs, units = self.cells, self._runs, self.cells.units
+        counts: Counts
         if design.across_scenarios:
             counts = bootstrap_counts(rng, np.asarray(units.any(0))[None], n_resamples)
             counts = np.broadcast_to(counts, (n_resamples, *units.shape))
         else:
-            counts = bootstrap_counts(rng, units, n_resamples)
+            counts = self._by_cell.counts(rng, n_resamples)
         drawn, observed, n = runs.resampled(counts), runs.observed.loss, self._per_cell
         # A bootstrap understates the variance of a mean of n runs by (n - 1) / n.
         widening = np.sqrt(n / (n - 1)) * design.widening(cells.n_runs)[:, None]
@@ -109,7 +121,7 @@ class Bootstrap:
             return drawn
         n_scenarios, _, n_methods = errors.shape
         normal = rng.standard_normal((n_resamples, n_scenarios, 1, n_methods))
-        if not cells.errors_move_together:
+        if not design.errors_move_together:
             apart = rng.standard_normal((n_resamples, *errors.shape))
             normal = np.where(cells.reported > 0, apart, normal)
         return cells.moved(drawn, errors * normal)

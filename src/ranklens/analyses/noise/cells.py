@@ -10,7 +10,16 @@ from functools import cached_property
 import numpy as np
 
 from ranklens.analyses.noise.dependence import Design
-from ranklens.core.arrays import Bools, Floats, Ints, average, divide, highest, zero_filled
+from ranklens.core.arrays import (
+    LARGEST_VALUE,
+    Bools,
+    Floats,
+    Ints,
+    average,
+    divide,
+    highest,
+    zero_filled,
+)
 from ranklens.core.stages.cells import Summaries
 from ranklens.core.stats.pair_tests import KNOWN_VARIANCE
 from ranklens.engine import Baseline
@@ -31,6 +40,24 @@ class CellNoise:
     @cached_property
     def has_replicates(self) -> bool:
         return bool(((self._runs.n > 1) & self._counted).any())
+
+    @cached_property
+    def units(self) -> Bools:
+        """What is resampled: (scenario, method, replicate). One method stands for all if paired."""
+        paired = self.baseline.bench.paired
+        return np.asarray(self._has_run.any(1, keepdims=True) if paired else self._has_run)
+
+    @property
+    def n_units(self) -> int:
+        return int(self.units[self.baseline.counted].sum(-1).max(1).sum())
+
+    @cached_property
+    def n_labels(self) -> Floats:
+        """For each method, the number of equally weighted labels that its runs amount to (Kish)."""
+        per_run = divide(self.baseline.weights[:, None] * (self.n_runs > 1), self.n_runs, 0.0)
+        weights = np.einsum("sm,smr->mr", per_run, self._has_run[:, self._ranked])
+        labels = np.round(divide(weights.sum(1) ** 2, (weights**2).sum(1)), 9)
+        return np.fmax(np.where(np.isnan(labels), highest(labels), labels), 2)
 
     @cached_property
     def n_runs(self) -> Ints:
@@ -55,7 +82,8 @@ class CellNoise:
         errors = self.baseline.bench.errors
         if errors is None:
             return np.zeros(self._runs.n.shape)
-        errors = errors.transpose(1, 2, 0, 3)
+        errors = np.minimum(errors.transpose(1, 2, 0, 3), LARGEST_VALUE)
+        errors[~self._runs.succeeded] = np.nan
         n_given = (~np.isnan(errors)).sum(-1)
         of_mean = divide(
             np.hypot.reduce(zero_filled(errors), -1), np.sqrt(n_given * self._runs.n), 0
@@ -74,15 +102,6 @@ class CellNoise:
     def n_unseen(self) -> int:
         """The cells with one run whose metric shows no noise anywhere."""
         return int((self._single & np.isnan(self._lent[0])).sum()) if self._single.any() else 0
-
-    @property
-    def errors_move_together(self) -> bool:
-        """Whether a method's reported errors on several metrics are taken as one.
-
-        Metrics that come from the same test cases rise and fall together, which widens their sum.
-        """
-        stated = self.baseline.plan.data.dependence == "independent"
-        return not stated and bool(((self.reported > 0).sum(1) > 1).any())
 
     def reported_by_metric(self) -> Iterator[Floats]:
         """The reported errors of each metric in turn, with zeros for the other metrics."""
@@ -118,13 +137,21 @@ class CellNoise:
         )
 
     @cached_property
+    def _has_run(self) -> Bools:
+        return np.asarray((self._runs.succeeded | self._runs.failed).any(1))
+
+    @cached_property
     def _of_runs(self) -> Floats:
         return zero_filled(self.baseline.pipeline.under(summary="mean").runs.standard_errors())
 
     @cached_property
+    def _measured(self) -> Bools:
+        """The cells that may lend or borrow. Fills and unranked references are fixed values."""
+        return np.asarray(self._counted & (self.baseline.successes.n > 0))
+
+    @cached_property
     def _single(self) -> Bools:
-        """A reference that is not ranked is a fixed yardstick, so it borrows nothing."""
-        single = (self._runs.n == 1) & self._counted
+        single = (self._runs.n == 1) & self._measured
         errors = self.baseline.bench.errors
         if errors is not None:
             single &= np.isnan(errors.transpose(1, 2, 0, 3)).all(-1)
@@ -134,13 +161,14 @@ class CellNoise:
     def _lent(self) -> tuple[Floats, Floats]:
         """(scenario, metric, 1): the largest spread of one run, and its degrees of freedom."""
         n = self._runs.n
-        lends = self._counted & (n > 0) & ~self._single
+        lends = self._measured & (n > 0) & ~self._single
         spread = np.where(lends, np.hypot(self._of_runs, self.reported) * np.sqrt(n), np.nan)
         largest = highest(spread)
         df = highest(np.where(spread == largest, np.where(n > 1, n - 1, KNOWN_VARIANCE), np.nan))
-        # A scenario with nothing to lend takes the most that any other has, in absolute terms or
-        # in proportion to its values.
-        magnitude = average(np.where(self._ranked, np.abs(self._runs.raw), np.nan))
+        # A scenario with nothing to lend takes the most that any other has, in absolute terms or,
+        # for a metric that is never negative, in proportion to its values.
+        signed = np.asarray((self._runs.values < 0).any(axis=(0, 2, 3)))[:, None]
+        magnitude = average(np.where(self._ranked & ~signed, self._runs.raw, np.nan))
         elsewhere = np.fmax(
             np.fmax.reduce(largest, axis=0),
             np.fmax.reduce(divide(largest, magnitude), axis=0) * magnitude,
@@ -156,12 +184,3 @@ class CellNoise:
         standard = divide(centred, np.hypot.reduce(centred, axis=-1, keepdims=True), 0.0)
         ratio = divide((standard.sum(0) ** 2).sum(-1), (standard**2).sum(axis=(0, -1)), 1.0)
         return np.sqrt(np.maximum(highest(ratio), 1))
-
-
-def effective_labels(cells: CellNoise) -> Floats:
-    """For each method, the number of equally weighted labels that its runs amount to (Kish)."""
-    baseline, n = cells.baseline, cells.n_runs
-    has_run = baseline.bench.recorded[: baseline.n_methods].any(2)
-    weights = np.einsum("sm,msr->mr", divide(baseline.weights[:, None] * (n > 1), n, 0.0), has_run)
-    labels = np.round(divide(weights.sum(1) ** 2, (weights**2).sum(1)), 9)
-    return np.fmax(np.where(np.isnan(labels), highest(labels), labels), 2)

@@ -8,7 +8,7 @@ import numpy as np
 from ranklens.benchmark import Benchmark
 from ranklens.core.arrays import Floats, Ints
 from ranklens.engine import Baseline
-from ranklens.results.noise import Dependence
+from ranklens.results.noise import Assumption
 
 # In order of how surely they name the folds, as between `cv_fold` and `cv_repeat`.
 _FOLD_WORDS = [
@@ -25,7 +25,7 @@ _MOST_FOLDS = 10
 
 @dataclass(frozen=True)
 class Design:
-    name: Dependence
+    name: Assumption
     # (scenario, 1): the size of a fold's test set over its training set's. Zero without folds.
     overlap: Floats
 
@@ -34,13 +34,30 @@ class Design:
         """Whether a replicate label is one unit in all scenarios at once."""
         return self.name == "shared"
 
+    @property
+    def errors_move_together(self) -> bool:
+        """Whether a method's reported errors on several metrics of one scenario are taken as one.
+
+        Metrics that come from the same test cases rise and fall together, which widens their sum.
+        """
+        return self.name == "errors_move_together"
+
     def widening(self, n_runs: Ints) -> Floats:
         """(scenario, method): the factor on the standard error of a mean (Nadeau and Bengio)."""
         return np.sqrt(1 + n_runs * self.overlap)
 
 
 def designs(baseline: Baseline) -> list[Design]:
-    """The stated design, or else every one that the labels allow."""
+    """The stated design, or else every one that the table allows."""
+    bench, found = baseline.bench, _of_replicates(baseline)
+    if bench.errors is None or baseline.plan.data.dependence == "independent":
+        return found
+    n_metrics = np.count_nonzero((bench.errors > 0).any(-1), axis=2)
+    together = Design("errors_move_together", np.zeros_like(found[0].overlap))
+    return [*found, together] if np.max(n_metrics) > 1 else found
+
+
+def _of_replicates(baseline: Baseline) -> list[Design]:
     bench, data = baseline.bench, baseline.plan.data
     no_overlap = np.zeros((len(bench.scenarios), 1))
     independent, shared = Design("independent", no_overlap), Design("shared", no_overlap)

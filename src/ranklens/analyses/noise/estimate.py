@@ -1,15 +1,17 @@
 """One way of measuring the noise, and the tests that follow from it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from ranklens.analyses.noise.dependence import Design
 from ranklens.core.arrays import Floats, Ints
 from ranklens.core.losses import difference
-from ranklens.core.stats.pair_tests import Outcome, PairTest
+from ranklens.core.stats.pair_tests import Outcome, PairTest, TTest
+from ranklens.core.stats.standard_errors import StandardErrors
 from ranklens.engine.pipeline import Pipeline
-from ranklens.results.noise import Dependence
 
 
 @dataclass(frozen=True)
@@ -18,25 +20,45 @@ class Estimate:
 
     # A pair is separated only if all of these separate it.
     tests: tuple[PairTest, ...]
-    # (row, method): each gap's standard error and degrees of freedom.
-    se: Floats
-    df: Floats
-    # The same for each method's own score.
-    own_se: Floats
-    own_df: Floats
+    # (row, method)
+    gaps: Floats
+    of_gaps: StandardErrors
+    # (method,)
+    of_scores: StandardErrors
     n_units: int
-    # How replicates were taken to depend on each other. None over scenarios.
-    dependence: Dependence | None = None
+    # How replicates were taken to depend on each other. None if they play no part.
+    design: Design | None = None
+    # From two methods to what each scenario's replicates add to the error of their gap.
+    errors_by_scenario: Callable[[int, int], Floats] | None = None
     # Bootstrap resamples used and tried. Zero for a jackknife.
     resamples: tuple[int, int] = (0, 0)
-    # (row, method): the skewness of each gap, where it is allowed for.
-    skew: Floats | None = None
+    # From a bootstrap: the gaps' errors if close cells were tied, which ranks cannot flatten.
+    if_tied: StandardErrors | None = None
 
     def against(self, value: Floats | float) -> Outcome:
         """Test that each true gap equals this value. Tests that point opposite ways give p = 1."""
         if not np.any(value):
             return self._against_zero
         return agreed([test.against(value) for test in self.tests])
+
+    def with_common_noise(self, shared: "Estimate", independent: "Estimate | None") -> "Estimate":
+        """Over scenarios, plus the noise that shared replicates add to all of them alike.
+
+        Comparing scenarios cannot show that noise. It is what the `shared` estimate has beyond the
+        `independent` one, or all of it if the labels are stated to be shared.
+        """
+        of_gaps, of_scores = shared.if_tied or shared.of_gaps, shared.of_scores
+        if independent:
+            of_gaps = of_gaps.beyond(independent.if_tied or independent.of_gaps)
+            of_scores = of_scores.beyond(independent.of_scores)
+        of_gaps, of_scores = of_gaps + self.of_gaps, of_scores + self.of_scores
+        return replace(
+            self,
+            tests=(*self.tests, TTest(self.gaps, of_gaps.se, of_gaps.df)),
+            of_gaps=of_gaps,
+            of_scores=of_scores,
+            design=shared.design,
+        )
 
     @cached_property
     def _against_zero(self) -> Outcome:

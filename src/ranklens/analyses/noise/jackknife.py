@@ -1,16 +1,16 @@
 """Tests over replicates for a recipe that is smooth in the cell means."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from ranklens.analyses.noise.cells import CellNoise, effective_labels
+from ranklens.analyses.noise.cells import CellNoise
 from ranklens.analyses.noise.dependence import Design
 from ranklens.analyses.noise.estimate import Estimate, score_gaps
-from ranklens.core.arrays import Bools, Floats, Ints, divide, satterthwaite, zero_filled
+from ranklens.core.arrays import Bools, Floats, Ints, zero_filled
 from ranklens.core.chunks import chunked_map
 from ranklens.core.stats.pair_tests import TTest, never_varies, pair_errors, pair_skews, sign_test
+from ranklens.core.stats.standard_errors import StandardErrors
 
 # The share of a cell's error by which it is moved, to see how far the score follows.
 _STEP = 2.0**-10
@@ -21,38 +21,20 @@ def suits_a_jackknife(cells: CellNoise) -> bool:
     declared, bench = cells.baseline.pipeline, cells.baseline.bench
     fills_from_rivals = declared.policy.fills_from == "rivals" and bench.failed_runs.any()
     references = list(bench.reference_rows)
+    # A distance from a target can lie next to zero, where its log or inverse is far from straight.
+    has_target = any(metric.target is not None for metric in bench.specs)
+    needs_positive = declared.pool.in_logs or any(each.needs_positive for each in declared.scales)
     return (
         declared.pool.linear
         and not declared.pool.depends_on_rivals
         and all(statistic.smooth for statistic in declared.statistics)
         and all(scale.depends_on == "nobody" for scale in declared.scales)
         and not any(metric.clip for metric in bench.specs)
+        and not (has_target and needs_positive)
         and declared.linear_in_metrics
         and (bench.paired or not (references or fills_from_rivals))
         and not (cells.reported + cells.borrowed)[..., references].any()
     )
-
-
-@dataclass(frozen=True)
-class _Errors:
-    """Standard errors and their degrees of freedom."""
-
-    se: Floats
-    df: Floats
-
-    @classmethod
-    def summed(cls, se: Floats, df: Floats) -> "_Errors":
-        """Of the sum of independent parts, which lie along the first axis."""
-        return cls(np.hypot.reduce(se, axis=0), satterthwaite(se, df))
-
-    def __add__(self, other: "_Errors") -> "_Errors":
-        se = np.hypot(self.se, other.se)
-        share = divide(self.se, se, 0.0) ** 2
-        return _Errors(se, 1 / (share**2 / self.df + (1 - share) ** 2 / other.df))
-
-    def between(self, rows: Ints) -> "_Errors":
-        """From each method's to each pair's, if the methods are independent (Welch)."""
-        return _Errors(self.se[rows, None], self.df[rows, None]) + self
 
 
 class Jackknife:
@@ -63,21 +45,21 @@ class Jackknife:
         weights = self.baseline.weights[:, None] * ~np.isnan(self.baseline.pipeline.terms.value)
         self._weights = weights / weights.sum(0)
 
-    def estimate(self, design: Design, rows: Ints, n_units: int) -> Estimate:
+    def estimate(self, design: Design, rows: Ints) -> Estimate:
         cells, declared, paired = self.cells, self.baseline.pipeline, self.baseline.bench.paired
         deviations, df = self._deviations * design.widening(cells.n_runs), cells.df
         terms, units = declared.terms, np.maximum(cells.n_runs, 1) * self.baseline.counted[:, None]
         if design.across_scenarios:
             # All scenarios become one stratum, whose units are the labels.
-            labels = effective_labels(cells)[None]
+            labels = cells.n_labels[None]
             deviations, df = deviations.sum(1, keepdims=True), labels - 1
             terms, units = declared.pooled[None], np.round(labels).astype(int)
-        own = _Errors.summed(np.hypot.reduce(deviations, axis=0), df)
+        own = StandardErrors.summed(np.hypot.reduce(deviations, axis=0), df)
         pairs = _paired_errors(deviations, df, rows) if paired else own.between(rows)
         if (beyond_runs := self._beyond_runs(design)).any():
-            extra = _Errors.summed(beyond_runs, cells.df)
+            extra = StandardErrors.summed(beyond_runs, cells.df)
             if design.across_scenarios:
-                extra = _Errors(extra.se, np.where(self._borrows, df[0], extra.df))
+                extra = StandardErrors(extra.se, np.where(self._borrows, df[0], extra.df))
             own, pairs = own + extra, self._with_extra(pairs, extra.between(rows), rows)
         constant = never_varies(pairs.se, declared.pooled, rows)
         by_unit = deviations.reshape(-1, self.baseline.n_methods)
@@ -90,13 +72,19 @@ class Jackknife:
             sign_test(constant, terms, units, rows),
         )
         return Estimate(
-            (test,), pairs.se, pairs.df, own.se, own.df, n_units, design.name, skew=test.skew
+            tests=(test,),
+            gaps=test.gaps,
+            of_gaps=pairs,
+            of_scores=own,
+            n_units=cells.n_units,
+            design=design,
+            errors_by_scenario=partial(self._errors_by_scenario, design),
         )
 
-    def errors_by_scenario(self, design: Design, first: int, second: int) -> Floats:
+    def _errors_by_scenario(self, design: Design, first: int, second: int) -> Floats:
         """What each scenario adds to the standard error of one pair's gap."""
         pair = [first, second]
-        deviations = (self._deviations * design.widening(self.cells.n_runs))[..., pair]
+        deviations = self._deviations[..., pair] * design.widening(self.cells.n_runs)[:, pair]
         if self.baseline.bench.paired:
             deviations = np.diff(deviations)
         of_runs = np.hypot.reduce(np.hypot.reduce(deviations, axis=0), axis=1)
@@ -104,8 +92,10 @@ class Jackknife:
 
     @cached_property
     def _deviations(self) -> Floats:
-        """(replicate, scenario, method): how far a score moves without each run, scaled so that
-        the squares add up to its variance."""
+        """(replicate, scenario, method): how far a score moves without each run.
+
+        They are scaled so that their squares add up to its variance.
+        """
         declared, n = self.baseline.pipeline, self.cells.n_runs
         runs, observed = declared.runs, declared.terms.value
 
@@ -129,7 +119,7 @@ class Jackknife:
             moved = declared.given(summaries=cells.moved(declared.summaries, _STEP * by))
             return np.abs(zero_filled(moved.terms.value - declared.terms.value)) / _STEP
 
-        if cells.errors_move_together:
+        if design.errors_move_together:
             return np.asarray(self._weights * effect(errors))
         effects = [effect(errors - cells.reported), *map(effect, cells.reported_by_metric())]
         return np.asarray(self._weights * np.hypot.reduce(effects))
@@ -138,18 +128,20 @@ class Jackknife:
     def _borrows(self) -> Bools:
         return np.asarray(self.cells.borrowed.any(axis=(0, 1)))[: self.baseline.n_methods]
 
-    def _with_extra(self, pairs: _Errors, extra: _Errors, rows: Ints) -> _Errors:
+    def _with_extra(
+        self, pairs: StandardErrors, extra: StandardErrors, rows: Ints
+    ) -> StandardErrors:
         both = pairs + extra
         # A borrowed variance repeats the lender's, so it brings no degrees of freedom of its own.
         borrows = (self._borrows | self._borrows[rows, None]) & (pairs.se > 0)
-        return _Errors(both.se, np.where(borrows, np.minimum(pairs.df, extra.df), both.df))
+        return StandardErrors(both.se, np.where(borrows, np.minimum(pairs.df, extra.df), both.df))
 
 
-def _paired_errors(deviations: Floats, df: Floats, rows: Ints) -> _Errors:
+def _paired_errors(deviations: Floats, df: Floats, rows: Ints) -> StandardErrors:
     """A running sum over the strata, so that only one stratum's pairs are held at a time."""
     shape = (len(rows), deviations.shape[-1])
-    total = _Errors(np.zeros(shape), np.ones(shape))
+    total = StandardErrors(np.zeros(shape), np.ones(shape))
     for stratum in np.flatnonzero(deviations.any(axis=(0, 2))):
         fewer = np.minimum(df[stratum, rows, None], df[stratum])
-        total = _Errors(pair_errors(deviations[:, stratum], rows), fewer) + total
+        total = StandardErrors(pair_errors(deviations[:, stratum], rows), fewer) + total
     return total

@@ -1,5 +1,6 @@
 """Every test that applies to a pair of methods, as one."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -48,11 +49,11 @@ class PairTests:
     @cached_property
     def se(self) -> Floats:
         """The standard errors of the estimate that gives the largest p-value."""
-        return np.asarray(np.choose(self._deciding, [each.se for each in self.estimates]))
+        return np.asarray(np.choose(self._deciding, [each.of_gaps.se for each in self.estimates]))
 
     @cached_property
     def df(self) -> Floats:
-        return np.asarray(np.choose(self._deciding, [each.df for each in self.estimates]))
+        return np.asarray(np.choose(self._deciding, [each.of_gaps.df for each in self.estimates]))
 
     def p_beyond(self, margin: float = 0.0) -> Floats:
         """One-sided p-values that the row leads by more than `margin`, in the score's units."""
@@ -71,8 +72,30 @@ class PairTests:
         ratio = np.maximum(1 + divide(lead, self.unlogged), np.finfo(float).tiny)
         return np.asarray(np.sign(self.unlogged) * np.log(ratio))
 
+    def as_scored(self, gap: float, row: int) -> float:
+        """The reverse, for one row."""
+        if self.unlogged is None:
+            return gap
+        score = float(self.unlogged[row, 0])
+        return score * math.expm1(min(math.copysign(gap, score), 700))
+
     def row_of(self, method: int) -> int:
         return int(np.flatnonzero(self.rows == method)[0])
+
+    def if_independent(self) -> "PairTests | None":
+        """The tests that would be left if the runs were stated to be independent, if those ran."""
+        kept = tuple(x for x in self.estimates if not x.design or x.design.name == "independent")
+        return replace(self, estimates=kept) if kept else None
+
+    def with_common_noise(self, over_replicates: "PairTests") -> "PairTests":
+        """These tests over scenarios, and one more if all scenarios share their replicates."""
+        by_design = {x.design.name: x for x in reversed(over_replicates.estimates) if x.design}
+        if "shared" not in by_design:
+            return self
+        wider = self.estimates[0].with_common_noise(
+            by_design["shared"], by_design.get("independent")
+        )
+        return replace(self, estimates=(*self.estimates, wider), assumed=(*self.assumed, "shared"))
 
     def __and__(self, other: "PairTests") -> "PairTests":
         return replace(self, estimates=self.estimates + other.estimates)
@@ -101,7 +124,7 @@ def _over_scenarios(
     estimate = over_scenarios(baseline, baseline.pipeline, rows)
     if estimate is None:
         return [], []
-    corrected = with_noise_taken_out(cells, found[-1])
+    corrected = with_noise_taken_out(cells, max(found, key=lambda design: design.overlap.max()))
     if second := corrected and over_scenarios(baseline, corrected, rows):
         both = replace(estimate, tests=estimate.tests + second.tests)
         return [both], ["sampled_scenarios", "noisy_distances"]
@@ -124,9 +147,8 @@ def _over_replicates(
             estimate = replace(estimate, tests=estimate.tests + shifted)
         estimates.append(estimate)
     applies: dict[Assumption, object] = {
-        **{design.name: cells.has_replicates for design in found},
+        **{design.name: cells.has_replicates or design.errors_move_together for design in found},
         "reported_errors": cells.reported.any(),
-        "errors_move_together": cells.errors_move_together,
         "single_runs": cells.borrowed.any(),
         "noisy_distances": corrected,
     }
@@ -134,15 +156,13 @@ def _over_replicates(
 
 
 def _measured(cells: CellNoise, found: list[Design], rows: Ints) -> list[Estimate | None]:
-    baseline = cells.baseline
-    n_units = int(baseline.bench.replicate_units[baseline.counted].sum(-1).max(1).sum())
     if suits_a_jackknife(cells):
         # The bootstrap can leave out the resamples that are refused.
         with suppress(CannotRun):
             jackknife = Jackknife(cells)
-            return [jackknife.estimate(design, rows, n_units) for design in found]
+            return [jackknife.estimate(design, rows) for design in found]
     bootstrap = Bootstrap(cells)
-    return [bootstrap.estimate(design, rows, n_units) for design in found]
+    return [bootstrap.estimate(design, rows) for design in found]
 
 
 class Noise:
@@ -166,8 +186,16 @@ class Noise:
 
     def over(self, over: Over) -> PairTests | None:
         if over not in self._found:
-            self._found[over] = self.test(self.baseline, over, self.rows)
+            self._found[over] = self._tested(over)
         return self._found[over]
+
+    def _tested(self, over: Over) -> PairTests | None:
+        tests = self.test(self.baseline, over, self.rows)
+        if tests is None or over == "replicates":
+            return tests
+        shares_labels = any(design.across_scenarios for design in designs(self.baseline))
+        replicates = self.over("replicates") if shares_labels else None
+        return tests.with_common_noise(replicates) if replicates else tests
 
     def p_of_leads(self, tests: PairTests) -> Floats:
         """One-sided p-values that the subject leads each rival by more than `equivalence`."""

@@ -23,6 +23,7 @@ from ranklens.core.stats.pair_tests import (
     sign_test,
 )
 from ranklens.core.stats.resampling import bootstrap_counts
+from ranklens.core.stats.standard_errors import StandardErrors
 from ranklens.engine import Baseline
 from ranklens.engine.budget import Budget
 from ranklens.engine.pipeline import Pipeline
@@ -101,23 +102,23 @@ def _estimate(
         deviations = sample.bootstrapped(usable)
     se = pair_errors(deviations, rows)
     constant = never_varies(se, pipeline.pooled, rows)
+    # Ranks are bounded, so their skew comes from the lead itself and hides no long tail.
+    may_be_skewed = linear and not pipeline.pool.depends_on_rivals
     test = TTest(
         score_gaps(pipeline, rows),
         se,
         sample.df,
-        pair_skews(deviations, rows, se, sample.n_units, constant) if linear else None,
+        pair_skews(deviations, rows, se, sample.n_units, constant) if may_be_skewed else None,
         sign_test(constant, terms, np.ones(terms.value.shape, dtype=int), rows),
     )
     own_se = np.hypot.reduce(deviations, axis=0)
     return Estimate(
         tests=(test,),
-        se=se,
-        df=np.broadcast_to(sample.df, se.shape),
-        own_se=own_se,
-        own_df=np.full(len(own_se), sample.df),
+        gaps=test.gaps,
+        of_gaps=StandardErrors(se, np.broadcast_to(sample.df, se.shape)),
+        of_scores=StandardErrors(own_se, np.full(len(own_se), sample.df)),
         n_units=sample.n_units,
         resamples=resamples,
-        skew=test.skew,
     )
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ranklens.core.arrays import Bools, Floats, average, divide
+from ranklens.core.arrays import Bools, Floats, average, divide, lowest
+from ranklens.core.stages.draws import Counts
 from ranklens.core.stages.measured import Measured
 from ranklens.core.stages.summaries import Sample, Statistic
 
@@ -61,9 +63,14 @@ class Runs:
         own_size = np.array([[statistic.sized_by_itself] for statistic in statistics])
         size = np.where(own_size, np.abs(self.raw), average(np.abs(self.values))[..., 0])
         self.size = np.fmax(size, np.abs(self.directions.target))
-        self.observed = self._summaries(*self._observed)
+        self.observed = self._summaries(*self._observed, self.size)
 
-    def resampled(self, counts: Floats) -> Summaries:
+    @property
+    def resampling_cost(self) -> int:
+        """About how many array elements it takes to rank one resample."""
+        return int(8 * self.n.size + self.values.size // 8)
+
+    def resampled(self, counts: Counts) -> Summaries:
         """`counts` is (resample, scenario, method, replicate), with one method if paired."""
         return self._or_observed(*self._summarise(Sample(self.values, counts=counts)))
 
@@ -108,14 +115,22 @@ class Runs:
             raw = np.where(silent, observed_raw, raw)
             failed_share = np.where(silent, observed_share, failed_share)
         references = np.where(np.isnan(references), observed_references, references)
-        return self._summaries(raw, failed_share, references)
+        return self._summaries(raw, failed_share, references, self._least_size)
 
-    def _summaries(self, raw: Floats, failed_share: Floats, references: Floats) -> Summaries:
+    @cached_property
+    def _least_size(self) -> Floats:
+        """A resample may lack a diverged run, and would tie with everything if it kept its size."""
+        smallest = lowest(np.where(self.values == 0, np.nan, np.abs(self.values)))[..., 0]
+        return np.fmax(smallest, np.abs(self.directions.target))
+
+    def _summaries(
+        self, raw: Floats, failed_share: Floats, references: Floats, size: Floats
+    ) -> Summaries:
         ranked = np.s_[..., : self.n_ranked]
         loss = self.directions.loss(raw[ranked])
         return Summaries(
             loss,
-            np.fmax(self.size[ranked], np.abs(loss)),
+            np.fmax(size[ranked], np.abs(loss)),
             failed_share[ranked],
             np.broadcast_to(self._wholly_failed, loss.shape),
             self.directions.loss(references),

@@ -9,7 +9,16 @@ from typing import Literal
 
 import numpy as np
 
-from ranklens.core.arrays import Bools, Floats, average, divide, highest, lowest, n_present
+from ranklens.core.arrays import (
+    LARGEST_VALUE,
+    Bools,
+    Floats,
+    average,
+    divide,
+    highest,
+    lowest,
+    n_present,
+)
 from ranklens.core.losses import Losses, difference, ranks, snapped
 from ranklens.core.options import CannotRun, Option, refuse
 
@@ -80,6 +89,13 @@ def rank_fraction(losses: Losses) -> Losses:
     return Losses.of(np.where(np.isnan(losses.value), np.nan, value))
 
 
+def _in_range(scaled: Losses) -> Losses:
+    """Dividing by a fixed yardstick can take a value to where sums overflow."""
+    reason = f"scaled values must stay within {LARGEST_VALUE:g}"
+    refuse(np.abs(scaled.value) > LARGEST_VALUE, "skm", "scale", reason)
+    return scaled
+
+
 def _none(cells: Losses, _: Yardsticks) -> Losses:
     return cells
 
@@ -88,7 +104,7 @@ def _anchors(cells: Losses, given: Yardsticks) -> Losses:
     refuse(
         np.isnan(given.best[..., 0]), "k", "scale", "anchors needs a stated low and high", "anchors"
     )
-    return clipped(between(cells, given.best, given.worst), given.clip)
+    return _in_range(clipped(between(cells, given.best, given.worst), given.clip))
 
 
 def _reference_extremes(cells: Losses, given: Yardsticks, name: str) -> tuple[Floats, Floats]:
@@ -109,7 +125,7 @@ def _reference_range(cells: Losses, given: Yardsticks) -> Losses:
     best, worst = _reference_extremes(cells, given, "reference_range")
     flat = (difference(Losses.of(worst), Losses.of(best)) == 0) & ~np.isnan(lowest(cells.value))
     refuse(flat[..., 0], "sk", "scale", "reference_range needs references that differ")
-    return clipped(between(cells, best, worst), given.clip)
+    return _in_range(clipped(between(cells, best, worst), given.clip))
 
 
 def _ratio(cells: Losses, given: Yardsticks) -> Losses:
@@ -119,8 +135,8 @@ def _ratio(cells: Losses, given: Yardsticks) -> Losses:
     refuse(raw <= 0, "skm", "scale", "ratio needs positive values")
     unusable = (reference <= 0) & ~np.isnan(lowest(raw))
     refuse(unusable[..., 0], "sk", "scale", "ratio needs a positive value of the reference")
-    value = np.where(given.sign > 0, raw / reference, reference / raw)
-    return Losses(value, value * cells.size / raw)
+    value = np.where(given.sign > 0, divide(raw, reference), divide(reference, raw))
+    return _in_range(Losses(value, value * (cells.size / raw)))
 
 
 def _min_max(cells: Losses, _: Yardsticks) -> Losses:

@@ -10,8 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from ranklens.core.arrays import Bools, Floats, Ints, average, divide, zero_filled
+from ranklens.core.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    average,
+    divide,
+    highest,
+    sum_of_others,
+    zero_filled,
+)
 from ranklens.core.options import Option
+from ranklens.core.stages.draws import Counts, PooledCounts
 
 
 @dataclass(frozen=True)
@@ -23,7 +33,7 @@ class Sample:
 
     values: Floats
     # (resample, scenario, method, replicate), with one method standing for all if they are paired.
-    counts: Floats | None = None
+    counts: Counts | None = None
     # One batch item for each of these replicates, without it. Only `total` supports this.
     left_out: slice | None = None
 
@@ -48,16 +58,23 @@ class Sample:
 
     def of_methods(self, methods: Ints) -> "Sample":
         counts = self.counts
-        if counts is not None and counts.shape[2] > 1:
+        if isinstance(counts, PooledCounts):
+            counts = counts.of_methods(methods)
+        elif counts is not None and counts.shape[2] > 1:
             counts = counts[:, :, methods]
         return replace(self, values=self.values[:, :, methods], counts=counts)
 
     def total(self, per_run: Any) -> Floats:
         """Each cell's sum of an array that is shaped like `values` and holds no NaN."""
         if self.left_out is not None:
-            return np.asarray(per_run.sum(-1) - np.moveaxis(per_run[..., self.left_out], -1, 0))
+            start, stop, _ = self.left_out.indices(per_run.shape[-1])
+            rest = per_run[..., :start].sum(-1) + per_run[..., stop:].sum(-1)
+            within = np.ascontiguousarray(np.moveaxis(per_run[..., start:stop], -1, 0), dtype=float)
+            return np.asarray(rest + sum_of_others(within))
         if self.counts is None:
             return np.asarray(per_run.sum(-1))
+        if isinstance(self.counts, PooledCounts):
+            return self.counts.total(per_run)
         if self.counts.shape[2] == 1:
             summed = np.einsum("bsr,skmr->bskm", self.counts[:, :, 0], per_run, optimize=True)
         else:
@@ -69,8 +86,9 @@ class Sample:
         order = np.argsort(self.values, axis=-1)
         ordered = np.take_along_axis(self.values, order, axis=-1)
         times: Any = ~np.isnan(ordered)
-        if self.counts is not None:
-            drawn = self.counts.astype(np.int32)[:, :, None]
+        if (counts := self.counts) is not None:
+            counts = counts.spelt_out() if isinstance(counts, PooledCounts) else counts
+            drawn = counts.astype(np.int32)[:, :, None]
             times = np.take_along_axis(drawn, order[None], axis=-1) * times
             ordered = ordered[None]
         reached = np.cumsum(times, axis=-1, dtype=np.int32)
@@ -112,8 +130,11 @@ def _root_mean(sample: Sample) -> Floats:
 
 def _sd(sample: Sample) -> Floats:
     centred, n = zero_filled(sample.values - average(sample.values)), sample.n
+    # A power of two keeps the squares in range, and changes no digit.
+    unit = np.ldexp(1.0, np.frexp(highest(np.abs(centred)))[1])
+    centred = centred / unit
     squares = sample.total(centred**2) - divide(sample.total(centred) ** 2, n)
-    return np.sqrt(np.abs(divide(squares, n - 1)))
+    return np.asarray(np.sqrt(np.abs(divide(squares, n - 1))) * unit[..., 0])
 
 
 def _median(sample: Sample) -> Floats:

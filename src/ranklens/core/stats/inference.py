@@ -25,6 +25,11 @@ def rank_sets(gaps: Floats, p: Floats, rows: Ints, level: float) -> tuple[Ints, 
     return 1 + (significant & (gaps < 0)).sum(1), n - (significant & (gaps > 0)).sum(1)
 
 
+def of_rivals(p: Floats, rows: Ints) -> Floats:
+    """(row, rival): without each row's test against itself."""
+    return np.asarray(p[np.arange(p.shape[1]) != rows[:, None]]).reshape(len(rows), -1)
+
+
 def surely_true(p: Floats, alpha: float) -> Ints:
     """For each row of p-values, how many of their alternatives are true, with error rate `alpha`.
 

@@ -109,8 +109,7 @@ class DirectionOnly:
 
 def _t_statistic(excess: Floats, se: Floats) -> Floats:
     # Capped, so that a constant difference is finite and its cube is too.
-    with np.errstate(over="ignore"):
-        t = np.sign(excess) * np.minimum(np.abs(divide(excess, se, np.inf)), 1e30)
+    t = np.sign(excess) * np.minimum(np.abs(divide(excess, se, np.inf)), 1e30)
     return zero_filled(t)
 
 
@@ -121,9 +120,13 @@ def _two_sided(t: Floats, df: Floats | float) -> Floats:
 
 
 def hall_statistic(t: Floats, skew: Floats) -> Floats:
-    """A t statistic, transformed to remove the effect of skewness (Hall 1992)."""
+    """A t statistic, transformed to remove the effect of skewness (Hall 1992).
+
+    Hall's cubic goes flat where a large lead has a few exceptions, and would find 11 wins in 12
+    unconvincing. So it may at most halve the statistic.
+    """
     bend = skew * t
-    return t * (1 + bend / 3 + bend * bend / 27) + skew / 6
+    return t * np.maximum(1 + bend / 3 + bend * bend / 27, 0.5) + skew / 6
 
 
 def pair_errors(deviations: Floats, rows: Ints) -> Floats:

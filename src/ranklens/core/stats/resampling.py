@@ -2,9 +2,13 @@
 
 import numpy as np
 
-from ranklens.core.arrays import Bools, Floats, divide, n_present
+from ranklens.core.arrays import Bools, Floats, divide, n_present, zero_filled
+from ranklens.core.stages.draws import Counts, PooledCounts
 
 _DRAWS_IN_CACHE = 50_000
+_FEWEST_POOL_ROWS = 256
+# Drawing and counting one run takes about as long as this many steps of a matrix product.
+_COST_OF_A_DRAW = 16
 
 
 def bootstrap_counts(rng: np.random.Generator, units: Bools, n_resamples: int) -> Floats:
@@ -28,6 +32,27 @@ def bootstrap_counts(rng: np.random.Generator, units: Bools, n_resamples: int) -
     return counts.reshape(n_resamples, *units.shape)
 
 
+class CellBootstrap:
+    """Draws the units (scenario, method, replicate) of every cell separately."""
+
+    def __init__(self, units: Bools) -> None:
+        by_cell = units.reshape(-1, units.shape[-1])
+        packed = np.packbits(by_cell, axis=-1)
+        _, first, pool_of = np.unique(packed, axis=0, return_index=True, return_inverse=True)
+        self._units, self._patterns = units, by_cell[first]
+        self._pool_of = pool_of.reshape(units.shape[:-1])
+
+    def counts(self, rng: np.random.Generator, n_resamples: int) -> Counts:
+        """From fresh pools with a row for every resample, if that is less work than drawing."""
+        n_rows, n_cells = max(n_resamples, _FEWEST_POOL_ROWS), self._pool_of.size
+        pooled_work = n_rows * (len(self._patterns) + n_cells / _COST_OF_A_DRAW)
+        if pooled_work >= n_resamples * n_cells / 2:
+            return bootstrap_counts(rng, self._units, n_resamples)
+        pools = bootstrap_counts(rng, self._patterns, n_rows).swapaxes(0, 1)
+        picks = rng.integers(n_rows, size=(n_resamples, *self._pool_of.shape), dtype=np.int32)
+        return PooledCounts(pools, self._pool_of, picks)
+
+
 def middle(values: Floats) -> Floats:
     """The median over the last axis, which is kept. NaN is passed over."""
     ordered, n = np.sort(values, axis=-1), n_present(values)
@@ -44,7 +69,17 @@ def drawn_together(values: Floats, reach: Floats) -> Floats:
     below = np.empty_like(merged)
     np.put_along_axis(below, merged, np.cumsum((merged >= n) & (merged < 2 * n), axis=-1), -1)
     first, end = below[..., :n], below[..., 2 * n :]
-    running = np.cumsum(np.nan_to_num(np.sort(values, axis=-1)), axis=-1)
-    running = np.concatenate([np.zeros_like(running[..., :1]), running], axis=-1)
+    running = _running_from_zero(zero_filled(np.sort(values, axis=-1)))
     total = np.take_along_axis(running, end, -1) - np.take_along_axis(running, first, -1)
     return np.where((end - first > 1) & ~np.isnan(values), divide(total, end - first), values)
+
+
+def _running_from_zero(ordered: Floats) -> Floats:
+    """Running totals of sorted values, up to a constant, with one more place than values.
+
+    They grow outwards from zero, so that a diverged value at either end rounds no other away.
+    """
+    edge = np.zeros_like(ordered[..., :1])
+    positive = np.cumsum(np.maximum(ordered, 0), axis=-1)
+    negative = np.cumsum(np.minimum(ordered, 0)[..., ::-1], axis=-1)[..., ::-1]
+    return np.asarray(np.concatenate([edge, positive], -1) - np.concatenate([negative, edge], -1))

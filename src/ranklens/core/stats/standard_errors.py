@@ -1,0 +1,32 @@
+"""Standard errors that add up, with Satterthwaite's degrees of freedom."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ranklens.core.arrays import Floats, Ints, divide, satterthwaite
+
+
+@dataclass(frozen=True)
+class StandardErrors:
+    se: Floats
+    df: Floats
+
+    @classmethod
+    def summed(cls, se: Floats, df: Floats) -> "StandardErrors":
+        """Of the sum of independent parts, which lie along the first axis."""
+        return cls(np.hypot.reduce(se, axis=0), satterthwaite(se, df))
+
+    def __add__(self, other: "StandardErrors") -> "StandardErrors":
+        se = np.hypot(self.se, other.se)
+        share = divide(self.se, se, 0.0) ** 2
+        return StandardErrors(se, 1 / (share**2 / self.df + (1 - share) ** 2 / other.df))
+
+    def between(self, rows: Ints) -> "StandardErrors":
+        """From each method's to each pair's, if the methods are independent (Welch)."""
+        return StandardErrors(self.se[rows, None], self.df[rows, None]) + self
+
+    def beyond(self, smaller: "StandardErrors") -> "StandardErrors":
+        """The part of these that the others lack."""
+        share = np.minimum(divide(smaller.se, self.se, 1.0), 1) ** 2
+        return StandardErrors(self.se * np.sqrt(1 - share), self.df)
