@@ -51,7 +51,7 @@ def test_every_chart_is_on_the_page_once(audit, monkeypatch):
     [
         ((-0.04321, 0.01234, 0), "-0.043 (0.012)"),
         ((-0.00001, 0.01234, 0), "0.000 (0.012)"),
-        ((12345.6, 321.0, 1), "12,346 (321)†"),
+        ((12345.6, 321.0, 1), "12,346† (321)"),
         ((2e-9, 3e-10, 0), "2e-09 (3e-10)"),
         ((85.574667, None, 0), "85.575"),
         ((None, None, 3), "failed"),
@@ -59,7 +59,7 @@ def test_every_chart_is_on_the_page_once(audit, monkeypatch):
     ],
 )
 def test_a_measurement_is_rounded_to_its_error(cell, text):
-    assert measurements.cell_text(*cell) == text
+    assert " ".join(measurements.cell_parts(*cell)).rstrip() == text
 
 
 def test_a_simulation_shows_its_published_bias_and_coverage(data):

@@ -245,7 +245,7 @@ def test_a_claims_subject_is_shown_far_down_the_board(reader):
     values = np.arange(25)[:, None] + np.array([[0, 0.1]])
     values[22] = 20.5, 23.6
     page = reader.open(weighable(bench(values), claim="W", beats="V"))
-    assert [row[0] for row in reader.rows("#leaders")[-3:]] == ["10", "22", "23"]
+    assert [row[0] for row in reader.rows("#leaders")] == ["1", "2", "3", "22", "23"]
     assert (reader.status, page.text_content("#where h2")) == (
         "First: A. Rank of W: 23",
         "Where does W lose?",

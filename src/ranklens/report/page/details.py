@@ -118,7 +118,13 @@ def _weights(weights: Weights, most: int, subject: str) -> Named:
         )
         for row in weights.by_trait.head(2 * most).iter_rows(named=True)
     ]
-    header = ("Scenarios with", "Weight", "First there", f"Rank of {subject}", "Flips at weight")
+    header = (
+        "Scenarios with",
+        "Weight",
+        "First there",
+        f"Rank of {phrases.short(subject)}",
+        "Flips at weight",
+    )
     note = views.showing(len(rows), len(weights.by_trait), "levels", "the first")
     if weights.scenario and not weights.scenario.exact:
         note += " Flips come from a search, so “never” means that none was found."

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from ranklens.report.page.prose import unbroken_parts
 from ranklens.report.views import View
 
-# In characters: a printed line, the widest column of labels, and the padding of a column.
-_LINE, _LABELS, _PADDING = 108, 28, 3
+# In characters: a printed line, a column of labels that wrap, and the padding of a column.
+_LINE, _LABELS, _PADDING = 98, 20, 2
 
 
 class Remarked(str):
@@ -74,4 +74,4 @@ def _heading_width(heading: str) -> int:
     """A heading is bold, and wraps on to about three lines."""
     words = [word for part in unbroken_parts(heading) for word in part.split()]
     longest = max(len(heading) // 3, len(getattr(heading, "remark", "")) // 2, *map(len, words))
-    return min(round(1.15 * longest), _LABELS)
+    return min(longest + 1, _LABELS)

@@ -1,6 +1,7 @@
 """Each metric's values in their own units and signs, with their errors."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import polars as pl
@@ -41,22 +42,27 @@ class MeasuredTables:
         return sum(len(view.rows) for blocks in self.by_scenario.values() for view in blocks)
 
 
-def cell_text(value: float | None, se: float | None, failed: int) -> str:
-    """A value to its error's second digit."""
+def cell_parts(value: float | None, se: float | None, failed: int) -> tuple[str, str]:
+    """A value and its error in brackets, both to the error's second digit."""
     if value is None:
-        return "failed" if failed else "–"
+        return "failed" if failed else "–", ""
     mark = "†" if failed else ""
     if not se:
-        return phrases.number(value, 5) + mark
+        return phrases.number(value, 5) + mark, ""
     decimals = 1 - math.floor(math.log10(se))
     if not -6 <= decimals <= 6 or abs(value) >= 1e9:
-        return f"{phrases.number(value, 5)} ({phrases.number(se, 2)}){mark}"
+        return phrases.number(value, 5) + mark, f"({phrases.number(se, 2)})"
     decimals = max(decimals, 0)
-    return f"{value:z,.{decimals}f} ({se:,.{decimals}f}){mark}"
+    return f"{value:z,.{decimals}f}{mark}", f"({se:,.{decimals}f})"
 
 
-def cell_texts(cells: pl.DataFrame) -> list[str]:
-    return [cell_text(*each) for each in cells.select("value", "se", "failed").iter_rows()]
+def _in_line(value: str, error: str) -> str:
+    return f"{value} {error}".rstrip()
+
+
+def cell_texts(cells: pl.DataFrame, layout: Callable[[str, str], str] = _in_line) -> list[str]:
+    rows = cells.select("value", "se", "failed").iter_rows()
+    return [layout(*cell_parts(*row)) for row in rows]
 
 
 def key(result: RankingRecord, cells: pl.DataFrame) -> str:
@@ -81,16 +87,25 @@ def measurements(result: RankingRecord) -> MeasuredTables:
         return MeasuredTables(_one_scenario(result, methods, cells), {})
     scenarios = views.hardest_scenarios(result, _MOST_SCENARIOS)
     shown = cells.filter(pl.col("scenario").is_in(scenarios))
-    cut = views.grid_note(result, len(scenarios), len(methods))
-    by_scenario = {}
-    for metric in result.metrics[:_MOST_METRICS]:
-        own = shown.filter(metric=metric.name)
-        texts = _arranged(_by_place(own, "scenario", cell_texts(own)), methods, scenarios)
-        note = f"{key(result, own)} {cut}"
-        by_scenario[f"{metric.name} ({aim(metric.better)})"] = grid(
-            ("Method", methods), ("Scenario", scenarios), texts, note
+    by_scenario = {
+        f"{metric.name} ({aim(metric.better)})": _by_scenario(
+            result, methods, scenarios, shown.filter(metric=metric.name)
         )
+        for metric in result.metrics[:_MOST_METRICS]
+    }
     return MeasuredTables(_over_scenarios(result, cells), by_scenario)
+
+
+def _by_scenario(
+    result: RankingRecord, methods: list[str], scenarios: list[str], cells: pl.DataFrame
+) -> list[View]:
+    """Each error stands beside its value, or below it if the table then needs fewer blocks."""
+    note = f"{key(result, cells)} {views.grid_note(result, len(scenarios), len(methods))}"
+    layouts = (_by_place(cells, "scenario", cell_texts(cells, how)) for how in (_in_line, Remarked))
+    axes = ("Method", methods), ("Scenario", scenarios)
+    return min(
+        (grid(*axes, _arranged(texts, methods, scenarios), note) for texts in layouts), key=len
+    )
 
 
 def _by_place(cells: pl.DataFrame, axis: str, texts: list[str]) -> Texts:
@@ -142,6 +157,8 @@ def _over_scenarios(result: RankingRecord, cells: pl.DataFrame) -> list[View]:
         .join(result.by_metric.select("method", "metric", "value"), ["method", "metric"])
     )
     note = "Means follow the scenario weights."
+    if result.shape.metrics > 1:
+        note += " Below each is its range over the scenarios."
     if ranges["failed"].any():
         note += " † marks failed runs. The mean may count what was filled in for them."
     if result.shape.metrics == 1:
@@ -150,7 +167,7 @@ def _over_scenarios(result: RankingRecord, cells: pl.DataFrame) -> list[View]:
     for own in ranges.partition_by("metric"):
         ends = (_from_to(*each) for each in own.select("low", "high").iter_rows())
         texts |= _by_place(own, "metric", list(map(Remarked, _means(own), ends)))
-    return _summary(result, texts, f"{note} Below each is its range over the scenarios.")
+    return _summary(result, texts, note)
 
 
 def _one_metric(result: RankingRecord, methods: list[str], ranges: pl.DataFrame, note: str) -> View:

@@ -9,7 +9,7 @@ from ranklens.report import views
 from ranklens.report.page.ranges import Ranges, main_ranges
 from ranklens.results import AuditRecord, RankingRecord
 
-_LEADERS = 10
+_LEADERS, _FEW_LEADERS = 10, 3
 # Bars that reach further than this would squeeze the first ranks together.
 _MOST_EVEN_RANKS = 40
 # A check's outcome, or else its status, in words. This is also the order of the list.
@@ -63,7 +63,10 @@ class Check:
 def board(result: RankingRecord) -> Board:
     claim = result.claim if isinstance(result, AuditRecord) else None
     claimed = [claim.method, *claim.beats[:_LEADERS]] if claim and claim.stated else []
-    shown = (pl.int_range(pl.len()) < _LEADERS) | pl.col("method").is_in(claimed)
+    # Few leaders leave room on the first screen for a claim about methods further down.
+    near_the_top = set(claimed) <= set(result.ranking["method"].head(_LEADERS))
+    n_leaders = _LEADERS if near_the_top else _FEW_LEADERS
+    shown = (pl.int_range(pl.len()) < n_leaders) | pl.col("method").is_in(claimed)
     top, ranges = result.ranking.filter(shown), main_ranges(result)
     scores = views.numbers(top["score"].to_list())
     rows = [
@@ -71,7 +74,7 @@ def board(result: RankingRecord) -> Board:
         for method, rank, score in zip(top["method"], top["rank"], scores, strict=True)
     ]
     worst = [each.ends.get(row.method, (1, 1))[1] for each in ranges.values() for row in rows]
-    which = "the leaders" if len(rows) <= _LEADERS else "the leaders and those in the claim"
+    which = "the leaders" if near_the_top else "the leaders and those in the claim"
     notes = [
         f"{result.better.title()} scores are better.",
         views.showing(len(rows), result.shape.methods, "methods", which),

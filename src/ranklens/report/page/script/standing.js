@@ -8,7 +8,7 @@ function againstSubject(method) {
   if (!data.standing[method]) return null;
   const [verb, fails] = data.standing[method];
   const checks = fails ? `. Checks that the gap fails: ${fails}.` : " under every check.";
-  return [name(data.subject), ` ${verb} `, name(method), checks];
+  return [name(data.subject), ` ${verb} `, name(method), fails === null ? "." : checks];
 }
 
 function amongLeaders(method) {
