@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 import ranklens as rl
-from ranklens.report import page, views
+from ranklens.report import page
 from ranklens.report.charts import charts_of
 from ranklens.report.page import details, measurements, overview
+from ranklens.results import Result
 
 from helpers import NAN, bench, sample
 
@@ -27,7 +28,7 @@ def test_every_sentence_and_finding_is_on_the_page(messy):
     anchors = {"m1": (1, 2), "m2": (1, 2)}
     data = bench(messy.values, anchors=anchors, traits={"n": [1, 1, 2, 2, 2]})
     audit = rl.audit(data, missing="worst", alternatives=few, resamples=20)
-    said = [text for part in views.sections(audit).values() for text in part.statements]
+    said = [text for _, part in audit if isinstance(part, Result) for text in part.statements]
     said += [
         audit.verdict.headline,
         audit.verdict.text,

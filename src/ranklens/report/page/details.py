@@ -20,9 +20,11 @@ from ranklens.results import (
     Influence,
     MetricUsed,
     RankingRecord,
+    Settle,
     Significance,
     Weights,
 )
+from ranklens.results.settle import POWER
 from ranklens.wording.weights import describe_level
 
 Named = Iterator[tuple[str, View]]
@@ -53,6 +55,7 @@ def tables(result: RankingRecord) -> dict[str, list[View]]:
             "choices": _choices,
             "failures": _policies,
             "significance": _pairs,
+            "settle": _sample_sizes,
         }
         for section, build in builders.items():
             if part := getattr(result, section):
@@ -274,3 +277,23 @@ def _pairs(tests: Significance, _: int) -> Named:
         + views.showing(len(rows), len(tests.pairs), "pairs tested", "those of the leaders")
     )
     yield "pairs", View(("Method", "Against", "Won–tied–lost", "p"), rows, (0, 1), note)
+
+
+def _sample_sizes(settle: Settle, _: int) -> Named:
+    rows = [
+        (
+            unit,
+            size.rival,
+            f"{size.have:,}",
+            "no number" if size.need is None else f"{size.need:,}",
+            _or_dash(partial(phrases.number, digits=3), size.detectable),
+        )
+        for unit, size in (("replicates", settle.replicates), ("scenarios", settle.scenarios))
+        if size
+    ]
+    note = (
+        f"Both are for {phrases.percent(POWER)} power. The need takes the observed lead and spread "
+        "as the true ones, which is optimistic."
+    )
+    header = ("Units", "Against", "Have", "Need", "Detectable lead")
+    yield "settle", View(header, rows, (0, 1), note)

@@ -46,7 +46,7 @@ def _view(
 def in_blocks(view: View) -> list[View]:
     """A wide table as several, each of which repeats the first column. The last has the note."""
     columns = list(zip(view.header, *view.rows, strict=True))
-    room = _LINE - min(max(map(len, columns[0])), _LABELS)
+    room = _LINE - _LABELS
     blocks: list[list[int]] = [[0]]
     used = 0
     for index, (heading, *cells) in enumerate(columns[1:], 1):
