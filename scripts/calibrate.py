@@ -1,6 +1,6 @@
 """How often the noise tests are wrong, and how often they find a real lead.
 
-It prints the tables of docs/calibration.md: calibrate.py [SIMULATIONS [winners | ranks]]
+It prints the tables of docs/calibration.md: calibrate.py [SIMULATIONS [winners | ranks | claims]]
 """
 
 import sys
@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 from joblib import Parallel, delayed
+from simulated_claims import CLAIMS, UNEQUAL_SEEDS, asks_about_gaps
 from simulated_designs import DESIGNS, FALLING_SHORT, Design
 
 from ranklens import Benchmark
@@ -118,6 +119,22 @@ def single_ranks(pool: str, runs: int) -> float:
     return float(np.mean([sets[0] == sets[1] for sets, _, _ in found]))
 
 
+def claims_row(name: str, runs: int) -> list[str]:
+    (certifies, if_false, if_true), rng = CLAIMS[name], seeded(name)
+
+    def share(true_losses: list[float], n: int) -> float:
+        tables = (rng.normal(np.c_[true_losses], size=(len(true_losses), 12)) for _ in range(n))
+        return float(np.mean([certifies(losses) for losses in tables]))
+
+    return [name, f"{share(if_false, runs):.1%}", f"{share(if_true, runs // 4):.0%}"]
+
+
+def asked_row(n_scenarios: int, seeds: tuple[int, ...], runs: int) -> list[str]:
+    rng = seeded(n_scenarios, seeds)
+    share = np.mean([asks_about_gaps(rng, n_scenarios, seeds) for _ in range(runs)])
+    return [str(n_scenarios), ", ".join(map(str, seeds)), f"{share:.1%}"]
+
+
 def print_table(labels: list[str], numbers: list[str], jobs: Iterable) -> None:
     print(f"| {' | '.join(labels + numbers)} |\n|{'---|' * len(labels)}{'--:|' * len(numbers)}")
     for row in Parallel(-1, return_as="generator")(jobs):
@@ -126,7 +143,7 @@ def print_table(labels: list[str], numbers: list[str], jobs: Iterable) -> None:
 
 
 def main(runs: int, part: str | None) -> None:
-    if part != "ranks":
+    if part in (None, "winners"):
         columns = [
             "False winner",
             "Power",
@@ -135,12 +152,17 @@ def main(runs: int, part: str | None) -> None:
         ]
         for designs in (DESIGNS, FALLING_SHORT):
             print_table(["Design"], columns, (delayed(winners_row)(x, runs) for x in designs))
-    if part != "winners":
+    if part in (None, "ranks"):
         columns = [*(f"{m} × {n}" for m, n in SIZES), "Own range", "Best kept"]
         rows = (delayed(ranks_row)(*each, runs) for each in RANKINGS)
         print_table(["Over", "Noise", "Recipe"], columns, rows)
         for pool in ("mean", "mean_rank"):
             print(f"Single ranks under {pool}: {single_ranks(pool, runs):.1%}")
+    if part in (None, "claims"):
+        rows = (delayed(claims_row)(name, runs) for name in CLAIMS)
+        print_table(["What is certified"], ["When false", "Power"], rows)
+        rows = (delayed(asked_row)(*each, runs) for each in UNEQUAL_SEEDS)
+        print_table(["Scenarios", "Seeds of each method"], ["Asked"], rows)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import polars as pl
+
 from ranklens import phrases
 from ranklens.analyses.context import Context
 from ranklens.analyses.noise.analysis import Doubt
@@ -22,7 +24,7 @@ _ASSUMED: dict[Assumption, str] = {
 }
 _ALLOWED_FOR: dict[Assumption, str] = {
     "shared": "replicates that recur across scenarios",
-    "folds": "overlapping folds",
+    "folds": "shared training data",
     "errors_move_together": "errors that move together across metrics",
     "noisy_distances": "the noise in distances from a target",
 }
@@ -68,7 +70,7 @@ def of_rank_sets(sets: RankSets, over: str, context: Context) -> RankSets:
     text = (
         f"{context.nouns.of(opening)}, {_possible_winners(sets, context)} ({', '.join(brackets)})."
     )
-    sentences = [Statement(f"rank_sets_{over}", text)]
+    sentences = [Statement(f"rank_sets_{over}", text + _one_by_one(sets, context))]
     if fixed_design:
         return sets.saying(sentences)
     findings = [*_doubts(sets, over, context), *_if_independent(sets, context)]
@@ -99,7 +101,7 @@ def assumptions(sets: RankSets, besides: Assumption | None = None) -> str:
 def _possible_winners(sets: RankSets, context: Context) -> str:
     possible, subject = sets.possible_winners, context.subject
     if len(possible) == 1:
-        first = f"only {possible[0]} can be first"
+        first = f"only {phrases.short(possible[0])} can be first"
     else:
         at_least = "at least " if len(sets.own_ranks) < context.n_methods else ""
         how_many = f"{at_least}{len(possible):,} {context.nouns.methods}"
@@ -108,19 +110,34 @@ def _possible_winners(sets: RankSets, context: Context) -> str:
     if possible == (subject,):
         return first
     if best == worst:
-        return f"{first}, and {subject} has rank {best:,}"
-    return f"{first}, and {subject} could rank from {best:,} to {worst:,}"
+        return f"{first}, and {phrases.short(subject)} has rank {best:,}"
+    return f"{first}, and {phrases.short(subject)} could rank from {best:,} to {worst:,}"
+
+
+def _one_by_one(sets: RankSets, context: Context) -> str:
+    """Explains why a check can hold while several methods could be first."""
+    beaten = sets.winner_tests.filter(pl.col("lead") > 0, pl.col("p_value") <= 1 - sets.level)
+    if len(sets.possible_winners) == 1 or len(beaten) < context.n_methods - 1:
+        return ""
+    return (
+        " That is corrected for the number of rivals; tested one by one, "
+        f"{phrases.short(context.subject)} beats each of them."
+    )
 
 
 def _disasters(sets: RankSets, over: str, context: Context) -> Iterator[Statement]:
     if (n := sets.disasters_to_undo) is None:
         return
-    units = f"{n:,} more {context.nouns.of(over if n > 1 else over.removesuffix('s'))}"
+    # "One more seed" could be read as one in every scenario.
+    is_run = over == "replicates" and context.n_counted > 1
+    units = phrases.count(
+        n, f"more {'run' if is_run else context.nouns.of(over.removesuffix('s'))}"
+    )
     yield Statement(
         f"disasters_{over}",
         f"No test can see a rare disaster that the sample lacks: {'about ' if n > 1 else ''}{units}"
-        f" on which {context.subject} had the worst possible {context.metrics[0].name} would undo "
-        "its lead.",
+        f" on which {phrases.short(context.subject)} had the worst possible "
+        f"{context.metrics[0].name} would undo its lead.",
     )
 
 
@@ -130,8 +147,8 @@ def _if_independent(sets: RankSets, context: Context) -> Iterator[Finding]:
     conditions = [words for name, words in _INDEPENDENT_IF.items() if name in sets.assumed]
     yield warning(
         "dependence_unstated",
-        f"{context.subject}'s lead would be beyond the noise if the runs were independent. Add "
-        f"{setting('dependence', 'independent')} only if "
+        f"{phrases.short(context.subject)}'s lead would be beyond the noise if the runs were "
+        f"independent. Add {setting('dependence', 'independent')} only if "
         f"{context.nouns.of(', and '.join(conditions))}.",
     )
 

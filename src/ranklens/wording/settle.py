@@ -37,8 +37,9 @@ def _units(n: int, over: str, context: Context) -> str:
 
 
 def _what_it_takes(size: SampleSize, why: StillOpen, context: Context) -> str:
-    subject, units = context.subject, context.nouns.of(why.over)
-    lead = f"{subject}'s lead over {size.rival}"
+    subject, rival = phrases.short(context.subject), phrases.short(size.rival)
+    units = context.nouns.of(why.over)
+    lead = f"{subject}'s lead over {rival}"
     margin = context.plan.checks.equivalence
     if why.needs_new_data:
         return (
@@ -49,7 +50,7 @@ def _what_it_takes(size: SampleSize, why: StillOpen, context: Context) -> str:
         by = f" by more than {phrases.number(margin)}" if margin else ""
         return (
             f"If the observed scores are right, no practical number of {units} would show that "
-            f"{subject} leads {size.rival}{by}."
+            f"{subject} leads {rival}{by}."
         )
     if size.need <= size.have:
         return (
@@ -61,8 +62,8 @@ def _what_it_takes(size: SampleSize, why: StillOpen, context: Context) -> str:
     else:
         amount = f"{_units(size.need, why.over, context)} instead of {size.have:,}"
     return (
-        f"Settling {lead} would take about {amount} ({_POWER}). That is optimistic, since it takes "
-        "the observed lead and spread to be the true ones."
+        f"Settling {lead} would take about {amount} ({_POWER}), on the optimistic assumption that "
+        "the observed lead and spread are the true ones."
     )
 
 
@@ -73,8 +74,8 @@ def _detectable(size: SampleSize, over: str, context: Context) -> Iterator[State
     today = "the reported errors" if only_errors else _units(size.have, over, context)
     yield Statement(
         f"detectable_{over}",
-        f"With {today}, the smallest lead over {size.rival} that the test would find with {_POWER} "
-        f"is {phrases.number(size.detectable, 3)}.",
+        f"With {today}, the smallest lead over {phrases.short(size.rival)} that the test would "
+        f"find with {_POWER} is {phrases.number(size.detectable, 3)}.",
     )
 
 

@@ -49,7 +49,7 @@ def test_repeated_cross_validation_certifies_no_winner(cli):
 
 def test_the_sentences_say_what_was_assumed_and_what_independence_would_change():
     cautious = replicates(REPEATED_CV, **CV_KEYS)
-    assert "allowing for overlapping folds" in cautious.statements[0]
+    assert "allowing for shared training data" in cautious.statements[0]
     assert cautious.holds_if_independent
     (advice,) = (x.message for x in cautious.findings if x.code == "dependence_unstated")
     assert "only if no two runs share training data" in advice

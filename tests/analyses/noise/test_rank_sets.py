@@ -132,6 +132,15 @@ def test_the_bootstrap_recovers_the_standard_error_of_a_mean(paired):
     )
 
 
+def test_a_winner_that_beats_each_rival_says_so_beside_a_longer_list():
+    # Each rival trails with p = 0.04, which one-sided is above 0.05 / 4.
+    noise = stats.zscore(sample((4, 5)), axis=1, ddof=1)
+    values = [[0] * 5, *(noise + stats.t(4).isf(0.02) / 5**0.5)]
+    sets = rl.uncertainty(bench(values), over="scenarios")
+    assert len(sets.possible_winners) == 5
+    assert sets.statements[0].endswith("tested one by one, A beats each of them.")
+
+
 def test_a_few_exceptions_do_not_hide_a_steady_lead():
     # Hall's statistic alone would give p = 0.29 for 11 wins in 12. The sign test gives 0.006.
     values = [[0] * 12, [1] * 11 + [-1]]
