@@ -232,6 +232,9 @@ def scores(values, better, metric_weights, scenario_weights, penalty, recipe):
             if len(better) == 1
             else combined(columns, failed, weights, recipe["combine"])
         )
+        if set(better) == {"higher"} and recipe["scale"] != "none":
+            # The score z = 1 - L is pooled, and its loss is -z.
+            table[s] = {m: loss - 1 for m, loss in table[s].items()}
         wholly_failed[s] = set.intersection(*(failed[k] for k in failed if weights[k]))
     if not table:
         raise CannotRun("needs a scenario that every method completed")

@@ -19,7 +19,11 @@ _WIDEST_STRETCH = 1e6
 def scaling(baseline: Baseline, claim: Claim) -> Scaling | None:
     """None unless some metric is scaled by fixed anchors, and there is a lead to overturn."""
     declared, specs = baseline.pipeline, baseline.bench.specs
-    anchored = [k for k, scale in enumerate(declared.scales) if scale.against == "anchors"]
+    anchored = [
+        k
+        for k, scale in enumerate(declared.scales)
+        if scale.against == "anchors" and specs[k].fixed_anchors
+    ]
     if not anchored or claim.trails:
         return None
     missing = np.isnan(declared.scaled.value)
@@ -33,7 +37,7 @@ def scaling(baseline: Baseline, claim: Claim) -> Scaling | None:
     margins = _margins(baseline, claim) if exact else None
     rows = []
     for k in anchored:
-        low, high = specs[k].anchors or (0, 0)
+        low, high = specs[k].fixed_anchors or (0, 0)
         for side, now, other in (("low", low, high), ("high", high, low)):
             stretch, rival = _flip(baseline, claim, k, side, margins)
             rows.append(
@@ -90,7 +94,8 @@ def _searched(baseline: Baseline, claim: Claim, metric: int, side: str) -> tuple
     # Clipping can level a rival that is worse throughout, which is no flip.
     cell_gaps = difference(declared.cells, declared.cells[..., subject])
     rivals = claim.rivals
-    if declared.cells.failed is None or not declared.cells.failed[..., subject].any():
+    wholly_failed = declared.cells.failed is not None and declared.cells.failed[..., subject].any()
+    if not wholly_failed and not declared.pool.of_runs:
         measured = ~np.isnan(declared.cells.value).all(-1)
         rivals = rivals[~dominates(cell_gaps[measured])[rivals]]
 
@@ -98,13 +103,13 @@ def _searched(baseline: Baseline, claim: Claim, metric: int, side: str) -> tuple
         return np.asarray(_WIDEST_STRETCH ** (np.where(paths, 1, -1) * t**2))
 
     def rival_at(paths: Ints, t: Floats) -> Ints:
-        anchors = np.tile(declared.anchors[:, None, None], (1, len(paths), 1, 1, 1))
-        fixed = declared.anchors[1 - moved, metric, 0]
-        span = declared.anchors[moved, metric, 0] - fixed
-        anchors[moved, :, 0, metric, 0] = fixed + stretch(paths, t) * span
+        anchors = np.tile(declared.anchors[:, None], (1, len(paths), 1, 1, 1))
+        fixed = declared.anchors[1 - moved, 0, metric, 0]
+        span = declared.anchors[moved, 0, metric, 0] - fixed
+        anchors[moved, :, :, metric, 0] = (fixed + stretch(paths, t) * span)[:, None]
 
         def rerun(kept: Ints) -> Losses:
-            return declared.given(anchors=anchors[:, kept]).scores
+            return declared.given(anchors=anchors[:, kept]).for_order.scores
 
         scores = scores_where_possible(rerun, len(paths), baseline.n_methods)
         return claim.flipped_by(scores, rivals)

@@ -32,6 +32,8 @@ class Context:
     n_scenarios: int
     # The scenarios that have weight.
     n_counted: int
+    # The groups of the outermost level, if the recipe averages within groups.
+    n_groups: int
     n_replicates: int
     n_failed_runs: int
 
@@ -60,7 +62,8 @@ def claim_made(baseline: Baseline, claim: Claim) -> ClaimMade:
 
 def context_of(baseline: Baseline, claim: Claim) -> Context:
     bench, declared, order = baseline.bench, baseline.pipeline, baseline.order
-    scores = declared.score_sign * baseline.scores.value[order]
+    scores = baseline.shown_scores[order]
+    levels = declared.scenario_groups.levels
     return Context(
         plan=baseline.plan,
         recipe=declared.recipe,
@@ -77,6 +80,7 @@ def context_of(baseline: Baseline, claim: Claim) -> Context:
         scales=tuple(declared.scale_names),
         n_scenarios=len(bench.scenarios),
         n_counted=int(baseline.counted.sum()),
+        n_groups=len({*levels[0][baseline.counted]}) if levels else 0,
         n_replicates=bench.n_replicates,
         n_failed_runs=int(bench.failed_runs.sum()),
     )

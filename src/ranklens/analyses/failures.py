@@ -76,7 +76,7 @@ def _rankings(baseline: Baseline, by_policy: dict[str, Pipeline]) -> Iterator[di
             yield {
                 "policy": pipeline.recipe.missing,
                 "method": baseline.name(method),
-                "score": pipeline.score_sign * scores.value[method],
+                "score": pipeline.shown(scores.value)[method],
                 "rank": places[method],
             }
 
@@ -92,27 +92,28 @@ def _penalty_flip(baseline: Baseline, claim: Claim, metric: int) -> dict[str, An
     best, worst = _possible_losses(baseline, metric)
     is_varied = (np.arange(len(baseline.bench.specs)) == metric)[:, None]
     row = {"metric": spec.name, "start": sign * start, "value": None, "below": None, "above": None}
-    others = None
-    if len(is_varied) > 1:
-        try:
-            others = declared.given(measured=declared.measured.without(is_varied[..., None])).cells
-        except CannotRun:
-            return row
+    others = declared.given(measured=declared.measured.without(is_varied[..., None]))
 
     def penalty_at(path: int, t: float) -> float:
         distance = unit * np.expm1(t**2 * np.log(_FURTHEST_PENALTY))
         return float(np.clip(start + (distance if path else -distance), best, worst))
 
-    def scores_at(penalty: float) -> Losses:
-        varied = penalised.given(penalty=np.full(is_varied.shape, penalty)).cells
-        kept = varied if others is None else others
-        cells = Losses(
-            np.where(is_varied, varied.value, kept.value),
-            np.where(is_varied, varied.size, kept.size),
-            None if kept.failed is None else kept.failed & ~is_varied,
+    def with_penalty(penalty: float) -> Pipeline:
+        varied = penalised.given(penalty=np.full(is_varied.shape, penalty))
+        if len(is_varied) == 1:
+            return varied
+        cells, kept = varied.cells, others.cells
+        return declared.given(
+            cells=Losses(
+                np.where(is_varied, cells.value, kept.value),
+                np.where(is_varied, cells.size, kept.size),
+                None if kept.failed is None else kept.failed & ~is_varied,
+            )
         )
+
+    def scores_at(penalty: float) -> Losses:
         try:
-            return declared.given(cells=cells).scores
+            return with_penalty(penalty).for_order.scores
         except CannotRun:
             return cannot_run(baseline.n_methods)
 

@@ -13,7 +13,7 @@ Direction = Literal["lower", "higher"] | float
 # An option, a set in the plan, a column, a file, or a weight for each label.
 WeightsGiven = Location | Mapping[Any, float]
 
-Missing = Literal["worst", "skip", "drop", "common", "penalty", "error"]
+Missing = Literal["worst", "skip", "drop", "common", "penalty", "fallback", "error"]
 Summary = Literal["mean", "median"]
 Scale = Literal[
     "declared",
@@ -31,11 +31,14 @@ Pool = Literal[
     "mean",
     "median",
     "geometric_mean",
+    "shifted_geometric_mean",
+    "iqm",
     "trimmed_mean",
     "worst_case",
     "mean_rank",
     "win_rate",
     "copeland",
+    "elo",
 ]
 Ties = Literal["average", "min", "max", "dense"]
 Section = Literal[
@@ -47,6 +50,7 @@ Section = Literal[
     "variance",
     "uncertainty",
     "significance",
+    "runs",
     "verdict",
 ]
 Check = Literal[
@@ -55,6 +59,7 @@ Check = Literal[
     "aggregation",
     "failures",
     "scenario_removal",
+    "group_removal",
     "metric_removal",
     "rival_removal",
     "replicate_noise",
@@ -96,9 +101,9 @@ class Settings(TypedDict, total=False):
     # The metrics, which also shape the Benchmark.
     metrics: Names | Mapping[str, Direction | Mapping[str, Any] | None] | None
     better: Literal["lower", "higher"] | None
-    anchors: tuple[float, float] | Mapping[str, Sequence[float]] | None
+    anchors: tuple[float | str, float | str] | Mapping[str, Sequence[float | str]] | None
     clip: bool | Mapping[str, bool] | None
-    penalty: float | Mapping[str, float] | None
+    penalty: float | str | Mapping[str, float | str] | None
     failed: float | Sequence[float] | Mapping[str, float | Sequence[float]] | None
     references: Names | None
 
@@ -111,6 +116,10 @@ class Settings(TypedDict, total=False):
     scenario_weights: Literal["equal"] | WeightsGiven | None
     pool: Pool | None
     ties: Ties | None
+    fallback: str | None
+    shift: float | None
+    groups: Names | Mapping[str, Names] | None
+    clusters: str | None
     recipe: Mapping[str, str] | None
     alternatives: Mapping[str, Names] | None
 

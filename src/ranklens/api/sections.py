@@ -30,6 +30,7 @@ from ranklens.analyses.questions import (
 )
 from ranklens.analyses.ranking.score_vs_rank import score_vs_rank
 from ranklens.analyses.ranking.tables import ranking
+from ranklens.analyses.runs import run_level
 from ranklens.analyses.significance import significance
 from ranklens.analyses.standing.analysis import Standings, standings
 from ranklens.analyses.variance.analysis import variance
@@ -50,6 +51,7 @@ from ranklens.wording.limits import cut_downs, leaders_only
 from ranklens.wording.noise import of_rank_sets, of_uncertainty
 from ranklens.wording.questions import cannot_be_told_apart, question
 from ranklens.wording.ranking import of_ranking, of_score_vs_rank
+from ranklens.wording.runs import of_runs
 from ranklens.wording.settle import of_settle
 from ranklens.wording.significance import of_significance
 from ranklens.wording.standing import ordering
@@ -148,6 +150,10 @@ class Sections:
     @cached_property
     def significance(self) -> results.Significance | None:
         return self._worded(significance(self.baseline, self.claim), of_significance)
+
+    @cached_property
+    def runs(self) -> results.RunLevel | None:
+        return self._worded(run_level(self.baseline, self.claim), of_runs)
 
     @cached_property
     def verdict(self) -> results.Verdict:

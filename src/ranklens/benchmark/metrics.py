@@ -9,6 +9,7 @@ from ranklens.core.stages.simulation import MEASURES, Statistic
 from ranklens.errors import InputError, valid_names
 from ranklens.mentions import setting
 from ranklens.plan import Plan, matches
+from ranklens.plan.data import without_direction
 
 
 class UnknownDirection(InputError):
@@ -20,10 +21,15 @@ class Metric:
     name: str
     better: Literal["lower", "higher"] | float
     direction_from: Literal["stated", "card", "definition"] = "stated"
-    anchors: tuple[float, float] | None = None
+    # With one of these, `better` is that bound, and only values beyond it are a loss.
+    at_most: float | None = None
+    at_least: float | None = None
+    group: str | None = None
+    # An end, like a penalty, may be the name of a column. An end may also be a method.
+    anchors: tuple[float | str, float | str] | None = None
     scale: str | None = None
     clip: bool = False
-    penalty: float | None = None
+    penalty: float | str | None = None
     failed: tuple[float, ...] = ()
     # Set for a simulation measure, which ignores the recipe's `summary`.
     statistic: Statistic | None = None
@@ -41,8 +47,25 @@ class Metric:
     @property
     def direction(self) -> str:
         """In words, such as `lower is better`."""
+        if self.side:
+            return f"{'at most' if self.side > 0 else 'at least'} {self.target:g} is best"
         side = self.better if self.target is None else f"closer to {self.target:g}"
         return f"{side} is better"
+
+    @property
+    def side(self) -> int:
+        """1 if only values above the target are a loss, -1 if only those below are, and else 0."""
+        return (self.at_most is not None) - (self.at_least is not None)
+
+    @property
+    def fixed_anchors(self) -> tuple[float, float] | None:
+        """The anchors, if both are numbers."""
+        low, high = self.anchors or ("", "")
+        return None if isinstance(low, str) or isinstance(high, str) else (low, high)
+
+    @property
+    def fixed_penalty(self) -> float | None:
+        return None if isinstance(self.penalty, str) else self.penalty
 
 
 def describe_metrics(
@@ -89,8 +112,10 @@ def _stated(name: str, plan: Plan) -> dict[str, Any]:
         # A metric's own entry outranks a glob.
         for pattern in sorted(entries, key=lambda key: (key == name, matches(name, key))):
             if matches(pattern, name):
-                merged |= entries[pattern].model_dump(exclude_unset=True, exclude_none=True)
-    return merged
+                entry = entries[pattern].model_dump(exclude_unset=True, exclude_none=True)
+                merged = without_direction(merged, entry) | entry
+    bound = merged.get("at_most", merged.get("at_least"))
+    return merged if bound is None else merged | {"better": bound}
 
 
 def _direction(name: str, stated: Any, plan: Plan) -> tuple[Any, Any] | None:

@@ -49,4 +49,6 @@ def _first_match(pattern: str) -> str:
 
 def _settings_of(metric: Metric) -> Document:
     settings = {key: getattr(metric, key) for key in MetricPlan.model_fields}
+    if metric.side:
+        del settings["better"]
     return MetricPlan.model_construct(**settings).model_dump(mode="json", exclude_defaults=True)

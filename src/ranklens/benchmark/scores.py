@@ -10,9 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ranklens import phrases
+from ranklens.benchmark.failed import leave_out_absent, mark_failures
 from ranklens.benchmark.metrics import Metric, describe_metrics
 from ranklens.benchmark.ranges import check_against_cards
-from ranklens.core.arrays import LARGEST_VALUE, Bools, Floats, Ints
+from ranklens.benchmark.yardsticks import Named, anchor_values, penalty_values
+from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.errors import InputError, valid_names
 from ranklens.findings import Finding, info, warning
 from ranklens.mentions import setting
@@ -85,6 +87,12 @@ class Benchmark:
     # The label of each position on the replicate axis, with a part for each column of the key.
     # Empty if runs have no labels, or if a position means another label in each scenario.
     replicates: tuple[tuple[str, ...], ...] = ()
+    # (2, scenario, metric): each metric's low and high anchor, or NaN.
+    anchor_values: Floats = field(kw_only=True)
+    # What each ranked run counts as if it failed, where a metric's penalty is a column.
+    penalties: Floats | None = None
+    # The runs (scenario, metric, replicate) of the methods that are excluded.
+    unranked: Mapping[str, Floats] = field(default_factory=dict)
 
     @property
     def metrics(self) -> tuple[str, ...]:
@@ -196,23 +204,30 @@ class Benchmark:
         errors: Floats | None = None,
         replicates: tuple[tuple[str, ...], ...] = (),
         directions: Mapping[str, str] | None = None,
+        marked: Bools | None = None,
+        penalties: Floats | None = None,
     ) -> "Benchmark":
         """Apply the plan to a reader's arrays, which this takes over.
 
         It settles directions, marks failed values, excludes methods, and leaves out scenarios
         that compare nothing. `directions` are those that the files themselves state.
+        `marked` and `penalties` are shaped like `runs`: the runs that a word or a condition marks
+        as failed, and the values of a column of penalties.
         """
         specs = describe_metrics(metrics, plan, directions)
         source = source or Source()
         ranked, rows, references = _rows(methods, plan)
+        marked = mark_failures(runs, specs, methods, scenarios, marked)
+        unranked = {name: runs[methods.index(name)] for name in plan.data.exclude_methods}
         if rows != list(range(len(methods))):
-            runs, recorded = runs[rows], recorded[rows]
+            runs, recorded, marked = runs[rows], recorded[rows], marked[rows]
         labels = [methods[row] for row in rows]
-        _mark_failures(runs, specs, labels, scenarios)
         errors = None if errors is None else errors[rows]
         findings = check_against_cards(runs, errors, specs, labels, scenarios, plan)
         usable, noted = _usable_scenarios(runs[:ranked], recorded[:ranked], scenarios, specs)
         findings += noted
+        if paired:
+            findings += leave_out_absent(runs[:ranked], recorded[:ranked], marked[:ranked], specs)
         if not usable.all():
             runs, recorded = runs[:, usable], recorded[:, usable]
         if errors is not None:
@@ -223,20 +238,30 @@ class Benchmark:
             findings.append(info("methods_excluded", f"Not ranked, as asked: {excluded}."))
         runs.flags.writeable = recorded.flags.writeable = False
         kept = np.flatnonzero(usable).tolist()
+        unranked = {name: each[usable] for name, each in unranked.items()}
+        named = Named(
+            scenarios=[scenarios[index] for index in kept],
+            runs=dict(zip(labels, runs, strict=True)) | unranked,
+            traits={name: [levels[i] for i in kept] for name, levels in (traits or {}).items()},
+        )
+        anchors, noted = anchor_values(named, specs, runs[:ranked])
+        findings += noted
+        by_run = None if penalties is None else penalties[rows[:ranked]][:, usable]
         return cls(
             methods=tuple(labels[:ranked]),
-            scenarios=tuple(scenarios[index] for index in kept),
+            scenarios=tuple(named.scenarios),
             specs=specs,
             runs=runs,
             recorded=recorded,
             paired=paired,
             reference_rows=references,
-            traits={
-                name: tuple(levels[i] for i in kept) for name, levels in (traits or {}).items()
-            },
+            traits={name: tuple(levels) for name, levels in named.traits.items()},
             plan=plan,
             errors=None if errors is None or np.isnan(errors).all() else errors,
             replicates=replicates,
+            anchor_values=anchors,
+            penalties=penalty_values(named, specs, runs[:ranked], by_run),
+            unranked=unranked,
             source=replace(
                 source,
                 findings=(*source.findings, *findings),
@@ -297,37 +322,6 @@ def _rows(methods: Sequence[str], plan: Plan) -> tuple[int, list[int], tuple[int
     references = [methods.index(label) for label in dict.fromkeys(plan.data.references)]
     rows = ranked + [row for row in references if methods[row] in excluded]
     return len(ranked), rows, tuple(rows.index(row) for row in references)
-
-
-def _mark_failures(
-    runs: Floats, specs: Sequence[Metric], methods: Sequence[str], scenarios: Sequence[str]
-) -> None:
-    for index, metric in enumerate(specs):
-        column = runs[:, :, index]
-        if metric.failed:
-            column[np.isin(column, metric.failed)] = np.nan
-        extreme = (column > LARGEST_VALUE) | (column < -LARGEST_VALUE)
-        if not extreme.any():
-            continue
-        infinite = np.isinf(column)
-        if (too_large := extreme & ~infinite).any():
-            method, scenario, _ = np.argwhere(too_large)[0]
-            value = float(column[too_large][0])
-            raise InputError(
-                f"{methods[method]!r} has {metric.name} = {value!r} in scenario "
-                f"{scenarios[scenario]!r}, and sums of values beyond {LARGEST_VALUE:g} overflow. "
-                "Use a larger unit or, if the run failed, leave it blank or add "
-                f"{setting('failed', {metric.name: value})}."
-            )
-        best = np.inf if metric.better == "higher" else -np.inf
-        if metric.target is None and (column == best).any():
-            method, scenario, _ = np.argwhere(column == best)[0]
-            raise InputError(
-                f"{methods[method]!r} has {metric.name} = {best} in scenario "
-                f"{scenarios[scenario]!r}, which is infinitely good. Correct it, or leave it "
-                "blank if the run failed."
-            )
-        column[infinite] = np.nan
 
 
 def _usable_scenarios(

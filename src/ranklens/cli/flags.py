@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from cyclopts import Group, Parameter
 
 from ranklens.core.stages.choices import CHOICES
+from ranklens.errors import InputError
 
 _GROUPS = {
     name: Group(name, sort_key=position)
@@ -44,9 +45,30 @@ class RecipeFlags:
     ] = None
     pool: Annotated[Text, _choice("pool", "Rule for scenarios")] = None
     ties: Annotated[Text, _choice("ties", "Ranks of tied methods")] = None
+    fallback: Annotated[Text, flag("Recipe", "The method whose result a failed run takes.")] = None
+    shift: Annotated[float | None, flag("Recipe", "The shift of the shifted geometric mean.")] = (
+        None
+    )
+    groups: Annotated[
+        Texts, flag("Recipe", "Average within groups first: a TRAIT, or NAME=GLOB. Repeatable.")
+    ] = None
+    clusters: Annotated[Text, flag("Recipe", "A trait whose scenarios share a source.")] = None
 
     def settings(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(self) | {"groups": _groups(self.groups) if self.groups else None}
+
+
+def _groups(given: list[str]) -> list[str] | dict[str, list[str]]:
+    """Traits, outermost first, or the globs of each named group."""
+    pairs = [text.split("=", 1) for text in given if "=" in text]
+    if not pairs:
+        return given
+    if len(pairs) < len(given):
+        raise InputError("--groups takes either traits or NAME=GLOB, but not both.")
+    globs: dict[str, list[str]] = {}
+    for name, glob in pairs:
+        globs.setdefault(name, []).append(glob)
+    return globs
 
 
 @Parameter(name="*")

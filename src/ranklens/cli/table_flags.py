@@ -47,13 +47,22 @@ class TableFlags:
     sheet: Annotated[Text, flag("Table", "The sheet of a workbook.")] = None
 
     metrics: Annotated[
-        Texts, flag("Metrics", "NAME, or NAME=lower, higher or a target. Repeatable.", "--metric")
+        Texts,
+        flag(
+            "Metrics",
+            "NAME; NAME=lower, higher or a target; NAME<=X or NAME>=X. Repeatable.",
+            "--metric",
+        ),
     ] = None
     better: Annotated[Text, flag("Metrics", "lower or higher, for metrics without a card.")] = None
-    anchors: Annotated[Texts, flag("Metrics", "Fixed scaling range: NAME=LOW:HIGH.")] = None
+    anchors: Annotated[
+        Texts, flag("Metrics", "NAME=LOW:HIGH, each a number, a column or a method.")
+    ] = None
     clip: Annotated[Texts, flag("Metrics", "Clip this metric to its scaling range.")] = None
     references: Annotated[Texts, flag("Metrics", "A method to scale by.", "--reference")] = None
-    penalty: Annotated[Texts, flag("Metrics", "What a failed run counts as: NAME=VALUE.")] = None
+    penalty: Annotated[
+        Texts, flag("Metrics", "What a failed run counts as: NAME=VALUE or NAME=COLUMN.")
+    ] = None
     failed: Annotated[Texts, flag("Metrics", "A value that marks a failure: NAME=VALUE.")] = None
 
     def settings(self) -> dict[str, Any]:
@@ -67,27 +76,35 @@ class TableFlags:
                 _pair("traits-on", x, "COLUMN=SIDE_COLUMN") for x in self.traits_on
             )
         if self.anchors:
-            given["anchors"] = dict(_numbers("anchors", x, "NAME=LOW:HIGH") for x in self.anchors)
+            given["anchors"] = dict(_values("anchors", x, "NAME=LOW:HIGH") for x in self.anchors)
         if self.clip:
             given["clip"] = dict.fromkeys(self.clip, True)
         if self.penalty:
-            penalties = (_numbers("penalty", text, "NAME=VALUE") for text in self.penalty)
+            penalties = (_values("penalty", text, "NAME=VALUE") for text in self.penalty)
             given["penalty"] = {name: value for name, (value,) in penalties}
         if self.failed:
             given["failed"] = {}
-            for name, values in (_numbers("failed", text, "NAME=VALUE") for text in self.failed):
+            for name, values in (_values("failed", text, "NAME=VALUE") for text in self.failed):
                 given["failed"].setdefault(name, []).extend(values)
         return given
 
 
-def _metric(text: str) -> tuple[str, str | float | None]:
+def _metric(text: str) -> tuple[str, str | float | dict[str, float | str] | None]:
+    for comparison, key in (("<=", "at_most"), (">=", "at_least")):
+        name, separator, bound = text.rpartition(comparison)
+        if separator:
+            return name.strip(), {key: _number_or_name(bound)}
     name, separator, direction = text.rpartition("=")
     if not separator:
         return text, None
+    return name, _number_or_name(direction)
+
+
+def _number_or_name(text: str) -> float | str:
     try:
-        return name, float(direction)
+        return float(text)
     except ValueError:
-        return name, direction
+        return text
 
 
 def _pair(flag_name: str, text: str, form: str) -> tuple[str, str]:
@@ -97,11 +114,9 @@ def _pair(flag_name: str, text: str, form: str) -> tuple[str, str]:
     return name, value
 
 
-def _numbers(flag_name: str, text: str, form: str) -> tuple[str, list[float]]:
+def _values(flag_name: str, text: str, form: str) -> tuple[str, list[float | str]]:
     name, value = _pair(flag_name, text, form)
-    try:
-        return name, [
-            float(part) for part, _ in zip(value.split(":"), form.split(":"), strict=True)
-        ]
-    except ValueError:
-        raise InputError(f"--{flag_name} {text!r}: write it as {form}, in numbers.") from None
+    parts = value.split(":") if ":" in form else [value]
+    if len(parts) != len(form.split(":")) or not all(parts):
+        raise InputError(f"--{flag_name} {text!r}: write it as {form}.")
+    return name, list(map(_number_or_name, parts))

@@ -19,6 +19,8 @@ _EXAMPLES = {
     "anchors": {"METRIC": ["LOW", "HIGH"]},
     "references": ["METHOD"],
     "penalty": {"METRIC": "VALUE"},
+    "fallback": "METHOD",
+    "shift": "NUMBER",
 }
 
 
@@ -44,7 +46,7 @@ class Baseline:
         self.order: Ints = np.argsort(self.places, kind="stable")
         # Scenarios that `drop` removed, or that have only metrics of weight zero, are not in play.
         self.in_play: Bools = np.asarray(~np.isnan(self.pipeline.combined.value).all(-1))
-        weights = self.pipeline.scenario_shares * self.in_play
+        weights = self.pipeline.effective_shares * self.in_play
         self.weights: Floats = weights / weights.sum()
         self.counted: Bools = self.weights > 0
 
@@ -59,6 +61,10 @@ class Baseline:
     def lacking(self) -> Bools:
         """(scenario, metric, method, replicate): the runs that failed, or that only others have."""
         return self.pipeline.measured.lacking
+
+    @cached_property
+    def shown_scores(self) -> Floats:
+        return self.pipeline.shown(self.scores.value)
 
     @property
     def n_methods(self) -> int:

@@ -16,11 +16,13 @@ def circumstances(baseline: Baseline) -> Iterator[Circumstance]:
     declared = baseline.pipeline
     if baseline.bench.paired and baseline.bench.runs.shape[-1] > 1:
         yield "paired_replicates"
+    if any(metric.target is not None for metric in baseline.bench.specs):
+        yield "target"
     losses = declared.combined.value[baseline.counted]
     known = losses[~np.isnan(losses)]
     if ((known == known.min()) | (known == known.max())).all() and len(losses) > 2:
         yield "two_valued"
-    if (declared.reading.sign * known > 0).all() and on_different_scales(baseline):
+    if (declared.reading.shown(known) > 0).all() and on_different_scales(baseline):
         yield "positive_on_different_scales"
 
 

@@ -7,7 +7,11 @@ import numpy as np
 from ranklens.benchmark import Benchmark, Metric
 from ranklens.core.arrays import Bools, Floats
 from ranklens.core.stages.measured import Directions, Measured
-from ranklens.engine.stated_weights import weight_sets
+from ranklens.core.stages.pooling import POOLS
+from ranklens.engine import grouping
+from ranklens.engine.stated_weights import GROUPED, weight_sets
+from ranklens.errors import InputError, valid_names
+from ranklens.mentions import setting
 from ranklens.plan import Recipe
 
 
@@ -17,11 +21,15 @@ class Inputs:
     def __init__(self, bench: Benchmark) -> None:
         specs = bench.specs
         self.bench = bench
-        self.metric_sets = weight_sets(bench, bench.plan, "metric_weights")
-        self.scenario_sets = weight_sets(bench, bench.plan, "scenario_weights")
+        self.scenario_groups = grouping.scenario_groups(bench)
+        self.metric_groups = grouping.metric_groups(bench)
+        self.clusters = grouping.clusters(bench)
+        self.metric_sets = weight_sets(bench, "metric_weights", self.metric_groups)
+        self.scenario_sets = weight_sets(bench, "scenario_weights", self.scenario_groups)
         self.directions = Directions(
             _column([-1 if metric.better == "higher" else 1 for metric in specs]),
             _column([metric.target for metric in specs]),
+            _column([metric.side for metric in specs]),
         )
         self.measured = Measured(
             values=np.ascontiguousarray(bench.runs.transpose(1, 2, 0, 3)),
@@ -31,10 +39,11 @@ class Inputs:
             directions=self.directions,
             comparable_runs=np.array([not (m.statistic or m.target is not None) for m in specs]),
             references=np.array(bench.reference_rows, dtype=int),
+            anchors=_anchors_as_losses(bench),
+            penalties=_by_scenario(bench.penalties),
+            fallback=_by_scenario(_fallback_runs(bench)),
         )
-        self.penalty = self.directions.loss(_column([metric.penalty for metric in specs]))
-        # (2, metric, 1): the best and the worst.
-        self.anchors = np.array([_anchors_as_losses(metric) for metric in specs]).T[..., None]
+        self.penalty = self.directions.loss(_column([metric.fixed_penalty for metric in specs]))
         self.clip = np.array([[metric.clip] for metric in specs])
         # Whether every run of each metric is 0 or 1.
         values = bench.values
@@ -44,24 +53,50 @@ class Inputs:
 
     @property
     def declared_recipe(self) -> Recipe:
-        """The plan's recipe. Penalties that cover every failed run make the default policy."""
-        recipe = self.bench.plan.declared_recipe
-        if self.states("missing") and "missing" not in recipe.model_fields_set:
-            return recipe.but(missing="penalty")
-        return recipe
+        """The plan's recipe, with the defaults that follow from the rest of the plan."""
+        plan = self.bench.plan
+        implied = {"missing": self._implied_policy or self._default_policy}
+        for choice, groups in (
+            ("scenario_weights", self.scenario_groups),
+            ("metric_weights", self.metric_groups),
+        ):
+            if groups and not getattr(plan, choice):
+                implied[choice] = GROUPED
+        unstated = {
+            c: option
+            for c, option in implied.items()
+            if not (c in plan.recipe.model_fields_set and getattr(plan.recipe, c))
+        }
+        return plan.declared_recipe.but(**unstated)
+
+    @property
+    def _default_policy(self) -> str:
+        recipe = self.bench.plan.recipe
+        return "skip" if POOLS[recipe.pool].matches_pairs else recipe.missing
+
+    @property
+    def _implied_policy(self) -> str | None:
+        """A fallback is the policy, and so are penalties that cover every failed run."""
+        if self.bench.plan.recipe.fallback is not None:
+            return "fallback"
+        return "penalty" if self.has_penalty.any() and not self.unpenalised.any() else None
 
     def states(self, choice: str) -> bool:
         """Whether the user made this choice, so that no default makes it."""
         if choice in self.bench.plan.recipe.model_fields_set:
             return True
         if choice == "missing":
-            return not np.isnan(self.penalty).all() and not self.unpenalised.any()
+            return self._implied_policy is not None
         return choice == "scale" and any(map(_stated_scale, self.bench.specs))
+
+    @property
+    def has_penalty(self) -> Bools:
+        return np.array([metric.penalty is not None for metric in self.bench.specs])
 
     @cached_property
     def unpenalised(self) -> Bools:
         """The metrics that have failed runs and no stated penalty."""
-        return np.asarray(self.measured.failed.any(axis=(0, 2, 3)) & np.isnan(self.penalty[:, 0]))
+        return np.asarray(self.measured.failed.any(axis=(0, 2, 3)) & ~self.has_penalty)
 
     def scale_names(self, option: str) -> list[str]:
         """Each metric's scaling under this option of `scale`."""
@@ -89,7 +124,25 @@ def _column(values: list[float | None]) -> Floats:
     return np.array(values, dtype=float)[:, None]
 
 
-def _anchors_as_losses(metric: Metric) -> tuple[float, float]:
-    """The best and the worst. A target's anchors are distances from it."""
-    low, high = metric.anchors or (np.nan, np.nan)
-    return (-high, -low) if metric.better == "higher" else (low, high)
+def _by_scenario(runs: Floats | None) -> Floats | None:
+    """From the Benchmark's order of axes to the kernels'."""
+    return None if runs is None else runs.transpose(1, 2, 0, 3)
+
+
+def _anchors_as_losses(bench: Benchmark) -> Floats:
+    """(2, scenario, metric, 1): the best and the worst. A target's are distances from it."""
+    low, high = bench.anchor_values
+    higher = np.array([metric.better == "higher" for metric in bench.specs])
+    return np.where(higher, [-high, -low], [low, high])[..., None]
+
+
+def _fallback_runs(bench: Benchmark) -> Floats | None:
+    name = bench.plan.recipe.fallback
+    if name is None:
+        return None
+    runs = dict(zip(bench.methods, bench.values, strict=True)) | dict(bench.unranked)
+    if name not in runs:
+        raise InputError(
+            f"{setting('fallback')}: no method is called {name!r}. {valid_names(name, runs)}"
+        )
+    return np.asarray(runs[name][None])

@@ -1,19 +1,23 @@
-"""The two sets of weights that an analyst can move, behind one interface."""
+"""The sets of weights that an analyst can move, behind one interface."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from ranklens.core.arrays import Bools, Floats, Ints, weigh, zero_filled
+from ranklens.core.arrays import Bools, Floats, Ints, weigh, weighted_mean, zero_filled
+from ranklens.core.groups import renumbered
 from ranklens.core.losses import Losses, difference
-from ranklens.core.options import where_possible
+from ranklens.core.options import CannotRun, where_possible
 from ranklens.core.stages.combining import mean_loss
+from ranklens.core.stages.iqm import RunTerms
 from ranklens.core.stats.flips import dominates
 from ranklens.core.stats.search import NOBODY
 from ranklens.engine.baseline import Baseline
 from ranklens.engine.claim import Claim
+from ranklens.engine.grouping import Partition
+from ranklens.engine.pipeline import Pipeline
 
 
 @dataclass(frozen=True)
@@ -21,12 +25,14 @@ class Lever:
     """Scenario or metric weights, with everything else held fixed."""
 
     baseline: Baseline
-    axis: Literal["scenario", "metric"]
+    axis: Literal["scenario", "group", "metric", "metric_group"]
     labels: tuple[str, ...]
     weights: Floats
     # Scores (batch, method) for weights (batch, label), and the array elements that one costs.
     score: Callable[[Floats], Losses]
     cost: int
+    # The scores as they are shown, for weights (label,).
+    shown: Callable[[Floats], Floats]
     # Losses (label, method). If `linear`, their weighted mean orders the methods exactly.
     terms: Losses
     linear: bool
@@ -35,6 +41,11 @@ class Lever:
     failed: Bools
     # Set if no weights can change any score.
     inert: bool = False
+
+    @property
+    def tilts(self) -> str:
+        """How the least tilt is found if the score is not linear. See `Pool.tilts`."""
+        return self.baseline.pipeline.pool.tilts if self.axis == "scenario" else "search"
 
     def gaps(self, method: int) -> Floats:
         """(label, rival): each rival's loss minus this method's."""
@@ -96,23 +107,38 @@ def _wholly_failed(baseline: Baseline) -> Bools:
     return np.asarray(failed[baseline.in_play].any(axis=(0, 1)))
 
 
+def _shown(pipeline: Pipeline) -> Floats:
+    try:
+        return pipeline.shown(pipeline.scores.value)
+    except CannotRun:
+        return np.full(pipeline.measured.n_ranked, np.nan)
+
+
 def scenario_lever(baseline: Baseline) -> Lever | None:
     """Over the scenarios in play. None if there is only one."""
     playing = np.flatnonzero(baseline.in_play)
     if len(playing) < 2:
         return None
-    pipeline = baseline.pipeline.given(combined=baseline.pipeline.combined[playing])
-    terms = Losses(pipeline.terms.value, pipeline.terms.size)
+    declared = baseline.pipeline.given(scenarios=playing)
+    pipeline = declared.for_order
+    terms = evidence = Losses(pipeline.terms.value, pipeline.terms.size)
+    if isinstance(pipeline.terms, RunTerms):
+        runs = pipeline.terms.runs
+        value, size = (
+            x.swapaxes(1, 2).reshape(-1, baseline.n_methods) for x in (runs.value, runs.size)
+        )
+        evidence = Losses(value, size)
     return Lever(
         baseline=baseline,
         axis="scenario",
         labels=tuple(baseline.bench.scenarios[index] for index in playing),
         weights=baseline.weights[playing],
         score=lambda weights: pipeline.given(scenario_shares=weights).scores,
-        cost=terms.value.size * pipeline.pool.cost(baseline.n_methods),
+        cost=pipeline.pooling_cost,
+        shown=lambda weights: _shown(declared.given(scenario_shares=weights)),
         terms=terms,
         linear=pipeline.pool.linear and not np.isnan(terms.value).any(),
-        evidence=terms,
+        evidence=evidence,
         failed=_wholly_failed(baseline),
     )
 
@@ -124,18 +150,26 @@ def metric_lever(baseline: Baseline) -> Lever | None:
     if stated is None or len(stated) < 2:
         return None
     counted = (declared.scenario_shares > 0) & ~np.isnan(declared.scaled.value).all(axis=(1, 2))
-    scaled, shares = declared.scaled[counted], declared.scenario_shares[counted]
-    pipeline = declared.given(scaled=scaled, scenario_shares=shares)
+    scaled = declared.scaled[counted]
+    shares = declared.scenario_groups.share_out(declared.scenario_shares, counted)[counted]
+    pipeline = declared.for_order.given(scenarios=np.flatnonzero(counted), scenario_shares=shares)
+    groups = declared.metric_groups
     terms = mean_loss(scaled.by_metric(), shares)
     present = ~np.isnan(scaled.value)
     linear = pipeline.adds_cells and bool(present.all())
+
+    def by_scenario(weights: Floats) -> Floats:
+        """A metric that a scenario lacks leaves its weight in its group."""
+        if not groups.levels:
+            return weights[..., None, :]
+        return groups.share_out(weights[..., None, :], ~np.isnan(declared.scaled.value).all(-1))
 
     def score(batch: Floats) -> Losses:
         if linear:
             return mean_loss(terms, batch)
 
         def rerun(kept: Ints) -> Losses:
-            return pipeline.given(metric_shares=batch[kept, None, :]).scores
+            return pipeline.given(metric_shares=by_scenario(batch[kept])).scores
 
         return scores_where_possible(rerun, len(batch), n_methods)
 
@@ -146,13 +180,72 @@ def metric_lever(baseline: Baseline) -> Lever | None:
         labels=baseline.bench.metrics,
         weights=stated,
         score=score,
-        cost=terms.value.size if linear else scaled.value.size,
+        cost=terms.value.size if linear else declared.scaled.value.size,
+        shown=lambda weights: _shown(declared.given(metric_shares=by_scenario(weights))),
         terms=terms,
         linear=linear,
         evidence=terms if linear else cells,
         failed=_wholly_failed(baseline),
         inert=bool((present.any(-1).sum(-1) < 2).all()),
     )
+
+
+def group_lever(lever: Lever, groups: Partition) -> Lever | None:
+    """The weights of whole groups, whose labels keep their proportions. None for one group."""
+    labels, group = parts_in_play(lever, groups)
+    if len(labels) < 2:
+        return None
+    weights, within = grouped(lever, group)
+    terms = Losses(weighted_mean(within, lever.terms.value), within @ zero_filled(lever.terms.size))
+    return replace(
+        lever,
+        axis="group" if lever.axis == "scenario" else "metric_group",
+        labels=labels,
+        weights=weights,
+        score=lambda batch: lever.score(batch @ within),
+        shown=lambda each: lever.shown(each @ within),
+        terms=terms,
+        evidence=terms if lever.linear else lever.evidence,
+    )
+
+
+def parts_in_play(lever: Lever, parts: Partition) -> tuple[tuple[str, ...], Ints]:
+    """The parts that have some of the lever's labels, and each label's index among them."""
+    part = parts.part[lever.baseline.in_play] if lever.axis == "scenario" else parts.part
+    return tuple(parts.labels[index] for index in np.unique(part)), renumbered(part)
+
+
+def levers(baseline: Baseline) -> dict[str, Lever]:
+    """Every set of weights that can be moved, by its axis. Of nested groups, the outermost."""
+    inputs = baseline.pipeline.inputs
+    found = []
+    for lever, nesting in (
+        (scenario_lever(baseline), inputs.scenario_groups),
+        (metric_lever(baseline), inputs.metric_groups),
+    ):
+        if lever:
+            found += [lever, group_lever(lever, nesting[0]) if nesting else None]
+    return {lever.axis: lever for lever in found if lever}
+
+
+def removal_lever(baseline: Baseline, parts: Partition | None) -> Lever | None:
+    """For removing scenarios, or whole parts of them: its weights are the declared ones or zero.
+
+    What is removed leaves its weight in its group, so with groups the score is not linear in them.
+    """
+    by_scenario = scenario_lever(baseline)
+    if by_scenario is None:
+        return None
+    groups = baseline.pipeline.scenario_groups.of_labels(np.flatnonzero(baseline.in_play))
+    lever = by_scenario if parts is None else group_lever(by_scenario, parts)
+    if lever is None or not groups.levels:
+        return lever
+    part = np.arange(len(lever.labels)) if parts is None else parts_in_play(by_scenario, parts)[1]
+
+    def score(batch: Floats) -> Losses:
+        return by_scenario.score(groups.share_out(by_scenario.weights, batch[..., part] > 0))
+
+    return replace(lever, score=score, linear=False, evidence=by_scenario.evidence)
 
 
 def scores_where_possible(rerun: Callable[[Ints], Losses], n_items: int, n_methods: int) -> Losses:

@@ -7,16 +7,18 @@ from typing import Self
 
 import numpy as np
 
-from ranklens.core.arrays import Floats
+from ranklens.core.arrays import Floats, Ints
+from ranklens.core.groups import FLAT, Groups
 from ranklens.core.losses import Losses
 from ranklens.core.options import refuse
 from ranklens.core.stages.cells import Counted, Runs, Summaries
 from ranklens.core.stages.combining import RULES, combine, over_present
-from ranklens.core.stages.draws import Counts
+from ranklens.core.stages.draws import Counts, spelt_out
 from ranklens.core.stages.failures import POLICIES, Policy
+from ranklens.core.stages.iqm import RunTerms
 from ranklens.core.stages.measured import Measured
 from ranklens.core.stages.pooling import POOLS, Pool, Reading, from_logs
-from ranklens.core.stages.scaling import SCALES, Scale, Yardsticks, scale
+from ranklens.core.stages.scaling import SCALES, Scale, Yardsticks, scale, scale_runs
 from ranklens.core.stages.summaries import MEAN, OF_MEASURES, SUMMARIES, Statistic
 from ranklens.core.stages.weighting import WEIGHTINGS, derive_weights
 from ranklens.engine.inputs import Inputs
@@ -68,9 +70,9 @@ class Pipeline(Staged):
     def penalty(self) -> Floats:
         return self.inputs.penalty
 
-    @stage()
+    @stage("measured")
     def anchors(self) -> Floats:
-        return self.inputs.anchors
+        return self.measured.anchors
 
     @stage()
     def replicate_counts(self) -> Counts | None:
@@ -81,6 +83,11 @@ class Pipeline(Staged):
     def scenario_counts(self) -> Floats | None:
         """How often each scenario is drawn, in a batch of resamples."""
         return None
+
+    @stage()
+    def scenarios(self) -> Ints | slice:
+        """The scenarios that are pooled. Weights for the later stages cover only these."""
+        return slice(None)
 
     # The stages, in order.
 
@@ -101,11 +108,15 @@ class Pipeline(Staged):
     def cells(self) -> Losses:
         return self.policy.finish(self.summaries, self.penalty)
 
-    @stage("scale", "cells", "summaries", "anchors")
-    def scaled(self) -> Losses:
+    @stage("summaries", "anchors")
+    def yardsticks(self) -> Yardsticks:
         sign, (best, worst) = self.inputs.directions.sign, self.anchors
-        yardsticks = Yardsticks(sign, best, worst, self.inputs.clip, self.summaries.references)
-        return scale(self.cells, [each.kernel for each in self.scales], yardsticks)
+        references, all_higher = self.summaries.references, bool((sign < 0).all())
+        return Yardsticks(sign, best, worst, self.inputs.clip, references, as_scores=all_higher)
+
+    @stage("scale", "cells", "yardsticks")
+    def scaled(self) -> Losses:
+        return scale(self.cells, [each.kernel for each in self.scales], self.yardsticks)
 
     @stage("metric_weights", "scaled")
     def metric_shares(self) -> Floats:
@@ -113,33 +124,94 @@ class Pipeline(Staged):
         stated = self.stated_metric_weights
         if stated is None:
             return derive_weights(self.recipe.metric_weights, self.scaled)
-        return over_present(stated, self.scaled)
+        present = ~np.isnan(self.scaled.value).all(-1)
+        return over_present(self.metric_groups.share_out(stated, present), self.scaled)
 
     @stage("combine", "scaled", "metric_shares")
     def combined(self) -> Losses:
         """(scenario, method). Each scenario depends on its own runs alone."""
-        return combine(self.recipe.combine, self.scaled, self.metric_shares)
+        scaled, shares = self.scaled, self.metric_shares
+        if self.adds_metrics and self.metric_groups.levels:
+            scaled = replace(self.metric_groups.fill_gaps(scaled, shares), failed=scaled.failed)
+        return combine(self.recipe.combine, scaled, shares)
 
-    @stage("scenario_weights", "scenario_counts")
+    @stage("scenario_weights", "scenario_counts", "scenarios")
     def scenario_shares(self) -> Floats:
-        n = len(self.inputs.bench.scenarios)
-        stated = self.inputs.scenario_sets.get(self.recipe.scenario_weights, np.full(n, 1 / n))
-        return stated if self.scenario_counts is None else stated * self.scenario_counts
+        n, stated = (
+            len(self.inputs.bench.scenarios),
+            self.inputs.scenario_sets.get(self.recipe.scenario_weights),
+        )
+        shares = (np.full(n, 1 / n) if stated is None else stated.vector)[self.scenarios]
+        return shares if self.scenario_counts is None else shares * self.scenario_counts
 
-    @stage("ties", "pool", "scale", "combined")
+    @stage("scale", "runs", "cells", "yardsticks", "combined", "replicate_counts", "scenarios")
+    def scaled_runs(self) -> RunTerms:
+        """The combined losses with the single runs behind them. Few pools ask for this."""
+        one_metric = self.measured.comparable_runs.tolist() == [True]
+        refuse(not one_metric, "", "pool", "pooling runs needs one metric, without a target")
+        n_ranked, combined = self.measured.n_ranked, self.combined
+        losses = self.inputs.directions.sign * np.moveaxis(self.runs.values[:, :, :n_ranked], -1, 0)
+        # The replicates lead, in front of any batch axes.
+        losses = losses[:, *(None,) * (combined.value.ndim - 2)]
+        runs = scale_runs(Losses.of(losses), self.cells, self.scales[0], self.yardsticks)
+        value, size = (
+            np.moveaxis(x[..., self.scenarios, 0, :], 0, -1) for x in (runs.value, runs.size)
+        )
+        combined = combined[..., self.scenarios, :]
+        counts = ~np.isnan(value) & ~np.isnan(combined.value)[..., None]
+        drawn = self.replicate_counts
+        times = 1.0 if drawn is None else spelt_out(drawn)[:, :, :n_ranked]
+        return RunTerms(
+            combined.value, combined.size, runs=Losses(value, size), counts=counts * times
+        )
+
+    @stage("ties", "pool", "scale", "combined", "scaled_runs", "scenarios")
     def terms(self) -> Losses:
-        """What the pool takes from each scenario: the loss itself, its rank or its log."""
-        return self.pool.terms(self.combined, self.reading)
+        """What the pool takes from each scenario: its loss, rank, log or runs."""
+        if self.pool.of_runs:
+            return self.scaled_runs
+        return self.pool.terms(self.combined[..., self.scenarios, :], self.reading)
 
-    @stage("pool", "terms", "scenario_shares")
+    @stage("scenario_weights", "scenario_shares", "combined", "scenarios")
+    def effective_shares(self) -> Floats:
+        """A scenario that nobody has leaves its weight in its group."""
+        if not self.scenario_groups.levels:
+            return self.scenario_shares
+        in_play = ~np.isnan(self.combined.value[..., self.scenarios, :]).all(-1)
+        return self.scenario_groups.share_out(self.scenario_shares, in_play)
+
+    @stage("pool", "terms", "effective_shares")
     def pooled(self) -> Losses:
         """The scores on the scale of the terms, where noise is tested."""
-        return self.pool.kernel(self.terms, self.scenario_shares)
+        terms, shares = self.terms, self.effective_shares
+        if self.pool.linear:
+            terms = self.scenario_groups.fill_gaps(terms, shares)
+        return self.pool.kernel(terms, shares)
 
     @stage("pooled")
     def scores(self) -> Losses:
         """NaN for a method that has no value where there is weight."""
         return from_logs(self.pooled, self.reading) if self.pool.in_logs else self.pooled
+
+    def shown(self, scores: Floats) -> Floats:
+        """Scores as people read them, which may be higher-is-better, and never -0."""
+        return 0.0 + self.pool.sign * scores if self.pool.sign else self.reading.shown(scores)
+
+    @property
+    def pooling_cost(self) -> int:
+        """About how many array elements it takes to pool under one set of weights."""
+        terms = self.terms
+        values = terms.runs.value if isinstance(terms, RunTerms) else terms.value
+        return values.size * self.pool.cost(terms.value.shape[-1])
+
+    @property
+    def for_order(self) -> Self:
+        """A recipe that orders the methods as this one does, and is linear if any is."""
+        same_order = self.pool.ordered_like
+        if same_order is None:
+            return self
+        missing = np.isnan(self.combined.value)
+        return self if (missing.any(-1) & ~missing.all(-1)).any() else self.under(**same_order)
 
     def complete_scores(self) -> Losses:
         """The scores, if every method has one."""
@@ -179,8 +251,20 @@ class Pipeline(Staged):
         """None if they are derived from the scores."""
         option, n = self.recipe.metric_weights, len(self.inputs.bench.specs)
         if option in self.inputs.metric_sets:
-            return self.inputs.metric_sets[option]
+            return self.inputs.metric_sets[option].vector
         return np.full(n, 1 / n) if n == 1 or WEIGHTINGS[option].kernel is None else None
+
+    @property
+    def metric_groups(self) -> Groups:
+        stated = self.inputs.metric_sets.get(self.recipe.metric_weights)
+        return stated.groups if stated else FLAT
+
+    @property
+    def scenario_groups(self) -> Groups:
+        stated = self.inputs.scenario_sets.get(self.recipe.scenario_weights)
+        if stated is None or not stated.groups.levels:
+            return FLAT
+        return stated.groups.of_labels(np.arange(len(stated.vector))[self.scenarios])
 
     @property
     def pool(self) -> Pool:
@@ -193,8 +277,14 @@ class Pipeline(Staged):
 
     @property
     def reading(self) -> Reading:
-        sign = float(self.inputs.directions.sign[0, 0]) if self.unscaled else 1.0
-        return Reading(self.recipe.ties, sign)
+        """Scores are higher-is-better if every metric is, whether they are scaled or not."""
+        higher = bool((self.inputs.directions.sign < 0).all())
+        return Reading(
+            ties=self.recipe.ties,
+            sign=-1.0 if higher else 1.0,
+            offset=1.0 if higher and not self.unscaled else 0.0,
+            shift=self.recipe.shift if self.pool.shifted else None,
+        )
 
     @property
     def score_sign(self) -> float:

@@ -38,7 +38,11 @@ class SharedReadings:
 
     @cached_property
     def incomplete(self) -> np.ndarray:
-        return np.asarray(self.baseline.lacking[self.baseline.counted].any(axis=(0, 1, 3)))
+        lacking, pipeline = self.baseline.lacking, self.baseline.pipeline
+        if pipeline.pool.matches_pairs:
+            # There an empty cell is no match, so only the gaps within a cell can mislead.
+            lacking = lacking & ~pipeline.measured.empty[..., None]
+        return np.asarray(lacking[self.baseline.counted].any(axis=(0, 1, 3)))
 
     @cached_property
     def classes(self) -> Ints:
@@ -71,6 +75,7 @@ class SharedReadings:
             runs=runs,
             recorded=recorded,
             errors=None if bench.errors is None else np.where(shared, bench.errors[rows], np.nan),
+            penalties=None if bench.penalties is None else bench.penalties[methods],
             reference_rows=tuple(np.searchsorted(rows, bench.reference_rows).tolist()),
         )
         try:

@@ -1,26 +1,42 @@
 """Turn the plan's weights, which name labels, into vectors."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from ranklens import phrases
 from ranklens.benchmark import Benchmark
-from ranklens.core.arrays import Floats
+from ranklens.core.arrays import Floats, divide
+from ranklens.core.groups import FLAT, Groups, totals
 from ranklens.core.stages.choices import CHOICES
+from ranklens.engine.grouping import Nesting, as_groups, find_trait, trait_values
 from ranklens.errors import InputError, valid_names
 from ranklens.labels import as_number, loosely
 from ranklens.mentions import setting
-from ranklens.plan import Plan, WeightSet
+from ranklens.plan import WeightSet
+
+# The set that gives each group the same weight. It exists wherever there are groups.
+GROUPED = "grouped"
 
 
-def weight_sets(bench: Benchmark, plan: Plan, choice: str) -> dict[str, Floats]:
+@dataclass(frozen=True)
+class StatedWeights:
+    vector: Floats
+    # The groups that keep their weight when a label is lost. Flat weights have none.
+    groups: Groups = FLAT
+
+
+def weight_sets(bench: Benchmark, choice: str, nesting: Nesting) -> dict[str, StatedWeights]:
     """Every stated set for this choice, with any column that the plan names as an option."""
+    plan = bench.plan
     sets: dict[str, WeightSet] = dict(getattr(plan, choice))
+    if nesting:
+        sets.setdefault(GROUPED, WeightSet.model_construct())
     columns = list(bench.traits) if choice == "scenario_weights" else []
     for name in (getattr(plan.recipe, choice), *(getattr(plan.alternatives, choice) or ())):
         if name and name not in sets and name not in CHOICES[choice]:
-            if _among(name, columns) is None:
+            if not columns or find_trait(name, bench) is None:
                 known = valid_names(name, [*CHOICES[choice], *sets, *columns])
                 also = "a column with one value per scenario, " if columns else ""
                 raise InputError(
@@ -28,47 +44,58 @@ def weight_sets(bench: Benchmark, plan: Plan, choice: str) -> dict[str, Floats]:
                     f"or a file. {known}"
                 )
             sets[name] = WeightSet(column=name)
-    return {name: _vector(bench, choice, name, stated) for name, stated in sets.items()}
+    return {name: _weights(bench, choice, name, stated, nesting) for name, stated in sets.items()}
 
 
-def _vector(bench: Benchmark, choice: str, name: str, stated: WeightSet) -> Floats:
+def _weights(
+    bench: Benchmark, choice: str, name: str, stated: WeightSet, nesting: Nesting
+) -> StatedWeights:
+    """`values` are the labels' final weights. A column or traits act within the groups."""
     place = f"{choice.replace('_', ' ').capitalize()} {name!r}"
+    labels = bench.metrics if choice == "metric_weights" else bench.scenarios
+    if stated.groups and not nesting:
+        how = "a `group` for its metrics" if choice == "metric_weights" else setting("groups")
+        raise InputError(f"{place} weighs groups, but there are none. Add {how}.")
     if stated.values is not None:
-        labels = bench.metrics if choice == "metric_weights" else bench.scenarios
+        nesting = ()
         weights = _by_label(place, stated.values, labels, bench.source.left_out)
     elif stated.column is not None:
         weights = _from_column(place, bench, stated.column)
     else:
         factors = [
-            _by_label(f"{place}, trait {trait!r}", levels, _trait(place, bench, trait), None)
+            _by_label(f"{place}, trait {trait!r}", levels, trait_values(place, bench, trait), None)
             for trait, levels in (stated.traits or {}).items()
         ]
-        weights = np.prod([np.ones(len(bench.scenarios)), *factors], axis=0)
+        weights = np.prod([np.ones(len(labels)), *factors], axis=0)
+    if nesting and weights.any():
+        weights = _within_groups(place, weights / weights.max(), nesting, stated.groups or {})
     if not weights.any():
         raise InputError(f"{place}: every weight in use is zero. Make at least one positive.")
     weights = weights / weights.max()
-    return np.asarray(weights / weights.sum())
+    return StatedWeights(np.asarray(weights / weights.sum()), as_groups(nesting))
 
 
-def _among(name: str, names: Sequence[str]) -> str | None:
-    alike = [each for each in names if each.casefold() == name.strip().casefold()]
-    return name if name in names else alike[0] if len(alike) == 1 else None
-
-
-def _trait(place: str, bench: Benchmark, name: str) -> list[str]:
-    trait = _among(name, list(bench.traits))
-    if trait is None:
-        known = valid_names(name, bench.traits) if bench.traits else ""
-        raise InputError(f"{place}: {name!r} is no column with one value per scenario. {known}")
-    for scenario, level in zip(bench.scenarios, bench.traits[trait], strict=True):
-        if level is None:
-            raise InputError(f"{place}: scenario {scenario!r} has no {trait!r}. Give it a value.")
-    return [str(level) for level in bench.traits[trait]]
+def _within_groups(
+    place: str, weights: Floats, nesting: Nesting, of_groups: Mapping[str, float]
+) -> Floats:
+    """From the innermost level outwards, give each group its weight and keep its proportions."""
+    known = [name for level in nesting for name in level.names]
+    for name in of_groups:
+        if loosely(name) not in map(loosely, known):
+            raise InputError(f"{place}: no group is called {name!r}. {valid_names(name, known)}")
+    for level in reversed(nesting):
+        spellings = set(map(loosely, level.names))
+        stated = {name: weight for name, weight in of_groups.items() if loosely(name) in spellings}
+        wanted = (
+            _by_label(place, stated, level.names, None) if stated else np.ones(len(level.names))
+        )
+        weights = weights * divide(wanted, totals(weights, level.part), 0.0)[level.part]
+    return weights
 
 
 def _from_column(place: str, bench: Benchmark, column: str) -> Floats:
     weights = []
-    for scenario, text in zip(bench.scenarios, _trait(place, bench, column), strict=True):
+    for scenario, text in zip(bench.scenarios, trait_values(place, bench, column), strict=True):
         weight = as_number(text)
         if weight is None or weight < 0:
             problem = "not a number" if weight is None else "negative"

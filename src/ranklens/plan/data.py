@@ -1,6 +1,6 @@
 """The tables of a plan that say how to read the results."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -10,6 +10,7 @@ from pydantic import (
     StrictStr,
     ValidationInfo,
     field_validator,
+    model_validator,
 )
 
 from ranklens.plan.fields import (
@@ -17,6 +18,7 @@ from ranklens.plan.fields import (
     Level,
     Listed,
     Number,
+    NumberOrName,
     PlanTable,
     Scale,
     Text,
@@ -24,6 +26,8 @@ from ranklens.plan.fields import (
     rising,
     summable,
 )
+
+_DIRECTIONS = ("better", "at_most", "at_least")
 
 
 class Data(PlanTable):
@@ -56,6 +60,8 @@ class Data(PlanTable):
     sheet: Text | None = None
     better: Literal["lower", "higher"] | None = None
     references: Texts = ()
+    groups: Annotated[dict[Text, Texts] | Texts, Field(union_mode="left_to_right")] = ()
+    clusters: Text | None = None
     resample: Literal["scenarios", "replicates"] = "scenarios"
     dependence: Literal["independent", "shared", "folds"] | None = None
     test_share: Annotated[Number, Field(gt=0, lt=1)] | None = None
@@ -71,11 +77,27 @@ class Data(PlanTable):
 
 class MetricPlan(PlanTable):
     better: Direction | None = None
-    anchors: Annotated[tuple[Number, Number], AfterValidator(rising)] | None = None
+    at_most: Number | None = None
+    at_least: Number | None = None
+    group: Text | None = None
+    # Each end is a number, a column with one value per scenario, or a method.
+    anchors: Annotated[tuple[NumberOrName, NumberOrName], AfterValidator(rising)] | None = None
     scale: Scale | None = None
     clip: StrictBool = False
-    penalty: Annotated[Number, AfterValidator(summable)] | None = None
+    penalty: Annotated[NumberOrName, AfterValidator(summable)] | None = None
     failed: Annotated[tuple[Number, ...], Listed] = ()
+
+    @model_validator(mode="after")
+    def _one_direction(self) -> Self:
+        if sum(getattr(self, key) is not None for key in _DIRECTIONS) > 1:
+            raise ValueError("better, at_most and at_least each say what is best. Keep one.")
+        return self
+
+
+def without_direction(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
+    """A metric's earlier settings, without their direction if the later ones state one."""
+    replaced = _DIRECTIONS if later.keys() & set(_DIRECTIONS) else ()
+    return {key: value for key, value in earlier.items() if key not in replaced}
 
 
 class Simulation(PlanTable):

@@ -53,14 +53,18 @@ def _weights(values: dict[str, float]) -> dict[str, float]:
     return values
 
 
-def summable(value: float) -> float:
-    if abs(value) > LARGEST_VALUE:
+def _number_or_name(value: Any) -> Any:
+    return value if isinstance(value, str) else finite(value)
+
+
+def summable(value: float | str) -> float | str:
+    if not isinstance(value, str) and abs(value) > LARGEST_VALUE:
         raise ValueError(f"sums of values beyond {LARGEST_VALUE:g} overflow. Use a smaller one.")
     return value
 
 
-def rising(anchors: tuple[float, float]) -> tuple[float, float]:
-    if anchors[0] >= anchors[1]:
+def rising(anchors: tuple[Any, Any]) -> tuple[Any, Any]:
+    if not any(isinstance(end, str) for end in anchors) and anchors[0] >= anchors[1]:
         raise ValueError(
             f"the low anchor {anchors[0]:g} must be below the high one, {anchors[1]:g}. "
             "Give them in rising order, whichever direction is better."
@@ -78,6 +82,7 @@ def one_of(names: Collection[str]) -> AfterValidator:
 
 
 Number = Annotated[float, BeforeValidator(finite)]
+NumberOrName = Annotated[float | str, BeforeValidator(_number_or_name)]
 Whole = Annotated[int, BeforeValidator(finite)]
 Text = Annotated[str, BeforeValidator(_as_text)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(_as_list)]

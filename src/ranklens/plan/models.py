@@ -40,6 +40,7 @@ SECTIONS = (
     "variance",
     "uncertainty",
     "significance",
+    "runs",
     "verdict",
 )
 CHECKS = (
@@ -48,6 +49,7 @@ CHECKS = (
     "aggregation",
     "failures",
     "scenario_removal",
+    "group_removal",
     "metric_removal",
     "rival_removal",
     "replicate_noise",
@@ -59,11 +61,16 @@ class WeightSet(PlanTable):
     values: Weights | None = None
     column: str | None = None
     traits: dict[str, Weights] | None = None
+    groups: Weights | None = None
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        if sum(source is not None for source in (self.values, self.column, self.traits)) != 1:
-            raise ValueError("a set of weights needs exactly one of values, column and traits.")
+        n_sources = sum(source is not None for source in (self.values, self.column, self.traits))
+        if n_sources > 1 or not (n_sources or self.groups) or (self.values and self.groups):
+            raise ValueError(
+                "a set of weights needs exactly one of values, column, traits and groups. "
+                "groups may also stand beside a column or traits."
+            )
         return self
 
 
@@ -78,6 +85,9 @@ class Recipe(PlanTable):
     scenario_weights: Text = ""
     pool: Pool = "mean"
     ties: Ties = "average"
+    # What the options `fallback` and `shifted_geometric_mean` need.
+    fallback: Text | None = None
+    shift: Annotated[Number, Field(ge=0)] | None = None
 
     def but(self, **options: str) -> Self:
         """The same recipe with these options changed."""
@@ -173,6 +183,8 @@ class Plan(PlanTable):
             for name, stated in getattr(self, choice).items():
                 if name in CHOICES[choice]:
                     raise ValueError(f"[{choice}.{name}] has an option's name. Rename the set.")
-                if choice == "metric_weights" and stated.values is None:
-                    raise ValueError(f"[{choice}.{name}] can only be given by `values`.")
+                if choice == "metric_weights" and not (stated.values or stated.groups):
+                    raise ValueError(
+                        f"[{choice}.{name}] can only be given by `values` or `groups`."
+                    )
         return self

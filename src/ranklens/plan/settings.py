@@ -8,7 +8,7 @@ from typing import Any
 from ranklens.errors import InputError, valid_names
 from ranklens.labels import public_names
 from ranklens.mentions import setting
-from ranklens.plan.data import Data
+from ranklens.plan.data import Data, without_direction
 from ranklens.plan.loading import validated
 from ranklens.plan.models import Checks, Effort, Plan, Recipe
 
@@ -34,6 +34,8 @@ _MAY_NAME_FILES = (
 # These shape the Benchmark, so they cannot change once it is built.
 READING_SETTINGS = frozenset({*Data.model_fields, *_PER_METRIC, "metrics", "simulation"}) - {
     "resample",
+    "groups",
+    "clusters",
     "dependence",
     "test_share",
 }
@@ -97,9 +99,9 @@ def _selected_metrics(planned: dict[str, Any], given: Any) -> Any:
         stated = {key: item for key, item in stated.items() if item is not None}
         for pattern, entry in planned.items():
             if matches(pattern, str(name)):
-                stated = {**entry, **stated}
+                stated = without_direction(entry, stated) | stated
             elif matches(str(name), pattern):
-                selected[pattern] = {**entry, **stated}
+                selected[pattern] = without_direction(entry, stated) | stated
         selected[name] = stated
     return selected
 

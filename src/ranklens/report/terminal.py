@@ -102,6 +102,7 @@ def _whole(
     if shape.scenarios > 1:
         n_scenarios = shape.scenarios if details else 3 if is_audit else 15
         yield table(_fitting_scenarios(result, n_scenarios, width))
+    yield bullets("Worst cases", result.said("worst_scenario"))
     for name, part in views.sections(result).items():
         yield bullets(views.SECTION_TITLES[name], part.statements)
     yield _all_notes(result) if details else _notes(result, hint)
@@ -123,9 +124,9 @@ def _ranking(result: RankingRecord, view: View) -> RenderableType:
 def _key_statements(audit: AuditRecord, most: int) -> list[str]:
     """The most telling of what the headline has not said, in the order of the sections."""
     by_id: dict[str, list[Statement]] = {}
-    for part in views.sections(audit).values():
+    for part in (*views.sections(audit).values(), audit):
         for each in part.sentences:
-            if each.priority < DETAIL:
+            if each.priority < DETAIL and each.id != "ranking":
                 by_id.setdefault(each.id, []).append(each)
     chosen = sorted(by_id, key=lambda name: by_id[name][0].priority)[:most]
     return [" ".join(each.text for each in by_id[name]) for name in by_id if name in chosen]

@@ -17,6 +17,7 @@ CHECK_TITLES = {
     "aggregation": "Aggregation",
     "failures": "Failed runs",
     "scenario_removal": "Removing a scenario",
+    "group_removal": "Removing a group",
     "metric_removal": "Removing a metric",
     "rival_removal": "Removing a rival",
     "replicate_noise": "Replicate noise",
@@ -33,6 +34,7 @@ SECTION_TITLES = {
     "variance": "Choices or data",
     "uncertainty": "Noise",
     "significance": "Significance",
+    "runs": "Single runs",
 }
 FACTOR_TITLES = {
     "missing": "Failed runs",

@@ -8,6 +8,7 @@ from ranklens.results.influence import Influence
 from ranklens.results.measurements import Measurements
 from ranklens.results.noise import RankSets, Uncertainty
 from ranklens.results.ranking import MetricUsed, RankingRecord, ScoreVsRank, Shape
+from ranklens.results.runs import RunLevel
 from ranklens.results.settle import SampleSize, Settle
 from ranklens.results.significance import Friedman, Significance
 from ranklens.results.sliders import Sliders
@@ -31,6 +32,7 @@ __all__ = [
     "RankSets",
     "RankingRecord",
     "Result",
+    "RunLevel",
     "SampleSize",
     "Sampled",
     "Scaling",

@@ -11,6 +11,7 @@ from ranklens.results.influence import Influence
 from ranklens.results.noise import Uncertainty
 from ranklens.results.plan import StoredPlan
 from ranklens.results.ranking import RankingRecord, ScoreVsRank
+from ranklens.results.runs import RunLevel
 from ranklens.results.settle import Settle
 from ranklens.results.significance import Significance
 from ranklens.results.sliders import Sliders
@@ -102,3 +103,4 @@ class AuditRecord(RankingRecord):
     order: Annotated[pl.DataFrame, ORDER] = ORDER.of_rows(())
     rank_ranges: Annotated[pl.DataFrame, RANK_RANGES] = RANK_RANGES.of_rows(())
     ordering: Ordering | None = None
+    runs: RunLevel | None = None

@@ -13,6 +13,7 @@ Better = Literal["lower", "higher"]
 
 RANKING = Columns(method=str, score=float, rank=float)
 COMPLETENESS = Columns(method=str, results=int, of=int, missing_runs=int)
+WORST_SCENARIOS = Columns(method=str, metric=str, scenario=str, value=float)
 BY_METRIC = Columns(method=str, metric=str, value=float, scaled=float, rank=float)
 BY_SCENARIO = Columns(scenario=str, method=str, score=float, rank=float)
 CELLS = Columns(
@@ -39,8 +40,31 @@ class MetricUsed(Record):
     name: str
     better: Better | float
     scale: str
-    anchors: tuple[float, float] | None
+    anchors: tuple[float | str, float | str] | None
     weight: Real
+    at_most: float | None = None
+    at_least: float | None = None
+    group: str | None = None
+
+
+class GroupLevel(Record):
+    """One level of the groups of scenarios.
+
+    Attributes
+    ----------
+    labels, weights
+        Each group's name and its share of the weight.
+    group : tuple of int
+        For each scenario, in the order of `scenario_weights`, its index into `labels`.
+    averaged : bool
+        Whether the recipe averages within the groups, so that each keeps its weight.
+    """
+
+    name: str
+    labels: Names
+    weights: tuple[float, ...]
+    group: tuple[int, ...]
+    averaged: bool
 
 
 class RankingRecord(Result):
@@ -65,6 +89,10 @@ class RankingRecord(Result):
         One row for each scenario, method and metric.
     measurements : Measurements
         The factors of the design, and each cell's spread and test against the best.
+    worst_scenarios : polars.DataFrame
+        For each metric with a target, the scenario in which each method is furthest from it.
+    groups : tuple of GroupLevel
+        The groups of scenarios, outermost first.
     recipe : mapping
         The option in force for every choice.
     """
@@ -87,6 +115,8 @@ class RankingRecord(Result):
     by_metric: Annotated[pl.DataFrame, BY_METRIC]
     scenarios: Annotated[pl.DataFrame, BY_SCENARIO]
     cells: Annotated[pl.DataFrame, CELLS]
+    worst_scenarios: Annotated[pl.DataFrame, WORST_SCENARIOS] = WORST_SCENARIOS.of_rows(())
+    groups: tuple[GroupLevel, ...] = ()
     measurements: Measurements | None = None
 
 

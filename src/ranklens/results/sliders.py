@@ -17,8 +17,8 @@ class TraitGroups(Record):
 class Sliders(Record):
     """A method's loss is Σ scenario weight × metric weight × `losses[scenario][metric][method]`.
 
-    It is shown times `sign`, and then exponentiated if `in_logs`. With no `metrics` to move, that
-    axis has one entry, the combined loss.
+    It is shown as `offset` + `sign` × loss, or if `in_logs` as exp(`sign` × loss) − `shift`. With
+    no `metrics` to move, that axis has one entry, the combined loss.
     """
 
     methods: Names
@@ -32,3 +32,7 @@ class Sliders(Record):
     sizes: tuple[tuple[tuple[float, ...], ...], ...] | None
     sign: float
     in_logs: bool
+    offset: float = 0.0
+    shift: float = 0.0
+    # The pool that these sums give. Under Elo it is the mean rank, which has the same order.
+    pool: str | None = None

@@ -106,7 +106,7 @@ class Weights(Result):
 
     Attributes
     ----------
-    scenario, metric : WeightFlips or None
+    scenario, metric, group, metric_group : WeightFlips or None
         None where there are no such weights to move.
     by_trait : polars.DataFrame
         For each level of each trait: its weight `now`, who wins there, and its tipping `weight`.
@@ -114,8 +114,15 @@ class Weights(Result):
 
     scenario: WeightFlips | None
     metric: WeightFlips | None
+    group: WeightFlips | None = None
+    metric_group: WeightFlips | None = None
     trait_statements: Names = ()
     by_trait: Annotated[pl.DataFrame, BY_TRAIT_LEVEL]
+
+    def by_axis(self) -> dict[str, WeightFlips]:
+        """The flips of each set of weights that can be moved."""
+        axes = ("scenario", "group", "metric", "metric_group")
+        return {axis: flips for axis in axes if (flips := getattr(self, axis))}
 
 
 class Scaling(Result):

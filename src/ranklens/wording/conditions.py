@@ -11,6 +11,7 @@ from ranklens.analyses.ranking.conditions import (
     OutsideRange,
     ScalesDiffer,
     ScenariosDropped,
+    TraitShares,
 )
 from ranklens.core.stages.choices import CHOICES
 from ranklens.findings import Finding, info, warning
@@ -77,6 +78,7 @@ _ORDER = (
     "mean_of_ratios",
     "zscore_joins",
     "weights",
+    "trait_shares",
     "scenario_set",
     "scenarios_dropped",
     "metric_absent",
@@ -145,6 +147,17 @@ def _finding(caveat: Caveat, context: Context) -> Finding:
                 f"far apart there as in a typical other, which makes {phrases.percent(share)} of "
                 f"the weighted spread. Unless the values are comparable, choose a "
                 f"{setting('scale')} or {setting('pool', 'mean_rank')}.",
+            )
+        case TraitShares(trait, shares, as_stated):
+            percents = phrases.percents_of_whole(list(shares.values()))
+            parts = phrases.listing(map(" ".join, zip(shares, percents, strict=True)), 8)
+            message = f"By {trait}, the shares of the weight are {parts}."
+            if as_stated:
+                return info("trait_shares", message)
+            return warning(
+                "trait_shares",
+                f"{message} A trait's weight is that of each of its {context.nouns.scenarios}. To "
+                f"weigh whole levels, use {setting('groups', trait)}.",
             )
         case OutsideRange(cells, metrics):
             return warning(

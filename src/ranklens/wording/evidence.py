@@ -58,7 +58,9 @@ def in_words(evidence: Evidence, context: Context) -> str:
         case Tilt():
             return _tilt(evidence, context)
         case LevelAlready(axis):
-            return f"the winners are level at the declared {nouns.of(axis)} weights"
+            return (
+                f"the winners are level at the declared {nouns.of(axis.replace('_', ' '))} weights"
+            )
         case OptionsSurvived(options):
             return f"{is_unchanged(context)} with {phrases.named('the option', options, 8)}"
         case SelfServingFill(method, scenarios, metrics, source):
@@ -82,7 +84,7 @@ def in_words(evidence: Evidence, context: Context) -> str:
 
 
 def _tilt(tilt: Tilt, context: Context) -> str:
-    noun = context.nouns.of(tilt.axis)
+    noun = context.nouns.of(tilt.axis.replace("_", " "))
     if tilt.factor is None or tilt.rival is None:
         if tilt.exact:
             return f"no tilt of the {noun} weights {changes_it(context)}"

@@ -17,7 +17,7 @@ from ranklens.core.stages.scaling import SCALES
 from ranklens.results.base import Names
 from ranklens.wording.claims import claim_in_words, conditions_of, outcome
 from ranklens.wording.evidence import in_words, lead_in_doubt
-from ranklens.wording.recipes import metric_name
+from ranklens.wording.recipes import measure_name, metric_name
 from ranklens.wording.standing import challenge_name, rivals_that
 
 MOST_WORDS = 60
@@ -29,6 +29,7 @@ _TELLING = (
     "scaling",
     "aggregation",
     "weights",
+    "group_removal",
     "scenario_removal",
     "metric_removal",
     "rival_removal",
@@ -86,10 +87,8 @@ def _score_name(context: Context) -> tuple[str, str]:
     if others or SCALES[context.scales[0]].against != "nothing":
         name = called.format("scaled score")
         return name, f", where {context.better} is better" if "{}" in called else ""
-    if metric.target == 0:
-        return called.format(f"absolute {metric_name(metric)}"), ""
     if metric.target is not None:
-        return called.format(f"distance of {metric_name(metric)} from {metric.target:g}"), ""
+        return called.format(measure_name(metric)), ""
     if metric.shown_as:
         # Its name points the other way in some field.
         return called.format("score"), f" on {metric.shown_as}, {metric.direction}"
@@ -121,7 +120,7 @@ def _doubts(judgement: Judgement, indistinct: Names, context: Context) -> Iterat
     noise_named = bool(indistinct)
     # The rivals that a doubt has named as overturning the claim.
     named: set[Names] = set()
-    for name in _TELLING:
+    for name in filter(judgement.checks.__contains__, _TELLING):
         check = judgement.checks[name]
         if check.status != "fails" or (name in NOISE_OF and noise_named):
             continue

@@ -34,6 +34,7 @@ _TESTED_BY_A_CHECK = ("failed_runs", "replicates_differ", "scale_assumed")
 _FOR_A_PAPER = {
     "departure": "This analysis departs from its plan.",
     "scales_differ": "A few scenarios with a large spread decide the mean.",
+    "trait_shares": "Each scenario has its trait's weight, so levels with more of them count more.",
     "mean_of_ratios": "A mean of ratios depends on which method is the reference.",
     "power_under_null": "Where the truth is 0, false rejections were counted as power.",
     "penalty_unused": "The stated penalties do not cover all failed runs, and were not used.",
@@ -71,6 +72,10 @@ def _conditional_claim(context: Context) -> str:
         if n > 1
         else f"In this one {nouns.scenario}"
     )
+    if context.n_groups:
+        scope = (
+            f"Under these {n:,} {nouns.scenarios} in {context.n_groups:,} groups, with {weights}"
+        )
     if not claim.stated:
         return f"{scope}, {first_place(context)}."
     direction = f"({context.better} is better)"

@@ -1,5 +1,7 @@
 """Who wins and where the subject loses."""
 
+from collections.abc import Iterator
+
 from ranklens import phrases
 from ranklens.analyses.context import Context
 from ranklens.results import (
@@ -14,11 +16,26 @@ from ranklens.wording.recipes import recipe_in_words
 
 def of_ranking(result: RankingRecord, context: Context) -> RankingRecord:
     return result.saying(
-        [Statement("ranking", first_place(context) + ".", priority=0)],
+        [
+            Statement("ranking", first_place(context) + ".", priority=0),
+            *_worst_scenarios(result, context),
+        ],
         [*result.findings, *conditions(result.caveats, context)],
         recipe_words=recipe_in_words(context),
         where_it_loses=where_it_loses(context),
     )
+
+
+def _worst_scenarios(result: RankingRecord, context: Context) -> Iterator[Statement]:
+    own = result.worst_scenarios.filter(method=context.subject)
+    for row in own.iter_rows(named=True) if context.n_counted > 1 else ():
+        yield Statement(
+            "worst_scenario",
+            f"At its worst, the {row['metric']} of {phrases.short(context.subject)} is "
+            f"{phrases.number(row['value'], 3)}, in {context.nouns.scenario} "
+            f"{phrases.short(row['scenario'])}.",
+            priority=0,
+        )
 
 
 def first_place(context: Context) -> str:

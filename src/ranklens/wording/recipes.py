@@ -9,6 +9,8 @@ from ranklens.nouns import Nouns
 
 
 def weights_in_words(choice: str, option: str) -> str:
+    if option == "grouped":
+        return "equal weight for each group"
     known = CHOICES[choice].get(option)
     return known.words if known else f"the weights “{option}”"
 
@@ -40,15 +42,27 @@ def metric_name(metric: Metric) -> str:
     return "the table's values" if metric.name == "value" else phrases.short(metric.name)
 
 
+def measure_name(metric: Metric) -> str:
+    """What is ranked: `rmse`, `absolute bias`, or `excess of error rate over 0.05`."""
+    name, target = metric_name(metric), metric.target
+    if target is None:
+        return name
+    if metric.side:
+        return (
+            f"excess of {name} over {target:g}"
+            if metric.side > 0
+            else f"shortfall of {name} from {target:g}"
+        )
+    return f"distance of {name} from {target:g}" if target else f"absolute {name}"
+
+
 def metrics_in_words(context: Context) -> str:
     """The metrics grouped by their scaling: `error and runtime (scaled between fixed anchors)`."""
     by_scale: dict[str, list[str]] = {}
     scaled = zip(context.metrics, context.scales, strict=True)
     # A distance goes last, where no other name can seem to be a part of it.
     for metric, scale in sorted(scaled, key=lambda each: each[0].target is not None):
-        name = metric_name(metric)
-        if metric.target is not None:
-            name = f"the distance of {name} from {metric.target:g}"
+        name = measure_name(metric) if metric.target is None else f"the {measure_name(metric)}"
         by_scale.setdefault(scale, []).append(name)
     return ", and ".join(
         f"{phrases.listing(names)} ({context.nouns.of(CHOICES['scale'][scale].words)})"

@@ -20,6 +20,7 @@ _CHECK_NAMES = {
     "aggregation": "other ways of aggregating",
     "failures": "other ways of counting failed runs",
     "scenario_removal": "the removal of one scenario",
+    "group_removal": "the removal of one group",
     "metric_removal": "the removal of one metric",
     "rival_removal": "the removal of one rival",
     "replicate_noise": "the noise between replicates",

@@ -22,11 +22,10 @@ from ranklens.wording.limits import FULL, cut_downs, exactness
 
 
 def of_weights(result: Weights, context: Context) -> Weights:
-    scenario = result.scenario and _of_flips(result.scenario, "scenario", context)
-    metric = result.metric and _of_flips(result.metric, "metric", context)
-    parts = [part for part in (scenario, metric) if part]
-    sentences = [each for part in parts for each in part.sentences]
-    if metric is None and len(context.metrics) > 1:
+    parts = {axis: _of_flips(flips, axis, context) for axis, flips in result.by_axis().items()}
+    sentences = [each for part in parts.values() for each in part.sentences]
+    scenario = parts.get("scenario")
+    if result.metric is None and len(context.metrics) > 1:
         text = "The metric weights are derived from the scores, so none can be varied."
         sentences.append(Statement("derived_weights", text))
     of_traits = (
@@ -36,9 +35,8 @@ def of_weights(result: Weights, context: Context) -> Weights:
     )
     return result.saying(
         [*sentences, *_first_is_key("trait_tipping", of_traits)],
-        [finding for part in parts for finding in part.findings],
-        scenario=scenario,
-        metric=metric,
+        [finding for part in parts.values() for finding in part.findings],
+        **parts,
         trait_statements=tuple(of_traits),
     )
 
@@ -48,7 +46,7 @@ def _first_is_key(statement_id: str, texts: list[str]) -> list[Statement]:
 
 
 def _of_flips(flips: WeightFlips, axis: str, context: Context) -> WeightFlips:
-    noun = context.nouns.of(axis)
+    noun = context.nouns.of(axis.replace("_", " "))
     sentences = [Statement(f"{axis}_shift", _shift(flips, noun, context), priority=0)]
     if flips.shift and context.claim.true:
         sentences += _tilt_and_tipping(flips, axis, context)
@@ -56,7 +54,7 @@ def _of_flips(flips: WeightFlips, axis: str, context: Context) -> WeightFlips:
         sentences.append(Statement(f"{axis}_attainable", _attainable(flips, noun, context)))
         sentences.append(Statement(f"{axis}_sampled", _sampled(flips, noun, context)))
     key = tuple(each.text for each in sentences if each.priority < DETAIL)
-    return flips.saying(sentences, _limits(flips, axis), key_statements=key)
+    return flips.saying(sentences, _limits(flips, axis.replace("_", " ")), key_statements=key)
 
 
 def _shift(flips: WeightFlips, noun: str, context: Context) -> str:
@@ -98,7 +96,7 @@ def _for_the_last_place(context: Context) -> str:
 
 
 def _tilt_and_tipping(flips: WeightFlips, axis: str, context: Context) -> Iterator[Statement]:
-    nearest, noun = nearest_tipping(flips.tipping), context.nouns.of(axis)
+    nearest, noun = nearest_tipping(flips.tipping), context.nouns.of(axis.replace("_", " "))
     if flips.tilt is not None and flips.tilt_rival is not None:
         condition = tilt_in_words(noun, flips.tilt, flips.exact and context.claim.within == 1)
         how = exactness(bool(flips.tilt_exact))

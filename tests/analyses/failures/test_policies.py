@@ -124,3 +124,30 @@ def test_completeness_counts_cells_and_runs():
     values[1, 0], values[2, 1, 0, 0] = NAN, NAN
     rows = rl.rank(bench(values), missing="skip").completeness.rows()
     assert rows == [("A", 2, 2, 0), ("B", 1, 2, 0), ("C", 2, 2, 1)]
+
+
+def test_34_a_replicate_that_is_blank_for_everyone_did_not_fail():
+    result = rl.rank(paired([0.9, NAN], [0.8, NAN]))
+    assert (column(result, "score"), result.shape.failed_runs) == ([0.9, 0.8], 0)
+    assert "replicates_absent" in codes(result)
+
+
+def test_a_penalty_or_a_marker_makes_such_a_replicate_a_failure():
+    assert column(rl.rank(paired([0.9, NAN], [0.8, NAN], penalty=0)), "score") == [0.45, 0.4]
+    marked = rl.rank(paired([0.9, -1], [0.8, NAN], failed=-1))
+    assert (column(marked, "score"), marked.shape.failed_runs) == (approx([0.85, 0.8]), 2)
+
+
+def test_a_fallback_supplies_its_result_on_that_replicate():
+    data = paired([9, NAN, 7], [6, 6, 6], [1, 2, NAN], exclude_methods="C")
+    result = rl.rank(data, fallback="C")
+    assert (result.recipe["missing"], column(result, "score")) == ("fallback", [6, 6])
+    with pytest.raises(rl.InputError, match="no method is called 'D'"):
+        rl.rank(data, fallback="D")
+    with pytest.raises(rl.InputError, match="needs a result of that method"):
+        rl.rank(bench([[1, NAN], [2, 2], [3, NAN]]), fallback="C")
+
+
+def test_a_penalty_may_be_a_trait():
+    data = bench([[10, NAN, 30], [12, 200, 35]], traits={"limit": [50, 1000, 50]}, penalty="limit")
+    assert column(rl.rank(data, scale="none"), "score") == approx([1040 / 3, 247 / 3])

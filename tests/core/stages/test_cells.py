@@ -23,7 +23,9 @@ def test_failing_is_not_free():
 
 
 def test_an_infinite_cost_is_a_failed_run():
-    result = rl.rank(by_metrics([[0.9, 1], [0.8, 2], [0.95, np.inf]], ["higher", "lower"]))
+    result = rl.rank(
+        by_metrics([[0.9, 1], [0.8, 2], [0.95, np.inf]], ["higher", "lower"]), missing="worst"
+    )
     cost = result.cells.filter(metric="m2")
     assert (result.shape.failed_runs, cost["failed"].to_list()) == (1, [0, 0, 1])
     assert cost["scaled"].to_list() == [0, 1, 1]
@@ -38,7 +40,7 @@ def test_skipped_runs_leave_each_metric_its_own_count():
 
 def test_failed_runs_cannot_cancel_a_bias():
     values = [[[[-1, NAN]]], [[[2, 2]]], [[[1.2, 1.2]]]]
-    result = rl.rank(bench(values, 0.0))
+    result = rl.rank(bench(values, 0.0), missing="worst")
     assert column(result, "score") == approx([1.5, 2, 1.2])
     assert result.cells["value"].to_list() == [-1, 2, 1.2]
 

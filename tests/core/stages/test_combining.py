@@ -65,4 +65,4 @@ def test_rules_agree_with_pymcdm(seed):
     data = by_metrics(z, anchors=(0, 1))
     for rule, losses in expected.items():
         result = rl.rank(data, combine=rule, metric_weights=dict(zip(data.metrics, w, strict=True)))
-        assert column(result, "score") == approx(losses, abs=1e-12), rule
+        assert column(result, "score") == approx(1 - losses, abs=1e-12), rule

@@ -84,12 +84,17 @@ def judge(gauntlet: Gauntlet, claim: Claim, weights: Weights, noise: Uncertainty
         **{name: _removal(gauntlet, claim, name) for name in REMOVAL_OF},
         **{name: _noise(gauntlet, claim, noise, name) for name in NOISE_OF},
     }
+    required = gauntlet.baseline.plan.checks.require
+    if not gauntlet.baseline.pipeline.inputs.scenario_groups and "group_removal" not in (
+        required or ()
+    ):
+        del checks["group_removal"]
     if not claim.true:
         refuted = Check("fails", (FalseClaim(),))
         checks = {
             n: each if each.status == "not_applicable" else refuted for n, each in checks.items()
         }
-    return Judgement(checks, gauntlet.baseline.plan.checks.require, claim.true)
+    return Judgement(checks, required, claim.true)
 
 
 def _setbacks(gauntlet: Gauntlet, claim: Claim, name: str) -> list[Setback]:
@@ -119,10 +124,8 @@ def _weights(gauntlet: Gauntlet, claim: Claim, weights: Weights) -> Check:
     least = gauntlet.baseline.plan.checks.min_tilt
     against: list[Evidence] = []
     in_favour: list[Evidence] = []
-    levers = {"scenario": weights.scenario, "metric": weights.metric}
+    levers = weights.by_axis()
     for axis, flips in levers.items():
-        if flips is None:
-            continue
         enough = flips.tilt is None or flips.tilt >= least * (1 - 1e-9)
         one_rival = flips.exact and claim.within == 1
         tilt = Tilt(axis, flips.tilt, flips.tilt_rival, bool(flips.tilt_exact), one_rival, enough)
@@ -135,7 +138,7 @@ def _weights(gauntlet: Gauntlet, claim: Claim, weights: Weights) -> Check:
         [*in_favour, *_options_tried(gauntlet, "weights")],
         Inapplicable("no_weights"),
     )
-    return replace(check, exhaustive=all(flips.tilt_exact for flips in levers.values() if flips))
+    return replace(check, exhaustive=all(flips.tilt_exact for flips in levers.values()))
 
 
 def _failures(gauntlet: Gauntlet, claim: Claim) -> Check:
@@ -167,7 +170,7 @@ def _removal(gauntlet: Gauntlet, claim: Claim, name: str) -> Check:
     tried = int(removed.ran.sum())
     check = Check.weighing(
         _setbacks(gauntlet, claim, name),
-        [RemovalsSurvived(axis, tried)] if tried else [],
+        [RemovalsSurvived(removed.kind, tried)] if tried else [],
         Inapplicable("none_removable", axis),
     )
     return replace(check, exhaustive=len(removed.labels) >= (removed.wanted or 0))
@@ -178,7 +181,7 @@ def _noise(gauntlet: Gauntlet, claim: Claim, noise: Uncertainty, name: str) -> C
     if tests is None:
         cause = "one_unit" if gauntlet.is_sampled(over) else "fixed_design"
         return Check("not_applicable", (Inapplicable(cause, over),))
-    if claim.level:
+    if claim.level or claim.trails:
         return Check("fails", (TiedUnderNoise(over),))
     baseline, p = gauntlet.baseline, gauntlet.noise.p_of_leads(tests)
     if gauntlet.noise.supports_claim(tests):

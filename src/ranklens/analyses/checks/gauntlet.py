@@ -15,6 +15,7 @@ from ranklens.core.options import CannotRun
 from ranklens.core.stages.choices import WEIGHT_CHOICES
 from ranklens.core.stages.failures import cells_with_failures
 from ranklens.engine import Baseline
+from ranklens.engine.grouping import Partition
 from ranklens.results.noise import Over
 
 # Every choice belongs to one check.
@@ -24,7 +25,12 @@ CHOICES_OF = {
     "aggregation": ("summary", "combine", "ties", "pool"),
     "failures": ("missing",),
 }
-REMOVAL_OF = {"scenario_removal": "scenario", "metric_removal": "metric", "rival_removal": "method"}
+REMOVAL_OF = {
+    "scenario_removal": "scenario",
+    "group_removal": "group",
+    "metric_removal": "metric",
+    "rival_removal": "method",
+}
 NOISE_OF: dict[str, Over] = {"replicate_noise": "replicates", "scenario_sampling": "scenarios"}
 FEWEST_TO_REMOVE_FROM = 3
 
@@ -56,8 +62,14 @@ class Gauntlet:
     def n_that_count(self, axis: str) -> int:
         baseline, stated = self.baseline, self.baseline.pipeline.stated_metric_weights
         n_metrics = len(baseline.bench.metrics) if stated is None else np.count_nonzero(stated)
+        inputs = baseline.pipeline.inputs
+
+        def n_parts(parts: Partition) -> int:
+            return len(set(parts.part[baseline.counted]))
+
         sizes = {
-            "scenario": baseline.counted.sum(),
+            "scenario": n_parts(inputs.clusters) if inputs.clusters else baseline.counted.sum(),
+            "group": n_parts(inputs.scenario_groups[-1]) if inputs.scenario_groups else 0,
             "metric": n_metrics,
             "method": baseline.n_methods,
         }

@@ -57,7 +57,7 @@ def choices(multiverse: Multiverse, claim: Claim) -> Choices:
             tau=taus,
             winners=[list(baseline.names(np.sort(order[row]))) for row in winning],
             better=["lower" if sign > 0 else "higher" for sign in signs],
-            scores=pl.Series(signs[:, None] * multiverse.scores.value[ran][:, order]).arr.to_list(),
+            scores=pl.Series(multiverse.shown[ran][:, order]).arr.to_list(),
             ranks=pl.Series(places).arr.to_list(),
         ),
         caveats=tuple(

@@ -12,7 +12,7 @@ from ranklens.core.arrays import Bools, Floats
 from ranklens.core.chunks import chunked_map
 from ranklens.core.losses import Losses, ranks
 from ranklens.core.options import CannotRun
-from ranklens.core.stages.choices import CHOICES, WEIGHT_CHOICES
+from ranklens.core.stages.choices import CHOICES
 from ranklens.core.stages.summaries import SUMMARIES
 from ranklens.engine import Baseline, Pipeline
 from ranklens.engine.circumstances import circumstances
@@ -42,7 +42,8 @@ class Multiverse:
     not_varied: dict[str, Cause]
     # NaN for a recipe that cannot run.
     scores: Losses
-    # -1 where the scores are shown as higher-is-better.
+    # The scores as they are shown, and -1 where higher is better for those.
+    shown: Floats
     signs: Floats
     places: Floats
     refusals: dict[tuple[int, ...], CannotRun]
@@ -65,6 +66,14 @@ class Multiverse:
         return found
 
 
+@dataclass(frozen=True)
+class _Outcome:
+    recipe: Recipe
+    scores: Losses | CannotRun
+    shown: Floats | float = np.nan
+    sign: float = np.nan
+
+
 def index_of(recipe: Recipe, options: Mapping[str, Names]) -> tuple[int, ...]:
     return tuple(listed.index(getattr(recipe, choice)) for choice, listed in options.items())
 
@@ -80,28 +89,34 @@ def run_multiverse(baseline: Baseline) -> Multiverse:
             _ = pipeline.summaries
         pieces.append(pipeline)
 
-    def outcome(pipeline: Pipeline) -> tuple[Recipe, float, Losses | CannotRun]:
+    def outcome(pipeline: Pipeline) -> _Outcome:
         try:
-            return pipeline.recipe, pipeline.score_sign, pipeline.complete_scores()
+            scores = pipeline.complete_scores()
+            return _Outcome(
+                pipeline.recipe, scores, pipeline.shown(scores.value), pipeline.score_sign
+            )
         except CannotRun as refusal:
-            return pipeline.recipe, np.nan, refusal.with_traceback(None)
+            return _Outcome(pipeline.recipe, refusal.with_traceback(None))
 
-    def run(chunk: slice, _: np.random.Generator) -> list[tuple[Recipe, float, Losses | CannotRun]]:
+    def run(chunk: slice, _: np.random.Generator) -> list[_Outcome]:
         return [outcome(each) for piece in pieces[chunk] for each in piece.variants(late)]
 
     grid = tuple(map(len, options.values()))
-    values, sizes, places = np.full((3, *grid, baseline.n_methods), np.nan)
+    values, sizes, shown, places = np.full((4, *grid, baseline.n_methods), np.nan)
     signs, refusals = np.full(grid, np.nan), {}
     cost = 20 * baseline.pipeline.cells.value.size
     for part in chunked_map("Running recipes", run, len(pieces), cost):
-        for recipe, sign, scores in part:
-            index = index_of(recipe, options)
+        for each in part:
+            index, scores = index_of(each.recipe, options), each.scores
+            shown[index], signs[index] = each.shown, each.sign
             if isinstance(scores, CannotRun):
                 refusals[index] = scores
             else:
-                values[index], sizes[index], signs[index] = scores.value, scores.size, sign
-                places[index] = ranks(scores, recipe.ties)
-    return Multiverse(baseline, options, not_varied, Losses(values, sizes), signs, places, refusals)
+                values[index], sizes[index] = scores.value, scores.size
+                places[index] = ranks(scores, each.recipe.ties)
+    return Multiverse(
+        baseline, options, not_varied, Losses(values, sizes), shown, signs, places, refusals
+    )
 
 
 def _options_to_try(baseline: Baseline) -> tuple[dict[str, Names], dict[str, Cause]]:
@@ -111,7 +126,7 @@ def _options_to_try(baseline: Baseline) -> tuple[dict[str, Names], dict[str, Cau
     for choice, table in CHOICES.items():
         alternatives = getattr(baseline.plan.alternatives, choice)
         if alternatives is None:
-            stated_sets = getattr(baseline.plan, choice) if choice in WEIGHT_CHOICES else ()
+            stated_sets = _stated_sets(baseline, choice)
             alternatives = [
                 *stated_sets,
                 *(name for name, row in table.items() if row.is_tried_in(table_is)),
@@ -126,6 +141,12 @@ def _options_to_try(baseline: Baseline) -> tuple[dict[str, Names], dict[str, Cau
         elif choice != "ties":
             not_varied[choice] = "no_alternatives"
     return varied, not_varied
+
+
+def _stated_sets(baseline: Baseline, choice: str) -> list[str]:
+    inputs = baseline.pipeline.inputs
+    sets = {"metric_weights": inputs.metric_sets, "scenario_weights": inputs.scenario_sets}
+    return list(sets.get(choice, ()))
 
 
 def _meaning(declared: Pipeline, choice: str, option: str) -> object:

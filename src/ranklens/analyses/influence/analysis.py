@@ -8,19 +8,19 @@ from ranklens.analyses.caveats import (
 )
 from ranklens.analyses.challenges import Challenges, setbacks
 from ranklens.analyses.influence.fewest import fewest_scenarios
+from ranklens.analyses.influence.removals import scenario_units
 from ranklens.core.arrays import Floats, zero_filled
 from ranklens.core.losses import Losses, difference
 from ranklens.engine import Baseline, Claim
 from ranklens.engine.levers import (
     Lever,
-    scenario_lever,
 )
 from ranklens.results.base import Names
 from ranklens.results.influence import REMOVALS, SHARES_OF_LEAD, Influence
 
 
 def influence(baseline: Baseline, claim: Claim, removed: dict[str, Challenges]) -> Influence:
-    lever = scenario_lever(baseline) if "scenario" in removed else None
+    lever = scenario_units(baseline)
     shares = [SHARES_OF_LEAD.of_rows(())]
     has_a_lead = not (claim.level or claim.trails)
     if lever and has_a_lead:
@@ -29,13 +29,13 @@ def influence(baseline: Baseline, claim: Claim, removed: dict[str, Challenges]) 
         shares.append(_metric_shares(baseline, claim, removed["metric"].scores))
     cut_down = [
         caveat
-        for axis, each in removed.items()
-        for caveat in if_cut_down("removals", len(each.labels), each.wanted or 0, axis)
+        for each in removed.values()
+        for caveat in if_cut_down("removals", len(each.labels), each.wanted or 0, each.kind)
     ]
     without = [_outcomes(baseline, claim, each) for each in removed.values()]
     fewest, rival, exact = fewest_scenarios(lever, claim) if lever else (None, None, True)
     return Influence(
-        fewest_scenarios=fewest,
+        fewest_scenarios=fewest and _scenarios_in(baseline, fewest),
         fewest_rival=rival,
         fewest_exact=exact,
         without=pl.concat([REMOVALS.of_rows(()), *without]),
@@ -45,6 +45,16 @@ def influence(baseline: Baseline, claim: Claim, removed: dict[str, Challenges]) 
             *cut_down,
             *(x for each in removed.values() for x in setbacks(baseline, claim, each)),
         ),
+    )
+
+
+def _scenarios_in(baseline: Baseline, units: Names) -> Names:
+    clusters = baseline.pipeline.inputs.clusters
+    if clusters is None:
+        return units
+    members = zip(baseline.bench.scenarios, clusters.part, baseline.counted, strict=True)
+    return tuple(
+        name for name, part, counts in members if counts and clusters.labels[part] in units
     )
 
 
@@ -75,14 +85,19 @@ def _table(axis: str, labels: Names, weights: Floats, shares: Floats, exact: boo
 
 def _scenario_shares(lever: Lever, claim: Claim, removed: Challenges) -> pl.DataFrame:
     position = {label: index for index, label in enumerate(lever.labels)}
-    weights = lever.weights[[position[label] for label in removed.labels]]
-    if lever.linear:
-        parts = weights * lever.gaps(claim.subject)[:, claim.closest_rival]
-        shares = parts / (parts.sum() or np.nan)
+    tried = [position[label] for label in removed.labels]
+    weights = lever.weights[tried]
+    # With groups, removal is not linear although the score is.
+    declared = lever.baseline.pipeline.for_order
+    exact = (
+        declared.pool.linear and not np.isnan(declared.terms.value[lever.baseline.in_play]).any()
+    )
+    if exact:
+        gaps = lever.gaps(claim.subject)[:, claim.closest_rival]
+        shares = weights * gaps[tried] / ((lever.weights * gaps).sum() or np.nan)
     else:
-        lead = _lead(lever.baseline.pipeline.pooled, claim)
-        shares = _lost_without(lead, weights, _lead(removed.scores, claim))
-    return _table("scenario", removed.labels, weights, shares, lever.linear)
+        shares = _lost_without(_lead(declared.pooled, claim), weights, _lead(removed.scores, claim))
+    return _table(removed.kind, removed.labels, weights, shares, exact)
 
 
 def _metric_shares(baseline: Baseline, claim: Claim, without: Losses) -> pl.DataFrame:
@@ -97,5 +112,7 @@ def _metric_shares(baseline: Baseline, claim: Claim, without: Losses) -> pl.Data
         parts = (cell_weights * zero_filled(gaps)).sum(0)
         shares = parts / (parts.sum() or np.nan)
     else:
-        shares = _lost_without(_lead(baseline.scores, claim), weights, _lead(without, claim))
+        shares = _lost_without(
+            _lead(declared.for_order.scores, claim), weights, _lead(without, claim)
+        )
     return _table("metric", baseline.bench.metrics, weights, shares, exact)

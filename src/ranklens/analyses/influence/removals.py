@@ -12,30 +12,51 @@ from ranklens.core.options import CannotRun
 from ranklens.core.stages.failures import cells_with_failures, empty_cells
 from ranklens.core.stages.pooling import means_without_each
 from ranklens.engine import Baseline, Claim
-from ranklens.engine.levers import Lever, scenario_lever
+from ranklens.engine.levers import Lever, removal_lever
 
 _ALLOWANCE = 4e8
 
 
 def removals(baseline: Baseline, claim: Claim) -> dict[str, Challenges]:
     """For each axis that has something to remove."""
-    bench, found = baseline.bench, []
-    if baseline.counted.sum() > 1 and (lever := scenario_lever(baseline)):
-        tried, scores = _without_each_scenario(lever, claim)
-        labels = tuple(lever.labels[index] for index in tried)
-        found.append(Challenges("scenario", labels, scores, wanted=len(lever.labels)))
-    if len(bench.metrics) > 1:
-        found.append(Challenges("metric", bench.metrics, _without_each_metric(baseline)))
-    if len(bench.methods) > 2:
-        found.append(_without_each_rival(baseline, claim))
-    return {each.kind: each for each in found}
+    inputs, found = baseline.pipeline.inputs, {}
+    if lever := scenario_units(baseline):
+        found["scenario"] = _without_each(
+            lever, claim, "cluster" if inputs.clusters else "scenario"
+        )
+    by_level = (removal_lever(baseline, level) for level in inputs.scenario_groups)
+    if groups := [_without_each(each, claim, "group") for each in by_level if each]:
+        labels = tuple(label for level in groups for label in level.labels)
+        scores = Losses.stacked([level.scores for level in groups])
+        found["group"] = Challenges(
+            "group", labels, scores, wanted=sum(x.wanted or 0 for x in groups)
+        )
+    if len(baseline.bench.metrics) > 1:
+        found["metric"] = Challenges(
+            "metric", baseline.bench.metrics, _without_each_metric(baseline)
+        )
+    if baseline.n_methods > 2:
+        found["method"] = _without_each_rival(baseline, claim)
+    return found
 
 
-def _without_each_scenario(lever: Lever, claim: Claim) -> tuple[Ints, Losses]:
-    """The scenarios examined, and the scores without each, in logs for a geometric mean."""
+def scenario_units(baseline: Baseline) -> Lever | None:
+    """What is removed one at a time: scenarios, or clusters of them. None unless two count."""
+    lever = removal_lever(baseline, baseline.pipeline.inputs.clusters)
+    return lever if lever and np.count_nonzero(lever.weights) > 1 else None
+
+
+def _without_each(lever: Lever, claim: Claim, kind: str) -> Challenges:
+    """The scores are on the scale of the lever's terms, if there is a formula."""
     baseline, n = lever.baseline, len(lever.labels)
-    if baseline.pipeline.pool.linear:
-        return np.arange(n), means_without_each(lever.terms, lever.weights)
+    declared = baseline.pipeline.for_order
+    plain_mean = (
+        declared.pool.linear and lever.axis == "scenario" and not declared.scenario_groups.levels
+    )
+    if lever.linear or plain_mean:
+        return Challenges(
+            kind, lever.labels, means_without_each(lever.terms, lever.weights), wanted=n
+        )
     support = lever.weights * lever.gaps(claim.subject)[:, claim.closest_rival]
     most = baseline.budget.affords(n, lever.cost, _ALLOWANCE, baseline.budget.top)
     tried = np.sort(np.argsort(-support, kind="stable")[:most])
@@ -43,7 +64,8 @@ def _without_each_scenario(lever: Lever, claim: Claim) -> tuple[Ints, Losses]:
     def rerun(chunk: slice, _: np.random.Generator) -> Losses:
         return lever.score(np.where(np.arange(n) == tried[chunk, None], 0.0, lever.weights))
 
-    return tried, Losses.stacked(list(chunked_map("Removing scenarios", rerun, most, lever.cost)))
+    scores = Losses.stacked(list(chunked_map("Removing scenarios", rerun, most, lever.cost)))
+    return Challenges(kind, tuple(lever.labels[index] for index in tried), scores, wanted=n)
 
 
 def _without_each_metric(baseline: Baseline) -> Losses:
@@ -54,7 +76,7 @@ def _without_each_metric(baseline: Baseline) -> Losses:
     def scores_without(metric: int) -> Losses:
         try:
             rest = measured.without((np.arange(n) == metric)[:, None, None])
-            return baseline.pipeline.given(measured=rest).scores
+            return baseline.pipeline.given(measured=rest).for_order.scores
         except CannotRun:
             return cannot_run(baseline.n_methods)
 
@@ -65,7 +87,7 @@ def _without_each_metric(baseline: Baseline) -> Losses:
 
 
 def _without_each_rival(baseline: Baseline, claim: Claim) -> Challenges:
-    declared, budget = baseline.pipeline, baseline.budget
+    declared, budget = baseline.pipeline.for_order, baseline.budget
     removable = rivals = baseline.order[~claim.named[baseline.order]]
     has_rows = np.asarray(baseline.bench.recorded[: baseline.n_methods].any(axis=(2, 3))).T
     # Without one of its two methods, a scenario compares nothing.
@@ -85,8 +107,7 @@ def _without_each_rival(baseline: Baseline, claim: Claim) -> Challenges:
     def without(rival: int) -> Losses:
         others = np.delete(np.arange(baseline.n_methods), rival)
         try:
-            combined = _redone(baseline, others, affected[:, rival], one_of_two[:, rival])
-            scores = declared.given(combined=combined).scores
+            scores = _without_rival(baseline, others, affected[:, rival], one_of_two[:, rival])
         except CannotRun:
             return cannot_run(baseline.n_methods)
         return with_others_left_out(scores, others, baseline.n_methods)
@@ -119,6 +140,16 @@ def _scenarios_affected(baseline: Baseline) -> Bools:
         affected |= empty_cells(declared.summaries)
     decisive = declared.counted.decisive
     return np.asarray(affected.any(1) | (False if decisive is None else decisive))
+
+
+def _without_rival(baseline: Baseline, others: Ints, affected: Bools, emptied: Bools) -> Losses:
+    declared = baseline.pipeline
+    if not declared.pool.of_runs:
+        return declared.given(
+            combined=_redone(baseline, others, affected, emptied)
+        ).for_order.scores
+    measured = declared.measured.ranking_only(others).without(emptied[:, None, None, None])
+    return declared.given(measured=measured).scores
 
 
 def _redone(baseline: Baseline, others: Ints, affected: Bools, emptied: Bools) -> Losses:

@@ -11,9 +11,10 @@ from ranklens.analyses.caveats import if_cut_down
 from ranklens.analyses.noise.cells import CellNoise
 from ranklens.analyses.noise.disasters import disasters_to_undo
 from ranklens.analyses.noise.pairs import Noise, PairTests
-from ranklens.analyses.noise.scenarios import ScenarioSample
+from ranklens.core.losses import Losses
 from ranklens.core.stats.inference import could_be_first, of_rivals, own_ranks, rank_sets
 from ranklens.engine import Baseline
+from ranklens.engine.sample import ScenarioSample
 from ranklens.results.base import Caveat
 from ranklens.results.noise import INTERVALS, RANK_SETS, RIVAL_TESTS, Over, RankSets, Uncertainty
 
@@ -82,20 +83,14 @@ def over_units(noise: Noise, over: Over) -> RankSets | None:
 
 
 def _intervals(baseline: Baseline, tests: PairTests) -> pl.DataFrame:
-    """Each score's t interval, by the estimate that makes it widest."""
-    from scipy.special import stdtrit
-
+    """Each score's t interval."""
     declared, order = baseline.pipeline, baseline.order
-    tail = (1 + baseline.plan.checks.level) / 2
-    reach = np.max(
-        [stdtrit(x.of_scores.df, tail) * x.of_scores.se for x in tests.estimates], axis=0
-    )
-    ends = declared.score_sign * declared.pooled.value + np.array([[-1], [1]]) * reach
-    if declared.pool.in_logs:
-        ends = np.exp(np.minimum(ends, 700))
+    reach = tests.reach_of_scores(baseline.plan.checks.level)
+    pooled = Losses.of(declared.pooled.value + np.array([[-1], [1]]) * reach)
+    ends = np.sort(declared.shown(declared.given(pooled=pooled).scores.value), axis=0)
     return INTERVALS.of(
         method=baseline.names(order),
-        score=declared.score_sign * baseline.scores.value[order],
+        score=baseline.shown_scores[order],
         low=ends[0, order],
         high=ends[1, order],
     )
@@ -107,8 +102,8 @@ def _doubts(noise: Noise, over: Over, tests: PairTests) -> Iterator[Doubt]:
         sample = ScenarioSample.of(baseline)
         if sample.n_units < _FEWEST_UNITS:
             yield Doubt("few_units", sample.n_units)
-        elif sample.effective_units < _FEWEST_UNITS:
-            yield Doubt("uneven_weights", sample.effective_units)
+        elif sample.effective_size() < _FEWEST_UNITS:
+            yield Doubt("uneven_weights", sample.effective_size())
         if not baseline.pipeline.pool.linear:
             yield Doubt("no_mean")
     else:

@@ -20,6 +20,7 @@ from ranklens.core.options import CannotRun
 from ranklens.core.stats.inference import surely_within
 from ranklens.core.stats.pair_tests import Shifted
 from ranklens.engine import Baseline, Claim
+from ranklens.engine.stand_in import stand_in
 from ranklens.results.noise import Assumption, Over
 
 _MOST_PAIRS = 4e6
@@ -79,6 +80,13 @@ class PairTests:
         score = float(self.unlogged[row, 0])
         return score * math.expm1(min(math.copysign(gap, score), 700))
 
+    def reach_of_scores(self, level: float) -> Floats:
+        """Half the width of each method's t interval, by the estimate that makes it widest."""
+        from scipy.special import stdtrit
+
+        errors = (each.of_scores for each in self.estimates)
+        return np.asarray(np.max([stdtrit(x.df, (1 + level) / 2) * x.se for x in errors], axis=0))
+
     def row_of(self, method: int) -> int:
         return int(np.flatnonzero(self.rows == method)[0])
 
@@ -107,13 +115,19 @@ class PairTests:
 
 def pair_tests(baseline: Baseline, over: Over, rows: Ints) -> PairTests | None:
     """Test the methods in `rows` against every method. None if this noise cannot be measured."""
-    cells, declared = CellNoise(baseline), baseline.pipeline
+    declared = baseline.pipeline
+    if over == "replicates" and declared.pool.of_runs:
+        # The tests move cells, not single runs, so they get runs whose mean varies like the score.
+        runs = declared.pool.of_runs(declared.scaled_runs, baseline.weights)
+        return pair_tests(stand_in(baseline, runs, np.arange(baseline.n_methods)), over, rows)
+    cells = CellNoise(baseline)
     found = designs(baseline)
     measure = _over_scenarios if over == "scenarios" else _over_replicates
     estimates, assumed = measure(cells, found, rows)
     if not estimates:
         return None
-    unlogged = baseline.scores.value[rows, None] if declared.pool.in_logs else None
+    sign, pooled = declared.reading.sign, declared.pooled.value[rows, None]
+    unlogged = sign * np.exp(sign * pooled) if declared.pool.in_logs else None
     return PairTests(rows, score_gaps(declared, rows), tuple(estimates), tuple(assumed), unlogged)
 
 

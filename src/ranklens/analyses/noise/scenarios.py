@@ -1,6 +1,9 @@
 """Tests that take the scenarios as a sample."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import reduce
+from operator import add
 
 import numpy as np
 
@@ -10,10 +13,10 @@ from ranklens.analyses.noise.estimate import (
     complete_rows,
     score_gaps,
 )
-from ranklens.core.arrays import Floats, Ints, zero_filled
+from ranklens.core.arrays import Floats, Ints, divide, sum_of_others, zero_filled
 from ranklens.core.chunks import chunked_map
+from ranklens.core.groups import totals
 from ranklens.core.losses import Losses
-from ranklens.core.stages.pooling import means_without_each
 from ranklens.core.stats.pair_tests import (
     DirectionOnly,
     TTest,
@@ -22,62 +25,19 @@ from ranklens.core.stats.pair_tests import (
     pair_skews,
     sign_test,
 )
-from ranklens.core.stats.resampling import bootstrap_counts
 from ranklens.core.stats.standard_errors import StandardErrors
 from ranklens.engine import Baseline
 from ranklens.engine.budget import Budget
 from ranklens.engine.pipeline import Pipeline
-
-
-@dataclass(frozen=True)
-class ScenarioSample:
-    """What is sampled: each scenario that has weight is a unit, and all form one stratum."""
-
-    scenarios: Ints
-    weights: Floats
-
-    @classmethod
-    def of(cls, baseline: Baseline) -> "ScenarioSample":
-        return cls(np.flatnonzero(baseline.counted), baseline.weights[baseline.counted])
-
-    @property
-    def n_units(self) -> int:
-        return len(self.weights)
-
-    @property
-    def effective_units(self) -> float:
-        """Uneven weights make the units count as fewer (Kish)."""
-        return float(round(1 / (self.weights**2).sum(), 9))
-
-    @property
-    def df(self) -> float:
-        return max(1.0, self.effective_units - 1)
-
-    def jackknifed(self, terms: Losses) -> Floats:
-        """Deviations (unit, method) of the weighted means, from leaving out each unit."""
-        without, n = means_without_each(terms, self.weights).value, self.n_units
-        deviations = zero_filled(without - without.mean(0)) * np.sqrt((n - 1) / n)
-        # A method with a single scenario has no standard error, so no difference from it is sure.
-        deviations[:, np.isnan(without).any(0)] = np.nan
-        return np.asarray(deviations)
-
-    def resampled_weights(self, rng: np.random.Generator, n_resamples: int) -> Floats:
-        """(resample, scenario)."""
-        return self.weights * bootstrap_counts(rng, self.weights > 0, n_resamples)
-
-    def bootstrapped(self, scores: Floats) -> Floats:
-        """Deviations (resample, method), from the scores under resampled weights."""
-        return np.asarray(bootstrap_deviations(scores) * np.sqrt(self.n_units / (self.n_units - 1)))
+from ranklens.engine.sample import ScenarioSample
 
 
 def over_scenarios(baseline: Baseline, pipeline: Pipeline, rows: Ints) -> Estimate | None:
     """For the declared pipeline or a variant of it. None with fewer than two units."""
     sample = ScenarioSample.of(baseline)
-    if sample.n_units < 2:
+    if not sample.strata:
         return None
-    pipeline = pipeline.given(
-        combined=pipeline.combined[sample.scenarios], scenario_shares=sample.weights
-    )
+    pipeline = pipeline.given(scenarios=sample.scenarios, scenario_shares=sample.weights)
     estimate = _estimate(sample, pipeline, rows, baseline.budget)
     if estimate and pipeline.pool.saturates:
         by_rank = _estimate(sample, pipeline.under(pool="mean_rank"), rows, baseline.budget)
@@ -93,38 +53,94 @@ def _estimate(
     """A jackknife for means, which is the paired t test under equal weights; else a bootstrap."""
     terms, linear, resamples = pipeline.terms, pipeline.pool.linear, (0, 0)
     if linear:
-        deviations = sample.jackknifed(terms)
+        by_stratum = _jackknifed(sample, terms)
+        dfs = [max(1.0, sample.effective_size(units) - 1) for units in sample.strata]
     else:
         drawn = _resampled_scores(sample, pipeline, budget)
         resamples = (len(usable := complete_rows(drawn)), len(drawn))
         if len(usable) < 2:
             return None
-        deviations = sample.bootstrapped(usable)
-    se = pair_errors(deviations, rows)
+        inflation, df = _bootstrap_corrections(sample)
+        by_stratum, dfs = [bootstrap_deviations(usable) * inflation], [df]
+    of_gaps = _summed((pair_errors(each, rows) for each in by_stratum), dfs)
+    of_scores = _summed((np.hypot.reduce(each, axis=0) for each in by_stratum), dfs)
+    se, deviations = of_gaps.se, np.vstack(by_stratum)
     constant = never_varies(se, pipeline.pooled, rows)
     # Ranks are bounded, so their skew comes from the lead itself and hides no long tail.
     may_be_skewed = linear and not pipeline.pool.depends_on_rivals
     test = TTest(
         score_gaps(pipeline, rows),
         se,
-        sample.df,
+        of_gaps.df,
         pair_skews(deviations, rows, se, sample.n_units, constant) if may_be_skewed else None,
-        sign_test(constant, terms, np.ones(terms.value.shape, dtype=int), rows),
+        sign_test(
+            constant,
+            _unit_means(sample, terms),
+            np.ones((sample.n_units, se.shape[1]), dtype=int),
+            rows,
+        ),
     )
-    own_se = np.hypot.reduce(deviations, axis=0)
     return Estimate(
         tests=(test,),
         gaps=test.gaps,
-        of_gaps=StandardErrors(se, np.broadcast_to(sample.df, se.shape)),
-        of_scores=StandardErrors(own_se, np.full(len(own_se), sample.df)),
+        of_gaps=of_gaps,
+        of_scores=of_scores,
         n_units=sample.n_units,
         resamples=resamples,
     )
 
 
+def _summed(errors: Iterable[Floats], dfs: list[float]) -> StandardErrors:
+    parts = (StandardErrors(se, np.full(se.shape, df)) for se, df in zip(errors, dfs, strict=True))
+    return reduce(add, parts)
+
+
+def _unit_means(sample: ScenarioSample, terms: Losses) -> Losses:
+    counted = sample.weights[:, None] * ~np.isnan(terms.value)
+    held = totals(counted, sample.unit, axis=0)
+    value, size = (
+        totals(counted * zero_filled(x), sample.unit, axis=0) for x in (terms.value, terms.size)
+    )
+    return Losses(divide(value, held), divide(size, held))
+
+
+def _jackknifed(sample: ScenarioSample, terms: Losses) -> list[Floats]:
+    """For each stratum, deviations (unit, method) of the scores from leaving out each unit."""
+    counted = sample.weights[:, None] * ~np.isnan(terms.value)
+    held, summed = (
+        totals(x, sample.unit, axis=0) for x in (counted, counted * zero_filled(terms.value))
+    )
+    has_stratum = totals(held, sample.stratum, axis=0) > 0
+    weight_present = totals(sample.unit_weights, sample.stratum) @ has_stratum
+    pooled_df = sum(len(units) - 1 for units in sample.strata)
+    by_stratum = []
+    for units in sample.strata:
+        n, weight = len(units), sample.unit_weights[units].sum()
+        without = divide(sum_of_others(summed[units]), sum_of_others(held[units]))
+        # A lone unit takes the variance within the other strata, so each carries a part of it.
+        lone = sample.lone_weight**2 * sample.effective_size(units) * (n - 1) / pooled_df
+        share = divide(np.sqrt(weight**2 + lone), weight_present)
+        deviations = zero_filled(without - without.mean(0)) * np.sqrt((n - 1) / n) * share
+        # A method with a single unit here has no standard error, so no difference from it is sure.
+        deviations[:, (held[units] > 0).sum(0) == 1] = np.nan
+        by_stratum.append(deviations)
+    return by_stratum
+
+
+def _bootstrap_corrections(sample: ScenarioSample) -> tuple[float, float]:
+    """The factor that the bootstrap's errors lack, and their degrees of freedom.
+
+    Drawing n of n units understates a variance by (n - 1) / n, and a lone unit is never redrawn.
+    """
+    n = np.array([len(units) for units in sample.strata])
+    variances = np.array([(sample.unit_weights[units] ** 2).sum() for units in sample.strata])
+    dfs = np.array([max(1.0, sample.effective_size(units) - 1) for units in sample.strata])
+    seen, true = variances @ ((n - 1) / n), variances.sum() + sample.lone_weight**2
+    return float(np.sqrt(true / seen)), float(variances.sum() ** 2 / (variances**2 / dfs).sum())
+
+
 def _resampled_scores(sample: ScenarioSample, pipeline: Pipeline, budget: Budget) -> Floats:
-    terms = pipeline.terms.value
-    cost = terms.size * pipeline.pool.cost(terms.shape[-1])
+    cost = pipeline.pooling_cost
     n = budget.affords(budget.resamples, cost, 3e8, least=100)
 
     def scores(chunk: slice, rng: np.random.Generator) -> Floats:

@@ -11,7 +11,8 @@ from ranklens.core.losses import TOLERANCE, ranks
 from ranklens.core.stages.failures import cells_with_failures, empty_cells
 from ranklens.core.stages.summaries import SUMMARIES
 from ranklens.engine import Baseline
-from ranklens.labels import as_number
+from ranklens.engine.grouping import trait_values
+from ranklens.labels import as_number, loosely
 from ranklens.results.base import Caveat, Names
 
 
@@ -67,8 +68,18 @@ class FailedRuns(Caveat):
     empty_cells: int
 
 
+@dataclass(frozen=True)
+class TraitShares(Caveat):
+    """The weight that each level of a trait ends up with."""
+
+    trait: str
+    shares: Mapping[str, float]
+    # Whether those are the stated proportions, as when all levels have equally many scenarios.
+    as_stated: bool
+
+
 def conditions(baseline: Baseline) -> Iterator[Caveat]:
-    for look_at in (_measures, _spread, _scaling, _scenario_set, _failures):
+    for look_at in (_measures, _spread, _scaling, _trait_shares, _scenario_set, _failures):
         yield from look_at(baseline)
 
 
@@ -123,6 +134,17 @@ def _scaling(baseline: Baseline) -> Iterator[Caveat]:
             yield Condition("zscore_joins", _labels(bench.scenarios, joined))
 
 
+def _trait_shares(baseline: Baseline) -> Iterator[Caveat]:
+    stated = baseline.plan.scenario_weights.get(baseline.pipeline.recipe.scenario_weights)
+    for trait, by_level in (stated.traits or {}).items() if stated else ():
+        levels = np.array(
+            [loosely(each) for each in trait_values("", baseline.bench, trait)], dtype=object
+        )
+        shares = {name: float(baseline.weights[levels == loosely(name)].sum()) for name in by_level}
+        asked = np.array(list(by_level.values()))
+        yield TraitShares(trait, shares, np.allclose(list(shares.values()), asked / asked.sum()))
+
+
 def _scenario_set(baseline: Baseline) -> Iterator[Caveat]:
     bench, declared = baseline.bench, baseline.pipeline
     emptied = np.isnan(declared.cells.value).all(axis=(1, 2))
@@ -148,7 +170,7 @@ def _failures(baseline: Baseline) -> Iterator[Caveat]:
     if not affected.any():
         return
     inputs = baseline.pipeline.inputs
-    if not np.isnan(inputs.penalty).all() and not inputs.states("missing"):
+    if inputs.has_penalty.any() and not inputs.states("missing"):
         yield Condition("penalty_unused", _labels(baseline.bench.metrics, inputs.unpenalised))
     failed = baseline.bench.failed_runs.sum(1)
     by_method = {baseline.name(method): int(failed[method]) for method in _most_first(failed)}

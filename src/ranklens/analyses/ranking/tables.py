@@ -5,7 +5,9 @@ import polars as pl
 
 from ranklens.analyses.ranking.conditions import conditions
 from ranklens.core.arrays import Floats, weighted_mean
+from ranklens.core.groups import totals
 from ranklens.core.losses import ranks
+from ranklens.core.stages.choices import CHOICES
 from ranklens.core.stages.combining import mean_loss
 from ranklens.core.stages.failures import empty_cells
 from ranklens.engine import Baseline
@@ -16,6 +18,8 @@ from ranklens.results.ranking import (
     CELLS,
     COMPLETENESS,
     RANKING,
+    WORST_SCENARIOS,
+    GroupLevel,
     MetricUsed,
     RankingRecord,
     Shape,
@@ -37,28 +41,43 @@ def ranking(baseline: Baseline) -> RankingRecord:
             failed_runs=int(bench.failed_runs.sum()),
         ),
         reading=bench.source.description,
-        recipe=declared.recipe.model_dump(),
+        recipe=declared.recipe.model_dump(include=set(CHOICES)),
         metrics=metrics_used(baseline),
         scenario_weights=dict(zip(bench.scenarios, baseline.weights.tolist(), strict=True)),
         better="lower" if declared.score_sign > 0 else "higher",
         scenario_better="lower" if declared.reading.sign > 0 else "higher",
         ranking=RANKING.of(
             method=baseline.names(order),
-            score=declared.score_sign * baseline.scores.value[order],
+            score=baseline.shown_scores[order],
             rank=ranks(baseline.scores, ties)[order],
         ),
         winners=baseline.names(baseline.places == 1),
         scenarios=BY_SCENARIO.of(
             scenario=labels_at(bench.scenarios, scenario),
             method=labels_at(bench.methods, method),
-            score=declared.reading.sign * declared.combined.value.ravel(),
+            score=declared.reading.shown(declared.combined.value).ravel(),
             rank=ranks(declared.combined, ties).ravel(),
         ),
         completeness=_completeness(baseline),
         by_metric=_by_metric(baseline),
         cells=_cells(baseline),
+        worst_scenarios=_worst_scenarios(baseline),
+        groups=_groups(baseline),
         findings=bench.source.findings,
         caveats=tuple(conditions(baseline)),
+    )
+
+
+def _groups(baseline: Baseline) -> tuple[GroupLevel, ...]:
+    return tuple(
+        GroupLevel(
+            name=level.name,
+            labels=level.labels,
+            group=level.part.tolist(),
+            weights=totals(baseline.weights, level.part).tolist(),
+            averaged=bool(baseline.pipeline.scenario_groups.levels),
+        )
+        for level in baseline.pipeline.inputs.scenario_groups
     )
 
 
@@ -69,6 +88,9 @@ def metrics_used(baseline: Baseline) -> tuple[MetricUsed, ...]:
             name=metric.name,
             better=metric.better,
             scale=scales[index],
+            at_most=metric.at_most,
+            at_least=metric.at_least,
+            group=metric.group,
             anchors=metric.anchors,
             weight=None if stated is None else stated[index],
         )
@@ -100,6 +122,29 @@ def _values(baseline: Baseline) -> Floats:
     return np.where(as_observed, observed, directions.sign * cells)
 
 
+def _scaled_sign(baseline: Baseline) -> float:
+    """A scaled value is a loss, but a metric that is not scaled stays as it was measured."""
+    return baseline.pipeline.reading.sign if baseline.pipeline.unscaled else 1.0
+
+
+def _worst_scenarios(baseline: Baseline) -> pl.DataFrame:
+    """A mean distance from a target can hide one scenario that is far off."""
+    bench, runs = baseline.bench, baseline.successes
+    loss = np.where(baseline.counted[:, None, None], runs.observed.loss, np.nan)
+    worst = np.nan_to_num(loss, nan=-np.inf).argmax(0)
+    return WORST_SCENARIOS.of_rows(
+        {
+            "method": baseline.name(method),
+            "metric": metric.name,
+            "scenario": bench.scenarios[worst[k, method]],
+            "value": runs.raw[worst[k, method], k, method],
+        }
+        for k, metric in enumerate(bench.specs)
+        for method in baseline.order
+        if metric.target is not None and not np.isnan(loss[worst[k, method], k, method])
+    )
+
+
 def _by_metric(baseline: Baseline) -> pl.DataFrame:
     declared, order = baseline.pipeline, baseline.order
     means = mean_loss(declared.scaled.by_metric(), baseline.weights)
@@ -109,7 +154,7 @@ def _by_metric(baseline: Baseline) -> pl.DataFrame:
         method=labels_at(baseline.bench.methods, order[place]),
         metric=labels_at(baseline.bench.metrics, metric),
         value=values[:, order].ravel(),
-        scaled=declared.reading.sign * means.value[:, order].ravel(),
+        scaled=_scaled_sign(baseline) * means.value[:, order].ravel(),
         rank=ranks(means, declared.recipe.ties)[:, order].ravel(),
     )
 
@@ -120,7 +165,7 @@ def _cells(baseline: Baseline) -> pl.DataFrame:
     measured = ~np.isnan(runs.observed.loss).all(-1, keepdims=True)
     parts = {
         "value": _values(baseline),
-        "scaled": declared.reading.sign * declared.scaled.value,
+        "scaled": _scaled_sign(baseline) * declared.scaled.value,
         "n": runs.n[ranked],
         "failed": np.maximum(runs.n_failed[ranked] * measured, empty_cells(runs.observed)),
         "se": runs.standard_errors()[ranked],

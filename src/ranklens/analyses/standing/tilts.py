@@ -16,7 +16,7 @@ _RANDOM_TILTS = 500
 def easily_tilted(lever: Lever, better: Ints, worse: Ints) -> Bools:
     """For each pair, whether a tilt below `min_tilt` brings the worse method level."""
     least = lever.baseline.plan.checks.min_tilt * (1 - 1e-9)
-    rule = lever.baseline.pipeline.pool.tilts if lever.axis == "scenario" else "search"
+    rule = lever.tilts
     open_pairs = np.ones(len(better), dtype=bool)
     for method in np.unique(better):
         open_pairs[better == method] = ~lever.dominated_by(method)[worse[better == method]]

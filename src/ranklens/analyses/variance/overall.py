@@ -14,7 +14,7 @@ from ranklens.analyses.caveats import (
 )
 from ranklens.analyses.choices.multiverse import Multiverse, index_of
 from ranklens.analyses.variance.shares import named_shares
-from ranklens.core.arrays import Ints
+from ranklens.core.arrays import Floats, Ints
 from ranklens.core.chunks import chunked_map
 from ranklens.core.losses import ranks
 from ranklens.core.options import where_possible
@@ -25,6 +25,7 @@ from ranklens.core.stats.variance import (
     decompose,
 )
 from ranklens.engine import Baseline
+from ranklens.engine.sample import ScenarioSample
 from ranklens.results.base import Caveat, Names
 from ranklens.results.variance import Shares
 
@@ -63,8 +64,9 @@ def _resampled(
     }
     # A scenario to which no option gives weight is not part of the sample.
     counted = np.any([each.scenario_shares for each in declared.variants(weightings)], axis=0)
-    units = baseline.bench.replicate_units if by_replicate else counted
-    if units.sum(-1).max() < 2:
+    sample = ScenarioSample.over(baseline, np.flatnonzero(counted), baseline.weights)
+    units = baseline.bench.replicate_units
+    if (units.sum(-1).max() if by_replicate else sample.n_units) < 2:
         caveats.append(NothingToResample())
         return None
     shape, cells = tuple(map(len, levels.values())), baseline.pipeline.cells.value
@@ -76,14 +78,23 @@ def _resampled(
     n = baseline.budget.affords(budget.resamples, cost, _ALLOWANCE, _FEWEST_RESAMPLES)
     counts_are = "replicate_counts" if by_replicate else "scenario_counts"
 
+    def drawn(rng: np.random.Generator, n_resamples: int) -> Floats:
+        if by_replicate:
+            return bootstrap_counts(rng, units, n_resamples)
+        counts = np.zeros((n_resamples, len(counted)))
+        counts[:, counted] = sample.counts(rng, n_resamples)
+        return counts
+
     def partial_sums(chunk: slice, rng: np.random.Generator) -> PartialSums | None:
-        counts = bootstrap_counts(rng, units, chunk.stop - chunk.start)
+        counts = drawn(rng, chunk.stop - chunk.start)
 
         def grid(kept: Ints) -> PartialSums:
             places = np.empty((*shape, len(kept), n_methods))
             for pipeline in declared.given(**{counts_are: counts[kept]}).variants(levels):
                 recipe = pipeline.recipe
-                places[index_of(recipe, levels)] = ranks(pipeline.complete_scores(), recipe.ties)
+                places[index_of(recipe, levels)] = ranks(
+                    pipeline.for_order.complete_scores(), recipe.ties
+                )
             # Centring keeps the sums of squares small, and so exact.
             places -= baseline.places
             return PartialSums.of(places)

@@ -20,8 +20,7 @@ from ranklens.engine import NOBODY, Baseline, Claim
 from ranklens.engine.levers import (
     Lever,
     grouped,
-    metric_lever,
-    scenario_lever,
+    levers,
 )
 from ranklens.engine.traits import traits_of
 from ranklens.results.base import Names
@@ -38,10 +37,14 @@ _CURVE_METHODS = 5
 
 
 def weights(baseline: Baseline, claim: Claim) -> Weights:
-    by_scenario, by_metric = scenario_lever(baseline), metric_lever(baseline)
+    movable = levers(baseline)
+    flips = {axis: _weight_flips(lever, claim) for axis, lever in movable.items()}
+    by_scenario = movable.get("scenario")
     return Weights(
-        scenario=_weight_flips(by_scenario, claim) if by_scenario else None,
-        metric=_weight_flips(by_metric, claim) if by_metric else None,
+        scenario=flips.get("scenario"),
+        metric=flips.get("metric"),
+        group=flips.get("group"),
+        metric_group=flips.get("metric_group"),
         by_trait=BY_TRAIT_LEVEL.of_rows(_by_trait(by_scenario, claim) if by_scenario else ()),
     )
 
@@ -127,12 +130,12 @@ def _curve(lever: Lever, claim: Claim, tipping: Tipping, nearest: int | None) ->
         *claim.rivals[max(0, claim.within - 2) :][:_CURVE_METHODS],
     ]
     shown = np.array(list(dict.fromkeys(wanted))[:_CURVE_METHODS])
-    scores = np.array([lever.score(row[None]).value[0, shown] for row in path])
+    scores = np.array([lever.shown(row)[shown] for row in path])
     return CURVE.of(
         label=[lever.labels[label]] * scores.size,
         weight=np.repeat(grid, len(shown)),
         method=lever.baseline.names(shown) * len(grid),
-        score=lever.baseline.pipeline.score_sign * scores.ravel(),
+        score=scores.ravel(),
     )
 
 

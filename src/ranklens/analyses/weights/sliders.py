@@ -26,6 +26,7 @@ def sliders(baseline: Baseline) -> Sliders | None:
         return None
     losses = losses[..., shown]
     plain = (losses.size == np.abs(losses.value)).all()
+    summed = baseline.pipeline.for_order
     return Sliders(
         methods=baseline.names(shown),
         scenarios=tuple(np.array(baseline.bench.scenarios, dtype=object)[baseline.in_play]),
@@ -38,8 +39,11 @@ def sliders(baseline: Baseline) -> Sliders | None:
         ),
         losses=losses.value.tolist(),
         sizes=None if plain else _roughly(losses.size).tolist(),
-        sign=baseline.pipeline.score_sign,
-        in_logs=baseline.pipeline.pool.in_logs,
+        pool=summed.recipe.pool,
+        sign=summed.score_sign,
+        offset=0.0 if summed.pool.sign else summed.reading.offset,
+        shift=summed.reading.shift or 0.0,
+        in_logs=summed.pool.in_logs,
     )
 
 

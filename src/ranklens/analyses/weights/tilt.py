@@ -28,7 +28,7 @@ def tilt(lever: Lever, claim: Claim) -> tuple[Flip, bool]:
     if claim.level:
         return Flip(1.0, claim.closest_rival), True
     rivals = lever.challengers(claim)
-    rule = lever.baseline.pipeline.pool.tilts if lever.axis == "scenario" else "search"
+    rule = lever.tilts
     if claim.trails or not lever.can_flip(claim) or rule == "never":
         return Flip(), True
     gaps = lever.gaps(claim.subject)[:, rivals]

@@ -50,3 +50,7 @@ class PooledCounts:
 
 
 Counts = Floats | PooledCounts
+
+
+def spelt_out(counts: Counts) -> Floats:
+    return counts.spelt_out() if isinstance(counts, PooledCounts) else counts

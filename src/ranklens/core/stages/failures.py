@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from ranklens.core.arrays import Bools, Floats, highest
+from ranklens.core.arrays import Bools, Floats, average, highest
 from ranklens.core.losses import Losses
 from ranklens.core.options import Option, refuse
 from ranklens.core.stages.cells import Counted, Summaries
@@ -57,8 +57,25 @@ def _worst_runs(runs: Measured, penalty: Floats) -> Counted:
 
 
 def _penalised_runs(runs: Measured, penalty: Floats) -> Counted:
-    failed = _fillable(runs) & ~np.isnan(penalty)[..., None]
-    return Counted(runs, _filled_runs(runs, failed, (runs.directions.sign * penalty)[..., None]))
+    fill = (runs.directions.sign * penalty)[..., None]
+    if runs.penalties is not None:
+        fill = np.where(np.isnan(fill), runs.penalties, fill)
+    return Counted(runs, _filled_runs(runs, _fillable(runs) & ~np.isnan(fill), fill))
+
+
+def _fallback_runs(runs: Measured, _: Floats) -> Counted:
+    refuse(
+        runs.fallback is None, "", "missing", "fallback needs a method to fall back on", "fallback"
+    )
+    assert runs.fallback is not None
+    # A run that has no counterpart takes the mean of the fallback's runs.
+    fill = average(runs.fallback)
+    if runs.paired:
+        fill = np.where(np.isnan(runs.fallback), fill, runs.fallback)
+    failed = runs.failed
+    reason = "fallback needs a result of that method wherever a run failed"
+    refuse((failed & np.isnan(fill)).any(-1), "skm", "missing", reason)
+    return Counted(runs, _filled_runs(runs, failed, fill))
 
 
 def _common_runs(runs: Measured, penalty: Floats) -> Counted:
@@ -148,6 +165,9 @@ POLICIES = {
         "a failed run counts as the metric's stated penalty",
         finish=_penalised_cells,
         fills_from="plan",
+    ),
+    "fallback": Policy(
+        _fallback_runs, "a failed run counts as the fallback method's result", fills_from="plan"
     ),
     "error": Policy(_as_measured, "a failed run is an error", finish=_refuse_failures),
 }

@@ -14,11 +14,15 @@ class Directions:
 
     sign: Floats
     target: Floats
+    # 1 if only values above the target are a loss, -1 if only those below are, and else 0.
+    side: Floats | float = 0.0
 
     def loss(self, raw: Floats) -> Floats:
         if np.isnan(self.target).all():
             return self.sign * raw
-        return np.where(np.isnan(self.target), self.sign * raw, np.abs(raw - self.target))
+        off = raw - self.target
+        distance = np.where(np.equal(self.side, 0), np.abs(off), np.maximum(self.side * off, 0))
+        return np.where(np.isnan(self.target), self.sign * raw, distance)
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,11 @@ class Measured:
     # of a simulation measure, is not: errors of opposite sign cancel.
     comparable_runs: Bools
     references: Ints
+    # (2, scenario, metric, 1): the losses that `anchors` maps to 0 and to 1, or NaN.
+    anchors: Floats
+    # What each run counts as if it failed, by a column of penalties or by the fallback method.
+    penalties: Floats | None = None
+    fallback: Floats | None = None
 
     @property
     def succeeded(self) -> Bools:
@@ -68,7 +77,14 @@ class Measured:
         return self.failed | (~succeeded & succeeded.any(2, keepdims=True))
 
     def of_scenarios(self, scenarios: Any) -> "Measured":
-        return replace(self, values=self.values[scenarios], recorded=self.recorded[scenarios])
+        return replace(
+            self,
+            values=self.values[scenarios],
+            recorded=self.recorded[scenarios],
+            anchors=self.anchors[:, scenarios],
+            penalties=None if self.penalties is None else self.penalties[scenarios],
+            fallback=None if self.fallback is None else self.fallback[scenarios],
+        )
 
     def ranking_only(self, methods: Ints) -> "Measured":
         """With the other methods still at hand as references."""
@@ -78,6 +94,7 @@ class Measured:
             values=self.values[:, :, rows],
             recorded=self.recorded[:, :, rows],
             n_ranked=len(methods),
+            penalties=None if self.penalties is None else self.penalties[:, :, methods],
             references=len(methods) + np.arange(len(self.references)),
         )
 

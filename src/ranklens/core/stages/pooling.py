@@ -3,7 +3,7 @@
 Every score is a loss; those that count wins are negated, and shown with `Pool.sign`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -12,6 +12,7 @@ import numpy as np
 from ranklens.core.arrays import Floats, divide, n_present, sum_of_others, weigh, zero_filled
 from ranklens.core.losses import Losses, ranks
 from ranklens.core.options import Option, refuse
+from ranklens.core.stages import elo, iqm
 from ranklens.core.stages.combining import mean_loss
 from ranklens.core.stages.scaling import logarithm
 
@@ -22,10 +23,16 @@ _PAIRS_AT_ONCE = 4_000_000
 
 @dataclass(frozen=True)
 class Reading:
-    """How to read the losses: the tie rule, and -1 if they are negated raw scores."""
+    """How to read the losses. They are shown as `offset` + `sign` × loss."""
 
     ties: str = "average"
     sign: float = 1.0
+    offset: float = 0.0
+    # What is added to each value before its log is taken.
+    shift: float | None = None
+
+    def shown(self, loss: Floats) -> Floats:
+        return self.offset + self.sign * loss
 
 
 def _unchanged(losses: Losses, _: Reading) -> Losses:
@@ -47,6 +54,14 @@ class Pool(Option[Callable[[Losses, Floats], Losses]]):
     # How the least tilt of the weights that flips it is found, if it is not linear: by the formula
     # for a weighted median, or not at all because only weights of zero matter.
     tilts: Literal["search", "middle", "never"] = "search"
+    # Set if it pools single runs. It gives stand-ins for them whose mean varies as the score does.
+    of_runs: Callable[[iqm.RunTerms, Floats], Floats] | None = None
+    # Set if the plan's `shift` applies to it.
+    shifted: bool = False
+    # A linear pool that gives the same order when every method has every scenario.
+    ordered_like: Mapping[str, str] | None = None
+    # Set if it compares each pair where both have results, so that an empty cell needs no fill.
+    matches_pairs: bool = False
     # How many array elements the kernel touches for each term, given the number of methods.
     cost: Callable[[int], int] = lambda n_methods: 1
 
@@ -65,8 +80,21 @@ class Pool(Option[Callable[[Losses, Floats], Losses]]):
 
 
 def _logs(losses: Losses, reading: Reading) -> Losses:
-    refuse(reading.sign * losses.value <= 0, "sm", "pool", "geometric_mean needs positive values")
-    return logarithm(losses, reading.sign)
+    level = reading.shown(losses.value) + (reading.shift or 0.0)
+    refuse(level <= 0, "sm", "pool", "geometric_mean needs positive values")
+    size = losses.size + abs(reading.offset) + abs(reading.shift or 0.0)
+    return logarithm(Losses(reading.sign * level, size), reading.sign)
+
+
+def _shifted_logs(losses: Losses, reading: Reading) -> Losses:
+    refuse(reading.shift is None, "", "pool", "shifted_geometric_mean needs a shift", lacks="shift")
+    reason = "shifted_geometric_mean needs positive values after the shift"
+    refuse(reading.shown(losses.value) + (reading.shift or 0.0) <= 0, "sm", "pool", reason)
+    return _logs(losses, reading)
+
+
+def _average_ranks(losses: Losses, _: Reading) -> Losses:
+    return Losses.of(ranks(losses))
 
 
 def _ranks(losses: Losses, reading: Reading) -> Losses:
@@ -154,9 +182,28 @@ POOLS = {
         in_logs=True,
         alternative_if="positive_on_different_scales",
     ),
+    "shifted_geometric_mean": Pool(
+        mean_loss,
+        "the shifted geometric mean",
+        called="shifted geometric mean {}",
+        terms=_shifted_logs,
+        in_logs=True,
+        shifted=True,
+    ),
+    "iqm": Pool(
+        iqm.interquartile_mean,
+        "the interquartile mean of all runs",
+        called="interquartile mean {}",
+        of_runs=iqm.influence,
+    ),
     "trimmed_mean": Pool(_trimmed_mean, "the mean of the middle half", called="trimmed mean {}"),
     "worst_case": Pool(
-        _worst_case, "the worst case", called="worst-case {}", saturates=True, tilts="never"
+        _worst_case,
+        "the worst case",
+        called="worst-case {}",
+        saturates=True,
+        tilts="never",
+        alternative_if="target",
     ),
     "mean_rank": Pool(
         mean_loss, "the mean rank", called="mean rank", alternative=True, terms=_ranks, sign=1
@@ -173,13 +220,25 @@ POOLS = {
         saturates=True,
         cost=lambda n_methods: n_methods,
     ),
+    "elo": Pool(
+        elo.ratings,
+        "the Elo rating",
+        called="Elo rating",
+        terms=_average_ranks,
+        sign=-1,
+        saturates=True,
+        ordered_like={"pool": "mean_rank", "ties": "average"},
+        matches_pairs=True,
+        cost=lambda n_methods: n_methods,
+    ),
 }
 
 
 def from_logs(pooled: Losses, reading: Reading) -> Losses:
     """A score that was pooled in logs, back in its own units."""
-    value = reading.sign * np.exp(reading.sign * pooled.value)
-    return Losses(value, np.abs(value) * pooled.size)
+    level = np.exp(np.minimum(reading.sign * pooled.value, 700))
+    origin = reading.offset + (reading.shift or 0.0)
+    return Losses(reading.sign * (level - origin), level * pooled.size + abs(origin))
 
 
 def means_without_each(terms: Losses, weights: Floats) -> Losses:

@@ -4,7 +4,7 @@ Higher-is-better metrics arrive negated, so each formula is written once.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -33,9 +33,12 @@ class Yardsticks:
     worst: Floats
     clip: Bools
     references: Floats
+    # Set if 1 - L is what is shown, because higher is better for every metric.
+    as_scores: bool = False
 
     def of_metrics(self, metrics: Bools) -> "Yardsticks":
-        return Yardsticks(*(getattr(self, part.name)[..., metrics, :] for part in fields(self)))
+        arrays = ("sign", "best", "worst", "clip", "references")
+        return replace(self, **{name: getattr(self, name)[..., metrics, :] for name in arrays})
 
 
 ScaleKernel = Callable[[Losses, Yardsticks], Losses]
@@ -50,6 +53,8 @@ class Scale(Option[ScaleKernel]):
     against: Literal["nothing", "anchors", "references", "one reference", "spread", "ranks"] = (
         "spread"
     )
+    # For a scaling that follows the rivals: how single runs are scaled, given their cells.
+    of_runs: Callable[[Losses, Losses], Losses] | None = None
     # Set if different values can come out equal beside an extreme outlier.
     can_join: bool = False
 
@@ -101,9 +106,8 @@ def _none(cells: Losses, _: Yardsticks) -> Losses:
 
 
 def _anchors(cells: Losses, given: Yardsticks) -> Losses:
-    refuse(
-        np.isnan(given.best[..., 0]), "k", "scale", "anchors needs a stated low and high", "anchors"
-    )
+    unstated = np.isnan(given.best + given.worst) & ~np.isnan(lowest(cells.value))
+    refuse(unstated[..., 0], "sk", "scale", "anchors needs a stated low and high", "anchors")
     return _in_range(clipped(between(cells, given.best, given.worst), given.clip))
 
 
@@ -135,6 +139,8 @@ def _ratio(cells: Losses, given: Yardsticks) -> Losses:
     refuse(raw <= 0, "skm", "scale", "ratio needs positive values")
     unusable = (reference <= 0) & ~np.isnan(lowest(raw))
     refuse(unusable[..., 0], "sk", "scale", "ratio needs a positive value of the reference")
+    if given.as_scores:
+        return _in_range(Losses(1 - divide(raw, reference), 1 + divide(cells.size, reference)))
     value = np.where(given.sign > 0, divide(raw, reference), divide(reference, raw))
     return _in_range(Losses(value, value * (cells.size / raw)))
 
@@ -171,6 +177,7 @@ SCALES = {
         _min_max,
         "scaled from each scenario's best to its worst",
         alternative=True,
+        of_runs=lambda runs, cells: between(runs, lowest(cells.value), highest(cells.value)),
         depends_on="extremes",
     ),
     "log_min_max": Scale(
@@ -219,6 +226,19 @@ def scale(cells: Losses, kernels: Sequence[ScaleKernel], given: Yardsticks) -> L
             raise _among_all(refusal, metrics) from None
         value[..., metrics, :], size[..., metrics, :] = scaled.value, scaled.size
     return Losses(value, size, failed)
+
+
+def scale_runs(runs: Losses, cells: Losses, row: Scale, given: Yardsticks) -> Losses:
+    """Put one metric's single runs (replicate, ..., scenario, 1, method) on their cells' scale."""
+    if row.of_runs:
+        return row.of_runs(runs, cells)
+    refuse(row.depends_on != "nobody", "", "scale", "pooling runs needs a scaling of single runs")
+    try:
+        return row.kernel(runs, given)
+    except CannotRun as refusal:
+        # Its first axis is the replicates, and no batch.
+        where = refusal.where.any(0) if refusal.where.ndim > len(refusal.axes) else refusal.where
+        raise CannotRun(refusal.choice, refusal.reason, np.asarray(where), refusal.axes) from None
 
 
 def _among_all(refusal: CannotRun, metrics: Bools) -> CannotRun:

@@ -1,0 +1,81 @@
+"""How the scenarios were sampled: in which units, and within which strata."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ranklens.core.arrays import Floats, Ints
+from ranklens.core.groups import Groups, renumbered, totals
+from ranklens.core.stats.resampling import bootstrap_counts
+from ranklens.engine.baseline import Baseline
+
+
+@dataclass(frozen=True)
+class ScenarioSample:
+    """A unit is a scenario or a cluster. Groups are a fixed design, so each is a stratum.
+
+    Groups of one unit show no noise of their own, so together they form one stratum.
+    """
+
+    scenarios: Ints
+    weights: Floats
+    # Each scenario's unit, and each unit's stratum.
+    unit: Ints
+    stratum: Ints
+
+    @classmethod
+    def of(cls, baseline: Baseline) -> "ScenarioSample":
+        return cls.over(baseline, np.flatnonzero(baseline.counted), baseline.weights)
+
+    @classmethod
+    def over(cls, baseline: Baseline, scenarios: Ints, weights: Floats) -> "ScenarioSample":
+        clusters, levels = (
+            baseline.pipeline.inputs.clusters,
+            baseline.pipeline.scenario_groups.levels,
+        )
+        unit = renumbered(clusters.part[scenarios]) if clusters else np.arange(len(scenarios))
+        group = np.zeros(unit.max() + 1, dtype=int)
+        if levels:
+            group[unit] = levels[-1][scenarios]
+            # A cluster that spans groups cannot be drawn within one, so then all form one stratum.
+            group *= (group[unit] == levels[-1][scenarios]).all()
+        alone = np.bincount(group)[group] == 1
+        return cls(scenarios, weights[scenarios], unit, renumbered(np.where(alone, -1, group)))
+
+    @property
+    def n_units(self) -> int:
+        return len(self.stratum)
+
+    @cached_property
+    def unit_weights(self) -> Floats:
+        return totals(self.weights, self.unit)
+
+    @cached_property
+    def strata(self) -> list[Ints]:
+        """The units of each stratum that has several."""
+        order = np.argsort(self.stratum, kind="stable")
+        members = np.split(order, np.flatnonzero(np.diff(self.stratum[order])) + 1)
+        return [units for units in members if len(units) > 1]
+
+    @property
+    def lone_weight(self) -> float:
+        """The weight of a unit that is alone in its stratum. There is at most one."""
+        return float(self.unit_weights[np.bincount(self.stratum)[self.stratum] == 1].sum())
+
+    def effective_size(self, units: Ints | slice = slice(None)) -> float:
+        """Uneven weights make the units count as fewer (Kish)."""
+        weights = self.unit_weights[units]
+        return float(round(weights.sum() ** 2 / (weights**2).sum(), 9))
+
+    def counts(self, rng: np.random.Generator, n_resamples: int) -> Floats:
+        """(resample, scenario): how often each is drawn."""
+        counts = np.ones((n_resamples, self.n_units))
+        for units in self.strata:
+            counts[:, units] = bootstrap_counts(rng, np.ones(len(units), dtype=bool), n_resamples)
+        return counts[:, self.unit]
+
+    def resampled_weights(self, rng: np.random.Generator, n_resamples: int) -> Floats:
+        """(resample, scenario), in which each stratum keeps its weight."""
+        strata = Groups((self.stratum[self.unit],) if self.stratum.any() else ())
+        return strata.share_out(self.weights, self.counts(rng, n_resamples))

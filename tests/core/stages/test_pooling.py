@@ -1,0 +1,103 @@
+"""The pools that real leaderboards use."""
+
+import json
+
+import choix
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import stats
+
+import ranklens as rl
+
+from helpers import NAN, bench, column
+
+
+def test_78_the_shifted_geometric_mean():
+    data = bench([[0.01, 100], [1, 20]])
+    result = rl.rank(data, pool="shifted_geometric_mean", shift=10)
+    assert column(result, "score") == approx([23.1828, 8.1659], abs=5e-5)
+    with pytest.raises(rl.InputError, match="needs a shift"):
+        rl.rank(data, pool="shifted_geometric_mean")
+    unshifted = rl.rank(data, pool="geometric_mean", shift=10)
+    assert column(unshifted, "score") == approx([1, 20**0.5])
+
+
+def test_80_the_iqm_pools_all_runs():
+    values = np.array([[[0, 0, 0, 12], [1, 1, 1, 1]], [[1] * 4] * 2])[:, :, None]
+    assert column(rl.rank(bench(values, "higher"), pool="iqm"), "score") == approx([0.75, 1])
+
+
+@pytest.mark.parametrize("shape", [(3, 5, 1, 3), (2, 1, 1, 7), (4, 6, 1, 1), (2, 3, 1, 1)])
+def test_the_iqm_is_the_trimmed_mean_of_the_scaled_runs(shape):
+    values = np.random.default_rng(0).uniform(1, 9, shape)
+    result = rl.rank(bench(values, "higher", anchors=(1, 5)), pool="iqm")
+    expected = [stats.trim_mean((runs - 1) / 4, 0.25, axis=None) for runs in values]
+    assert column(result, "score") == approx(expected)
+
+
+def test_the_iqm_splits_a_run_at_its_cut():
+    # The runs weigh 3, 3, 1 and 1 eighths, and two eighths go from each end.
+    values = np.array([[[1, 2], [3, 4]], [[9, 9], [9, 9]]])[:, :, None]
+    result = rl.rank(bench(values), pool="iqm", scenario_weights={"1": 3, "2": 1})
+    assert column(result, "score")[0] == approx((1 * 1 + 3 * 2) / 4)
+
+
+def test_better_means_do_not_make_a_rival_harmless_under_the_iqm():
+    # A has the better mean in both scenarios, but most of B's runs are better in the second.
+    values = np.array([[[1] * 4, [5] * 4], [[4] * 4, [3, 3, 3, 19]]])[:, :, None]
+    flips = rl.weights(bench(values), pool="iqm").scenario
+    at_witness = rl.rank(bench(values), pool="iqm", scenario_weights=flips.witness)
+    assert "B" in at_witness.winners
+
+
+def choix_ratings(values, weights):
+    n = len(values)
+    wins = np.zeros((n, n))
+    for a, b, s in np.ndindex(n, n, len(weights)):
+        if a != b and not np.isnan(values[a, s] + values[b, s]):
+            wins[a, b] += weights[s] * (np.sign(values[b, s] - values[a, s]) + 1) / 2
+    strengths = choix.ilsr_pairwise_dense(wins, max_iter=5000, tol=1e-12)
+    return 1000 + 400 * (strengths - strengths.mean()) / np.log(10)
+
+
+@pytest.mark.parametrize("gaps", [0, 0.3])
+@pytest.mark.parametrize("seed", range(5))
+def test_elo_agrees_with_choix(seed, gaps):
+    rng = np.random.default_rng(seed)
+    values = rng.integers(0, 6, (6, 25)) + 0.0
+    values[2:][rng.random((4, 25)) < gaps] = NAN
+    data, weights = bench(values), rng.integers(1, 4, 25)
+    result = rl.rank(
+        data, pool="elo", scenario_weights=dict(zip(data.scenarios, weights, strict=True))
+    )
+    assert column(result, "score") == approx(choix_ratings(values, weights), abs=2e-3)
+
+
+def test_elo_fills_an_empty_cell_only_if_told_to():
+    data = bench([[1, 1, NAN, NAN], [2, 2, 1, 2], [3, 0, 2, 1]])
+    assert rl.rank(data, pool="elo").winners == ("A",)
+    assert rl.rank(data, pool="elo", missing="worst").winners != ("A",)
+
+
+def test_elo_refuses_methods_that_nothing_connects():
+    values = [[1, NAN], [2, NAN], [NAN, 1], [NAN, 2]]
+    with pytest.raises(rl.InputError, match=r"connect all methods.*method 'C'"):
+        rl.rank(bench(values), pool="elo")
+
+
+@pytest.mark.parametrize("pool", ["elo", "win_rate"])
+@pytest.mark.parametrize("order", [[0, 1, 2, 3], [3, 1, 0, 2]])
+def test_83_one_strict_order_gives_finite_scores(pool, order):
+    audit = rl.audit(bench(np.array(order)[:, None] * np.ones(5)), pool=pool, resamples=20)
+    assert column(audit, "rank") == [place + 1 for place in order]
+    assert np.isfinite(column(audit, "score")).all()
+    assert "-0.0," not in json.dumps(audit.to_dict())
+
+
+def test_the_flips_of_elo_on_a_complete_table_are_exact():
+    data = bench(np.random.default_rng(3).normal(size=(4, 9)))
+    flips = rl.weights(data, pool="elo", resamples=20).scenario
+    assert flips.exact
+    at_witness = rl.rank(data, pool="elo", scenario_weights=flips.witness)
+    assert set(at_witness.winners) == {*rl.rank(data, pool="elo").winners, flips.rival}
