@@ -258,7 +258,7 @@ def test_measures_are_derived_beside_ordinary_columns(read):
     ("text", "study", "metrics", "expected"),
     [
         (ESTIMATES, {"truth": 1}, None, "needs a measure"),
-        (ESTIMATES, {"truth": 1}, "coverage", "needs standard errors"),
+        (ESTIMATES, {"truth": 1}, "coverage", "needs se, variance"),
         (ESTIMATES, {"truth": "true"}, "bias", "simulation.truth"),
         (ESTIMATES.replace("1,8", ",8"), {"truth": "theta"}, "bias", "row 3, column 'theta'"),
         (ESTIMATES.replace("0.25", "-1"), {"truth": 1, "se": "se"}, "bias", "row 2, column 'se'"),

@@ -184,8 +184,7 @@ def test_openproblems(data):
     result = rl.rank(bench)
     leaders = result.ranking["score"][:2].to_numpy()
     assert list(result.ranking["method"][:2]) == ["scanvi", "combat"]
-    # Scaled scores are losses: 0 is the best anchor.
-    assert 1 - leaders == pytest.approx([0.516355, 0.516108], abs=1e-6)
+    assert leaders == pytest.approx([0.516355, 0.516108], abs=1e-6)
 
 
 def test_aeon(data):

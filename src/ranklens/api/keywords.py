@@ -91,6 +91,7 @@ class Settings(TypedDict, total=False):
     exclude_methods: Names | None
     keep: Names | None
     failed_text: Names | None
+    failed_where: Names | None
     traits: Location | None
     traits_on: Mapping[str, str] | None
     encoding: str | None

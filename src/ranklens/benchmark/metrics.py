@@ -75,7 +75,7 @@ def describe_metrics(
     for pattern in plan.origin.adjustments:
         if not any(matches(pattern, name) for name in names):
             raise InputError(f"No metric in use is {pattern!r}. {valid_names(pattern, names)}")
-    stated = {name: _stated(name, plan) for name in names}
+    stated = {name: stated_for(name, plan) for name in names}
     directions = {
         name: _direction(name, stated[name].pop("better", (from_files or {}).get(name)), plan)
         for name in names
@@ -106,7 +106,8 @@ def describe_metrics(
     return metrics
 
 
-def _stated(name: str, plan: Plan) -> dict[str, Any]:
+def stated_for(name: str, plan: Plan) -> dict[str, Any]:
+    """The plan's settings for one metric."""
     merged: dict[str, Any] = {}
     for entries in (plan.metrics, plan.origin.adjustments):
         # A metric's own entry outranks a glob.

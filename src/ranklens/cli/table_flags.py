@@ -40,6 +40,7 @@ class TableFlags:
     exclude_methods: Annotated[Texts, flag("Table", "Do not rank it.", "--exclude-method")] = None
     keep: Annotated[Texts, flag("Table", "A label that is a result, however it looks.")] = None
     failed_text: Annotated[Texts, flag("Table", "A word that marks a failed run.")] = None
+    failed_where: Annotated[Texts, flag("Table", "Rows that pass failed, as in status!=ok.")] = None
     traits: Annotated[Text, flag("Table", "A side table with one row per scenario.")] = None
     traits_on: Annotated[Texts, flag("Table", "Its join: COLUMN=SIDE_COLUMN.")] = None
     encoding: Annotated[Text, flag("Table", "Text encoding, if not UTF-8.")] = None

@@ -12,13 +12,14 @@ from ranklens.errors import Answer, InputError, OpenQuestions, Question, asking
 from ranklens.io.formats.sources import read_tables
 from ranklens.io.layout.axes import check_labels
 from ranklens.io.layout.description import described, from_column_names
+from ranklens.io.layout.failed_rows import with_failed_rows
 from ranklens.io.layout.keys import prepared
 from ranklens.io.layout.notes import refuse_curves, refuse_index_names, without_notes
 from ranklens.io.layout.reshape import long_form
 from ranklens.io.layout.results import read_results
 from ranklens.io.layout.selection import all_rows, select_results
 from ranklens.io.layout.shape import Layout, find_layout
-from ranklens.io.layout.traits import scenario_traits, with_side_table
+from ranklens.io.layout.traits import Traits, scenario_traits, with_side_table
 from ranklens.io.names import listed
 from ranklens.io.table import Table
 from ranklens.mentions import setting
@@ -60,6 +61,14 @@ def _with_implied_settings(plan: Plan, table: Table) -> Plan:
     return with_settings(plan, implied) if implied else plan
 
 
+def _with_implied_groups(plan: Plan, reading: Plan, traits: Traits) -> Plan:
+    """A format may say that a task's subsets are averaged first. That matters if it has several."""
+    implied = () if "groups" in plan.data.model_fields_set else reading.data.groups
+    if not any(len({*traits.get(name, ())}) < len(traits.get(name, ())) for name in implied):
+        return plan
+    return plan.model_copy(update={"data": plan.data.model_copy(update={"groups": implied})})
+
+
 def _built(
     table: Table,
     side: Table | None,
@@ -75,7 +84,7 @@ def _built(
     if side is not None:
         joined, noted = with_side_table(long.table, side, keys["scenario"], data)
         long, findings = replace(long, table=joined), findings + noted
-    rows = all_rows(long.table, keys)
+    rows = all_rows(with_failed_rows(long.table, long.values, data), keys)
     present = {*rows.axes["scenario"].labels, *table.columns}
     present.update(rows.axes["metric"].labels if keys["metric"] else ())
     select_results(rows, keys, long.values, reading, None if side is None else side.name)
@@ -86,6 +95,9 @@ def _built(
     methods, scenarios = rows.axes["method"].labels, rows.axes["scenario"].labels
     taken = {*keys.all(), *long.values, *(column for column, _ in long.errors.values())}
     unused = [name for name in rows.table.columns if name not in taken]
+    traits = scenario_traits(
+        rows.table, rows.axes["scenario"], keys["scenario"], unused, data.decimal
+    )
     source = replace(
         origin,
         description=described(table, side, layout, results.metrics, reading),
@@ -103,13 +115,13 @@ def _built(
             methods,
             scenarios,
             results.metrics,
-            plan,
+            _with_implied_groups(plan, reading, traits),
             paired=results.runs.paired,
             replicates=results.runs.replicates or (),
             errors=results.errors,
-            traits=scenario_traits(
-                rows.table, rows.axes["scenario"], keys["scenario"], unused, data.decimal
-            ),
+            marked=results.marked,
+            penalties=results.penalties,
+            traits=traits,
             source=source,
             directions={k: v for sheet in table.sheets for k, v in sheet.directions.items()},
         )

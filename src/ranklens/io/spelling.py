@@ -31,8 +31,9 @@ MARKS = (
 )
 # Words that show a column to be one of results. Only `failed_text` makes them failed runs.
 FAILURE_WORD = (
-    r"^\W*(?i:oo[mt]|dn[fc]|[tm]le|t/o|time[d -]*out|out of (?:memory|time)|fail(?:ed|ure)?"
-    r"|err(?:or)?|crash(?:ed)?|diverged|killed)\W*$"
+    r"^\W*(?i:oo[mt]|dn[fc]|[tm]le|t/o|time[d _-]*(?:out|limit)|out.of.(?:memory|time)"
+    r"|fail(?:ed|ure)?|err(?:or)?|crash(?:ed)?|diverged|killed"
+    r"|mem[ _-]?out|segfault|abort(?:ed)?|exception)\W*$"
 )
 # A cell that starts with a number, as 7B and 1h 5m do, but is no date.
 NEARLY_A_NUMBER = r"^[\s<>~≈]*[0-9]*([.,][0-9]+|[0-9] ?[a-zA-Z%])"

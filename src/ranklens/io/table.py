@@ -120,9 +120,12 @@ class Table:
         cells = self.cells.get_column(column).alias("")
         if not self.failed_text:
             return cells
+        rows = self.has_failed_text(column).arg_true()
+        return cells.clone().scatter(rows, "NA" if cells.dtype == pl.String else None)
+
+    def has_failed_text(self, column: str) -> pl.Series:
         words = [word.strip().lower() for word in self.failed_text]
-        failed = as_text(cells).str.strip_chars().str.to_lowercase().is_in(words)
-        return cells.clone().scatter(failed.arg_true(), "NA" if cells.dtype == pl.String else None)
+        return self.text(column).str.strip_chars().str.to_lowercase().is_in(words).fill_null(False)
 
     def levels(self, column: str) -> pl.Series:
         """The different texts of a column, blanks aside."""

@@ -53,6 +53,7 @@ class Data(PlanTable):
     exclude_methods: Texts = ()
     keep: Texts = ()
     failed_text: Texts = ()
+    failed_where: Texts = ()
     traits: Text | None = None
     traits_on: dict[str, str] = {}
     encoding: str | None = None
@@ -101,10 +102,24 @@ def without_direction(earlier: dict[str, Any], later: dict[str, Any]) -> dict[st
 
 
 class Simulation(PlanTable):
-    """Columns of raw estimates. `truth` and `df` are a column's name or a number."""
+    """The columns of each replicate's results. `truth` and `df` may also be numbers."""
 
-    estimate: str
+    estimate: str | None = None
     truth: str | Number
     se: str | None = None
+    variance: str | None = None
+    lower: str | None = None
+    upper: str | None = None
+    p_value: str | None = None
     df: str | Annotated[Number, Field(gt=0)] | None = None
     level: Level = 0.95
+
+    @model_validator(mode="after")
+    def _usable_columns(self) -> Self:
+        if self.se and self.variance:
+            raise ValueError("se and variance say the same thing. Keep one.")
+        if (self.lower is None) != (self.upper is None):
+            raise ValueError("an interval has two ends. Name both lower and upper.")
+        if self.estimate is None and (self.se or self.variance or not (self.lower or self.p_value)):
+            raise ValueError("estimate is missing. Name its column.")
+        return self

@@ -32,7 +32,7 @@ def _as_text(value: Any) -> Any:
     return str(value) if isinstance(value, numbers.Real) else value
 
 
-def _as_list(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     return value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
@@ -85,7 +85,7 @@ Number = Annotated[float, BeforeValidator(finite)]
 NumberOrName = Annotated[float | str, BeforeValidator(_number_or_name)]
 Whole = Annotated[int, BeforeValidator(finite)]
 Text = Annotated[str, BeforeValidator(_as_text)]
-Texts = Annotated[tuple[Text, ...], BeforeValidator(_as_list)]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(as_list)]
 Direction = Annotated[Literal["lower", "higher"] | float, BeforeValidator(_direction)]
 Weights = Annotated[dict[Text, Number], AfterValidator(_weights)]
 Level = Annotated[Number, Field(ge=0.5, lt=1)]
@@ -95,7 +95,7 @@ Scale = Annotated[str, one_of(CHOICES["scale"])]
 Combine = Annotated[str, one_of(CHOICES["combine"])]
 Pool = Annotated[str, one_of(CHOICES["pool"])]
 Ties = Annotated[str, one_of(CHOICES["ties"])]
-Listed = BeforeValidator(_as_list)
+Listed = BeforeValidator(as_list)
 
 
 class PlanTable(BaseModel):

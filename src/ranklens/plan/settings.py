@@ -9,6 +9,7 @@ from ranklens.errors import InputError, valid_names
 from ranklens.labels import public_names
 from ranklens.mentions import setting
 from ranklens.plan.data import Data, without_direction
+from ranklens.plan.fields import as_list
 from ranklens.plan.loading import validated
 from ranklens.plan.models import Checks, Effort, Plan, Recipe
 
@@ -22,6 +23,8 @@ _WHOLE = ("title", "rationale", "alternatives", "checks", "simulation", "recipe"
 # The keys of the [claim] table, by their settings. `method` is taken by [data].
 _OF_CLAIM = {"claim": "method", "beats": "beats", "within": "within"}
 _SETTINGS = (*_TABLE_OF, *_OF_CLAIM, *_PER_METRIC, *_WHOLE, "metrics", "scheduler")
+# These add to a plan's own. Replacing them would bring back what the plan leaves out.
+_FILTERS = ("where", "failed_where", "failed_text", "exclude_methods", "ignore_columns", "keep")
 _NO_EFFECT_ON_RESULTS = ("audit.jobs", "title", "rationale")
 _MAY_NAME_FILES = (
     "data.files",
@@ -78,6 +81,12 @@ def _apply(document: dict[str, Any], name: str, value: Any) -> None:
         document.setdefault("recipe", {})[name] = label
     elif name in _OF_CLAIM:
         document.setdefault("claim", {})[_OF_CLAIM[name]] = value
+    elif name in _FILTERS:
+        data = document.setdefault("data", {})
+        data[name] = [
+            *data.get(name, ()),
+            *(x for x in as_list(value) if x not in data.get(name, ())),
+        ]
     elif name in _TABLE_OF:
         document.setdefault(_TABLE_OF[name], {})[name] = value
     elif name in _WHOLE:

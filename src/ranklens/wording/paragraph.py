@@ -35,6 +35,7 @@ _FOR_A_PAPER = {
     "departure": "This analysis departs from its plan.",
     "scales_differ": "A few scenarios with a large spread decide the mean.",
     "trait_shares": "Each scenario has its trait's weight, so levels with more of them count more.",
+    "outside_anchors": "Scaled values below 0 or above 1 were not clipped.",
     "mean_of_ratios": "A mean of ratios depends on which method is the reference.",
     "power_under_null": "Where the truth is 0, false rejections were counted as power.",
     "penalty_unused": "The stated penalties do not cover all failed runs, and were not used.",

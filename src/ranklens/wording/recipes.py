@@ -5,6 +5,7 @@ from ranklens.analyses.context import Context
 from ranklens.benchmark import Metric
 from ranklens.cards import find_card
 from ranklens.core.stages.choices import CHOICES, WEIGHT_CHOICES
+from ranklens.core.stages.scaling import SCALES
 from ranklens.nouns import Nouns
 
 
@@ -63,11 +64,15 @@ def metrics_in_words(context: Context) -> str:
     # A distance goes last, where no other name can seem to be a part of it.
     for metric, scale in sorted(scaled, key=lambda each: each[0].target is not None):
         name = measure_name(metric) if metric.target is None else f"the {measure_name(metric)}"
-        by_scale.setdefault(scale, []).append(name)
-    return ", and ".join(
-        f"{phrases.listing(names)} ({context.nouns.of(CHOICES['scale'][scale].words)})"
-        for scale, names in by_scale.items()
-    )
+        by_scale.setdefault(_scale_in_words(metric, scale, context), []).append(name)
+    return ", and ".join(f"{phrases.listing(names)} ({how})" for how, names in by_scale.items())
+
+
+def _scale_in_words(metric: Metric, scale: str, context: Context) -> str:
+    if SCALES[scale].against == "anchors" and metric.anchors and not metric.fixed_anchors:
+        low, high = (x if isinstance(x, str) else f"{x:g}" for x in metric.anchors)
+        return f"scaled from {low} to {high}"
+    return context.nouns.of(SCALES[scale].words)
 
 
 def recipe_in_words(context: Context) -> tuple[str, ...]:

@@ -94,3 +94,49 @@ def test_measures_describe_the_runs_that_succeeded():
     assert rl.rank(table[49:], simulation=simulation, metrics="empirical_se").shape.failed_runs == 1
     with pytest.raises(rl.InputError, match="false rejections"):
         rl.rank(table, simulation=simulation, metrics="power")
+
+
+def study(metrics, truth=1, **columns):
+    """Two methods with four replicates each. The columns are named as their keys."""
+    frame = pl.DataFrame(
+        {"method": [*"AAAABBBB"], "rep": [1, 2, 3, 4] * 2, **columns}, strict=False
+    )
+    simulation = {"truth": truth} | {key: key for key in columns}
+    cells = rl.rank(frame, simulation=simulation, metrics=metrics, missing="skip").cells
+    return cells.sort("metric", "method")["value"].to_list()
+
+
+LIMITS = {
+    "lower": [-1, 0, 0.2, 0.5, -0.25, 0.75, 0.95, 1.25],
+    "upper": [2, 3, 3.2, 3.5, 0.5, 1.5, 1.7, 2],
+}
+
+
+def test_stored_intervals_give_coverage_and_power():
+    assert study(["coverage", "power"], **LIMITS) == [1, 0.5, 0.5, 0.75]
+
+
+def test_stored_p_values_outrank_the_intervals():
+    p = [0.01, 0.05, 0.051, None, 0.5, 0.5, 0.5, 0.001]
+    assert study(["power"], p_value=p, **LIMITS) == approx([2 / 3, 1 / 4])
+
+
+def test_a_variance_is_a_squared_standard_error():
+    estimates = [1, 2, 6, None, 1, 1, 1, 8]
+    found = study(["coverage", "model_se"], estimate=estimates, variance=[4] * 4 + [9] * 4)
+    assert found == approx([2 / 3, 3 / 4, 2, 3])
+
+
+@pytest.mark.parametrize(
+    ("metric", "columns", "message"),
+    [
+        ("coverage", {"lower": LIMITS["upper"], "upper": LIMITS["lower"]}, "below its upper"),
+        ("power", {"p_value": [5] * 8}, "'5' is not a p-value"),
+        ("coverage", {"p_value": [0.5] * 8}, "needs se, variance or lower and upper"),
+        ("bias", LIMITS, "needs estimate"),
+        ("coverage", {"lower": LIMITS["lower"]}, "two ends"),
+    ],
+)
+def test_unusable_columns_are_refused(metric, columns, message):
+    with pytest.raises(rl.InputError, match=message):
+        study([metric], **columns)

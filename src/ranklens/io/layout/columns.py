@@ -1,6 +1,6 @@
 """Which columns hold the scores."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from ranklens.cards import find_card
 from ranklens.errors import Answer, InputError, Question, asking, valid_names
@@ -37,11 +37,8 @@ def numeric_columns(table: Table, keys: Keys, plan: Plan, wide: bool = False) ->
     if data.columns:
         chosen = {name for pattern in data.columns for name in _stated_columns(pattern, table)}
         return [name for name in free_columns(table, keys) if name in chosen]
-    stated = [parse_condition(text).name for text in data.where]
-    stated += [plan.recipe.scenario_weights, *data.traits_on, data.se or "", str(data.runs or "")]
-    for weights in plan.scenario_weights.values():
-        stated += [weights.column or "", *(weights.traits or ())]
-    describing = {find_name(name, table.columns) for name in stated if name} - {*data.keep}
+    describing = {find_name(name, table.columns) for name in _named_as_traits(plan) if name}
+    describing -= {*data.keep, *data.exclude_methods, *data.references}
     names = [
         name
         for name in free_columns(table, keys, but=table.unnamed)
@@ -57,6 +54,19 @@ def numeric_columns(table: Table, keys: Keys, plan: Plan, wide: bool = False) ->
     others = f"{LIST}|{TRUE_OR_FALSE}"
     numeric = numeric or {name for name in names if table.text(name).str.contains(others).any()}
     return [name for name in names if name in numeric]
+
+
+def _named_as_traits(plan: Plan) -> Iterator[str | None]:
+    """The columns that settings use to describe the results."""
+    data = plan.data
+    yield from (parse_condition(text).name for text in data.where)
+    yield from (parse_condition(text, "failed_where").name for text in data.failed_where)
+    yield from (plan.recipe.scenario_weights, data.se, str(data.runs or ""), data.clusters)
+    yield from (*data.traits_on, *(() if isinstance(data.groups, dict) else data.groups))
+    for weights in plan.scenario_weights.values():
+        yield from (weights.column, *(weights.traits or ()))
+    for metric in (*plan.metrics.values(), *plan.origin.adjustments.values()):
+        yield from (x for x in (metric.penalty, *(metric.anchors or ())) if isinstance(x, str))
 
 
 def _stated_columns(pattern: str, table: Table) -> list[str]:

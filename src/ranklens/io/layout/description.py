@@ -29,7 +29,7 @@ def described(
         values += f", from {columns_read} {named}"
     elif layout.kind == "values":
         values += f", with values in {layout.values[0]!r}"
-    elif plan.simulation:
+    elif plan.simulation and plan.simulation.estimate:
         values += f", with estimates in {plan.simulation.estimate!r}"
     elif layout.kind == "metrics" and not plan.metrics:
         values += " (inferred)"

@@ -1,7 +1,10 @@
 """Measures of a simulation study, derived from each row's raw estimate."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from ranklens import phrases
 from ranklens.core.arrays import Bools, Floats
 from ranklens.core.stages.simulation import MEASURES, Estimates
 from ranklens.errors import InputError
@@ -10,6 +13,19 @@ from ranklens.io.names import column_named
 from ranklens.io.table import Table
 from ranklens.mentions import setting
 from ranklens.plan import Plan
+
+_RULES: dict[str, tuple[Callable[[Floats], Bools], str]] = {
+    "se": (
+        lambda x: x < 0,
+        "a standard error, which is 0 or more. Leave it blank if there is none.",
+    ),
+    "variance": (
+        lambda x: x < 0,
+        "a variance, which is 0 or more. Leave it blank if there is none.",
+    ),
+    "p_value": (lambda x: (x < 0) | (x > 1), "a p-value, which is from 0 to 1."),
+    "df": (lambda x: x <= 0, "a number of degrees of freedom, which is above 0."),
+}
 
 
 def derived_measures(plan: Plan) -> dict[str, str]:
@@ -24,10 +40,12 @@ def derived_measures(plan: Plan) -> dict[str, str]:
     measures = {name: name.strip().casefold() for name in plan.metrics}
     derived = {name: measure for name, measure in measures.items() if measure in MEASURES}
     for measure in derived.values():
-        if MEASURES[measure].needs_se and plan.simulation.se is None:
+        needs = MEASURES[measure].needs
+        if not any(getattr(plan.simulation, key) for key in needs):
+            keys = phrases.joined([key.replace("lower", "lower and upper") for key in needs], "or")
             raise InputError(
-                f"{measure!r} needs standard errors. Name their column in [simulation], as in "
-                'se = "se".'
+                f"{measure!r} needs {keys}. Name the column in [simulation], as in "
+                f'{needs[0]} = "{needs[0]}".'
             )
     return derived
 
@@ -39,12 +57,11 @@ def derive(table: Table, plan: Plan) -> dict[str, Floats]:
         return {}
     columns = {
         key: column_named(name, table.columns, f"{table.name}, simulation.{key}")
-        for key in ("estimate", "se", "truth", "df")
+        for key in type(study).model_fields
         if isinstance(name := getattr(study, key), str)
     }
     numbers = read_numbers(table, list(columns.values()), plan.data.decimal, score_remedy).values
     read = dict(zip(columns, numbers, strict=True))
-    estimated = np.isfinite(read["estimate"])
 
     def refuse(key: str, wrong: Bools, rule: str) -> None:
         if wrong.any():
@@ -53,19 +70,16 @@ def derive(table: Table, plan: Plan) -> dict[str, Floats]:
             raise InputError(f"{table.place(row, columns[key])}: {cell!r} is not {rule}")
 
     if "truth" in read:
-        missing = estimated & ~np.isfinite(read["truth"])
+        results = [read[key] for key in ("estimate", "lower", "p_value") if key in read]
+        missing = np.isfinite(results[0]) & ~np.isfinite(read["truth"])
         refuse("truth", missing, "a true value. Give one beside every estimate.")
-    if "se" in read:
-        rule = "a standard error, which is 0 or more. Leave it blank if there is none."
-        refuse("se", read["se"] < 0, rule)
-    if "df" in read:
-        refuse("df", read["df"] <= 0, "a number of degrees of freedom, which is above 0.")
-    estimates = Estimates(
-        estimate=read["estimate"],
-        truth=read["truth"] if isinstance(study.truth, str) else study.truth,
-        se=read.get("se"),
-        df=read["df"] if isinstance(study.df, str) else study.df,
-        level=study.level,
-    )
+    for key, (is_wrong, rule) in _RULES.items():
+        if key in read:
+            refuse(key, is_wrong(read[key]), rule)
+    if "lower" in read:
+        refuse("lower", read["lower"] > read["upper"], "below its upper limit. Swap the two.")
+    if "variance" in read:
+        read["se"] = np.sqrt(read.pop("variance"))
+    estimates = Estimates(**study.model_dump(include={"truth", "df", "level"}) | read)
     with np.errstate(over="ignore", invalid="ignore"):
         return {measure: MEASURES[measure].per_replicate(estimates) for measure in measures}

@@ -10,6 +10,7 @@ import polars as pl
 from ranklens.core.arrays import Bools
 from ranklens.errors import InputError, valid_names
 from ranklens.io.layout.numerals import plain_numbers, read_numbers
+from ranklens.io.spelling import FAILURE_WORD
 from ranklens.io.table import Table
 from ranklens.labels import as_number
 from ranklens.mentions import setting
@@ -27,13 +28,14 @@ class Condition:
     mention: str
 
 
-def parse_condition(text: str) -> Condition:
+def parse_condition(text: str, name: str = "where") -> Condition:
+    """`name` is the setting that gave it."""
     if (match := _CONDITION.fullmatch(text)) is None:
         raise InputError(
-            f"{setting('where', text)} is not a comparison. Write a column, one of = != < <= > >= "
-            f"and a value, as in {setting('where', 'n<100')} or {setting('where', 'type=a,b')}."
+            f"{setting(name, text)} is not a comparison. Write a column, one of = != < <= > >= "
+            f"and a value, as in {setting(name, 'n<100')} or {setting(name, 'type=a,b')}."
         )
-    return Condition(match[1].strip(), match[2], match[3].strip(), setting("where", text))
+    return Condition(match[1].strip(), match[2], match[3].strip(), setting(name, text))
 
 
 def passing(table: Table, column: str, condition: Condition, decimal: str | None) -> Bools:
@@ -57,7 +59,8 @@ def passing(table: Table, column: str, condition: Condition, decimal: str | None
         if not rows.any() and (number := as_number(level)) is not None:
             values = plain_numbers(table, column, decimal).cast(pl.Float64, strict=False)
             rows = values.to_numpy() == number
-        if not rows.any():
+        # A plan may name a kind of failure that did not happen this time.
+        if not rows.any() and not re.match(FAILURE_WORD, level):
             known = valid_names(level, filter(None, levels))
             raise InputError(f"{condition.mention}: {column!r} is never {level!r}. {known}")
         found |= rows

@@ -1,15 +1,19 @@
 """From the selected rows to arrays of numbers, without the labels that sum up the others."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ranklens import phrases
-from ranklens.core.arrays import Bools, Floats
+from ranklens.benchmark.metrics import stated_for
+from ranklens.core.arrays import LARGEST_VALUE, Bools, Floats
 from ranklens.errors import Answer, InputError, Question, asking
 from ranklens.findings import warning
 from ranklens.io.layout.arrays import Arranged, RepeatedKeysError, arranged
 from ranklens.io.layout.estimates import derive
+from ranklens.io.layout.failed_rows import marked_as_failed, unexplained_failures
 from ranklens.io.layout.numerals import read_numbers, score_remedy
 from ranklens.io.layout.percentages import check_percentages
 from ranklens.io.layout.policy import doubts, name_kind, set_aside
@@ -18,7 +22,7 @@ from ranklens.io.layout.reported import standard_errors
 from ranklens.io.layout.reshape import Long
 from ranklens.io.layout.selection import Selection
 from ranklens.io.layout.shape import Layout
-from ranklens.io.names import value_name
+from ranklens.io.names import find_name, value_name
 from ranklens.io.table import STACKED, Table
 from ranklens.mentions import setting
 from ranklens.plan import Plan, matches
@@ -27,7 +31,10 @@ from ranklens.plan import Plan, matches
 @dataclass(frozen=True)
 class Results:
     runs: Arranged
+    # These three are laid out like the runs, and None if the table has none.
     errors: Floats | None
+    marked: Bools | None
+    penalties: Floats | None
     metrics: list[str]
     questions: list[Question]
 
@@ -59,13 +66,48 @@ def read_results(saved: Table, rows: Selection, long: Long, layout: Layout, plan
         rows.findings.append(warning("replicates_not_aligned", message))
     summaries, questions = _summaries(rows, runs.values, layout, plan)
     columns = [*numbers.values, *derived.values()]
+    unused = [name for name in table.columns if name not in {*layout.keys.all(), *long.values}]
+    # Beside a column for each method, a remark does not say whose run it means.
+    if unused and layout.kind != "methods":
+        has_value = np.any([np.isfinite(each) for each in columns], axis=0) & ~summaries
+        has_value &= ~marked_as_failed(table, None)
+        questions += unexplained_failures(table, unused, has_value, data)
     errors += [np.full(len(table), np.nan)] * len(derived) if errors else []
-    if summaries.any():
-        rows.drop(summaries)
-        columns, errors = ([each[~summaries] for each in lists] for lists in (columns, errors))
-        runs = arranged(rows.axes, columns, data.replicate_rows)
-    reported = arranged(rows.axes, errors, data.replicate_rows).values if errors else None
-    return Results(runs, reported, metrics, questions)
+    marked = []
+    if data.failed_where or data.failed_text:
+        marked = [marked_as_failed(table, name) for name in (*long.values, *[None] * len(derived))]
+    penalties = _penalties(rows, metrics, plan)
+    rows.drop(summaries)
+
+    def in_place(by_row: Sequence[Any]) -> Arranged:
+        return arranged(rows.axes, [each[~summaries] for each in by_row], data.replicate_rows)
+
+    return Results(
+        in_place(columns) if summaries.any() else runs,
+        in_place(errors).values if errors else None,
+        in_place(marked).values == 1 if marked else None,
+        in_place(penalties).values if penalties else None,
+        metrics,
+        questions,
+    )
+
+
+def _penalties(rows: Selection, metrics: list[str], plan: Plan) -> list[Floats]:
+    """For each column of values, what each row counts as if it failed, by a column of the table."""
+    table, axis = rows.table, rows.axes.get("metric")
+    stated = [stated_for(metric, plan).get("penalty") for metric in metrics]
+    columns = [find_name(x, table.columns) if isinstance(x, str) else None for x in stated]
+    if not any(columns):
+        return []
+    penalties = np.full((1 if axis else len(metrics), len(table)), np.nan)
+    for at, column in enumerate(columns):
+        if column is None:
+            continue
+        values = read_numbers(table, [column], plan.data.decimal).values[0]
+        if len(wrong := np.flatnonzero(np.abs(values) > LARGEST_VALUE)):
+            raise InputError(f"{table.cell(wrong[0], column)} is no penalty. Use a finite one.")
+        np.copyto(penalties[0 if axis else at], values, where=axis.codes == at if axis else True)
+    return list(penalties)
 
 
 def _metrics(rows: Selection, layout: Layout, columns: list[str], plan: Plan) -> list[str]:

@@ -151,5 +151,5 @@ def _mteb(path: Path, document: _Json) -> Evaluation:
             rows += _scores(entry, task=document["task_name"], split=split, subset=subset)
     folder = path.resolve().parent
     model = _beside(path, MTEB_MODEL).get("name") or folder.parent.name.replace("__", "/")
-    keys = {"scenario": ("task", "split", "subset"), "metrics": "main_score"}
+    keys = {"scenario": ("task", "split", "subset"), "metrics": "main_score", "groups": "task"}
     return Evaluation(model, folder.name, rows, {"main_score": "higher"}, keys)

@@ -1,0 +1,77 @@
+"""Runs that failed although their row holds a number, as a status column may say."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from ranklens import phrases
+from ranklens.core.arrays import Bools
+from ranklens.errors import Answer, Question
+from ranklens.io.layout.filters import parse_condition, passing
+from ranklens.io.names import column_named, find_name, listed, words
+from ranklens.io.spelling import FAILURE_WORD
+from ranklens.io.table import Table
+from ranklens.plan import Data
+
+_SUCCESS_WORD = r"(is )?(ok|success(ful)?|succeeded)"
+
+
+def with_failed_rows(table: Table, values: Sequence[str], data: Data) -> Table:
+    """Mark the rows that pass any condition of `failed_where`, and blank whatever they hold."""
+    if not data.failed_where:
+        return table
+    failed = np.zeros(len(table), dtype=bool)
+    for text in data.failed_where:
+        condition = parse_condition(text, "failed_where")
+        column = column_named(condition.name, table.columns, condition.mention)
+        failed |= passing(table, column, condition, data.decimal)
+    rows = np.flatnonzero(failed)
+    cells = [
+        each.clone().scatter(rows, None) if each.name in values else each for each in table.cells
+    ]
+    origins = table.origins.with_columns(failed=pl.Series(failed))
+    return replace(table, cells=pl.DataFrame(cells), origins=origins)
+
+
+def marked_as_failed(table: Table, column: str | None) -> Bools:
+    """The rows that a condition marks, or that have one of the user's words in this column."""
+    marked = table.origins.get_column("failed", default=pl.repeat(False, len(table), eager=True))
+    return np.asarray((marked | table.has_failed_text(column) if column else marked).to_numpy())
+
+
+def unexplained_failures(
+    table: Table, columns: Sequence[str], has_value: Bools, data: Data
+) -> Iterator[Question]:
+    """Ask about each of these columns that says a run failed where a result would be counted."""
+    named = {find_name(parse_condition(x, "failed_where").name, columns) for x in data.failed_where}
+    for column in columns:
+        if table.cells[column].dtype != pl.String:
+            continue
+        levels = table.levels(column)
+        failures = levels.filter(levels.str.contains(_failure_in(column))).to_list()
+        if not failures or (column in named and marked_as_failed(table, None).any()):
+            continue
+        says_so = table.text(column).str.strip_chars().is_in(failures).fill_null(False).to_numpy()
+        if (counted := says_so & has_value).any() and not says_so.all():
+            condition = f"{column}={','.join(failures)}"
+            how_many = phrases.count(int(counted.sum()), "such result")
+            yield Question(
+                f"{table.cell(int(counted.argmax()), column)} stands beside a result. Did runs "
+                f"with {listed(failures)} fail?",
+                [
+                    Answer({"failed_where": [condition]}, f"yes, so {how_many} will not count"),
+                    Answer({"ignore_columns": [column]}, "no, their results count"),
+                ],
+            )
+
+
+def _failure_in(column: str) -> str:
+    """What this column would hold for a failed run."""
+    if re.fullmatch(_SUCCESS_WORD, words(column)):
+        return f"{FAILURE_WORD}|^(?i:false|no)$"
+    return (
+        f"{FAILURE_WORD}|^(?i:true|yes)$" if re.match(FAILURE_WORD, words(column)) else FAILURE_WORD
+    )
