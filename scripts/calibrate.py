@@ -1,13 +1,15 @@
 """How often the noise tests are wrong, and how often they find a real lead.
 
-It prints the tables of docs/calibration.md: calibrate.py [SIMULATIONS [winners | ranks | claims]]
+It prints the tables of docs/calibration.md: calibrate.py [SIMULATIONS [winners|ranks|claims|runs]]
 """
 
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 import numpy as np
+import simulated_runs
 from joblib import Parallel, delayed
 from simulated_claims import CLAIMS, UNEQUAL_SEEDS, asks_about_gaps
 from simulated_designs import DESIGNS, FALLING_SHORT, Design
@@ -135,6 +137,16 @@ def asked_row(n_scenarios: int, seeds: tuple[int, ...], runs: int) -> list[str]:
     return [str(n_scenarios), ", ".join(map(str, seeds)), f"{share:.1%}"]
 
 
+def runs_row(noise: str, n_runs: int, runs: int) -> list[str]:
+    rng = seeded(noise, n_runs)
+    truth = simulated_runs.true_values(rng, noise)
+    found = [
+        simulated_runs.intervals(simulated_runs.scores(rng, noise, n_runs)) for _ in range(runs)
+    ]
+    low, high = np.transpose(found, (2, 0, 1))
+    return [noise, str(n_runs), *(f"{x:.1%}" for x in ((low <= truth) & (truth <= high)).mean(0))]
+
+
 def print_table(labels: list[str], numbers: list[str], jobs: Iterable) -> None:
     print(f"| {' | '.join(labels + numbers)} |\n|{'---|' * len(labels)}{'--:|' * len(numbers)}")
     for row in Parallel(-1, return_as="generator")(jobs):
@@ -163,6 +175,10 @@ def main(runs: int, part: str | None) -> None:
         print_table(["What is certified"], ["When false", "Power"], rows)
         rows = (delayed(asked_row)(*each, runs) for each in UNEQUAL_SEEDS)
         print_table(["Scenarios", "Seeds of each method"], ["Asked"], rows)
+    if part in (None, "runs"):
+        studies = product(simulated_runs.NOISES, (3, 5, 10))
+        rows = (delayed(runs_row)(*each, runs) for each in studies)
+        print_table(["Noise", "Runs"], [f"`{name}`" for name in simulated_runs.MEASURES], rows)
 
 
 if __name__ == "__main__":

@@ -105,6 +105,24 @@ def twin_metrics(rng: Generator) -> np.ndarray:
     return 0.8**0.5 * rng.normal(size=(2, 5, 1, 1)) + 0.2**0.5 * rng.normal(size=(2, 5, 3, 1))
 
 
+def far_apart(rng: Generator) -> np.ndarray:
+    """Scenarios so different that the middle one alone gives the median."""
+    return normal(9, 3)(rng) + 20 * np.arange(9).reshape(-1, 1, 1)
+
+
+def clustered(rng: Generator) -> np.ndarray:
+    """Ten sources of four scenarios each. Half of the variance belongs to the source."""
+    return normal(40, 1)(rng) + np.repeat(normal(10, 1)(rng), 4, axis=1)
+
+
+def in_groups(*sizes: int, **settings: str) -> dict[str, Any]:
+    """The settings that divide the scenarios, as groups unless they say otherwise."""
+    traits = {"part": np.repeat(np.arange(len(sizes)), sizes).tolist()}
+    return {"traits": traits} | (
+        settings if "clusters" in settings else {"groups": "part"} | settings
+    )
+
+
 BIAS = {"better": 0.0}
 DESIGNS = [
     Design("Independent runs, 12 × 3", normal(12, 3)),
@@ -148,6 +166,29 @@ DESIGNS = [
         {"anchors": (-9, 9)},
         reported_error=1,
     ),
+    Design(
+        "Groups of 2, 4 and 12 scenarios", normal(18, 1), in_groups(2, 4, 12), "scenarios", lead=1.3
+    ),
+    Design(
+        "The same, `median`",
+        normal(18, 1),
+        in_groups(2, 4, 12, pool="median"),
+        "scenarios",
+        lead=1.3,
+    ),
+    Design(
+        "A group of 20 and 8 of one", normal(28, 1), in_groups(20, *[1] * 8), "scenarios", lead=1.3
+    ),
+    Design(
+        "A group of 10 and a lone scenario", normal(11, 1), in_groups(10, 1), "scenarios", lead=2.2
+    ),
+    Design("10 clusters of 4", clustered, in_groups(*[4] * 10, clusters="part"), "scenarios"),
+    Design("`iqm`, 12 × 3", normal(12, 3), {"pool": "iqm", "paired": False}),
+    Design("`iqm`, shared labels, 12 × 10", shared(12, 10), {"pool": "iqm"}),
+    Design("`iqm`, over scenarios, 12 × 3", normal(12, 3), {"pool": "iqm"}, "scenarios"),
+    Design("`median`, far apart, 9 × 3", far_apart, {"pool": "median", "paired": False}, lead=4),
+    Design("`elo`, 12 × 1", normal(12, 1), {"pool": "elo"}, "scenarios"),
+    Design("`elo`, over replicates, 12 × 5", normal(12, 5), {"pool": "elo"}),
 ]
 # The tests do not keep their level here.
 FALLING_SHORT = [

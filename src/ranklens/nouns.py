@@ -9,7 +9,7 @@ _KNOWN = {
     "method": "model framework algorithm estimator learner solver system tool agent classifier "
     "team pipeline optimizer forecaster submission",
     "scenario": "dataset task benchmark problem instance game environment question prompt item "
-    "subject language site function domain setting condition",
+    "subject language site function domain setting condition case patient image",
     "replicate": "fold seed case patient trial split iteration image sample episode",
 }
 

@@ -6,10 +6,11 @@ import numpy as np
 
 from ranklens.benchmark import Benchmark, Metric
 from ranklens.core.arrays import Bools, Floats
+from ranklens.core.stages.choices import GROUPED
 from ranklens.core.stages.measured import Directions, Measured
 from ranklens.core.stages.pooling import POOLS
 from ranklens.engine import grouping
-from ranklens.engine.stated_weights import GROUPED, weight_sets
+from ranklens.engine.stated_weights import weight_sets
 from ranklens.errors import InputError, valid_names
 from ranklens.mentions import setting
 from ranklens.plan import Recipe

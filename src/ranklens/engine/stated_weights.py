@@ -9,15 +9,12 @@ from ranklens import phrases
 from ranklens.benchmark import Benchmark
 from ranklens.core.arrays import Floats, divide
 from ranklens.core.groups import FLAT, Groups, totals
-from ranklens.core.stages.choices import CHOICES
+from ranklens.core.stages.choices import CHOICES, GROUPED
 from ranklens.engine.grouping import Nesting, as_groups, find_trait, trait_values
 from ranklens.errors import InputError, valid_names
 from ranklens.labels import as_number, loosely
 from ranklens.mentions import setting
 from ranklens.plan import WeightSet
-
-# The set that gives each group the same weight. It exists wherever there are groups.
-GROUPED = "grouped"
 
 
 @dataclass(frozen=True)

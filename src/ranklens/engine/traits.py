@@ -24,9 +24,12 @@ class Trait:
 
 
 def traits_of(baseline: Baseline) -> list[Trait]:
-    """Those that form groups. A constant and a second name for each scenario form none."""
+    """Those that form groups. A constant, a second name, an anchor or a penalty forms none."""
     traits = []
+    yardsticks = {x for each in baseline.bench.specs for x in (each.penalty, *(each.anchors or ()))}
     for name, values in baseline.bench.traits.items():
+        if name in yardsticks:
+            continue
         texts = [values[index] for index in np.flatnonzero(baseline.in_play)]
         labels, order = _levels(texts)
         used = set(labels)

@@ -14,6 +14,8 @@ Assumption = Literal[
     "shared",
     "folds",
     "sampled_scenarios",
+    "sampled_clusters",
+    "fixed_groups",
     "single_runs",
     "reported_errors",
     "errors_move_together",

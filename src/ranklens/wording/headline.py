@@ -120,7 +120,8 @@ def _doubts(judgement: Judgement, indistinct: Names, context: Context) -> Iterat
     noise_named = bool(indistinct)
     # The rivals that a doubt has named as overturning the claim.
     named: set[Names] = set()
-    for name in filter(judgement.checks.__contains__, _TELLING):
+    checks = filter(judgement.checks.__contains__, _TELLING)
+    for name in sorted(checks, key=lambda name: _finds_only_ties(judgement.checks[name])):
         check = judgement.checks[name]
         if check.status != "fails" or (name in NOISE_OF and noise_named):
             continue
@@ -130,6 +131,10 @@ def _doubts(judgement: Judgement, indistinct: Names, context: Context) -> Iterat
     tested = any(check.status != "not_applicable" for check in judgement.checks.values())
     if tested and not judgement.noise_assessed:
         yield "noise was not assessed"
+
+
+def _finds_only_ties(check: Check) -> bool:
+    return all(isinstance(each, Setback) and not each.reversed for each in check.evidence)
 
 
 def _doubt(name: str, check: Check, named: set[Names], context: Context) -> str | None:

@@ -65,8 +65,9 @@ def _removals(result: Influence, context: Context) -> Iterator[str]:
     for (axis,), rows in ran.group_by("axis", maintain_order=True):
         found = [each for each in result.caveats if isinstance(each, Setback) and each.kind == axis]
         clauses = [clause for each in found[:3] for clause in setback_in_words(each, context)]
-        text = "; ".join(clauses) or removals_survived(axis, len(rows), context)
-        yield phrases.sentence(f"{text} (exact)", context.scores)
+        survived = removals_survived(axis, len(rows), context)
+        text = f"{'; '.join(clauses)} (exact)" if clauses else survived
+        yield phrases.sentence(text, context.scores)
 
 
 def removals_survived(axis: str, tried: int, context: Context) -> str:

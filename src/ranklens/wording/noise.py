@@ -7,6 +7,7 @@ import polars as pl
 from ranklens import phrases
 from ranklens.analyses.context import Context
 from ranklens.analyses.noise.analysis import Doubt
+from ranklens.core.stages.pooling import POOLS
 from ranklens.findings import Finding, warning
 from ranklens.mentions import setting
 from ranklens.results import (
@@ -19,6 +20,8 @@ from ranklens.wording.limits import cut_downs
 
 _ASSUMED: dict[Assumption, str] = {
     "sampled_scenarios": "taking the scenarios as an independent sample",
+    "sampled_clusters": "taking the clusters as an independent sample",
+    "fixed_groups": "holding the groups fixed",
     "independent": "taking runs as independent",
     "reported_errors": "using the reported errors",
 }
@@ -163,10 +166,10 @@ def _doubts(sets: RankSets, over: str, context: Context) -> Iterator[Finding]:
 def _doubt(doubt: Doubt, context: Context) -> str:
     n = int(doubt.number)
     return {
-        "few_units": f"there are only {n}",
+        "few_units": f"there are only {n}{' clusters' if context.plan.data.clusters else ''}",
         "uneven_weights": f"the weights are so uneven that the {context.n_counted:,} scenarios "
         f"carry as much evidence as {doubt.number:.2g} equally weighted ones",
-        "no_mean": f"{context.recipe.pool} is no mean, so its standard error is rough",
+        "no_mean": f"the standard error of {POOLS[context.recipe.pool].words} is rough",
         "few_runs": f"a typical method has only {n} in a scenario",
         "single_runs": f"nothing shows the noise of {phrases.count(n, 'result')} from a single run",
         "refusals": f"the recipe cannot run on {n} of {doubt.out_of} resamples",

@@ -24,7 +24,7 @@ from ranklens.wording.headline import why_false
 from ranklens.wording.limits import removed_noun
 from ranklens.wording.noise import assumptions
 from ranklens.wording.ranking import first_place, where_it_loses
-from ranklens.wording.recipes import metrics_in_words, weights_in_words
+from ranklens.wording.recipes import metrics_in_words, policy_in_words, the_shift, weights_in_words
 from ranklens.wording.standing import challenge_name
 
 _CONDITIONS_FOR_EACH = 2
@@ -96,7 +96,9 @@ def _basis(context: Context) -> str:
     if len(context.metrics) > 1:
         weights = weights_in_words("metric_weights", recipe.metric_weights)
         basis += f", combined by {CHOICES['combine'][recipe.combine].words} with {weights}"
-    pooled = f"{CHOICES['pool'][recipe.pool].words} over {context.nouns.scenarios}, "
+    pooled = (
+        f"{CHOICES['pool'][recipe.pool].words}{the_shift(context)} over {context.nouns.scenarios}, "
+    )
     return f"The score is {pooled if context.n_counted > 1 else ''}based on {basis}."
 
 
@@ -160,8 +162,8 @@ def _ways_to_overturn(setbacks: list[Setback], context: Context) -> str:
 def _warnings(judgement: Judgement, findings: Sequence[Finding], context: Context) -> Iterator[str]:
     if context.n_failed_runs:
         failed = phrases.count(context.n_failed_runs, "failed run")
-        policy = context.nouns.of(CHOICES["missing"][context.recipe.missing].words)
-        yield f"There {'was' if context.n_failed_runs == 1 else 'were'} {failed}, and {policy}."
+        yield f"There {'was' if context.n_failed_runs == 1 else 'were'} {failed}."
+        yield phrases.sentence(policy_in_words(context))
     for check in judgement.checks.values():
         for fill in (each for each in check.evidence if isinstance(each, SelfServingFill)):
             if not fill.wholly:

@@ -4,13 +4,14 @@ from ranklens import phrases
 from ranklens.analyses.context import Context
 from ranklens.benchmark import Metric
 from ranklens.cards import find_card
-from ranklens.core.stages.choices import CHOICES, WEIGHT_CHOICES
+from ranklens.core.stages.choices import CHOICES, GROUPED, WEIGHT_CHOICES
+from ranklens.core.stages.pooling import POOLS
 from ranklens.core.stages.scaling import SCALES
 from ranklens.nouns import Nouns
 
 
 def weights_in_words(choice: str, option: str) -> str:
-    if option == "grouped":
+    if option == GROUPED:
         return "equal weight for each group"
     known = CHOICES[choice].get(option)
     return known.words if known else f"the weights “{option}”"
@@ -19,6 +20,8 @@ def weights_in_words(choice: str, option: str) -> str:
 def change_in_words(choice: str, option: str, nouns: Nouns) -> str:
     """Completes `The winner changes if ...`."""
     if choice in WEIGHT_CHOICES:
+        if option == GROUPED:
+            return "each group gets the same weight"
         noun = nouns.of(choice.removesuffix("_weights"))
         return f"the {noun}s get {weights_in_words(choice, option)}"
     words = CHOICES[choice][option].words
@@ -75,13 +78,24 @@ def _scale_in_words(metric: Metric, scale: str, context: Context) -> str:
     return context.nouns.of(SCALES[scale].words)
 
 
+def policy_in_words(context: Context) -> str:
+    words = change_in_words("missing", context.recipe.missing, context.nouns)
+    return words.replace(context.nouns.of("the fallback method"), context.recipe.fallback or "")
+
+
+def the_shift(context: Context) -> str:
+    """Follows the name of the pool."""
+    return f" (shift {context.recipe.shift:g})" if POOLS[context.recipe.pool].shifted else ""
+
+
 def recipe_in_words(context: Context) -> tuple[str, ...]:
     """One sentence for each stage that does something on this data."""
     recipe, nouns = context.recipe, context.nouns
     steps = []
     if context.n_failed_runs:
-        steps.append(change_in_words("missing", recipe.missing, nouns))
-    if context.n_replicates > 1 and any(metric.statistic is None for metric in context.metrics):
+        steps.append(policy_in_words(context))
+    summarised = any(metric.statistic is None for metric in context.metrics)
+    if context.n_replicates > 1 and summarised and not POOLS[recipe.pool].of_runs:
         steps.append(change_in_words("summary", recipe.summary, nouns))
     steps.append(f"{nouns.methods} are compared on {metrics_in_words(context)}")
     for choice, rule, n in (
@@ -90,5 +104,6 @@ def recipe_in_words(context: Context) -> tuple[str, ...]:
     ):
         if n > 1:
             weights = weights_in_words(choice, getattr(recipe, choice))
-            steps.append(f"{change_in_words(rule, getattr(recipe, rule), nouns)}, with {weights}")
+            how = change_in_words(rule, getattr(recipe, rule), nouns)
+            steps.append(f"{how}{the_shift(context) if rule == 'pool' else ''}, with {weights}")
     return tuple(map(phrases.sentence, steps))

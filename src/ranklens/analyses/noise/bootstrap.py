@@ -56,6 +56,8 @@ class Bootstrap:
             return None
         if design.across_scenarios:
             own_df = cells.n_labels - 1
+        elif declared.pool.picks_scenarios:
+            own_df = np.median(cells.df[baseline.counted], axis=0)
         else:
             moved = baseline.weights[:, None] * sum(part[2] for part in parts)
             own_df = satterthwaite(moved, cells.df)

@@ -20,6 +20,7 @@ from ranklens.core.options import CannotRun
 from ranklens.core.stats.inference import surely_within
 from ranklens.core.stats.pair_tests import Shifted
 from ranklens.engine import Baseline, Claim
+from ranklens.engine.sample import ScenarioSample
 from ranklens.engine.stand_in import stand_in
 from ranklens.results.noise import Assumption, Over
 
@@ -138,11 +139,15 @@ def _over_scenarios(
     estimate = over_scenarios(baseline, baseline.pipeline, rows)
     if estimate is None:
         return [], []
+    clustered = baseline.pipeline.inputs.clusters is not None
+    assumed: list[Assumption] = ["sampled_clusters" if clustered else "sampled_scenarios"]
+    if ScenarioSample.of(baseline).stratum.any():
+        assumed.append("fixed_groups")
     corrected = with_noise_taken_out(cells, max(found, key=lambda design: design.overlap.max()))
     if second := corrected and over_scenarios(baseline, corrected, rows):
         both = replace(estimate, tests=estimate.tests + second.tests)
-        return [both], ["sampled_scenarios", "noisy_distances"]
-    return [estimate], ["sampled_scenarios"]
+        return [both], [*assumed, "noisy_distances"]
+    return [estimate], assumed
 
 
 def _over_replicates(

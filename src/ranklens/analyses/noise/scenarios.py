@@ -19,6 +19,7 @@ from ranklens.core.groups import totals
 from ranklens.core.losses import Losses
 from ranklens.core.stats.pair_tests import (
     DirectionOnly,
+    MarginOnly,
     TTest,
     never_varies,
     pair_errors,
@@ -40,10 +41,12 @@ def over_scenarios(baseline: Baseline, pipeline: Pipeline, rows: Ints) -> Estima
     pipeline = pipeline.given(scenarios=sample.scenarios, scenario_shares=sample.weights)
     estimate = _estimate(sample, pipeline, rows, baseline.budget)
     if estimate and pipeline.pool.saturates:
-        by_rank = _estimate(sample, pipeline.under(pool="mean_rank"), rows, baseline.budget)
-        if by_rank is None:
+        same_order = pipeline.for_order is not pipeline
+        by_ranks = pipeline.for_order if same_order else pipeline.under(pool="mean_rank")
+        if (by_rank := _estimate(sample, by_ranks, rows, baseline.budget)) is None:
             return None
-        return replace(estimate, tests=(*estimate.tests, *map(DirectionOnly, by_rank.tests)))
+        own = map(MarginOnly, estimate.tests) if same_order else estimate.tests
+        return replace(estimate, tests=(*own, *map(DirectionOnly, by_rank.tests)))
     return estimate
 
 

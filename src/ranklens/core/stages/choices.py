@@ -24,3 +24,5 @@ CHOICES: Mapping[str, Mapping[str, Option[Any]]] = {
 }
 # These also take the name of a set of stated weights.
 WEIGHT_CHOICES = ("metric_weights", "scenario_weights")
+# The set that gives each group the same weight. It exists wherever there are groups.
+GROUPED = "grouped"

@@ -51,6 +51,8 @@ class Pool(Option[Callable[[Losses, Floats], Losses]]):
     sign: float | None = None
     # Set where a lucky lead looks steady under resampling, so that a test of it needs support.
     saturates: bool = False
+    # Set if the score is the value of one or two scenarios, and so has no more runs than they do.
+    picks_scenarios: bool = False
     # How the least tilt of the weights that flips it is found, if it is not linear: by the formula
     # for a weighted median, or not at all because only weights of zero matter.
     tilts: Literal["search", "middle", "never"] = "search"
@@ -172,6 +174,7 @@ POOLS = {
         called="median {}",
         alternative=True,
         unless="two_valued",
+        picks_scenarios=True,
         tilts="middle",
     ),
     "geometric_mean": Pool(
@@ -192,7 +195,7 @@ POOLS = {
     ),
     "iqm": Pool(
         iqm.interquartile_mean,
-        "the interquartile mean of all runs",
+        "the interquartile mean of single runs",
         called="interquartile mean {}",
         of_runs=iqm.influence,
     ),
@@ -202,6 +205,7 @@ POOLS = {
         "the worst case",
         called="worst-case {}",
         saturates=True,
+        picks_scenarios=True,
         tilts="never",
         alternative_if="target",
     ),

@@ -107,6 +107,17 @@ class DirectionOnly:
         return self.test.against(0.0)
 
 
+@dataclass(frozen=True)
+class MarginOnly:
+    """A test that leaves it to another to tell which method is ahead."""
+
+    test: PairTest
+
+    def against(self, value: Floats | float) -> Outcome:
+        above, p = self.test.against(value)
+        return Outcome(above, p if np.any(value) else np.zeros(p.shape))
+
+
 def _t_statistic(excess: Floats, se: Floats) -> Floats:
     # Capped, so that a constant difference is finite and its cube is too.
     t = np.sign(excess) * np.minimum(np.abs(divide(excess, se, np.inf)), 1e30)
