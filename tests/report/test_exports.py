@@ -52,7 +52,7 @@ def test_markdown_has_the_headline_the_standing_and_what_was_not_tested(tmp_path
     text = audit.save(tmp_path / "r.md")[0].read_text("utf-8")
     assert f"**{audit.verdict.headline}**" in text.replace("\\", "").replace("\u200e", "")
     assert "| Replicate noise | untested |" in text
-    assert "| \u200eمرحبا\u200e | leads | 0.0001 |" in text
+    assert "| leads | \u200eمرحبا\u200e | 0.0001 |" in text
 
 
 def test_markdown_shows_labels_as_typed(audit, tmp_path):

@@ -125,6 +125,18 @@ def test_a_witness_of_metrics_is_accepted_too(cli):
     assert sorted(again.json["winners"]) == ["A", "B"]
 
 
+def test_a_witness_of_groups_is_shared_out_among_their_scenarios(cli):
+    rows = ["A,a,x,1", "A,b,x,1", "A,c,y,9", "B,a,x,6", "B,b,x,4", "B,c,y,6"]
+    Path("t.csv").write_text("\n".join(["method,scenario,kind,rmse", *rows]))
+    cli("audit", "t.csv", "--groups", "kind", "--only", "weights", "--tables", "out")
+    witness = Path("out/weights_group_witness.csv")
+    # A leads by 4 in x and trails by 3 in y, so they are level when x has 3/7.
+    weights = [float(line.split(",")[1]) for line in witness.read_text().splitlines()[1:]]
+    assert weights == pytest.approx([3 / 14, 3 / 14, 4 / 7])
+    again = cli("rank", "t.csv", "--groups", "kind", "--scenario-weights", witness, "--json")
+    assert sorted(again.json["winners"]) == ["A", "B"]
+
+
 def test_the_json_file_is_ascii_and_equals_the_result(audit, tmp_path):
     for result in (audit, rl.rank(bench([[1e-320], [1e22]], methods=["😀\x7f\x9b", '"\\\n']))):
         (path,) = result.save(tmp_path / "a.json")

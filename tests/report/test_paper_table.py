@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 import ranklens as rl
@@ -62,6 +63,30 @@ def test_without_noise_nothing_is_marked_and_the_caption_says_so(tmp_path):
     assert "| 1 | **0.9600** | **0.9400** |" in text
     assert "| 2 | **0.9900** | 0.9000 |" in text
     assert "were not tested" in text
+
+
+def test_all_that_keep_within_a_bound_are_best(tmp_path):
+    data = pl.DataFrame({"method": [*"ABC"], "scenario": "x", "size": [0.01, 0.04, 0.07]})
+    text = table(rl.rank(data, metrics={"size": {"at_most": 0.05}}), tmp_path)
+    assert [row.split(" | ")[1] for row in text.splitlines()[2:5]] == [
+        "**0.01000**",
+        "**0.04000**",
+        "0.07000",
+    ]
+    assert "size (at most 0.05)" in text
+
+
+def test_groups_take_the_place_of_their_scenarios(tmp_path):
+    traits = {"area": ["x", "x", "x", "y"], "kind": ["p", "p", "q", "r"]}
+    data = bench([[1, 3, 8, 4], [2, NAN, 4, 7], [9, 9, 9, 9]], traits=traits)
+    result = rl.rank(data, groups=["area", "kind"], missing="skip", pool="mean")
+    # In x, A has ((1 + 3) / 2 + 8) / 2, and B has (2 + 4) / 2.
+    assert table(result, tmp_path).splitlines()[:4:2] == [
+        "| Method | x | y | Overall | Results |",
+        "| A | 5.000 | **4.000** | **4.500** | all |",
+    ]
+    assert "| B | **3.000**† | 7.000 | 5.000 | 3 of 4 |" in table(result, tmp_path)
+    assert "\nx,group mean of m1,lower,5.0,3.0,9.0," in table(result, tmp_path, "csv")
 
 
 def test_a_simulation_shows_the_published_estimates_and_errors(cli, data):

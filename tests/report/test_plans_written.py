@@ -10,6 +10,7 @@ import pytest
 
 import ranklens as rl
 from ranklens.report.exports import plan_toml
+from ranklens.report.page import details
 
 from helpers import TWO, bench
 
@@ -178,3 +179,39 @@ def test_a_stored_plan_is_frozen_and_an_old_audit_has_none():
         audit.manifest.plan["metrics"]["m1"]["better"] = "higher"
     assert "came from Python" in plan_toml(audit)
     assert plan_toml(rl.Audit.load(Path(__file__).parents[1] / "stored" / "audit-1.json")) is None
+
+
+def test_init_gives_the_defaults_that_groups_and_bounds_bring(cli):
+    Path("t.csv").write_text(TABLE)
+    written(cli, "t.csv", "--groups", "g=s1", "--metric", "rmse<=2")
+    text = Path("new.toml").read_text()
+    assert '# scenario_weights = "grouped"' in text
+    assert "REQUIRED" not in text
+
+
+def test_a_leaderboards_recipe_is_shown_and_repeated(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    results = {"A": [3, "", 5, 2], "B": [4, 4, 6, 3], "R": [9, 8, 9, 7]}
+    rows = [
+        f"{method},s{at},{'xxxy'[at]},{'ppqr'[at]},{at / 10},{value}"
+        for method, values in results.items()
+        for at, value in enumerate(values)
+    ]
+    Path("t.csv").write_text("\n".join(["method,scenario,area,source,floor,time", *rows]))
+    audit = rl.audit(
+        "t.csv",
+        metrics={"time": {"better": "lower", "anchors": ("floor", "R")}},
+        exclude_methods="R",
+        groups="area",
+        clusters="source",
+        fallback="R",
+        pool="shifted_geometric_mean",
+        shift=2,
+        only="influence",
+    )
+    assert rerun(audit, tmp_path / "again", "t.csv").ranking.equals(audit.ranking)
+    stated = ['fallback = "R"', "shift = 2.0", 'groups = ["area"]', 'clusters = "source"']
+    assert {'missing = "fallback"', *stated} <= set(details.options(audit))
+    tables = details.tables(audit)
+    assert tables["metrics"][0].rows[0][-1] == 'anchors = ["floor", "R"]'
+    assert tables["group_weights"][0].rows == [("x", "3", "50%"), ("y", "1", "50%")]

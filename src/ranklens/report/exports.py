@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ranklens.phrases import printable
 from ranklens.plan.writing import as_toml
-from ranklens.report import views
+from ranklens.report import summaries, views
 from ranklens.report.lettering import in_place
 from ranklens.results import AuditRecord, RankingRecord, Verdict
 
@@ -67,11 +67,15 @@ def _blocks(result: RankingRecord) -> Iterator[str]:
     else:
         yield markdown_text(" ".join(result.said("ranking")))
     yield from ("## Ranking", _markdown_table(views.ranking_view(result, _PAGE_OF_ROWS)))
+    if result.groups:
+        yield from ("## Groups", _markdown_table(summaries.group_view(result, _PAGE_OF_ROWS, 8)))
     yield from ("## Scenarios", _markdown_table(views.scenario_view(result, _PAGE_OF_ROWS, 8)))
+    if (worst := summaries.worst_view(result, _PAGE_OF_ROWS)).rows:
+        yield from ("## Worst scenarios", _markdown_table(worst))
     for name, part in views.sections(result).items():
         yield from _markdown_list(views.SECTION_TITLES[name], part.statements)
-        if name == "ordering" and audit and len(audit.standing):
-            yield _markdown_table(_standing(audit))
+        tables = summaries.section_views(result, name, _PAGE_OF_ROWS)
+        yield from (_markdown_table(view) for view in tables if view.rows)
     yield from _markdown_list("What was done", (*result.reading, *result.recipe_words))
     if result.rationale:
         yield from ("## Rationale", markdown_text(" ".join(result.rationale.split())))
@@ -92,17 +96,3 @@ def _verdict(verdict: Verdict) -> Iterator[str]:
             outcome = f"fails: {check['outcome']}" if outcome == "fails" else check["outcome"]
         rows.append((views.CHECK_TITLES.get(check["id"], check["id"]), outcome, check["text"]))
     yield _markdown_table(views.View(("Check", "Result", "Why"), rows, (0, 1, 2)))
-
-
-def _standing(audit: AuditRecord) -> views.View:
-    top = audit.standing.head(_PAGE_OF_ROWS)
-    failing = [
-        ", ".join(views.CHECK_TITLES.get(check, check) for check in checks or ())
-        for checks in top["fails"].to_list()
-    ]
-    leads = views.numbers(top["lead"].to_list())
-    rows = list(zip(top["rival"], top["relation"], leads, failing, strict=True))
-    header = ("Rival", views.subject_of(audit), "Lead", "Checks that the pair fails")
-    return views.View(
-        header, rows, (0, 1, 3), views.showing(len(top), len(audit.standing), "rivals")
-    )

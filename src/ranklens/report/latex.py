@@ -104,7 +104,7 @@ def latex_text(text: str) -> str:
 def as_latex(result: RankingRecord) -> str:
     view = views.ranking_view(result, _PAGE_OF_ROWS)
     # Many rows shrink the table anyway, and then long names have room on one line.
-    width = 64 if len(view.rows) > _PAGE_OF_ROWS // 2 else max(22, 52 - 8 * len(view.header[2:]))
+    width = 64 if len(view.rows) > _PAGE_OF_ROWS // 2 else max(18, 50 - 8 * len(view.header[2:]))
     methods = stacked((cells[1] for cells in view.rows), width, "l")
     body = [row([*view.header[:2], *stacked(view.header[2:], 12, "r")]), MIDRULE]
     for method, (rank, _, *others) in zip(methods, view.rows, strict=True):

@@ -46,12 +46,18 @@ _HINTS: dict[str, dict[str, tuple[Any, str]]] = {
     },
     "data": {
         "resample": ("scenarios", 'or "replicates", if the scenarios are a fixed design'),
+        "groups": ("TRAIT", 'average within groups first; or { NAME = "GLOB" }'),
+        "clusters": ("TRAIT", "scenarios that come from one source, and so are sampled together"),
         "dependence": ("independent", 'of the replicates; or "shared" or "folds"'),
     },
     "metrics": {
         "better": ("lower", 'REQUIRED: "lower", "higher", or a target such as 0.95'),
-        "anchors": ([0, 1], "a fixed low and high, so that rivals do not set the scale"),
-        "penalty": (0, "what a failed run counts as"),
+        "anchors": ([0, 1], "a low and high that no rival moves: numbers, columns or methods"),
+        "penalty": (0, "what a failed run counts as: a number or a column"),
+    },
+    "recipe": {
+        "fallback": ("METHOD", "whose results stand in for failed runs"),
+        "shift": (1, "for shifted_geometric_mean"),
     },
     "claim": {
         "method": ("NAME", "the method that the claim is about; by default, the winner"),
@@ -117,11 +123,12 @@ def _blocks(document: Document, bench: Benchmark) -> Iterator[str]:
         stated = document.get(name, {})
         if name == "metrics":
             for metric, entry in stated.items():
-                yield _table((name, metric), entry, _hints(name, entry))
+                bounded = {"better": None} if entry.keys() & {"at_most", "at_least"} else {}
+                yield _table((name, metric), entry, _hints(name, entry | bounded))
         elif name in WEIGHT_CHOICES:
             labels = bench.metrics if name == "metric_weights" else bench.scenarios
             if stated or len(labels) > 1:
-                yield as_toml({name: stated}) if stated else _example_weights(name, labels)
+                yield as_toml({name: stated}) if stated else _example_weights(name, labels, bench)
         elif (remarks := list(_remarks(name, stated, bench))) or stated:
             yield _table((name,), stated, remarks)
 
@@ -145,8 +152,12 @@ def _remarks(table: str, stated: Document, bench: Benchmark) -> Iterator[str]:
     if table == "recipe":
         for choice, options in CHOICES.items():
             if choice not in stated:
-                yield _comment(f"{_MEANINGS.get(choice, 'Options')}: {', '.join(options)}")
-                yield _example({choice: getattr(bench.plan.declared_recipe, choice)})
+                names, default = list(options), getattr(bench.plan.declared_recipe, choice)
+                if _has_groups(choice, bench):
+                    names.insert(0, "grouped")
+                    default = default if getattr(bench.plan, choice) else "grouped"
+                yield _comment(f"{_MEANINGS.get(choice, 'Options')}: {', '.join(names)}")
+                yield _example({choice: default})
     if table == "alternatives":
         yield _comment("Each list replaces the options that an audit tries by default.")
         for choice, options in CHOICES.items():
@@ -162,8 +173,17 @@ def _hints(table: str, stated: Document) -> Iterator[str]:
             yield _example({key: example}, remark)
 
 
-def _example_weights(choice: str, labels: tuple[str, ...]) -> str:
+def _has_groups(choice: str, bench: Benchmark) -> bool:
+    if choice == "metric_weights":
+        return any(metric.group for metric in bench.specs)
+    return choice == "scenario_weights" and bool(bench.plan.data.groups)
+
+
+def _example_weights(choice: str, labels: tuple[str, ...], bench: Benchmark) -> str:
     noun = choice.removesuffix("_weights")
+    if _has_groups(choice, bench):
+        heading = _comment(f"Without a set, all groups of {noun}s count equally.")
+        return heading + _example({choice: {"stated": {"groups": {"GROUP": 1}}}}, "each group")
     heading = _comment(f"Without a set, all {noun}s count equally.")
     if len(labels) <= _MOST_LABELS or noun == "metric":
         return heading + _example({choice: {"stated": {"values": dict.fromkeys(labels, 1)}}})

@@ -3,7 +3,8 @@
 import polars as pl
 
 from ranklens.report.views import showing, subject_of
-from ranklens.results import AuditRecord, RankingRecord
+from ranklens.results import AuditRecord, MetricUsed, RankingRecord
+from ranklens.results.ranking import Better
 
 
 def claimed_methods(result: RankingRecord) -> list[str]:
@@ -26,11 +27,6 @@ def methods_note(result: RankingRecord, methods: list[str]) -> str:
     return showing(len(methods), result.shape.methods, "methods", which)
 
 
-def is_weighted(result: RankingRecord) -> bool:
-    """Whether some scenarios that count do so more than others."""
-    return len({round(weight, 12) for weight in result.scenario_weights.values() if weight}) > 1
-
-
 def measured_cells(result: RankingRecord) -> pl.DataFrame:
     """The cells with their `sd`, `se` and `p_holm`. A cell with no successful run has no value."""
     cells = result.cells.with_columns(value=pl.when(pl.col("n") > 0).then("value"))
@@ -40,6 +36,16 @@ def measured_cells(result: RankingRecord) -> pl.DataFrame:
     return cells.drop("se").join(result.measurements.noise, keys, "left", maintain_order="left")
 
 
-def aim(better: str | float) -> str:
-    """`lower is better`, or `target 0.95`."""
-    return f"{better} is better" if isinstance(better, str) else f"target {better:g}"
+def aim(measure: MetricUsed | Better) -> str:
+    """`lower is better`, `target 0.95` or `at most 0.05`."""
+    if isinstance(measure, str):
+        return f"{measure} is better"
+    if isinstance(measure.better, str):
+        return aim(measure.better)
+    bound = "at most" if measure.at_most is not None else "at least"
+    return f"{bound if is_bounded(measure) else 'target'} {measure.better:g}"
+
+
+def is_bounded(metric: MetricUsed) -> bool:
+    """Whether its target is one-sided, so that all values on the right side are equally good."""
+    return metric.at_most is not None or metric.at_least is not None

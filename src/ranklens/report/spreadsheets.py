@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from ranklens.report import views
-from ranklens.results import AuditRecord, RankingRecord, WeightFlips
+from ranklens.report import groups, views
+from ranklens.results import RankingRecord
 
 _FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
 _NEGATIVE_NUMBER = r"^-([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
@@ -32,9 +32,7 @@ def marked_ranking(result: RankingRecord) -> pl.DataFrame:
 def table_files(result: RankingRecord) -> dict[str, bytes]:
     """Every table, and each witness as a file of weights."""
     tables = result.tables() | {"ranking": marked_ranking(result)}
-    weights = result.weights if isinstance(result, AuditRecord) else None
-    for axis, flips in weights or ():
-        if isinstance(flips, WeightFlips) and flips.witness:
-            witness = {axis: list(flips.witness), "weight": list(flips.witness.values())}
-            tables[f"weights_{axis}_witness"] = pl.DataFrame(witness)
+    for axis, witness in groups.witnesses(result).items():
+        columns = {witness.noun: list(witness.weights), "weight": list(witness.weights.values())}
+        tables[f"weights_{axis}_witness"] = pl.DataFrame(columns)
     return {f"{name}.csv": as_csv(frame).encode() for name, frame in tables.items()}

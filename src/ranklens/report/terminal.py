@@ -1,6 +1,7 @@
 """The terminal view: the answer first, and about one screen unless details are asked for."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from rich.cells import cell_len
@@ -10,7 +11,7 @@ from rich.text import Text
 
 from ranklens import phrases
 from ranklens.findings import Finding
-from ranklens.report import views
+from ranklens.report import summaries, views
 from ranklens.report.blocks import bullets, new_console, print_blocks, table, text, title_width
 from ranklens.report.views import View
 from ranklens.results import AuditRecord, RankingRecord, Verdict
@@ -18,7 +19,7 @@ from ranklens.results.base import DETAIL, Statement
 
 # An audit's view drops its least telling statements until it fits.
 _SCREEN_LINES = 40
-_MOST_STATEMENTS = 4
+_MOST_STATEMENTS, _MOST_PAIRS = 4, 15
 _FLAGS_FOR_MORE = "--details prints all{more}; --out report.html draws it."
 _MARKS = {
     "holds": Text("holds", "green"),
@@ -36,7 +37,14 @@ _TALLIES = {
     "holds": "Holds",
 }
 # The conditions of any ranking, which are shown together as one paragraph.
-_ASSUMPTIONS = ("direction", "comparable", "equal_weights", "scenario_set", "tie_rule")
+_ASSUMPTIONS = (
+    "direction",
+    "trait_shares",
+    "comparable",
+    "equal_weights",
+    "scenario_set",
+    "tie_rule",
+)
 
 
 def show(result: RankingRecord, *, details: bool = False, checks_only: bool = False) -> None:
@@ -99,12 +107,18 @@ def _whole(
     is_audit, shape = isinstance(result, AuditRecord), result.shape
     n_methods = shape.methods if details else 8 if is_audit else 20
     yield _ranking(result, views.ranking_view(result, n_methods, n_sets=2 if details else 1))
-    if shape.scenarios > 1:
-        n_scenarios = shape.scenarios if details else 3 if is_audit else 15
-        yield table(_fitting_scenarios(result, n_scenarios, width))
+    n_rows = shape.scenarios if details else 3 if is_audit else 15
+    if result.groups:
+        yield table(_fitting(result, partial(summaries.group_view, result, n_rows), width))
+    if shape.scenarios > 1 and (details or not result.groups):
+        yield table(_fitting(result, partial(views.scenario_view, result, n_rows), width))
     yield bullets("Worst cases", result.said("worst_scenario"))
+    if details and (worst := summaries.worst_view(result, n_methods)).rows:
+        yield table(worst)
     for name, part in views.sections(result).items():
         yield bullets(views.SECTION_TITLES[name], part.statements)
+        tables = summaries.section_views(result, name, max(n_methods, _MOST_PAIRS))
+        yield from (table(view) for view in tables if view.rows)
     yield _all_notes(result) if details else _notes(result, hint)
 
 
@@ -132,17 +146,22 @@ def _key_statements(audit: AuditRecord, most: int) -> list[str]:
     return [" ".join(each.text for each in by_id[name]) for name in by_id if name in chosen]
 
 
-def _fitting_scenarios(result: RankingRecord, n_scenarios: int, width: int) -> View:
-    """As many leading methods as fit. Long names give way to their places in the ranking."""
+def _fitting(result: RankingRecord, view_of: Callable[[int], View], width: int) -> View:
+    """A view whose last columns are methods, with as many of the leaders as fit.
+
+    Long names give way to their places in the ranking.
+    """
     n_methods = min(result.shape.methods, 8)
+    places = {method: place for place, method in enumerate(result.ranking["method"], 1)}
     while True:
-        view = views.scenario_view(result, n_scenarios, n_methods)
-        if max(map(cell_len, view.header[1:])) > 24:
-            header = ["Scenario", *(f"#{place + 1}" for place in range(n_methods))]
+        view = view_of(n_methods)
+        others, methods = view.header[:-n_methods], view.header[-n_methods:]
+        if max(map(cell_len, methods)) > 24:
+            header = [*others, *(f"#{places[method]}" for method in methods)]
             view = View(header, view.rows, note=f"{view.note} #1 is the first row of the ranking.")
         columns = [max(map(cell_len, column)) for column in zip(*view.rows, strict=True)]
         titles = list(map(title_width, view.header))
-        needed = min(columns[0], 32) + sum(map(max, columns[1:], titles[1:])) + 2 * n_methods + 1
+        needed = min(columns[0], 32) + sum(map(max, columns[1:], titles[1:])) + 2 * len(titles) - 1
         if needed <= width or n_methods == 2:
             return view
         n_methods -= 1
@@ -202,9 +221,9 @@ def _warnings(result: RankingRecord) -> Iterator[tuple[Text, str]]:
 def _notes(result: RankingRecord, hint: str) -> RenderableType:
     notes = _of_severity(result, "info")
     rows = [(Text("Table", "bold"), " ".join(result.reading))]
-    # An audit's paragraph states the recipe, so its screen keeps only the direction.
+    # An audit's paragraph states the recipe, so its screen keeps only the first two.
     is_brief = getattr(result, "verdict", None) is not None
-    shown = _ASSUMPTIONS[:1] if is_brief else _ASSUMPTIONS
+    shown = _ASSUMPTIONS[:2] if is_brief else _ASSUMPTIONS
     if not is_brief:
         rows.append((Text("Recipe", "bold"), " ".join(result.recipe_words)))
     rows.append((Text("Assumed", "bold"), " ".join(n.message for n in notes if n.code in shown)))

@@ -1,14 +1,16 @@
 """Tables as people read them, shared by the terminal, the page, Markdown and LaTeX."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import starmap
 
 import polars as pl
 
 from ranklens import phrases
 from ranklens.core.stages.pooling import POOLS
-from ranklens.plan import SECTIONS
 from ranklens.results import AuditRecord, RankingRecord, RankSets, Result
+from ranklens.wording.noise import only_reported_errors
 
 _LARGE_BOARD = 15
 CHECK_TITLES = {
@@ -33,8 +35,16 @@ SECTION_TITLES = {
     "failures": "Failed runs",
     "variance": "Choices or data",
     "uncertainty": "Noise",
+    "settle": "What would settle it",
     "significance": "Significance",
     "runs": "Single runs",
+}
+# What each of `Weights.by_axis` weighs.
+AXIS_NOUNS = {
+    "scenario": "scenario",
+    "group": "group",
+    "metric": "metric",
+    "metric_group": "metric group",
 }
 FACTOR_TITLES = {
     "missing": "Failed runs",
@@ -65,8 +75,7 @@ class View:
 
 def sections(result: RankingRecord) -> dict[str, Result]:
     """The sections that this result has, but for the verdict."""
-    names = (name for name in ("ordering", "score_vs_rank", *SECTIONS) if name != "verdict")
-    return {name: part for name in names if (part := getattr(result, name, None))}
+    return {name: part for name in SECTION_TITLES if (part := getattr(result, name, None))}
 
 
 def rank_text(rank: float | None) -> str:
@@ -94,6 +103,15 @@ def numbers(values: Sequence[float | None], digits: int = 4) -> list[str]:
     return ["–" if value is None else phrases.number(value, digits) for value in values]
 
 
+def aligned(values: Sequence[float | None]) -> list[str]:
+    """Three digits of the largest value, and as many decimals for the others."""
+    largest = max((abs(value) for value in values if value), default=1.0)
+    if not 1e-3 <= largest < 1e3:
+        return ["–" if value is None else phrases.number(value, 3) for value in values]
+    decimals = min(4, 2 - math.floor(math.log10(largest)))
+    return ["–" if value is None else f"{value:z.{decimals}f}" for value in values]
+
+
 def showing(shown: int, total: int, noun: str, which: str = "the leaders") -> str:
     return f"Showing {shown:,} of {total:,} {noun}: {which}." if shown < total else ""
 
@@ -108,6 +126,16 @@ def rank_sets(result: RankingRecord) -> dict[str, RankSets]:
     return {over: getattr(noise, over) for over in order if getattr(noise, over)}
 
 
+def noise_name(over: str, sets: RankSets) -> str:
+    """For a heading: `scenarios`, `replicates`, or `errors` where each cell is a single run."""
+    return "errors" if over == "replicates" and only_reported_errors(sets) else over
+
+
+def noise_words(over: str, sets: RankSets) -> str:
+    name = noise_name(over, sets)
+    return "the reported errors" if name == "errors" else f"the noise between {name}"
+
+
 def incomplete_marks(result: RankingRecord) -> dict[str, str]:
     """For each method that lacks results, what it has: `6 of 12`, or `3 runs short`."""
     marks = {}
@@ -117,6 +145,18 @@ def incomplete_marks(result: RankingRecord) -> dict[str, str]:
         elif row["missing_runs"]:
             marks[row["method"]] = f"{phrases.count(row['missing_runs'], 'run')} short"
     return marks
+
+
+def score_name(result: RankingRecord) -> str:
+    """What a scenario's score is: the metric itself, unless it was scaled or combined."""
+    metric = result.metrics[0]
+    as_measured = result.shape.metrics == 1 and metric.scale == "none"
+    return metric.name if as_measured and isinstance(metric.better, str) else "score"
+
+
+def is_weighted(result: RankingRecord) -> bool:
+    """Whether some scenarios that count do so more than others."""
+    return len({round(weight, 12) for weight in result.scenario_weights.values() if weight}) > 1
 
 
 def subject_of(result: RankingRecord) -> str:
@@ -151,8 +191,7 @@ def ranking_view(result: RankingRecord, most: int, n_sets: int = 2) -> View:
         if not POOLS[result.recipe["pool"]].averages_losses:
             columns["Mean score"] = numbers(means["mean_score"].to_list())
         if not means["mean_rank"].equals(top["score"]):
-            weighted = len({w for w in result.scenario_weights.values() if w}) > 1
-            columns["Weighted mean rank" if weighted else "Mean rank"] = [
+            columns["Weighted mean rank" if is_weighted(result) else "Mean rank"] = [
                 f"{value:.2f}" for value in means["mean_rank"]
             ]
     shown_sets = dict(list(rank_sets(result).items())[:n_sets])
@@ -160,7 +199,7 @@ def ranking_view(result: RankingRecord, most: int, n_sets: int = 2) -> View:
         ranges, simultaneous = plausible_ranks(result, sets)
         spans = {method: span(low, high) for method, low, high in ranges.iter_rows()}
         title = "Rank set" if simultaneous else "Own ranks"
-        columns[f"{title} ({over})" if len(shown_sets) > 1 else title] = [
+        columns[f"{title} ({noise_name(over, sets)})" if len(shown_sets) > 1 else title] = [
             spans.get(method, "–") for method in methods
         ]
     which = "the leaders" if len(top) <= most else "the leaders and those in the claim"
@@ -183,10 +222,8 @@ def _ranges_note(result: RankingRecord, shown_sets: dict[str, RankSets]) -> str:
         if simultaneous
         else "Each range holds its own method's true rank"
     )
-    noise = " or ".join(shown_sets)
-    return (
-        f"{holds} with {phrases.percent(sets.level)} confidence, given the noise between {noise}."
-    )
+    noise = " or ".join(starmap(noise_words, shown_sets.items()))
+    return f"{holds} with {phrases.percent(sets.level)} confidence, given {noise}."
 
 
 def hardest_scenarios(result: RankingRecord, most: int) -> list[str]:

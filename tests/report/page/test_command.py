@@ -139,3 +139,36 @@ def test_an_audit_saved_by_the_release_can_be_explored(reader):
     )
     reader.choose(*reader.methods[:2])
     assert "saved without its plan" in page.text_content("#done")
+
+
+def test_what_is_left_out_of_nested_groups_leaves_its_weight_in_its_group(reader, cli):
+    places = [("x", "p"), ("x", "p"), ("x", "q"), ("y", "p"), ("y", "r"), ("z", "s")]
+    values = iter(np.random.default_rng(2).uniform(0, 1, (18, 3)).tolist())
+    rows = [(m, f"s{at}", *place, *next(values)) for m in "ABC" for at, place in enumerate(places)]
+    columns = ["method", "scenario", "area", "kind", "u", "v", "w"]
+    table = pl.DataFrame(rows, columns, orient="row")
+    table.write_csv("runs.csv")
+    scaled = {"better": "higher", "anchors": (0, 2)}
+    metrics = {"u": scaled | {"group": "g"}, "v": scaled | {"group": "g"}, "w": scaled}
+    settings = {"groups": ["area", "kind"], "metrics": metrics}
+    audit = rl.audit("runs.csv", only="weights", resamples=20, **settings)
+    reader.open(audit)
+
+    def engine(*left_out):
+        result = rl.rank(table.filter(~pl.col("scenario").is_in(left_out)), **settings)
+        return {method: approx((score, rank)) for method, score, rank in result.ranking.iter_rows()}
+
+    reader.leave_out("Scenarios: s0")
+    assert shown(reader) == engine("s0")
+    reader.leave_out("Groups by kind: y / r")
+    assert shown(reader) == engine("s0", "s4")
+    reader.leave_out("Groups by area: z")
+    reader.leave_out("Metrics: u")
+    del metrics["u"]
+    assert shown(reader) == engine("s0", "s4", "s5")
+    assert shown(reader) == run_command(reader, cli)
+
+    for axis in ("group", "metric_group"):
+        reader.press(f"Apply the {axis.replace('_', ' ')} weights")
+        assert reader.status.startswith("Tied for first")
+        assert getattr(audit.weights, axis).rival in reader.status

@@ -57,6 +57,7 @@ def test_the_winner_changes_as_the_slider_crosses_three_sevenths(reader, two):
         (2, {}),
         (2, {"combine": "topsis"}),
         (1, {"pool": "geometric_mean"}),
+        (1, {"pool": "shifted_geometric_mean", "shift": 3, "anchors": (0.5, 4)}),
         (1, {"pool": "win_rate"}),
         (1, {"pool": "mean_rank", "ties": "dense"}),
     ],
@@ -64,7 +65,8 @@ def test_the_winner_changes_as_the_slider_crosses_three_sevenths(reader, two):
 def test_the_pages_scores_are_the_engines(reader, n_metrics, recipe):
     values = np.random.default_rng(0).uniform(1, 2, (5, 5, n_metrics))
     values[4] = values[0]
-    data = bench(values, "higher", traits={"n": [25, 25, 25, 200, 200]})
+    recipe, traits = dict(recipe), {"n": [25, 25, 25, 200, 200]}
+    data = bench(values, "higher", traits=traits, anchors=recipe.pop("anchors", None))
     page = reader.open(weighable(data, **recipe))
     reader.type_weight("By n: 25", 30)
     reader.type_weight("Scenarios: 1", 55)
@@ -75,6 +77,18 @@ def test_the_pages_scores_are_the_engines(reader, n_metrics, recipe):
         reader.type_weight("Metrics: m1", 80)
         weights["metric_weights"] = {"m1": 0.8, "m2": 0.2}
     assert reader.ranking == as_ranked(rl.rank(data, **recipe, **weights))
+
+
+def test_under_elo_other_weights_give_the_mean_rank_by_that_name(reader):
+    data = bench([[1, 9, 2], [5, 6, 4], [7, 1, 8]])
+    page = reader.open(weighable(data, pool="elo"))
+    assert reader.ranking == as_ranked(rl.rank(data, pool="elo"))
+    reader.type_weight("Scenarios: 2", 80)
+    assert reader.scores == approx({"A": 2.6, "B": 2, "C": 1.4})
+    by_elo = rl.rank(data, pool="elo", scenario_weights={"1": 1, "2": 8, "3": 1})
+    assert reader.methods == by_elo.ranking["method"].to_list()
+    shown = page.text_content("#live-ranking")
+    assert all(words in shown for words in ("Mean rank", "as the Elo rating does", "Lower scores"))
 
 
 def test_every_single_change_shows_the_engines_ranking(reader):

@@ -28,7 +28,6 @@ from ranklens.report.charts.style import (
     whole_ticks,
 )
 from ranklens.report.lettering import Lines, in_place, widest, wrapped
-from ranklens.report.selection import is_weighted
 from ranklens.results import AuditRecord
 
 _WIDTH, _BAR_STEP, _COLUMN_STEP, _MOST_METHODS = 240, 8, 14, 20
@@ -83,7 +82,7 @@ def critical_difference_chart(audit: AuditRecord) -> Chart | None:
         (layers, height), marks = _with_bars(diagram), "A thick bar joins"
     else:
         (layers, height), marks = _with_columns(diagram), "Each column of dots on the right marks"
-    mean = "Unweighted mean" if is_weighted(audit) else "Mean"
+    mean = "Unweighted mean" if views.is_weighted(audit) else "Mean"
     axis = {"orient": "top", "grid": False, "domainColor": INK, "tickColor": INK}
     title = f"{mean} rank (lower is better)"
     scale = quantity("rank", title, axis | whole_ticks(high), domain=[1, high], nice=False)
@@ -93,7 +92,9 @@ def critical_difference_chart(audit: AuditRecord) -> Chart | None:
     if tests.critical_difference <= high - 1:
         ruler = "The ruler is Nemenyi's critical difference, for scale only."
         layers += _ruler(tests.critical_difference * pixels_per_rank, height + 14, difference)
-    equally = ", which count equally here, unlike in the ranking" if is_weighted(audit) else ""
+    equally = (
+        ", which count equally here, unlike in the ranking" if views.is_weighted(audit) else ""
+    )
     caption = (
         f"Mean ranks over {tests.scenarios:,} scenarios{equally}. {marks} methods among which no "
         "pair differs in the Wilcoxon tests with Holm's correction"

@@ -6,6 +6,7 @@ from statistics import NormalDist
 import polars as pl
 
 from ranklens import phrases
+from ranklens.labels import as_number
 from ranklens.report import views
 from ranklens.report.charts.style import (
     FAINT,
@@ -35,7 +36,7 @@ _LOOP_WIDTH, _STAIR_HEIGHT = 480, 16
 
 
 def _title(metric: MetricUsed, width: int) -> list[str]:
-    return [*wrapped([metric.name], width)[0], f"({aim(metric.better)})"]
+    return [*wrapped([metric.name], width)[0], f"({aim(metric)})"]
 
 
 def _target(metric: MetricUsed, channel: str, scale: Spec) -> list[Spec]:
@@ -129,7 +130,10 @@ def _stairs(factors: list[Factor], steps: list[tuple[int, ...]], x: Spec) -> Spe
 
 
 def _levels(factor: Factor) -> str:
+    numbers = [number for number in map(as_number, factor.levels) if number is not None]
     levels = [in_place(level) for level in factor.levels]
+    if len(set(numbers)) == len(levels):
+        levels = [phrases.number(number, phrases.digits_apart(numbers, 3)) for number in numbers]
     return ", ".join(levels if len(levels) <= 12 else [*levels[:3], "…", levels[-1]])
 
 

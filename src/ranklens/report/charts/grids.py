@@ -1,17 +1,15 @@
 """Charts that are tables with shaded cells."""
 
-import math
 from collections.abc import Sequence
 
 import polars as pl
 
-from ranklens import phrases
 from ranklens.report import views
 from ranklens.report.charts.standings import MOST_METHODS
 from ranklens.report.charts.style import INK, SHADES, Chart, Spec, category, chart, row_height
 from ranklens.report.lettering import widest, wrapped
-from ranklens.report.selection import is_weighted, methods_note, shown_methods
-from ranklens.results import RankingRecord
+from ranklens.report.selection import methods_note, shown_methods
+from ranklens.results import MetricUsed, RankingRecord
 
 _MOST_METRICS = 14
 
@@ -94,18 +92,17 @@ def metric_chart(result: RankingRecord) -> Chart | None:
     worst = max(max(column["rank"].fill_null(1)) for column in columns)
     cells = []
     for index, column in enumerate(columns):
-        texts = _briefly(column["value"].to_list())
+        texts = views.aligned(column["value"].to_list())
         for method, rank, text in zip(column["method"], column["rank"], texts, strict=True):
             place = {"row": methods.index(method), "column": index}
             cells.append(place | {"shade": _shade(rank, worst), "text": text})
-    for index, better in enumerate([result.better, *(metric.better for metric in metrics)]):
-        aim = better if isinstance(better, str) else f"{better:g}"
-        cells.append({"row": len(methods), "column": index, "shade": None, "text": aim})
+    for index, better in enumerate([result.better, *map(_better, metrics)]):
+        cells.append({"row": len(methods), "column": index, "shade": None, "text": better})
     caption = [
-        f"The score beside each metric's {'weighted ' * is_weighted(result)}mean over the "
+        f"The score beside each metric's {'weighted ' * views.is_weighted(result)}mean over the "
         "scenarios, in its own units. Darker is a better rank in that column, after scaling in "
         "each scenario.",
-        "A metric with a target is ranked by its distance from it in each scenario."
+        "A metric with a target is ranked by how far it misses it in each scenario."
         * any(not isinstance(metric.better, str) for metric in metrics),
         methods_note(result, methods),
         views.showing(len(metrics), result.shape.metrics, "metrics", "the first"),
@@ -114,10 +111,8 @@ def metric_chart(result: RankingRecord) -> Chart | None:
     return heatmap(cells, [*methods, "Better:"], titles, " ".join(filter(None, caption)))
 
 
-def _briefly(values: Sequence[float | None]) -> list[str]:
-    """Three digits of the largest value, and as many decimals for the others."""
-    largest = max((abs(value) for value in values if value), default=1.0)
-    if not 1e-3 <= largest < 1e3:
-        return ["–" if value is None else phrases.number(value, 3) for value in values]
-    decimals = min(4, 2 - math.floor(math.log10(largest)))
-    return ["–" if value is None else f"{value:z.{decimals}f}" for value in values]
+def _better(metric: MetricUsed) -> str:
+    if isinstance(metric.better, str):
+        return metric.better
+    side = "≤" if metric.at_most is not None else "≥" if metric.at_least is not None else ""
+    return f"{side}{metric.better:g}"

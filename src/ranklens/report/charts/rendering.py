@@ -6,7 +6,8 @@ from threading import Thread
 import vl_convert
 
 from ranklens import phrases
-from ranklens.report.charts import designs, fonts, grids, sensitivity, standings
+from ranklens.report import views
+from ranklens.report.charts import designs, fonts, grids, runs, sensitivity, standings
 from ranklens.report.charts.critical_difference import critical_difference_chart
 from ranklens.report.charts.fonts import as_svg
 from ranklens.report.charts.style import Chart, layer
@@ -26,10 +27,10 @@ def charts_of(result: RankingRecord) -> dict[str, Chart]:
         "estimates": designs.estimates_chart(result),
     }
     if isinstance(result, AuditRecord):
-        for noun in ("scenario", "metric") if result.weights else ():
-            flips = getattr(result.weights, noun)
-            charts[f"{noun}_tipping"] = sensitivity.tipping_chart(result, flips, noun)
-            charts[f"{noun}_acceptability"] = sensitivity.acceptability_chart(flips, noun)
+        for axis, flips in result.weights.by_axis().items() if result.weights else ():
+            noun = views.AXIS_NOUNS[axis]
+            charts[f"{axis}_tipping"] = sensitivity.tipping_chart(result, flips, noun)
+            charts[f"{axis}_acceptability"] = sensitivity.acceptability_chart(flips, noun)
         charts["specification_curve"] = sensitivity.specification_chart(result)
         charts["score_vs_rank"] = standings.slope_chart(result)
         if result.variance:
@@ -42,6 +43,9 @@ def charts_of(result: RankingRecord) -> dict[str, Chart]:
                 "only the metric weights and their rule vary.",
             )
         charts["critical_difference"] = critical_difference_chart(result)
+        if result.runs:
+            charts["run_aggregates"] = runs.aggregates_chart(result, result.runs)
+            charts["performance_profile"] = runs.profile_chart(result, result.runs)
     return {name: chart for name, chart in charts.items() if chart}
 
 

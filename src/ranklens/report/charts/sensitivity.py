@@ -12,6 +12,7 @@ from ranklens.report.charts.style import (
     GREY,
     INK,
     PALETTE,
+    PERCENT,
     SHADES,
     Chart,
     Spec,
@@ -27,11 +28,10 @@ from ranklens.report.lettering import in_place, wrapped
 from ranklens.results import AuditRecord, Shares, WeightFlips
 
 _MOST_RECIPES = 180
-_PERCENT = {"format": "%", "tickCount": 5}
 
 
-def tipping_chart(audit: AuditRecord, flips: WeightFlips | None, noun: str) -> Chart | None:
-    if flips is None or flips.curve.is_empty():
+def tipping_chart(audit: AuditRecord, flips: WeightFlips, noun: str) -> Chart | None:
+    if flips.curve.is_empty():
         return None
     label = flips.curve["label"][0]
     methods = flips.curve["method"].unique(maintain_order=True).to_list()
@@ -49,7 +49,7 @@ def tipping_chart(audit: AuditRecord, flips: WeightFlips | None, noun: str) -> C
         {"weight": at, "method": methods.index(method), "score": score}
         for at, method, score in curve.select("weight", "method", "score").iter_rows()
     ]
-    x = quantity("weight", wrapped([f"Weight of {noun} {label}"], 56)[0], _PERCENT, nice=False)
+    x = quantity("weight", wrapped([f"Weight of {noun} {label}"], 56)[0], PERCENT, nice=False)
     y = quantity("score", title, {"tickCount": 5}, zero=False)
     colour = method_legend(methods, method_colours(audit))
     crossing = [point for point in points if point["weight"] == weight and point["method"] == 0]
@@ -69,9 +69,7 @@ def tipping_chart(audit: AuditRecord, flips: WeightFlips | None, noun: str) -> C
     return chart(caption, spec, method=wrapped(methods, 64))
 
 
-def acceptability_chart(flips: WeightFlips | None, noun: str) -> Chart | None:
-    if flips is None:
-        return None
+def acceptability_chart(flips: WeightFlips, noun: str) -> Chart:
     sampled = flips.sampled[len(flips.sampled) // 2]
     shares = dict(list(sampled.acceptability.items())[:10])
     cells = [
@@ -202,7 +200,7 @@ def shares_chart(shares: Shares | None, caption: str) -> Chart | None:
     rows.append({"factor": len(factors), "share": shares.interaction, "total": shares.interaction})
     for row in rows:
         row["text"] = f"{row['share']:.0%}" if not 0 < row["share"] < 0.005 else "<1%"
-    x = quantity("share", "Share of the variance of ranks", _PERCENT, domain=[0, 1])
+    x = quantity("share", "Share of the variance of ranks", PERCENT, domain=[0, 1])
     y = category("factor")
     layers = [
         layer(rows, "bar", {"x": x | {"field": "total"}, "y": y}, color="#c9d6e2", height=14),

@@ -24,7 +24,7 @@ from ranklens.report.charts.style import (
     whole_ticks,
 )
 from ranklens.report.lettering import widest, wrapped
-from ranklens.report.selection import is_weighted, methods_note, shown_methods
+from ranklens.report.selection import methods_note, shown_methods
 from ranklens.results import AuditRecord, RankingRecord, RankSets
 
 MOST_METHODS = 15
@@ -43,9 +43,9 @@ def ranking_chart(result: RankingRecord) -> Chart:
         for table in (bounds, ranges.select("method", best="low", worst="high")):
             top = top.join(table, "method", "left", maintain_order="left")
         caption = [
-            f"Left: scores with {phrases.percent(sets.level)} intervals over {over}. Right: "
-            f"{meaning}. Intervals can overlap where ranks do not, because noise that all methods "
-            "share cancels in a comparison."
+            f"Left: scores with {phrases.percent(sets.level)} intervals for "
+            f"{views.noise_words(over, sets)}. Right: {meaning}. Intervals can overlap where ranks "
+            "do not, because noise that all methods share cancels in a comparison."
         ]
     rows: list[Spec] = [
         row | {"method": index, "colour": colours[row["method"]]}
@@ -171,7 +171,7 @@ def slope_chart(audit: AuditRecord) -> Chart | None:
                 }
             )
     place_at, colour = {"x": pixels("x"), "y": pixels("y")}, {"color": literal("colour")}
-    mean = "weighted mean" if is_weighted(audit) else "mean"
+    mean = "weighted mean" if views.is_weighted(audit) else "mean"
     titles = [
         {"x": 0, "y": -10, "text": f"By {mean} score", "side": 0},
         {"x": width, "y": -10, "text": f"By {mean} rank", "side": 1},

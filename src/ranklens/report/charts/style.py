@@ -29,6 +29,7 @@ PALETTE = (
 GREY, INK, FAINT = "#8d949c", "#1d242b", "#e4e7ea"
 SHADES = ("#1f3b57", "#7f9db9", "#f3f6f9")
 LINE_HEIGHT = 13
+PERCENT = {"format": "%", "tickCount": 5}
 FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 
 _CONFIG = {
@@ -126,8 +127,8 @@ def method_colours(result: RankingRecord) -> dict[str, str]:
     """The leaders and the rivals that matter get a colour each. The rest are grey."""
     order = result.ranking["method"].to_list()
     weights, choices = getattr(result, "weights", None), getattr(result, "choices", None)
-    parts = (weights.scenario, weights.metric) if weights else ()
-    on_curves = [method for part in parts if part for method in part.curve["method"].head(5)]
+    parts = weights.by_axis().values() if weights else ()
+    on_curves = [method for part in parts for method in part.curve["method"].head(5)]
     wins = sorted(choices.wins, key=lambda method: -choices.wins[method]) if choices else []
     chosen = set(
         list(dict.fromkeys([*claimed_methods(result)[:3], *order[:4], *on_curves, *wins, *order]))[
@@ -162,7 +163,7 @@ def method_legend(
             "labelExpr": "method_names[datum.value]",
             "orient": "top",
             "offset": 24,
-            "columns": 1 if longest > 26 else 2 if longest > 12 else 4,
+            "columns": 1 if longest > 26 else 2 if longest > 12 else 4 if longest > 6 else 5,
         },
     }
 

@@ -1,6 +1,7 @@
 """The page's tables of detail."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
@@ -8,9 +9,8 @@ from typing import Any
 import polars as pl
 
 from ranklens import phrases
-from ranklens.report import views
-from ranklens.report.page.grids import grid
-from ranklens.report.page.order import standing_view
+from ranklens.report import summaries, views
+from ranklens.report.page.grids import grid, in_blocks
 from ranklens.report.selection import aim
 from ranklens.report.views import View
 from ranklens.results import (
@@ -61,10 +61,17 @@ def tables(result: RankingRecord) -> dict[str, list[View]]:
             if part := getattr(result, section):
                 found |= build(part, _MOST_ROWS)
         found |= _anchors(result)
-        found["standing"] = standing_view(result, _MOST_ROWS)
+        found["standing"] = summaries.standing_view(result, _MOST_ROWS)
+        if result.runs:
+            found["aggregates"] = summaries.aggregates_view(result, result.runs, _MOST_ROWS)
+            found["improvement"] = summaries.improvement_view(result, result.runs, _MOST_ROWS)
+    found["worst"] = summaries.worst_view(result, _MOST_ROWS)
+    found |= _group_weights(result, _MOST_SCENARIOS)
     found |= _scenario_weights(result, _MOST_SCENARIOS)
     found |= _failed_cells(result, _MOST_ROWS)
     blocks = {name: [view] for name, view in found.items() if view.rows}
+    if result.groups:
+        blocks["groups"] = in_blocks(summaries.group_view(result, _MOST_SCENARIOS, 8))
     return blocks | {"scenarios": _scenarios(result)}
 
 
@@ -74,12 +81,34 @@ def _scenarios(result: RankingRecord) -> list[View]:
     return grid((view.header[0], scenarios), ("Method", view.header[1:]), cells, view.note)
 
 
+def _plan(result: RankingRecord) -> Mapping[str, Any]:
+    return (result.manifest.plan if isinstance(result, AuditRecord) else None) or {}
+
+
+def _as_settings(settings: Mapping[str, Any]) -> list[str]:
+    return [
+        f"{key} = {json.dumps(value, ensure_ascii=False)}"
+        for key, value in settings.items()
+        if value is not None
+    ]
+
+
+def options(result: RankingRecord) -> list[str]:
+    """The recipe as a plan states it, with what its options need and how scenarios are grouped."""
+    plan = _plan(result)
+    needs = {
+        key: value for key, value in plan.get("recipe", {}).items() if key not in result.recipe
+    }
+    grouping = {key: plan.get("data", {}).get(key) for key in ("groups", "clusters")}
+    return _as_settings({**result.recipe, **needs, **grouping})
+
+
 def _metrics(result: RankingRecord) -> Named:
-    plan = (result.manifest.plan if isinstance(result, AuditRecord) else None) or {}
+    plan = _plan(result)
     rows = [
         (
             metric.name,
-            aim(metric.better),
+            aim(metric),
             metric.scale,
             "derived" if metric.weight is None else phrases.percent(metric.weight),
             _settings(metric, plan.get("metrics", {}).get(metric.name, {})),
@@ -92,12 +121,21 @@ def _metrics(result: RankingRecord) -> Named:
 
 def _settings(metric: MetricUsed, planned: Mapping[str, Any]) -> str:
     """What the plan says about a metric, beyond its direction and scaling."""
-    settings = {"anchors": metric.anchors, **planned}
-    return "; ".join(
-        f"{key} = {json.dumps(value, ensure_ascii=False)}"
-        for key, value in settings.items()
-        if key not in ("better", "scale") and value is not None
-    )
+    settings = {"group": metric.group, "anchors": metric.anchors, **planned}
+    in_columns = ("better", "at_most", "at_least", "scale")
+    return "; ".join(_as_settings({k: v for k, v in settings.items() if k not in in_columns}))
+
+
+def _group_weights(result: RankingRecord, most: int) -> Named:
+    rows = []
+    for level in result.groups:
+        sizes = Counter(level.group)
+        rows += [
+            (label, f"{sizes[at]:,}", phrases.percent(level.weights[at]))
+            for at, label in enumerate(level.labels)
+        ]
+    note = views.showing(min(most, len(rows)), len(rows), "groups", "the first")
+    yield "group_weights", View(("Group", "Scenarios", "Weight"), rows[:most], note=note)
 
 
 def _scenario_weights(result: RankingRecord, most: int) -> Named:
@@ -132,9 +170,7 @@ def _weights(weights: Weights, most: int, subject: str) -> Named:
     if weights.scenario and not weights.scenario.exact:
         note += " Flips come from a search, so “never” means that none was found."
     yield "by_trait", View(header, rows, (0, 2, 4), note)
-    for noun in ("scenario", "metric"):
-        if (flips := getattr(weights, noun)) is None:
-            continue
+    for axis, flips in weights.by_axis().items():
         tipping = flips.tipping.drop_nulls("weight").sort(
             (pl.col("weight") - pl.col("now")).abs(), maintain_order=True
         )
@@ -144,8 +180,13 @@ def _weights(weights: Weights, most: int, subject: str) -> Named:
         ]
         note = views.showing(len(nearest), len(tipping), "tipping weights", "the nearest")
         yield (
-            f"{noun}_tipping",
-            View((noun.title(), "Weight", "Flips at", "To"), nearest, (0, 3), note),
+            f"{axis}_tipping",
+            View(
+                (views.AXIS_NOUNS[axis].capitalize(), "Weight", "Flips at", "To"),
+                nearest,
+                (0, 3),
+                note,
+            ),
         )
         ranges = [
             (
@@ -158,7 +199,7 @@ def _weights(weights: Weights, most: int, subject: str) -> Named:
                 flips.attainable, most, "method can_win best_rank worst_rank proven"
             )
         ]
-        yield f"{noun}_attainable", View(("Method", "Can win", "Ranks", "Kind"), ranges, (0, 1, 3))
+        yield f"{axis}_attainable", View(("Method", "Can win", "Ranks", "Kind"), ranges, (0, 1, 3))
 
 
 def _anchors(audit: AuditRecord) -> Named:

@@ -37,6 +37,8 @@ def as_html(result: RankingRecord) -> str:
             verdict=audit.verdict if audit else None,
             sections=views.sections(result),
             size=views.size_text(result),
+            axis_nouns=views.AXIS_NOUNS,
+            options=details.options(result),
             section_titles=views.SECTION_TITLES,
             colours=method_colours(result),
             prose=Prose.of(result),

@@ -11,13 +11,13 @@ from ranklens.core.stages.choices import CHOICES
 from ranklens.core.stages.combining import RULES
 from ranklens.core.stages.pooling import POOLS
 from ranklens.phrases import printable
-from ranklens.report import views
+from ranklens.report import groups, summaries, views
 from ranklens.report.charts import method_colours
 from ranklens.report.page import measurements, order
 from ranklens.report.page.ranges import Ranges, all_ranges, main_ranges
 from ranklens.report.page.rerun import rerun
 from ranklens.report.selection import aim, measured_cells
-from ranklens.results import AuditRecord, RankingRecord, Sliders
+from ranklens.results import AuditRecord, RankingRecord
 from ranklens.results.sliders import MOST_VALUES
 
 Data = dict[str, Any]
@@ -40,7 +40,7 @@ def data(result: RankingRecord) -> Data:
             {
                 "name": metric.name,
                 "better": metric.better,
-                "direction": aim(metric.better),
+                "direction": aim(metric),
             }
             for metric in result.metrics
         ],
@@ -56,7 +56,8 @@ def data(result: RankingRecord) -> Data:
         "results": _results(result, methods, scenarios, metrics),
         "recipes": _single_changes(audit, methods) if audit else [],
         "axes": axes,
-        "terms": _terms(audit.sliders, methods, scenarios) if audit and audit.sliders else None,
+        "witnesses": _witnesses(audit) if audit else {},
+        "terms": _terms(audit, methods, scenarios) if audit else None,
         "rerun": asdict(rerun(audit)) if audit else None,
     }
 
@@ -106,7 +107,7 @@ def _facts(result: RankingRecord, methods: list[str]) -> list[Data]:
 def _standing(audit: AuditRecord | None, methods: list[str]) -> Data:
     if audit is None:
         return {"subject": 0, "claimed": False, "standing": [], "order": [], "leaders": 0}
-    place, standings = {method: at for at, method in enumerate(methods)}, order.standings(audit)
+    place, standings = {method: at for at, method in enumerate(methods)}, summaries.standings(audit)
     pairs = audit.order.select("better", "worse").iter_rows()
     return {
         "subject": place[views.subject_of(audit)],
@@ -166,75 +167,107 @@ def _single_changes(audit: AuditRecord, methods: list[str]) -> list[Data]:
 
 def _axes(audit: AuditRecord) -> Data:
     """The weights that can be changed, by the page itself or else by its command."""
-    axes, sliders, fixed = {}, audit.sliders, why_no_sliders(audit)
-    if audit.weights and audit.weights.metric:
-        weights = {metric.name: metric.weight for metric in audit.metrics}
-        sets = [_singly("metric", list(weights), [True] * len(weights))]
-        axes["metric"] = _axis(audit, "metric", weights, sets)
-    if audit.weights and audit.weights.scenario:
-        labels = list(audit.scenario_weights)
-        scored = set(audit.scenarios.drop_nulls("score")["scenario"])
-        sets = []
-        for trait in sliders.traits if sliders else ():
-            group_of = dict(zip(sliders.scenarios if sliders else (), trait.group, strict=True))
-            groups = [group_of.get(label) for label in labels]
-            sets.append(
-                _set(
-                    f"trait {trait.name}",
-                    f"By {trait.name}",
-                    f"{trait.name} =",
-                    trait.levels,
-                    groups,
-                )
-            )
-        sets.append(_singly("scenario", labels, [label in scored for label in labels]))
-        axes["scenario"] = _axis(audit, "scenario", dict(audit.scenario_weights), sets)
-    return {noun: axis | {"summed": noun not in fixed} for noun, axis in axes.items()}
+    axes, fixed = {}, why_no_sliders(audit)
+    for noun, describe in (("metric", _metric_sets), ("scenario", _scenario_sets)):
+        if getattr(audit.weights, noun):
+            weights, (sets, keeping) = groups.declared_weights(audit, noun), describe(audit)
+            axes[noun] = {
+                "labels": list(weights),
+                "weights": list(weights.values()),
+                "sets": sets,
+                "keeping": [each["groups"] for each in keeping],
+                "summed": noun not in fixed,
+            }
+    return axes
 
 
-def _axis(audit: AuditRecord, noun: str, weights: Data, sets: list[Data]) -> Data:
-    flips = getattr(audit.weights, noun)
-    witness = None
-    if flips.witness and flips.shift:
-        witness = {"rival": flips.rival, "weights": [flips.witness[label] for label in weights]}
-    return {
-        "labels": list(weights),
-        "weights": list(weights.values()),
-        "sets": sets,
-        "witness": witness,
-    }
+def _metric_sets(audit: AuditRecord) -> tuple[list[Data], list[Data]]:
+    """The sets of levels, and those of them whose levels keep their weight when they lose one."""
+    names, group_of = [metric.name for metric in audit.metrics], groups.group_of(audit, "metric")
+    singly = _set("metric", "Metrics", "metric", names)
+    if not group_of:
+        return [singly], []
+    by_group = _set("metric group", "Groups of metrics", "metric group", list(group_of.values()))
+    return [by_group, singly], [by_group] if _averages_metric_groups(audit) else []
+
+
+def _averages_metric_groups(audit: AuditRecord) -> bool:
+    """Equal weights ignore the groups, and so do weights that are given metric by metric."""
+    option = audit.recipe["metric_weights"]
+    stated = (audit.manifest.plan or {}).get("metric_weights", {}).get(option, {})
+    return option not in CHOICES["metric_weights"] and "values" not in stated
+
+
+def _scenario_sets(audit: AuditRecord) -> tuple[list[Data], list[Data]]:
+    scenarios, scored = list(audit.scenario_weights), set(groups.scored_scenarios(audit))
+    by_group = []
+    for level in audit.groups:
+        members = zip(scenarios, level.group, strict=True)
+        labels = [level.labels[at] if scenario in scored else None for scenario, at in members]
+        title = "Groups" if level.name == "group" else f"Groups by {level.name}"
+        by_group.append(_set(f"group {level.name}", title, "group", labels))
+    by_trait = []
+    for trait in audit.sliders.traits if audit.sliders else ():
+        if all(trait.name.casefold() != level.name.casefold() for level in audit.groups):
+            in_play = (scenario for scenario in scenarios if scenario in scored)
+            level_of = {s: trait.levels[at] for s, at in zip(in_play, trait.group, strict=True)}
+            name, labels = trait.name, [level_of.get(scenario) for scenario in scenarios]
+            by_trait.append(_set(f"trait {name}", f"By {name}", f"{name} =", labels, trait.levels))
+    singly = _set(
+        "scenario", "Scenarios", "scenario", [s if s in scored else None for s in scenarios]
+    )
+    averaged = any(level.averaged for level in audit.groups)
+    return [*by_group, *by_trait, singly], by_group if averaged else []
 
 
 def _set(
-    name: str, title: str, noun: str, levels: Sequence[str], groups: Sequence[int | None]
+    name: str, title: str, noun: str, level_of: Sequence[str | None], order: Sequence[str] = ()
 ) -> Data:
+    """From each label's level, which is None if the label is out of play."""
+    levels = order or [level for level in dict.fromkeys(level_of) if level is not None]
+    place: dict[str | None, int] = {level: at for at, level in enumerate(levels)}
     return {
         "name": name,
         "title": printable(title),
         "noun": printable(noun),
         "levels": levels,
-        "groups": groups,
+        "groups": [place.get(level) for level in level_of],
     }
 
 
-def _singly(noun: str, labels: list[str], in_play: list[bool]) -> Data:
-    """The set in which each label that is in play is a level of its own."""
-    levels = [label for label, playing in zip(labels, in_play, strict=True) if playing]
-    group_of = {level: group for group, level in enumerate(levels)}
-    return _set(noun, f"{noun.title()}s", noun, levels, [group_of.get(label) for label in labels])
+def _witnesses(audit: AuditRecord) -> Data:
+    """Those that move some weight. Where two are level already, there is nothing to apply."""
+    return {
+        name: {
+            "axis": witness.noun,
+            "rival": witness.rival,
+            "weights": [witness.weights[x] for x in groups.declared_weights(audit, witness.noun)],
+        }
+        for name, witness in groups.witnesses(audit).items()
+        if getattr(audit.weights, name).shift
+    }
 
 
-def _terms(sliders: Sliders, methods: list[str], scenarios: list[str]) -> Data:
-    place = {method: index for index, method in enumerate(methods)}
+def _terms(audit: AuditRecord, methods: list[str], scenarios: list[str]) -> Data | None:
+    sliders, place = audit.sliders, {method: index for index, method in enumerate(methods)}
+    if sliders is None:
+        return None
 
     def by_scenario(rows: Sequence[Any]) -> list[Any]:
         row_of = dict(zip(sliders.scenarios, rows, strict=True))
         return [row_of.get(scenario) for scenario in scenarios]
 
+    declared = POOLS[audit.recipe["pool"]]
+    summed = POOLS[sliders.pool or audit.recipe["pool"]]
     return {
         "methods": [place[method] for method in sliders.methods],
         "losses": by_scenario(sliders.losses),
         "sizes": sliders.sizes and by_scenario(sliders.sizes),
         "sign": sliders.sign,
+        "offset": sliders.offset,
+        "shift": sliders.shift,
         "inLogs": sliders.in_logs,
+        "standIn": None
+        if summed is declared
+        else {"title": summed.called.capitalize(), "own": summed.words, "declared": declared.words},
     }

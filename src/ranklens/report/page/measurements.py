@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import polars as pl
 
@@ -61,8 +62,9 @@ def _in_line(value: str, error: str) -> str:
 
 
 def cell_texts(cells: pl.DataFrame, layout: Callable[[str, str], str] = _in_line) -> list[str]:
-    rows = cells.select("value", "se", "failed").iter_rows()
-    return [layout(*cell_parts(*row)) for row in rows]
+    # A large table of scores such as 0 and 1 has few different cells.
+    text_of = cache(lambda row: layout(*cell_parts(*row)))
+    return list(map(text_of, cells.select("value", "se", "failed").iter_rows()))
 
 
 def key(result: RankingRecord, cells: pl.DataFrame) -> str:
@@ -88,7 +90,7 @@ def measurements(result: RankingRecord) -> MeasuredTables:
     scenarios = views.hardest_scenarios(result, _MOST_SCENARIOS)
     shown = cells.filter(pl.col("scenario").is_in(scenarios))
     by_scenario = {
-        f"{metric.name} ({aim(metric.better)})": _by_scenario(
+        f"{metric.name} ({aim(metric)})": _by_scenario(
             result, methods, scenarios, shown.filter(metric=metric.name)
         )
         for metric in result.metrics[:_MOST_METRICS]
@@ -118,7 +120,7 @@ def _arranged(texts: Texts, methods: list[str], labels: list[str]) -> list[list[
 
 def _by_metric(result: RankingRecord, methods: list[str], texts: Texts, note: str) -> list[View]:
     metrics = result.metrics[:_MOST_METRICS]
-    headings = [Remarked(metric.name, aim(metric.better)) for metric in metrics]
+    headings = [Remarked(metric.name, aim(metric)) for metric in metrics]
     notes = [
         note,
         views.showing(len(methods), result.shape.methods, "methods"),
@@ -177,7 +179,7 @@ def _one_metric(result: RankingRecord, methods: list[str], ranges: pl.DataFrame,
         map(Remarked, views.numbers(ranges[end].to_list()), ranges[place].fill_null(""))
         for end, place in (("low", "lowest_in"), ("high", "highest_in"))
     )
-    header = ("Method", Remarked(f"Mean {metric.name}", aim(metric.better)), "Lowest", "Highest")
+    header = ("Method", Remarked(f"Mean {metric.name}", aim(metric)), "Lowest", "Highest")
     rows = list(zip(methods, _means(ranges), lowest, highest, strict=True))
     cut = views.showing(len(methods), result.shape.methods, "methods")
     return View(header, rows, note=f"{note} {cut}")

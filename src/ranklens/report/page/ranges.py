@@ -46,20 +46,20 @@ def _ranges(result: RankingRecord) -> Iterator[tuple[str, Ranges]]:
     if not isinstance(result, AuditRecord):
         return
     for over, sets in views.rank_sets(result).items():
-        surely = f"with {phrases.percent(sets.level)} confidence, given the noise between {over}"
+        name, noise = views.noise_name(over, sets), views.noise_words(over, sets)
+        surely = f"with {phrases.percent(sets.level)} confidence, given {noise}"
         own, together = (_ends(each, "low", "high") for each in (sets.own_ranks, sets.rank_sets))
         meaning = f"Each range holds its own method's true rank {surely}."
-        yield f"own_{over}", Ranges(f"Own ranks ({over})", meaning, own)
+        yield f"own_{over}", Ranges(f"Own ranks ({name})", meaning, own)
         meaning = f"The sets hold all true ranks together {surely}."
-        yield f"sets_{over}", Ranges(f"Rank set ({over})", meaning, together)
+        yield f"sets_{over}", Ranges(f"Rank set ({name})", meaning, together)
     meaning = "The best and worst rank after any one change of the recipe, or any one removal."
     yield "changes", Ranges("After one change", meaning, _ends(result.rank_ranges, "best", "worst"))
     if result.choices:
         tried = phrases.count(result.choices.n_recipes, "recipe")
         ends = _ends(result.choices.methods, "best_rank", "worst_rank")
         yield "recipes", Ranges("All recipes", f"The best and worst rank in {tried}.", ends)
-    for noun in ("scenario", "metric"):
-        if flips := getattr(result.weights, noun, None):
-            meaning = f"No {noun} weights give a rank outside this range."
-            ends = _ends(flips.attainable, "best_rank", "worst_rank")
-            yield f"{noun}_weights", Ranges(f"Any {noun} weights", meaning, ends)
+    for axis, flips in result.weights.by_axis().items() if result.weights else ():
+        noun, ends = views.AXIS_NOUNS[axis], _ends(flips.attainable, "best_rank", "worst_rank")
+        meaning = f"No {noun} weights give a rank outside this range."
+        yield f"{axis}_weights", Ranges(f"Any {noun} weights", meaning, ends)

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import polars as pl
 
-from ranklens.report import views
+from ranklens.report import groups, views
 from ranklens.report.selection import aim, measured_cells
-from ranklens.results import RankingRecord
+from ranklens.results import MetricUsed, RankingRecord
+from ranklens.results.ranking import Better
 
 Spread = Literal["SD", "SE", "MCSE"]
 
@@ -30,7 +32,7 @@ class Comparison:
 
     label: str
     measure: str
-    better: str | float
+    better: MetricUsed | Better
     entries: dict[str, Entry]
     # What the entries' errors are.
     spread: Spread | None = None
@@ -58,8 +60,8 @@ def by_metric(result: RankingRecord, scenarios: list[str]) -> Iterator[Compariso
         )
         for (scenario,), rows in own.group_by("scenario", maintain_order=True):
             if rows["value"].count():
-                entries, tested = _entries(rows, metric.better), rows["p_holm"].count() > 0
-                yield Comparison(str(scenario), metric.name, metric.better, entries, spread, tested)
+                entries, tested = _entries(rows, metric), rows["p_holm"].count() > 0
+                yield Comparison(str(scenario), metric.name, metric, entries, spread, tested)
 
 
 def by_score(result: RankingRecord, scenarios: list[str]) -> Iterator[Comparison]:
@@ -72,6 +74,16 @@ def by_score(result: RankingRecord, scenarios: list[str]) -> Iterator[Comparison
         yield Comparison(str(scenario), "score", result.scenario_better, entries)
 
 
+def by_group(result: RankingRecord) -> Iterator[Comparison]:
+    """The mean score in each outermost group. There are none unless two groups have weight."""
+    if not result.groups or sum(weight > 0 for weight in result.groups[0].weights) < 2:
+        return
+    measure = views.score_name(result)
+    for (group,), rows in groups.group_scores(result).group_by("group", maintain_order=True):
+        entries = _entries(rows.rename({"score": "value"}), result.scenario_better)
+        yield Comparison(str(group), measure, result.scenario_better, entries)
+
+
 def overall(result: RankingRecord) -> Comparison:
     sets = next(iter(views.rank_sets(result).values()), None)
     could_win = set(sets.possible_winners if sets else ())
@@ -82,12 +94,20 @@ def overall(result: RankingRecord) -> Comparison:
     return Comparison("Overall", "score", result.better, entries, tested=sets is not None)
 
 
-def _entries(rows: pl.DataFrame, better: str | float) -> dict[str, Entry]:
-    def loss(value: float) -> float:
-        if isinstance(better, str):
-            return value if better == "lower" else -value
-        return abs(value - better)
+def _loss(value: float, measure: MetricUsed | Better) -> float:
+    if isinstance(measure, str):
+        return value if measure == "lower" else -value
+    if isinstance(measure.better, str):
+        return _loss(value, measure.better)
+    if measure.at_most is not None:
+        return max(value - measure.at_most, 0)
+    if measure.at_least is not None:
+        return max(measure.at_least - value, 0)
+    return abs(value - measure.better)
 
+
+def _entries(rows: pl.DataFrame, better: MetricUsed | Better) -> dict[str, Entry]:
+    loss = partial(_loss, measure=better)
     least = min(map(loss, rows["value"].drop_nulls()), default=math.nan)
     return {
         row["method"]: Entry(

@@ -1,12 +1,15 @@
 """The table as LaTeX or Markdown, which fill at most a page, or as CSV, which holds everything."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from ranklens.report import latex, spreadsheets, views
 from ranklens.report.exports import markdown_text
 from ranklens.report.lettering import in_place
-from ranklens.report.paper.comparisons import by_metric, overall
+from ranklens.report.paper.comparisons import Comparison, by_group, by_metric, overall
 from ranklens.report.paper.layout import Cell, layout_of
+from ranklens.report.selection import aim, is_bounded
 from ranklens.results import RankingRecord
 
 
@@ -63,7 +66,8 @@ def _markdown_cell(cell: Cell) -> str:
 def as_csv(result: RankingRecord) -> str:
     """Numbers in full. The marks of the other formats are columns that list methods."""
     methods = result.ranking["method"].to_list()
-    comparisons = [*by_metric(result, list(result.scenario_weights)), overall(result)]
+    means = [replace(each, measure=f"group mean of {each.measure}") for each in by_group(result)]
+    comparisons = [*by_metric(result, list(result.scenario_weights)), *means, overall(result)]
     with_errors = methods if any(each.spread for each in comparisons) else []
     header = ["scenario", "metric", "better", *methods, *(f"{m} error" for m in with_errors)]
     rows: list[list[object]] = [[*header, "error", "best", "not_separable", "incomplete"]]
@@ -74,10 +78,17 @@ def as_csv(result: RankingRecord) -> str:
         level = [m for m in methods if each.entries[m].inseparable and m not in best]
         failed = [method for method in methods if each.entries[method].failed]
         incomplete = list(lacking) if each is comparisons[-1] else failed
-        row: list[object] = [each.label, each.measure, each.better]
+        row: list[object] = [each.label, each.measure, _better(each)]
         row += [entry.value for entry in entries]
         row += [entry.error for entry in entries if with_errors]
         rows.append([*row, each.spread, *("; ".join(x) or None for x in (best, level, incomplete))])
     texts = [[None if cell is None else str(cell) for cell in row] for row in rows]
     frame = pl.DataFrame(texts, orient="row", infer_schema_length=None)
     return spreadsheets.as_csv(frame, header=False)
+
+
+def _better(comparison: Comparison) -> str | float:
+    measure = comparison.better
+    if isinstance(measure, str):
+        return measure
+    return aim(measure) if is_bounded(measure) else measure.better

@@ -12,12 +12,13 @@ from ranklens.report.paper.comparisons import (
     Comparison,
     Entry,
     Spread,
+    by_group,
     by_metric,
     by_score,
     overall,
 )
-from ranklens.report.selection import aim, shown_methods
-from ranklens.results import RankingRecord
+from ranklens.report.selection import aim, is_bounded, shown_methods
+from ranklens.results import MetricUsed, RankingRecord
 
 # What fits a page in legible type. A column with errors is about half as wide again.
 _MOST_ROWS, _MOST_COLUMNS, _MOST_COLUMNS_WITH_ERRORS = 50, 12, 8
@@ -49,7 +50,8 @@ class Layout:
 
 def layout_of(result: RankingRecord, inseparable_are: str) -> Layout:
     """`inseparable_are` is how the format marks those that cannot be told from the best."""
-    comparisons, total = _comparisons(result), overall(result)
+    grouped = list(by_group(result))
+    comparisons, total = grouped[:_MOST_ROWS] or _comparisons(result), overall(result)
     has_errors = any(each.spread for each in comparisons)
     most_columns = _MOST_COLUMNS_WITH_ERRORS if has_errors else _MOST_COLUMNS
     turned = len(comparisons) <= most_columns and len(comparisons) < result.shape.methods
@@ -59,14 +61,17 @@ def layout_of(result: RankingRecord, inseparable_are: str) -> Layout:
     marks = views.incomplete_marks(result)
     if marks.keys() & methods:
         summary.append(("Results", [Cell(marks.get(method, "all")) for method in methods]))
-    caption = " ".join(_caption(result, comparisons, total, methods, inseparable_are))
+    what = _of_groups(grouped) if grouped else _of_scenarios(result, comparisons)
+    caption = " ".join([*what, *_marks(result, comparisons, total, methods, inseparable_are)])
     by_heading = {h: [each for each in comparisons if each.heading == h] for h in headings}
     blocks = []
     for heading, alike in by_heading.items():
         labels = [_label(result, each, len(headings)) if turned else each.label for each in alike]
         rows = list(zip(labels, _cells(alike, methods), strict=True))
         blocks.append(Block(heading if len(headings) > 1 else "", rows))
-    layout = Layout("Scenario", methods, [*blocks, Block("", summary)], caption)
+    layout = Layout(
+        "Group" if grouped else "Scenario", methods, [*blocks, Block("", summary)], caption
+    )
     return _turned(layout) if turned else layout
 
 
@@ -128,13 +133,14 @@ def _number(value: float, decimals: int) -> str:
     return f"{value:z.{decimals}f}"
 
 
-def _caption(
-    result: RankingRecord,
-    comparisons: list[Comparison],
-    total: Comparison,
-    methods: list[str],
-    inseparable_are: str,
-) -> Iterator[str]:
+def _of_groups(grouped: list[Comparison]) -> Iterator[str]:
+    measure = f"{in_place(grouped[0].measure)} ({aim(grouped[0].better)})"
+    yield f"Mean {measure} over the scenarios of each group, under the ranking's weights."
+    if len(grouped) > _MOST_ROWS:
+        yield f"Only the first {_MOST_ROWS} of {len(grouped):,} groups are listed."
+
+
+def _of_scenarios(result: RankingRecord, comparisons: list[Comparison]) -> Iterator[str]:
     first, shape = comparisons[0], result.shape
     if len({each.heading for each in comparisons}) > 1:
         what = "Results"
@@ -143,8 +149,20 @@ def _caption(
     else:
         what = f"Results for {in_place(first.measure)} ({aim(first.better)})"
     yield f"{what}{' in each scenario' * (shape.scenarios > 1)}{_errors(result, comparisons)}."
-    yield "The best is in bold."
-    about = result.measurements
+    if shape.scenarios > _MOST_ROWS:
+        yield f"Only the first {_MOST_ROWS} of {shape.scenarios:,} scenarios are listed."
+
+
+def _marks(
+    result: RankingRecord,
+    comparisons: list[Comparison],
+    total: Comparison,
+    methods: list[str],
+    inseparable_are: str,
+) -> Iterator[str]:
+    about, shape = result.measurements, result.shape
+    bounded = any(isinstance(x.better, MetricUsed) and is_bounded(x.better) for x in comparisons)
+    yield f"The best is in bold{', as are all that keep within the bound' * bounded}."
     if about and any(each.tested for each in comparisons):
         folds = " and for overlapping folds" if about.folds else ""
         yield (
@@ -152,15 +170,13 @@ def _caption(
             f"{phrases.percent(1 - about.level)}, corrected for all pairs of methods{folds})."
         )
     else:
-        yield "Differences within a scenario were not tested."
+        yield "Its differences from the others were not tested."
     if any(each.entries[method].failed for each in comparisons for method in methods):
         yield "† marks failed runs, and “failed” a cell with no successful run."
     could_win = f"; those that could be first are {inseparable_are}" if total.tested else ""
     yield f"Overall is the ranking's score ({aim(total.better)}){could_win}."
     if len(methods) < shape.methods:
         yield f"Of {shape.methods:,} methods {len(methods)} are listed, perhaps without the best."
-    if shape.scenarios > _MOST_ROWS:
-        yield f"Only the first {_MOST_ROWS} of {shape.scenarios:,} scenarios are listed."
 
 
 def _errors(result: RankingRecord, comparisons: list[Comparison]) -> str:

@@ -77,7 +77,7 @@ function columnsOf(view) {
     { id: "method", title: "Method", className: "text", cells: each((m) => choice(m, view)) },
     {
       id: "score",
-      title: "Score",
+      title: view.ranking?.standIn?.title ?? "Score",
       key: rankOf,
       cells: (methods) =>
         format
@@ -114,7 +114,10 @@ function sortable(column, active, reversed) {
 
 function notes(view, shown) {
   const ranked = view.ranking?.ranks.filter((rank) => rank !== null).length;
+  const standIn = view.ranking?.standIn;
   return [
+    standIn &&
+      `Under other weights the page shows ${standIn.own}, which orders the methods as ${standIn.declared} does. The command gives ${standIn.declared}. `,
     view.ranking && `${view.ranking.better === "lower" ? "Lower" : "Higher"} scores are better. `,
     ranked < data.methods.length &&
       `Only ${format.count(ranked)} methods are ranked again here. The command ranks them all. `,

@@ -26,13 +26,16 @@ function setUpRecipes() {
   byId("recipe").parentElement.hidden = options.length === 0;
 }
 
-function witnessButton([axis, { witness }]) {
-  if (!witness) return null;
+function witnessButton([name, witness]) {
   const level = data.claimed
     ? [" is level with ", label(data.methods[data.subject])]
     : " draws level";
-  const text = [`Apply the ${axis} weights at which `, label(witness.rival), level];
-  return button(text, () => change({ ...DECLARED, witness: axis }));
+  const text = [
+    `Apply the ${name.replace("_", " ")} weights at which `,
+    label(witness.rival),
+    level,
+  ];
+  return button(text, () => change({ ...DECLARED, witness: name }));
 }
 
 function setControls(set, open) {
@@ -67,7 +70,7 @@ function setControls(set, open) {
 
 export function setUpControls() {
   setUpRecipes();
-  fill(byId("witnesses"), Object.entries(data.axes).map(witnessButton));
+  fill(byId("witnesses"), Object.entries(data.witnesses).map(witnessButton));
   let levelsSoFar = 0;
   const boxes = sets.map((set) => {
     levelsSoFar += set.levels.length;

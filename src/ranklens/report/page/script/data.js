@@ -10,9 +10,12 @@
 //   order      the pairs among the first `leaders` methods that survive every check
 //   results    scores and ranks by method and scenario, and the cells' texts by metric too.
 //              On a very large table, only the leaders have them
-//   axes       for "scenario" and "metric": the labels, their declared weights, the witness, and
-//              the `sets` of levels that can be moved. Each label has a group in each set
-//   terms      losses by scenario, metric and method, if the score is their weighted sum
+//   axes       for "scenario" and "metric": the labels, their declared weights, and the `sets` of
+//              levels that can be moved. Each label has a group in each set. `keeping` repeats
+//              the groups of the sets that are averaged within, outermost first
+//   witnesses  by what was moved, such as "group": {axis, rival, weights}
+//   terms      losses by scenario, metric and method, if the score is their weighted sum. If the
+//              sum only has the score's order, `standIn` names both
 //   rerun      what the command needs: see rerun.py
 
 const packed = atob(document.getElementById("data").textContent);

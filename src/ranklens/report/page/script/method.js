@@ -10,8 +10,9 @@ export function methodFacts(view) {
     ({ ranks, scores }) =>
     (method) =>
       `${format.rank(ranks[method])} (${format.number(scores[method], 6)})`;
+  const score = view.ranking?.standIn?.title.toLowerCase() ?? "score";
   const facts = [
-    view.changed && view.ranking && { title: "Rank (score) now", text: place(view.ranking) },
+    view.changed && view.ranking && { title: `Rank (${score}) now`, text: place(view.ranking) },
     { title: "Declared rank (score)", text: place(data.declared) },
     ...data.facts
       .filter(({ ends }) => view.chosen.some((method) => ends[method]))

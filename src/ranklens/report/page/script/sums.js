@@ -42,7 +42,10 @@ export function difference(first, second) {
   return Math.abs(gap) <= TOLERANCE * Math.max(first.size, second.size) ? 0 : gap;
 }
 
-export const asScore = (loss) => (terms.inLogs ? Math.exp(terms.sign * loss) : terms.sign * loss);
+export function asScore(loss) {
+  const { sign, offset, shift, inLogs } = terms;
+  return inLogs ? Math.exp(sign * loss) - shift : offset + sign * loss;
+}
 
 /** Scores and ranks by method. They are null for a method whose losses the page lacks. */
 export function rankUnder(weights) {
@@ -64,5 +67,5 @@ export function rankUnder(weights) {
       ranks[method] = rank;
     }
   });
-  return { better: data.declared.better, scores, ranks };
+  return { better: terms.sign > 0 ? "lower" : "higher", scores, ranks, standIn: terms.standIn };
 }

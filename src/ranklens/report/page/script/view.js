@@ -42,7 +42,7 @@ export function unknownIn(state) {
     ...state.without.filter((id) => !levels.has(id)),
     ...state.weight.filter((setting) => !parseSetting(setting)),
     !recipes.has(state.recipe) && state.recipe,
-    !data.axes[state.witness]?.witness && state.witness,
+    !Object.hasOwn(data.witnesses, state.witness) && state.witness,
   ].filter(Boolean);
 }
 

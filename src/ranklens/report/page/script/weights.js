@@ -49,11 +49,29 @@ function proportions(earlier, isChosen) {
   return null;
 }
 
+function totalsBy(groups, weights) {
+  const totals = new Map();
+  groups.forEach((group, index) => totals.set(group, (totals.get(group) ?? 0) + weights[index]));
+  return totals;
+}
+
+/** As in core/groups.py: what is left out leaves its weight in its group, while that has others. */
+function sharedOut(weights, axis, counts) {
+  let shared = weights.map((weight, index) => (counts(index) ? weight : 0));
+  for (const groups of data.axes[axis].keeping.toReversed()) {
+    const [whole, left] = [totalsBy(groups, weights), totalsBy(groups, shared)];
+    shared = shared.map(
+      (part, at) => part && (part * whole.get(groups[at])) / left.get(groups[at]),
+    );
+  }
+  return shared;
+}
+
 /** The weights of one axis, or null if the state leaves nothing with any weight. */
 function weightsOf(state, axis, start) {
   const out = leftOut(state, axis);
   const counts = (index) => !out.has(index);
-  const kept = out.size > 0 ? proportions([start], counts) : start;
+  const kept = out.size > 0 ? proportions([sharedOut(start, axis, counts)], counts) : start;
   if (!kept) return null;
   // Entries that never had any weight share equally, if they are in play.
   const equal = data.axes[axis].sets.at(-1).groups.map((group) => Number(group !== null));
@@ -77,7 +95,7 @@ export function weigh(state, recipe) {
   const weights = {};
   const moved = [];
   for (const [axis, stored] of Object.entries(data.axes)) {
-    const witness = state.witness === axis && stored.witness;
+    const witness = data.witnesses[state.witness]?.axis === axis && data.witnesses[state.witness];
     const changed = witness || leftOut(state, axis).size > 0 || settingsOf(state, axis).length > 0;
     // A recipe that has its own weights for an axis overrides the reader's.
     const applies = changed && recipe?.choice !== `${axis}_weights`;

@@ -1,0 +1,97 @@
+"""Groups of scenarios and of metrics, as the tables, the files and the page show them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import polars as pl
+
+from ranklens.results import AuditRecord, RankingRecord
+
+
+@dataclass(frozen=True)
+class Witness:
+    """Weights at which a rival draws level, in the form that the weight flags take."""
+
+    # "scenario" or "metric", also where it was their groups that moved.
+    noun: str
+    rival: str
+    weights: Mapping[str, float]
+
+
+def declared_weights(result: RankingRecord, noun: str) -> dict[str, float]:
+    if noun == "scenario":
+        return dict(result.scenario_weights)
+    return {metric.name: metric.weight or 0.0 for metric in result.metrics}
+
+
+def group_of(result: RankingRecord, noun: str) -> dict[str, str]:
+    """Each scenario's or metric's outermost group. It is empty if there are no groups."""
+    if noun == "metric":
+        grouped = any(metric.group for metric in result.metrics)
+        return {metric.name: metric.group or metric.name for metric in result.metrics if grouped}
+    if not result.groups:
+        return {}
+    level = result.groups[0]
+    return {s: level.labels[at] for s, at in zip(result.scenario_weights, level.group, strict=True)}
+
+
+def witnesses(result: RankingRecord) -> dict[str, Witness]:
+    """By the axis of `Weights.by_axis`."""
+    if not isinstance(result, AuditRecord) or not result.weights:
+        return {}
+    found = {}
+    for axis, flips in result.weights.by_axis().items():
+        noun = "metric" if axis.startswith("metric") else "scenario"
+        if flips.witness and flips.rival:
+            weights = flips.witness if axis == noun else _shared_out(result, noun, flips.witness)
+            found[axis] = Witness(noun, flips.rival, weights)
+    return found
+
+
+def _shared_out(
+    result: RankingRecord, noun: str, of_groups: Mapping[str, float]
+) -> dict[str, float]:
+    """The members of a group keep their proportions, or share equally if they have no weight."""
+    declared, group = declared_weights(result, noun), group_of(result, noun)
+    in_play = set(scored_scenarios(result) if noun == "scenario" else declared)
+    members: dict[str, list[str]] = {}
+    for label in filter(in_play.__contains__, declared):
+        members.setdefault(group[label], []).append(label)
+    weights = dict.fromkeys(declared, 0.0)
+    for name, labels in members.items():
+        total = sum(declared[label] for label in labels)
+        for label in labels:
+            within = declared[label] / total if total else 1 / len(labels)
+            weights[label] = of_groups[name] * within
+    return weights
+
+
+def scored_scenarios(result: RankingRecord) -> list[str]:
+    """Those in which some method has a score."""
+    return result.scenarios.drop_nulls("score")["scenario"].unique(maintain_order=True).to_list()
+
+
+def group_scores(result: RankingRecord) -> pl.DataFrame:
+    """For each outermost `group` that has weight, each `method`'s mean `score` in its scenarios.
+
+    `failed` says whether it has failed runs there. Where the recipe averages within groups, the
+    means are taken from the innermost level outwards, so that a gap leaves its weight in its group.
+    """
+    levels = result.groups if result.groups[0].averaged else result.groups[:1]
+    columns = {f"level {depth}": level.group for depth, level in enumerate(levels)}
+    weights = result.scenario_weights
+    scenarios = pl.DataFrame(
+        {"scenario": list(weights), "weight": list(weights.values())} | columns
+    )
+    failed = result.cells.group_by("scenario", "method").agg(pl.col("failed").max() > 0)
+    table = result.scenarios.join(failed, ["scenario", "method"], maintain_order="left").join(
+        scenarios.filter(pl.col("weight") > 0), "scenario", maintain_order="left"
+    )
+    score, weight = pl.col("score"), pl.col("weight")
+    mean = (score * weight).sum() / weight.filter(score.is_not_null()).sum()
+    for depth in range(len(levels), 0, -1):
+        table = table.group_by(*list(columns)[:depth], "method", maintain_order=True).agg(
+            pl.col("failed").any(), score=mean.fill_nan(None), weight=weight.sum()
+        )
+    labels = pl.col("level 0").replace_strict(dict(enumerate(levels[0].labels)))
+    return table.select(labels.alias("group"), "method", "score", "failed")

@@ -1,0 +1,77 @@
+"""Groups, single runs and worst scenarios reach the page, Markdown and the terminal alike."""
+
+import io
+import re
+from dataclasses import replace
+from html import unescape
+
+import polars as pl
+import pytest
+
+import ranklens as rl
+from ranklens.plan import Plan
+from ranklens.report import blocks, exports, page, terminal
+from ranklens.report.charts import charts_of
+
+from helpers import bench
+
+
+def in_the_terminal(result):
+    printed = io.StringIO()
+    terminal.print_to(blocks.new_console(file=printed, width=120), result, details=True)
+    return printed.getvalue()
+
+
+def on_the_page(result):
+    return unescape(re.sub("<[^>]*>", " ", page.as_html(result).replace("<wbr>", "")))
+
+
+@pytest.fixture(params=[in_the_terminal, on_the_page, exports.as_markdown])
+def words_of(request, monkeypatch):
+    monkeypatch.setattr(page.document, "charts_of", lambda result: {})
+    return lambda result: " ".join(re.sub(r"[|\\]", "", request.param(result)).split())
+
+
+@pytest.fixture(scope="module")
+def replicated():
+    """A's runs are 1, 2 and 3 in one scenario and 5, 6 and 7 in the other. B's are 1 lower."""
+    runs = [[[[1, 2, 3]], [[5, 6, 7]]], [[[0, 1, 2]], [[4, 5, 6]]]]
+    return rl.audit(bench(runs, "higher", paired=False), only=["runs", "uncertainty"], resamples=20)
+
+
+def test_single_runs_have_their_aggregates_and_improvement(replicated, words_of):
+    shown = words_of(replicated)
+    assert re.search(r"B 3\.00 \(\S+ to \S+\) 3\.00 \(", shown)
+    # Of nine pairs of runs, A wins six and ties two.
+    assert re.search(r"A B 0\.778 \(", shown)
+
+
+def test_what_would_settle_it_is_said(replicated, words_of):
+    assert replicated.settle.statements[0] in words_of(replicated)
+
+
+def test_single_runs_have_their_figures(replicated):
+    charts = charts_of(replicated)
+    means = charts["run_aggregates"].spec["hconcat"][0]["layer"][1]["data"]["values"]
+    assert [row["value"] for row in means] == pytest.approx([4, 3])
+    curves = charts["performance_profile"].spec["layer"][0]["data"]["values"]
+    above_one = {row["method"]: row["share"] for row in curves if row["threshold"] == 1}
+    assert above_one == pytest.approx({0: 5 / 6, 1: 4 / 6})
+
+
+def test_groups_show_their_weights_and_means(words_of):
+    data = bench([[1, 3, 4], [5, 7, 2]], traits={"kind": ["x", "x", "y"]})
+    assert "x 50% 2 6 y 50% 4 2" in words_of(rl.rank(data, groups="kind"))
+
+
+def test_each_methods_worst_scenario_is_shown_with_the_bound(words_of):
+    table = {"method": [*"AABB"], "scenario": [*"xyxy"], "size": [0.01, 0.06, 0.17, 0.02]}
+    result = rl.rank(pl.DataFrame(table), metrics={"size": {"at_most": 0.05}})
+    assert "A size (at most 0.05) 0.06 y B size (at most 0.05) 0.17 x" in words_of(result)
+
+
+def test_trait_weights_show_each_levels_share(words_of):
+    data = bench([[1, 3, 4], [5, 7, 2]], traits={"kind": ["x", "x", "y"]})
+    plan = {"scenario_weights": {"own": {"traits": {"kind": {"x": 1, "y": 1}}}}}
+    result = rl.rank(replace(data, plan=Plan.model_validate(plan)))
+    assert re.search(r"By kind, the shares of the weight are .*67%.*33%", words_of(result))
