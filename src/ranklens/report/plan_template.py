@@ -46,9 +46,10 @@ _HINTS: dict[str, dict[str, tuple[Any, str]]] = {
     },
     "data": {
         "resample": ("scenarios", 'or "replicates", if the scenarios are a fixed design'),
-        "groups": ("TRAIT", 'average within groups first; or { NAME = "GLOB" }'),
+        "groups": ("TRAIT", 'to average within groups; or { NAME = "GLOB" }'),
         "clusters": ("TRAIT", "scenarios that come from one source, and so are sampled together"),
         "dependence": ("independent", 'of the replicates; or "shared" or "folds"'),
+        "failed_where": (["status!=ok"], "the rows of runs that failed"),
     },
     "metrics": {
         "better": ("lower", 'REQUIRED: "lower", "higher", or a target such as 0.95'),

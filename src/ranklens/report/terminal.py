@@ -19,7 +19,7 @@ from ranklens.results.base import DETAIL, Statement
 
 # An audit's view drops its least telling statements until it fits.
 _SCREEN_LINES = 40
-_MOST_STATEMENTS, _MOST_PAIRS = 4, 15
+_MOST_STATEMENTS, _MOST_PAIRS = 5, 15
 _FLAGS_FOR_MORE = "--details prints all{more}; --out report.html draws it."
 _MARKS = {
     "holds": Text("holds", "green"),

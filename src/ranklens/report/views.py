@@ -13,6 +13,8 @@ from ranklens.results import AuditRecord, RankingRecord, RankSets, Result
 from ranklens.wording.noise import only_reported_errors
 
 _LARGE_BOARD = 15
+# An even axis of more ranks than this would squeeze the first ones together.
+MOST_EVEN_RANKS = 40
 CHECK_TITLES = {
     "weights": "Weights",
     "scaling": "Scaling",

@@ -34,7 +34,7 @@ def aggregates_chart(audit: AuditRecord, runs: RunLevel) -> Chart:
     panels: list[Spec] = []
     for own in by_measure:
         title, rows = summaries.MEASURE_TITLES[own["measure"][0]], own.drop("measure").to_dicts()
-        x = quantity("value", title, {"tickCount": 3}, zero=False, padding=6)
+        x = quantity("value", title, {"tickCount": 3, "labelFlush": False}, zero=False, padding=6)
         at = {"y": category("method", labels=not panels), "color": literal("colour")}
         ends = {"x": x | {"field": "low"}, "x2": {"field": "high"}}
         layers = [
@@ -44,7 +44,7 @@ def aggregates_chart(audit: AuditRecord, runs: RunLevel) -> Chart:
         size = {"width": 440 // len(by_measure), "height": row_height(names) * len(methods)}
         panels.append({"layer": layers, **size})
     caption = f"{summaries.aggregates_key(runs)} {methods_note(audit, methods)}"
-    return chart(caption, {"hconcat": panels, "spacing": 18}, method=names)
+    return chart(caption, {"hconcat": panels, "spacing": 24}, method=names)
 
 
 def profile_chart(audit: AuditRecord, runs: RunLevel) -> Chart:

@@ -74,8 +74,12 @@ def ranking_chart(result: RankingRecord) -> Chart:
         caption.append(f"With {sets.units} {over}, an interval with an arrow runs off the chart.")
     if sets:
         worst = max(max(row["worst"] or 1, row["rank"]) for row in rows)
-        ticks, domain = whole_ticks(worst), [1, max(worst, 2)]
-        rank = quantity("rank", ranges_title, ticks, domain=domain, padding=8, nice=False)
+        ticks = whole_ticks(worst)
+        scale: Spec = {"domain": [1, max(worst, 2)], "padding": 8}
+        if worst > views.MOST_EVEN_RANKS:
+            ticks["values"] = [10**power for power in range(len(str(int(worst))))]
+            ranges_title, scale["type"] = f"{ranges_title} (log scale)", "log"
+        rank = quantity("rank", ranges_title, ticks, nice=False, **scale)
         bare = category("method") | {"axis": None}
         panels.append(
             panel(bare, rank, "best", "worst", strokeWidth=9, opacity=0.35, strokeCap="round")

@@ -176,13 +176,17 @@ def _one_metric(result: RankingRecord, methods: list[str], ranges: pl.DataFrame,
     (metric,) = result.metrics
     ranges = pl.DataFrame({"method": methods}).join(ranges, "method", maintain_order="left")
     lowest, highest = (
-        map(Remarked, views.numbers(ranges[end].to_list()), ranges[place].fill_null(""))
+        map(Remarked, map(_briefly, ranges[end]), ranges[place].fill_null(""))
         for end, place in (("low", "lowest_in"), ("high", "highest_in"))
     )
     header = ("Method", Remarked(f"Mean {metric.name}", aim(metric)), "Lowest", "Highest")
     rows = list(zip(methods, _means(ranges), lowest, highest, strict=True))
     cut = views.showing(len(methods), result.shape.methods, "methods")
     return View(header, rows, note=f"{note} {cut}")
+
+
+def _briefly(value: float | None) -> str:
+    return "–" if value is None else phrases.number(value, 4)
 
 
 def _means(ranges: pl.DataFrame) -> list[str]:
@@ -193,4 +197,6 @@ def _means(ranges: pl.DataFrame) -> list[str]:
 def _from_to(low: float | None, high: float | None) -> str:
     if low is None or high is None:
         return "no result"
-    return f"{phrases.number(low, 3)} to {phrases.number(high, 3)}"
+    # Beside the other end, a rounding error such as 4e-15 is zero.
+    largest = max(abs(low), abs(high))
+    return " to ".join(phrases.number(x if abs(x) > 1e-9 * largest else 0, 3) for x in (low, high))

@@ -10,8 +10,6 @@ from ranklens.report.page.ranges import Ranges, main_ranges
 from ranklens.results import AuditRecord, RankingRecord
 
 _LEADERS, _FEW_LEADERS = 10, 3
-# Bars that reach further than this would squeeze the first ranks together.
-_MOST_EVEN_RANKS = 40
 # A check's outcome, or else its status, in words. This is also the order of the list.
 _CHECK_WORDS = {
     "reversed": "Reversed",
@@ -42,7 +40,7 @@ class Board:
 
     @property
     def in_logs(self) -> bool:
-        return self.last_rank > _MOST_EVEN_RANKS
+        return self.last_rank > views.MOST_EVEN_RANKS
 
     def position(self, rank: float) -> str:
         """How far along its bar a rank lies."""
