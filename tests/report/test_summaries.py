@@ -10,7 +10,7 @@ import pytest
 
 import ranklens as rl
 from ranklens.plan import Plan
-from ranklens.report import blocks, exports, page, terminal
+from ranklens.report import blocks, exports, page, terminal, views
 from ranklens.report.charts import charts_of
 
 from helpers import bench
@@ -18,7 +18,7 @@ from helpers import bench
 
 def in_the_terminal(result):
     printed = io.StringIO()
-    terminal.print_to(blocks.new_console(file=printed, width=120), result, details=True)
+    terminal.print_to(blocks.new_console(file=printed, width=80), result, details=True)
     return printed.getvalue()
 
 
@@ -41,7 +41,10 @@ def replicated():
 
 def test_single_runs_have_their_aggregates_and_improvement(replicated, words_of):
     shown = words_of(replicated)
-    assert re.search(r"B 3\.00 \(\S+ to \S+\) 3\.00 \(", shown)
+    # The mean, median and interquartile mean. A terminal has their intervals on the next line.
+    assert re.search(r"B( 3\.00( \(\S+ to \S+\))?){3}", shown)
+    low, high = replicated.runs.aggregates.filter(method="B").select("low", "high").row(0)
+    assert f"({low:.2f} to {high:.2f})" in shown
     # Of nine pairs of runs, A wins six and ties two.
     assert re.search(r"A B 0\.778 \(", shown)
 
@@ -75,3 +78,9 @@ def test_trait_weights_show_each_levels_share(words_of):
     plan = {"scenario_weights": {"own": {"traits": {"kind": {"x": 1, "y": 1}}}}}
     result = rl.rank(replace(data, plan=Plan.model_validate(plan)))
     assert re.search(r"By kind, the shares of the weight are .*67%.*33%", words_of(result))
+
+
+def test_the_scenarios_shown_are_defeats_and_not_ties():
+    # All tie in 1, and A is second in 2. In 3 and 4 it wins, but does worse in 4.
+    result = rl.rank(bench([[0, 2, 1, 3], [0, 1, 9, 9], [0, 9, 9, 9], [0, 9, 9, 9], [0, 9, 9, 9]]))
+    assert views.hardest_scenarios(result, 2) == ["2", "4"]

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ranklens import phrases
-from ranklens.report.views import View
+from ranklens.report.views import View, parts_of
 
 
 def new_console(**options: Any) -> Console:
@@ -50,7 +50,7 @@ def table(view: View) -> RenderableType:
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, title in enumerate(view.header):
         words = index in view.text
-        widest = max((cell_len(row[index]) for row in view.rows), default=0)
+        widest = max((cell_len(x) for row in view.rows for x in parts_of(row[index])), default=0)
         grid.add_column(
             text(title),
             justify="left" if words else "right",
@@ -58,10 +58,10 @@ def table(view: View) -> RenderableType:
             width=None if words else max(widest, title_width(title)),
         )
     for row in view.rows:
-        grid.add_row(*map(text, row))
+        grid.add_row(*(Text("\n").join(map(text, parts_of(cell))) for cell in row))
     return Group(grid, *([text(view.note, "dim")] if view.note else []))
 
 
 def title_width(title: str) -> int:
     """A long title wraps, but only between words."""
-    return max([min(cell_len(title), 12), *map(cell_len, title.split())])
+    return max([min(cell_len(title), 9), *map(cell_len, title.split())])

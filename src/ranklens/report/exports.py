@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ranklens.phrases import printable
 from ranklens.plan.writing import as_toml
-from ranklens.report import summaries, views
+from ranklens.report import groups, summaries, views
 from ranklens.report.lettering import in_place
 from ranklens.results import AuditRecord, RankingRecord, Verdict
 
@@ -30,7 +30,10 @@ def markdown_text(text: str) -> str:
 
 def _markdown_table(view: views.View) -> str:
     rule = [":--" if index in view.text else "--:" for index in range(len(view.header))]
-    header, *rows = ([markdown_text(cell) for cell in row] for row in (view.header, *view.rows))
+    header, *rows = (
+        [markdown_text(" ".join(views.parts_of(cell))) for cell in row]
+        for row in (view.header, *view.rows)
+    )
     lines = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
     return "\n".join([*lines, "", markdown_text(view.note)]).rstrip()
 
@@ -67,7 +70,7 @@ def _blocks(result: RankingRecord) -> Iterator[str]:
     else:
         yield markdown_text(" ".join(result.said("ranking")))
     yield from ("## Ranking", _markdown_table(views.ranking_view(result, _PAGE_OF_ROWS)))
-    if result.groups:
+    if groups.are_several(result):
         yield from ("## Groups", _markdown_table(summaries.group_view(result, _PAGE_OF_ROWS, 8)))
     yield from ("## Scenarios", _markdown_table(views.scenario_view(result, _PAGE_OF_ROWS, 8)))
     if (worst := summaries.worst_view(result, _PAGE_OF_ROWS)).rows:

@@ -35,6 +35,11 @@ def group_of(result: RankingRecord, noun: str) -> dict[str, str]:
     return {s: level.labels[at] for s, at in zip(result.scenario_weights, level.group, strict=True)}
 
 
+def are_several(result: RankingRecord) -> bool:
+    """Whether at least two groups of scenarios have weight."""
+    return bool(result.groups) and sum(weight > 0 for weight in result.groups[0].weights) > 1
+
+
 def witnesses(result: RankingRecord) -> dict[str, Witness]:
     """By the axis of `Weights.by_axis`."""
     if not isinstance(result, AuditRecord) or not result.weights:

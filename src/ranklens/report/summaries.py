@@ -5,7 +5,7 @@ import polars as pl
 from ranklens import phrases
 from ranklens.report import groups, views
 from ranklens.report.selection import aim, methods_note, shown_methods
-from ranklens.report.views import View
+from ranklens.report.views import Remarked, View
 from ranklens.results import AuditRecord, RankingRecord, RunLevel
 
 MEASURE_TITLES = {
@@ -92,12 +92,12 @@ def run_methods(audit: AuditRecord, runs: RunLevel, most: int) -> list[str]:
     return [method for method in shown_methods(audit, most) if method in measured]
 
 
-def _with_intervals(table: pl.DataFrame, column: str) -> list[str]:
-    """`0.501 (0.44 to 0.56)`, all to the same decimals."""
+def _with_intervals(table: pl.DataFrame, column: str) -> list[Remarked]:
+    """`0.50` and `(0.44 to 0.56)`, all to the same decimals."""
     texts = views.aligned([*table[column], *table["low"], *table["high"]])
     n = len(table)
     return [
-        value if low == "–" else f"{value} ({low} to {high})"
+        Remarked(value, "" if low == "–" else f"({low} to {high})")
         for value, low, high in zip(texts[:n], texts[n : 2 * n], texts[2 * n :], strict=True)
     ]
 
@@ -133,7 +133,8 @@ def improvement_view(audit: AuditRecord, runs: RunLevel, most: int) -> View:
     subject = views.subject_of(audit)
     others = (pl.col("a") != subject) & (pl.col("b") != subject)
     pairs = runs.improvement.sort(others, maintain_order=True).head(most)
-    rows = list(zip(pairs["a"], pairs["b"], _with_intervals(pairs, "probability"), strict=True))
+    texts = (" ".join(views.parts_of(cell)) for cell in _with_intervals(pairs, "probability"))
+    rows = list(zip(pairs["a"], pairs["b"], texts, strict=True))
     note = (
         "The probability that a run of the first method beats a run of the second in the same "
         f"scenario, with its {phrases.percent(runs.level)} interval. A tie counts as half. "

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from ranklens import phrases
 from ranklens.findings import Finding
-from ranklens.report import summaries, views
+from ranklens.report import groups, summaries, views
 from ranklens.report.blocks import bullets, new_console, print_blocks, table, text, title_width
 from ranklens.report.views import View
 from ranklens.results import AuditRecord, RankingRecord, Verdict
@@ -108,9 +108,9 @@ def _whole(
     n_methods = shape.methods if details else 8 if is_audit else 20
     yield _ranking(result, views.ranking_view(result, n_methods, n_sets=2 if details else 1))
     n_rows = shape.scenarios if details else 3 if is_audit else 15
-    if result.groups:
+    if by_group := groups.are_several(result):
         yield table(_fitting(result, partial(summaries.group_view, result, n_rows), width))
-    if shape.scenarios > 1 and (details or not result.groups):
+    if shape.scenarios > 1 and (details or not by_group):
         yield table(_fitting(result, partial(views.scenario_view, result, n_rows), width))
     yield bullets("Worst cases", result.said("worst_scenario"))
     if details and (worst := summaries.worst_view(result, n_methods)).rows:

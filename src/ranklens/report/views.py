@@ -65,6 +65,22 @@ FACTOR_TITLES = {
 }
 
 
+class Remarked(str):
+    """A cell's text, with a remark that stands below it in small print."""
+
+    remark: str
+
+    def __new__(cls, text: str, remark: str) -> "Remarked":
+        cell = super().__new__(cls, text)
+        cell.remark = remark
+        return cell
+
+
+def parts_of(cell: str) -> list[str]:
+    """Its text, and its remark if it has one."""
+    return [cell, cell.remark] if isinstance(cell, Remarked) and cell.remark else [cell]
+
+
 @dataclass(frozen=True)
 class View:
     """Formatted cells. `text` lists the columns that hold words, not numbers."""
@@ -229,11 +245,23 @@ def _ranges_note(result: RankingRecord, shown_sets: dict[str, RankSets]) -> str:
 
 
 def hardest_scenarios(result: RankingRecord, most: int) -> list[str]:
-    """All scenarios in input order if they fit, else those where the subject ranks lowest."""
-    own = result.scenarios.filter(pl.col("method") == subject_of(result))
-    if len(own) > most:
-        own = own.sort("rank", descending=True, nulls_last=True, maintain_order=True)
-    return own["scenario"].head(most).to_list()
+    """All scenarios in input order if they fit, else those where the subject ranks lowest.
+
+    A tie is no defeat, so only the rivals that are ahead count, and then the subject's own score.
+    """
+    if result.shape.scenarios <= most:
+        return list(result.scenario_weights)
+    own = result.scenarios.filter(method=subject_of(result)).select("scenario", "score", own="rank")
+    ahead = (
+        own.join(result.scenarios.select("scenario", "rank"), "scenario", maintain_order="left")
+        .group_by("scenario", maintain_order=True)
+        .agg(pl.col("score").first(), ahead=(pl.col("rank") < pl.col("own")).sum())
+    )
+    worst_first = [True, result.scenario_better == "lower"]
+    ordered = ahead.sort(
+        "ahead", "score", descending=worst_first, nulls_last=True, maintain_order=True
+    )
+    return ordered["scenario"].head(most).to_list()
 
 
 def scenario_grid(

@@ -42,9 +42,14 @@ def test_every_sentence_and_finding_is_on_the_page(messy):
 
 @pytest.mark.slow
 def test_every_chart_is_on_the_page_once(audit, monkeypatch):
+    data = bench(sample((3, 4, 1, 3)), traits={"kind": [*"xxyy"]})
+    grouped = rl.audit(data, groups="kind", only=["weights", "runs"], resamples=20)
+    assert {"groups", "group_acceptability", "performance_profile"} <= set(charts_of(grouped))
     monkeypatch.setattr(page.document, "charts_of", charts_of)
     monkeypatch.setattr(page.document, "as_svg", lambda chart: "<svg></svg>")
-    assert sorted(re.findall('id="figure-(.*?)"', page.as_html(audit))) == sorted(charts_of(audit))
+    for each in (audit, grouped):
+        placed = re.findall('id="figure-(.*?)"', page.as_html(each))
+        assert sorted(placed) == sorted(charts_of(each))
 
 
 @pytest.mark.parametrize(

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from ranklens.report import views
+from ranklens.report import groups, views
 from ranklens.report.charts.standings import MOST_METHODS
 from ranklens.report.charts.style import INK, SHADES, Chart, Spec, category, chart, row_height
-from ranklens.report.lettering import widest, wrapped
+from ranklens.report.lettering import in_place, widest, wrapped
 from ranklens.report.selection import methods_note, shown_methods
 from ranklens.results import MetricUsed, RankingRecord
 
-_MOST_METRICS = 14
+_MOST_METRICS, _MOST_ROWS, _MOST_COLUMNS = 14, 40, 13
 
 
 def heatmap(
@@ -51,6 +51,14 @@ def heatmap(
     return chart(caption, spec, row=row_names, column=column_names)
 
 
+def _either_way(cells: list[Spec], rows: list[str], columns: list[str], caption: str) -> Chart:
+    """The longer names read better as rows."""
+    if len(rows) <= 12 and widest(columns) > max(24, widest(rows)):
+        cells = [cell | {"row": cell["column"], "column": cell["row"]} for cell in cells]
+        rows, columns = columns, rows
+    return heatmap(cells, rows, columns, caption)
+
+
 def _shade(rank: float | None, worst: float) -> float:
     # The square root spreads the first few ranks, which matter most.
     return 1.0 if rank is None else float(((rank - 1) / max(worst - 1, 1)) ** 0.5)
@@ -59,14 +67,12 @@ def _shade(rank: float | None, worst: float) -> float:
 def scenario_chart(result: RankingRecord) -> Chart | None:
     if result.shape.scenarios < 2:
         return None
-    scenarios, methods, grid = views.scenario_grid(result, 40, 13)
+    scenarios, methods, grid = views.scenario_grid(result, _MOST_ROWS, _MOST_COLUMNS)
     worst = max(grid["rank"].fill_null(1))
-    # The longer names read better as rows.
-    turned = len(scenarios) <= 12 and widest(methods) > max(24, widest(scenarios))
     cells = [
         {
-            "column" if turned else "row": scenarios.index(scenario),
-            "row" if turned else "column": methods.index(method),
+            "row": scenarios.index(scenario),
+            "column": methods.index(method),
             "shade": _shade(rank, worst),
             "text": views.rank_text(rank) + ("†" if failed else ""),
         }
@@ -77,8 +83,33 @@ def scenario_chart(result: RankingRecord) -> Chart | None:
     failures = " † marks failed runs." if grid["failed"].any() else ""
     caption = f"Each method's rank in each scenario; darker is better.{failures} "
     caption += views.grid_note(result, len(scenarios), len(methods))
-    rows, columns = (methods, scenarios) if turned else (scenarios, methods)
-    return heatmap(cells, rows, columns, caption)
+    return _either_way(cells, scenarios, methods, caption)
+
+
+def group_chart(result: RankingRecord) -> Chart | None:
+    if not groups.are_several(result):
+        return None
+    methods, scores = shown_methods(result, _MOST_COLUMNS), groups.group_scores(result)
+    rank = pl.col("score").rank("min", descending=result.scenario_better == "higher").over("group")
+    shown = scores.with_columns(rank=rank).filter(pl.col("method").is_in(methods))
+    by_group, worst = (
+        shown.partition_by("group", maintain_order=True),
+        max(shown["rank"].fill_null(1)),
+    )
+    cells = [
+        {"row": row, "column": methods.index(method), "shade": _shade(rank, worst), "text": text}
+        for row, own in enumerate(by_group[:_MOST_ROWS])
+        for method, rank, text in zip(
+            own["method"], own["rank"], views.aligned(own["score"].to_list()), strict=True
+        )
+    ]
+    names = [own["group"][0] for own in by_group[:_MOST_ROWS]]
+    caption = [
+        f"Each method's mean {in_place(views.score_name(result))} in each group; darker is better.",
+        views.showing(len(names), len(by_group), "groups", "the first"),
+        methods_note(result, methods),
+    ]
+    return _either_way(cells, names, methods, " ".join(filter(None, caption)))
 
 
 def metric_chart(result: RankingRecord) -> Chart | None:

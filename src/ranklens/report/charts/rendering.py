@@ -22,6 +22,7 @@ def charts_of(result: RankingRecord) -> dict[str, Chart]:
     charts = {
         "ranking": standings.ranking_chart(result),
         "scenarios": grids.scenario_chart(result),
+        "groups": grids.group_chart(result),
         "metrics": grids.metric_chart(result),
         "nested_loop": designs.nested_loop_chart(result),
         "estimates": designs.estimates_chart(result),

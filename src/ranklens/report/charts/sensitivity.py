@@ -41,10 +41,8 @@ def tipping_chart(audit: AuditRecord, flips: WeightFlips, noun: str) -> Chart | 
     # When all scores rise or fall together, their crossing shows only in the differences.
     if curve.select(pl.col("score").std() > 4 * gap.std()).item():
         curve = curve.with_columns(score=gap)
-        title = [
-            *wrapped([f"Score minus that of {methods[0]}"], 36)[0],
-            f"({audit.better} is better)",
-        ]
+        whose = "the winner" if methods[0] in audit.winners else "the claim's subject"
+        title = [f"Score minus that of {whose}", f"({audit.better} is better)"]
     points = [
         {"weight": at, "method": methods.index(method), "score": score}
         for at, method, score in curve.select("weight", "method", "score").iter_rows()

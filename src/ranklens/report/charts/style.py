@@ -50,7 +50,7 @@ _CONFIG = {
         "labelLimit": 0,
         "labelLineHeight": LINE_HEIGHT,
     },
-    "axisQuantitative": {"labelSeparation": 5},
+    "axisXQuantitative": {"labelSeparation": 5},
     "legend": {
         "labelFontSize": 12,
         "titleFontSize": 12,

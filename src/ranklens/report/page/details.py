@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from ranklens import phrases
-from ranklens.report import summaries, views
+from ranklens.report import groups, summaries, views
 from ranklens.report.page.grids import grid, in_blocks
 from ranklens.report.selection import aim
 from ranklens.report.views import View
@@ -70,7 +70,7 @@ def tables(result: RankingRecord) -> dict[str, list[View]]:
     found |= _scenario_weights(result, _MOST_SCENARIOS)
     found |= _failed_cells(result, _MOST_ROWS)
     blocks = {name: [view] for name, view in found.items() if view.rows}
-    if result.groups:
+    if groups.are_several(result):
         blocks["groups"] = in_blocks(summaries.group_view(result, _MOST_SCENARIOS, 8))
     return blocks | {"scenarios": _scenarios(result)}
 
@@ -323,7 +323,8 @@ def _pairs(tests: Significance, _: int) -> Named:
 def _sample_sizes(settle: Settle, _: int) -> Named:
     rows = [
         (
-            unit,
+            # With reported errors there are no replicates to count.
+            unit if size.have > 1 else "times the data",
             size.rival,
             f"{size.have:,}",
             "no number" if size.need is None else f"{size.need:,}",

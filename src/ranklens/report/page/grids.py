@@ -1,23 +1,15 @@
 """Lay out a grid of values so that every column fits on paper."""
 
+import re
 from collections.abc import Sequence
 
 from ranklens.report.page.prose import unbroken_parts
-from ranklens.report.views import View
+from ranklens.report.views import View, parts_of
 
 # In characters: a printed line, a column of labels that wrap, and the padding of a column.
 _LINE, _LABELS, _PADDING = 98, 20, 2
-
-
-class Remarked(str):
-    """A cell's text, with a remark that stands below it in small print."""
-
-    remark: str
-
-    def __new__(cls, text: str, remark: str) -> "Remarked":
-        cell = super().__new__(cls, text)
-        cell.remark = remark
-        return cell
+# Where a browser breaks a line of its own accord.
+_BREAK = re.compile(r"\s|(?<=-)(?=[^\W\d])")
 
 
 def grid(
@@ -67,11 +59,11 @@ def in_blocks(view: View) -> list[View]:
 
 
 def _cell_width(cell: str) -> int:
-    return max(len(cell), len(getattr(cell, "remark", "")))
+    return max(map(len, parts_of(cell)))
 
 
 def _heading_width(heading: str) -> int:
     """A heading is bold, and wraps on to about three lines."""
-    words = [word for part in unbroken_parts(heading) for word in part.split()]
+    words = [word for part in unbroken_parts(heading) for word in _BREAK.split(part)]
     longest = max(len(heading) // 3, len(getattr(heading, "remark", "")) // 2, *map(len, words))
     return min(longest + 1, _LABELS)

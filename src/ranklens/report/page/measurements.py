@@ -9,9 +9,9 @@ import polars as pl
 
 from ranklens import phrases
 from ranklens.report import views
-from ranklens.report.page.grids import Remarked, grid
+from ranklens.report.page.grids import grid
 from ranklens.report.selection import aim, measured_cells, shown_methods
-from ranklens.report.views import View
+from ranklens.report.views import Remarked, View
 from ranklens.results import RankingRecord
 
 _MOST_METHODS, _MOST_SCENARIOS, _MOST_METRICS = 20, 60, 40

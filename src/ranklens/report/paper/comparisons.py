@@ -76,7 +76,7 @@ def by_score(result: RankingRecord, scenarios: list[str]) -> Iterator[Comparison
 
 def by_group(result: RankingRecord) -> Iterator[Comparison]:
     """The mean score in each outermost group. There are none unless two groups have weight."""
-    if not result.groups or sum(weight > 0 for weight in result.groups[0].weights) < 2:
+    if not groups.are_several(result):
         return
     measure = views.score_name(result)
     for (group,), rows in groups.group_scores(result).group_by("group", maintain_order=True):

@@ -8,7 +8,7 @@ import { recipeId, winnersOf } from "page/view.js";
 import { leftOut, sets } from "page/weights.js";
 
 const MOST_LEVELS = 40;
-// The first set is open at the start, and so are others while their levels add up to no more than this.
+// Sets are open at first while their levels add up to no more than this.
 const OPEN_LEVELS = 9;
 
 // The controls on show, by set.
@@ -71,10 +71,12 @@ function setControls(set, open) {
 export function setUpControls() {
   setUpRecipes();
   fill(byId("witnesses"), Object.entries(data.witnesses).map(witnessButton));
+  // Beside the table, a long first set scrolls by itself. Below it, it would lengthen the page.
+  const beside = getComputedStyle(byId("changes")).position === "sticky";
   let levelsSoFar = 0;
   const boxes = sets.map((set) => {
     levelsSoFar += set.levels.length;
-    return setControls(set, levelsSoFar <= OPEN_LEVELS || set === sets[0]);
+    return setControls(set, levelsSoFar <= OPEN_LEVELS || (beside && set === sets[0]));
   });
   fill(byId("sliders"), boxes);
   byId("changes").hidden = sets.length === 0 && data.recipes.length === 0;
