@@ -49,7 +49,7 @@ INTACT = {
         (b"method,acc\nA,0,93\nB,1,95\n", "row 2 has more cells"),
         (b"name,A,B\nx,1,5,2,4\ny,3,5,4,5\n", "row 2 has more cells"),
         (MANY_ROWS + b"C,y,1,0,5\n", "row 301 has more cells"),
-        (MANY_ROWS + b"C,y,1,0,5,5\n", "row 301 has 6 cells"),
+        (MANY_ROWS + b"C,y,1,0,5,5\n", "row 301 has more cells"),
         (CLEAN + b'"C,y,1,0.5\nD,y,1,1\n', "row 6: a quotation mark"),
         (INTACT["csv.gz"][:-9], "damaged gzip"),
         (INTACT["parquet"][:-9], "is damaged"),

@@ -147,8 +147,8 @@ def test_a_typing_error_does_not_hide_a_method(refusal):
 
 def test_percentages_beside_fractions(refusal):
     message = refusal(two_scores("93%", "0.93"))
-    assert "row 2, column 'acc' has '93%'" in message
-    assert "row 3, column 'acc' has '0.93'" in message
+    assert "row 2, column 'acc': '93%'" in message
+    assert "row 3, column 'acc': '0.93'" in message
 
 
 def test_percentages_against_a_target_written_as_a_fraction(read, refusal):

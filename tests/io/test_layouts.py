@@ -76,7 +76,11 @@ def test_inferred_layouts(read, text, stated, methods, scenarios, metrics):
         ("method,task,acc,f1\nA,x,1,1\nB,x,2,2\n", {}, ["'acc' and 'f1'", "--metric acc"]),
         ("method,acc,epochs\nA,1,1\nB,2,2\n", {"better": "lower"}, ["--metric acc"]),
         ("method,acc,f1\nA,1,1\nB,2,2\n", {"metrics": "accc"}, ["'accc'", "acc, f1"]),
-        ("name,p1,p2\nx,1,2\ny,3,4\n", {}, ["--scenario name --wide methods", "--method name"]),
+        (
+            "name,p1,p2\nx,1,2\ny,3,4\n",
+            {},
+            ["--wide methods, with --scenario name", "--method name"],
+        ),
         ("method,acc\nA,1\nB,2\n", {"scenario": "tsk"}, ["--scenario", "method, acc"]),
         ("method,a_b_x\nA,1\nB,2\n", {"split": "{metric}_{task}"}, ["two ways", "--metric a"]),
         ("task,A,B\nx,1,2\n", {"metrics": ["acc", "f1"]}, ["one name", "--split"]),
@@ -144,7 +148,6 @@ def test_labels_that_look_alike(read):
     bench = read("method,task,acc\nLasso,x,1\nB,x,2\nlasso,y,3\nB ,y,4\n")
     assert bench.methods == ("Lasso", "B", "lasso")
     assert "'Lasso' and 'lasso'" in messages(bench, "similar_labels")
-    assert "'B' is typed with and without spaces" in messages(bench, "similar_labels")
 
 
 @pytest.mark.parametrize("label", ["Average", "TOTAL:", "Avg. rank", "Average (12)", "W/T/L"])

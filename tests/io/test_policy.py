@@ -94,10 +94,12 @@ def test_every_question_comes_at_once(save, asked):
     assert scores == approx({"A": 0.8, "B": 0.55, "C": 0.3775, "Best": 0.15})
 
 
-def test_a_column_that_cannot_be_parsed_is_not_dropped(refusal):
-    message = refusal(board("qa", ["1h 5m", "2h 0m", "3h 1m", "4h 2m"]), better="lower")
+def test_a_column_that_cannot_be_parsed_is_not_dropped(read, refusal):
+    text = board("qa", ["1h 5m", "2h 0m", "3h 1m", "4h 2m"])
+    message = refusal(text, better="lower")
     assert "row 2, column 'qa': '1h 5m'" in message
-    assert "For example" not in message
+    assert message.endswith("If there are no results in 'qa', add --columns arc..wic.")
+    assert read(text, better="lower", columns="arc..wic").scenarios == ("arc", "piqa", "wic")
 
 
 def test_labels_from_column_names_are_named(read):

@@ -17,7 +17,11 @@ NAN = np.nan
         ("method,acc_stderr,acc\nA,.02,.9\nB,N/A,.8\n", {}, [0.02, NAN]),
         ("method,acc,standard_error,f1\nA,.9,.02,1\nB,.8,.03,1\n", {}, [0.02, 0.03]),
         ("method,acc,u\nA,.9,.02\nB,.8,.03\n", {"se": "u"}, [0.02, 0.03]),
-        ("method,acc,acc_std,n\nA,.9,.02,4\nB,.8,.03,9\n", {"runs": "n"}, [0.01, 0.01]),
+        (
+            "method,acc,acc_std,n\nA,.9,.02,4\nB,.8,.03,9\n",
+            {"spread": "sd", "runs": "n"},
+            [0.01, 0.01],
+        ),
         ("task,A,A_se,B\nx,.9,.02,.8\ny,.7,.03,.6\n", {}, [0.02, 0.03, NAN, NAN]),
         ("task,A,A_u,B,B_u\nx,.9,.5,.8,.6\n", {"se": "{}_u"}, [0.5, 0.6]),
         ("method,metric,value,se\nA,acc,.9,.02\nA,f1,1,1\nB,acc,.8,.03\n", {}, [0.02, 0.03]),
@@ -68,3 +72,49 @@ def test_bad_errors(refusal, cells, stated, expected):
 def test_a_glob_takes_no_error_for_a_metric(read):
     bench = read("method,acc,acc_stderr,f1,f1_se\nA,.9,.01,.8,.02\nB,.5,.03,.6,.04\n", metrics="*")
     assert bench.errors.ravel().tolist() == [0.01, 0.02, 0.03, 0.04]
+
+
+TIDY = """model,task,metric,value
+A,x,acc,.9
+A,x,acc_stderr,.01
+B,y,acc_stderr,.04
+A,y,acc,.8
+B,x,acc,.7
+B,x,acc_stderr,.03
+B,y,acc,.6
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "stated", "halved"),
+    [
+        (TIDY, {}, False),
+        (TIDY, {"better": "higher"}, False),
+        (TIDY, {"metrics": "acc"}, False),
+        (TIDY, {"metrics": "acc*"}, False),
+        (TIDY, {"replicate_rows": True}, False),
+        (TIDY.replace("stderr", "u"), {"se": "{}_u"}, False),
+        (TIDY.replace("stderr", "std"), {"spread": "sd", "runs": 4}, True),
+    ],
+)
+def test_errors_in_rows_of_their_own(read, text, stated, halved):
+    bench = read(text, **stated)
+    assert bench.metrics == ("acc",)
+    assert bench.values.ravel().tolist() == [0.9, 0.8, 0.7, 0.6]
+    expected = np.array([0.01, NAN, 0.03, 0.04]) / (2 if halved else 1)
+    np.testing.assert_allclose(bench.errors.ravel(), expected)
+
+
+def test_a_statistic_in_rows_is_ranked_only_by_name(read, refusal):
+    text = TIDY.replace("stderr", "std")
+    bench = read(text, better="higher")
+    assert (bench.metrics, bench.errors) == (("acc",), None)
+    assert "'acc_std' describes 'acc'" in bench.source.findings[0].message
+    assert read(text, metrics={"acc_std": "lower"}).metrics == ("acc_std",)
+    assert "row 7, column 'value': '-.03'" in refusal(TIDY.replace(".03", "-.03"))
+    assert "row 9, column 'value'" in refusal(TIDY + "A,x,acc_stderr,.5\n")
+
+
+def test_errors_among_the_metrics_of_split_columns(read):
+    text = "model,acc/x,acc_stderr/x\nA,.9,.01\nB,.8,.02\n"
+    assert read(text, split="{metric}/{task}").errors.ravel().tolist() == [0.01, 0.02]

@@ -4,21 +4,24 @@ A step that cannot go on raises an error. One that is only in doubt goes on with
 answer and leaves a question, so that the user is asked everything at once.
 """
 
-from dataclasses import replace
 from typing import Any
 
 from ranklens.benchmark import Benchmark, Source, UnknownDirection
 from ranklens.errors import Answer, InputError, OpenQuestions, Question, asking
 from ranklens.io.formats.sources import read_tables
+from ranklens.io.layout.arrays import RepeatedKeysError
 from ranklens.io.layout.axes import check_labels
+from ranklens.io.layout.columns import free_columns
 from ranklens.io.layout.description import described, from_column_names
 from ranklens.io.layout.failed_rows import with_failed_rows
-from ranklens.io.layout.keys import prepared
+from ranklens.io.layout.keys import Layout, prepared
+from ranklens.io.layout.metric_rows import select_metrics
 from ranklens.io.layout.notes import refuse_curves, refuse_index_names, without_notes
+from ranklens.io.layout.repeats import repeated_keys
 from ranklens.io.layout.reshape import long_form
 from ranklens.io.layout.results import read_results
-from ranklens.io.layout.selection import all_rows, select_results
-from ranklens.io.layout.shape import Layout, find_layout
+from ranklens.io.layout.selection import all_rows, check_blank_keys, select_results
+from ranklens.io.layout.shape import find_layout
 from ranklens.io.layout.traits import Traits, scenario_traits, with_side_table
 from ranklens.io.names import listed
 from ranklens.io.table import Table
@@ -28,35 +31,35 @@ from ranklens.plan import Plan, with_settings
 
 def read_benchmark(source: Any, plan: Plan) -> Benchmark:
     """Read a frame or labelled arrays, or the plan's files if `source` is None."""
-    table, side, origin = read_tables(source, plan)
+    table, side, paths = read_tables(source, plan)
     reading = _with_implied_settings(plan, table)
     table = prepared(table, reading.data)
     refuse_index_names(table)
     refuse_curves(table)
     table, on_notes = without_notes(table, reading.data)
     layout = find_layout(table, reading)
-    origin = replace(origin, findings=(*origin.findings, *on_notes, *layout.findings))
-    questions = list(layout.questions)
+    layout.findings[:0] = on_notes
+    questions = layout.questions
     try:
-        bench = _built(table, side, layout, origin, reading, plan, questions)
-    except UnknownDirection as error:
-        if not questions and not layout.better:
-            raise
-        answers = [Answer({"better": layout.better}, "as the ranks show")] if layout.better else []
-        raise asking([*questions, Question(error.args[0], answers)]) from None
+        bench = _built(table, side, paths, layout, reading, plan)
     except OpenQuestions as error:
-        raise asking([*questions, *error.questions]) from None
+        questions += error.questions
     except InputError as error:
-        if not questions:
+        answers = []
+        if isinstance(error, UnknownDirection) and layout.better:
+            answers = [Answer({"better": layout.better}, "as the ranks show")]
+        if not questions and not answers:
             raise
-        raise asking([*questions, Question(error.args[0])]) from None
+        questions.append(Question(error.args[0], answers))
     if questions:
         raise asking(questions)
     return bench
 
 
 def _with_implied_settings(plan: Plan, table: Table) -> Plan:
-    stated = {*plan.data.model_dump(exclude_defaults=True), *["metrics"] * bool(plan.metrics)}
+    stated = {*plan.data.model_dump(exclude_defaults=True)}
+    if plan.metrics:
+        stated.add("metrics")
     implied = {k: v for k, v in table.sheets[0].implied.items() if k not in stated}
     return with_settings(plan, implied) if implied else plan
 
@@ -72,37 +75,42 @@ def _with_implied_groups(plan: Plan, reading: Plan, traits: Traits) -> Plan:
 def _built(
     table: Table,
     side: Table | None,
+    paths: tuple[str, ...],
     layout: Layout,
-    origin: Source,
     reading: Plan,
     plan: Plan,
-    questions: list[Question],
 ) -> Benchmark:
-    """`reading` is the user's `plan` with what the format implies. This adds to `questions`."""
-    keys, data, findings = layout.keys, reading.data, list(origin.findings)
-    long = long_form(table, layout.values, layout.errors, layout.headers, data)
+    """`reading` is the user's `plan` with what the format implies."""
+    keys, data = layout.keys, reading.data
+    long, long_layout = long_form(table, layout, data)
+    findings = layout.findings
     if side is not None:
-        joined, noted = with_side_table(long.table, side, keys["scenario"], data)
-        long, findings = replace(long, table=joined), findings + noted
-    rows = all_rows(with_failed_rows(long.table, long.values, data), keys)
+        long, noted = with_side_table(long, side, keys["scenario"], data)
+        findings += noted
+    rows = all_rows(with_failed_rows(long, long_layout.values, data), keys, findings)
     present = {*rows.axes["scenario"].labels, *table.columns}
     present.update(rows.axes["metric"].labels if keys["metric"] else ())
-    select_results(rows, keys, long.values, reading, None if side is None else side.name)
-    results = read_results(table, rows, long, layout, reading)
-    questions += results.questions
+    select_results(rows, long_layout, side, data)
+    if keys["metric"]:
+        select_metrics(rows, long_layout, reading)
+    check_blank_keys(rows, keys)
+    try:
+        results = read_results(rows, long_layout, reading)
+    except RepeatedKeysError as error:
+        raise asking([repeated_keys(table, rows, layout, data, *error.args)]) from None
     for role in ("method", "scenario", "metric"):
         findings += check_labels(rows.axes[role], role) if keys[role] else ()
-    methods, scenarios = rows.axes["method"].labels, rows.axes["scenario"].labels
-    taken = {*keys.all(), *long.values, *(column for column, _ in long.errors.values())}
-    unused = [name for name in rows.table.columns if name not in taken]
-    traits = scenario_traits(
-        rows.table, rows.axes["scenario"], keys["scenario"], unused, data.decimal
-    )
-    source = replace(
-        origin,
+    findings += from_column_names(layout, rows.axes)
+    scenarios = rows.axes["scenario"]
+    unused = free_columns(rows.table, keys, but=long_layout.numbers)
+    traits = scenario_traits(rows.table, scenarios, keys["scenario"], unused, data.decimal)
+    sheets = table.sheets + (() if side is None else side.sheets)
+    source = Source(
         description=described(table, side, layout, results.metrics, reading),
-        findings=(*findings, *rows.findings, *from_column_names(layout, rows.axes)),
-        left_out=frozenset(present - {*scenarios, *results.metrics, *keys.all()}),
+        inputs=tuple((sheet.file, sheet.sha256.result()) for sheet in sheets if sheet.sha256),
+        paths=paths,
+        findings=(*(finding for sheet in sheets for finding in sheet.findings), *findings),
+        left_out=frozenset(present - {*scenarios.labels, *results.metrics, *keys.all()}),
         keys={
             role: tuple(c for c in keys[role] if c in table.columns or layout.kind == "split")
             for role in ("method", "scenario", "replicate")
@@ -110,14 +118,14 @@ def _built(
     )
     try:
         return Benchmark.build(
-            results.runs.values,
-            results.runs.recorded,
-            methods,
-            scenarios,
+            results.runs,
+            results.grid.recorded,
+            rows.axes["method"].labels,
+            scenarios.labels,
             results.metrics,
             _with_implied_groups(plan, reading, traits),
-            paired=results.runs.paired,
-            replicates=results.runs.replicates or (),
+            paired=results.grid.paired,
+            replicates=results.grid.replicates or (),
             errors=results.errors,
             marked=results.marked,
             penalties=results.penalties,
@@ -128,7 +136,7 @@ def _built(
     except UnknownDirection as error:
         # A direction given to a table that was misunderstood would hide the mistake.
         understood = " ".join(source.description)
-        if layout.kind in ("methods", "scenarios") and data.wide is None and not questions:
+        if layout.kind in ("methods", "scenarios") and data.wide is None and not layout.questions:
             understood += (
                 f" If the columns {listed(layout.values)} are metrics instead, name them with "
                 f"{setting('metrics')}."

@@ -1,7 +1,8 @@
 """A table of cells that remembers where each row came from."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -10,6 +11,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from ranklens.core.arrays import Bools
+from ranklens.errors import InputError
 from ranklens.findings import Finding
 from ranklens.io.spelling import FAILED, FAILURE_WORD, MARKS, NUMERAL, PAIR, is_numeral
 
@@ -43,7 +46,8 @@ class Sheet:
     # Whether one label is repeated above every column but the first, as pandas writes a level.
     below_a_level: bool = False
     file: str = ""
-    sha256: str = ""
+    # None for a frame.
+    sha256: Future[str] | None = None
     # What a format with a fixed layout says itself: settings, and the directions of metrics.
     implied: Mapping[str, Any] = field(default_factory=dict)
     directions: Mapping[str, str] = field(default_factory=dict)
@@ -105,12 +109,17 @@ class Table:
         origin = self.origins.row(int(row), named=True)
         sheet = self.sheets[origin["sheet"]]
         column = origin["column"] if column in (STACKED, STACKED_ERROR) else column
-        within = "" if column is None else f", column {column!r}"
+        within = "" if column is None or column in sheet.unnamed else f", column {column!r}"
         return f"{sheet.name}, {sheet.row_noun} {origin['row']}{within}"
 
     def cell(self, row: int, column: str) -> str:
         """The place and the text of a cell, for a message."""
         return f"{self.place(row, column)}: {(self.text(column)[int(row)] or '').strip()[:60]!r}"
+
+    def refuse(self, wrong: Bools, column: str, problem: str) -> None:
+        """Raise an error about the first of these cells, if there is one."""
+        if wrong.any():
+            raise InputError(f"{self.cell(int(wrong.argmax()), column)} {problem}")
 
     def text(self, column: str) -> pl.Series:
         return as_text(self.cells.get_column(column))
@@ -129,18 +138,17 @@ class Table:
 
     def levels(self, column: str) -> pl.Series:
         """The different texts of a column, blanks aside."""
-        levels = as_text(
-            self.cells.get_column(column).alias("").unique(maintain_order=True)
-        ).str.strip_chars()
+        different = self.cells.get_column(column).alias("").unique(maintain_order=True)
+        levels = as_text(different).str.strip_chars()
         return levels.filter(levels != "")
+
+    def rows_with(self, column: str, levels: Iterable[str]) -> Bools:
+        return self.text(column).str.strip_chars().is_in(list(levels)).fill_null(False).to_numpy()
 
     def distinct(self, columns: Sequence[str]) -> int:
         """How many different rows these columns have."""
-        return (
-            pl.DataFrame({str(at): self.cells[name] for at, name in enumerate(columns)}).n_unique()
-            if columns
-            else 1
-        )
+        cells = {str(at): self.cells[name] for at, name in enumerate(columns)}
+        return pl.DataFrame(cells).n_unique() if columns else 1
 
     def holds_numbers(self, column: str) -> bool:
         """One number is enough, so that a typing error cannot turn scores into a text column."""
@@ -193,6 +201,16 @@ def cast(cells: pl.Series, dtype: pl.DataType) -> pl.Series:
 
 def is_blank(cells: pl.Series) -> pl.Series:
     return (as_text(cells).str.strip_chars() == "").fill_null(True)
+
+
+def blank_rows(columns: Sequence[pl.Series]) -> pl.Series:
+    """The rows that are blank in all of these columns."""
+    first = columns[0].alias("")
+    # Whatever is blank sorts before "!", and comparing is far quicker than trimming.
+    rows = (first < "!" if first.dtype == pl.String else is_blank(first)).fill_null(True).arg_true()
+    for cells in columns:
+        rows = rows.filter(is_blank(cells.gather(rows))) if len(rows) else rows
+    return rows
 
 
 def _with_one_spelling(sheets: Sequence[Sheet]) -> list[Sheet]:

@@ -8,8 +8,8 @@ import numpy as np
 from ranklens.errors import InputError
 from ranklens.io.formats.files import File
 from ranklens.io.formats.sources import read_file
-from ranklens.io.layout.axes import axis_of, check_labels
-from ranklens.io.layout.numerals import read_numbers
+from ranklens.io.layout.axes import axis_of, check_labels, first_repeat
+from ranklens.io.layout.numerals import in_percent, read_numbers
 from ranklens.io.spelling import FAILED, is_numeral
 from ranklens.io.table import Table
 from ranklens.plan import Plan
@@ -32,21 +32,19 @@ def read_weights(path: Path, plan: Plan) -> tuple[dict[str, float], str]:
             labels = labels[1:]
     if not labels or not len(table):
         raise InputError(f"{path} holds no weights. Give each row a label and then its weight.")
-    numbers = read_numbers(table, [column], data.decimal)
-    weights, percent = numbers.values[0], numbers.percent[0]
-    for wrong, problem in (
-        (~(np.isfinite(weights) & (weights >= 0)), "is not a weight. Use a number of 0 or more."),
-        (percent.any() & ~percent & (weights > 0), "lacks the percent sign of the others. Add it."),
-    ):
-        if wrong.any():
-            row = int(np.argmax(wrong))
-            raise InputError(f"{table.place(row)}: {table.text(column)[row] or ''!r} {problem}")
+    weights = read_numbers(table, [column], data.decimal).values[0]
+    percent = in_percent(table, column)
+    is_weight = np.isfinite(weights) & (weights >= 0)
+    table.refuse(~is_weight, column, "is not a weight. Use a number of 0 or more.")
+    bare = percent.any() & ~percent & (weights > 0)
+    table.refuse(bare, column, "lacks the percent sign of the others. Add it.")
     axis = axis_of(table, labels)
     check_labels(axis, "label")
-    if len(axis) < len(table):
-        code = int(np.argmax(np.bincount(axis.codes) > 1))
-        places = [table.place(row) for row in np.flatnonzero(axis.codes == code)[:2]]
-        raise InputError(f"{' and '.join(places)} both weight {axis.labels[code]!r}. Keep one.")
+    if twice := first_repeat(axis.codes):
+        places, label = " and ".join(map(table.place, twice)), axis.labels[axis.codes[twice[0]]]
+        raise InputError(f"{places} both weight {label!r}. Keep one.")
     if not weights.any():
         raise InputError(f"{path}: every weight is zero. Make at least one positive.")
-    return dict(zip(axis.labels, weights.tolist(), strict=True)), sheet.sha256
+    return dict(
+        zip(axis.labels, weights.tolist(), strict=True)
+    ), sheet.sha256.result() if sheet.sha256 else ""

@@ -14,11 +14,11 @@ import polars as pl
 from ranklens import phrases
 from ranklens.benchmark import check_size
 from ranklens.errors import InputError
-from ranklens.findings import warning
+from ranklens.findings import Finding, warning
 from ranklens.io.formats.header import TOP_ROWS, find_header, named_sheet
 from ranklens.io.names import folded, likely_role
 from ranklens.io.spelling import is_numeral
-from ranklens.io.table import Codes, Sheet, is_blank
+from ranklens.io.table import Codes, Sheet, blank_rows, is_blank
 
 # A comma comes last because it also appears inside numbers.
 _SEPARATORS = "\t;|,"
@@ -34,68 +34,51 @@ def read_delimited(
     # Polars reads Unix and Windows line ends, but not a lone carriage return.
     if b"\r" in content and re.search(rb"\r(?!\n)", content):
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    lines = _first_lines(content)
+    lines = [line[0] for line in islice(re.finditer(rb".*\n|.+", content), TOP_ROWS)]
     separator = _separator(name, lines, expected or ())
-    top, ends = _rows(lines, separator)
-    found = find_header(name, top, expected)
-    for number, row in enumerate(top[max(found.at, 0) :], max(found.at, 0) + 1):
+    top, starts = _rows(lines, separator)
+    header = find_header(name, top, expected)
+    titles = [header.titles[0].removeprefix("# "), *header.titles[1:]]
+    below, first_row = top[header.at + 1 :], header.at + 2
+    for number, row in enumerate([titles, *below], first_row - 1):
         if any(re.match(r' +"', cell) for cell in row):
             raise InputError(
                 f"{name}, row {number} has a space between {separator!r} and a quotation mark, so "
                 "the mark would be read as a part of the cell. Remove the spaces."
             )
     # Parsing many thousands of columns takes seconds, so a hopeless table is refused first.
-    if may_be_methods and {*map(likely_role, found.titles)} == {"scenario", None}:
-        scores = sum(sum(map(is_numeral, row[1:])) for row in top[found.at + 1 :][:1])
-        check_size(scores, 1, 1, 1, f"Each column of {name} is a method.")
-    at, header = found.at, [found.titles[0].removeprefix("# "), *found.titles[1:]]
-    skipped = ends[at] if at >= 0 else 0
-    body = memoryview(content)[sum(map(len, lines[:skipped])) :]
-    first_row = at + 2
-    width = max(map(len, [header, *top[at + 1 :]]))
-    columns = _columns(name, content, skipped, separator, width)
+    if may_be_methods and below and {*map(likely_role, titles)} == {"scenario", None}:
+        check_size(sum(map(is_numeral, below[0][1:])), 1, 1, 1, "Each column is a method.")
+    skipped = starts[header.at + 1]
+    columns = _columns(name, content, skipped, separator, max(map(len, [titles, *below])))
     # Whole numbers between commas may be the two halves of one number.
-    unsplit = separator != "," or re.search(rb'"|[0-9]\.[0-9]', b"".join(lines[ends[at] :]))
-    if unsplit and _has_row_names(header, top[at + 1 :], columns):
-        header = ["", *header]
-    for extra in columns[len(header) :]:
+    unsplit = separator != "," or re.search(rb'"|[0-9]\.[0-9]', b"".join(lines[skipped:]))
+    if unsplit and _has_row_names(titles, below, columns):
+        titles = ["", *titles]
+    for extra in columns[len(titles) :]:
         if len(rows := (~is_blank(extra)).arg_true()):
-            raise InputError(
-                f"{name}, row {first_row + rows[0]} has more cells than the header's "
-                f"{len(header)}: {extra[rows[0]]!r} is left over. Put quotes around any label or "
-                f"number that contains {separator!r}, or complete the header."
-            )
-    columns = columns[: len(header)]
-    needed = max((i + 1 for i, title in enumerate(header) if title.strip()), default=len(header))
-    notes = _notes(name, body, separator, columns[:needed], first_row)
+            raise _too_long(name, first_row + rows[0], separator)
+    columns = columns[: len(titles)]
+    needed = max((at for at, title in enumerate(titles, 1) if title.strip()), default=len(titles))
     findings = []
-    if len(notes):
-        message = (
-            f"{name}: skipped {phrases.count(len(notes), 'row')} with a single cell, starting at "
-            f"row {first_row + notes[0]}: {columns[0][int(notes[0])][:60]!r}."
-        )
-        findings.append(warning("rows_skipped", message))
-        columns[0] = columns[0].scatter(notes, None)
-    sheet = named_sheet(
-        name, replace(found, titles=header), columns, first_row, separator=separator
-    )
+    if columns[needed - 1].has_nulls():
+        counts = _cell_counts(memoryview(content)[sum(map(len, lines[:skipped])) :], separator)
+        findings = _blank_out_notes(name, counts, columns[:needed], first_row)
+    header = replace(header, titles=titles)
+    sheet = named_sheet(name, header, columns, first_row, separator=separator)
     return replace(sheet, findings=(*sheet.findings, *findings))
 
 
-def _first_lines(content: bytes) -> list[bytes]:
-    return [line[0] for line in islice(re.finditer(rb".*\n|.+", content), TOP_ROWS)]
-
-
 def _rows(lines: list[bytes], separator: str) -> tuple[list[list[str]], list[int]]:
-    """The first rows, and how many lines have been read by the end of each."""
+    """The first rows, and how many lines come before each, and before the next."""
     reader = csv.reader((line.decode() for line in lines), delimiter=separator)
-    rows, ends = [], []
+    rows, starts = [], [0]
     # With the wrong separator, a long line is one cell and passes the module's size limit.
     with suppress(csv.Error):
         for row in reader:
             rows.append(row)
-            ends.append(reader.line_num)
-    return rows, ends
+            starts.append(reader.line_num)
+    return rows, starts
 
 
 def _separator(name: str, lines: list[bytes], expected: Collection[str]) -> str:
@@ -143,16 +126,19 @@ def _columns(name: str, content: bytes, skip: int, separator: str, width: int) -
     with suppress(csv.Error):
         for number, row in enumerate(rows, 1):
             if len(row) > width and rows.line_num > skip:
-                raise InputError(
-                    f"{name}, row {number} has {len(row)} cells, more than the header. Put quotes "
-                    f"around any label or number that contains {separator!r}."
-                )
-        number = next(
-            (at for at, line in enumerate(content.split(b"\n")) if line.count(b'"') % 2), 0
-        )
+                raise _too_long(name, number, separator)
+        odd = (at for at, line in enumerate(content.split(b"\n")) if line.count(b'"') % 2)
+        number = next(odd, 0)
     raise InputError(
         f'{name}, row {number + 1}: a quotation mark (") is unmatched or inside a cell. Put the '
         "whole cell in quotes and double those inside it, or remove the mark."
+    )
+
+
+def _too_long(name: str, row: int, separator: str) -> InputError:
+    return InputError(
+        f"{name}, row {row} has more cells than the header. Put quotes around any label or number "
+        f"that contains {separator!r}, or complete the header."
     )
 
 
@@ -174,22 +160,24 @@ def _has_row_names(header: list[str], rows: list[list[str]], columns: list[pl.Se
     return not is_blank(columns[len(header)]).all() and names.n_unique() == len(names)
 
 
-def _notes(
-    name: str, body: memoryview, separator: str, columns: list[pl.Series], first_row: int
-) -> Codes:
-    """The rows of one cell, such as a footnote. Any other short row may have shifted values."""
-    if not columns[-1].has_nulls():
-        return np.empty(0, dtype=int)
-    counts = _cell_counts(body, separator)[: len(columns[0])]
-    short = np.flatnonzero(counts < len(columns))
-    filled = np.any([~is_blank(cells.gather(short)).to_numpy() for cells in columns], axis=0)
-    short = short[filled]
+def _blank_out_notes(
+    name: str, counts: Codes, columns: list[pl.Series], first_row: int
+) -> list[Finding]:
+    """A comment or a row of one cell is a note. Any other short row may have shifted values."""
+    short = np.flatnonzero(counts[: len(columns[0])] < len(columns))
+    short = np.delete(short, blank_rows([cells.gather(short) for cells in columns]).to_numpy())
     comment = columns[0].gather(short).str.starts_with("#").fill_null(False).to_numpy()
     if len(cut := short[(counts[short] > 1) & ~comment]):
         raise InputError(
             f"{name}, row {first_row + cut[0]} has {counts[cut[0]]} cells, but the header has "
             f"{len(columns)}. Complete the row, leaving a failed run's cell blank, or remove it."
         )
-    for cells in columns[1:]:
+    if not len(short):
+        return []
+    message = (
+        f"{name}: skipped {phrases.count(len(short), 'row')} with a single cell, starting at "
+        f"row {first_row + short[0]}: {columns[0][int(short[0])][:60]!r}."
+    )
+    for cells in columns:
         cells.scatter(short, None)
-    return short
+    return [warning("rows_skipped", message)]

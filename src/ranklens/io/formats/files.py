@@ -1,10 +1,12 @@
 """Find the input files, and the fields that their names hold."""
 
 import glob
+import hashlib
 import os
 import re
 import sys
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -45,6 +47,14 @@ class File:
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", error)
             raise InputError(f"{self.path}: {reason}. Check the file's path.") from None
+
+
+def hashed(content: bytes) -> Future[str]:
+    """The SHA-256, computed beside the steps of reading that use one core."""
+    pool = ThreadPoolExecutor(1)
+    digest = pool.submit(lambda: hashlib.sha256(content).hexdigest())
+    pool.shutdown(wait=False)
+    return digest
 
 
 def find_files(patterns: Sequence[str], folder: Path) -> list[File]:

@@ -10,8 +10,8 @@ import polars as pl
 
 from ranklens.benchmark import check_size
 from ranklens.errors import InputError
-from ranklens.io.formats.header import Header, named_sheet
-from ranklens.io.formats.levels import Levels
+from ranklens.io.formats.header import named_sheet
+from ranklens.io.formats.levels import Header, joined_levels
 from ranklens.io.names import usual_role
 from ranklens.io.table import Sheet
 
@@ -85,11 +85,11 @@ def _flattened(column: pl.Series) -> list[pl.Series]:
 
 
 def _pandas_sheet(name: str, frame: Any) -> Sheet:
-    levels = Levels(
+    joined = joined_levels(
         ["" if level is None else str(level) for level in frame.columns.names],
         [[*map(str, title if isinstance(title, tuple) else [title])] for title in frame.columns],
     )
-    titles = levels.titles
+    titles = joined.titles
     index = [
         (title, frame.index.get_level_values(level))
         for level, title in enumerate(frame.index.names)
@@ -99,7 +99,7 @@ def _pandas_sheet(name: str, frame: Any) -> Sheet:
     named = [*index, *zip(titles, (values for _, values in frame.items()), strict=True)]
     header = ["" if title is None else str(title) for title, _ in named]
     columns = [_flattened(_series(values))[0] for _, values in named]
-    return named_sheet(name, Header(header, levels=levels.headers), columns, 0)
+    return named_sheet(name, replace(joined, titles=header), columns, 0)
 
 
 def _series(values: Any) -> pl.Series:

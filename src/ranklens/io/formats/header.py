@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from itertools import takewhile
 
 import numpy as np
 import polars as pl
@@ -11,10 +11,10 @@ import polars as pl
 from ranklens import phrases
 from ranklens.errors import InputError
 from ranklens.findings import info
-from ranklens.io.formats.levels import tall_header
+from ranklens.io.formats.levels import Header, tall_header
 from ranklens.io.names import folded, unused_name
 from ranklens.io.spelling import is_numeral
-from ranklens.io.table import Sheet, as_text, is_blank
+from ranklens.io.table import Sheet, as_text, blank_rows, is_blank
 
 TOP_ROWS = 200
 _MOST_COLUMNS = 100_000
@@ -23,23 +23,13 @@ _PLACEHOLDER = re.compile(r"Unnamed: \d+|\.\.\.\d+|__index_level_\d+__|")
 _RULE = re.compile(r":?-+:?")
 
 
-@dataclass(frozen=True)
-class Header:
-    titles: Sequence[str]
-    # The position of its last row, and the rows before its first.
-    at: int = -1
-    above: Sequence[Sequence[str]] = ()
-    levels: Mapping[str, dict[str, str]] = field(default_factory=dict)
-
-
 def find_header(
     name: str, top: Sequence[Sequence[str]], expected: Collection[str] | None
 ) -> Header:
     """Without `expected` header names, the first row is data too."""
     _check_width(name, max(map(len, top)))
     if expected is not None and (tall := tall_header(name, top, expected)):
-        titles = [*tall.index, *tall.levels.titles]
-        return Header(titles, tall.last, top[: tall.first], tall.levels.headers)
+        return tall
     at = _header_position(top, expected or ())
     if expected is None:
         return Header([""] * len(top[at]), at - 1)
@@ -54,35 +44,31 @@ def _check_width(name: str, width: int) -> None:
 
 
 def _header_position(top: Sequence[Sequence[str]], expected: Collection[str]) -> int:
-    """Which of these rows is the header: a title or a note is narrower than the table."""
+    """A title or a note is narrower than the table, or has a blank row below it."""
     filled = [[at for at, cell in enumerate(row) if cell.strip()] for row in top]
-    numeric = [any(map(is_numeral, row[:TOP_ROWS])) for row in top]
-    named = [any(folded(cell) in expected for cell in row[:TOP_ROWS]) for row in top]
-    ends = Counter(at[-1] for at in filled if len(at) > 1)
-    if not ends:
-        return next((index for index, at in enumerate(filled) if at), 0)
-    end = max(ends, key=lambda at: (ends[at], at))
-    candidates: list[int] = []
-    for index, at in enumerate(filled):
+    has_number = [any(map(is_numeral, row[:TOP_ROWS])) for row in top]
+    names_a_key = [any(folded(cell) in expected for cell in row[:TOP_ROWS]) for row in top]
+    widths = Counter(cells[-1] + 1 for cells in filled if len(cells) > 1)
+    if not widths:
+        return next((at for at, cells in enumerate(filled) if cells), 0)
+    width = max(widths, key=lambda each: (widths[each], each))
+
+    def is_wide(at: int) -> bool:
         # R leaves out the header of the row names.
-        short = len(top[index]) == end
-        if at and at[-1] > 0 and (at[-1] >= end - short or (named[index] and len(at) > 2)):
-            if candidates and numeric[index] and not named[index]:
-                if filled[index - 1] or named[candidates[-1]] or not numeric[candidates[-1]]:
-                    break
-                continue
-            candidates.append(index)
+        needed = max(2, width - 1 if len(top[at]) == width - 1 else width)
+        reaches = bool(filled[at]) and filled[at][-1] + 1 >= needed
+        return reaches or (names_a_key[at] and len(filled[at]) > 2)
 
-    def merit(index: int) -> tuple[bool, bool]:
-        above_rows = index + 1 < len(top) and bool(filled[index + 1])
-        # Below the header, `model,0.9` is a method that happens to be called so.
-        is_data = numeric[index] and index != candidates[0] and bool(filled[index - 1])
-        return named[index] and not is_data, above_rows and not is_data
+    def may_be_header(at: int) -> bool:
+        # Directly below another row, `model,0.9` is a method that happens to be called so.
+        return not has_number[at] or (names_a_key[at] and not filled[at - 1])
 
-    best = max(candidates, key=merit)
+    first, *below = filter(is_wide, range(len(top)))
+    candidates = [first, *takewhile(may_be_header, below)]
+    best = max(candidates, key=lambda at: (names_a_key[at], any(filled[at + 1 : at + 2])))
     # A row of results directly below a row of names is no header, even if it is the wider one.
-    below_names = best > 0 and len(filled[best - 1]) > 1 and not numeric[best - 1]
-    return best - 1 if below_names and numeric[best] and not named[best] else best
+    below_names = best > 0 and len(filled[best - 1]) > 1 and not has_number[best - 1]
+    return best - 1 if below_names and has_number[best] and not names_a_key[best] else best
 
 
 def named_sheet(
@@ -114,7 +100,7 @@ def named_sheet(
         columns[title] = cells
     frame = pl.DataFrame(columns)
     rows = pl.int_range(first_row, first_row + frame.height, dtype=pl.UInt32, eager=True)
-    if frame.height and len(idle := _idle_rows(frame, unnamed)):
+    if not frame.is_empty() and (idle := _idle_rows(frame, unnamed)):
         kept = np.delete(np.arange(frame.height), idle)
         frame, rows = frame[kept], rows[kept]
     if frame.is_empty():
@@ -143,21 +129,13 @@ def _repeats_one_label(row: Sequence[str], width: int) -> bool:
 
 def _idle_rows(frame: pl.DataFrame, unnamed: Collection[str]) -> list[int]:
     """Blank rows, the header again in files that were joined, and Markdown's rule."""
-    # Comparing is far quicker than trimming, and whatever is blank sorts before "!".
-    first = frame.to_series().alias("")
-    blank = (
-        (first < "!" if first.dtype == pl.String else is_blank(first)).fill_null(True).arg_true()
-    )
-    headers = None
-    for cells in frame.iter_columns():
-        if len(blank):
-            blank = blank.filter(is_blank(cells.gather(blank)))
-        if cells.name in unnamed:
-            continue
-        if headers is None:
-            same = as_text(cells) == cells.name if cells.dtype == pl.String else pl.Series([False])
-            headers = same.arg_true()
-        elif len(headers):
-            headers = headers.filter(as_text(cells.gather(headers)).str.strip_chars() == cells.name)
+    named = [cells for cells in frame if cells.name not in unnamed]
+    again = []
+    if named and named[0].dtype == pl.String:
+        first, *others = named
+        rows = (as_text(first) == first.name).arg_true()
+        for cells in others if len(rows) else ():
+            rows = rows.filter(as_text(cells.gather(rows)).str.strip_chars() == cells.name)
+        again = rows.to_list()
     rule = [0] if all(_RULE.fullmatch(str(cell).strip()) for cell in frame.row(0)) else []
-    return [*blank, *(() if headers is None else headers), *rule]
+    return [*blank_rows(frame.get_columns()), *again, *rule]

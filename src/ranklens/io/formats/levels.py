@@ -1,7 +1,7 @@
 """The header that pandas writes for columns of several levels: a row for each level."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, takewhile
 
 from ranklens.errors import InputError
@@ -13,42 +13,32 @@ _MOST_ROWS = 12
 
 
 @dataclass(frozen=True)
-class Levels:
-    """The name of each level, blank if it has none, and each column's label at each level."""
-
-    names: Sequence[str]
-    columns: Sequence[Sequence[str]]
-
-    @property
-    def titles(self) -> list[str]:
-        return [" ".join("_".join(filter(None, labels)).split()) for labels in self.columns]
-
-    @property
-    def headers(self) -> dict[str, dict[str, str]]:
-        """A named level is a key. Those without a name say what was measured."""
-        if len(self.names) < 2 or not any(self.names):
-            return {}
-        headers: dict[str, dict[str, str]] = {title: {} for title in self.titles}
-        for title, labels in zip(self.titles, self.columns, strict=True):
-            for name, label in zip(self.names, labels, strict=True):
-                key = name or "metric"
-                headers[title][key] = "_".join(filter(None, (headers[title].get(key), label)))
-        return headers
+class Header:
+    titles: Sequence[str]
+    # The position of its last row, and the rows before its first.
+    at: int = -1
+    above: Sequence[Sequence[str]] = ()
+    # For each title, its label at each level.
+    levels: Mapping[str, dict[str, str]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class TallHeader:
-    first: int
-    # The last row names the index, and is blank above the values.
-    last: int
-    index: list[str]
-    levels: Levels
+def joined_levels(names: Sequence[str], columns: Sequence[Sequence[str]]) -> Header:
+    """`names` are those of the levels. One with a name is a key, and the rest name the metric."""
+    titles = [" ".join("_".join(filter(None, labels)).split()) for labels in columns]
+    if len(names) < 2 or not any(names):
+        return Header(titles)
+    levels: dict[str, dict[str, str]] = {title: {} for title in titles}
+    for title, labels in zip(titles, columns, strict=True):
+        for name, label in zip(names, labels, strict=True):
+            key = name or "metric"
+            levels[title][key] = "_".join(filter(None, (levels[title].get(key), label)))
+    return Header(titles, levels=levels)
 
 
 def tall_header(
     name: str, top: Sequence[Sequence[str]], expected: Collection[str]
-) -> TallHeader | None:
-    """The header of several rows among these, if there is one."""
+) -> Header | None:
+    """The header of several rows, if any. Its last row names the index, and is otherwise blank."""
     filled = [at for at, row in enumerate(top[:_MOST_ROWS]) if any(map(str.strip, row))]
     rows = [[cell.strip() for cell in top[at]] for at in filled]
     for last in range(2, len(rows) - 1):
@@ -59,12 +49,12 @@ def tall_header(
         first = last
         while first and _is_level(rows[first - 1], keys, width):
             first -= 1
-        at = filled[last]
-        if last - first > 1 and _is_header(name, rows[first:last], index, at + 1, expected):
-            names = [row[keys - 1] for row in rows[first:last]]
-            labels = zip(*(row[keys:] for row in rows[first:last]), strict=True)
-            return TallHeader(
-                filled[first], at, index, Levels(names, list(accumulate(labels, _merged)))
+        levels, at = rows[first:last], filled[last]
+        if len(levels) > 1 and _is_header(name, levels, index, at + 1, expected):
+            labels = accumulate(zip(*(row[keys:] for row in levels), strict=True), _merged)
+            header = joined_levels([row[keys - 1] for row in levels], list(labels))
+            return replace(
+                header, titles=[*index, *header.titles], at=at, above=top[: filled[first]]
             )
     return None
 
@@ -87,20 +77,16 @@ def _is_header(
     upper, *lower = (row[len(index) :] for row in rows)
     # Blank columns at the right say nothing.
     upper = [label for label, below in zip(upper, lower[-1], strict=True) if label or below]
-    repeats = len({*upper} - {""}) < len([label for label in upper if label])
+    # An upper level spans columns, by repeating a label or by leaving it out.
+    spans = not all(upper) or len({*upper}) < len(upper)
     has_numbers = any(is_numeral(cell) for row in lower for cell in row)
-    if (
-        has_numbers
-        and all(upper)
-        and not repeats
-        and all(corners[1:])
-        and not likely_role(corners[-1])
-    ):
+    ends_in_a_key = likely_role(corners[-1]) is not None
+    if has_numbers and not spans and all(corners[1:]) and not ends_in_a_key:
         return False
-    known = any(folded(title) in expected or likely_role(title) for title in index)
-    if known or not any(corners) or (repeats and not likely_role(corners[-1])):
+    names_a_key = any(folded(title) in expected or likely_role(title) for title in index)
+    if names_a_key or not any(corners) or (spans and not ends_in_a_key and not corners[0]):
         return True
-    if corners[0] or (has_numbers and not repeats):
+    if corners[0] and not spans:
         return False
     raise InputError(
         f"{name}, row {number} holds only {index[0]!r}, below a header of {len(rows)} rows. If it "

@@ -10,7 +10,8 @@ from typing import Any
 import polars as pl
 
 from ranklens.errors import InputError
-from ranklens.io.formats.header import Header, named_sheet
+from ranklens.io.formats.header import named_sheet
+from ranklens.io.formats.levels import Header
 from ranklens.io.names import folded, is_metric, likely_role
 from ranklens.io.spelling import is_numeral
 from ranklens.io.table import Sheet

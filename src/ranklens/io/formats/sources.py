@@ -1,7 +1,6 @@
 """Gather the results and the side table, from files or a frame."""
 
 import gzip
-import hashlib
 import io
 import re
 import zlib
@@ -11,10 +10,10 @@ from typing import Any
 
 import polars as pl
 
-from ranklens.benchmark import Source, check_size
+from ranklens.benchmark import check_size
 from ranklens.errors import InputError
 from ranklens.io.formats.delimited import read_delimited
-from ranklens.io.formats.files import File, find_files, with_fields
+from ranklens.io.formats.files import File, find_files, hashed, with_fields
 from ranklens.io.formats.frames import polars_sheet, read_frame
 from ranklens.io.formats.harness import read_harness
 from ranklens.io.formats.records import read_records
@@ -29,8 +28,8 @@ _MAX_BYTES = 4 * 2**30
 _JSON_START = re.compile(rb'\s*(\[\s*[\[{\]]|\{\s*["}])')
 
 
-def read_tables(source: Any, plan: Plan) -> tuple[Table, Table | None, Source]:
-    """The results, the side table, and where they came from."""
+def read_tables(source: Any, plan: Plan) -> tuple[Table, Table | None, tuple[str, ...]]:
+    """The results, the side table, and the paths of the files."""
     data = plan.data
     files = [] if source is not None else find_files(data.files, plan.origin.folder)
     if source is None and not files:
@@ -48,13 +47,8 @@ def read_tables(source: Any, plan: Plan) -> tuple[Table, Table | None, Source]:
         sheets = read_harness(files, plan) or [read_file(file, data, expected) for file in files]
     whole_book = data.model_copy(update={"sheet": None})
     side_sheets = [read_file(file, whole_book, expected) for file in side]
-    every = sheets + side_sheets
-    origin = Source(
-        inputs=tuple((sheet.file, sheet.sha256) for sheet in every if sheet.sha256),
-        paths=tuple(file.resolved for file in files + side if file.resolved),
-        findings=tuple(finding for sheet in every for finding in sheet.findings),
-    )
-    return Table.of(sheets, data.failed_text), Table.of(side_sheets) if side else None, origin
+    paths = tuple(file.resolved for file in files + side if file.resolved)
+    return Table.of(sheets, data.failed_text), Table.of(side_sheets) if side else None, paths
 
 
 def read_file(file: File, data: Data, expected: Collection[str] | None) -> Sheet:
@@ -65,7 +59,7 @@ def read_file(file: File, data: Data, expected: Collection[str] | None) -> Sheet
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         reason = str(error).partition("\n")[0]
         raise InputError(f"{file.name} is damaged ({reason}). Save it again.") from None
-    sheet = replace(sheet, file=file.name, sha256=hashlib.sha256(content).hexdigest())
+    sheet = replace(sheet, file=file.name, sha256=hashed(content))
     return with_fields(sheet, file.fields)
 
 

@@ -1,16 +1,19 @@
 """Put each row's values in their place: (method, scenario, metric, replicate)."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike, NDArray
 
 from ranklens.benchmark import check_size
-from ranklens.core.arrays import Bools, Floats
+from ranklens.core.arrays import Bools
 from ranklens.errors import InputError
-from ranklens.io.layout.axes import Axis, compact
+from ranklens.io.layout.axes import Axis, compact, first_repeat
+from ranklens.io.layout.keys import flag_of
 from ranklens.io.table import Codes, as_text
 from ranklens.mentions import setting
 
@@ -22,47 +25,57 @@ Labels = tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True)
-class Arranged:
-    values: Floats
-    recorded: Bools
+class Grid:
+    shape: tuple[int, ...]
+    # Where each row's first value lies in the flattened array.
+    positions: Codes
     paired: bool
     # None if labels recur across scenarios, but are too many to get a position each.
     replicates: Labels | None
+    recorded: Bools
+
+    def filled(self, columns: Sequence[ArrayLike], blank: float = np.nan) -> NDArray[Any]:
+        """There is one column if a key names the metrics, and otherwise one for each metric."""
+        return _filled(self.shape, self.positions, columns, blank)
 
 
 class RepeatedKeysError(Exception):
     """The positions of two rows that have the same keys."""
 
 
-def arranged(axes: Mapping[str, Axis], values: list[Floats], replicate_rows: bool) -> Arranged:
-    """`values` has one column if there is a metric axis, and otherwise one per metric."""
-    methods, scenarios = axes["method"], axes["scenario"]
-    n_metrics = len(axes["metric"]) if "metric" in axes else len(values)
+def grid_of(axes: Mapping[str, Axis], n_metrics: int, replicate_rows: bool) -> Grid:
+    methods, scenarios, metrics = axes["method"], axes["scenario"], axes.get("metric")
     sizes = (len(methods), len(scenarios), n_metrics)
     remedies = {f"{role}s": _suspect(axes, role) for role in ("method", "scenario")}
     remedies["metrics"] = f"Choose some with {setting('metrics')}."
     check_size(*sizes, 1, _suspect(axes, "method", "scenario", "metric"), remedies)
     cell = _combined(methods.codes, scenarios.codes, len(scenarios))
     _refuse_nearly_empty(axes, cell)
-    position = _combined(cell, axes["metric"].codes if "metric" in axes else None, n_metrics)
+    positions = _combined(cell, metrics.codes if metrics else None, n_metrics)
     slots, paired = None, not replicate_rows
     labels: Labels | None = ()
     if replicate_rows:
-        counted = pl.DataFrame({"cell": position}).select(pl.int_range(pl.len()).over("cell"))
+        counted = pl.DataFrame({"cell": positions}).select(pl.int_range(pl.len()).over("cell"))
         slots = counted.to_series().to_numpy()
     elif "replicate" in axes:
         slots, paired, labels = _slots(axes, cell, math.prod(sizes))
     shape = (*sizes, 1 if slots is None else int(slots.max()) + 1)
     check_size(*shape, _suspect(axes, *axes))
-    position = _combined(position, slots, shape[3])
-    runs, recorded = np.full(math.prod(shape), np.nan), np.zeros(math.prod(shape), dtype=bool)
-    for metric, column in enumerate(values):
-        runs[metric * shape[3] :][position] = column
-        recorded[metric * shape[3] :][position] = True
-    if np.count_nonzero(recorded) < len(position) * len(values):
-        second = (~pl.Series(position).is_first_distinct()).arg_true()[0]
-        raise RepeatedKeysError(int(np.argmax(position == position[second])), second)
-    return Arranged(runs.reshape(shape), recorded.reshape(shape), paired, labels)
+    positions = _combined(positions, slots, shape[3])
+    per_row = 1 if metrics else n_metrics
+    recorded = _filled(shape, positions, [True] * per_row, blank=False)
+    if np.count_nonzero(recorded) < len(positions) * per_row:
+        raise RepeatedKeysError(*first_repeat(positions))
+    return Grid(shape, positions, paired, labels, recorded)
+
+
+def _filled(
+    shape: tuple[int, ...], positions: Codes, columns: Sequence[ArrayLike], blank: float
+) -> NDArray[Any]:
+    flat = np.full(math.prod(shape), blank)
+    for metric, column in enumerate(columns):
+        flat[metric * shape[3] :][positions] = column
+    return flat.reshape(shape)
 
 
 def _combined(major: Codes, minor: Codes | None, size: int) -> Codes:
@@ -133,8 +146,7 @@ def _suspect(axes: Mapping[str, Axis], *roles: str) -> str:
         if role in axes
         for part in axes[role].parts
     )
-    flag = setting("metric_column" if role == "metric" else role)
     return (
         f"The likely cause is {column!r}, a {role} key with {levels:,} different labels. Name "
-        f"another column with {flag}, or keep fewer rows with {setting('where')}."
+        f"another column with {flag_of(role)}, or keep fewer rows with {setting('where')}."
     )

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from ranklens import phrases
 from ranklens.core.arrays import Bools
 from ranklens.errors import InputError
-from ranklens.findings import Finding, info, warning
+from ranklens.findings import Finding, warning
 from ranklens.io.table import Codes, Table, cast
 
 JOINER = " / "
@@ -27,8 +27,6 @@ class Axis:
     # One row per label, in order of first appearance, and one column per column of the key.
     parts: pl.DataFrame
     codes: Codes
-    # Labels that were typed both with and without spaces around them.
-    merged: tuple[str, ...] = ()
 
     @cached_property
     def labels(self) -> list[str]:
@@ -44,7 +42,7 @@ class Axis:
 
     def take(self, rows: Codes) -> "Axis":
         used, codes = compact(self.codes[rows], len(self))
-        return Axis(self.parts[used], codes, self.merged)
+        return Axis(self.parts[used], codes)
 
 
 def one_label(label: str, rows: int) -> Axis:
@@ -54,22 +52,14 @@ def one_label(label: str, rows: int) -> Axis:
 def axis_of(table: Table, columns: Sequence[str], *, whole_by_value: bool = False) -> Axis:
     """Labels stay as typed, but for the spaces around them."""
     texts = [table.text(column).fill_null("") for column in columns]
-    typed, codes = _encoded(_joined(texts, _BETWEEN_PARTS))
+    typed, codes = _encoded(reduce(lambda left, right: left + _BETWEEN_PARTS + right, texts))
     tidy = typed.str.replace_all(rf"^\s+|\s+$|\s*({_BETWEEN_PARTS})\s*", "$1")
     if whole_by_value:
         tidy = tidy.str.replace_all(rf"([0-9])\.0+($|{_BETWEEN_PARTS})", "$1$2")
     labels, recoded = _encoded(tidy)
-    merged = tidy.filter(tidy.is_duplicated()).unique(maintain_order=True)
     parts = labels.str.splitn(_BETWEEN_PARTS, len(columns)).struct.unnest()
-    return Axis(
-        pl.DataFrame(dict(zip(columns, parts, strict=True))),
-        recoded[codes] if len(merged) else codes,
-        tuple(merged.str.replace_all(_BETWEEN_PARTS, JOINER)),
-    )
-
-
-def _joined(texts: Sequence[pl.Series], separator: str) -> pl.Series:
-    return reduce(lambda left, right: left + separator + right, texts)
+    codes = codes if len(labels) == len(typed) else recoded[codes]
+    return Axis(pl.DataFrame(dict(zip(columns, parts, strict=True))), codes)
 
 
 def _encoded(texts: pl.Series) -> tuple[pl.Series, Codes]:
@@ -98,37 +88,29 @@ def compact(codes: Codes, size: int) -> tuple[Codes, Codes]:
     return np.flatnonzero(present), codes if present.all() else (np.cumsum(present) - 1)[codes]
 
 
+def first_repeat(values: Codes | list[str]) -> tuple[int, ...]:
+    """The positions of the first two equal values, or nothing if all differ."""
+    series = pl.Series(values)
+    again = (~series.is_first_distinct()).arg_true()
+    return ((series == series[again[0]]).arg_true()[0], again[0]) if len(again) else ()
+
+
 def check_labels(axis: Axis, noun: str) -> list[Finding]:
     """Refuse two keys with one label, and report labels that may be meant as one."""
-    if (twice := pl.Series(axis.labels).is_duplicated()).any():
-        label = axis.labels[twice.arg_true()[0]]
-        first, second, *_ = axis.parts.filter(pl.Series(axis.labels) == label).rows()
+    if twice := first_repeat(axis.labels):
+        first, second = map(axis.parts.row, twice)
         raise InputError(
-            f"The {noun}s {first} and {second} would both be called {label!r}. Rename one, "
-            f"without {JOINER!r} in it."
+            f"The {noun}s {first} and {second} would both be called {axis.labels[twice[0]]!r}. "
+            f"Rename one, without {JOINER!r} in it."
         )
-    findings = []
-    if alike := _alike(axis.labels):
-        pairs = phrases.listing(
-            (" and ".join(map(repr, group)) for group in alike), last="and also"
-        )
-        message = (
-            f"These {noun}s differ only in letter case, spaces or a final . or .0, and are kept "
-            f"apart: {pairs}. If they are the same, spell them alike."
-        )
-        findings.append(warning("similar_labels", message))
-    if merged := [repr(label) for label in axis.merged if label in axis.labels]:
-        message = (
-            f"The {noun} {phrases.listing(merged)} is typed with and without spaces around it, "
-            "and is read as one."
-        )
-        findings.append(info("similar_labels", message))
-    return findings
-
-
-def _alike(labels: Iterable[str]) -> list[list[str]]:
     groups = defaultdict(list)
-    for label in labels:
+    for label in axis.labels:
         composed = unicodedata.normalize("NFKC", label.casefold()).removesuffix(".")
-        groups[re.sub(r"\s+|(?<=\d)\.0+(?=$| / )", "", composed)].append(label)
-    return [group for group in groups.values() if len(group) > 1]
+        groups[re.sub(r"\s+|(?<=\d)\.0+(?=$| / )", "", composed)].append(repr(label))
+    if not (alike := [" and ".join(group) for group in groups.values() if len(group) > 1]):
+        return []
+    message = (
+        f"These {noun}s differ only in letter case, spaces or a final . or .0, and are kept "
+        f"apart: {phrases.listing(alike, last='and also')}. If they are the same, spell them alike."
+    )
+    return [warning("similar_labels", message)]

@@ -8,7 +8,7 @@ from ranklens.io.layout.estimates import derived_measures
 from ranklens.io.layout.filters import parse_condition
 from ranklens.io.layout.keys import Keys
 from ranklens.io.layout.numerals import read_numbers, score_remedy
-from ranklens.io.layout.policy import name_kind
+from ranklens.io.layout.policy import is_summary
 from ranklens.io.layout.reported import statistic_columns
 from ranklens.io.names import (
     VALUE_NAMES,
@@ -32,7 +32,7 @@ def free_columns(table: Table, keys: Keys, but: Collection[str] = ()) -> list[st
 
 
 def numeric_columns(table: Table, keys: Keys, plan: Plan, wide: bool = False) -> list[str]:
-    """The columns that could hold scores. In a `wide` table, so could one of cells like `1h 5m`."""
+    """The columns that could hold scores."""
     data = plan.data
     if data.columns:
         chosen = {name for pattern in data.columns for name in _stated_columns(pattern, table)}
@@ -44,16 +44,20 @@ def numeric_columns(table: Table, keys: Keys, plan: Plan, wide: bool = False) ->
         for name in free_columns(table, keys, but=table.unnamed)
         if (name not in describing or is_metric(name)) and usual_role(name) in (None, "metric")
     ]
-    numeric = {name for name in names if table.holds_numbers(name)}
+    numeric = [name for name in names if table.holds_numbers(name) or _nearly(table, name, wide)]
     # Beside numbers, a list or a truth value is more likely a setting.
-    for name in names if len(numeric) < len(names) else ():
-        if name not in numeric and (wide or is_metric(name)):
-            cells = table.levels(name)
-            if 2 * cells.str.contains(NEARLY_A_NUMBER).sum() > len(cells) or is_metric(name):
-                numeric |= {name} if cells.str.contains("[0-9]").any() else set()
     others = f"{LIST}|{TRUE_OR_FALSE}"
-    numeric = numeric or {name for name in names if table.text(name).str.contains(others).any()}
-    return [name for name in names if name in numeric]
+    return numeric or [name for name in names if table.text(name).str.contains(others).any()]
+
+
+def _nearly(table: Table, column: str, wide: bool) -> bool:
+    """Whether a column holds scores that cannot be parsed, such as `1h 5m`."""
+    if is_metric(column):
+        return table.levels(column).str.contains("[0-9]").any()
+    if not wide:
+        return False
+    cells = table.levels(column)
+    return 2 * cells.str.contains(NEARLY_A_NUMBER).sum() > len(cells)
 
 
 def _named_as_traits(plan: Plan) -> Iterator[str | None]:
@@ -91,7 +95,7 @@ def score_columns(table: Table, keys: Keys, plan: Plan) -> list[str]:
     statistics = statistic_columns(names, plan.data, bool(keys["method"]))
     names = [name for name in names if name not in statistics and folded(name) != "rank"] or names
     # Beside one other column, a Mean is more likely the score than its summary.
-    others = [n for n in names if is_metric(n) or name_kind(n) not in ("total", "summary")]
+    others = [n for n in names if is_metric(n) or not is_summary(n)]
     return others if len(others) > 1 else names
 
 
@@ -163,10 +167,10 @@ def value_column(table: Table, keys: Keys, plan: Plan) -> str:
     numeric = score_columns(table, keys, plan)
     found = [name for name in numeric if folded(name) in VALUE_NAMES] or numeric
     if len(found) != 1:
-        example = keys.settings(value_column=next(iter(found), "COLUMN"))
+        example = setting("value_column", next(iter(found), "COLUMN"))
         raise InputError(
             f"{table.name}: {keys['metric'][0]!r} names the metrics, but which column holds their "
             f"values? The columns are {listed(table.columns)}. Name it, as in {example}, or use "
-            f"{keys.settings(wide='replicates')} if they are repeated runs."
+            f"{setting('wide', 'replicates')} if they are repeated runs."
         )
     return found[0]

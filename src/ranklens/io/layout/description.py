@@ -5,9 +5,7 @@ from collections.abc import Mapping, Sequence
 from ranklens import phrases
 from ranklens.findings import Finding, info
 from ranklens.io.layout.axes import Axis
-from ranklens.io.layout.keys import FILE, ROLES
-from ranklens.io.layout.reshape import ROW
-from ranklens.io.layout.shape import Layout
+from ranklens.io.layout.keys import FILE, ROLES, ROW, Layout
 from ranklens.io.table import Table
 from ranklens.plan import Plan
 
@@ -34,8 +32,7 @@ def described(
     elif layout.kind == "metrics" and not plan.metrics:
         values += " (inferred)"
     if layout.errors:
-        errors = (repr(column) for column, _ in layout.errors.values())
-        values += f", and reported errors in {phrases.listing(errors)}"
+        values += f", and reported errors in {phrases.listing(map(repr, layout.errors.values()))}"
     return f"{sentence}.", f"{keys[0].upper()}{keys[1:]}.", f"{values}."
 
 

@@ -14,17 +14,12 @@ from ranklens.io.table import Table
 from ranklens.mentions import setting
 from ranklens.plan import Plan
 
+_NO_SPREAD = "is below 0. Leave it blank if there is none."
 _RULES: dict[str, tuple[Callable[[Floats], Bools], str]] = {
-    "se": (
-        lambda x: x < 0,
-        "a standard error, which is 0 or more. Leave it blank if there is none.",
-    ),
-    "variance": (
-        lambda x: x < 0,
-        "a variance, which is 0 or more. Leave it blank if there is none.",
-    ),
-    "p_value": (lambda x: (x < 0) | (x > 1), "a p-value, which is from 0 to 1."),
-    "df": (lambda x: x <= 0, "a number of degrees of freedom, which is above 0."),
+    "se": (lambda x: x < 0, _NO_SPREAD),
+    "variance": (lambda x: x < 0, _NO_SPREAD),
+    "p_value": (lambda x: (x < 0) | (x > 1), "is not a p-value, which is from 0 to 1."),
+    "df": (lambda x: x <= 0, "is not a number of degrees of freedom, which is above 0."),
 }
 
 
@@ -62,22 +57,18 @@ def derive(table: Table, plan: Plan) -> dict[str, Floats]:
     }
     numbers = read_numbers(table, list(columns.values()), plan.data.decimal, score_remedy).values
     read = dict(zip(columns, numbers, strict=True))
-
-    def refuse(key: str, wrong: Bools, rule: str) -> None:
-        if wrong.any():
-            row = int(np.argmax(wrong))
-            cell = table.text(columns[key])[row] or ""
-            raise InputError(f"{table.place(row, columns[key])}: {cell!r} is not {rule}")
-
     if "truth" in read:
         results = [read[key] for key in ("estimate", "lower", "p_value") if key in read]
         missing = np.isfinite(results[0]) & ~np.isfinite(read["truth"])
-        refuse("truth", missing, "a true value. Give one beside every estimate.")
+        table.refuse(
+            missing, columns["truth"], "is not a true value. Give one beside every estimate."
+        )
     for key, (is_wrong, rule) in _RULES.items():
         if key in read:
-            refuse(key, is_wrong(read[key]), rule)
+            table.refuse(is_wrong(read[key]), columns[key], rule)
     if "lower" in read:
-        refuse("lower", read["lower"] > read["upper"], "below its upper limit. Swap the two.")
+        swapped = read["lower"] > read["upper"]
+        table.refuse(swapped, columns["lower"], "is not below its upper limit. Swap the two.")
     if "variance" in read:
         read["se"] = np.sqrt(read.pop("variance"))
     estimates = Estimates(**study.model_dump(include={"truth", "df", "level"}) | read)

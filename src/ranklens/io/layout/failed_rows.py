@@ -8,9 +8,11 @@ import numpy as np
 import polars as pl
 
 from ranklens import phrases
-from ranklens.core.arrays import Bools
+from ranklens.core.arrays import Bools, Floats
 from ranklens.errors import Answer, Question
+from ranklens.io.layout.columns import free_columns
 from ranklens.io.layout.filters import parse_condition, passing
+from ranklens.io.layout.keys import Layout
 from ranklens.io.names import column_named, find_name, listed, words
 from ranklens.io.spelling import FAILURE_WORD
 from ranklens.io.table import Table
@@ -43,19 +45,22 @@ def marked_as_failed(table: Table, column: str | None) -> Bools:
 
 
 def unexplained_failures(
-    table: Table, columns: Sequence[str], has_value: Bools, data: Data
+    table: Table, layout: Layout, values: Sequence[Floats], data: Data
 ) -> Iterator[Question]:
-    """Ask about each of these columns that says a run failed where a result would be counted."""
+    """Ask about each unused column that says a run failed where a result would be counted."""
+    columns = free_columns(table, layout.keys, but=layout.values)
     named = {find_name(parse_condition(x, "failed_where").name, columns) for x in data.failed_where}
-    for column in columns:
+    # Beside a column for each method, a remark does not say whose run it means.
+    for column in columns if layout.kind != "methods" else ():
         if table.cells[column].dtype != pl.String:
             continue
         levels = table.levels(column)
         failures = levels.filter(levels.str.contains(_failure_in(column))).to_list()
         if not failures or (column in named and marked_as_failed(table, None).any()):
             continue
-        says_so = table.text(column).str.strip_chars().is_in(failures).fill_null(False).to_numpy()
-        if (counted := says_so & has_value).any() and not says_so.all():
+        says_so = table.rows_with(column, failures)
+        counted = says_so & np.isfinite(values).any(0) & ~marked_as_failed(table, None)
+        if counted.any() and not says_so.all():
             condition = f"{column}={','.join(failures)}"
             how_many = phrases.count(int(counted.sum()), "such result")
             yield Question(
@@ -72,6 +77,6 @@ def _failure_in(column: str) -> str:
     """What this column would hold for a failed run."""
     if re.fullmatch(_SUCCESS_WORD, words(column)):
         return f"{FAILURE_WORD}|^(?i:false|no)$"
-    return (
-        f"{FAILURE_WORD}|^(?i:true|yes)$" if re.match(FAILURE_WORD, words(column)) else FAILURE_WORD
-    )
+    if re.match(FAILURE_WORD, words(column)):
+        return f"{FAILURE_WORD}|^(?i:true|yes)$"
+    return FAILURE_WORD

@@ -1,4 +1,4 @@
-"""Which columns say whose result a row is: stated, or known by their names."""
+"""The role of each column, and the keys: those that say whose result a row is."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -6,9 +6,9 @@ from pathlib import PurePath
 
 import polars as pl
 
-from ranklens import phrases
-from ranklens.errors import InputError
-from ranklens.io.names import column_named, find_name, folded, likely_role, usual_role
+from ranklens.errors import InputError, Question
+from ranklens.findings import Finding
+from ranklens.io.names import column_named, find_name, folded, likely_role, listed, usual_role
 from ranklens.io.table import Table
 from ranklens.mentions import setting
 from ranklens.plan import Data, matches
@@ -16,6 +16,8 @@ from ranklens.plan import Data, matches
 ROLES = ("method", "scenario", "replicate", "metric")
 # The column that tells several files apart. It is made when a setting names it.
 FILE = "file"
+# The scenario key of a table that has nothing but scores.
+ROW = " row"
 
 
 @dataclass
@@ -31,22 +33,41 @@ class Keys:
     def all(self) -> list[str]:
         return [column for role in ROLES for column in self[role]]
 
-    def infer(self, role: str, column: str) -> None:
+    def add(self, role: str, column: str) -> None:
         self.columns[role] = (*self[role], column)
+
+    def infer(self, role: str, column: str) -> None:
+        self.add(role, column)
         self.inferred.add(role)
 
-    def settings(self, **more: object) -> str:
-        """What was understood, as settings, with `more` in addition or instead."""
-        known = {_setting_name(role): self[role] for role in ROLES if self[role]} | more
-        return " ".join(
-            setting(name, value[0] if isinstance(value, tuple) and len(value) == 1 else value)
-            for name, value in known.items()
-            if value
-        )
+
+@dataclass
+class Layout:
+    """How to read a table. While there are questions, it follows their first answers."""
+
+    # What the value columns are: an option of `wide`, `split`, or the one column of `values`.
+    kind: str
+    keys: Keys
+    values: list[str] = field(default_factory=list)
+    # The keys held in the value columns' names, each with a label per column.
+    headers: dict[str, list[str]] = field(default_factory=dict)
+    # For a value column, the column of its errors.
+    errors: dict[str, str] = field(default_factory=dict)
+    pairs: str | None = None
+    # The direction that the table's own ranks show.
+    better: str | None = None
+    # What else may help if a cell is not a number.
+    remedy: str = ""
+    findings: list[Finding] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+
+    @property
+    def numbers(self) -> list[str]:
+        return [*self.values, *self.errors.values()]
 
 
-def _setting_name(role: str) -> str:
-    return "metric_column" if role == "metric" else role
+def flag_of(role: str, value: object = None) -> str:
+    return setting("metric_column" if role == "metric" else role, value)
 
 
 def prepared(table: Table, data: Data) -> Table:
@@ -84,23 +105,31 @@ def find_keys(table: Table, fields: Sequence[str], data: Data) -> Keys:
         ROLES, (data.method, data.scenario, data.replicate, metric), strict=True
     ):
         for name in stated:
-            column = column_named(name, names, f"{table.name}, {setting(_setting_name(role))}")
+            column = column_named(name, names, f"{table.name}, {flag_of(role)}")
             if column in keys[role]:
                 continue
             if column in keys.all():
                 raise InputError(f"Column {column!r} is named twice as a key. Give it one role.")
-            keys.columns[role] = (*keys[role], column)
-    doubts = []
+            keys.add(role, column)
     for role in ROLES:
         if keys[role] or (role == "replicate" and data.replicate_rows):
             continue
         found = _candidates(table, [name for name in names if name not in keys.all()], role)
-        if len(found) == 1 and not _may_number_replicates(table, found[0], role):
+        if len(found) > 1:
+            both = "" if role == "metric" else f", or use them together: {flag_of(role, found)}"
+            raise InputError(
+                f"{table.name}: {listed(found)} could each be the {role}. Choose one, as in "
+                f"{flag_of(role, found[0])}{both}."
+            )
+        if found and _may_number_replicates(table, found[0], role):
+            others = keys["replicate"] or [n for n in names if usual_role(n) == "replicate"]
+            as_replicate = flag_of("replicate", [*others, *found] if others else found[0])
+            raise InputError(
+                f"{table.name}: column {found[0]!r} holds whole numbers, which may number "
+                f"scenarios or replicates. Say which: {flag_of(role, found[0])}, or {as_replicate}."
+            )
+        if found:
             keys.infer(role, found[0])
-        elif found:
-            doubts.append((role, found))
-    if doubts:
-        raise _in_doubt(table, keys, *doubts[0])
     return keys
 
 
@@ -125,19 +154,4 @@ def _may_number_replicates(table: Table, name: str, role: str) -> bool:
         and folded(name) != "scenario"
         and name in table.cells
         and table.holds_whole_numbers(name)
-    )
-
-
-def _in_doubt(table: Table, keys: Keys, role: str, found: list[str]) -> InputError:
-    if len(found) == 1:
-        as_replicate = keys.settings(replicate=(*keys["replicate"], found[0]))
-        return InputError(
-            f"{table.name}: column {found[0]!r} holds whole numbers, which may number scenarios "
-            f"or replicates. Say which: {keys.settings(scenario=found[0])}, or {as_replicate}."
-        )
-    name = _setting_name(role)
-    both = "" if role == "metric" else f", or use them together: {setting(name, found)}"
-    return InputError(
-        f"{table.name}: {phrases.listing(map(repr, found))} could each be the {role}. "
-        f"Choose one, as in {keys.settings(**{name: found[0]})}{both}."
     )

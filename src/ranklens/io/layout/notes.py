@@ -10,7 +10,7 @@ from ranklens.errors import InputError
 from ranklens.findings import Finding, warning
 from ranklens.io.names import is_metric, usual_role, words
 from ranklens.io.spelling import LIST
-from ranklens.io.table import Table, as_text, is_blank
+from ranklens.io.table import Table, blank_rows
 from ranklens.mentions import setting
 from ranklens.plan import Data
 
@@ -21,10 +21,7 @@ def without_notes(table: Table, data: Data) -> tuple[Table, list[Finding]]:
     first, *others = (cells for cells in table.cells if cells.name not in fields)
     if not others or others[-1].dtype != pl.String or table.sheets[0].row_noun != "row":
         return table, []
-    # Whatever is blank sorts before "!", and comparing is far quicker than trimming.
-    rows = (as_text(others[-1]) < "!").fill_null(True).arg_true()
-    for cells in others:
-        rows = rows.filter(is_blank(cells.gather(rows))) if len(rows) else rows
+    rows = blank_rows(others[::-1])
     if len(rows) in (0, len(table)):
         return table, []
     labels = table.text(first.name).str.strip_chars()

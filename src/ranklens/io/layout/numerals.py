@@ -23,16 +23,15 @@ from ranklens.io.table import Codes, Sheet, Table, as_text, cast
 from ranklens.mentions import setting
 
 _GLANCE = 200
+_PARTS = {"first": ["$1"], "second": ["$2"], "mean": ["$1", "$2"]}
 # What to do about a cell that is not a number.
 Remedy = Callable[[str], str]
 
 
 @dataclass(frozen=True)
 class Numbers:
-    """Arrays with a row for each column that was read. A failed run is NaN."""
-
+    # A row for each column that was read. A failed run is NaN.
     values: Floats
-    percent: Bools
     # Whether any cell is more than a plain number.
     spelt_out: bool
 
@@ -59,34 +58,33 @@ def read_numbers(
     pairs: str | None = None,
 ) -> Numbers:
     """`remedy` ends the message about a cell that is not a number. Without one, the cell is NaN."""
-    shape = (len(columns), len(table))
-    values, percent = np.empty(shape), np.zeros(shape, dtype=bool)
-    spelt_out = False
     scores = [table.scores(name) for name in columns]
-    texts = [at for at, cells in enumerate(scores) if cells.dtype == pl.String]
-    for at in set(range(len(columns))) - set(texts):
+    values, spelt_out = np.empty((len(columns), len(table))), False
+    texts = np.flatnonzero([cells.dtype == pl.String for cells in scores])
+    for at in np.delete(np.arange(len(columns)), texts):
         values[at] = scores[at].cast(pl.Float64).to_numpy()
-    for sheet, rows in _rows_by_sheet(table) if texts else ():
+    for sheet, rows in _rows_by_sheet(table) if len(texts) else ():
         # All the columns at once, so that one can settle the decimal mark of another.
         cells = pl.concat([scores[at][rows] for at in texts])
-        kept = {"first": ["$1"], "second": ["$2"], "mean": ["$1", "$2"]}.get(pairs or "", [])
+        readings = [cells.str.replace(PAIR, part) for part in _PARTS[pairs]] if pairs else [cells]
         try:
-            readings = [cells.str.replace(PAIR, part) for part in kept] or [cells]
-            read = [_parse(each, sheet, decimal, remedy) for each in readings]
+            first, *second = (_parse(each, sheet, decimal, remedy) for each in readings)
         except _CellError as error:
             column, row = divmod(error.args[0], len(cells) // len(texts))
             cell = table.cell(np.arange(len(table))[rows][row], columns[texts[column]])
             raise InputError(f"{cell} {error.args[1]}") from None
-        numbers = read[0].values / 2 + read[1].values / 2 if read[1:] else read[0].values
+        numbers = first.values / 2 + second[0].values / 2 if second else first.values
+        spelt_out |= first.spelt_out
         if numbers.size == values.size:
-            return Numbers(
-                numbers.reshape(shape), read[0].percent.reshape(shape), read[0].spelt_out
-            )
-        places = (texts, rows) if isinstance(rows, slice) else np.ix_(np.array(texts), rows)
-        values[places] = numbers.reshape(len(texts), -1)
-        percent[places] = read[0].percent.reshape(len(texts), -1)
-        spelt_out |= read[0].spelt_out
-    return Numbers(values, percent, spelt_out)
+            return Numbers(numbers.reshape(values.shape), spelt_out)
+        for at, own in zip(texts, numbers.reshape(len(texts), -1), strict=True):
+            values[at, rows] = own
+    return Numbers(values, spelt_out)
+
+
+def in_percent(table: Table, column: str) -> Bools:
+    """The cells with a percent sign, other than in brackets."""
+    return table.text(column).str.contains(r"^[^(\[]*%").fill_null(False).to_numpy()
 
 
 def plain_numbers(table: Table, column: str, decimal: str | None) -> pl.Series:
@@ -121,13 +119,12 @@ def _parse(cells: pl.Series, sheet: Sheet, decimal: str | None, remedy: Remedy |
         with_point = cells.str.replace_many([".", ","], [",", "."])
     plain = cast(with_point, pl.Float64())
     values = plain.to_numpy()
-    percent = np.zeros(len(cells), dtype=bool)
     positions = (plain.is_null() & cells.is_not_null()).arg_true()
     if in_text and decimal is None and cells.str.contains(f",|{GROUPED_BY_POINT}").any():
         positions = plain.is_finite().fill_null(cells.is_not_null()).arg_true()
     positions = positions.filter(~cells.gather(positions).str.contains(FAILED))
     if positions.is_empty():
-        return Numbers(values, percent, False)
+        return Numbers(values, False)
     written = cells.gather(positions)
     point, comma = _readings(written)
     differ = (point != comma).fill_null(False)
@@ -153,8 +150,7 @@ def _parse(cells: pl.Series, sheet: Sheet, decimal: str | None, remedy: Remedy |
         raise _CellError(positions[at], problem)
     values = values.copy()
     values[positions.to_numpy()] = read.to_numpy()
-    percent[positions.to_numpy()] = written.str.contains(r"^[^(\[]*%").to_numpy()
-    return Numbers(values, percent, True)
+    return Numbers(values, True)
 
 
 def _readings(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
@@ -194,8 +190,7 @@ def _mark(written: pl.Series, point: pl.Series, comma: pl.Series, sheet: Sheet) 
         if not written.str.contains(",", literal=True).any():
             # 1.234 is in doubt only where decimal commas are usual, or beside whole numbers.
             beside_whole = (point == comma).any()
-            if sheet.separator in (None, ",") or not (
-                marks or beside_whole or sheet.separator == ";"
-            ):
+            in_doubt = marks or beside_whole or sheet.separator == ";"
+            if sheet.separator in (None, ",") or not in_doubt:
                 marks.add(".")
     return marks.pop() if len(marks) == 1 else None

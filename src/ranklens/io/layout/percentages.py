@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ranklens import phrases
 from ranklens.errors import InputError
 from ranklens.findings import Finding, info
-from ranklens.io.layout.numerals import Numbers
+from ranklens.io.layout.numerals import Numbers, in_percent
 from ranklens.io.layout.selection import Selection
+from ranklens.io.names import listed
 from ranklens.mentions import setting
 from ranklens.plan import Plan, matches
 
@@ -16,30 +16,28 @@ from ranklens.plan import Plan, matches
 def check_percentages(
     rows: Selection, columns: Sequence[str], metrics: Sequence[str], numbers: Numbers, plan: Plan
 ) -> list[Finding]:
-    if not any(column.any() for column in numbers.percent):
+    if not numbers.spelt_out:
         return []
     table, axis = rows.table, rows.axes.get("metric")
-    in_percent = []
+    signs = [in_percent(table, name) for name in columns]
+    names = []
     for at, metric in enumerate(metrics if axis else metrics[: len(columns)]):
         column = 0 if axis else at
         values = np.where(axis.codes == at if axis else True, numbers.values[column], np.nan)
-        percent = numbers.percent[column] & np.isfinite(values)
+        percent = signs[column] & np.isfinite(values)
         if not percent.any():
             continue
         if (bare := ~percent & np.isfinite(values) & (values != 0)).any():
-            first, second = (
-                f"{table.place(row, columns[column])} has {table.text(columns[column])[row]!r}"
-                for row in (int(np.argmax(percent)), int(np.argmax(bare)))
-            )
+            first, second = (table.cell(int(x.argmax()), columns[column]) for x in (percent, bare))
             raise InputError(
-                f"{first}, but {second}, which could be a fraction or a percentage. Write every "
-                f"value of {metric!r} with a percent sign, or none."
+                f"{first} is in percent, but {second} could be a fraction or a percentage. Write "
+                f"every value of {metric!r} with a percent sign, or none."
             )
         if np.abs(values[percent]).max() > 1:
             _refuse_fractions(metric, plan)
-        in_percent.append(repr(metric))
-    message = f"Percentages in {phrases.listing(in_percent)} are read as written: 93% is 93."
-    return [info("percentages", message)]
+        names.append(metric)
+    message = f"Percentages in {listed(names)} are read as written: 93% is 93."
+    return [info("percentages", message)] if names else []
 
 
 def _refuse_fractions(metric: str, plan: Plan) -> None:

@@ -6,7 +6,7 @@ only suspect, the user is asked. A doubtful name alone never drops anything.
 
 import re
 import warnings
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -30,7 +30,11 @@ _NAMES = {
     "common_word": r"year|size|weights?|count|id|no|index|time|cost|price|date|epochs?|steps?",
 }
 _ANY_NAME = re.compile("|".join(f"(?P<{kind}>{rule})" for kind, rule in _NAMES.items()))
+# A table has columns that describe its rows, but no such rows.
+_DESCRIPTIONS = ("size", "common_word")
 _FAR = 10
+# The values of each method, scenario or replicate.
+Scores = Mapping[str, Floats]
 
 
 @dataclass(frozen=True)
@@ -50,104 +54,133 @@ def name_kind(name: str) -> str:
     return match.lastgroup or "" if match else ""
 
 
+def is_summary(name: str) -> bool:
+    return name_kind(name) in ("total", "summary")
+
+
 def is_beyond_doubt(name: str, noun: str) -> bool:
     """A method may be an average of others, and a scenario the estimation of a mean."""
     kinds = {"scenario": ("total",), "replicate": ("total", "summary", "statistic")}
     return name_kind(name) in kinds.get(noun, ())
 
 
-def doubts(
-    names: Sequence[str], values: Floats, noun: str, keep: Collection[str], *, in_columns: bool
-) -> dict[int, Doubt]:
-    """Judge the methods, scenarios or replicates with these names. `values` has a row for each.
-
-    Only columns mix results with other things, so the labels of rows are judged more kindly.
-    """
-    kinds = ["" if name in keep else name_kind(name) for name in names]
-    if kinds.count("partly_summary") > kinds.count(""):
-        kinds = [kind.replace("partly_summary", "") for kind in kinds]
-    if not in_columns:
-        kinds = ["" if kind in ("size", "common_word") else kind for kind in kinds]
-    plain = [at for at, kind in enumerate(kinds) if not kind]
-    if not plain and len(names) > 1 and {"size", "common_word"} & {*kinds}:
-        return dict.fromkeys(range(len(names)), Doubt("in", "has a doubtful name"))
-    if not plain or (len(plain) == len(names) and not in_columns):
+def row_doubts(scores: Scores, noun: str, keep: Collection[str]) -> dict[str, Doubt]:
+    """Judge the methods or scenarios that label rows. Only their names can make them suspect."""
+    suspects = {n: kind for n, kind in _suspects(scores, keep).items() if kind not in _DESCRIPTIONS}
+    if len(suspects) in (0, len(scores)):
         return {}
-    values = np.where(np.isfinite(values), values, np.nan).reshape(len(names), -1)
-    with warnings.catch_warnings(action="ignore"):
-        found = _unlike_the_rest(values, plain) if in_columns else {}
-        found = {at: doubt for at, doubt in found.items() if names[at] not in keep}
-        results = [at for at in plain if at not in found]
-        # A board's own average, under a name such as GLUE, stands first or last.
-        for at in results[:: len(results) - 1] if in_columns and len(results) > 3 else ():
-            statistic, chance = derivation(values[at], values[[r for r in results if r != at]])
-            if statistic in ("mean", "sum") and chance < 1e-6 and names[at] not in keep:
-                found[at] = Doubt("aside", f"is the {statistic} of the others")
-                break
-        rest = values[[at for at in plain if at not in found or found[at].action == "in"] or plain]
-        for at, kind in enumerate(kinds):
-            if kind and (doubt := _by_name(names[at], kind, values[at], rest, noun, in_columns)):
-                found[at] = doubt
-    return dict(sorted(found.items()))
+    rest = _stacked(scores, [name for name in scores if name not in suspects])
+    return _by_name(scores, suspects, rest, noun, in_columns=False)
+
+
+def column_doubts(scores: Scores, noun: str, keep: Collection[str]) -> dict[str, Doubt]:
+    """Judge columns by their names, and by how they compare with the others."""
+    suspects = _suspects(scores, keep)
+    if not (plain := [name for name in scores if name not in suspects]):
+        # Methods may be called mean and median, but not time and cost.
+        describes = len(scores) > 1 and any(name_kind(name) in _DESCRIPTIONS for name in scores)
+        return dict.fromkeys(scores, Doubt("in", "has a doubtful name")) if describes else {}
+    unlike = _unlike_the_rest(plain, _stacked(scores, plain))
+    unlike |= _unnamed_summary(scores, [name for name in plain if name not in unlike])
+    found = {name: doubt for name, doubt in unlike.items() if name not in keep}
+    likely = [name for name in plain if name not in found or found[name].action == "in"]
+    rest = _stacked(scores, likely or plain)
+    return found | _by_name(scores, suspects, rest, noun, in_columns=True)
+
+
+def _suspects(names: Collection[str], keep: Collection[str]) -> dict[str, str]:
+    """The doubtful names, each with its kind. A word that most names have is no sign."""
+    kinds = {name: kind for name in names if name not in keep and (kind := name_kind(name))}
+    others = {name: kind for name, kind in kinds.items() if kind != "partly_summary"}
+    return others if len(kinds) - len(others) > len(names) - len(kinds) else kinds
+
+
+def _stacked(scores: Scores, names: Iterable[str]) -> Floats:
+    """A row for each name, with NaN for whatever is not finite."""
+    values = np.array([scores[name].ravel() for name in names])
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _unnamed_summary(scores: Scores, names: list[str]) -> dict[str, Doubt]:
+    """A board's own average, under a name such as GLUE, stands first or last."""
+    for name in (names[0], names[-1]) if len(names) > 3 else ():
+        statistic, chance = derivation(
+            scores[name], _stacked(scores, [n for n in names if n != name])
+        )
+        if statistic in ("mean", "sum") and chance < 1e-6:
+            return {name: Doubt("aside", f"is the {statistic} of the others")}
+    return {}
 
 
 def _by_name(
-    name: str, kind: str, own: Floats, rest: Floats, noun: str, in_columns: bool
-) -> Doubt | None:
+    scores: Scores, suspects: Iterable[str], rest: Floats, noun: str, *, in_columns: bool
+) -> dict[str, Doubt]:
+    with warnings.catch_warnings(action="ignore"):
+        found = {
+            name: _judged(name, _stacked(scores, [name])[0], rest, noun, in_columns)
+            for name in suspects
+        }
+    return {name: doubt for name, doubt in found.items() if doubt}
+
+
+def _judged(name: str, own: Floats, rest: Floats, noun: str, in_columns: bool) -> Doubt | None:
+    """None if the name is one that results have, and the values are like those of results."""
+    kind = name_kind(name)
     statistic, chance = derivation(own, rest)
     # A fit that the name predicts needs less evidence than any other.
-    predicted = kind in ("total", "summary") or (kind == "statistic" and statistic != "mean")
-    if statistic and chance < (0.1 if predicted else 0.001):
+    predicted = is_summary(name) or (kind == "statistic" and statistic != "mean")
+    if chance < (0.1 if predicted else 0.001):
         return Doubt("aside", f"is the {statistic} of the others")
     if is_beyond_doubt(name, noun):
         return Doubt("aside", "is named as a summary")
     if in_columns and is_ranking(own) and (len(own) > 2 or not _whole(rest)):
         return Doubt("aside", "only numbers the rows")
+
     low, high, middle = np.nanmin(rest), np.nanmax(rest), np.nanmedian(own)
-    alike = low / 3 <= middle <= 3 * high or low <= middle <= high
+    in_range = min(low, low / 3) <= middle <= max(high, 3 * high)
+    is_count = _whole(own) and not _whole(rest)
     # Methods are called mean, Best or Moving average, and data sets SD or mean_shift.
-    may_be_named_so = noun == "method" or (not in_columns and (kind == "statistic" or "_" in name))
-    is_result = may_be_named_so and kind not in ("total", "size") and name != "All"
-    if is_result and not statistic and alike and (_whole(rest) or not _whole(own)):
+    usual_name = noun == "method" or (not in_columns and (kind == "statistic" or "_" in name))
+    usual_name = usual_name and kind not in ("total", "size") and name != "All"
+    if usual_name and in_range and not is_count and not statistic:
         return None
     # An average of any kind lies among what it averages.
     outside = (own < np.nanmin(rest, 0)) | (own > np.nanmax(rest, 0))
-    if not in_columns and alike and outside.any() and re.search("(?i)mean|median|average", name):
+    if not in_columns and in_range and outside.any() and re.search("(?i)mean|median|average", name):
         return Doubt("in", "is named like an average, but is none")
-    if kind in ("statistic", "common_word") or (is_result and chance > 0.3):
-        foreign = (_whole(own) and not _whole(rest)) or (kind == "statistic" and middle < low / 3)
-        return Doubt("out" if foreign else "in", "has a name that also describes results")
-    return Doubt(
-        "out", "is not named like a result" if kind == "size" else "is named like a summary"
-    )
+    if kind in ("statistic", "common_word") or (usual_name and chance > 0.3):
+        is_spread = kind == "statistic" and middle < low / 3
+        return Doubt("out" if is_count or is_spread else "in", "has a name that results may have")
+    return Doubt("out", "is not named like a result")
 
 
-def _unlike_the_rest(values: Floats, plain: list[int]) -> dict[int, Doubt]:
-    """The columns of another kind or magnitude. Scenarios may differ, if there is no usual size."""
-    values = values[plain]
-    sizes = np.nanmedian(np.abs(values), axis=1)
-    whole = np.asarray(~(values % 1 > 0).any(1))
-    usual = ~whole if 2 * whole.sum() <= len(whole) else np.ones_like(whole)
-    typical = np.nanmedian(sizes[usual])
-    core = usual & (sizes <= 3 * typical) & (3 * sizes >= typical)
-    if 3 * core.sum() < 2 * usual.sum():
-        core = usual
-    low, high = np.nanmin(values[core]), np.nanmax(values[core])
+def _unlike_the_rest(names: list[str], values: Floats) -> dict[str, Doubt]:
+    """The columns of another kind or magnitude than most."""
+    whole = np.array([_whole(own) for own in values])
+    odd_kind = whole & (2 * whole.sum() <= len(whole))
+    with warnings.catch_warnings(action="ignore"):
+        sizes = np.nanmedian(np.abs(values), axis=1)
+        typical = np.nanmedian(sizes[~odd_kind])
+        usual = ~odd_kind & (typical / 3 <= sizes) & (sizes <= 3 * typical)
+        # Scenarios may differ in size, if two thirds of them do not share one.
+        if 3 * usual.sum() < 2 * (~odd_kind).sum():
+            usual = ~odd_kind
+        low, high = np.nanmin(values[usual]), np.nanmax(values[usual])
+    # Shares and percentages have an upper end.
     ceiling = next((top for top in (1, 100) if low >= 0 and high <= top), np.inf)
     found = {}
-    for at in np.flatnonzero(~core).tolist():
-        own, size = values[at], sizes[at]
-        outside = (
-            not low - 2 * abs(low) / 3 <= np.nanmedian(own) <= min(ceiling, high + 2 * abs(high))
-        )
-        if not usual[at] and len(own) > 3 and is_ranking(own):
-            found[plain[at]] = Doubt("aside", "only numbers the rows")
-        elif not usual[at] and len(own) > 1 and (outside or len(own) > 4):
+    for at in np.flatnonzero(~usual & ~np.isnan(sizes)):
+        name, own, size = names[at], values[at], sizes[at]
+        in_range = low - 2 * abs(low) / 3 <= np.nanmedian(own) <= min(ceiling, high + 2 * abs(high))
+        is_share_among_percents = np.nanmax(own) <= 1 and low > _FAR
+        if odd_kind[at] and len(own) > 3 and is_ranking(own):
+            found[name] = Doubt("aside", "only numbers the rows")
+        elif odd_kind[at] and len(own) > (4 if in_range else 1):
             # A method may score 0 everywhere, or always reach the time limit.
-            foreign = outside and np.nanmin(own) < np.nanmax(own)
-            found[plain[at]] = Doubt("out" if foreign else "in", "alone holds whole numbers")
-        elif size > max(ceiling, _FAR * typical) or (np.nanmax(own) <= 1 < _FAR < low):
-            found[plain[at]] = Doubt("in", f"is near {size:.3g}, and the rest near {typical:.3g}")
+            is_result = in_range or np.nanmin(own) == np.nanmax(own)
+            found[name] = Doubt("in" if is_result else "out", "alone holds whole numbers")
+        elif size > max(ceiling, _FAR * typical) or is_share_among_percents:
+            found[name] = Doubt("in", f"is near {size:.3g}, and the rest near {typical:.3g}")
     return found
 
 
@@ -155,9 +188,9 @@ def _whole(values: Floats) -> bool:
     return not (values % 1 > 0).any()
 
 
-def set_aside(reasons: dict[str, str], noun: str) -> list[Finding]:
-    """The finding on these labels, each with what it is."""
-    if not reasons:
+def set_aside(found: Mapping[str, Doubt], noun: str) -> list[Finding]:
+    """The finding on those that need no question."""
+    if not (reasons := {name: each.why for name, each in found.items() if each.action == "aside"}):
         return []
     listed = phrases.listing((f"{name!r} {why}" for name, why in reasons.items()), 12)
     keep = setting("keep", next(iter(reasons)))

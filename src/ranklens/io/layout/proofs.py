@@ -46,13 +46,13 @@ def _statistics(others: Floats) -> Iterator[tuple[str, Floats, int]]:
     yield "standard error", np.nanstd(others, 0, ddof=1) / np.sqrt(np.isfinite(others).sum(0)), 1
 
 
-def averaged_part(own: Floats, others: Floats) -> range | None:
+def averaged_part(own: Floats, others: Floats) -> slice | None:
     """The neighbouring rows of `others` whose mean `own` is, beyond chance."""
     for length in range(len(others) - 1, 1, -1) if len(others) <= _MOST_COLUMNS else ():
         for start in range(len(others) - length + 1):
             name, chance = derivation(own[:50], others[start : start + length, :50])
             if name == "mean" and chance < 1e-6:
-                return range(start, start + length)
+                return slice(start, start + length)
     return None
 
 

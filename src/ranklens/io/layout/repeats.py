@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ranklens import phrases
 from ranklens.cards import find_card
 from ranklens.errors import Answer, Question
-from ranklens.io.layout.keys import FILE, Keys, with_file_column
+from ranklens.io.layout.keys import FILE, Keys, Layout, with_file_column
 from ranklens.io.layout.notes import is_step
+from ranklens.io.layout.selection import Selection
 from ranklens.io.names import likely_role, listed
-from ranklens.io.table import Table
+from ranklens.io.table import STACKED, Table
 from ranklens.labels import as_number
 from ranklens.mentions import setting
 from ranklens.plan import Data
@@ -17,15 +20,23 @@ _MOST_TRIED = 40
 
 
 def repeated_keys(
-    problem: str, table: Table, keys: Keys, values: Sequence[str], is_board: bool, data: Data
+    saved: Table, rows: Selection, layout: Layout, data: Data, first: int, second: int
 ) -> Question:
-    """`table` has the rows as they were saved. A board has a row for each method."""
+    """`saved` and `layout` are from before the table was made long."""
+    table, keys, values = rows.table, layout.keys, layout.numbers
+    labels = (f"{r} {axis.labels[axis.codes[first]]!r}" for r, axis in rows.axes.items() if keys[r])
+    column = STACKED if layout.kind == "split" else None
+    places = f"{table.place(first, column)} and {table.place(second, column)}"
+    problem = f"{places} both have {phrases.listing(labels)}."
+    if layout.headers:
+        table = saved.take(np.unique(table.origins["before"].to_numpy()))
     table = with_file_column(table)
     # A factor such as a sample size may have been taken for a column of values.
     factors = [name for name in values[:_MOST_TRIED] if table.holds_whole_numbers(name)]
     scores = {*values} - {*factors} or {*values}
     candidates = [name for name in table.columns if name not in scores]
-    is_board = is_board and len(scores) > 1
+    # A board has a row for each method.
+    is_board = layout.kind == "scenarios" and len(scores) > 1
     shared = not is_board and {*keys["method"]} <= {*table.columns}
     if not (telling := completing(table, keys, candidates, shared=shared)):
         return Question(
@@ -57,17 +68,15 @@ def completing(table: Table, keys: Keys, candidates: Sequence[str], *, shared: b
             return recurs or not shared or name == FILE
         return recurs and (levels[name] <= _MOST_TRIED or table.holds_whole_numbers(name))
 
-    tried = [name for name in levels if likely_role(name) or may_be_key(name)][:_MOST_TRIED]
-    chosen: list[str] = []
-    while (settled := table.distinct(known + chosen)) < len(table):
-        gains = {name: table.distinct([*known, *chosen, name]) - settled for name in tried}
-        if not any(gains.values()):
-            return []
-        chosen.append(max(tried, key=lambda n: (gains[n] / levels[n] ** 0.5, likely_role(n) or "")))
-    for name in chosen[::-1]:
+    chosen = [name for name in levels if likely_role(name) or may_be_key(name)][:_MOST_TRIED]
+    if table.distinct(known + chosen) < len(table):
+        return []
+    # Of two columns that say the same, keep one with a key's name, or else with fewer levels.
+    preferred = sorted(chosen, key=lambda name: (likely_role(name) is None, levels[name]))
+    for name in reversed(preferred):
         if table.distinct([each for each in known + chosen if each != name]) == len(table):
             chosen.remove(name)
-    return [name for name in table.columns if name in chosen]
+    return chosen
 
 
 def keyed_by(table: Table, keys: Keys, more: Sequence[str], is_board: bool = False) -> Answer:
@@ -76,20 +85,26 @@ def keyed_by(table: Table, keys: Keys, more: Sequence[str], is_board: bool = Fal
         role: [c for c in keys[role] if c in table.columns]
         for role in ("method", "scenario", "replicate")
     }
-    methods = roles["method"][:]
+    methods = tuple(roles["method"])
     for column in more:
         role = likely_role(column) or ""
-        # Most methods have one value of a column that only tells variants apart.
-        is_variant = methods and 2 * table.distinct([*methods, column]) < 3 * table.distinct(
-            methods
-        )
         if role not in roles:
-            starts = table.holds_whole_numbers(column) and {"0", "1"} & {*table.levels(column)}
-            counts_runs = starts or (column == FILE and keys["scenario"])
-            role = "replicate" if counts_runs and not keys["replicate"] else "scenario"
-            if is_board or is_variant or (column == FILE and table.sheets[0].implied):
-                role = "method"
+            is_method = is_board or _names_variants(table, column, methods)
+            role = "method" if is_method else _scenario_or_replicate(table, column, keys)
         roles[role].append(column)
     stated = {role: columns for role, columns in roles.items() if columns}
     sizes = (phrases.count(table.distinct(columns), role) for role, columns in stated.items())
     return Answer(stated, phrases.joined(list(sizes)))
+
+
+def _names_variants(table: Table, column: str, methods: Sequence[str]) -> bool:
+    """Most methods have one value of such a column. A harness has a file for each variant."""
+    if column == FILE and table.sheets[0].implied:
+        return True
+    return bool(methods) and table.distinct([*methods, column]) < 1.5 * table.distinct(methods)
+
+
+def _scenario_or_replicate(table: Table, column: str, keys: Keys) -> str:
+    counts_up = table.holds_whole_numbers(column) and {"0", "1"} & {*table.levels(column)}
+    counts_runs = counts_up or (column == FILE and keys["scenario"])
+    return "replicate" if counts_runs and not keys["replicate"] else "scenario"

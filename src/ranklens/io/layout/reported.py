@@ -1,7 +1,7 @@
 """Errors that the table reports: columns such as `acc_stderr`, and cells such as `0.91 ± 0.02`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -21,7 +21,8 @@ from ranklens.plan import Data
 _STATISTICS = {
     "se": r"se|sem|mcse|std ?err(?:or)?|standard error",
     "sd": r"sd|std|stdev|stddev",
-    "ci": r"ci(?: ?9[059])?(?: (?:lo|low|lower|hi|high|upper))?",
+    "ci95": r"ci(?: ?95)?(?! (?:9[059]|lo|low|lower|hi|high|upper)\b)",
+    "interval": r"ci(?: ?9[059])?(?: (?:lo|low|lower|hi|high|upper))?",
     "other": r"count|size|n|min|max|sum|var|median|rank|25|50|75",
 }
 _NAMED = re.compile(
@@ -30,12 +31,12 @@ _NAMED = re.compile(
     )
 )
 _NORMAL_95 = 1.959963984540054
+# For each statistic, the column that it describes and its kind.
+Statistics = dict[str, tuple[str, str]]
 
 
-def statistic_columns(
-    names: Sequence[str], data: Data, bare: bool = True
-) -> dict[str, tuple[str, str]]:
-    """The columns named as a statistic of another, as `A_std` is: that column, and the kind.
+def statistic_columns(names: Collection[str], data: Data, bare: bool = True) -> Statistics:
+    """The columns named as a statistic of another, as `A_std` is.
 
     With `bare`, `std` and `count` may also be statistics of a column called `mean`.
     """
@@ -48,10 +49,8 @@ def statistic_columns(
     found = {}
     for plain, name in stems.items():
         if (match := _NAMED.fullmatch(plain)) and not (match["before"] and match["after"]):
-            stem, kind = (
-                match["before"] or match["after"] or "",
-                next(filter(match.group, _STATISTICS)),
-            )
+            stem = match["before"] or match["after"] or ""
+            kind = next(filter(match.group, _STATISTICS))
             owner = means.get(stem) if kind == "other" else stems.get(stem) or means.get(stem)
             if owner and (stem or bare):
                 found[name] = owner, kind
@@ -63,8 +62,18 @@ def statistic_columns(
     return found
 
 
-def error_columns(table: Table, values: Sequence[str], data: Data) -> dict[str, tuple[str, str]]:
-    """For each column of values that has one, its column of errors and what that holds."""
+def errors_among(statistics: Statistics, values: Collection[str], data: Data) -> dict[str, str]:
+    """For each of the values, the statistic that is of the kind that the settings say."""
+    wanted = "stated" if data.se else data.spread or "se"
+    return {
+        owner: name
+        for name, (owner, kind) in statistics.items()
+        if kind == wanted and owner in values
+    }
+
+
+def error_columns(table: Table, values: Sequence[str], data: Data) -> dict[str, str]:
+    """For each column of values that has one, its column of errors."""
     if data.se and "{}" not in data.se:
         if len(values) > 1:
             raise InputError(
@@ -72,59 +81,53 @@ def error_columns(table: Table, values: Sequence[str], data: Data) -> dict[str, 
                 f"{listed(values)}. Give a pattern, as in {setting('se', '{}_err')}."
             )
         column = column_named(data.se, table.columns, f"{table.name}, {setting('se')}")
-        return dict.fromkeys(values, (column, data.spread or "se"))
-    used = {*values}
-    found: dict[str, tuple[str, str]] = {}
-    others = {name for name in table.columns if name not in used}
-    named = statistic_columns(table.columns, data) if others else {}
+        return dict.fromkeys(values, column)
+    others = {*table.columns} - {*values}
+    named = statistic_columns(table.columns, data)
     # A column that is called just `stderr` belongs to the one before it.
     # Beside SP, for specificity, SE is the sensitivity.
     for before, name in pairwise(table.columns if len(values) == 1 else ()):
         if re.fullmatch(_STATISTICS["se"], words(name)) and "sp" not in map(words, others):
             named.setdefault(name, (before, "se"))
-    wanted = "stated" if data.se else {"ci95": "ci"}.get(data.spread or "", data.spread)
-    # A standard deviation says nothing of the error without the number of runs.
-    kinds = [wanted] if wanted else ["se", "sd"] if data.runs else ["se"]
-    for name, (owner, kind) in named.items():
-        is_end = kind == "ci" and not re.search(r"(ci|[0-9])$", words(name))
-        fits = name in others and owner in used and kind in kinds and not is_end
-        if fits and table.holds_numbers(name) and (kind == "se" or owner not in found):
-            found[owner] = name, data.spread or ("sd" if kind == "sd" else "se")
-    if data.se and not found:
-        raise InputError(f"{setting('se', data.se)} fits no column of {listed(table.columns)}.")
-    return found
+    unused = {name: named[name] for name in named if name in others and table.holds_numbers(name)}
+    return errors_among(unused, {*values}, data)
 
 
 def standard_errors(
-    table: Table, values: Sequence[str], columns: Mapping[str, tuple[str, str]], data: Data
+    table: Table, values: Sequence[str], columns: Mapping[str, str], data: Data
 ) -> tuple[list[Floats], list[Finding]]:
     """The standard error of every value, or nothing if the table reports none."""
-    errors, sources = [], set()
-    for name in values:
-        if name in columns:
-            column, kind = columns[name]
-            spread = read_numbers(table, [column], data.decimal).values[0]
-            if len(wrong := np.flatnonzero((spread < 0) | np.isinf(spread))):
-                raise InputError(f"{table.cell(wrong[0], column)} is no error. Use 0 or more.")
-        else:
-            spread, kind = _within_cells(table, name, data), data.spread or "se"
-        if not np.isnan(spread).all():
-            sources.add("column" if name in columns else "cell")
-        errors.append(spread / (np.sqrt(_runs(table, data)) if kind == "sd" else 1))
-    if not sources:
-        if data.spread or data.runs:
+    if (data.spread == "sd") != (data.runs is not None):
+        raise InputError(
+            f"A standard deviation needs its number of runs. Give both {setting('spread', 'sd')} "
+            f"and {setting('runs')}, as a number or a column, or give neither."
+        )
+    if data.se and not columns:
+        raise InputError(f"{setting('se', data.se)} fits nothing in {table.name}. Correct it.")
+    in_cells = {name: _within_cells(table, name, data) for name in values if name not in columns}
+    spreads = [
+        read_spreads(table, columns[name], data) if name in columns else in_cells[name]
+        for name in values
+    ]
+    if np.isnan(spreads).all():
+        if data.spread:
             raise InputError(f"{table.name} reports no errors. Name theirs with {setting('se')}.")
         return [], []
-    if data.runs and data.spread != "sd" and "sd" not in (kind for _, kind in columns.values()):
-        raise InputError(f"{setting('runs')} is for deviations. Add {setting('spread', 'sd')}.")
     findings = []
-    if "cell" in sources and data.spread is None:
+    if data.spread is None and not np.isnan([*in_cells.values()]).all():
         message = (
             "The number after ± is read as a standard error, its widest reading. If it is not, "
             f"add {setting('spread', 'ci95')}, or {setting('spread', 'sd')} and {setting('runs')}."
         )
         findings.append(info("spread_assumed", message))
-    return [each / _NORMAL_95 for each in errors] if data.spread == "ci95" else errors, findings
+    divisor = _NORMAL_95 if data.spread == "ci95" else np.sqrt(_runs(table, data))
+    return [spread / divisor for spread in spreads], findings
+
+
+def read_spreads(table: Table, column: str, data: Data) -> Floats:
+    spreads: Floats = read_numbers(table, [column], data.decimal).values[0]
+    table.refuse((spreads < 0) | np.isinf(spreads), column, "is no error. Use 0 or more.")
+    return spreads
 
 
 def _within_cells(table: Table, column: str, data: Data) -> Floats:
@@ -144,14 +147,9 @@ def _within_cells(table: Table, column: str, data: Data) -> Floats:
 
 
 def _runs(table: Table, data: Data) -> Floats | int:
-    if data.runs is None:
-        raise InputError(
-            f"A standard deviation needs its number of runs. Add {setting('runs', 5)}, or a column."
-        )
-    if isinstance(data.runs, int):
-        return data.runs
+    if not isinstance(data.runs, str):
+        return data.runs or 1
     column = column_named(data.runs, table.columns, f"{table.name}, {setting('runs')}")
     runs: Floats = read_numbers(table, [column], data.decimal).values[0]
-    if len(wrong := np.flatnonzero(runs < 1)):
-        raise InputError(f"{table.cell(wrong[0], column)} is no number of runs. Use 1 or more.")
+    table.refuse(runs < 1, column, "is no number of runs. Use 1 or more.")
     return runs

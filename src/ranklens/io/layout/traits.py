@@ -9,7 +9,7 @@ import polars as pl
 from ranklens import phrases
 from ranklens.errors import InputError
 from ranklens.findings import Finding, info, warning
-from ranklens.io.layout.axes import Axis, axis_of
+from ranklens.io.layout.axes import Axis, axis_of, first_repeat
 from ranklens.io.layout.numerals import plain_numbers
 from ranklens.io.names import column_named, find_name, unused_name
 from ranklens.io.spelling import FAILED, NUMERAL
@@ -29,19 +29,18 @@ def scenario_traits(
     traits = {}
     glance = np.arange(0, len(table), max(1, len(table) // _GLANCE))
     for column in (*key, *unused):
-        if (
-            column in key
-            and len(key) == 1
-            and as_text(scenarios.parts[column]).str.contains(r"\pL{2}").any()
-        ):
+        # A scenario's own name describes it only if it is a number.
+        is_name = list(key) == [column]
+        if is_name and as_text(scenarios.parts[column]).str.contains(r"\pL{2}").any():
             continue
         cells, codes = table.cells[column].alias(""), pl.Series("scenario", scenarios.codes)
+        # A few rows are enough to rule out most columns.
         if _first_rows(cells.gather(glance), codes.gather(glance)) is None:
             continue
         if (first := _first_rows(cells, codes)) is None or first.is_empty():
             continue
         levels = plain_numbers(table.take(first["row"].to_numpy()), column, decimal)
-        if list(key) != [column] or levels.cast(pl.Float64, strict=False).is_not_null().all():
+        if not is_name or levels.cast(pl.Float64, strict=False).is_not_null().all():
             spread = pl.repeat(None, len(scenarios), dtype=pl.String, eager=True)
             traits[column] = tuple(spread.scatter(first["scenario"], levels))
     return traits
@@ -76,9 +75,8 @@ def with_side_table(
     """The results with the side table's columns beside them."""
     on = _join_columns(table, side, scenario_key, data)
     ours, theirs = axis_of(table, list(on)), axis_of(side, list(on.values()))
-    if (again := ~pl.Series(theirs.codes).is_first_distinct()).any():
-        second = again.arg_true()[0]
-        first = int(np.argmax(theirs.codes == theirs.codes[second]))
+    if twice := first_repeat(theirs.codes):
+        first, second = twice
         raise InputError(
             f"{side.place(first)} and {side.place(second)} both describe "
             f"{theirs.labels[theirs.codes[first]]!r}. Keep one row for each scenario."

@@ -6,32 +6,65 @@ import numpy as np
 
 from ranklens.errors import Answer, InputError, Question, asking
 from ranklens.io.layout.columns import free_columns
-from ranklens.io.layout.keys import FILE, Keys, with_file_column
+from ranklens.io.layout.keys import FILE, ROW, Keys, Layout, with_file_column
 from ranklens.io.layout.numerals import read_numbers
 from ranklens.io.layout.repeats import completing, keyed_by
 from ranklens.io.names import listed
 from ranklens.io.table import Table
 from ranklens.mentions import setting
-from ranklens.plan import Plan
+from ranklens.plan import Data, Plan
 
 
-def is_factor(table: Table) -> bool:
-    """Whether a first column of numbers looks like a sample size or a level of noise."""
-    first, *others = table.columns
-    if not (others := [name for name in others if table.holds_numbers(name)]):
-        return False
-    if table.holds_whole_numbers(first) and not all(map(table.holds_whole_numbers, others)):
+def use_first_column(table: Table, keys: Keys, kind: str, data: Data) -> None:
+    """Row names, or the only text column, fill the role that the table cannot do without."""
+    first = table.columns[0]
+    if first in keys.all() or not (role := _missing_role(table, keys, kind, data)):
+        return
+    texts = (
+        name
+        for name in free_columns(table, keys, but=[first])
+        if table.holds_labels(name) and not table.holds_numbers(name)
+    )
+    if table.holds_labels(first) and (first in table.unnamed or not any(texts)):
+        keys.infer(role, first)
+
+
+def _missing_role(table: Table, keys: Keys, kind: str, data: Data) -> str | None:
+    if not keys["method"] and kind != "methods":
+        return "method"
+    if keys["scenario"] or kind in ("scenarios", "split") or data.replicate_rows:
+        return None
+    if kind not in ("methods", "replicates") and table.columns[0] not in table.unnamed:
+        return None
+    return None if keys.all() and table.distinct(keys.all()) == len(table) else "scenario"
+
+
+def use_rows(table: Table, layout: Layout, data: Data) -> None:
+    """In a table of nothing but scores, each row is a scenario."""
+    first = table.columns[0]
+    only_scores = {*table.columns} <= {*layout.values, *table.unnamed}
+    if not only_scores or len(table) == 1 or len(table.sheets) > 1:
+        return
+    if first not in (*table.unnamed, *data.keep) and _is_factor(table, data):
+        raise InputError(
+            f"{table.name}: does {first!r} label the rows? If so, add "
+            f"{setting('scenario', first)}; if it is a method, add {setting('keep', first)}."
+        )
+    layout.keys.infer("scenario", first if first in table.unnamed else ROW)
+
+
+def _is_factor(table: Table, data: Data) -> bool:
+    """Whether the first column looks like a sample size or a level of noise."""
+    own, *others = read_numbers(table, table.columns, data.decimal, None).values
+    rest = np.array(others)
+    if (own % 1 == 0).all() and (rest % 1 > 0).any():
         return True
-    try:
-        own, *rest = read_numbers(table, [first, *others], None).values
-    except InputError:
-        return False
-    apart = bool((own.max() < np.array(rest)).all() or (own.min() > np.array(rest)).all())
-    return bool((np.diff(own) >= 0).all()) and (len(own) > 2 or apart)
+    apart = (own.max() < rest).all() or (own.min() > rest).all()
+    return bool((np.diff(own) >= 0).all() and (len(own) > 2 or apart))
 
 
 def no_keys(table: Table, plan: Plan) -> InputError:
-    first, keys = table.columns[0], Keys()
+    first = table.columns[0]
     if len(table.sheets) > 1 and not any(map(table.holds_labels, table.columns)):
         runs = {"replicate_rows": True} if len(table) > len(table.sheets) else {}
         answers = [
@@ -39,28 +72,18 @@ def no_keys(table: Table, plan: Plan) -> InputError:
             Answer({"scenario": [FILE], "wide": "methods", **runs}, "each file is a scenario"),
         ]
         text = f"{table.name} hold only numbers, in the columns {listed(table.columns)}. Which way?"
-        unknown = Question(f"Is lower or higher better? Say so with {setting('better')}.")
-        return asking(
-            [Question(text, answers), *[unknown] * (not (plan.metrics or plan.data.better))]
-        )
-    if table.distinct([first]) < len(table) and any(map(table.holds_labels, table.columns[1:])):
-        return InputError(
-            f"{table.name}: which of {listed(table.columns)} holds the scores? Name it with its "
-            f"direction or target, as in {setting('metrics', {'NAME': 'higher'})}, and the column "
-            f"of methods with {setting('method')}."
-        )
-    start = (
-        f"{table.name}: no column is called method, model, dataset or the like. They are "
-        f"{listed(table.columns)}. If each row is a scenario and each column a method, use"
-    )
-    if first in table.unnamed or table.holds_labels(first) or is_factor(table):
-        return InputError(
-            f"{start} {keys.settings(scenario=first, wide='methods')}; if each row is a method, "
-            f"use {keys.settings(method=first)}."
-        )
+        questions = [Question(text, answers)]
+        if not (plan.metrics or plan.data.better):
+            questions.append(
+                Question(f"Is lower or higher better? Say so with {setting('better')}.")
+            )
+        return asking(questions)
+    label = first if first in table.unnamed or table.holds_labels(first) else "COLUMN"
     return InputError(
-        f"{start} {setting('wide', 'methods')}. If a column labels the rows, name it with "
-        f"{setting('scenario')} or {setting('method')}."
+        f"{table.name}: no column is called method, model, dataset or the like. They are "
+        f"{listed(table.columns)}. If a column names the methods, add {setting('method', label)}. "
+        f"If the columns are the methods, use {setting('wide', 'methods')}, with "
+        f"{setting('scenario', label)} if one labels the rows."
     )
 
 

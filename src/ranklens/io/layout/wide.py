@@ -1,7 +1,6 @@
 """Which columns of a wide table are results."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -12,11 +11,11 @@ from ranklens.benchmark import check_size
 from ranklens.cards import find_card
 from ranklens.core.arrays import Bools, Floats
 from ranklens.errors import Answer, InputError, Question
-from ranklens.findings import Finding, info, warning
+from ranklens.findings import info, warning
 from ranklens.io.layout.columns import free_columns, numeric_columns
-from ranklens.io.layout.keys import Keys
+from ranklens.io.layout.keys import Keys, Layout
 from ranklens.io.layout.numerals import read_numbers
-from ranklens.io.layout.policy import Doubt, doubts, name_kind, set_aside
+from ranklens.io.layout.policy import Doubt, Scores, column_doubts, is_summary, name_kind, set_aside
 from ranklens.io.layout.proofs import averaged_part
 from ranklens.io.layout.reported import statistic_columns
 from ranklens.io.names import card_behind, listed
@@ -28,108 +27,93 @@ from ranklens.plan import Data, Plan
 _SIZE = r"^\s*[0-9.,x]+\s*[KMBTG]B?\s*$"
 
 
-@dataclass
-class Choice:
-    """The columns to read. While there are questions, they are those of the first answers."""
-
-    values: list[str]
-    findings: list[Finding] = field(default_factory=list)
-    questions: list[Question] = field(default_factory=list)
-    pairs: str | None = None
-    # The direction that the table's own ranks show.
-    better: str | None = None
-
-
-def wide_columns(table: Table, keys: Keys, noun: str, plan: Plan) -> Choice:
-    """`noun` says what the columns are: each a method, a scenario or a replicate."""
+def choose_columns(table: Table, layout: Layout, noun: str, plan: Plan) -> None:
+    """Fill in the layout of a table whose columns are each a method, a scenario or a replicate."""
     data = plan.data
-    if not (names := numeric_columns(table, keys, plan, wide=True)):
+    if not (names := numeric_columns(table, layout.keys, plan, wide=True)):
         raise InputError(
             f"{table.name} has no columns of numbers to read as {noun}s. Its columns are "
             f"{listed(table.columns)}. Check that the scores are numbers and nothing else."
         )
-    check_size(
-        *((len(names), 1) if noun == "method" else (1, 1)), 1, 1, f"Each column is a {noun}."
-    )
-    results = table.take(np.flatnonzero(_result_rows(table, keys)))
-    values = read_numbers(results, names, data.decimal, None, data.pairs or "mean").values
-    found = {} if data.columns else _judged(results, names, values, noun, plan)
-    unlikely = {name for name, doubt in found.items() if doubt.action != "in"}
-    choice = Choice([name for name in names if name not in unlikely] or names, pairs=data.pairs)
-    aside = {name: doubt.why for name, doubt in found.items() if doubt.action == "aside"}
-    choice.findings += set_aside(aside, noun)
-    unread = free_columns(table, keys, but={*names, *table.unnamed})
-    if unread:
+    if noun == "method":
+        check_size(len(names), 1, 1, 1, "Each column is a method.")
+    results = table.take(np.flatnonzero(_result_rows(table, layout.keys)))
+    numbers = read_numbers(results, names, data.decimal, None, data.pairs or "mean")
+    scores = dict(zip(names, numbers.values, strict=True))
+    found = {} if data.columns else _doubts(results, scores, noun, data)
+    likely = [name for name in names if name not in found or found[name].action == "in"]
+    layout.values = likely or names
+
+    layout.findings += set_aside(found, noun)
+    if unread := free_columns(table, layout.keys, but={*names, *table.unnamed}):
         finding = info if data.columns else warning
-        choice.findings.append(
-            finding("columns_not_read", f"Not read as {noun}s: {listed(unread)}.")
-        )
-    if suspect := {name: doubt for name, doubt in found.items() if name not in aside}:
-        choice.questions.append(_which_columns(table, choice.values, suspect, noun))
-    used = {*choice.values}
-    kept = values[[name in used for name in names]]
-    if data.pairs is None and (question := _what_pairs_are(results, choice.values)):
-        choice.questions.append(question)
-        choice.pairs = str(question.answers[0].settings["pairs"])
-    ranks = [own for name, own in zip(names, values, strict=True) if name.lower() == "rank"]
-    if ranks and noun == "scenario":
-        choice.better = _direction(ranks[0], kept)
-    return choice
+        message = f"Not read as {noun}s: {listed(unread)}."
+        layout.findings.append(finding("columns_not_read", message))
+    if suspects := {name: doubt for name, doubt in found.items() if doubt.action != "aside"}:
+        layout.questions.append(_which_columns(table, layout.values, suspects, noun))
+    if data.pairs is None and (question := _what_pairs_are(results, layout.values)):
+        layout.questions.append(question)
+        layout.pairs = str(question.answers[0].settings["pairs"])
+    # Results that are only marked, as 0.95* is, must be mended, so no command suggests this.
+    unparsed = [name for name in likely if np.isnan(scores[name]).all()]
+    if 0 < len(unparsed) < len(likely):
+        others = setting("columns", _as_ranges(table.columns, {*likely} - {*unparsed}))
+        layout.remedy = f" If there are no results in {listed(unparsed)}, add {others}."
+    if noun == "scenario" and (ranks := [name for name in names if name.lower() == "rank"]):
+        means = np.mean([scores[name] for name in layout.values], axis=0)
+        layout.better = _direction(scores[ranks[0]], means)
 
 
 def _result_rows(table: Table, keys: Keys) -> Bools:
     """A row such as Mean rank would spoil the proofs about columns."""
     rows = np.ones(len(table), dtype=bool)
     for column in {*keys.all()} & {*table.columns}:
-        named = [label for label in table.levels(column) if name_kind(label)]
-        rows &= ~table.text(column).str.strip_chars().is_in(named).fill_null(False).to_numpy()
+        rows &= ~table.rows_with(column, filter(name_kind, table.levels(column)))
     return rows if rows.any() else ~rows
 
 
-def _judged(
-    table: Table, names: list[str], values: Floats, noun: str, plan: Plan
-) -> dict[str, Doubt]:
-    keep, row = plan.data.keep, {name: at for at, name in enumerate(names)}
-    found, unparsed = {}, []
-    for at in np.flatnonzero(np.isnan(values).all(1)):
-        name, cells = names[at], table.levels(names[at])
+def _doubts(table: Table, scores: Scores, noun: str, data: Data) -> dict[str, Doubt]:
+    found = {}
+    numberless = {name for name, own in scores.items() if np.isnan(own).all()}
+    for name in numberless:
+        cells = table.levels(name)
         if cells.str.contains(FAILED).all():
             found[name] = Doubt("aside", "holds no number")
         elif name_kind(name) or cells.str.contains(f"{_SIZE}|{FAILED}").all():
             found[name] = Doubt("out", f"holds text such as {cells[0]!r}")
-        else:
-            unparsed.append(name)
-    found |= statistic_doubts(names, values, plan.data, bare=noun != "method")
-    found = {name: doubt for name, doubt in found.items() if name not in keep}
-    rest = [name for name in names if name not in found and name not in unparsed]
-    judged = doubts(rest, values[[row[name] for name in rest]], noun, keep, in_columns=True)
-    found |= {rest[at]: doubt for at, doubt in judged.items()}
+    found |= statistic_doubts(scores, data, bare=noun != "method")
+    found = {name: doubt for name, doubt in found.items() if name not in data.keep}
+    rest = {name: scores[name] for name in scores if name not in found and name not in numberless}
+    found |= column_doubts(rest, noun, data.keep)
     for name in rest if noun == "scenario" else ():
-        if name not in {*found, *keep} and (find_card(name) or card_behind(name)):
+        if name not in found and name not in data.keep and (find_card(name) or card_behind(name)):
             found[name] = Doubt("out", "is named like a metric")
-    # A board's own score may show which columns count.
-    counted = [name for name in rest if name not in found]
-    for name in [name for name in found if name_kind(name) in ("total", "summary")]:
-        own, others = values[row[name]], values[[row[each] for each in counted]]
-        if "of the others" not in found[name].why and (part := averaged_part(own, others)):
-            span = f"{counted[part[0]]!r} to {counted[part[-1]]!r}"
-            found[name] = Doubt("aside", f"is the mean of {span}")
-            outside = (each for at, each in enumerate(counted) if at not in part)
-            found |= dict.fromkeys(outside, Doubt("out", f"does not count in {name!r}"))
-            break
-    return {name: found[name] for name in names if name in found}
+    found |= _uncounted(scores, found, [name for name in rest if name not in found])
+    return {name: found[name] for name in scores if name in found}
 
 
-def statistic_doubts(
-    names: list[str], values: Floats, data: Data, *, bare: bool
-) -> dict[str, Doubt]:
+def _uncounted(scores: Scores, found: Mapping[str, Doubt], others: list[str]) -> dict[str, Doubt]:
+    """A board's own score may be the mean of only some columns, and so show which ones count."""
+    for name in scores:
+        if name not in found or not is_summary(name) or "of the others" in found[name].why:
+            continue
+        if part := averaged_part(scores[name], np.array([scores[each] for each in others])):
+            counted = others[part]
+            left_out = Doubt("out", f"does not count in {name!r}")
+            summary = Doubt("aside", f"is the mean of {counted[0]!r} to {counted[-1]!r}")
+            return {each: left_out for each in others if each not in counted} | {name: summary}
+    return {}
+
+
+def statistic_doubts(scores: Scores, data: Data, *, bare: bool) -> dict[str, Doubt]:
     """A name such as `A_se` is not enough, for ResNet-SE is a method: an error is also small."""
-    found, row = {}, dict(zip(names, values, strict=True))
-    for name, (owner, kind) in statistic_columns(names, data, bare).items():
-        own, half = row[name], np.abs(row[owner]) / 2
+    found = {}
+    for name, (owner, kind) in statistic_columns(scores, data, bare).items():
+        own, half = scores[name], np.abs(scores[owner]) / 2
         is_small = not (own < 0).any() and (own < half).sum() >= (own > half).sum()
-        is_plain = kind in ("other", "stated") or (kind == "ci" and "-" not in name)
-        if name not in data.keep and (is_plain or (is_small and not name.endswith("-SE"))):
+        is_interval = kind in ("ci95", "interval")
+        name_suffices = kind in ("other", "stated") or (is_interval and "-" not in name)
+        if name not in data.keep and (name_suffices or (is_small and not name.endswith("-SE"))):
             found[name] = Doubt("aside", f"describes {owner!r}")
         elif is_small or "-" not in name:
             found[name] = Doubt("in", f"may be the error of {owner!r}")
@@ -137,26 +121,25 @@ def statistic_doubts(
 
 
 def _which_columns(
-    table: Table, likely: Sequence[str], suspect: dict[str, Doubt], noun: str
+    table: Table, likely: Sequence[str], suspects: dict[str, Doubt], noun: str
 ) -> Question:
-    reasons = "; ".join(f"{name!r} {doubt.why}" for name, doubt in list(suspect.items())[:20])
+    reasons = "; ".join(f"{name!r} {doubt.why}" for name, doubt in list(suspects.items())[:20])
     text = f"{table.name}: which columns are {noun}s? {reasons}."
-    if {*likely} <= suspect.keys():
+    if {*likely} <= suspects.keys():
         return Question(f"{text} Name them with {setting('columns')}, or use {setting('metrics')}.")
     answers = {}
-    for chosen in ({*likely}, {*likely} - suspect.keys(), {*likely, *suspect}):
-        without = [name for name in suspect if name not in chosen]
-        gives = phrases.count(len(chosen), noun) + (
-            f", without {listed(without)}" if without else ""
-        )
+    for chosen in ({*likely}, {*likely} - suspects.keys(), {*likely, *suspects}):
+        gives = phrases.count(len(chosen), noun)
+        if without := [name for name in suspects if name not in chosen]:
+            gives += f", without {listed(without)}"
         answers[gives] = Answer({"columns": _as_ranges(table.columns, chosen)}, gives)
     return Question(text, list(answers.values()))
 
 
-def _as_ranges(columns: Sequence[str], chosen: set[str]) -> list[str]:
+def _as_ranges(columns: Sequence[str], chosen: Collection[str]) -> list[str]:
     """The value of `columns` that means these."""
     runs = [list(run) for inside, run in groupby(columns, chosen.__contains__) if inside]
-    return [each for run in runs for each in ([f"{run[0]}..{run[-1]}"] if run[2:] else run)]
+    return [each for run in runs for each in ([f"{run[0]}..{run[-1]}"] if len(run) > 2 else run)]
 
 
 def _what_pairs_are(table: Table, names: Sequence[str]) -> Question | None:
@@ -172,11 +155,13 @@ def _what_pairs_are(table: Table, names: Sequence[str]) -> Question | None:
     return Question(text, [Answer({"pairs": name}, gives[name]) for name in order])
 
 
-def _direction(ranks: Floats, values: Floats) -> str | None:
-    scores = values.mean(0)
+def _direction(ranks: Floats, scores: Floats) -> str | None:
+    """Which way is better, if the board's own ranks closely follow its mean scores."""
     known = np.isfinite(ranks) & np.isfinite(scores)
     ordered = scores[known][np.argsort(ranks[known])]
     if len(ordered) < 3 or ordered.min() == ordered.max():
         return None
     agreement = np.corrcoef(np.arange(len(ordered)), np.argsort(np.argsort(ordered)))[0, 1]
-    return None if abs(agreement) < 0.8 else "higher" if agreement < 0 else "lower"
+    if abs(agreement) < 0.8:
+        return None
+    return "higher" if agreement < 0 else "lower"

@@ -1,18 +1,19 @@
 """The output of evaluation harnesses, as tables with one score in each row."""
 
-import hashlib
 import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Future
 from dataclasses import replace
+from typing import Any
 
 import polars as pl
 
 from ranklens import phrases
 from ranklens.errors import InputError
 from ranklens.findings import Finding, info, warning
-from ranklens.io.formats.files import File, with_fields
+from ranklens.io.formats.files import File, hashed, with_fields
 from ranklens.io.formats.harness import dialects
 from ranklens.io.formats.harness.dialects import Evaluation
 from ranklens.io.names import usual_role
@@ -28,21 +29,22 @@ def read_harness(files: Sequence[File], plan: Plan) -> list[Sheet]:
     if plan.data.split or any(name.startswith(("results.", "scores.")) for name in plan.metrics):
         return []
     logs = [file for file in files if dialects.ITEM_LOG.fullmatch(file.base_name)]
-    found = _evaluations([file for file in files if file.base_name.endswith(".json")])
-    if not (found := found or _evaluations(logs)):
+    summaries = [file for file in files if file.base_name.endswith(".json")]
+    if not (found := _evaluations(summaries) or _evaluations(logs)):
         return []
     # Checkpoints of one model share its name.
     versions = defaultdict(set)
     for _, _, run in found:
         versions[run.model].add(run.version)
     sheets = [
-        _sheet(file, sha256, run, len(versions[run.model]) > 1) for file, sha256, run in found
+        _sheet(file, digest, run, len(versions[run.model]) > 1) for file, digest, run in found
     ]
-    findings = _on_other_files(files, {file.name for file, _, _ in found}) + _on_shots(found)
+    findings = _on_other_files(files, {sheet.file for sheet in sheets})
+    findings += _on_shots(row for _, _, run in found for row in run.rows)
     return [replace(sheets[0], findings=tuple(findings)), *sheets[1:]]
 
 
-def _evaluations(files: Sequence[File]) -> list[tuple[File, str, Evaluation]]:
+def _evaluations(files: Sequence[File]) -> list[tuple[File, Future[str], Evaluation]]:
     found = []
     for file in files:
         if file.path is None or not _MARK.search(content := file.content()):
@@ -56,11 +58,11 @@ def _evaluations(files: Sequence[File]) -> list[tuple[File, str, Evaluation]]:
                 f"{file.name} is not laid out as its harness writes it ({error!r}). Write it again."
             ) from None
         if run and run.rows:
-            found.append((file, hashlib.sha256(content).hexdigest(), run))
+            found.append((file, hashed(content), run))
     return found
 
 
-def _sheet(file: File, sha256: str, run: Evaluation, by_version: bool) -> Sheet:
+def _sheet(file: File, sha256: Future[str], run: Evaluation, by_version: bool) -> Sheet:
     cells = pl.DataFrame(run.rows, infer_schema_length=None).cast({"value": pl.Float64})
     method = next((name for name in file.fields if usual_role(name) == "method"), None)
     if method is None:
@@ -87,8 +89,10 @@ def _on_other_files(files: Sequence[File], read: set[str]) -> list[Finding]:
                 f"{file.name} holds no results of a harness, as the other files do. It may be "
                 "damaged. Write it again, or leave it out."
             )
-    message = f"Not read, since they hold no results of a harness: {phrases.listing(others)}."
-    return findings + [warning("files_not_read", message)] * bool(others)
+    if others:
+        message = f"Not read, since they hold no results of a harness: {phrases.listing(others)}."
+        findings.append(warning("files_not_read", message))
+    return findings
 
 
 def _is_damaged(file: File) -> bool:
@@ -98,11 +102,10 @@ def _is_damaged(file: File) -> bool:
         return True
 
 
-def _on_shots(found: Sequence[tuple[File, str, Evaluation]]) -> list[Finding]:
+def _on_shots(rows: Iterable[dict[str, Any]]) -> list[Finding]:
     shots = defaultdict(set)
-    for _, _, run in found:
-        for row in run.rows:
-            shots[row["task"]].add(row.get("shots"))
+    for row in rows:
+        shots[row["task"]].add(row.get("shots"))
     tasks = [task for task, numbers in shots.items() if len(numbers - {None}) > 1]
     message = f"The models saw different numbers of examples (shots) in {phrases.listing(tasks)}."
     return [warning("shots_differ", message)] if tasks else []

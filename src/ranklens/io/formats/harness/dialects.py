@@ -81,15 +81,19 @@ def _lm_eval(path: Path, document: _Json) -> Evaluation:
         if parents.keys() & averages:
             labels["subgroup"] = line[1] if len(line) > 2 else line[0]
         rows += _scores(entry, task=task, **labels, shots=document.get("n-shot", {}).get(task))
-    higher = {spec.get("metric"): spec.get("higher_is_better") for spec in _metrics(document)}
-    for stated in (document.get("higher_is_better") or {}).values():
-        higher |= {metric: up for metric, up in stated.items() if up is not None}
-    return Evaluation(*_model(document, path.stem), rows, _directions(rows, higher))
+    return Evaluation(*_model(document, path.stem), rows, _directions(rows, _higher(document)))
 
 
 def _metrics(document: _Json) -> list[_Json]:
     configs = (document.get("configs") or {}).values()
     return [spec for config in configs for spec in config.get("metric_list") or ()]
+
+
+def _higher(document: _Json) -> dict[Any, Any]:
+    higher = {spec.get("metric"): spec.get("higher_is_better") for spec in _metrics(document)}
+    for stated in (document.get("higher_is_better") or {}).values():
+        higher |= {metric: up for metric, up in stated.items() if up is not None}
+    return higher
 
 
 def _model(document: _Json, otherwise: str) -> tuple[str, str]:
@@ -118,10 +122,9 @@ def _item_log(path: Path, task: str, items: list[_Json], results: _Json) -> Eval
             if isinstance(value, int | float) and metric not in not_means:
                 name = metric if applied == "none" else f"{metric},{applied}"
                 rows.append(labels | {"metric": name, "value": float(value)})
-    higher = {spec.get("metric"): spec.get("higher_is_better") for spec in _metrics(results)}
     model = _model(results, path.resolve().parent.name.replace("__", "/"))
     keys = {"scenario": "task", "replicate": "item"}
-    return Evaluation(*model, rows, _directions(rows, higher), keys)
+    return Evaluation(*model, rows, _directions(rows, _higher(results)), keys)
 
 
 def _lighteval(path: Path, document: _Json) -> Evaluation:
