@@ -83,7 +83,8 @@ def standing_view(audit: AuditRecord, most: int) -> View:
         "“Beats” and “loses to” survive every check; “leads” and “trails” do not. "
         + views.showing(len(rows), len(table), "rivals", "the closest")
     )
-    header = (phrases.short(views.subject_of(audit)), "Method", "Lead", "Checks that the gap fails")
+    subject = views.subject_of(audit)
+    header = (subject if len(subject) <= 24 else "The subject", "Method", "Lead", "Checks that the gap fails")
     return View(header, rows, (0, 1, 3), note.strip())
 
 

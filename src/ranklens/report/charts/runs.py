@@ -56,7 +56,7 @@ def profile_chart(audit: AuditRecord, runs: RunLevel) -> Chart:
     # The leader is drawn last, on top.
     points = numbered.sort("method", "threshold", descending=[True, False]).to_dicts()
     name = views.score_name(audit)
-    title = wrapped([f"Threshold for the {name} ({aim(runs.better)})"], 56)[0]
+    title = wrapped([f"Threshold of {name} ({aim(runs.better)})"], 56)[0]
     encoding = {
         "x": quantity("threshold", title, {"tickCount": 6}, zero=False, nice=False),
         "y": quantity("share", "Runs that are better", PERCENT, domain=[0, 1]),

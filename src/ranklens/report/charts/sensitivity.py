@@ -203,7 +203,7 @@ def shares_chart(shares: Shares | None, caption: str) -> Chart | None:
     layers = [
         layer(rows, "bar", {"x": x | {"field": "total"}, "y": y}, color="#c9d6e2", height=14),
         layer(rows, "bar", {"x": x, "y": y}, color=SHADES[0], height=14),
-        layer(rows, "text", {"y": y, "text": {"field": "text"}}, x=330, align="right"),
+        layer(rows, "text", {"y": y, "text": {"field": "text"}}, x=305, align="right"),
     ]
     if shares.noise_reference is not None:
         noise = [{"factor": factors.index("dataset"), "share": shares.noise_reference}]
@@ -215,4 +215,4 @@ def shares_chart(shares: Shares | None, caption: str) -> Chart | None:
     caption += (
         " Dark bars and numbers are each factor alone; light bars add its interplay with others."
     )
-    return chart(caption, {"layer": layers, "width": 295, "height": 24 * len(rows)}, factor=names)
+    return chart(caption, {"layer": layers, "width": 270, "height": 24 * len(rows)}, factor=names)

@@ -324,7 +324,7 @@ def _sample_sizes(settle: Settle, _: int) -> Named:
     rows = [
         (
             # With reported errors there are no replicates to count.
-            unit if size.have > 1 else "times the data",
+            unit if size.have > 1 else "multiples of the data",
             size.rival,
             f"{size.have:,}",
             "no number" if size.need is None else f"{size.need:,}",

@@ -48,7 +48,8 @@ def cell_parts(value: float | None, se: float | None, failed: int) -> tuple[str,
     if value is None:
         return "failed" if failed else "–", ""
     mark = "†" if failed else ""
-    if not se:
+    # Equal runs can leave a rounding error as their spread.
+    if not se or se < 1e-12 * abs(value):
         return phrases.number(value, 5) + mark, ""
     decimals = 1 - math.floor(math.log10(se))
     if not -6 <= decimals <= 6 or abs(value) >= 1e9:
