@@ -84,7 +84,12 @@ def standing_view(audit: AuditRecord, most: int) -> View:
         + views.showing(len(rows), len(table), "rivals", "the closest")
     )
     subject = views.subject_of(audit)
-    header = (subject if len(subject) <= 24 else "The subject", "Method", "Lead", "Checks that the gap fails")
+    header = (
+        subject if len(subject) <= 24 else "The subject",
+        "Method",
+        "Lead",
+        "Checks that the gap fails",
+    )
     return View(header, rows, (0, 1, 3), note.strip())
 
 

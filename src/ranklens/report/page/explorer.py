@@ -139,7 +139,7 @@ def _results(
         "better": result.scenario_better,
         "scores": _array(result.scenarios, "score", method=kept, scenario=scenarios),
         "ranks": _array(result.scenarios, "rank", method=kept, scenario=scenarios),
-        "cells": _array(cells, "text", method=kept, scenario=scenarios, metric=metrics),
+        "cells": _array(cells, "text", metric=metrics, method=kept, scenario=scenarios),
         "key": measurements.key(result, cells),
         "means": _array(result.by_metric, "value", metric=metrics, method=methods),
     }

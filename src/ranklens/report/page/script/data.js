@@ -8,7 +8,7 @@
 //   subject    the method that the audit is about, and whether it was `claimed` or simply won
 //   standing   by method, the subject's verb against it and the checks that their gap fails
 //   order      the pairs among the first `leaders` methods that survive every check
-//   results    scores and ranks by method and scenario, and the cells' texts by metric too.
+//   results    scores and ranks by method and scenario, and for each metric the cells' texts.
 //              On a very large table, only the leaders have them
 //   axes       for "scenario" and "metric": the labels, their declared weights, and the `sets` of
 //              levels that can be moved. Each label has a group in each set. `keeping` repeats

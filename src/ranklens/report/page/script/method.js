@@ -40,7 +40,7 @@ export function methodResults(method) {
     { title: "Score", cells: each((s) => format.number(scores[method][s])) },
     ...data.metrics.map(({ name, direction }, k) => ({
       title: [label(name), element("small", {}, direction)],
-      cells: each((s) => cells[method][s][k]),
+      cells: each((s) => cells[k][method][s]),
     })),
   ];
   return [
