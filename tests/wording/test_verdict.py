@@ -78,7 +78,7 @@ def test_failed_runs_reach_the_headline_only_when_they_matter():
 
 def test_the_paragraph_carries_a_warning_that_could_change_the_conclusion():
     text = rl.audit(bench([[1, 2, 1], [4, 6, 5]], anchors=(0, 5))).verdict.text
-    assert "Outside the scaling range and not clipped" in text
+    assert "Scaled values below 0 or above 1 were not clipped" in text
 
 
 def test_shares_read_as_shares():

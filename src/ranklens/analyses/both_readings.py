@@ -1,5 +1,6 @@
 """Tests that separate a pair only if the declared reading and their shared reading both do."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -24,8 +25,17 @@ class _Piece:
     tests: PairTests
     here: tuple[Ints, Ints]
     whole: tuple[Ints, Ints]
-    # For each of its rows, the row of the whole.
-    rows: Ints
+    # Set if its rows are the methods of the whole, so that its gaps have the other sign.
+    mirrored: bool
+
+    def against(self, value: Floats | float) -> Outcome:
+        if isinstance(value, np.ndarray):
+            by_entry = np.zeros(self.tests.gaps.shape)
+            by_entry[self.here] = value[self.whole[0], 0]
+            value = by_entry
+        value = -value if self.mirrored else value
+        above, p = agreed([each.against(value) for each in self.tests.estimates])
+        return Outcome(above[self.here] != self.mirrored, p[self.here])
 
 
 @dataclass(frozen=True)
@@ -40,9 +50,7 @@ class _OnSharedResults:
         above, p = self.declared.estimates[0].against(value)
         above, p = above.copy(), np.where(self.needs_reading, 1.0, p)
         for piece in self.pieces:
-            own_value = value[piece.rows] if isinstance(value, np.ndarray) else value
-            shared = agreed([each.against(own_value) for each in piece.tests.estimates])
-            above[piece.whole], p[piece.whole] = shared.above[piece.here], shared.p[piece.here]
+            above[piece.whole], p[piece.whole] = piece.against(value)
         return Outcome(above, p)
 
 
@@ -64,7 +72,7 @@ class BothReadings:
         pieces = [
             piece
             for first, second in self._affordable(tests, over, needs_reading)
-            if (piece := self._piece(over, rows, needs_reading, first, second))
+            for piece in self._pieces(over, rows, needs_reading, first, second)
         ]
         shared = _OnSharedResults(tests, needs_reading, pieces)
         estimates = tuple(replace(each, tests=(*each.tests, shared)) for each in tests.estimates)
@@ -93,16 +101,27 @@ class BothReadings:
         self.cut_down += if_cut_down("shared_readings", len(chosen), len(wanted), over)
         return chosen
 
-    def _piece(
+    def _pieces(
         self, over: Over, rows: Ints, needs_reading: Bools, first: int, second: int
-    ) -> _Piece | None:
+    ) -> Iterator[_Piece]:
+        """Each pair has a method of the smaller class, so testing those is enough."""
         reading, classes = self.readings.of(first, second), self.readings.classes
         if reading is None:
-            return None
+            return
         own_rows = np.flatnonzero(np.isin(classes[rows], (first, second)))
-        tests = pair_tests(reading.baseline, over, reading.index(rows[own_rows]))
-        if tests is None:
-            return None
+        candidates = (
+            *(np.flatnonzero(classes == each) for each in (first, second)),
+            rows[own_rows],
+        )
+        tested = np.sort(min(candidates, key=len))
+        if (tests := pair_tests(reading.baseline, over, reading.index(tested))) is None:
+            return
         other_class = first + second - classes[rows[own_rows]]
-        row, method = np.nonzero(needs_reading[own_rows] & (classes == other_class[:, None]))
-        return _Piece(tests, (row, reading.index(method)), (own_rows[row], method), own_rows)
+        at, method = np.nonzero(needs_reading[own_rows] & (classes == other_class[:, None]))
+        row = own_rows[at]
+        is_tested = np.isin(rows[row], tested)
+        for mirrored, chosen in ((False, is_tested), (True, ~is_tested)):
+            pair = rows[row[chosen]], method[chosen]
+            own, other = pair[::-1] if mirrored else pair
+            here = np.searchsorted(tested, own), reading.index(other)
+            yield _Piece(tests, here, (row[chosen], method[chosen]), mirrored)

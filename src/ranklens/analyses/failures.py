@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from ranklens.analyses.caveats import (
     if_cut_down,
@@ -52,7 +53,7 @@ def failures(baseline: Baseline, claim: Claim) -> Failures | None:
             failed=counts[method, scenario],
             empty=empty_cells(summaries)[scenario, :, method].any(1),
         ),
-        policies=BY_POLICY.of_rows(_rankings(baseline, by_policy)),
+        policies=pl.concat([_ranking(baseline, each) for each in by_policy.values()]),
         penalties=PENALTIES.of_rows(penalties),
         caveats=(
             ClaimUnderFailures(holding, sides),
@@ -68,17 +69,15 @@ def _under_each_policy(baseline: Baseline) -> Iterator[tuple[str, Pipeline]]:
             yield pipeline.recipe.missing, pipeline
 
 
-def _rankings(baseline: Baseline, by_policy: dict[str, Pipeline]) -> Iterator[dict[str, Any]]:
-    for pipeline in by_policy.values():
-        scores = pipeline.scores
-        places = ranks(scores, pipeline.recipe.ties)
-        for method in np.argsort(places, kind="stable"):
-            yield {
-                "policy": pipeline.recipe.missing,
-                "method": baseline.name(method),
-                "score": pipeline.shown(scores.value)[method],
-                "rank": places[method],
-            }
+def _ranking(baseline: Baseline, pipeline: Pipeline) -> pl.DataFrame:
+    places = ranks(pipeline.scores, pipeline.recipe.ties)
+    order = np.argsort(places, kind="stable")
+    return BY_POLICY.of(
+        policy=[pipeline.recipe.missing] * len(order),
+        method=baseline.names(order),
+        score=pipeline.shown(pipeline.scores.value)[order],
+        rank=places[order],
+    )
 
 
 def _penalty_flip(baseline: Baseline, claim: Claim, metric: int) -> dict[str, Any]:

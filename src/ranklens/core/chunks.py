@@ -24,6 +24,23 @@ np.empty(30_000_000, dtype=np.uint8)
 
 
 @dataclass(frozen=True)
+class Cost:
+    """Of one item, in array elements: the work that budgets count, and the room in a chunk."""
+
+    work: int
+    room: int
+
+    @classmethod
+    def of(cls, elements: int) -> "Cost":
+        return cls(elements, elements)
+
+    @classmethod
+    def of_a_product(cls, n_rows: int, n_columns: int) -> "Cost":
+        """Weights times a matrix, which the items of a chunk share."""
+        return cls(n_rows * n_columns, min(n_rows * n_columns, 4 * (n_rows + n_columns)))
+
+
+@dataclass(frozen=True)
 class Workers:
     jobs: int | None = None
     # Runs a function on each chunk's arguments on a cluster, and gives the results in order.

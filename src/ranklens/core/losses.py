@@ -14,6 +14,8 @@ from ranklens.core.arrays import Bools, Floats, Ints, highest, lowest
 from ranklens.core.options import Option
 
 TOLERANCE = 1e-12
+# Looser, because a running sum of many weights gathers more rounding.
+WEIGHT_TOLERANCE = 1e-10
 
 
 @dataclass(frozen=True)

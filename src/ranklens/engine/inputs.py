@@ -32,6 +32,7 @@ class Inputs:
             _column([metric.target for metric in specs]),
             _column([metric.side for metric in specs]),
         )
+        self.all_higher = all(metric.better == "higher" for metric in specs)
         self.measured = Measured(
             values=np.ascontiguousarray(bench.runs.transpose(1, 2, 0, 3)),
             recorded=bench.recorded.transpose(1, 2, 0, 3),

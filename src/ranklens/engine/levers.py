@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, Ints, weigh, weighted_mean, zero_filled
+from ranklens.core.chunks import Cost
 from ranklens.core.groups import renumbered
 from ranklens.core.losses import Losses, difference
 from ranklens.core.options import CannotRun, where_possible
@@ -28,9 +29,9 @@ class Lever:
     axis: Literal["scenario", "group", "metric", "metric_group"]
     labels: tuple[str, ...]
     weights: Floats
-    # Scores (batch, method) for weights (batch, label), and the array elements that one costs.
+    # Scores (batch, method) for weights (batch, label), and what one of them costs.
     score: Callable[[Floats], Losses]
-    cost: int
+    cost: Cost
     # The scores as they are shown, for weights (label,).
     shown: Callable[[Floats], Floats]
     # Losses (label, method). If `linear`, their weighted mean orders the methods exactly.
@@ -143,6 +144,14 @@ def scenario_lever(baseline: Baseline) -> Lever | None:
     )
 
 
+def _rerunning_cost(pipeline: Pipeline) -> Cost:
+    n_cells, pooling = (
+        pipeline.scaled.value.size,
+        pipeline.pool.cost(*pipeline.combined.value.shape),
+    )
+    return Cost(max(n_cells, pooling.work), max(n_cells, pooling.room))
+
+
 def metric_lever(baseline: Baseline) -> Lever | None:
     """None with one metric, or with weights derived from the scores."""
     declared, n_methods = baseline.pipeline, baseline.n_methods
@@ -180,7 +189,7 @@ def metric_lever(baseline: Baseline) -> Lever | None:
         labels=baseline.bench.metrics,
         weights=stated,
         score=score,
-        cost=terms.value.size if linear else declared.scaled.value.size,
+        cost=Cost.of_a_product(*terms.value.shape) if linear else _rerunning_cost(pipeline),
         shown=lambda weights: _shown(declared.given(metric_shares=by_scenario(weights))),
         terms=terms,
         linear=linear,

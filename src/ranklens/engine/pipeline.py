@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from ranklens.core.arrays import Floats, Ints
+from ranklens.core.chunks import Cost
 from ranklens.core.groups import FLAT, Groups
 from ranklens.core.losses import Losses
 from ranklens.core.options import refuse
@@ -53,7 +54,7 @@ class Pipeline(Staged):
 
     def variants(self, options: Options) -> Iterator[Self]:
         """Every combination of the options. Each reuses what the one before it has computed."""
-        reads = [name for each in self.stages() for name in each.reads]
+        reads = [name for each in self.stages().values() for name in each.reads]
         choices = sorted(options, key=reads.index)
         pipeline = self
         for chosen in product(*(options[choice] for choice in choices)):
@@ -111,7 +112,7 @@ class Pipeline(Staged):
     @stage("summaries", "anchors")
     def yardsticks(self) -> Yardsticks:
         sign, (best, worst) = self.inputs.directions.sign, self.anchors
-        references, all_higher = self.summaries.references, bool((sign < 0).all())
+        references, all_higher = self.summaries.references, self.inputs.all_higher
         return Yardsticks(sign, best, worst, self.inputs.clip, references, as_scores=all_higher)
 
     @stage("scale", "cells", "yardsticks")
@@ -198,11 +199,15 @@ class Pipeline(Staged):
         return 0.0 + self.pool.sign * scores if self.pool.sign else self.reading.shown(scores)
 
     @property
-    def pooling_cost(self) -> int:
-        """About how many array elements it takes to pool under one set of weights."""
+    def pooling_cost(self) -> Cost:
+        """What it takes to pool the terms under one more set of weights."""
         terms = self.terms
-        values = terms.runs.value if isinstance(terms, RunTerms) else terms.value
-        return values.size * self.pool.cost(terms.value.shape[-1])
+        *_, n_scenarios, n_methods = terms.value.shape
+        if isinstance(terms, RunTerms):
+            n_scenarios *= terms.runs.value.shape[-1]
+        if self.pool.linear and not np.isnan(terms.value).any():
+            return Cost.of_a_product(n_scenarios, n_methods)
+        return self.pool.cost(n_scenarios, n_methods)
 
     @property
     def for_order(self) -> Self:
@@ -278,7 +283,7 @@ class Pipeline(Staged):
     @property
     def reading(self) -> Reading:
         """Scores are higher-is-better if every metric is, whether they are scaled or not."""
-        higher = bool((self.inputs.directions.sign < 0).all())
+        higher = self.inputs.all_higher
         return Reading(
             ties=self.recipe.ties,
             sign=-1.0 if higher else 1.0,

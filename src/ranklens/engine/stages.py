@@ -1,7 +1,7 @@
 """Steps that are computed on first use, and again only when something that they read changes."""
 
 from collections.abc import Callable, Iterable, Mapping
-from copy import copy
+from functools import cache
 from typing import Any, Generic, Self, TypeVar
 
 from ranklens.core.options import CannotRun
@@ -38,29 +38,36 @@ class Staged:
 
     def __init__(self) -> None:
         self.outputs: dict[str, Any] = {}
-        self._given: Mapping[str, Any] = {}
+        self._given: frozenset[str] = frozenset()
 
     @classmethod
-    def stages(cls) -> list[Stage[Any]]:
-        return [each for each in vars(cls).values() if isinstance(each, Stage)]
+    @cache
+    def stages(cls) -> Mapping[str, Stage[Any]]:
+        return {name: each for name, each in vars(cls).items() if isinstance(each, Stage)}
 
     def given(self, **outputs: Any) -> Self:
         """A copy in which these stages have these outputs, and the later ones follow from them."""
-        if unknown := outputs.keys() - {each.name for each in self.stages()}:
+        if unknown := outputs.keys() - self.stages().keys():
             raise TypeError(f"There is no stage called {unknown.pop()!r}.")
         changed = self._forgetting(outputs)
-        changed._given = {**self._given, **outputs}
+        changed._given = self._given.union(outputs)
         changed.outputs |= outputs
         return changed
 
     def _forgetting(self, changed: Iterable[str]) -> Self:
         """A copy without the outputs that depend on these choices or stages."""
-        stale = set(changed)
-        kept = dict(self.outputs)
-        for each in self.stages():
-            if each.name not in self._given and stale.intersection(each.reads):
-                stale.add(each.name)
-                kept.pop(each.name, None)
-        other = copy(self)
-        other.outputs = kept
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        other.outputs = dict(self.outputs)
+        for name in self._downstream(frozenset(changed), self._given):
+            other.outputs.pop(name, None)
         return other
+
+    @classmethod
+    @cache
+    def _downstream(cls, changed: frozenset[str], given: frozenset[str]) -> tuple[str, ...]:
+        stale: list[str] = []
+        for name, each in cls.stages().items():
+            if name not in given and changed.union(stale).intersection(each.reads):
+                stale.append(name)
+        return tuple(stale)

@@ -164,7 +164,7 @@ def smaa(
         n_draws=n_samples,
         n_places=n_tools,
         seed=seed,
-        cost=losses.value.size + (n_datasets * 2**n_metrics if rule == "comet" else 0),
+        room=losses.value.size + (n_datasets * 2**n_metrics if rule == "comet" else 0),
     )
     return SMAAReport(drawn.places, drawn.central_weights, n_samples, seed)
 

@@ -29,7 +29,8 @@ class Columns:
 
     def of(self, **columns: Any) -> pl.DataFrame:
         """From whole columns. Numbers that are not finite become null."""
-        frame = pl.DataFrame({name: columns[name] for name in self._schema}, schema=self._schema)
+        given = {name: _as_column(columns[name], kind) for name, kind in self._schema.items()}
+        frame = pl.DataFrame(given, schema=self._schema)
         numbers = pl.col(pl.Float64)
         return frame.with_columns(pl.when(numbers.is_finite()).then(numbers + 0.0))
 
@@ -48,6 +49,13 @@ class Columns:
     def __get_pydantic_core_schema__(self, *_: object) -> CoreSchema:
         as_rows = core_schema.plain_serializer_function_ser_schema(_serialised, info_arg=True)
         return core_schema.no_info_plain_validator_function(self._validated, serialization=as_rows)
+
+
+def _as_column(values: Any, kind: pl.DataType) -> Any:
+    """polars would make a series of each row's list of labels, which is ten times as slow."""
+    if kind != _TYPES[list[str]] or isinstance(values, pl.Series):
+        return values
+    return pl.Series(list(map(json.dumps, values)), dtype=pl.String).str.json_decode(kind)
 
 
 @dataclass(frozen=True)

@@ -101,3 +101,34 @@ def test_the_flips_of_elo_on_a_complete_table_are_exact():
     assert flips.exact
     at_witness = rl.rank(data, pool="elo", scenario_weights=flips.witness)
     assert set(at_witness.winners) == {*rl.rank(data, pool="elo").winners, flips.rival}
+
+
+@pytest.mark.parametrize("gaps", [0, 0.3])
+def test_elo_on_a_large_board_meets_its_likelihood_equations(gaps):
+    rng = np.random.default_rng(0)
+    losses = rng.normal(size=(600, 5)) + rng.normal(size=(600, 1))
+    losses[:, 1:][rng.random((600, 4)) < gaps] = np.nan
+    result = rl.rank(rl.Benchmark.from_array(losses, better="lower"), pool="elo")
+    rating = dict(result.ranking.select("method", "score").iter_rows())
+    strength = (np.array([rating[f"method_{m + 1}"] for m in range(600)]) - 1000) * np.log(10) / 400
+    gap = losses[None] - losses[:, None]
+    wins, matches = ((gap > 0) + (gap == 0) / 2).mean(-1), (~np.isnan(gap)).mean(-1)
+    expected = matches / (1 + np.exp(strength - strength[:, None]))
+    assert (wins - expected).sum(1) == approx(1e-6 * strength, abs=1e-7)
+
+
+@pytest.mark.parametrize("shape", [(60, 3), (60, 9), (900, 12)])
+def test_copeland_counts_every_pair(shape):
+    rng = np.random.default_rng(0)
+    losses, weights = rng.integers(0, 5, shape), rng.integers(1, 4, shape[1])
+    data = rl.Benchmark.from_array(losses, better="lower")
+    result = rl.rank(
+        data,
+        pool="copeland",
+        scenario_weights=dict(zip(data.scenarios, weights.tolist(), strict=True)),
+    )
+    lead = np.sign(losses[None] - losses[:, None]) @ weights
+    beaten = (lead > 0).sum(1) + ((lead == 0).sum(1) - 1) / 2
+    assert dict(result.ranking.select("method", "score").iter_rows()) == dict(
+        zip(data.methods, beaten, strict=True)
+    )

@@ -78,6 +78,15 @@ def index_of(recipe: Recipe, options: Mapping[str, Names]) -> tuple[int, ...]:
     return tuple(listed.index(getattr(recipe, choice)) for choice, listed in options.items())
 
 
+def ranks_by_recipe(scores: Losses, options: Mapping[str, Names], declared: Recipe) -> Floats:
+    """For scores with an axis for each choice in `options`, under each recipe's own tie rule."""
+    if "ties" not in options:
+        return ranks(scores, declared.ties)
+    axis = list(options).index("ties")
+    by_rule = [ranks(scores, rule).take(at, axis) for at, rule in enumerate(options["ties"])]
+    return np.stack(by_rule, axis)
+
+
 def run_multiverse(baseline: Baseline) -> Multiverse:
     options, not_varied = _options_to_try(baseline)
     early = {choice: listed for choice, listed in options.items() if choice in _EARLY_CHOICES}
@@ -102,7 +111,7 @@ def run_multiverse(baseline: Baseline) -> Multiverse:
         return [outcome(each) for piece in pieces[chunk] for each in piece.variants(late)]
 
     grid = tuple(map(len, options.values()))
-    values, sizes, shown, places = np.full((4, *grid, baseline.n_methods), np.nan)
+    values, sizes, shown = np.full((3, *grid, baseline.n_methods), np.nan)
     signs, refusals = np.full(grid, np.nan), {}
     cost = 20 * baseline.pipeline.cells.value.size
     for part in chunked_map("Running recipes", run, len(pieces), cost):
@@ -113,7 +122,7 @@ def run_multiverse(baseline: Baseline) -> Multiverse:
                 refusals[index] = scores
             else:
                 values[index], sizes[index] = scores.value, scores.size
-                places[index] = ranks(scores, each.recipe.ties)
+    places = ranks_by_recipe(Losses(values, sizes), options, baseline.pipeline.recipe)
     return Multiverse(
         baseline, options, not_varied, Losses(values, sizes), shown, signs, places, refusals
     )

@@ -28,7 +28,7 @@ def fewest_scenarios(lever: Lever, claim: Claim) -> tuple[Names | None, str | No
     gaps = lever.gaps(claim.subject)[np.ix_(counted, rivals)]
     sizes = lever.gap_sizes(claim.subject, rivals)[counted]
     needed, order = fewest_removals(gaps, zero_filled(sizes) * (gaps != 0), lever.weights[counted])
-    all_subsets = len(counted) <= _ALL_SUBSETS_UP_TO and lever.cost << len(counted) <= 3e8
+    all_subsets = len(counted) <= _ALL_SUBSETS_UP_TO and lever.cost.work << len(counted) <= 3e8
     options: list[tuple[Ints, Any]]
     by_formula = lever.linear and claim.within == 1
     if by_formula:
@@ -61,7 +61,9 @@ def _flipping_subsets(lever: Lever, claim: Claim, counted: Ints) -> list[tuple[I
         best = flipping[np.argsort(removed[flipping].sum(1), kind="stable")[:1]]
         return [(np.flatnonzero(removed[row]), rivals[row]) for row in best]
 
-    parts = chunked_map("Removing sets of scenarios", smallest, 2 ** len(counted) - 2, lever.cost)
+    parts = chunked_map(
+        "Removing sets of scenarios", smallest, 2 ** len(counted) - 2, lever.cost.room
+    )
     return [option for part in parts for option in part]
 
 

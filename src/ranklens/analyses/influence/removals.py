@@ -58,13 +58,13 @@ def _without_each(lever: Lever, claim: Claim, kind: str) -> Challenges:
             kind, lever.labels, means_without_each(lever.terms, lever.weights), wanted=n
         )
     support = lever.weights * lever.gaps(claim.subject)[:, claim.closest_rival]
-    most = baseline.budget.affords(n, lever.cost, _ALLOWANCE, baseline.budget.top)
+    most = baseline.budget.affords(n, lever.cost.work, _ALLOWANCE, baseline.budget.top)
     tried = np.sort(np.argsort(-support, kind="stable")[:most])
 
     def rerun(chunk: slice, _: np.random.Generator) -> Losses:
         return lever.score(np.where(np.arange(n) == tried[chunk, None], 0.0, lever.weights))
 
-    scores = Losses.stacked(list(chunked_map("Removing scenarios", rerun, most, lever.cost)))
+    scores = Losses.stacked(list(chunked_map("Removing scenarios", rerun, most, lever.cost.room)))
     return Challenges(kind, tuple(lever.labels[index] for index in tried), scores, wanted=n)
 
 
@@ -93,7 +93,7 @@ def _without_each_rival(baseline: Baseline, claim: Claim) -> Challenges:
     # Without one of its two methods, a scenario compares nothing.
     one_of_two = has_rows & (has_rows.sum(1, keepdims=True) == 2)
     affected = _scenarios_affected(baseline) | one_of_two
-    pooling_cost = has_rows.size * declared.pool.cost(baseline.n_methods)
+    pooling_cost = declared.pool.cost(*has_rows.shape).work
     cost = affected.sum(0) * declared.measured.values[0].size * 4 + pooling_cost
     cost[~affected.any(0) & (not declared.pool.depends_on_rivals)] = 0
     # The winners change without one of them, even if no score does.

@@ -144,10 +144,10 @@ def _bootstrap_corrections(sample: ScenarioSample) -> tuple[float, float]:
 
 def _resampled_scores(sample: ScenarioSample, pipeline: Pipeline, budget: Budget) -> Floats:
     cost = pipeline.pooling_cost
-    n = budget.affords(budget.resamples, cost, 3e8, least=100)
+    n = budget.affords(budget.resamples, cost.work, 3e8, least=100)
 
     def scores(chunk: slice, rng: np.random.Generator) -> Floats:
         weights = sample.resampled_weights(rng, chunk.stop - chunk.start)
         return pipeline.given(scenario_shares=weights).pooled.value
 
-    return np.vstack(list(chunked_map("Resampling scenarios", scores, n, cost, budget.seed)))
+    return np.vstack(list(chunked_map("Resampling scenarios", scores, n, cost.room, budget.seed)))

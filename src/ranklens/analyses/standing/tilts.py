@@ -41,7 +41,7 @@ def _searched(lever: Lever, better: Ints, worse: Ints, factor: float) -> Bools:
     """Raise the labels that favour each pair's worse method, and then random ones."""
     favours = difference(lever.terms[:, worse], lever.terms[:, better]).T < 0
     n = lever.baseline.budget.affords(
-        len(favours) + _RANDOM_TILTS, lever.cost, SEARCH_BUDGET / 3, 50
+        len(favours) + _RANDOM_TILTS, lever.cost.work, SEARCH_BUDGET / 3, 50
     )
 
     def reached(chunk: slice, rng: np.random.Generator) -> Bools:
@@ -50,5 +50,5 @@ def _searched(lever: Lever, better: Ints, worse: Ints, factor: float) -> Bools:
         scores = lever.score(tilted(lever, raised.astype(float), factor))
         return np.asarray((difference(scores[:, worse], scores[:, better]) <= 0).any(0))
 
-    parts = chunked_map("Tilting pairs", reached, n, lever.cost + len(better))
+    parts = chunked_map("Tilting pairs", reached, n, lever.cost.room + len(better))
     return np.asarray(np.any(list(parts), axis=0))

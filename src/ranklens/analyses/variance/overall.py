@@ -12,11 +12,11 @@ from ranklens.analyses.caveats import (
     ResamplesLeftOut,
     if_cut_down,
 )
-from ranklens.analyses.choices.multiverse import Multiverse, index_of
+from ranklens.analyses.choices.multiverse import Multiverse, index_of, ranks_by_recipe
 from ranklens.analyses.variance.shares import named_shares
 from ranklens.core.arrays import Floats, Ints
 from ranklens.core.chunks import chunked_map
-from ranklens.core.losses import ranks
+from ranklens.core.losses import Losses
 from ranklens.core.options import where_possible
 from ranklens.core.stats.resampling import bootstrap_counts
 from ranklens.core.stats.variance import (
@@ -89,12 +89,14 @@ def _resampled(
         counts = drawn(rng, chunk.stop - chunk.start)
 
         def grid(kept: Ints) -> PartialSums:
-            places = np.empty((*shape, len(kept), n_methods))
+            value, size = np.empty((2, *shape, len(kept), n_methods))
             for pipeline in declared.given(**{counts_are: counts[kept]}).variants(levels):
-                recipe = pipeline.recipe
-                places[index_of(recipe, levels)] = ranks(
-                    pipeline.for_order.complete_scores(), recipe.ties
+                index, scores = (
+                    index_of(pipeline.recipe, levels),
+                    pipeline.for_order.complete_scores(),
                 )
+                value[index], size[index] = scores.value, scores.size
+            places = ranks_by_recipe(Losses(value, size), levels, declared.recipe)
             # Centring keeps the sums of squares small, and so exact.
             places -= baseline.places
             return PartialSums.of(places)

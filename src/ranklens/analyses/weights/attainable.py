@@ -64,7 +64,7 @@ def _probe(lever: Lever) -> Floats:
     """The best and worst rank seen at the corners and at random weights: (2, method)."""
     n = len(lever.labels)
     allowance = 2e8 if lever.linear else 5e7
-    n_probes = lever.baseline.budget.affords(n + 1000, lever.cost, allowance, least=20)
+    n_probes = lever.baseline.budget.affords(n + 1000, lever.cost.work, allowance, least=20)
 
     def extremes(chunk: slice, rng: np.random.Generator) -> Floats:
         probes = np.arange(chunk.start, chunk.stop)
@@ -76,7 +76,7 @@ def _probe(lever: Lever) -> Floats:
         places = np.vstack([places, lever.baseline.places])
         return np.stack([places.min(0), places.max(0)])
 
-    parts = np.array(list(chunked_map("Probing weights", extremes, n_probes, lever.cost)))
+    parts = np.array(list(chunked_map("Probing weights", extremes, n_probes, lever.cost.room)))
     return np.stack([parts[:, 0].min(0), parts[:, 1].max(0)])
 
 

@@ -35,7 +35,7 @@ class Tipping:
 
 
 def affordable_paths(lever: Lever, wanted: int) -> int:
-    each = lever.cost * EVALUATIONS_PER_PATH
+    each = lever.cost.work * EVALUATIONS_PER_PATH
     return lever.baseline.budget.affords(wanted, each, SEARCH_BUDGET, least=2)
 
 
@@ -46,7 +46,7 @@ def search_paths(
     rival_under = lever.flips(claim)
     task = f"Searching {lever.axis} weights"
     return first_flips(
-        task, lambda paths, t: rival_under(weights_at(paths, t)), n_paths, lever.cost
+        task, lambda paths, t: rival_under(weights_at(paths, t)), n_paths, lever.cost.room
     )
 
 
@@ -112,7 +112,7 @@ def _searched_shift(lever: Lever, claim: Claim, tipping: Tipping) -> Flip:
     hit = np.flatnonzero(~np.isnan(found))
     nearest = np.argsort(np.abs(tipping.weight - lever.weights[tipping.examined]))[:4]
     nearest = nearest[~np.isnan(tipping.weight[nearest])]
-    n_draws = lever.baseline.budget.affords(500, lever.cost, SEARCH_BUDGET / 4, least=50)
+    n_draws = lever.baseline.budget.affords(500, lever.cost.work, SEARCH_BUDGET / 4, least=50)
     targets = np.concatenate(
         [
             greedy(hit, found[hit]),
@@ -123,7 +123,7 @@ def _searched_shift(lever: Lever, claim: Claim, tipping: Tipping) -> Flip:
                 lambda draws: rival_under(draws) != NOBODY,
                 lever.weights,
                 n_draws,
-                lever.cost,
+                lever.cost.room,
             ),
         ]
     )

@@ -17,7 +17,7 @@ _CENTRAL_ENTRIES = 50_000
 def sampled_weights(lever: Lever, claim: Claim) -> tuple[Sampled, ...]:
     baseline, budget = lever.baseline, lever.baseline.budget
     allowance = 2e9 if lever.linear else 5e7
-    draws = baseline.budget.affords(budget.resamples, lever.cost, allowance, least=100)
+    draws = baseline.budget.affords(budget.resamples, lever.cost.work, allowance, least=100)
     dominated = None
     if not lever.linear:
         dominated = np.any([lever.dominated_by(m) for m in baseline.leaders], 0) & (
@@ -31,7 +31,7 @@ def sampled_weights(lever: Lever, claim: Claim) -> tuple[Sampled, ...]:
             n_draws=draws,
             n_places=len(baseline.leaders),
             seed=budget.seed,
-            cost=lever.cost,
+            room=lever.cost.room,
             terms=lever.terms if lever.linear else None,
             dominated=dominated,
             holds=claim.holds if claim.stated else None,

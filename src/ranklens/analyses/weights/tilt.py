@@ -84,7 +84,7 @@ def _flipping_at(lever: Lever, claim: Claim, factor: float) -> Floats:
     """
     n_labels, challengers = len(lever.labels), lever.challengers(claim)
     rival_under, budget = lever.flips(claim), lever.baseline.budget
-    each = lever.cost * _ROUNDS * _RIVALS_AIMED_AT
+    each = lever.cost.work * _ROUNDS * _RIVALS_AIMED_AT
     n_draws = budget.affords(_DRAWS, each, SEARCH_BUDGET / 10, least=0)
     if n_draws * _ELITE_SHARE < 2:
         return np.empty((0, n_labels))
@@ -96,7 +96,7 @@ def _flipping_at(lever: Lever, claim: Claim, factor: float) -> Floats:
             # With several rivals to bring level, only the deciding one's gap matters.
             return gaps if claim.within == 1 else np.sort(gaps)[:, [claim.within - 1]]
 
-        parts = chunked_map("Searching tilts", compute, len(raised), lever.cost)
+        parts = chunked_map("Searching tilts", compute, len(raised), lever.cost.room)
         return np.nan_to_num(np.vstack(list(parts)), nan=np.inf)
 
     rng = np.random.default_rng(0)

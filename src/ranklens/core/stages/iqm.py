@@ -5,10 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ranklens.core.arrays import Floats, divide, zero_filled
-from ranklens.core.losses import Losses
-
-# A sliver of weight that is left by rounding would let a diverged value back in.
-_SLIVER = 1e-10
+from ranklens.core.losses import WEIGHT_TOLERANCE, Losses
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +35,8 @@ def _in_order(terms: RunTerms, weights: Floats) -> tuple[Losses, Floats, Floats]
     cut = divide(n // 4, n, 0.0)
     reached = divide(shares.cumsum(-1), shares.sum(-1, keepdims=True))
     kept = np.diff(np.clip(reached, cut, 1 - cut), axis=-1, prepend=cut)
-    return Losses(value, size), np.where(kept < _SLIVER, 0.0, kept), cut
+    # A sliver of weight that is left by rounding would let a diverged value back in.
+    return Losses(value, size), np.where(kept < WEIGHT_TOLERANCE, 0.0, kept), cut
 
 
 def interquartile_mean(terms: Losses, weights: Floats) -> Losses:

@@ -9,16 +9,13 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ranklens.core.arrays import Floats, divide, n_present, sum_of_others, weigh, zero_filled
-from ranklens.core.losses import Losses, ranks
+from ranklens.core.arrays import Floats, divide, n_present, sum_of_others, zero_filled
+from ranklens.core.chunks import Cost
+from ranklens.core.losses import WEIGHT_TOLERANCE, Losses, ranks
 from ranklens.core.options import Option, refuse
-from ranklens.core.stages import elo, iqm
+from ranklens.core.stages import copeland, elo, iqm
 from ranklens.core.stages.combining import mean_loss
 from ranklens.core.stages.scaling import logarithm
-
-# Looser than the tolerance of values, because a running sum of many weights gathers more rounding.
-_WEIGHT_TOLERANCE = 1e-10
-_PAIRS_AT_ONCE = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -64,8 +61,10 @@ class Pool(Option[Callable[[Losses, Floats], Losses]]):
     ordered_like: Mapping[str, str] | None = None
     # Set if it compares each pair where both have results, so that an empty cell needs no fill.
     matches_pairs: bool = False
-    # How many array elements the kernel touches for each term, given the number of methods.
-    cost: Callable[[int], int] = lambda n_methods: 1
+    # Of one set of weights, given the numbers of scenarios and methods.
+    cost: Callable[[int, int], Cost] = lambda n_scenarios, n_methods: Cost.of(
+        n_scenarios * n_methods
+    )
 
     @property
     def linear(self) -> bool:
@@ -103,6 +102,10 @@ def _ranks(losses: Losses, reading: Reading) -> Losses:
     return Losses.of(ranks(losses, reading.ties))
 
 
+def _duels(losses: Losses, _: Reading) -> Losses:
+    return copeland.Duels.of(ranks(losses))
+
+
 def _rivals_beaten(losses: Losses, _: Reading) -> Losses:
     n = n_present(losses.value)
     return Losses.of(divide(ranks(losses) - n, n - 1))
@@ -129,8 +132,8 @@ def _median(losses: Losses, weights: Floats) -> Losses:
     value, size, ordered = _by_loss(losses, weights)
     reached = np.cumsum(ordered, axis=-1)
     half = reached[..., -1:] / 2
-    low = np.argmax(reached >= half * (1 - _WEIGHT_TOLERANCE), axis=-1)
-    high = np.argmax(reached > half * (1 + _WEIGHT_TOLERANCE), axis=-1)
+    low = np.argmax(reached >= half * (1 - WEIGHT_TOLERANCE), axis=-1)
+    high = np.argmax(reached > half * (1 + WEIGHT_TOLERANCE), axis=-1)
     middle = np.stack([low, high], axis=-1)
     median = np.where(half[..., 0] > 0, _taken(value, middle).mean(-1), np.nan)
     return Losses(median, _taken(size, middle).mean(-1))
@@ -141,7 +144,7 @@ def _trimmed_mean(losses: Losses, weights: Floats) -> Losses:
     reached = divide(np.cumsum(ordered, axis=-1), ordered.sum(-1, keepdims=True))
     inside = np.diff(np.clip(reached, 0.25, 0.75), axis=-1, prepend=0.25)
     # A sliver of weight left by rounding would let a diverged value back in.
-    inside[inside < _WEIGHT_TOLERANCE] = 0
+    inside[inside < WEIGHT_TOLERANCE] = 0
     return Losses(*((inside * zero_filled(x)).sum(-1) / inside.sum(-1) for x in (value, size)))
 
 
@@ -149,21 +152,6 @@ def _worst_case(losses: Losses, weights: Floats) -> Losses:
     counted = np.where(weights[..., None] > 0, losses.value, np.nan)
     worst = np.fmax.reduce(counted, axis=-2)
     return Losses(worst, np.where(counted == worst[..., None, :], losses.size, 0.0).max(-2))
-
-
-def _copeland(places: Losses, weights: Floats) -> Losses:
-    rank = places.value
-    n = rank.shape[-1]
-    margin = _WEIGHT_TOLERANCE * weights.sum(-1)[..., None, None]
-    step = max(1, _PAIRS_AT_ONCE // max(rank.size, weights[..., 0].size * n))
-    beaten = []
-    for start in range(0, n, step):
-        ahead = zero_filled(np.sign(rank[..., None, :] - rank[..., start : start + step, None]))
-        lead = weigh(weights, ahead.reshape(*rank.shape[:-1], -1))
-        lead = lead.reshape(*lead.shape[:-1], -1, n)
-        beaten.append((n - 1 + (lead > margin).sum(-1) - (lead < -margin).sum(-1)) / 2)
-    took_part = weigh(weights, (~np.isnan(rank)).astype(float)) > 0
-    return Losses.of(np.where(took_part, -np.concatenate(beaten, axis=-1), np.nan))
 
 
 POOLS = {
@@ -216,13 +204,13 @@ POOLS = {
         mean_loss, "the share of rivals beaten", called="win rate", terms=_rivals_beaten, sign=-1
     ),
     "copeland": Pool(
-        _copeland,
+        copeland.rivals_beaten,
         "the number of rivals beaten by majority",
         called="Copeland score",
-        terms=_ranks,
+        terms=_duels,
         sign=-1,
         saturates=True,
-        cost=lambda n_methods: n_methods,
+        cost=copeland.cost,
     ),
     "elo": Pool(
         elo.ratings,
@@ -233,7 +221,7 @@ POOLS = {
         saturates=True,
         ordered_like={"pool": "mean_rank", "ties": "average"},
         matches_pairs=True,
-        cost=lambda n_methods: n_methods,
+        cost=elo.cost,
     ),
 }
 

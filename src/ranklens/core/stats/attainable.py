@@ -11,6 +11,8 @@ from ranklens.core.arrays import Floats, average, divide
 # Above the solver's own tolerance of 1e-6, on gaps rescaled to at most one.
 _STRICT_LEAD = 1e-5
 _LEVEL = 1e-9
+# Among many labels, those with the most rivals behind usually give a lead by themselves.
+_PROMISING_LABELS = 300
 
 
 def _rescaled(gaps: Floats) -> Floats:
@@ -28,6 +30,10 @@ def widest_lead(gaps: Floats) -> float:
     n_labels, n_rivals = gaps.shape
     if not n_rivals:
         return 1.0
+    if n_labels > 2 * _PROMISING_LABELS:
+        promising = np.argsort(-np.sign(gaps).sum(1), kind="stable")[:_PROMISING_LABELS]
+        if (lead := widest_lead(gaps[promising])) > 0:
+            return lead
     solution = linprog(
         np.append(np.zeros(n_labels), -1),
         A_ub=np.column_stack([-_rescaled(gaps).T, np.ones(n_rivals)]),

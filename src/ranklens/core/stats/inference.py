@@ -7,7 +7,7 @@ from ranklens.core.arrays import Bools, Floats, Ints
 
 def holm(p: Floats, n_tests: int) -> Floats:
     """Holm's step-down adjustment. Tests of the family that were not run count as p = 1."""
-    order = np.argsort(p, kind="stable")
+    order = np.argsort(p)
     adjusted = np.empty_like(p)
     adjusted[order] = np.maximum.accumulate(p[order] * (n_tests - np.arange(len(p))))
     return np.minimum(adjusted, 1)

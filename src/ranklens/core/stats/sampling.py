@@ -43,7 +43,7 @@ def acceptability(
     n_draws: int,
     n_places: int,
     seed: int,
-    cost: int,
+    room: int,
     terms: Losses | None = None,
     dominated: Bools | None = None,
     holds: Callable[[Losses], Bools] | None = None,
@@ -70,13 +70,13 @@ def acceptability(
         n_holding = int(holds(Losses.of(place + 1.0)).sum()) if holds else 0
         return _place_counts(place, n_places), winning_weights, n_holding
 
-    parts = chunked_map(f"Sampling weights (total {alpha.sum():g})", tally, n_draws, cost, seed)
+    parts = chunked_map(f"Sampling weights (total {alpha.sum():g})", tally, n_draws, room, seed)
     counts, totals, n_holding = reduce(lambda a, b: (a[0] + b[0], a[1] + b[1], a[2] + b[2]), parts)
     return Acceptability(counts / n_draws, divide(totals, counts[:, :1]), n_holding / n_draws)
 
 
 def nearest_flipping_draws(
-    flips: Callable[[Floats], Bools], weights: Floats, n_draws: int, cost: int
+    flips: Callable[[Floats], Bools], weights: Floats, n_draws: int, room: int
 ) -> Floats:
     """Up to eight random weights (draw, label) for which `flips` is true."""
 
@@ -84,7 +84,7 @@ def nearest_flipping_draws(
         draws = from_logs(dirichlet_logs(rng, 2 * weights, chunk.stop - chunk.start))
         return np.asarray(draws[flips(draws)])
 
-    draws = np.concatenate(list(chunked_map("Probing weights", flipping, n_draws, cost)))
+    draws = np.concatenate(list(chunked_map("Probing weights", flipping, n_draws, room)))
     return np.asarray(draws[np.argsort(np.abs(draws - weights).sum(1))[:8]])
 
 
