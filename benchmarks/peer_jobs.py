@@ -6,6 +6,7 @@ import time
 import numpy as np
 from pymcdm import methods, normalizations, weights
 from pymcdm.methods.comet_tools import MethodExpert
+from threadpoolctl import threadpool_limits
 
 DRAWS = 10_000
 
@@ -56,14 +57,34 @@ def smaa(scores: np.ndarray) -> np.ndarray:
     return drawn.rank_acceptability()
 
 
-def bootstrap(scores: np.ndarray) -> np.ndarray:
+def bootstrap(scores: np.ndarray, measure: str = "aggregate_mean") -> np.ndarray:
     from rliable import library, metrics
 
     by_method = {str(index): runs.T for index, runs in enumerate(scores)}
     _, intervals = library.get_interval_estimates(
-        by_method, lambda runs: np.array([metrics.aggregate_mean(runs)]), reps=DRAWS
+        by_method, lambda runs: np.array([getattr(metrics, measure)(runs)]), reps=DRAWS
     )
     return np.array([interval[:, 0] for interval in intervals.values()])
+
+
+def run_level(scores: np.ndarray) -> np.ndarray:
+    from rliable import metrics
+
+    names = ("mean", "median", "iqm", "optimality_gap")
+    runs = [(2 * each.T).round(1) for each in scores]
+    values = [getattr(metrics, f"aggregate_{name}")(each) for name in names for each in runs]
+    return np.array([*values, metrics.probability_of_improvement(runs[0], runs[1])])
+
+
+def elo(scores: np.ndarray) -> np.ndarray:
+    import pandas as pd
+    from bencheval.evaluator import BenchmarkEvaluator
+
+    method, task = np.indices(scores.shape).reshape(2, -1).astype(str)
+    table = pd.DataFrame({"method": method, "task": task, "metric_error": scores.ravel()})
+    found = BenchmarkEvaluator().compute_elo(table, BOOTSTRAP_ROUNDS=1000, round_decimals=None)
+    found = found.loc[method[:: scores.shape[1]]]
+    return np.column_stack([found["elo"] - found["elo-"], found["elo"] + found["elo+"]])
 
 
 JOBS = {
@@ -72,16 +93,21 @@ JOBS = {
     "smaa": smaa,
     "bootstrap": bootstrap,
     "unpaired_bootstrap": bootstrap,
+    "iqm": lambda scores: bootstrap(scores, "aggregate_iqm"),
+    "run_level": run_level,
+    "elo": elo,
 }
 
 if __name__ == "__main__":
-    import pysensmcda.smaa  # noqa: F401 (imports are not timed)
+    import bencheval.evaluator  # noqa: F401 (imports are not timed)
+    import pysensmcda.smaa  # noqa: F401
     import rliable.library  # noqa: F401
 
+    threadpool_limits(1)
     job, source, target = sys.argv[1:]
     given, seconds = np.load(source), []
     while len(seconds) < 3 and sum(seconds) < 10:
-        start = time.perf_counter()
+        start = time.process_time()
         answer = JOBS[job](given)
-        seconds.append(time.perf_counter() - start)
+        seconds.append(time.process_time() - start)
     np.savez(target, answer=answer, seconds=min(seconds))

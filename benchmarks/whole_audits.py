@@ -1,4 +1,7 @@
-"""The default audit with its HTML: time and memory of the command, and growth with each axis."""
+"""The audit command with its page and JSON, beside release 0.1.0 and under each pool.
+
+whole_audits.py [release | pools | growth]
+"""
 
 import os
 import subprocess
@@ -12,8 +15,10 @@ import polars as pl
 
 import ranklens
 from ranklens.cli.console import working
+from ranklens.core.stages.pooling import POOLS
 
-TIMM = Path(__file__).resolve().parents[2] / "shared" / "data" / "timm"
+ROOT, RELEASE = Path(__file__).resolve().parents[1], "71c1d43"
+TIMM = ROOT.parent / "shared" / "data" / "timm"
 
 
 def simulated(shape: tuple[int, ...]) -> np.ndarray:
@@ -22,44 +27,73 @@ def simulated(shape: tuple[int, ...]) -> np.ndarray:
     return 10 + 0.5 * rng.normal(size=(shape[0], 1, 1, 1)) + rng.normal(size=shape)
 
 
-def write_board(path: Path, shape: tuple[int, int, int]) -> None:
-    values = simulated((*shape, 1)).reshape(-1, shape[2])
-    method, scenario = np.indices(shape[:2]).reshape(2, -1)
+def written(path: Path, values: np.ndarray) -> list[object]:
+    """The arguments that audit these values (method, scenario, metric)."""
+    method, scenario = np.indices(values.shape[:2]).reshape(2, -1)
     keys = {"method": [f"m{index}" for index in method], "scenario": scenario}
-    pl.DataFrame(keys | {f"k{k}": column for k, column in enumerate(values.T)}).write_csv(path)
+    columns = values.reshape(len(method), -1).T
+    pl.DataFrame(keys | {f"k{k}": column for k, column in enumerate(columns)}).write_csv(path)
+    return ["audit", path, "--metric", "k*=higher"]
 
 
-def command(*arguments: object) -> tuple[float, float]:
+def right_or_wrong(n_methods: int, n_items: int) -> np.ndarray:
+    rng = np.random.default_rng(0)
+    skill = 0.5 * rng.normal(size=(n_methods, 1, 1)) + rng.normal(size=(n_items, 1))
+    return (skill > rng.logistic(size=skill.shape)).astype(int)
+
+
+def command(*arguments: object, source: Path = ROOT / "src") -> tuple[float, float]:
     """Seconds, and the peak memory in GB."""
     start = time.perf_counter()
     words = [sys.executable, "-m", "ranklens", *map(str, arguments)]
-    process = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process = subprocess.Popen(words, env=os.environ | {"PYTHONPATH": str(source)}, **quiet)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{' '.join(words)} failed")
     return time.perf_counter() - start, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
 
 
-def commands(folder: Path) -> None:
-    board, page = folder / "board.csv", folder / "report.html"
-    write_board(board, (1000, 100, 8))
+def beside_the_release(folder: Path, outputs: list[object]) -> None:
+    subprocess.run(
+        ["git", "archive", "-o", folder / "old.tar", RELEASE, "src"], cwd=ROOT, check=True
+    )
+    subprocess.run(["tar", "xf", "old.tar"], cwd=folder, check=True)
     keys = ["--method", "model", "--method", "img_size", "--scenario", "set", "--metric", "top1"]
     jobs = {
-        "demo": (["demo"], "about 5"),
-        "timm": (["audit", TIMM / "results-{set}.csv", *keys], "20"),
-        "1,000 × 100 × 8": (["audit", board, "--metric", "k*=lower"], "60"),
+        "The demo": (["demo"], 5),
+        "timm": (["audit", TIMM / "results-{set}.csv", *keys], 3),
+        "1,000 × 100 × 8": (written(folder / "board.csv", simulated((1000, 100, 8, 1))[..., 0]), 1),
+        "50 × 14,000, binary": (written(folder / "items.csv", right_or_wrong(50, 14_000)), 1),
     }
-    print("| Command | Seconds | Aim | Peak GB | Page, MB |\n|---|--:|--:|--:|--:|")
-    for words in (["--help"], ["audit", "--help"]):
-        print(f"| {' '.join(words)} | {min(command(*words)[0] for _ in range(5)):.2f} | 0.3 | | |")
-    for name, (arguments, aim) in jobs.items():
+    print("| Input | 0.1.0, s | Now, s | Ratio | 0.1.0, GB | Now, GB | Page, MB |")
+    print(f"|---|{'--:|' * 6}")
+    for name, (arguments, times) in jobs.items():
         if name == "timm" and not TIMM.is_dir():
-            print("| timm | skipped: ../shared/data is absent | | | |")
+            print("| timm | skipped: ../shared/data is absent |")
             continue
-        seconds, memory = min(command(*arguments, "--out", page) for _ in range(3))
+        sources = [folder / "src", ROOT / "src"] * times
+        runs = [command(*arguments, *outputs, source=source) for source in sources]
+        (old, old_memory), (new, memory) = min(runs[::2]), min(runs[1::2])
+        page = (folder / "report.html").stat().st_size / 1e6
         print(
-            f"| {name} | {seconds:.1f} | {aim} | {memory:.2f} | {page.stat().st_size / 1e6:.1f} |"
+            f"| {name} | {old:.1f} | {new:.1f} | {new / old:.2f} | {old_memory:.2f} | {memory:.2f} "
+            f"| {page:.1f} |"
         )
+    for words in (["--help"], ["audit", "--help"]):
+        print(f"ranklens {' '.join(words)}: {min(command(*words)[0] for _ in range(5)):.2f} s")
+
+
+def pools(folder: Path, outputs: list[object]) -> None:
+    print(f"| Table | `mean`, s | {' | '.join(f'`{name}`' for name in list(POOLS)[1:])} |")
+    print(f"|---|{'--:|' * len(POOLS)}")
+    for shape in ((4500, 6), (300, 130)):
+        table = written(folder / "board.csv", simulated((*shape, 1, 1))[..., 0])
+        default, *others = (
+            command(*table, *outputs, "--pool", name, "--shift", 1)[0] for name in POOLS
+        )
+        ratios = " | ".join(f"{seconds / default:.1f}×" for seconds in others)
+        print(f"| {shape[0]:,} × {shape[1]} | {default:.1f} | {ratios} |")
 
 
 def growth() -> None:
@@ -80,6 +114,12 @@ def growth() -> None:
 
 
 if __name__ == "__main__":
+    wanted = sys.argv[1:] or ["release", "pools", "growth"]
     with tempfile.TemporaryDirectory() as scratch:
-        commands(Path(scratch))
-    growth()
+        files = ["--out", Path(scratch, "report.html"), "--out", Path(scratch, "audit.json")]
+        if "release" in wanted:
+            beside_the_release(Path(scratch), files)
+        if "pools" in wanted:
+            pools(Path(scratch), files)
+    if "growth" in wanted:
+        growth()

@@ -57,6 +57,18 @@ def weigh(weights: Floats, values: Floats) -> Floats:
     return (weights[..., None, :] @ values)[..., 0, :]
 
 
+def taken(values: Any, places: Any) -> Floats:
+    """`take_along_axis` on the last axis, with leading axes broadcast."""
+    ndim = max(values.ndim, places.ndim)
+    values, places = (part[(None,) * (ndim - part.ndim)] for part in (values, places))
+    return np.asarray(np.take_along_axis(values, places, -1))
+
+
+def weights_at(weights: Floats, labels: Ints) -> Floats:
+    """Weights (..., label), in each method's own order of the labels (..., method, place)."""
+    return weights[..., labels] if labels.ndim == 2 else taken(weights[..., None, :], labels)
+
+
 def weighted_mean(weights: Floats, values: Floats) -> Floats:
     """Like `weigh`, with each method's weights rescaled over the values that it has."""
     missing = np.isnan(values)

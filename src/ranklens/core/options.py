@@ -57,7 +57,7 @@ class CannotRun(Exception):
 def refuse(
     where: Bools | np.bool_ | bool, axes: str, choice: str, reason: str, lacks: str = ""
 ) -> None:
-    if np.any(where):
+    if np.count_nonzero(where):
         raise CannotRun(choice, reason, np.asarray(where), axes, lacks)
 
 

@@ -144,14 +144,6 @@ def scenario_lever(baseline: Baseline) -> Lever | None:
     )
 
 
-def _rerunning_cost(pipeline: Pipeline) -> Cost:
-    n_cells, pooling = (
-        pipeline.scaled.value.size,
-        pipeline.pool.cost(*pipeline.combined.value.shape),
-    )
-    return Cost(max(n_cells, pooling.work), max(n_cells, pooling.room))
-
-
 def metric_lever(baseline: Baseline) -> Lever | None:
     """None with one metric, or with weights derived from the scores."""
     declared, n_methods = baseline.pipeline, baseline.n_methods
@@ -182,6 +174,7 @@ def metric_lever(baseline: Baseline) -> Lever | None:
 
         return scores_where_possible(rerun, len(batch), n_methods)
 
+    rerunning = Cost.of(max(declared.scaled.value.size, pipeline.repooling_work))
     cells = Losses(scaled.value.reshape(-1, n_methods), scaled.size.reshape(-1, n_methods))
     return Lever(
         baseline=baseline,
@@ -189,7 +182,7 @@ def metric_lever(baseline: Baseline) -> Lever | None:
         labels=baseline.bench.metrics,
         weights=stated,
         score=score,
-        cost=Cost.of_a_product(*terms.value.shape) if linear else _rerunning_cost(pipeline),
+        cost=Cost.of_a_product(*terms.value.shape) if linear else rerunning,
         shown=lambda weights: _shown(declared.given(metric_shares=by_scenario(weights))),
         terms=terms,
         linear=linear,

@@ -136,15 +136,6 @@ class Pipeline(Staged):
             scaled = replace(self.metric_groups.fill_gaps(scaled, shares), failed=scaled.failed)
         return combine(self.recipe.combine, scaled, shares)
 
-    @stage("scenario_weights", "scenario_counts", "scenarios")
-    def scenario_shares(self) -> Floats:
-        n, stated = (
-            len(self.inputs.bench.scenarios),
-            self.inputs.scenario_sets.get(self.recipe.scenario_weights),
-        )
-        shares = (np.full(n, 1 / n) if stated is None else stated.vector)[self.scenarios]
-        return shares if self.scenario_counts is None else shares * self.scenario_counts
-
     @stage("scale", "runs", "cells", "yardsticks", "combined", "replicate_counts", "scenarios")
     def scaled_runs(self) -> RunTerms:
         """The combined losses with the single runs behind them. Few pools ask for this."""
@@ -172,6 +163,15 @@ class Pipeline(Staged):
         if self.pool.of_runs:
             return self.scaled_runs
         return self.pool.terms(self.combined[..., self.scenarios, :], self.reading)
+
+    @stage("scenario_weights", "scenario_counts", "scenarios")
+    def scenario_shares(self) -> Floats:
+        n, stated = (
+            len(self.inputs.bench.scenarios),
+            self.inputs.scenario_sets.get(self.recipe.scenario_weights),
+        )
+        shares = (np.full(n, 1 / n) if stated is None else stated.vector)[self.scenarios]
+        return shares if self.scenario_counts is None else shares * self.scenario_counts
 
     @stage("scenario_weights", "scenario_shares", "combined", "scenarios")
     def effective_shares(self) -> Floats:
@@ -208,6 +208,12 @@ class Pipeline(Staged):
         if self.pool.linear and not np.isnan(terms.value).any():
             return Cost.of_a_product(n_scenarios, n_methods)
         return self.pool.cost(n_scenarios, n_methods)
+
+    @property
+    def repooling_work(self) -> int:
+        """What it takes to pool other losses, whose terms must be made anew."""
+        shape = self.combined.value.shape[-2:]
+        return self.pool.cost(*shape).work + self.pool.cost_of_terms(*shape)
 
     @property
     def for_order(self) -> Self:

@@ -93,8 +93,7 @@ def _without_each_rival(baseline: Baseline, claim: Claim) -> Challenges:
     # Without one of its two methods, a scenario compares nothing.
     one_of_two = has_rows & (has_rows.sum(1, keepdims=True) == 2)
     affected = _scenarios_affected(baseline) | one_of_two
-    pooling_cost = declared.pool.cost(*has_rows.shape).work
-    cost = affected.sum(0) * declared.measured.values[0].size * 4 + pooling_cost
+    cost = affected.sum(0) * declared.measured.values[0].size * 4 + declared.repooling_work
     cost[~affected.any(0) & (not declared.pool.depends_on_rivals)] = 0
     # The winners change without one of them, even if no score does.
     cost[baseline.places == 1] += 1

@@ -1,6 +1,6 @@
 """Elo ratings: the Bradley-Terry fit to each pair's wins in the scenarios that both have."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,26 +23,29 @@ _MOST_IN_PAIRS = 200
 
 def cost(n_scenarios: int, n_methods: int) -> Cost:
     per_step = n_methods * (n_scenarios + min(n_methods, _MOST_IN_PAIRS))
-    return Cost(20 * per_step, 8 * per_step)
+    return Cost(40 * per_step, 8 * per_step)
+
+
+@dataclass(frozen=True)
+class Standings(Losses):
+    """Average ranks (..., scenario, method)."""
+
+    @cached_property
+    def under_equal_weights(self) -> Floats:
+        """The log-strengths, from which a fit under any other weights starts."""
+        n_scenarios = self.value.shape[-2]
+        season = _Season.of(self, np.full(n_scenarios, 1 / n_scenarios))
+        return season.fitted(np.zeros(season.wins.shape))
 
 
 def ratings(places: Losses, weights: Floats) -> Losses:
-    """Negated ratings (..., method), from average ranks (..., scenario, method)."""
-    played = (~np.isnan(places.value)).astype(float)
-    weights = divide(weights, weights.sum(-1, keepdims=True), 0.0)
-    # A method's wins in a scenario, a tie counting half, follow from its average rank there.
-    wins = weigh(weights, zero_filled(n_present(places.value) - places.value))
-    connected = _connected(played, weights)
-    if wins.ndim == 1:
+    """Negated ratings (..., method)."""
+    assert isinstance(places, Standings)
+    season = _Season.of(places, divide(weights, weights.sum(-1, keepdims=True), 0.0))
+    connected = _connected(season.played, season.weights)
+    if connected.ndim == 1:
         refuse(~connected, "m", "pool", "elo needs comparisons that connect all methods")
-    if wins.shape[-1] <= _MOST_IN_PAIRS:
-        strength = _Season(wins, played, weights).fitted(_step_by_pairs)
-    else:
-        batch = wins.shape[:-1]
-        played = np.broadcast_to(played, (*batch, *played.shape[-2:]))
-        weights = np.broadcast_to(weights, (*batch, weights.shape[-1]))
-        seasons = (_Season(wins[at], played[at], weights[at]) for at in np.ndindex(batch))
-        strength = np.reshape([each.fitted(_step_by_nodes) for each in seasons], wins.shape)
+    strength = season.fitted(np.broadcast_to(places.under_equal_weights, season.wins.shape))
     rating = _MEAN_RATING + _POINTS_PER_LOG * strength
     value = np.where(connected.all(-1, keepdims=True), -rating, np.nan)
     return Losses(value, np.full(value.shape, _RATING_SIZE))
@@ -67,16 +70,29 @@ class _Season:
     played: Floats
     weights: Floats
 
-    def fitted(self, newton_step: Callable[["_Season", Floats], Floats]) -> Floats:
-        """The centred log-strengths that maximise the penalised likelihood."""
-        n_matches = weigh(self.weights, self.played * (self.played.sum(-1, keepdims=True) - 1))
-        strength = np.log((self.wins + 0.05) / (n_matches - self.wins + 0.05))
-        strength -= strength.mean(-1, keepdims=True)
+    @classmethod
+    def of(cls, places: Losses, weights: Floats) -> "_Season":
+        # A method's wins in a scenario, a tie counting half, follow from its average rank there.
+        wins = weigh(weights, zero_filled(n_present(places.value) - places.value))
+        return cls(wins, (~np.isnan(places.value)).astype(float), weights)
+
+    def __iter__(self) -> Iterator["_Season"]:
+        """The items of a batch."""
+        batch = self.wins.shape[:-1]
+        played = np.broadcast_to(self.played, (*batch, *self.played.shape[-2:]))
+        weights = np.broadcast_to(self.weights, (*batch, self.weights.shape[-1]))
+        return map(_Season, self.wins, played, weights)
+
+    def fitted(self, strength: Floats) -> Floats:
+        """The centred log-strengths that maximise the penalised likelihood, by Newton's method."""
+        large = strength.shape[-1] > _MOST_IN_PAIRS
+        if large and strength.ndim > 1:
+            return np.array(list(map(_Season.fitted, self, strength)))
         for _ in range(_MOST_STEPS):
-            step = newton_step(self, strength)
+            step = _step_by_nodes(self, strength) if large else _step_by_pairs(self, strength)
             gap_changes = np.diff(np.take_along_axis(step, np.argsort(strength), -1))
             longest = np.abs(gap_changes).max(-1, keepdims=True)
-            strength += step / np.maximum(1, longest / _LONGEST_STEP)
+            strength = strength + step / np.maximum(1, longest / _LONGEST_STEP)
             # The error left by a step is about its square.
             if np.abs(step).max() < _CONVERGED:
                 break

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ranklens.core.arrays import Floats, divide, zero_filled
+from ranklens.core.arrays import Floats, divide, taken, weigh, weights_at, zero_filled
 from ranklens.core.losses import WEIGHT_TOLERANCE, Losses
 
 
@@ -25,18 +25,18 @@ def _flat(by_run: Floats) -> Floats:
 
 def _in_order(terms: RunTerms, weights: Floats) -> tuple[Losses, Floats, Floats]:
     """Each method's runs in rising order, the part of each that is kept, and the share cut off."""
-    counts = terms.counts * (weights[..., None, None] > 0)
-    shares = _flat(weights[..., None, None] * divide(counts, counts.sum(-1, keepdims=True), 0.0))
     value, size = _flat(terms.runs.value), _flat(terms.runs.size)
     order = np.argsort(value, axis=-1)
-    value, size = (zero_filled(np.take_along_axis(x, order, -1)) for x in (value, size))
-    shares = np.take_along_axis(shares, np.broadcast_to(order, shares.shape), -1)
-    n = counts.sum(axis=(-3, -1))[..., None]
-    cut = divide(n // 4, n, 0.0)
-    reached = divide(shares.cumsum(-1), shares.sum(-1, keepdims=True))
-    kept = np.diff(np.clip(reached, cut, 1 - cut), axis=-1, prepend=cut)
+    in_cell = terms.counts.sum(-1, keepdims=True)
+    scenario = order // terms.counts.shape[-1]
+    part_of_cell = taken(_flat(divide(terms.counts, in_cell, 0.0)), order)
+    reached = np.cumsum(weights_at(weights, scenario) * part_of_cell, axis=-1)
+    n = weigh((weights > 0).astype(float), in_cell[..., 0])[..., None]
+    cut, total = divide(n // 4, n, 0.0), reached[..., -1:]
+    kept = np.diff(np.clip(reached, cut * total, (1 - cut) * total), axis=-1, prepend=cut * total)
     # A sliver of weight that is left by rounding would let a diverged value back in.
-    return Losses(value, size), np.where(kept < WEIGHT_TOLERANCE, 0.0, kept), cut
+    kept[kept < WEIGHT_TOLERANCE * total] = 0
+    return Losses(zero_filled(taken(value, order)), zero_filled(taken(size, order))), kept, cut
 
 
 def interquartile_mean(terms: Losses, weights: Floats) -> Losses:
@@ -44,9 +44,8 @@ def interquartile_mean(terms: Losses, weights: Floats) -> Losses:
     assert isinstance(terms, RunTerms)
     runs, kept, _ = _in_order(terms, weights)
     total = kept.sum(-1)
-    return Losses(
-        divide((kept * runs.value).sum(-1), total), divide((kept * runs.size).sum(-1), total)
-    )
+    value, size = np.vecdot(kept, runs.value), np.vecdot(kept, runs.size)
+    return Losses(divide(value, total), divide(size, total))
 
 
 def influence(terms: RunTerms, weights: Floats) -> Floats:

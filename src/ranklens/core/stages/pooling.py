@@ -5,11 +5,20 @@ Every score is a loss; those that count wins are negated, and shown with `Pool.s
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from functools import partial
+from typing import Literal
 
 import numpy as np
 
-from ranklens.core.arrays import Floats, divide, n_present, sum_of_others, zero_filled
+from ranklens.core.arrays import (
+    Floats,
+    divide,
+    n_present,
+    sum_of_others,
+    taken,
+    weights_at,
+    zero_filled,
+)
 from ranklens.core.chunks import Cost
 from ranklens.core.losses import WEIGHT_TOLERANCE, Losses, ranks
 from ranklens.core.options import Option, refuse
@@ -34,6 +43,15 @@ class Reading:
 
 def _unchanged(losses: Losses, _: Reading) -> Losses:
     return losses
+
+
+def _passes(n_scenarios: int, n_methods: int, times: int = 1) -> Cost:
+    """The cost of a kernel that goes over its terms so many times."""
+    return Cost(times * n_scenarios * n_methods, n_scenarios * n_methods)
+
+
+def _sorting(n_scenarios: int, n_methods: int) -> int:
+    return 10 * n_scenarios * n_methods
 
 
 @dataclass(frozen=True)
@@ -61,10 +79,9 @@ class Pool(Option[Callable[[Losses, Floats], Losses]]):
     ordered_like: Mapping[str, str] | None = None
     # Set if it compares each pair where both have results, so that an empty cell needs no fill.
     matches_pairs: bool = False
-    # Of one set of weights, given the numbers of scenarios and methods.
-    cost: Callable[[int, int], Cost] = lambda n_scenarios, n_methods: Cost.of(
-        n_scenarios * n_methods
-    )
+    # Given the numbers of scenarios and methods: of one set of weights, and of making the terms.
+    cost: Callable[[int, int], Cost] = _passes
+    cost_of_terms: Callable[[int, int], int] = lambda n_scenarios, n_methods: 0
 
     @property
     def linear(self) -> bool:
@@ -94,8 +111,8 @@ def _shifted_logs(losses: Losses, reading: Reading) -> Losses:
     return _logs(losses, reading)
 
 
-def _average_ranks(losses: Losses, _: Reading) -> Losses:
-    return Losses.of(ranks(losses))
+def _standings(losses: Losses, _: Reading) -> Losses:
+    return elo.Standings.of(ranks(losses))
 
 
 def _ranks(losses: Losses, reading: Reading) -> Losses:
@@ -116,16 +133,9 @@ def _by_loss(losses: Losses, weights: Floats) -> tuple[Floats, Floats, Floats]:
     value, size = losses.value.swapaxes(-1, -2), losses.size.swapaxes(-1, -2)
     order = np.argsort(value, axis=-1)
     value, size = np.take_along_axis(value, order, -1), np.take_along_axis(size, order, -1)
-    ordered = weights[..., order] if order.ndim == 2 else _taken(weights[..., None, :], order)
+    ordered = weights_at(weights, order)
     missing = np.isnan(value)
     return value, size, np.where(missing, 0.0, ordered) if missing.any() else ordered
-
-
-def _taken(values: Any, places: Any) -> Floats:
-    """`take_along_axis` on the last axis, with leading axes broadcast."""
-    ndim = max(values.ndim, places.ndim)
-    values, places = (part[(None,) * (ndim - part.ndim)] for part in (values, places))
-    return np.asarray(np.take_along_axis(values, places, -1))
 
 
 def _median(losses: Losses, weights: Floats) -> Losses:
@@ -135,8 +145,8 @@ def _median(losses: Losses, weights: Floats) -> Losses:
     low = np.argmax(reached >= half * (1 - WEIGHT_TOLERANCE), axis=-1)
     high = np.argmax(reached > half * (1 + WEIGHT_TOLERANCE), axis=-1)
     middle = np.stack([low, high], axis=-1)
-    median = np.where(half[..., 0] > 0, _taken(value, middle).mean(-1), np.nan)
-    return Losses(median, _taken(size, middle).mean(-1))
+    median = np.where(half[..., 0] > 0, taken(value, middle).mean(-1), np.nan)
+    return Losses(median, taken(size, middle).mean(-1))
 
 
 def _trimmed_mean(losses: Losses, weights: Floats) -> Losses:
@@ -145,7 +155,7 @@ def _trimmed_mean(losses: Losses, weights: Floats) -> Losses:
     inside = np.diff(np.clip(reached, 0.25, 0.75), axis=-1, prepend=0.25)
     # A sliver of weight left by rounding would let a diverged value back in.
     inside[inside < WEIGHT_TOLERANCE] = 0
-    return Losses(*((inside * zero_filled(x)).sum(-1) / inside.sum(-1) for x in (value, size)))
+    return Losses(*(np.vecdot(inside, zero_filled(x)) / inside.sum(-1) for x in (value, size)))
 
 
 def _worst_case(losses: Losses, weights: Floats) -> Losses:
@@ -164,6 +174,7 @@ POOLS = {
         unless="two_valued",
         picks_scenarios=True,
         tilts="middle",
+        cost=partial(_passes, times=4),
     ),
     "geometric_mean": Pool(
         mean_loss,
@@ -186,8 +197,14 @@ POOLS = {
         "the interquartile mean of single runs",
         called="interquartile mean {}",
         of_runs=iqm.influence,
+        cost=partial(_passes, times=8),
     ),
-    "trimmed_mean": Pool(_trimmed_mean, "the mean of the middle half", called="trimmed mean {}"),
+    "trimmed_mean": Pool(
+        _trimmed_mean,
+        "the mean of the middle half",
+        called="trimmed mean {}",
+        cost=partial(_passes, times=8),
+    ),
     "worst_case": Pool(
         _worst_case,
         "the worst case",
@@ -198,10 +215,21 @@ POOLS = {
         alternative_if="target",
     ),
     "mean_rank": Pool(
-        mean_loss, "the mean rank", called="mean rank", alternative=True, terms=_ranks, sign=1
+        mean_loss,
+        "the mean rank",
+        called="mean rank",
+        alternative=True,
+        terms=_ranks,
+        sign=1,
+        cost_of_terms=_sorting,
     ),
     "win_rate": Pool(
-        mean_loss, "the share of rivals beaten", called="win rate", terms=_rivals_beaten, sign=-1
+        mean_loss,
+        "the share of rivals beaten",
+        called="win rate",
+        terms=_rivals_beaten,
+        sign=-1,
+        cost_of_terms=_sorting,
     ),
     "copeland": Pool(
         copeland.rivals_beaten,
@@ -211,17 +239,19 @@ POOLS = {
         sign=-1,
         saturates=True,
         cost=copeland.cost,
+        cost_of_terms=lambda n_scenarios, n_methods: n_scenarios * n_methods**2 // 4,
     ),
     "elo": Pool(
         elo.ratings,
         "the Elo rating",
         called="Elo rating",
-        terms=_average_ranks,
+        terms=_standings,
         sign=-1,
         saturates=True,
         ordered_like={"pool": "mean_rank", "ties": "average"},
         matches_pairs=True,
         cost=elo.cost,
+        cost_of_terms=_sorting,
     ),
 }
 
