@@ -82,11 +82,9 @@ def _combined(major: Codes, minor: Codes | None, size: int) -> Codes:
     """Positions in a grid with `size` columns."""
     if size == 1:
         return major
-    # Taking memory is most of the cost, so the integers are as small as they can be.
-    dtype = np.min_scalar_type((int(major.max()) + 1) * size)
-    combined = np.multiply(major, size, dtype=dtype, casting="unsafe")
+    combined = np.multiply(major, size, dtype=np.intp)
     if minor is not None:
-        np.add(combined, minor, out=combined, casting="unsafe")
+        combined += minor
     return combined
 
 
@@ -103,7 +101,8 @@ def _slots(
     by = [key for part in parts for key in (part.cast(pl.Float64, strict=False), part)]
     order = replicates.parts.select(pl.arg_sort_by(by)).to_series().to_numpy()
     size = len(replicates)
-    ranks = _looked_up(np.argsort(order), replicates.codes)
+    in_order = (order == np.arange(size)).all()
+    ranks = replicates.codes if in_order else np.argsort(order)[replicates.codes]
     used, run = compact(_combined(scenarios.codes, ranks, size), len(scenarios) * size)
     recurring = len(used) > size
     owner = np.empty(len(used), dtype=methods.codes.dtype)
@@ -119,12 +118,7 @@ def _slots(
     affordable = size <= _MOST_PADDING * width or n_cells * size <= _VAST
     if size == width or (recurring and affordable):
         return ranks, paired, tuple(replicates.parts[order].iter_rows())
-    return _looked_up(packed, run), paired, None if recurring else ()
-
-
-def _looked_up(table: Codes, codes: Codes) -> Codes:
-    unchanged = (table == np.arange(len(table))).all()
-    return codes if unchanged else table.astype(np.min_scalar_type(len(table)))[codes]
+    return packed[run], paired, None if recurring else ()
 
 
 def _refuse_nearly_empty(axes: Mapping[str, Axis], cell: Codes) -> None:
