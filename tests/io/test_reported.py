@@ -101,6 +101,8 @@ def test_errors_in_rows_of_their_own(read, text, stated, halved):
     bench = read(text, **stated)
     assert bench.metrics == ("acc",)
     assert bench.values.ravel().tolist() == [0.9, 0.8, 0.7, 0.6]
+    assert [finding.code for finding in bench.source.findings] == ["errors_in_rows"]
+    assert bench.source.description[-1] == "The metric is 'acc', with values in 'value'."
     expected = np.array([0.01, NAN, 0.03, 0.04]) / (2 if halved else 1)
     np.testing.assert_allclose(bench.errors.ravel(), expected)
 
@@ -113,6 +115,7 @@ def test_a_statistic_in_rows_is_ranked_only_by_name(read, refusal):
     assert read(text, metrics={"acc_std": "lower"}).metrics == ("acc_std",)
     assert "row 7, column 'value': '-.03'" in refusal(TIDY.replace(".03", "-.03"))
     assert "row 9, column 'value'" in refusal(TIDY + "A,x,acc_stderr,.5\n")
+    assert "--replicate-rows" in refusal(TIDY + "A,x,acc,.5\nA,x,acc_stderr,.5\n")
 
 
 def test_errors_among_the_metrics_of_split_columns(read):

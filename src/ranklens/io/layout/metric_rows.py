@@ -7,7 +7,7 @@ import polars as pl
 
 from ranklens import phrases
 from ranklens.errors import Answer, InputError, Question, asking, valid_names
-from ranklens.findings import warning
+from ranklens.findings import info, warning
 from ranklens.io.layout.keys import Layout
 from ranklens.io.layout.policy import Doubt, set_aside
 from ranklens.io.layout.reported import errors_among, read_spreads, statistic_columns
@@ -38,7 +38,7 @@ def select_metrics(rows: Selection, layout: Layout, plan: Plan) -> None:
     aside = {
         label: Doubt("aside", f"describes {owner!r}")
         for label, (owner, _) in statistics.items()
-        if label in wanted
+        if label in wanted and label not in errors.values()
     }
     rows.findings += set_aside(aside, "metric")
     # A blank label stays, to be refused with its place.
@@ -67,10 +67,12 @@ def _attach_errors(rows: Selection, layout: Layout, errors: Mapping[str, str], p
     # Runs with the same keys are matched in their order.
     keys = keys.with_columns(repeat=pl.int_range(pl.len()).over(keys.columns))
     reported = keys.filter(reporting).with_columns(pl.col("metric").replace(owners))
-    if not plan.data.replicate_rows:
-        again = (reported["repeat"] > 0).to_numpy()
-        reports.refuse(again, value, "is a second error for the same result. Keep one.")
+    has_result = reported.to_struct().is_in(keys.to_struct().implode())
+    again = (~has_result & (reported["repeat"] > 0)).to_numpy()
+    reports.refuse(again, value, "is a second error for the same result. Keep one.")
     reported = reported.with_columns(error=read_spreads(reports, value, plan.data))
     beside = keys.join(reported, on=keys.columns, how="left", maintain_order="left")["error"]
     rows.table = table.with_columns([beside.alias(STACKED_ERROR)])
     layout.errors = {value: STACKED_ERROR}
+    message = f"The values of {listed(errors.values())} are read as reported errors."
+    rows.findings.append(info("errors_in_rows", message))

@@ -16,13 +16,15 @@ from ranklens.plan import Data
 
 
 def long_form(table: Table, layout: Layout, data: Data) -> tuple[Table, Layout]:
-    """The long table, and the layout with its columns of values and errors."""
+    """The long table, and a copy of the layout with that table's columns of values and errors."""
+    values, errors = layout.values, layout.errors
     if layout.headers:
-        check_size(1, 1, 1, len(table) * len(layout.values) // len(table.sheets))
+        check_size(1, 1, 1, len(table) * len(values) // len(table.sheets))
         table = _stacked(table, layout)
-        errors = {STACKED: STACKED_ERROR} if layout.errors else {}
-        layout = replace(layout, values=[STACKED], errors=errors)
-    return _unlisted(table, layout.values) if data.replicate_rows else table, layout
+        values, errors = [STACKED], {STACKED: STACKED_ERROR} if errors else {}
+    if data.replicate_rows:
+        table = _unlisted(table, values)
+    return table, replace(layout, values=values, errors=errors)
 
 
 def _stacked(table: Table, layout: Layout) -> Table:
