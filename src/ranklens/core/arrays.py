@@ -58,10 +58,9 @@ def weigh(weights: Floats, values: Floats) -> Floats:
 
 
 def taken(values: Any, places: Any) -> Floats:
-    """`take_along_axis` on the last axis, with leading axes broadcast."""
-    ndim = max(values.ndim, places.ndim)
-    values, places = (part[(None,) * (ndim - part.ndim)] for part in (values, places))
-    return np.asarray(np.take_along_axis(values, places, -1))
+    """`take_along_axis` on the last axis, with leading axes broadcast, and faster."""
+    row_starts = np.arange(0, values.size, values.shape[-1]).reshape(*values.shape[:-1], 1)
+    return np.asarray(values.take(row_starts + places))
 
 
 def weights_at(weights: Floats, labels: Ints) -> Floats:

@@ -65,7 +65,8 @@ class Sorted:
 
     def last(self) -> Ints:
         n = self.starts.shape[-1]
-        ends = np.roll(self.starts, -1, axis=-1)[..., ::-1]
+        # From the last place backwards, whether each ends a group.
+        ends = self.starts[..., -np.arange(n)]
         return np.asarray(n - 1 - np.maximum.accumulate(ends * np.arange(n), axis=-1)[..., ::-1])
 
     def unsorted(self, by_place: Floats | Ints) -> Floats:

@@ -13,6 +13,7 @@ from ranklens.core.chunks import chunked_map
 from ranklens.core.losses import Losses, ranks
 from ranklens.core.options import CannotRun
 from ranklens.core.stages.choices import CHOICES
+from ranklens.core.stages.failures import empty_cells
 from ranklens.core.stages.summaries import SUMMARIES
 from ranklens.engine import Baseline, Pipeline
 from ranklens.engine.circumstances import circumstances
@@ -142,7 +143,7 @@ def _options_to_try(baseline: Baseline) -> tuple[dict[str, Names], dict[str, Cau
             ]
         distinct: dict[object, str] = {}
         for option in (getattr(baseline.pipeline.recipe, choice), *alternatives):
-            distinct.setdefault(_meaning(baseline.pipeline, choice, option), option)
+            distinct.setdefault(_meaning(baseline, choice, option), option)
         if cause := _why_it_cannot_matter(baseline, choice, list(distinct.values())):
             not_varied[choice] = cause
         elif len(distinct) > 1:
@@ -158,9 +159,12 @@ def _stated_sets(baseline: Baseline, choice: str) -> list[str]:
     return list(sets.get(choice, ()))
 
 
-def _meaning(declared: Pipeline, choice: str, option: str) -> object:
+def _meaning(baseline: Baseline, choice: str, option: str) -> object:
     """Equal for two names of the same thing, which must not count twice."""
-    pipeline = declared.under(**{choice: option})
+    pipeline = baseline.pipeline.under(**{choice: option})
+    if choice == "missing":
+        nothing_to_drop = not empty_cells(baseline.successes.observed).any()
+        return pipeline.policy.behaviour(nothing_to_drop)
     if choice == "scale":
         return tuple(pipeline.scale_names)
     if choice == "scenario_weights":

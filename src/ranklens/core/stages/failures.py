@@ -136,6 +136,11 @@ class Policy(Option[Callable[[Measured, Floats], Counted]]):
     fills_from: Literal["rivals", "plan"] | None = None
     drops_scenarios: bool = False
 
+    def behaviour(self, nothing_to_drop: bool) -> object:
+        """Equal for two policies that do the same."""
+        idle = self.drops_scenarios and nothing_to_drop
+        return self.kernel, _as_summarised if idle else self.finish
+
 
 POLICIES = {
     "worst": Policy(

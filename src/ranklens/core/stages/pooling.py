@@ -26,6 +26,8 @@ from ranklens.core.stages import copeland, elo, iqm
 from ranklens.core.stages.combining import mean_loss
 from ranklens.core.stages.scaling import logarithm
 
+_HALVES = np.array([0.5, 0.5])
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -132,7 +134,7 @@ def _by_loss(losses: Losses, weights: Floats) -> tuple[Floats, Floats, Floats]:
     """Each method's losses in rising order, their sizes and weights: (..., method, scenario)."""
     value, size = losses.value.swapaxes(-1, -2), losses.size.swapaxes(-1, -2)
     order = np.argsort(value, axis=-1)
-    value, size = np.take_along_axis(value, order, -1), np.take_along_axis(size, order, -1)
+    value, size = taken(value, order), taken(np.broadcast_to(size, value.shape), order)
     ordered = weights_at(weights, order)
     missing = np.isnan(value)
     return value, size, np.where(missing, 0.0, ordered) if missing.any() else ordered
@@ -145,8 +147,8 @@ def _median(losses: Losses, weights: Floats) -> Losses:
     low = np.argmax(reached >= half * (1 - WEIGHT_TOLERANCE), axis=-1)
     high = np.argmax(reached > half * (1 + WEIGHT_TOLERANCE), axis=-1)
     middle = np.stack([low, high], axis=-1)
-    median = np.where(half[..., 0] > 0, taken(value, middle).mean(-1), np.nan)
-    return Losses(median, taken(size, middle).mean(-1))
+    median = np.where(half[..., 0] > 0, taken(value, middle) @ _HALVES, np.nan)
+    return Losses(median, taken(size, middle) @ _HALVES)
 
 
 def _trimmed_mean(losses: Losses, weights: Floats) -> Losses:
