@@ -1,5 +1,6 @@
 """The start of the process. It loads little, so that Ctrl-C is handled from the first moment."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -11,6 +12,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if "numpy" not in sys.modules:
         # Otherwise each copy of OpenBLAS starts a thread for every core as it loads.
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
+        # Loading the libraries makes many objects and no garbage, so look for it less often.
+        gc.set_threshold(100_000)
     with guarded_streams() as stdout, stopping_on_signals():
         from ranklens.cli.app import run
 
