@@ -12,6 +12,7 @@ _KNOWN = {
     "subject language site function domain setting condition case patient image",
     "replicate": "fold seed case patient trial split iteration image sample episode",
 }
+_OURS = re.compile(r"\b([Aa] )?(method|scenario|replicate)(?=s?\b)")
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Nouns:
 
     def of(self, words: str) -> str:
         """Our own words with the user's nouns in them. They must hold none of the user's labels."""
-        return re.sub(
-            r"\b(method|scenario|replicate)(?=s?\b)", lambda ours: getattr(self, ours[0]), words
-        )
+        return _OURS.sub(self._replaced, words)
+
+    def _replaced(self, ours: re.Match[str]) -> str:
+        article, noun = ours[1] or "", str(getattr(self, ours[2]))
+        return f"{article[0]}n {noun}" if article and noun[0] in "aeiou" else article + noun

@@ -82,7 +82,7 @@ def test_trait_weights_show_each_levels_share(tmp_path):
     (tmp_path / "plan.toml").write_text(plan + "traits = { category = { know = 1, code = 1 } }\n")
     (finding,) = (f for f in rl.rank(tmp_path / "plan.toml").findings if f.code == "trait_shares")
     assert finding.severity == "warning"
-    assert "know 75% and code 25%" in finding.message
+    assert "75% for category = know and 25% for category = code" in finding.message
 
 
 def grouped_problem(seed):
@@ -185,3 +185,17 @@ def test_clusters_are_sampled_and_removed_together():
 def test_bad_groups_are_refused(settings, message):
     with pytest.raises(rl.InputError, match=message):
         rl.rank(bench(TASKS, "higher", traits=CATEGORY), **settings)
+
+
+def test_a_file_of_metric_weights_leaves_the_scenarios_grouped(tmp_path):
+    (path := tmp_path / "weights.csv").write_text("m1,1\nm2,1\n")
+    values = np.repeat([[[80], [80], [80], [40]], [[70], [70], [70], [60]]], 2, axis=2)
+    data = bench(values, "higher", traits={"kind": [*"xxxy"]}, anchors=(0, 100), groups="kind")
+    assert column(rl.rank(data, metric_weights=path), "score") == approx([0.6, 0.65])
+
+
+def test_a_witness_keeps_the_weight_of_a_gap_in_its_group():
+    values = [[1, NAN, 1, 6, 6], [3, 9, 3, 4, 3]]
+    data = bench(values, traits={"kind": [*"xxxyy"]}, groups="kind", missing="skip")
+    level = column(rl.rank(data, scenario_weights=rl.weights(data).scenario.witness), "score")
+    assert level[0] == approx(level[1])

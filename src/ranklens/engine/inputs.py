@@ -6,7 +6,6 @@ import numpy as np
 
 from ranklens.benchmark import Benchmark, Metric
 from ranklens.core.arrays import Bools, Floats
-from ranklens.core.stages.choices import GROUPED
 from ranklens.core.stages.measured import Directions, Measured
 from ranklens.core.stages.pooling import POOLS
 from ranklens.engine import grouping
@@ -56,25 +55,11 @@ class Inputs:
     @property
     def declared_recipe(self) -> Recipe:
         """The plan's recipe, with the defaults that follow from the rest of the plan."""
-        plan = self.bench.plan
-        implied = {"missing": self._implied_policy or self._default_policy}
-        for choice, groups in (
-            ("scenario_weights", self.scenario_groups),
-            ("metric_weights", self.metric_groups),
-        ):
-            if groups and not getattr(plan, choice):
-                implied[choice] = GROUPED
-        unstated = {
-            c: option
-            for c, option in implied.items()
-            if not (c in plan.recipe.model_fields_set and getattr(plan.recipe, c))
-        }
-        return plan.declared_recipe.but(**unstated)
-
-    @property
-    def _default_policy(self) -> str:
-        recipe = self.bench.plan.recipe
-        return "skip" if POOLS[recipe.pool].matches_pairs else recipe.missing
+        recipe = self.bench.plan.declared_recipe
+        if "missing" in recipe.model_fields_set:
+            return recipe
+        default = "skip" if POOLS[recipe.pool].matches_pairs else recipe.missing
+        return recipe.but(missing=self._implied_policy or default)
 
     @property
     def _implied_policy(self) -> str | None:

@@ -16,7 +16,7 @@ def stand_in(baseline: Baseline, losses: Floats, methods: Ints, pool: str = "mea
     runs = np.where(baseline.in_play[:, None, None], losses, np.nan).transpose(1, 0, 2)[:, :, None]
     recipe = Recipe(missing="skip", scale="none", pool=pool, scenario_weights=weights)
     alternatives = bench.plan.alternatives.model_copy(update={"metric_weights": None})
-    changes = {"recipe": recipe, "metric_weights": {}, "alternatives": alternatives}
+    changes = {"recipe": recipe, "metrics": {}, "metric_weights": {}, "alternatives": alternatives}
     return Baseline(
         replace(
             bench,

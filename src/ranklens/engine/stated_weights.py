@@ -54,7 +54,6 @@ def _weights(
         how = "a `group` for its metrics" if choice == "metric_weights" else setting("groups")
         raise InputError(f"{place} weighs groups, but there are none. Add {how}.")
     if stated.values is not None:
-        nesting = ()
         weights = _by_label(place, stated.values, labels, bench.source.left_out)
     elif stated.column is not None:
         weights = _from_column(place, bench, stated.column)
@@ -64,7 +63,7 @@ def _weights(
             for trait, levels in (stated.traits or {}).items()
         ]
         weights = np.prod([np.ones(len(labels)), *factors], axis=0)
-    if nesting and weights.any():
+    if nesting and stated.values is None and weights.any():
         weights = _within_groups(place, weights / weights.max(), nesting, stated.groups or {})
     if not weights.any():
         raise InputError(f"{place}: every weight in use is zero. Make at least one positive.")

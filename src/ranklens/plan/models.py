@@ -10,7 +10,7 @@ from pydantic import (
     model_validator,
 )
 
-from ranklens.core.stages.choices import CHOICES, WEIGHT_CHOICES
+from ranklens.core.stages.choices import CHOICES, GROUPED, WEIGHT_CHOICES
 from ranklens.plan.data import Data, MetricPlan, Simulation
 from ranklens.plan.fields import (
     Combine,
@@ -75,7 +75,7 @@ class WeightSet(PlanTable):
 
 
 class Recipe(PlanTable):
-    """One option for every choice. Unset weights mean the plan's first set, else `equal`."""
+    """One option for every choice. Unset weights mean the plan's first set, if it has one."""
 
     missing: Missing = "worst"
     summary: Summary = "mean"
@@ -166,8 +166,13 @@ class Plan(PlanTable):
     @property
     def declared_recipe(self) -> Recipe:
         """The recipe, with weights that it leaves unset settled."""
+        grouped = {
+            "scenario_weights": self.data.groups,
+            "metric_weights": any(metric.group for metric in self.metrics.values()),
+        }
         weights = {
-            choice: getattr(self.recipe, choice) or next(iter(getattr(self, choice)), "equal")
+            choice: getattr(self.recipe, choice)
+            or next(iter(getattr(self, choice)), GROUPED if grouped[choice] else "equal")
             for choice in WEIGHT_CHOICES
         }
         return self.recipe.but(**weights)

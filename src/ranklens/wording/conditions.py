@@ -145,13 +145,15 @@ def _finding(caveat: Caveat, context: Context) -> Finding:
                 f"The mean is decided by {len(scenarios)} of {context.n_counted} scenarios "
                 f"({phrases.listing(scenarios)}): methods lie {phrases.number(times, 2)} times as "
                 f"far apart there as in a typical other, which makes {phrases.percent(share)} of "
-                f"the weighted spread. Unless the values are comparable, choose a "
-                f"{setting('scale')} or {setting('pool', 'mean_rank')}.",
+                f"the weighted spread. If that is not intended, choose another "
+                f"{setting('scale')} or {setting('pool')}.",
             )
         case TraitShares(trait, shares, as_stated):
             percents = phrases.percents_of_whole(list(shares.values()))
-            parts = phrases.listing(map(" ".join, zip(shares, percents, strict=True)), 8)
-            message = f"By {trait}, the shares of the weight are {parts}."
+            parts = (
+                f"{x} for {trait} = {level}" for level, x in zip(shares, percents, strict=True)
+            )
+            message = f"The shares of the weight are {phrases.listing(parts, 8)}."
             if as_stated:
                 return info("trait_shares", message)
             return warning(

@@ -118,13 +118,15 @@ def _possible_winners(sets: RankSets, context: Context) -> str:
 
 
 def _one_by_one(sets: RankSets, context: Context) -> str:
-    """Explains why a check can hold while several methods could be first."""
+    """Explains why more methods could be first than the checks leave in doubt."""
     beaten = sets.winner_tests.filter(pl.col("lead") > 0, pl.col("p_value") <= 1 - sets.level)
-    if len(sets.possible_winners) == 1 or len(beaten) < context.n_methods - 1:
+    n_unbeaten = context.n_methods - 1 - len(beaten)
+    if context.claim.stated or len(sets.possible_winners) <= 1 + 2 * n_unbeaten:
         return ""
+    whom = f"all but {n_unbeaten:,}" if n_unbeaten else "each"
     return (
         " That is corrected for the number of rivals; tested one by one, "
-        f"{phrases.short(context.subject)} beats each of them."
+        f"{phrases.short(context.subject)} beats {whom} of them."
     )
 
 

@@ -127,7 +127,8 @@ def _t_statistic(excess: Floats, se: Floats) -> Floats:
 def _two_sided(t: Floats, df: Floats | float) -> Floats:
     from scipy.special import stdtr
 
-    return np.asarray(2 * stdtr(df, -np.abs(t)))
+    # A method whose noise is unknown has no degrees of freedom, and is told from nobody.
+    return np.asarray(np.fmin(2 * stdtr(df, -np.abs(t)), 1))
 
 
 def hall_statistic(t: Floats, skew: Floats) -> Floats:
