@@ -1,6 +1,6 @@
 """Group the scenarios in play by the levels of each trait."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -56,10 +56,20 @@ def _levels(texts: Sequence[str | None]) -> tuple[list[str], list[str]]:
 def _numeric_levels(values: dict[str, float], known: list[str]) -> dict[str, str]:
     rising = sorted(values, key=values.__getitem__)
     if len(set(values.values())) <= MOST_NUMERIC_LEVELS:
-        return {text: phrases.number(values[text], 12) for text in rising}
+        return {text: _rounded(values[text], values.values()) for text in rising}
     n_bins = 4 if len(known) >= 24 else 2
     sample = [values[text] for text in known]
     cuts = np.unique(np.quantile(sample, np.arange(1, n_bins) / n_bins, method="lower"))
-    ends = [phrases.number(cut, 12) for cut in cuts]
+    ends = [_rounded(cut, sample) for cut in cuts]
     names = [f"≤ {ends[0]}", *(f"in ({a}, {b}]" for a, b in pairwise(ends)), f"> {ends[-1]}"]
     return {text: names[np.searchsorted(cuts, values[text])] for text in rising}
+
+
+def _rounded(value: float, among: Iterable[float]) -> str:
+    """As it was typed, unless it never ends, as a third does not."""
+    typed = phrases.number(value, 12)
+    return (
+        typed
+        if float(f"{value:.9g}") == value
+        else phrases.number(value, phrases.digits_apart(among, 3))
+    )

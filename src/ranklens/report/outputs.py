@@ -10,6 +10,7 @@ from ranklens.mentions import setting
 from ranklens.report import exports, files, latex, paper, spreadsheets
 from ranklens.report.files import Location, as_path
 from ranklens.report.folders import Folder, sha256_of
+from ranklens.report.numeric_labels import for_people
 from ranklens.results import AuditRecord, RankingRecord
 from ranklens.results.columns import as_json
 
@@ -22,14 +23,22 @@ def _as_html(result: RankingRecord) -> str:
     return page.as_html(result)
 
 
+def _read_by_people(write: Callable[[RankingRecord], str]) -> Callable[[RankingRecord], str]:
+    return lambda result: write(for_people(result))
+
+
 _FORMATS: Formats = {
     ".html": _as_html,
     ".json": lambda result: as_json(result) + "\n",
-    ".md": exports.as_markdown,
-    ".tex": latex.as_latex,
+    ".md": _read_by_people(exports.as_markdown),
+    ".tex": _read_by_people(latex.as_latex),
     ".csv": lambda result: spreadsheets.as_csv(spreadsheets.marked_ranking(result)),
 }
-_PAPER_FORMATS: Formats = {".tex": paper.as_latex, ".md": paper.as_markdown, ".csv": paper.as_csv}
+_PAPER_FORMATS: Formats = {
+    ".tex": _read_by_people(paper.as_latex),
+    ".md": _read_by_people(paper.as_markdown),
+    ".csv": paper.as_csv,
+}
 
 
 @dataclass(frozen=True)
@@ -88,7 +97,9 @@ class Targets:
         if self.figures is not None:
             from ranklens.report.charts import figure_files
 
-            folders.append(Folder(as_path(self.figures), "figures", figure_files(result)))
+            folders.append(
+                Folder(as_path(self.figures), "figures", figure_files(for_people(result)))
+            )
         return folders
 
 

@@ -13,6 +13,7 @@ from ranklens import phrases
 from ranklens.findings import Finding
 from ranklens.report import groups, summaries, views
 from ranklens.report.blocks import bullets, new_console, print_blocks, table, text, title_width
+from ranklens.report.numeric_labels import for_people
 from ranklens.report.views import View
 from ranklens.results import AuditRecord, RankingRecord, Verdict
 from ranklens.results.base import DETAIL, Statement
@@ -59,6 +60,7 @@ def print_to(
     checks_only: bool = False,
     hint: str = _FLAGS_FOR_MORE,
 ) -> None:
+    result = for_people(result)
     blocks: Iterable[RenderableType]
     if not isinstance(result, AuditRecord) or result.verdict is None:
         blocks = _whole(result, None, details, console.width, hint)

@@ -15,6 +15,7 @@ from markupsafe import Markup
 from ranklens import phrases
 from ranklens.report import views
 from ranklens.report.charts import Chart, as_svg, charts_of, method_colours
+from ranklens.report.numeric_labels import for_people
 from ranklens.report.page import details, explorer, measurements, order, overview
 from ranklens.report.page.prose import Prose
 from ranklens.report.page.rerun import rerun
@@ -27,6 +28,8 @@ _TALL_FIGURE = 680
 
 
 def as_html(result: RankingRecord) -> str:
+    # The explorer writes plans, so it needs the labels as they are.
+    data, result = explorer.data(result), for_people(result)
     audit = result if isinstance(result, AuditRecord) else None
     return (
         _environment()
@@ -56,7 +59,7 @@ def as_html(result: RankingRecord) -> str:
             no_sliders=explorer.why_no_sliders(result),
             style=Markup("".join(map(_style, _STYLES))),
             modules=_modules(),
-            data=_packed(explorer.data(result)),
+            data=_packed(data),
         )
     )
 

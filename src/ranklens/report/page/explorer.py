@@ -13,6 +13,7 @@ from ranklens.core.stages.pooling import POOLS
 from ranklens.phrases import printable
 from ranklens.report import groups, summaries, views
 from ranklens.report.charts import method_colours
+from ranklens.report.numeric_labels import NumericLabels
 from ranklens.report.page import measurements, order
 from ranklens.report.page.ranges import Ranges, all_ranges, main_ranges
 from ranklens.report.page.rerun import rerun
@@ -30,7 +31,8 @@ def data(result: RankingRecord) -> Data:
     colours, marks = method_colours(result), views.incomplete_marks(result)
     axes = _axes(audit) if audit and audit.weights else {}
     levels = [level for axis in axes.values() for each in axis["sets"] for level in each["levels"]]
-    labels = {*methods, *scenarios, *metrics, *levels}
+    tidied, labels = NumericLabels(result).tidied, {*methods, *scenarios, *metrics, *levels}
+    spelt = {label: printable(tidied(label)) for label in sorted(labels)}
     return {
         "methods": methods,
         "colours": [colours[method] for method in methods],
@@ -44,7 +46,7 @@ def data(result: RankingRecord) -> Data:
             }
             for metric in result.metrics
         ],
-        "spelt": [[label, printable(label)] for label in sorted(labels) if not label.isprintable()],
+        "spelt": [[label, shown] for label, shown in spelt.items() if shown != label],
         "ties": result.recipe["ties"],
         "declared": {
             "better": result.better,
