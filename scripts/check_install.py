@@ -26,7 +26,7 @@ def install_and_try(folder: Path, *requirements: object) -> Path:
     demo = [folder / "bin" / "ranklens", "demo", "--out", "report.html"]
     printed = subprocess.check_output(demo, cwd=folder, text=True)
     page = (folder / "report.html").read_text("utf-8")
-    if "ranks first" not in " ".join(printed.split()) or "<svg" not in page:
+    if not printed.startswith("Multiple imputation") or "<svg" not in page:
         raise SystemExit(f"The demo from {requirements[0]} is incomplete.")
     print(f"The demo works from {requirements[0]}", flush=True)
     return python

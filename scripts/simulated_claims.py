@@ -8,6 +8,7 @@ import numpy as np
 
 import ranklens
 from ranklens.analyses.noise.pairs import Noise
+from ranklens.cli.console import working
 from ranklens.engine import Baseline, Claim
 from ranklens.errors import OpenQuestions
 
@@ -29,7 +30,9 @@ def stated(**claim: Any) -> Callable[[np.ndarray], bool]:
 
 
 def beats_or_orders_anybody(losses: np.ndarray) -> bool:
-    audit = ranklens.audit(benchmark(losses), only="verdict", resamples=20, jobs=1)
+    # The solver would print into the table.
+    with working():
+        audit = ranklens.audit(benchmark(losses), only="verdict", resamples=20, jobs=1)
     return "beats" in audit.standing["relation"] or len(audit.order) > 0
 
 

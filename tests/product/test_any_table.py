@@ -17,7 +17,10 @@ from helpers import (
     rows_by,
 )
 
-REFUSALS = "The recipe cannot run|every weight is zero|has no value in any scenario"
+REFUSALS = (
+    "The recipe cannot run|every weight is zero|has no value in any scenario"
+    "|results decide this|different scales"
+)
 
 
 def awkward(seed):
@@ -53,6 +56,17 @@ def awkward(seed):
     }
     if rng.random() < 0.3:
         reading |= {"anchors": (0, 2), "clip": bool(rng.random() < 0.5)}
+    if rng.random() < 0.2:
+        reading["errors"] = rng.uniform(0, 0.1, shape)
+    for keywords in (
+        {"groups": "t"},
+        {"clusters": "t"},
+        {"shift": 1},
+        {"fallback": "B"},
+        {"claim": "B", "within": 1},
+        {"equivalence": 0.05},
+    ):
+        settings |= keywords if rng.random() < 0.25 else {}
     data = bench(values, **reading)
     for choice, labels in (("scenario_weights", data.scenarios), ("metric_weights", data.metrics)):
         if rng.random() < 0.3:
@@ -78,8 +92,10 @@ def test_an_audit_ends_and_agrees_with_itself(block, tmp_path):
         prose = json.dumps([audit.to_dict()[part] for part in ("verdict", "findings")]) + str(audit)
         prose += (tmp_path / "a.md").read_text()
         assert not re.search(r"\b(nan|inf|None)\b", prose), seed
-        assert set(audit.winners[:2]) <= set(re.findall(r"\w+", audit.verdict.text)), seed
-        for flips in filter(None, (audit.weights.scenario, audit.weights.metric)):
+        subjects = [audit.claim.method] if audit.claim.stated else audit.winners[:2]
+        assert set(subjects) <= set(re.findall(r"\w+", audit.verdict.text)), seed
+        assert len(audit.verdict.headline.split()) <= 60, seed
+        for flips in audit.weights.by_axis().values():
             ranges = rows_by(flips.attainable, "method")
             assert all(ranges[winner]["can_win"] for winner in audit.winners), seed
             assert sum(flips.sampled[0].win_share.values()) == pytest.approx(1), seed
