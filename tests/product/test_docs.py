@@ -74,3 +74,11 @@ def test_the_manual_lists_every_option_key_and_check():
     assert all(f"`{key}`" in plan for key in Data.model_fields)
     report = (ROOT / "docs" / "report.md").read_text("utf-8")
     assert all(f"`{check}`" in report for check in CHECKS)
+
+
+def test_the_readme_quotes_a_real_audit(cli, data):
+    (session,) = (text for kind, _, text in blocks(ROOT / "README.md") if kind == "console")
+    command, _, printed = session.partition("\n")
+    _, _, verb, name, *flags = shlex.split(command)
+    run = cli(verb, data / "amlb" / name, *flags)
+    assert all(" ".join(part.split()) in run.words for part in printed.split("[...]"))

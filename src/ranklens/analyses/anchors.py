@@ -7,9 +7,7 @@ from ranklens.core.losses import TOLERANCE, Losses, difference
 from ranklens.core.stats.flips import dominates
 from ranklens.core.stats.search import first_flips
 from ranklens.engine import Baseline, Claim
-from ranklens.engine.levers import (
-    scores_where_possible,
-)
+from ranklens.engine.levers import scores_where_possible
 from ranklens.results.weights import ANCHORS, Scaling
 
 # The search stretches and shrinks the distance between the anchors by up to this factor.

@@ -8,17 +8,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ranklens.analyses.caveats import (
-    if_cut_down,
-)
+from ranklens.analyses.caveats import if_cut_down
 from ranklens.analyses.challenges import cannot_run
-from ranklens.cards import find_card
 from ranklens.core.arrays import Floats, Ints, highest
 from ranklens.core.losses import Losses, leading, ranks
 from ranklens.core.options import CannotRun
 from ranklens.core.stages.failures import POLICIES, cells_with_failures, empty_cells
 from ranklens.core.stats.search import EVALUATIONS_PER_PATH, first_flips
 from ranklens.engine import NOBODY, Baseline, Claim, Pipeline
+from ranklens.engine.circumstances import natural_range
 from ranklens.results.base import Caveat
 from ranklens.results.choices import BY_POLICY, FAILURE_COUNTS, PENALTIES, Failures
 from ranklens.results.columns import labels_at
@@ -145,18 +143,12 @@ def _penalty_flip(baseline: Baseline, claim: Claim, metric: int) -> dict[str, An
 
 
 def _possible_losses(baseline: Baseline, metric: int) -> tuple[float, float]:
-    """The ends of the card's natural range that the data respect, as losses."""
-    spec, values = baseline.bench.specs[metric], baseline.bench.values[:, :, metric]
+    """The best and the worst that a penalty could sensibly be."""
+    spec = baseline.bench.specs[metric]
     if spec.target is not None:
         is_rate = baseline.pipeline.inputs.is_rate[metric]
         return 0.0, max(abs(spec.target), abs(1 - spec.target)) if is_rate else np.inf
-    card = find_card(spec.name)
-    low, high = -np.inf, np.inf
-    if card and card.low is not None and np.nanmin(values) >= card.low:
-        low = card.low
-    if card and card.high is not None:
-        # A share may be given as a percentage.
-        high = next((x for x in (card.high, 100 * card.high) if np.nanmax(values) <= x), np.inf)
-    ends = sorted(baseline.pipeline.inputs.directions.sign[metric, 0] * np.array([low, high]))
+    sign = baseline.pipeline.inputs.directions.sign[metric, 0]
+    ends = sorted(sign * np.array(natural_range(baseline, metric)))
     stated = baseline.pipeline.penalty[metric, 0]
     return float(np.fmin(ends[0], stated)), float(np.fmax(ends[1], stated))

@@ -13,9 +13,18 @@ from numpy.typing import NDArray
 from ranklens.analyses.noise.cells import CellNoise
 from ranklens.analyses.noise.dependence import Design, designs
 from ranklens.benchmark import Benchmark
-from ranklens.core.arrays import Floats, average, divide, highest, satterthwaite, zero_filled
+from ranklens.core.arrays import (
+    Floats,
+    average,
+    divide,
+    highest,
+    n_present,
+    satterthwaite,
+    zero_filled,
+)
 from ranklens.core.chunks import chunked_map
 from ranklens.core.losses import TOLERANCE
+from ranklens.core.stats.inference import holm
 from ranklens.core.stats.pair_tests import TTest
 from ranklens.engine import Baseline
 from ranklens.labels import as_number
@@ -69,10 +78,13 @@ def _table(noise: CellNoise, design: Design, cells: pl.DataFrame) -> pl.DataFram
     is_plain = ~inputs.is_rate & [metric.statistic is None for metric in bench.specs]
     has_spread = (n_runs > 1) & is_plain[:, None]
     has_error = (n_runs > 1) | (noise.reported[ranked] > 0)
+    p = _against_best(noise, design, losses, errors)
+    n = n_present(p)
     columns = {
         "sd": np.where(has_spread, _sd(baseline.pipeline.runs.values[ranked]), np.nan),
         "se": np.where(has_error, errors, np.nan),
-        "p_holm": _holm(_against_best(noise, design, losses, errors)),
+        # The best was picked from the data, so all pairs count as tested.
+        "p_holm": holm(p, n * (n - 1) // 2),
     }
     return CELL_NOISE.of(
         **cells.select("scenario", "method", "metric").to_dict(),
@@ -145,12 +157,3 @@ def _paired_test(own: Floats, best: Floats, overlap: Floats) -> Floats:
         least_p=constant * 2.0 ** (1 - np.clip(n, 1, 1000)),
     )
     return np.where(n < 2, np.nan, np.where(gaps > TOLERANCE, test.against(0.0).p, 1.0))
-
-
-def _holm(p: Floats) -> Floats:
-    """Along the methods. The best was picked from the data, so all pairs count as tested."""
-    n = (~np.isnan(p)).sum(-1, keepdims=True)
-    order = np.argsort(p, axis=-1)
-    factors = np.maximum(n * (n - 1) // 2 - np.arange(p.shape[-1]), 1)
-    stepped = np.maximum.accumulate(np.take_along_axis(p, order, -1) * factors, axis=-1)
-    return np.asarray(np.minimum(np.take_along_axis(stepped, np.argsort(order, axis=-1), -1), 1))

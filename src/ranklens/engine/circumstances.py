@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ranklens.cards import find_card
 from ranklens.core.arrays import Floats
 from ranklens.core.options import Circumstance
 from ranklens.core.stats.resampling import middle
@@ -43,3 +44,17 @@ def on_different_scales(baseline: Baseline) -> bool:
     rising = np.sort(magnitudes(baseline))
     quartile = rising[(len(rising) - 1) // 4]
     return bool(rising[-1] / _FAR_APART > quartile)
+
+
+def natural_range(baseline: Baseline, metric: int) -> tuple[float, float]:
+    """The ends of a rate's or a card's range that the values respect. The others are infinite."""
+    card, values = find_card(baseline.bench.metrics[metric]), baseline.bench.values[:, :, metric]
+    if baseline.pipeline.inputs.is_rate[metric]:
+        return 0.0, 1.0
+    low, high = -np.inf, np.inf
+    if card and card.low is not None and np.nanmin(values) >= card.low:
+        low = card.low
+    if card and card.high is not None:
+        # A share may be given as a percentage.
+        high = next((x for x in (card.high, 100 * card.high) if np.nanmax(values) <= x), np.inf)
+    return low, high

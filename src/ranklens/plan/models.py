@@ -3,12 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    BeforeValidator,
-    Field,
-    StrictBool,
-    model_validator,
-)
+from pydantic import BeforeValidator, Field, StrictBool, model_validator
 
 from ranklens.core.stages.choices import CHOICES, GROUPED, WEIGHT_CHOICES
 from ranklens.plan.data import Data, MetricPlan, Simulation

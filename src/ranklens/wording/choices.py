@@ -11,11 +11,7 @@ from ranklens.analyses.challenges import Setback
 from ranklens.analyses.context import Context
 from ranklens.analyses.failures import ClaimUnderFailures
 from ranklens.findings import info
-from ranklens.results import (
-    Choices,
-    Failures,
-    Statement,
-)
+from ranklens.results import Choices, Failures, Statement
 from ranklens.wording.claims import changes_it, setback_in_words
 from ranklens.wording.limits import cut_downs
 

@@ -7,10 +7,7 @@ import polars as pl
 from ranklens import phrases
 from ranklens.analyses.challenges import Setback
 from ranklens.analyses.context import Context
-from ranklens.results import (
-    Influence,
-    Statement,
-)
+from ranklens.results import Influence, Statement
 from ranklens.results.base import DETAIL
 from ranklens.wording.claims import changes_it, is_unchanged, level_already, setback_in_words
 from ranklens.wording.limits import cut_downs, exactness, removed_noun

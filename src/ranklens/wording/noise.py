@@ -10,11 +10,7 @@ from ranklens.analyses.noise.analysis import Doubt
 from ranklens.core.stages.pooling import POOLS
 from ranklens.findings import Finding, warning
 from ranklens.mentions import setting
-from ranklens.results import (
-    RankSets,
-    Statement,
-    Uncertainty,
-)
+from ranklens.results import RankSets, Statement, Uncertainty
 from ranklens.results.noise import Assumption
 from ranklens.wording.limits import cut_downs
 

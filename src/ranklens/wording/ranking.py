@@ -4,11 +4,7 @@ from collections.abc import Iterator
 
 from ranklens import phrases
 from ranklens.analyses.context import Context
-from ranklens.results import (
-    RankingRecord,
-    ScoreVsRank,
-    Statement,
-)
+from ranklens.results import RankingRecord, ScoreVsRank, Statement
 from ranklens.results.base import DETAIL
 from ranklens.wording.conditions import conditions
 from ranklens.wording.recipes import recipe_in_words

@@ -8,10 +8,7 @@ import polars as pl
 from ranklens import phrases
 from ranklens.analyses.context import Context
 from ranklens.analyses.standing.analysis import Standings
-from ranklens.results import (
-    Ordering,
-    Statement,
-)
+from ranklens.results import Ordering, Statement
 from ranklens.results.base import DETAIL
 
 _CHECK_NAMES = {

@@ -14,11 +14,7 @@ from ranklens.analyses.caveats import (
 )
 from ranklens.analyses.context import Context
 from ranklens.findings import Finding, info
-from ranklens.results import (
-    Shares,
-    Statement,
-    Variance,
-)
+from ranklens.results import Shares, Statement, Variance
 from ranklens.results.base import Caveat
 from ranklens.wording.limits import cut_down
 

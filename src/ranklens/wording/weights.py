@@ -9,12 +9,7 @@ import polars as pl
 from ranklens import phrases
 from ranklens.analyses.context import Context
 from ranklens.findings import Finding, info
-from ranklens.results import (
-    Scaling,
-    Statement,
-    WeightFlips,
-    Weights,
-)
+from ranklens.results import Scaling, Statement, WeightFlips, Weights
 from ranklens.results.base import DETAIL
 from ranklens.results.weights import nearest_tipping
 from ranklens.wording.claims import changes_it, level_already

@@ -6,9 +6,11 @@ from pytest import approx
 from scipy import stats
 
 import ranklens as rl
+from ranklens.analyses.both_readings import BothReadings
 from ranklens.analyses.noise import pairs
 from ranklens.analyses.noise.pairs import Noise, pair_tests
 from ranklens.engine import Baseline, Claim
+from ranklens.engine.shared import SharedReadings
 
 from helpers import bench, sample
 
@@ -51,14 +53,19 @@ def test_identical_methods_are_level_by_the_sign_test():
     assert (tests.p[0, 1], tests.p_beyond(-0.1)[0, 1]) == (1, 2**-4)
 
 
-def test_two_readings_separate_a_pair_only_together():
-    values = sample((2, 5), step=4)
-    sure, unsure = over_scenarios(values), over_scenarios(sample((2, 5), step=1))
-    assert (sure & unsure).p[0, 1] == unsure.p[0, 1] > sure.p[0, 1]
-    assert (sure & unsure).gaps[0, 1] == sure.gaps[0, 1]
-    opposed = sure & over_scenarios(values[::-1])
-    assert opposed.p[0, 1] == 1
-    assert min(opposed.p_beyond()[0, 1], opposed.p_behind()[0, 1]) > 0.5
+@pytest.mark.parametrize("margin", [0, 0.3])
+def test_a_filled_value_separates_no_pair_by_itself(margin):
+    values = sample((4, 12), step=0.4)
+    values[3, :] += 0.8 * (np.arange(12) % 2)
+    values[2, :5] = np.nan
+    baseline = Baseline(bench(values))
+    both_readings = BothReadings(SharedReadings(baseline), Claim.of(baseline))
+    tests = both_readings(baseline, "scenarios", np.arange(4))
+    shared = stats.ttest_1samp(values[2, 5:] - values[0, 5:], margin, alternative="greater").pvalue
+    filled = pair_tests(baseline, "scenarios", np.arange(4)).p_beyond(margin)[0, 2]
+    # Hall's test for skew may raise it further.
+    assert tests.p_beyond(margin)[0, 2] >= shared - 1e-12 > filled
+    assert tests.p_beyond(margin) == approx(tests.p_behind(margin).T)
 
 
 def test_the_subject_is_tested_however_low_it_ranks(monkeypatch):

@@ -3,18 +3,14 @@
 import numpy as np
 import polars as pl
 
-from ranklens.analyses.caveats import (
-    if_cut_down,
-)
+from ranklens.analyses.caveats import if_cut_down
 from ranklens.analyses.challenges import Challenges, setbacks
 from ranklens.analyses.influence.fewest import fewest_scenarios
 from ranklens.analyses.influence.removals import scenario_units
 from ranklens.core.arrays import Floats, zero_filled
 from ranklens.core.losses import Losses, difference
 from ranklens.engine import Baseline, Claim
-from ranklens.engine.levers import (
-    Lever,
-)
+from ranklens.engine.levers import Lever
 from ranklens.results.base import Names
 from ranklens.results.influence import REMOVALS, SHARES_OF_LEAD, Influence
 

@@ -9,9 +9,7 @@ from ranklens.core.arrays import Floats, Ints, zero_filled
 from ranklens.core.chunks import chunked_map
 from ranklens.core.stats.flips import fewest_removals
 from ranklens.engine import NOBODY, Claim
-from ranklens.engine.levers import (
-    Lever,
-)
+from ranklens.engine.levers import Lever
 from ranklens.results.base import Names
 
 _ALL_SUBSETS_UP_TO = 12

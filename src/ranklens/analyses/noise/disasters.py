@@ -3,9 +3,9 @@
 import numpy as np
 
 from ranklens.analyses.noise.pairs import Noise, PairTests
-from ranklens.cards import find_card
 from ranklens.core.arrays import divide
 from ranklens.engine import Baseline
+from ranklens.engine.circumstances import natural_range
 from ranklens.results.noise import Over
 
 
@@ -14,12 +14,12 @@ def disasters_to_undo(noise: Noise, over: Over, tests: PairTests) -> int | None:
     baseline, claim = noise.baseline, noise.claim
     worst = _worst_possible_loss(baseline)
     has_units = over == "scenarios" or baseline.bench.n_replicates > 1
-    if worst is None or not has_units or noise.claim.within > len(claim.rivals):
+    if worst is None or not has_units:
         return None
     leads = tests.gaps[tests.row_of(claim.subject), claim.rivals]
     cost_of_one = worst - baseline.scores.value[claim.rivals]
     needed = tests.estimates[0].n_units * divide(leads, np.maximum(cost_of_one, 0), np.inf)
-    enough = np.sort(np.where(leads > 0, needed, 0))[noise.claim.within - 1]
+    enough = np.sort(np.where(leads > 0, needed, 0))[claim.within - 1]
     return max(1, int(np.ceil(enough - 1e-9))) if np.isfinite(enough) else None
 
 
@@ -29,14 +29,6 @@ def _worst_possible_loss(baseline: Baseline) -> float | None:
     is_mean = declared.pool.averages_losses and declared.statistics[0].smooth
     if not (declared.unscaled and is_mean) or metric.target is not None:
         return None
-    card = find_card(metric.name)
-    low, high = (
-        (0, 1) if declared.inputs.is_rate[0] else (card.low, card.high) if card else (None, None)
-    )
-    values = baseline.bench.values
-    if metric.better == "higher":
-        return None if low is None or np.nanmin(values) < low else -low
-    if high is None:
-        return None
-    # A share may be given in percent.
-    return next((bound for bound in (high, 100 * high) if np.nanmax(values) <= bound), None)
+    low, high = natural_range(baseline, 0)
+    worst = -low if metric.better == "higher" else high
+    return worst if np.isfinite(worst) else None

@@ -29,11 +29,7 @@ _MOST_PAIRS = 4e6
 
 @dataclass(frozen=True)
 class PairTests:
-    """Arrays have the axes (row, method). A pair is separated only if every test agrees.
-
-    `first & second` separates a pair only if both do, in the same direction, and keeps the gaps of
-    the first. Both need the same rows and methods.
-    """
+    """Arrays have the axes (row, method). A pair is separated only if every test agrees."""
 
     rows: Ints
     # Each method's loss minus the row's, which is the row's lead. In logs for a geometric mean.
@@ -105,9 +101,6 @@ class PairTests:
             by_design["shared"], by_design.get("independent")
         )
         return replace(self, estimates=(*self.estimates, wider), assumed=(*self.assumed, "shared"))
-
-    def __and__(self, other: "PairTests") -> "PairTests":
-        return replace(self, estimates=self.estimates + other.estimates)
 
     @cached_property
     def _deciding(self) -> Ints:

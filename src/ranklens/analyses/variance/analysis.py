@@ -5,9 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ranklens.analyses.caveats import (
-    LevelsLeftOut,
-)
+from ranklens.analyses.caveats import LevelsLeftOut
 from ranklens.analyses.choices.multiverse import Multiverse
 from ranklens.analyses.variance.overall import overall_variance
 from ranklens.analyses.variance.shares import named_shares

@@ -19,11 +19,7 @@ from ranklens.core.chunks import chunked_map
 from ranklens.core.losses import Losses
 from ranklens.core.options import where_possible
 from ranklens.core.stats.resampling import bootstrap_counts
-from ranklens.core.stats.variance import (
-    PartialSums,
-    complete_grid,
-    decompose,
-)
+from ranklens.core.stats.variance import PartialSums, complete_grid, decompose
 from ranklens.engine import Baseline
 from ranklens.engine.sample import ScenarioSample
 from ranklens.results.base import Caveat, Names

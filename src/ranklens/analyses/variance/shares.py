@@ -1,8 +1,6 @@
 """A split of rank variance, with its factors named."""
 
-from ranklens.core.stats.variance import (
-    Decomposition,
-)
+from ranklens.core.stats.variance import Decomposition
 from ranklens.engine import Baseline
 from ranklens.results.variance import FACTOR_PAIRS, PER_METHOD, Shares
 

@@ -6,9 +6,7 @@ from typing import Any, Literal
 import numpy as np
 import polars as pl
 
-from ranklens.analyses.caveats import (
-    if_cut_down,
-)
+from ranklens.analyses.caveats import if_cut_down
 from ranklens.analyses.weights import flip_points
 from ranklens.analyses.weights.attainable import attainable_ranks
 from ranklens.analyses.weights.flip_points import Flip, Tipping
@@ -17,11 +15,7 @@ from ranklens.analyses.weights.tilt import tilt
 from ranklens.core.arrays import Floats
 from ranklens.core.losses import ranks
 from ranklens.engine import NOBODY, Baseline, Claim
-from ranklens.engine.levers import (
-    Lever,
-    grouped,
-    levers,
-)
+from ranklens.engine.levers import Lever, grouped, levers
 from ranklens.engine.traits import traits_of
 from ranklens.results.base import Names
 from ranklens.results.weights import (

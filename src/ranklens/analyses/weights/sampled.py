@@ -4,9 +4,7 @@ import numpy as np
 
 from ranklens.core.stats.sampling import acceptability
 from ranklens.engine import Claim
-from ranklens.engine.levers import (
-    Lever,
-)
+from ranklens.engine.levers import Lever
 from ranklens.results.weights import Sampled
 
 # Dirichlet(c π), unlike a flat Dirichlet, is unchanged when a scenario is listed twice.

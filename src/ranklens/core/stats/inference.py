@@ -5,11 +5,13 @@ import numpy as np
 from ranklens.core.arrays import Bools, Floats, Ints
 
 
-def holm(p: Floats, n_tests: int) -> Floats:
-    """Holm's step-down adjustment. Tests of the family that were not run count as p = 1."""
-    order = np.argsort(p)
+def holm(p: Floats, n_tests: int | Ints) -> Floats:
+    """Holm's step-down adjustment, along the last axis. Tests that were not run count as p = 1."""
+    order = np.argsort(p, axis=-1)
+    factors = np.maximum(n_tests - np.arange(p.shape[-1]), 1)
+    stepped = np.maximum.accumulate(np.take_along_axis(p, order, -1) * factors, axis=-1)
     adjusted = np.empty_like(p)
-    adjusted[order] = np.maximum.accumulate(p[order] * (n_tests - np.arange(len(p))))
+    np.put_along_axis(adjusted, order, stepped, -1)
     return np.minimum(adjusted, 1)
 
 
@@ -60,7 +62,5 @@ def could_be_first(p_behind: Floats, level: float) -> Bools:
 
 def surely_within(p_ahead: Floats, within: int, level: float) -> bool:
     """Whether fewer than `within` rivals are level or ahead, from one-sided p-values of leads."""
-    if within > len(p_ahead):
-        return True
     largest = np.sort(p_ahead)[-within:]
     return bool((largest <= np.arange(1, within + 1) * (1 - level) / (2 * within)).any())
