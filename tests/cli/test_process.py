@@ -57,6 +57,8 @@ def test_closed_streams_give_no_traceback(example_files):
     )
     done = ranklens(*arguments, preexec_fn=lambda: os.close(2))
     assert (done.returncode, "Wrote" in done.stdout) == (0, False)
+    done = ranklens("rank", "-", preexec_fn=lambda: os.close(0))
+    assert (done.returncode, "standard input is closed" in done.stderr) == (2, True)
 
 
 def run_after(setup, *arguments):

@@ -199,3 +199,11 @@ def test_a_witness_keeps_the_weight_of_a_gap_in_its_group():
     data = bench(values, traits={"kind": [*"xxxyy"]}, groups="kind", missing="skip")
     level = column(rl.rank(data, scenario_weights=rl.weights(data).scenario.witness), "score")
     assert level[0] == approx(level[1])
+
+
+def test_with_clusters_the_sentences_count_clusters():
+    data = bench([[10, 19, 10, 10], [20, 10, 11, 11]], traits={"patient": [*"ppqr"]})
+    audit = rl.audit(data, clusters="patient", alternatives={"scale": [], "pool": []})
+    # Without scenario 1 alone, B would win.
+    assert "survives the removal of one cluster" in audit.verdict.headline
+    assert "With 3 clusters" in " ".join(audit.settle.statements)

@@ -137,3 +137,23 @@ def test_it_compiles_and_fits_one_page(shape, tmp_path, require):
     assert not re.search(rb"Overfull|too large", done.stdout)
     text = subprocess.check_output(["pdftotext", "-raw", "paper.pdf", "-"], cwd=tmp_path, text=True)
     assert "</script><b>" in text
+
+
+def test_the_caption_says_what_was_filled_in_and_assumed(tmp_path):
+    rows = [
+        ("A", 1, 1),
+        ("A", 2, 1.1),
+        ("A", 3, ""),
+        ("B", 1, 2),
+        ("B", 2, 2.1),
+        ("B", 3, 8),
+        ("C", 1, 3),
+    ]
+    (tmp_path / "r.csv").write_text(
+        "method,seed,rmse\n" + "".join(f"{a},{b},{c}\n" for a, b, c in rows)
+    )
+    (path,) = rl.rank(tmp_path / "r.csv", missing="worst").save(paper_table=tmp_path / "t.md")
+    table = path.read_text("utf-8")
+    assert "In the entries, a failed run counts as the worst result" in table
+    assert "The tests use only the successful runs." in table
+    assert "as noisy as the noisiest" in table

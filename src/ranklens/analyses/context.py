@@ -42,6 +42,11 @@ class Context:
         return self.claim.method
 
     @property
+    def unit(self) -> str:
+        """What the scenarios are sampled and removed as."""
+        return "cluster" if self.plan.data.clusters else self.nouns.scenario
+
+    @property
     def n_methods(self) -> int:
         return len(self.scores)
 

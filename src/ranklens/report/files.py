@@ -22,6 +22,8 @@ def as_path(location: Location) -> Path:
 def _writing(path: Path) -> Iterator[None]:
     try:
         yield
+    except InputError:
+        raise
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
         raise InputError(f"Cannot write {path}: {reason}. Choose another place.") from None

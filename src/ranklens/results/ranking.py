@@ -35,7 +35,10 @@ class Shape(Record):
 
 
 class MetricUsed(Record):
-    """How a metric entered the ranking. `weight` is None if it is derived from the scores."""
+    """How a metric entered the ranking. `weight` is None if it is derived from the scores.
+
+    If `shows_fills`, its cells' values include what was filled in for failed runs.
+    """
 
     name: str
     better: Better | float
@@ -45,6 +48,7 @@ class MetricUsed(Record):
     at_most: float | None = None
     at_least: float | None = None
     group: str | None = None
+    shows_fills: bool = True
 
 
 class GroupLevel(Record):

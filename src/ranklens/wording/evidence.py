@@ -99,7 +99,8 @@ def noise_source(tests: NoiseTests, context: Context) -> str:
     """Completes `within ...`, where the words that follow say what was assumed."""
     if tests.over == "replicates" and context.n_replicates == 1:
         return "the noise"
-    return f"the noise between {context.nouns.of(tests.over)}"
+    unit = context.unit if tests.over == "scenarios" else context.nouns.replicate
+    return f"the noise between {unit}s"
 
 
 def lead_in_doubt(rivals: str, noise: str, context: Context) -> str:

@@ -130,10 +130,8 @@ def _disasters(sets: RankSets, over: str, context: Context) -> Iterator[Statemen
     if (n := sets.disasters_to_undo) is None:
         return
     # "One more seed" could be read as one in every scenario.
-    is_run = over == "replicates" and context.n_counted > 1
-    units = phrases.count(
-        n, f"more {'run' if is_run else context.nouns.of(over.removesuffix('s'))}"
-    )
+    replicate = "run" if context.n_counted > 1 else context.nouns.replicate
+    units = phrases.count(n, f"more {context.unit if over == 'scenarios' else replicate}")
     yield Statement(
         f"disasters_{over}",
         f"No test can see a rare disaster that the sample lacks: {'about ' if n > 1 else ''}{units}"

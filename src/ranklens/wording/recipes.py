@@ -26,7 +26,7 @@ def change_in_words(choice: str, option: str, nouns: Nouns) -> str:
         return f"the {noun}s get {weights_in_words(choice, option)}"
     words = CHOICES[choice][option].words
     templates = {
-        "summary": f"each cell is {words}",
+        "summary": f"each result is {words}",
         "scale": f"every metric is {words}",
         "combine": f"the metrics are combined by {words}",
         "pool": f"the scenarios are pooled by {words}",

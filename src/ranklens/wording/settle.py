@@ -31,14 +31,14 @@ def of_settle(result: Settle, context: Context) -> Settle:
 
 def _units(n: int, over: str, context: Context) -> str:
     if over == "scenarios":
-        return phrases.count(n, context.nouns.scenario)
+        return phrases.count(n, context.unit)
     in_each = f" per {context.nouns.scenario}" if context.n_counted > 1 else ""
     return phrases.count(n, context.nouns.replicate) + in_each
 
 
 def _what_it_takes(size: SampleSize, why: StillOpen, context: Context) -> str:
     subject, rival = phrases.short(context.subject), phrases.short(size.rival)
-    units = context.nouns.of(why.over)
+    units = f"{context.unit}s" if why.over == "scenarios" else context.nouns.replicates
     lead = f"{subject}'s lead over {rival}"
     margin = context.plan.checks.equivalence
     if why.needs_new_data:

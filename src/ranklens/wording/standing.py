@@ -16,12 +16,12 @@ _CHECK_NAMES = {
     "scaling": "other scalings",
     "aggregation": "other ways of aggregating",
     "failures": "other ways of counting failed runs",
-    "scenario_removal": "the removal of one scenario",
+    "scenario_removal": "the removal of one {unit}",
     "group_removal": "the removal of one group",
     "metric_removal": "the removal of one metric",
     "rival_removal": "the removal of one rival",
     "replicate_noise": "the noise between replicates",
-    "scenario_sampling": "the noise between scenarios",
+    "scenario_sampling": "the noise between {unit}s",
 }
 _LISTED_TIERS = 5
 
@@ -30,7 +30,7 @@ def challenge_name(check: str, context: Context) -> str:
     """Completes `It survives ...`."""
     if check == "replicate_noise" and context.n_replicates == 1:
         return "the reported errors"
-    return context.nouns.of(_CHECK_NAMES[check])
+    return context.nouns.of(_CHECK_NAMES[check]).format(unit=context.unit)
 
 
 def rivals_that(standings: Standings, relation: str) -> list[str]:

@@ -91,6 +91,7 @@ def metrics_used(baseline: Baseline) -> tuple[MetricUsed, ...]:
             at_most=metric.at_most,
             at_least=metric.at_least,
             group=metric.group,
+            shows_fills=bool(baseline.pipeline.measured.comparable_runs[index]),
             anchors=metric.anchors,
             weight=None if stated is None else stated[index],
         )
@@ -117,8 +118,7 @@ def _values(baseline: Baseline) -> Floats:
     observed = baseline.successes.raw[..., : baseline.n_methods]
     # A distance has lost its sign, so a metric with a target shows its successful runs' summary.
     # So does a simulation measure, which is reported beside its Monte Carlo error.
-    derived = [[metric.statistic is not None] for metric in baseline.bench.specs]
-    as_observed = ~np.isnan(directions.target) | derived | np.isnan(cells)
+    as_observed = ~baseline.pipeline.measured.comparable_runs[:, None] | np.isnan(cells)
     return np.where(as_observed, observed, directions.sign * cells)
 
 

@@ -42,6 +42,8 @@ class File:
         return "/dev/stdin" if Path("/dev/stdin").is_file() else None
 
     def content(self) -> bytes:
+        if self.path is None and sys.stdin is None:
+            raise InputError("The standard input is closed. Pipe a table into it, or name a file.")
         try:
             return self.path.read_bytes() if self.path else sys.stdin.buffer.read()
         except (OSError, ValueError) as error:

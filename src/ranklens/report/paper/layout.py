@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ranklens import phrases
+from ranklens.core.stages.choices import CHOICES
 from ranklens.report import views
 from ranklens.report.lettering import in_place
 from ranklens.report.paper.comparisons import (
@@ -169,14 +170,30 @@ def _marks(
             f"Those that are not separable from it are {inseparable_are} (two-sided t tests at "
             f"{phrases.percent(1 - about.level)}, corrected for all pairs of methods{folds})."
         )
+        entries = (
+            each.entries[method] for each in comparisons if each.spread for method in methods
+        )
+        if any(entry.value is not None and entry.error is None for entry in entries):
+            yield "A result without an error is taken to be as noisy as the noisiest beside it."
     else:
         yield "Its differences from the others were not tested."
     if any(each.entries[method].failed for each in comparisons for method in methods):
         yield "† marks failed runs, and “failed” a cell with no successful run."
+        yield _of_failed_runs(result, comparisons)
     could_win = f"; those that could be first are {inseparable_are}" if total.tested else ""
     yield f"Overall is the ranking's score ({aim(total.better)}){could_win}."
     if len(methods) < shape.methods:
         yield f"Of {shape.methods:,} methods {len(methods)} are listed, perhaps without the best."
+
+
+def _of_failed_runs(result: RankingRecord, comparisons: list[Comparison]) -> str:
+    measures = [each.better for each in comparisons]
+    unfilled = {x.name: None for x in measures if isinstance(x, MetricUsed) and not x.shows_fills}
+    if all(isinstance(each, MetricUsed) and not each.shows_fills for each in measures):
+        return "The entries describe the successful runs."
+    but = f", except for {phrases.listing(unfilled)}" if unfilled else ""
+    tests = " The tests use only the successful runs." * any(each.tested for each in comparisons)
+    return f"In the entries, {CHOICES['missing'][result.recipe['missing']].words}{but}.{tests}"
 
 
 def _errors(result: RankingRecord, comparisons: list[Comparison]) -> str:
