@@ -1,5 +1,6 @@
 """The checks behind the verdict."""
 
+import numpy as np
 import pytest
 
 import ranklens as rl
@@ -60,3 +61,15 @@ def test_51_a_tilt_of_exactly_the_least_is_not_said_to_be_survived():
     audit = rl.audit(bench([[1, 8], [4, 6]]))
     assert audit.weights.scenario.tilt == 1.5
     assert "any tilt of the weights of less than 1.5-fold" in audit.verdict.text
+
+
+def test_the_iqm_of_one_scenario_is_named_and_challenged():
+    audit = rl.audit(bench([[[[1, 2, 3, 99]]], [[[9, 10, 10, 11]]]], "higher"), pool="iqm")
+    assert "B has the highest interquartile mean m1 (10)" in audit.verdict.headline
+    assert outcomes(audit)["aggregation"] == "reversed"
+
+
+def test_a_stated_penalty_is_an_alternative():
+    values = [[9, 9, np.nan], [7, 7, 7], [1, 1, 8]]
+    audit = rl.audit(bench(values, "higher", penalty=0), fallback="C")
+    assert audit.choices.flips.filter(choice="missing").rows() == [("missing", "penalty", ["B"])]

@@ -207,3 +207,14 @@ def test_with_clusters_the_sentences_count_clusters():
     # Without scenario 1 alone, B would win.
     assert "survives the removal of one cluster" in audit.verdict.headline
     assert "With 3 clusters" in " ".join(audit.settle.statements)
+
+
+def test_losses_in_other_groups_are_not_counted_as_wins():
+    def p(*wins):
+        values = np.repeat([wins, [1 - won for won in wins]], 3, axis=1)
+        data = bench(values, "higher", traits={"kind": np.repeat([*"xyz"], 3)}, groups="kind")
+        return rl.uncertainty(data, over="scenarios").winner_tests["p_value"].item()
+
+    assert p(1, 1, 1) == approx(2 / 2**9)
+    # The lead would be gone if a quarter of the six wins were losses.
+    assert p(1, 1, 0) == approx(2 * 0.75**6)

@@ -58,5 +58,5 @@ def test_a_made_up_summary_is_one_kernel_and_one_row(monkeypatch):
     declared = rl.audit(data, summary="smallest")
     assert column(declared, "score") == [1, 4]
     assert declared.uncertainty.replicates.estimator == "bootstrap"
-    assert "Each cell is the smallest run." in declared.recipe_words
+    assert "Each result is the smallest run." in declared.recipe_words
     assert rl.choices(data).flips.rows() == [("summary", "smallest", ["A"])]

@@ -9,6 +9,8 @@ from pytest import approx
 
 import ranklens as rl
 
+from helpers import CASES
+
 TASKS = pd.DataFrame(
     [[81.2, 60.4, 72.9], [78.5, 66.1, 70.3], [55.0, 48.7, 61.6], [64.8, 71.3, 50.2]],
     index=pd.Index(list("ABCD"), name="Model"),
@@ -193,3 +195,21 @@ def test_errors_among_split_columns(read):
     bench = read(text, split="{metric}_{method}", metrics="acc")
     assert bench.methods == ("Net", "Net_SE", "B")
     assert bench.errors[2].item() == 0.01
+
+
+def test_repeats_of_a_cross_validation_are_not_suggested_as_scenarios(following):
+    bench = following(CASES / "repeated_cv.csv", metrics="accuracy")
+    assert (bench.scenarios, bench.n_replicates) == (("all",), 100)
+
+
+def test_the_better_anchor_among_columns_of_methods_asks(read, answered, refusal):
+    table = "task,base,sota,new,other\nt1,10,90,80,50\nt2,20,80,75,60\n"
+    settings = {"metrics": "accuracy", "anchors": ("base", "sota")}
+    assert "'sota' also a method" in refusal(table, **settings)
+    assert answered(table, **settings).methods == ("new", "other")
+    assert read(table, keep="sota", **settings).methods == ("sota", "new", "other")
+    assert read(table, metrics="accuracy", anchors=("base", 100)).methods == (
+        "sota",
+        "new",
+        "other",
+    )

@@ -77,7 +77,7 @@ def test_trait_weights_show_each_levels_share(words_of):
     data = bench([[1, 3, 4], [5, 7, 2]], traits={"kind": ["x", "x", "y"]})
     plan = {"scenario_weights": {"own": {"traits": {"kind": {"x": 1, "y": 1}}}}}
     result = rl.rank(replace(data, plan=Plan.model_validate(plan)))
-    assert re.search(r"By kind, the shares of the weight are .*67%.*33%", words_of(result))
+    assert re.search(r"The shares of the weight are 67% for kind.*33% for kind", words_of(result))
 
 
 def test_the_scenarios_shown_are_defeats_and_not_ties():

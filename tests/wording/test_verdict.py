@@ -90,3 +90,29 @@ def test_shares_read_as_shares():
 def test_recipes_that_tie_all_methods_do_not_count_as_agreeing():
     said = rl.choices(bench(np.array([[1, 9], [5, 6]]))).said("agreement")
     assert said == ("Of the other recipes, 10 tie all methods. The rest give the declared order.",)
+
+
+def test_a_rank_in_one_scenario_is_not_called_by_the_metrics_name():
+    headline = rl.audit(bench([[0.9], [0.8]], "higher"), pool="mean_rank").verdict.headline
+    assert headline.startswith("A has the lowest mean rank (1)")
+
+
+def test_a_rival_that_passes_is_not_said_to_draw_level():
+    audit = rl.audit(bench([[1, 1, 6], [2, 3, 4], [3, 2, 5], [5, 5, 1]]), claim="B")
+    assert "C and D draw level with or pass B without scenario 1" in " ".join(
+        audit.influence.statements
+    )
+
+
+def test_within_a_bound_the_worst_scenario_is_the_nearest_to_it():
+    data = bench([[0.01, 0.049, 0.03], [0.1, 0.2, 0]], None, metrics={"size": {"at_most": 0.05}})
+    assert rl.rank(data).worst_scenarios.select("scenario", "value").rows() == [
+        ("2", 0.049),
+        ("2", 0.2),
+    ]
+
+
+def test_a_rival_that_cannot_affect_the_claim_is_no_doubt():
+    values = [[1, 5, 6, 5, 6, 5, 6, 5], [np.nan, 6, 5, 4, 5, 6, 5, 5], [20] * 8, [30] * 8]
+    assert "cannot be told apart from B" in rl.audit(bench(values)).verdict.headline
+    assert "told apart" not in rl.audit(bench(values), claim="A", within=2).verdict.headline

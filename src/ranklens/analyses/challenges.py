@@ -5,12 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ranklens.core.arrays import Bools, Ints
-from ranklens.core.losses import Losses, leading
+from ranklens.core.losses import LEFT_OUT, Losses, leading
 from ranklens.engine import Baseline, Claim
 from ranklens.results.base import Caveat, Names
-
-# The score of a method that a challenge leaves out. It is behind every real one.
-LEFT_OUT = float(np.finfo(float).max / 4)
 
 
 @dataclass(frozen=True)
@@ -60,17 +57,20 @@ class Setback(Caveat):
     labels: Names
     # The winners then; or, for a stated claim, the rivals that reach the subject.
     by: Names
-    # Whether enough of them are strictly ahead, which is more than a tie.
+    # Those of them that are strictly ahead, and whether that is enough without the ties.
+    ahead: Names
     reversed: bool
 
 
 def setbacks(baseline: Baseline, claim: Claim, challenges: Challenges) -> list[Setback]:
     """None for a claim that is false to begin with."""
-    groups: dict[tuple[Names, bool], list[str]] = {}
+    groups: dict[tuple[Names, Names, bool], list[str]] = {}
     for index in np.flatnonzero(challenges.overturning(claim) & claim.true):
         scores = challenges.scores[index if challenges.rows is None else challenges.rows[index]]
         gaps = claim.gaps(scores)
         by = claim.rivals[(gaps <= 0) & (claim.leads > 0)] if claim.stated else leading(scores)
         reverses = bool((gaps < 0).sum() >= claim.within)
-        groups.setdefault((baseline.names(by), reverses), []).append(challenges.labels[index])
+        ahead = baseline.names(claim.rivals[gaps < 0])
+        how = baseline.names(by), tuple(x for x in baseline.names(by) if x in ahead), reverses
+        groups.setdefault(how, []).append(challenges.labels[index])
     return [Setback(challenges.kind, tuple(labels), *how) for how, labels in groups.items()]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ranklens.analyses.ranking.defeats import Defeats, defeats
 from ranklens.benchmark import Metric
+from ranklens.core.stages.pooling import POOLS
 from ranklens.engine import Baseline, Claim
 from ranklens.nouns import Nouns
 from ranklens.plan import Plan, Recipe
@@ -40,6 +41,12 @@ class Context:
     @property
     def subject(self) -> str:
         return self.claim.method
+
+    @property
+    def pool_matters(self) -> bool:
+        """Whether a score is anything but the one scenario's own."""
+        pool = POOLS[self.recipe.pool]
+        return self.n_counted > 1 or pool.depends_on_rivals or pool.of_runs is not None
 
     @property
     def unit(self) -> str:

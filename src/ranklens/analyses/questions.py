@@ -110,12 +110,13 @@ def missing_results_decide(
     for subject in [claim.subject] if claim.stated else np.flatnonzero(claim.named).tolist():
         rivals = claim.rivals if claim.stated else baseline.order[baseline.order != subject]
         declared = difference(baseline.scores[rivals], baseline.scores[[subject]])
-        shared = declared.copy()
+        shared, with_close_pairs, close = declared.copy(), declared.copy(), []
         for at, lead, reading in _shared_leads(readings, subject, rivals):
+            with_close_pairs[at] = lead
             if not (lead * declared[at] < 0 or (lead < 0 and declared[at] == 0)):
                 shared[at] = lead if claim.stated else declared[at]
             elif _within_noise(baseline, reading, subject, rivals[at]):
-                within_noise.append(baseline.name(rivals[at]))
+                close.append(baseline.name(rivals[at]))
             else:
                 shared[at] = lead
         if _readings_disagree(claim, shared):
@@ -123,6 +124,8 @@ def missing_results_decide(
             pair = baseline.name(rivals[at]), baseline.name(subject)
             ahead, behind = pair if shared[at] <= 0 else pair[::-1]
             return MissingResultsDecide(ahead, behind, _policies(baseline, claim))
+        if _readings_disagree(claim, with_close_pairs):
+            within_noise += close
     return CannotBeToldApart(tuple(dict.fromkeys(within_noise))) if within_noise else None
 
 

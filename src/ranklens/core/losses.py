@@ -16,6 +16,8 @@ from ranklens.core.options import Option
 TOLERANCE = 1e-12
 # Looser, because a running sum of many weights gathers more rounding.
 WEIGHT_TOLERANCE = 1e-10
+# The score of a method that is no longer in the ranking. It is behind every real one.
+LEFT_OUT = float(np.finfo(float).max / 4)
 
 
 @dataclass(frozen=True)
@@ -137,6 +139,13 @@ def winners(scores: Losses) -> Bools:
 def leading(scores: Losses) -> Bools:
     """The winners, and nobody where some method has no score."""
     return winners(scores) & ~np.isnan(scores.value).any(-1, keepdims=True)
+
+
+def leaving_out_unscored(scores: Losses) -> Losses:
+    """Rank the methods that still have a score, if there are any."""
+    missing = np.isnan(scores.value)
+    gone = missing & ~missing.all(-1, keepdims=True)
+    return Losses(np.where(gone, LEFT_OUT, scores.value), np.where(gone, 0.0, scores.size))
 
 
 def difference(left: Losses, right: Losses) -> Floats:

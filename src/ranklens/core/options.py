@@ -11,7 +11,14 @@ from ranklens.core.arrays import Bools, Ints
 Kernel = TypeVar("Kernel")
 Outcome = TypeVar("Outcome")
 # What a table can be like, as far as that decides which alternatives are reasonable.
-Circumstance = Literal["paired_replicates", "positive_on_different_scales", "two_valued", "target"]
+Circumstance = Literal[
+    "paired_replicates",
+    "positive_on_different_scales",
+    "two_valued",
+    "target",
+    "penalties",
+    "fallback",
+]
 
 
 @dataclass(frozen=True)

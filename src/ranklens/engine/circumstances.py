@@ -17,6 +17,10 @@ def circumstances(baseline: Baseline) -> Iterator[Circumstance]:
     declared = baseline.pipeline
     if baseline.bench.paired and baseline.bench.runs.shape[-1] > 1:
         yield "paired_replicates"
+    if declared.inputs.penalties_suffice:
+        yield "penalties"
+    if declared.recipe.fallback is not None:
+        yield "fallback"
     if any(metric.target is not None for metric in baseline.bench.specs):
         yield "target"
     losses = declared.combined.value[baseline.counted]

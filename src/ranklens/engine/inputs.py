@@ -66,7 +66,11 @@ class Inputs:
         """A fallback is the policy, and so are penalties that cover every failed run."""
         if self.bench.plan.recipe.fallback is not None:
             return "fallback"
-        return "penalty" if self.has_penalty.any() and not self.unpenalised.any() else None
+        return "penalty" if self.penalties_suffice else None
+
+    @property
+    def penalties_suffice(self) -> bool:
+        return bool(self.has_penalty.any() and not self.unpenalised.any())
 
     def states(self, choice: str) -> bool:
         """Whether the user made this choice, so that no default makes it."""

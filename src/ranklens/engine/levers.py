@@ -9,7 +9,7 @@ import numpy as np
 from ranklens.core.arrays import Bools, Floats, Ints, weigh, weighted_mean, zero_filled
 from ranklens.core.chunks import Cost
 from ranklens.core.groups import renumbered
-from ranklens.core.losses import Losses, difference
+from ranklens.core.losses import Losses, difference, leaving_out_unscored
 from ranklens.core.options import CannotRun, where_possible
 from ranklens.core.stages.combining import mean_loss
 from ranklens.core.stages.iqm import RunTerms
@@ -234,18 +234,20 @@ def removal_lever(baseline: Baseline, parts: Partition | None) -> Lever | None:
     """For removing scenarios, or whole parts of them: its weights are the declared ones or zero.
 
     What is removed leaves its weight in its group, so with groups the score is not linear in them.
+    A method that loses all its results leaves the ranking, as it would in a table without them.
     """
     by_scenario = scenario_lever(baseline)
     if by_scenario is None:
         return None
     groups = baseline.pipeline.scenario_groups.of_labels(np.flatnonzero(baseline.in_play))
     lever = by_scenario if parts is None else group_lever(by_scenario, parts)
-    if lever is None or not groups.levels:
+    if lever is None or (lever.linear and not groups.levels):
         return lever
     part = np.arange(len(lever.labels)) if parts is None else parts_in_play(by_scenario, parts)[1]
 
     def score(batch: Floats) -> Losses:
-        return by_scenario.score(groups.share_out(by_scenario.weights, batch[..., part] > 0))
+        weights = groups.share_out(by_scenario.weights, batch[..., part] > 0)
+        return leaving_out_unscored(by_scenario.score(weights))
 
     return replace(lever, score=score, linear=False, evidence=by_scenario.evidence)
 

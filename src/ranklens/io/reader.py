@@ -23,6 +23,7 @@ from ranklens.io.layout.results import read_results
 from ranklens.io.layout.selection import all_rows, check_blank_keys, select_results
 from ranklens.io.layout.shape import find_layout
 from ranklens.io.layout.traits import Traits, scenario_traits, with_side_table
+from ranklens.io.layout.wide import anchors_among_methods
 from ranklens.io.names import listed
 from ranklens.io.table import Table
 from ranklens.mentions import setting
@@ -117,7 +118,7 @@ def _built(
         },
     )
     try:
-        return Benchmark.build(
+        bench = Benchmark.build(
             results.runs,
             results.grid.recorded,
             rows.axes["method"].labels,
@@ -142,3 +143,6 @@ def _built(
                 f"{setting('metrics')}."
             )
         raise UnknownDirection(f"{understood} {error.args[0]}") from None
+    if layout.kind == "methods":
+        layout.questions += anchors_among_methods(table.without(layout.values), bench.specs)
+    return bench

@@ -4,7 +4,6 @@ from ranklens import phrases
 from ranklens.analyses.challenges import Setback
 from ranklens.analyses.context import Context
 from ranklens.core.stages.choices import CHOICES
-from ranklens.results.base import Names
 from ranklens.wording.recipes import change_in_words
 
 _LISTED_REMOVALS = 2
@@ -37,15 +36,15 @@ def level_already(context: Context) -> str:
     return f"{phrases.listing(pair)} are level already"
 
 
-def outcome(by: Names, reverses: bool, context: Context) -> str:
+def outcome(setback: Setback, context: Context) -> str:
     """`B is first`, or `C passes B`."""
+    by, subject = setback.by, phrases.short(context.subject)
     if not context.claim.stated:
         return phrases.first_place(by)
     one = len(by) == 1
-    verb = (
-        ("passes" if one else "pass") if reverses else ("draws" if one else "draw") + " level with"
-    )
-    return f"{phrases.listing(by)} {verb} {phrases.short(context.subject)}"
+    passes, draws = ("passes", "draws level with") if one else ("pass", "draw level with")
+    verb = passes if setback.ahead == by else f"{draws} or {passes}" if setback.ahead else draws
+    return f"{phrases.listing(by)} {verb} {subject}"
 
 
 def conditions_of(setback: Setback, context: Context) -> list[str]:
@@ -69,5 +68,5 @@ def conditions_of(setback: Setback, context: Context) -> list[str]:
 
 def setback_in_words(setback: Setback, context: Context) -> list[str]:
     """A clause for each change."""
-    happens = outcome(setback.by, setback.reversed, context)
+    happens = outcome(setback, context)
     return [f"{happens} {condition}" for condition in conditions_of(setback, context)]

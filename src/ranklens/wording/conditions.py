@@ -35,6 +35,10 @@ _CONDITIONS = {
         "The median is not taken for LABELS: a rate of zeros and ones keeps its mean, and a "
         "simulation measure its own formula.",
     ),
+    "errors_unused": (
+        warning,
+        "The reported errors are not used, since the pool takes single runs.",
+    ),
     "scale_assumed": (
         warning,
         "No scaling is stated for LABELS, so each scenario's best and worst method set the scale, "
@@ -71,6 +75,7 @@ _ORDER = (
     "direction",
     "power_under_null",
     "median_not_used",
+    "errors_unused",
     "scales_differ",
     "comparable",
     "scale_assumed",

@@ -83,7 +83,7 @@ def _apart(*scores: float, least: int = 3) -> list[str]:
 def _score_name(context: Context) -> tuple[str, str]:
     """What the score is called, and what a reader must know beside its value."""
     metric, *others = context.metrics
-    called = POOLS[context.recipe.pool].called if context.n_counted > 1 else "{}"
+    called = POOLS[context.recipe.pool].called if context.pool_matters else "{}"
     if others or SCALES[context.scales[0]].against != "nothing":
         name = called.format("scaled score")
         return name, f", where {context.better} is better" if "{}" in called else ""
@@ -141,9 +141,9 @@ def _doubt(name: str, check: Check, named: set[Names], context: Context) -> str 
     setbacks = [each for each in check.evidence if isinstance(each, Setback)]
     for evidence in sorted(setbacks, key=lambda each: not each.reversed) or check.evidence:
         match evidence:
-            case Setback(kind, labels, by, reverses) if by not in named:
+            case Setback(kind, labels, by) if by not in named:
                 named.add(by)
-                happens = outcome(by, reverses, context)
+                happens = outcome(evidence, context)
                 if kind == "pool":
                     return f"{happens} by {CHOICES[kind][labels[0]].words}"
                 if name in REMOVAL_OF:

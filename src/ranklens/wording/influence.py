@@ -29,7 +29,9 @@ def _fewest(result: Influence, context: Context) -> str:
     fewest, nouns = result.fewest_scenarios, context.nouns
     if fewest is None or result.fewest_rival is None:
         if result.fewest_exact:
-            return f"No removal of {nouns.scenarios} {changes_it(context)} (exact)."
+            # A rival that is nowhere better may still be left level.
+            what = "claim" if context.claim.stated else "result"
+            return f"No removal of {nouns.scenarios} reverses the {what} (exact)."
         return f"A search found no removal of {nouns.scenarios} that {changes_it(context)}."
     if not fewest:
         return f"{level_already(context)}, with no {nouns.scenario} removed (exact)."

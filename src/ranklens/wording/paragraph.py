@@ -99,7 +99,7 @@ def _basis(context: Context) -> str:
     pooled = (
         f"{CHOICES['pool'][recipe.pool].words}{the_shift(context)} over {context.nouns.scenarios}, "
     )
-    return f"The score is {pooled if context.n_counted > 1 else ''}based on {basis}."
+    return f"The score is {pooled if context.pool_matters else ''}based on {basis}."
 
 
 def _survived(judgement: Judgement, context: Context) -> list[str]:
@@ -152,11 +152,11 @@ def _against(judgement: Judgement, context: Context) -> Iterator[str]:
 def _ways_to_overturn(setbacks: list[Setback], context: Context) -> str:
     reversing = [each for each in setbacks if each.reversed] or setbacks
     # One change of each kind says more than several options of one choice.
-    by_kind = [conditions_of(each, context) for each in reversing]
-    shown = [conditions[0] for conditions in by_kind][:_CONDITIONS_FOR_EACH]
-    if more := sum(map(len, by_kind)) - len(shown):
+    alike = (each for each in reversing if each.ahead == reversing[0].ahead)
+    shown = [conditions_of(each, context)[0] for each in alike][:_CONDITIONS_FOR_EACH]
+    if more := sum(len(conditions_of(each, context)) for each in reversing) - len(shown):
         shown.append(f"after {phrases.few(more, 'other change')}")
-    return f"{outcome(reversing[0].by, reversing[0].reversed, context)} {', or '.join(shown)}"
+    return f"{outcome(reversing[0], context)} {', or '.join(shown)}"
 
 
 def _warnings(judgement: Judgement, findings: Sequence[Finding], context: Context) -> Iterator[str]:

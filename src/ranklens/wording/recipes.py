@@ -98,11 +98,11 @@ def recipe_in_words(context: Context) -> tuple[str, ...]:
     if context.n_replicates > 1 and summarised and not POOLS[recipe.pool].of_runs:
         steps.append(change_in_words("summary", recipe.summary, nouns))
     steps.append(f"{nouns.methods} are compared on {metrics_in_words(context)}")
-    for choice, rule, n in (
-        ("metric_weights", "combine", len(context.metrics)),
-        ("scenario_weights", "pool", context.n_scenarios),
+    for choice, rule, matters in (
+        ("metric_weights", "combine", len(context.metrics) > 1),
+        ("scenario_weights", "pool", context.n_scenarios > 1 or context.pool_matters),
     ):
-        if n > 1:
+        if matters:
             weights = weights_in_words(choice, getattr(recipe, choice))
             how = change_in_words(rule, getattr(recipe, rule), nouns)
             steps.append(f"{how}{the_shift(context) if rule == 'pool' else ''}, with {weights}")

@@ -54,3 +54,11 @@ def test_shares_of_the_margin():
     assert rl.influence(bench([[1, 9], [5, 6]])).shares["share"].to_list() == approx([4, -3])
     data = by_metrics([[0.1, 0.2], [0.4, 0.1]], "lower", anchors=(0, 1))
     assert rl.influence(data).shares["share"].to_list() == approx([1.5, -0.5])
+
+
+@pytest.mark.parametrize("pool", ["mean", "median", "elo"])
+def test_a_removal_counts_although_it_leaves_another_method_without_results(pool):
+    values = [[9, 9, 5, 9, 5], [5, 7, 8, 6, 8], [0, np.nan, np.nan, np.nan, np.nan]]
+    audit = rl.audit(bench(values, "higher"), missing="skip", pool=pool, claim="A", beats="B")
+    assert audit.claim.true
+    assert audit.influence.without.filter(axis="scenario", label="1")["flips"].item()

@@ -173,7 +173,7 @@ def _removal(gauntlet: Gauntlet, claim: Claim, name: str) -> Check:
         [RemovalsSurvived(removed.kind, tried)] if tried else [],
         Inapplicable("none_removable", axis),
     )
-    return replace(check, exhaustive=len(removed.labels) >= (removed.wanted or 0))
+    return replace(check, exhaustive=tried >= (removed.wanted or len(removed.labels)))
 
 
 def _noise(gauntlet: Gauntlet, claim: Claim, noise: Uncertainty, name: str) -> Check:

@@ -14,6 +14,7 @@ from ranklens.core.losses import Losses, ranks
 from ranklens.core.options import CannotRun
 from ranklens.core.stages.choices import CHOICES
 from ranklens.core.stages.failures import empty_cells
+from ranklens.core.stages.pooling import POOLS
 from ranklens.core.stages.summaries import SUMMARIES
 from ranklens.engine import Baseline, Pipeline
 from ranklens.engine.circumstances import circumstances
@@ -189,6 +190,7 @@ def _why_it_cannot_matter(baseline: Baseline, choice: str, options: list[str]) -
         return "one_cell"
     if choice in ("metric_weights", "combine") and one_metric:
         return "one_metric"
-    if choice in ("scenario_weights", "pool") and one_scenario:
+    pools_runs = choice == "pool" and any(POOLS[name].of_runs for name in options)
+    if choice in ("scenario_weights", "pool") and one_scenario and not pools_runs:
         return "one_scenario"
     return None

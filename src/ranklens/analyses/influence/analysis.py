@@ -8,7 +8,7 @@ from ranklens.analyses.challenges import Challenges, setbacks
 from ranklens.analyses.influence.fewest import fewest_scenarios
 from ranklens.analyses.influence.removals import scenario_units
 from ranklens.core.arrays import Floats, zero_filled
-from ranklens.core.losses import Losses, difference
+from ranklens.core.losses import LEFT_OUT, Losses, difference
 from ranklens.engine import Baseline, Claim
 from ranklens.engine.levers import Lever
 from ranklens.results.base import Names
@@ -64,7 +64,8 @@ def _outcomes(baseline: Baseline, claim: Claim, removed: Challenges) -> pl.DataF
 
 
 def _lead(scores: Losses, claim: Claim) -> Floats:
-    return scores.value[..., claim.closest_rival] - scores.value[..., claim.subject]
+    value = np.where(scores.value == LEFT_OUT, np.nan, scores.value)
+    return value[..., claim.closest_rival] - value[..., claim.subject]
 
 
 def _lost_without(lead: Floats, weights: Floats, without: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from ranklens.analyses.challenges import Challenges, cannot_run, with_others_left_out
 from ranklens.core.arrays import Bools, Ints, highest, lowest
 from ranklens.core.chunks import chunked_map
-from ranklens.core.losses import Losses
+from ranklens.core.losses import Losses, leaving_out_unscored
 from ranklens.core.options import CannotRun
 from ranklens.core.stages.failures import cells_with_failures, empty_cells
 from ranklens.core.stages.pooling import means_without_each
@@ -54,9 +54,8 @@ def _without_each(lever: Lever, claim: Claim, kind: str) -> Challenges:
         declared.pool.linear and lever.axis == "scenario" and not declared.scenario_groups.levels
     )
     if lever.linear or plain_mean:
-        return Challenges(
-            kind, lever.labels, means_without_each(lever.terms, lever.weights), wanted=n
-        )
+        scores = leaving_out_unscored(means_without_each(lever.terms, lever.weights))
+        return Challenges(kind, lever.labels, scores, wanted=n)
     support = lever.weights * lever.gaps(claim.subject)[:, claim.closest_rival]
     most = baseline.budget.affords(n, lever.cost.work, _ALLOWANCE, baseline.budget.top)
     tried = np.sort(np.argsort(-support, kind="stable")[:most])
@@ -76,7 +75,7 @@ def _without_each_metric(baseline: Baseline) -> Losses:
     def scores_without(metric: int) -> Losses:
         try:
             rest = measured.without((np.arange(n) == metric)[:, None, None])
-            return baseline.pipeline.given(measured=rest).for_order.scores
+            return leaving_out_unscored(baseline.pipeline.given(measured=rest).for_order.scores)
         except CannotRun:
             return cannot_run(baseline.n_methods)
 

@@ -24,7 +24,7 @@ from ranklens.core.stats.pair_tests import (
     never_varies,
     pair_errors,
     pair_skews,
-    sign_test,
+    weighted_sign_test,
 )
 from ranklens.core.stats.standard_errors import StandardErrors
 from ranklens.engine import Baseline
@@ -71,17 +71,13 @@ def _estimate(
     constant = never_varies(se, pipeline.pooled, rows)
     # Ranks are bounded, so their skew comes from the lead itself and hides no long tail.
     may_be_skewed = linear and not pipeline.pool.depends_on_rivals
+    gaps = score_gaps(pipeline, rows)
     test = TTest(
-        score_gaps(pipeline, rows),
+        gaps,
         se,
         of_gaps.df,
         pair_skews(deviations, rows, se, sample.n_units, constant) if may_be_skewed else None,
-        sign_test(
-            constant,
-            _unit_means(sample, terms),
-            np.ones((sample.n_units, se.shape[1]), dtype=int),
-            rows,
-        ),
+        weighted_sign_test(constant, gaps, _unit_means(sample, terms), sample.unit_weights, rows),
     )
     return Estimate(
         tests=(test,),

@@ -23,6 +23,7 @@ class Condition(Caveat):
     code: Literal[
         "power_under_null",
         "median_not_used",
+        "errors_unused",
         "scale_assumed",
         "mean_of_ratios",
         "zscore_joins",
@@ -93,6 +94,8 @@ def _measures(baseline: Baseline) -> Iterator[Caveat]:
     by_definition = [metric.name for metric in bench.specs if metric.direction_from == "definition"]
     if 0 in map(as_number, truths) and "power" in by_definition:
         yield Condition("power_under_null")
+    if bench.errors is not None and baseline.pipeline.pool.of_runs:
+        yield Condition("errors_unused")
     summary = SUMMARIES[baseline.pipeline.recipe.summary]
     exempt = [statistic is not summary for statistic in baseline.pipeline.statistics]
     if summary.hides_rates and any(exempt):

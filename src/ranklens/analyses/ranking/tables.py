@@ -130,7 +130,10 @@ def _scaled_sign(baseline: Baseline) -> float:
 def _worst_scenarios(baseline: Baseline) -> pl.DataFrame:
     """A mean distance from a target can hide one scenario that is far off."""
     bench, runs = baseline.bench, baseline.successes
-    loss = np.where(baseline.counted[:, None, None], runs.observed.loss, np.nan)
+    # Within a bound every loss is zero, and the worst is then the value nearest to it.
+    side = baseline.pipeline.inputs.directions.side
+    loss = np.where(side, side * runs.raw[..., : baseline.n_methods], runs.observed.loss)
+    loss = np.where(baseline.counted[:, None, None], loss, np.nan)
     worst = np.nan_to_num(loss, nan=-np.inf).argmax(0)
     return WORST_SCENARIOS.of_rows(
         {

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ranklens.analyses.challenges import LEFT_OUT
 from ranklens.analyses.checks.gauntlet import Gauntlet
 from ranklens.analyses.standing.pairs import Pairs, equivalent, failed_checks
 from ranklens.core.arrays import Bools
-from ranklens.core.losses import difference, ranks
+from ranklens.core.losses import LEFT_OUT, difference, ranks
 from ranklens.engine import Claim
 from ranklens.results.base import Names
 from ranklens.results.standing import ORDER, RANK_RANGES, STANDING

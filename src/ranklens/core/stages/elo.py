@@ -42,22 +42,25 @@ def ratings(places: Losses, weights: Floats) -> Losses:
     """Negated ratings (..., method)."""
     assert isinstance(places, Standings)
     season = _Season.of(places, divide(weights, weights.sum(-1, keepdims=True), 0.0))
-    connected = _connected(season.played, season.weights)
+    met_anybody = (
+        weigh(season.weights, season.played * (season.played.sum(-1, keepdims=True) > 1)) > 0
+    )
+    connected = _connected(season, met_anybody)
     if connected.ndim == 1:
         refuse(~connected, "m", "pool", "elo needs comparisons that connect all methods")
     strength = season.fitted(np.broadcast_to(places.under_equal_weights, season.wins.shape))
     rating = _MEAN_RATING + _POINTS_PER_LOG * strength
-    value = np.where(connected.all(-1, keepdims=True), -rating, np.nan)
+    value = np.where(connected & (connected == met_anybody).all(-1, keepdims=True), -rating, np.nan)
     return Losses(value, np.full(value.shape, _RATING_SIZE))
 
 
-def _connected(played: Floats, weights: Floats) -> Bools:
-    """(..., method): whether a chain of matches joins it to the first method."""
-    reached = np.arange(played.shape[-1]) == 0
+def _connected(season: "_Season", met_anybody: Bools) -> Bools:
+    """(..., method): whether a chain of matches joins it to the first method that has any."""
+    reached = met_anybody & (met_anybody.cumsum(-1) == 1)
     while True:
-        met_there = weights * weigh(reached.astype(float), played.swapaxes(-1, -2))
-        further = reached | (weigh(met_there, played) > 0)
-        if further.shape == reached.shape and (further == reached).all():
+        met_there = season.weights * weigh(reached.astype(float), season.played.swapaxes(-1, -2))
+        further = weigh(met_there, season.played) > 0
+        if (further == reached).all():
             return np.asarray(reached)
         reached = further
 

@@ -168,11 +168,15 @@ POLICIES = {
     "penalty": Policy(
         _penalised_runs,
         "a failed run counts as the metric's stated penalty",
+        alternative_if="penalties",
         finish=_penalised_cells,
         fills_from="plan",
     ),
     "fallback": Policy(
-        _fallback_runs, "a failed run counts as the fallback method's result", fills_from="plan"
+        _fallback_runs,
+        "a failed run counts as the fallback method's result",
+        alternative_if="fallback",
+        fills_from="plan",
     ),
     "error": Policy(_as_measured, "a failed run is an error", finish=_refuse_failures),
 }

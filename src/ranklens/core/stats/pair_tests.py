@@ -185,15 +185,40 @@ def never_varies(se: Floats, scores: Losses, rows: Ints) -> Bools:
 
 
 def sign_test(constant: Bools, terms: Losses, units: Ints, rows: Ints) -> Floats:
-    """The p-value of a gap that never varies, 2^(1 - units), and 0 for the other gaps.
+    """The p-value of a gap that never varies between replicates, and 0 for the other gaps.
 
-    Of the `units` (scenario, method), those count that both methods have where their terms differ,
-    or everywhere if they never do.
+    It is the chance that n units all fall on one side, 2^(1 - n). If the scenarios fall on
+    different sides, each may choose its own. Of the `units` (scenario, method), those count that
+    both methods have where their terms differ, or everywhere if they never do.
     """
     p = np.zeros(constant.shape)
     for at in np.flatnonzero(constant.any(1)):
         row, others = rows[[at]], np.flatnonzero(constant[at])
-        differ = np.abs(difference(terms[:, others], terms[:, row])) > 0
-        n = (np.minimum(units[:, others], units[:, row]) * (differ | ~differ.any(0))).sum(0)
-        p[at, others] = 2.0 ** (1 - np.clip(n, 1, 1000))
+        gaps = zero_filled(difference(terms[:, others], terms[:, row]))
+        differ = gaps != 0
+        shared = np.minimum(units[:, others], units[:, row]) * (differ | ~differ.any(0))
+        mixed = (gaps > 0).any(0) & (gaps < 0).any(0)
+        free = np.where(mixed, np.count_nonzero(shared, axis=0), 1)
+        p[at, others] = 2.0 ** np.clip(free - shared.sum(0), -1000, 0)
+    return p
+
+
+def weighted_sign_test(
+    constant: Bools, gaps: Floats, terms: Losses, weights: Floats, rows: Ints
+) -> Floats:
+    """The same between scenarios, whose `terms` (unit, method) can be losses in some groups.
+
+    For the true lead to be nothing, a share f of the wins must be luck, and the chance that none of
+    them went the other way is (1 - f)^wins. Without a loss, f is a half, as in the sign test.
+    """
+    p = np.zeros(constant.shape)
+    for at in np.flatnonzero(constant.any(1)):
+        others = np.flatnonzero(constant[at])
+        by_unit = zero_filled(difference(terms[:, others], terms[:, rows[[at]]]))
+        # A pair that ties throughout does so in every unit, which counts in a test of a margin.
+        sides = np.where(by_unit.any(0), by_unit * np.sign(gaps[at, others]), 1.0)
+        won, lost = weights @ (sides > 0), weights @ (sides < 0)
+        luck = np.maximum(divide(won - lost, 2 * won, 0.0), 0)
+        n_wins = np.minimum((sides > 0).sum(0), 1000)
+        p[at, others] = np.minimum(2 * (1 - luck) ** n_wins, 1)
     return p

@@ -37,8 +37,7 @@ def numeric_columns(table: Table, keys: Keys, plan: Plan, wide: bool = False) ->
     if data.columns:
         chosen = {name for pattern in data.columns for name in _stated_columns(pattern, table)}
         return [name for name in free_columns(table, keys) if name in chosen]
-    describing = {find_name(name, table.columns) for name in _named_as_traits(plan) if name}
-    describing -= {*data.keep, *data.exclude_methods, *data.references}
+    describing = describing_columns(table, plan)
     names = [
         name
         for name in free_columns(table, keys, but=table.unnamed)
@@ -60,8 +59,13 @@ def _nearly(table: Table, column: str, wide: bool) -> bool:
     return 2 * cells.str.contains(NEARLY_A_NUMBER).sum() > len(cells)
 
 
+def describing_columns(table: Table, plan: Plan) -> set[str | None]:
+    """The columns that settings use to describe the results, and so not as results."""
+    named = {find_name(name, table.columns) for name in _named_as_traits(plan) if name}
+    return named - {*plan.data.keep, *plan.data.exclude_methods, *plan.data.references}
+
+
 def _named_as_traits(plan: Plan) -> Iterator[str | None]:
-    """The columns that settings use to describe the results."""
     data = plan.data
     yield from (parse_condition(text).name for text in data.where)
     yield from (parse_condition(text, "failed_where").name for text in data.failed_where)

@@ -1,5 +1,6 @@
 """Two rows with the same keys, and what would tell them apart."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +11,7 @@ from ranklens.errors import Answer, Question
 from ranklens.io.layout.keys import FILE, Keys, Layout, with_file_column
 from ranklens.io.layout.notes import is_step
 from ranklens.io.layout.selection import Selection
-from ranklens.io.names import likely_role, listed
+from ranklens.io.names import likely_role, listed, words
 from ranklens.io.table import STACKED, Table
 from ranklens.labels import as_number
 from ranklens.mentions import setting
@@ -105,6 +106,10 @@ def _names_variants(table: Table, column: str, methods: Sequence[str]) -> bool:
 
 
 def _scenario_or_replicate(table: Table, column: str, keys: Keys) -> str:
+    """Repeats taken for scenarios would pass for independent evidence, so doubt favours runs."""
+    if re.search(r"\b(repeat|repetition|trial|shuffle|split|resample)", words(column)):
+        return "replicate"
     counts_up = table.holds_whole_numbers(column) and {"0", "1"} & {*table.levels(column)}
     counts_runs = counts_up or (column == FILE and keys["scenario"])
-    return "replicate" if counts_runs and not keys["replicate"] else "scenario"
+    only_folds = all("fold" in words(name) for name in keys["replicate"])
+    return "replicate" if counts_runs and only_folds else "scenario"

@@ -1,18 +1,18 @@
 """Which columns of a wide table are results."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
 import polars as pl
 
 from ranklens import phrases
-from ranklens.benchmark import check_size
+from ranklens.benchmark import Metric, check_size
 from ranklens.cards import find_card
 from ranklens.core.arrays import Bools, Floats
 from ranklens.errors import Answer, InputError, Question
 from ranklens.findings import info, warning
-from ranklens.io.layout.columns import free_columns, numeric_columns
+from ranklens.io.layout.columns import describing_columns, free_columns, numeric_columns
 from ranklens.io.layout.keys import Keys, Layout
 from ranklens.io.layout.numerals import read_numbers
 from ranklens.io.layout.policy import Doubt, Scores, column_doubts, is_summary, name_kind, set_aside
@@ -45,7 +45,8 @@ def choose_columns(table: Table, layout: Layout, noun: str, plan: Plan) -> None:
     layout.values = likely or names
 
     layout.findings += set_aside(found, noun)
-    if unread := free_columns(table, layout.keys, but={*names, *table.unnamed}):
+    explained = {*names, *table.unnamed, *filter(None, describing_columns(table, plan))}
+    if unread := free_columns(table, layout.keys, but=explained):
         finding = info if data.columns else warning
         message = f"Not read as {noun}s: {listed(unread)}."
         layout.findings.append(finding("columns_not_read", message))
@@ -165,3 +166,15 @@ def _direction(ranks: Floats, scores: Floats) -> str | None:
     if abs(agreement) < 0.8:
         return None
     return "higher" if agreement < 0 else "lower"
+
+
+def anchors_among_methods(table: Table, specs: Sequence[Metric]) -> Iterator[Question]:
+    """Beside a column for each method, the better anchor's column may be the winner's."""
+    for metric in specs:
+        name = metric.anchors[metric.better == "higher"] if metric.anchors else None
+        if isinstance(name, str) and name in table.columns:
+            answers = [
+                Answer({"exclude_methods": [name]}, "no, it only sets the scale"),
+                Answer({"keep": [name]}, "yes"),
+            ]
+            yield Question(f"{table.name}: is the anchor {name!r} also a method to rank?", answers)
