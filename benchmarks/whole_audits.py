@@ -3,11 +3,13 @@
 whole_audits.py [release | pools | growth]
 """
 
+import compileall
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -44,6 +46,9 @@ def right_or_wrong(n_methods: int, n_items: int) -> np.ndarray:
 
 def command(*arguments: object, source: Path = ROOT / "src") -> tuple[float, float]:
     """Seconds, and the peak memory in GB."""
+    for flag, path in pairwise(arguments):
+        if flag == "--out":
+            Path(str(path)).unlink(missing_ok=True)
     start = time.perf_counter()
     words = [sys.executable, "-m", "ranklens", *map(str, arguments)]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -59,6 +64,9 @@ def beside_the_release(folder: Path, outputs: list[object]) -> None:
         ["git", "archive", "-o", folder / "old.tar", RELEASE, "src"], cwd=ROOT, check=True
     )
     subprocess.run(["tar", "xf", "old.tar"], cwd=folder, check=True)
+    # As an installation does.
+    for source in (folder / "src", ROOT / "src"):
+        compileall.compile_dir(source, quiet=1)
     keys = ["--method", "model", "--method", "img_size", "--scenario", "set", "--metric", "top1"]
     jobs = {
         "The demo": (["demo"], 5),

@@ -33,13 +33,13 @@ def significance(baseline: Baseline, claim: Claim) -> Significance | None:
     a, b = shown[first], shown[second]
     n_tested, counts = _pairwise(baseline, combined, places, by_priority, len(listed))
     position = np.argsort(by_priority)
-    p, adjusted, wins, losses = counts[:, position[a], position[b]]
+    p, adjusted, wins, losses, signed_ranks = counts[:, position[a], position[b]]
     wins, losses = wins.astype(int), losses.astype(int)
     apart = adjusted <= 1 - checks.level
     differ, beats = np.zeros((2, len(shown), len(shown)), dtype=bool)
     differ[first, second] = differ[second, first] = apart
     beats[first, second], beats[second, first] = wins > losses, losses > wins
-    better, worse = _favoured(combined, places, a[apart], b[apart])
+    better, worse = np.where(signed_ranks > 0, [a, b], [b, a])[:, apart]
     statistic, p_friedman, f, p_f = tests.friedman(places)
     return Significance(
         level=checks.level,
@@ -75,20 +75,13 @@ def _leads(combined: Losses, places: Floats, a: Ints, b: Ints) -> tuple[Floats, 
     return signs, Losses(np.abs(difference(combined[:, a], combined[:, b])).T, sizes)
 
 
-def _favoured(combined: Losses, places: Floats, a: Ints, b: Ints) -> Ints:
-    """(2, pair): the method with the larger sum of signed ranks, then the other."""
-    if not len(a):
-        return np.stack([a, b])
-    signs, gaps = _leads(combined, places, a, b)
-    by_size = ranks(Losses(np.where(signs != 0, gaps.value, np.nan), gaps.size))
-    for_a = np.nansum(signs * by_size, axis=1) > 0
-    return np.where(for_a, [a, b], [b, a])
-
-
 def _pairwise(
     baseline: Baseline, combined: Losses, places: Floats, methods: Ints, n_listed: int
 ) -> tuple[int, Floats]:
-    """How many of `methods` are tested, and (p, Holm's p, wins, losses) among the first listed."""
+    """How many of `methods` are tested, and a table of the pairs among the first listed.
+
+    It holds p, Holm's p, the wins, the losses and the sum of signed ranks.
+    """
     (n, k), margin = places.shape, baseline.plan.checks.equivalence
     cost = n**3 if n <= tests.EXACT_WILCOXON_UP_TO else 0
     most_pairs = baseline.budget.affords(k * k, cost + 60 * n, _ALLOWANCE)
@@ -102,12 +95,16 @@ def _pairwise(
         if combined.failed is not None:
             decided |= (combined.failed[:, a] != combined.failed[:, b]).T
         wins, losses = (((signs * side > 0) & decided).sum(1) for side in (1, -1))
-        return np.stack([tests.wilcoxon(signs, gaps), wins, losses])
+        return np.stack([*tests.wilcoxon(signs, gaps), wins, losses])
 
-    parts = chunked_map("Testing pairs", compare, len(first), n * n if cost else n)
-    p, wins, losses = np.hstack(list(parts))
+    parts = chunked_map("Testing pairs", compare, len(first), n * n if cost else 4 * n)
+    p, signed, wins, losses = np.hstack(list(parts))
     adjusted, listed = holm(p, k * (k - 1) // 2), second < n_listed
-    table = np.zeros((4, n_listed, n_listed))
-    table[:, first[listed], second[listed]] = np.stack([p, adjusted, wins, losses])[:, listed]
-    table[:, second[listed], first[listed]] = np.stack([p, adjusted, losses, wins])[:, listed]
+    table = np.zeros((5, n_listed, n_listed))
+    table[:, first[listed], second[listed]] = np.stack([p, adjusted, wins, losses, signed])[
+        :, listed
+    ]
+    table[:, second[listed], first[listed]] = np.stack([p, adjusted, losses, wins, -signed])[
+        :, listed
+    ]
     return n_tested, table

@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -43,16 +42,12 @@ def _deliver(
 
     targets = Targets(output.out or (), output.figures, output.tables, output.paper_table)
     targets.check()
-    with working(), ExitStack() as stack:
-        if targets.draws_charts and jobs != 1:
-            from ranklens.report.charts import warm_up
-
-            stack.callback(warm_up().join)
+    with working():
         result = compute()
     with warnings_as_lines():
         targets.save(result, result.input_paths)
     if output.json:
-        print(as_json(result))
+        print(as_json(result).decode(), end="")
     else:
         terminal.show(result, details=output.details, checks_only=checks_only)
     for target in (*(output.out or ()), output.figures, output.tables, output.paper_table):

@@ -1,5 +1,6 @@
 """The start of the process. It loads little, so that Ctrl-C is handled from the first moment."""
 
+import atexit
 import gc
 import os
 import sys
@@ -14,6 +15,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
         # Loading the libraries makes many objects and no garbage, so look for it less often.
         gc.set_threshold(100_000)
+        # Nor is there any need to look at the end.
+        atexit.register(gc.freeze)
     with guarded_streams() as stdout, stopping_on_signals():
         from ranklens.cli.app import run
 

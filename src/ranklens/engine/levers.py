@@ -20,6 +20,8 @@ from ranklens.engine.claim import Claim
 from ranklens.engine.grouping import Partition
 from ranklens.engine.pipeline import Pipeline
 
+_FIRST_LOOK = 200
+
 
 @dataclass(frozen=True)
 class Lever:
@@ -58,12 +60,16 @@ class Lever:
 
     def evidence_gaps(self, method: int) -> Floats:
         """Like `gaps`, by unit. NaN where only one of the two has a value, so neither dominates."""
-        gaps = difference(self.evidence, self.evidence[:, [method]])
-        missing = np.isnan(self.evidence.value)
-        return np.where(missing & missing[:, [method]], 0.0, gaps)
+        return _unit_gaps(self.evidence, method)
 
     def dominated_by(self, method: int) -> Bools:
-        return np.asarray(dominates(self.evidence_gaps(method)) & ~self.failed[method])
+        # Most rivals are ahead in one of the first few units, which spares a look at the others.
+        rivals = (
+            ~(_unit_gaps(self.evidence[:_FIRST_LOOK], method) < 0).any(0) & ~self.failed[method]
+        )
+        evidence = self.evidence[:, np.append(method, np.flatnonzero(rivals))]
+        rivals[rivals] = dominates(_unit_gaps(evidence, 0))[1:]
+        return np.asarray(rivals)
 
     def challengers(self, claim: Claim) -> Ints:
         """The rivals that matter, best first. One that the subject dominates overturns nothing."""
@@ -98,6 +104,11 @@ class Lever:
             return np.where(weights.any(-1), rivals, NOBODY)
 
         return rival_under
+
+
+def _unit_gaps(evidence: Losses, method: int) -> Floats:
+    gaps, missing = difference(evidence, evidence[:, [method]]), np.isnan(evidence.value)
+    return np.where(missing & missing[:, [method]], 0.0, gaps)
 
 
 def _wholly_failed(baseline: Baseline) -> Bools:

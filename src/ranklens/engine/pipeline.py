@@ -231,7 +231,7 @@ class Pipeline(Staged):
             refuse(np.isnan(self.cells.value).all(axis=(-3, -2, -1)), "", "missing", reason)
         reason = "a ranking needs a successful run of every method where there is weight"
         refuse(np.isnan(self.scores.value), "m", "missing", reason)
-        return replace(self.scores, failed=None)
+        return Losses(self.scores.value, self.scores.size)
 
     # What the recipe's options are like, from their rows.
 

@@ -200,7 +200,7 @@ def aggregation_agreement(
     if reasons:
         warnings.warn(f"Dropped: {'; '.join(reasons.values())}.", stacklevel=2)
     table = np.array(list(ranked.values()))
-    taus = kendall_taus(table, table)
+    taus = np.array([kendall_taus(ranking, table) for ranking in table])
     mean = float(average(taus[np.triu_indices(len(taus), 1)])[0])
     return AggregationAgreementReport(
         tuple(ranked), taus, mean, table, table.min(0), table.max(0), reasons

@@ -14,7 +14,8 @@ from ranklens.report.numeric_labels import for_people
 from ranklens.results import AuditRecord, RankingRecord
 from ranklens.results.columns import as_json
 
-Formats = Mapping[str, Callable[[RankingRecord], str]]
+Writer = Callable[[RankingRecord], str | bytes]
+Formats = Mapping[str, Writer]
 
 
 def _as_html(result: RankingRecord) -> str:
@@ -23,13 +24,13 @@ def _as_html(result: RankingRecord) -> str:
     return page.as_html(result)
 
 
-def _read_by_people(write: Callable[[RankingRecord], str]) -> Callable[[RankingRecord], str]:
+def _read_by_people(write: Writer) -> Writer:
     return lambda result: write(for_people(result))
 
 
 _FORMATS: Formats = {
     ".html": _as_html,
-    ".json": lambda result: as_json(result) + "\n",
+    ".json": as_json,
     ".md": _read_by_people(exports.as_markdown),
     ".tex": _read_by_people(latex.as_latex),
     ".csv": lambda result: spreadsheets.as_csv(spreadsheets.marked_ranking(result)),
@@ -50,11 +51,6 @@ class Targets:
     tables: Location | None = None
     paper_table: Location | None = None
 
-    @property
-    def draws_charts(self) -> bool:
-        pages = (path for path in self._writers() if path.suffix.lower() == ".html")
-        return self.figures is not None or any(pages)
-
     def check(self) -> None:
         """Refuse what cannot be written, before the work is done."""
         for path in self._writers():
@@ -65,7 +61,7 @@ class Targets:
 
     def save(self, result: RankingRecord, inputs: Sequence[str]) -> list[Path]:
         self.check()
-        contents = {path: write(result).encode() for path, write in self._writers().items()}
+        contents = {path: _encoded(write(result)) for path, write in self._writers().items()}
         folders = self._folders(result)
         for folder in folders:
             contents |= folder.contents
@@ -81,7 +77,7 @@ class Targets:
                 path.unlink()
         return list(contents)
 
-    def _writers(self) -> dict[Path, Callable[[RankingRecord], str]]:
+    def _writers(self) -> dict[Path, Writer]:
         writers = {path: _writer(path, _FORMATS) for path in map(as_path, self.reports)}
         if self.paper_table is not None:
             path = as_path(self.paper_table)
@@ -103,7 +99,11 @@ class Targets:
         return folders
 
 
-def _writer(path: Path, formats: Formats) -> Callable[[RankingRecord], str]:
+def _encoded(content: str | bytes) -> bytes:
+    return content.encode() if isinstance(content, str) else content
+
+
+def _writer(path: Path, formats: Formats) -> Writer:
     if path.suffix.lower() not in formats:
         raise InputError(
             f"Cannot tell what to write to {path}. End it in one of {', '.join(formats)}."

@@ -1,5 +1,6 @@
 """The tables in a result: polars frames in Python, and lists of rows in JSON."""
 
+import io
 import json
 import re
 import secrets
@@ -74,20 +75,32 @@ def _serialised(frame: pl.DataFrame, info: core_schema.SerializationInfo) -> Any
     return f"{info.context.placeholder}:{len(info.context.tables) - 1}"
 
 
-def as_json(result: BaseModel) -> str:
-    """The same as `to_dict` gives, in ASCII, without making a Python object of every row."""
-    aside = _SetAside()
+def as_json(result: BaseModel) -> bytes:
+    """The same as `to_dict` gives, as a line of ASCII, without making an object of every row."""
+    aside, file = _SetAside(), io.BytesIO()
     outline = json.dumps(
         result.model_dump(mode="json", by_alias=True, context=aside),
         allow_nan=False,
         separators=(",", ":"),
     )
-    text = re.sub(
-        rf'"{aside.placeholder}:(\d+)"', lambda at: aside.tables[int(at[1])].write_json(), outline
-    )
-    if text.isascii():
-        return text.replace("\x7f", r"\u007f")
-    return re.sub(r"[^ -~]+", lambda found: json.dumps(found[0])[1:-1], text)
+    # Splitting at a group leaves the tables' numbers at the odd places.
+    for at, part in enumerate(re.split(rf'"{aside.placeholder}:(\d+)"', outline + "\n")):
+        if at % 2:
+            _write_rows(aside.tables[int(part)], file)
+        else:
+            file.write(part.encode())
+    return file.getvalue()
+
+
+def _write_rows(table: pl.DataFrame, file: io.BytesIO) -> None:
+    """A slice at a time, since polars holds several copies of what it writes."""
+    file.write(b"[")
+    for at, rows in enumerate(table.iter_slices(20_000)):
+        text = "," * bool(at) + rows.write_json()[1:-1]
+        if not text.isascii() or "\x7f" in text:
+            text = re.sub(r"[^ -~]+", lambda found: json.dumps(found[0])[1:-1], text)
+        file.write(text.encode())
+    file.write(b"]")
 
 
 def labels_at(labels: Sequence[str], indices: Any) -> pl.Series:

@@ -8,7 +8,7 @@ from pytest import approx
 from scipy import stats
 
 from ranklens.core.stats.inference import holm
-from ranklens.core.stats.significance import critical_difference, undivided_groups
+from ranklens.core.stats.significance import critical_difference, kendall_taus, undivided_groups
 
 
 def test_holm_steps_down():
@@ -34,3 +34,11 @@ def test_groups_hold_exactly_the_pairs_that_do_not_differ():
         groups = undivided_groups(differ | differ.T)
         together = {pair for group in groups for pair in combinations(group, 2)}
         assert together == {pair for pair in combinations(range(9), 2) if not differ[pair]}
+
+
+@pytest.mark.parametrize("n", [2, 7, 64, 300])
+def test_kendalls_tau_is_scipys(n):
+    rankings = np.random.default_rng(n).integers(0, n // 2 + 2, (30, n)) / 2
+    rankings[0, :2], rankings[1] = [0, 1], 1
+    expected = [stats.kendalltau(rankings[0], each).statistic for each in rankings]
+    assert kendall_taus(rankings[0], rankings) == approx(expected, nan_ok=True)

@@ -30,7 +30,7 @@ def choices(multiverse: Multiverse, claim: Claim) -> Choices:
     n_changes = np.count_nonzero(indices, axis=1)
     places, signs = multiverse.places[ran][:, order], multiverse.signs[ran]
     winning = places == places.min(1, keepdims=True)
-    taus = kendall_taus(places[:1], places)[0]
+    taus = kendall_taus(places[0], places)
     others = taus[1:][~np.isnan(taus[1:])]
     singles, overturning = _single_changes(multiverse, claim)
     wins = zip(baseline.names(order), winning.sum(0).tolist(), strict=True)

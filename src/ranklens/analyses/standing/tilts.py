@@ -16,24 +16,25 @@ _RANDOM_TILTS = 500
 def easily_tilted(lever: Lever, better: Ints, worse: Ints) -> Bools:
     """For each pair, whether a tilt below `min_tilt` brings the worse method level."""
     least = lever.baseline.plan.checks.min_tilt * (1 - 1e-9)
-    rule = lever.tilts
-    open_pairs = np.ones(len(better), dtype=bool)
-    for method in np.unique(better):
-        open_pairs[better == method] = ~lever.dominated_by(method)[worse[better == method]]
     found = np.zeros(len(better), dtype=bool)
-    if lever.inert or rule == "never" or not open_pairs.any():
+    if lever.inert or lever.tilts == "never":
         return found
-    better, worse, terms = better[open_pairs], worse[open_pairs], lever.terms
-    if lever.linear:
-        gaps = difference(terms[:, worse], terms[:, better])
-        found[open_pairs] = flips.tilts(gaps, lever.weights) < least
-    elif rule == "middle":
+    undominated = np.ones(len(better), dtype=bool)
+    for method in np.unique(better):
+        own = better == method
+        undominated[own] = ~lever.dominated_by(method)[worse[own]]
+        if lever.linear:
+            found[own] = flips.tilts(lever.gaps(method), lever.weights)[worse[own]] < least
+    if lever.linear or not undominated.any():
+        return found & undominated
+    better, worse, terms = better[undominated], worse[undominated], lever.terms
+    if lever.tilts == "middle":
         pairs = zip(better, worse, strict=True)
-        found[open_pairs] = [
+        found[undominated] = [
             flips.median_tilt(terms[:, a], terms[:, b], lever.weights) < least for a, b in pairs
         ]
     else:
-        found[open_pairs] = _searched(lever, better, worse, least)
+        found[undominated] = _searched(lever, better, worse, least)
     return found
 
 

@@ -1,6 +1,7 @@
 """The precomputed losses that the report's sliders reweigh, where the score is linear."""
 
 import numpy as np
+import polars as pl
 
 from ranklens.core.arrays import Floats
 from ranklens.engine import Baseline
@@ -49,4 +50,4 @@ def sliders(baseline: Baseline) -> Sliders | None:
 
 def _roughly(sizes: Floats) -> Floats:
     """Two digits of a size are enough to decide ties, and keep the page small."""
-    return np.asarray(np.vectorize(lambda size: float(f"{size:.2g}"))(sizes))
+    return pl.Series(sizes.ravel()).round_sig_figs(2).to_numpy().reshape(sizes.shape)

@@ -30,8 +30,11 @@ MOST_COMET_METRICS = 16
 def mean_loss(losses: Losses, weights: Floats) -> Losses:
     """The weighted mean over the axis before the methods, each over the values that it has."""
     missing = np.isnan(losses.value)
-    size = np.where(missing, np.nan, losses.size) if missing.any() else losses.size
-    return Losses(weighted_mean(weights, losses.value), weighted_mean(weights, size))
+    if missing.any():
+        size = np.where(missing, np.nan, losses.size)
+        return Losses(weighted_mean(weights, losses.value), weighted_mean(weights, size))
+    shares = divide(weights, weights.sum(-1, keepdims=True))
+    return Losses(weigh(shares, losses.value), weigh(shares, losses.size))
 
 
 def _distances(gaps: Floats, weights: Floats) -> Floats:

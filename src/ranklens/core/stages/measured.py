@@ -1,6 +1,7 @@
 """The runs as they were measured, before any failed run is counted."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -46,18 +47,18 @@ class Measured:
     penalties: Floats | None = None
     fallback: Floats | None = None
 
-    @property
+    @cached_property
     def succeeded(self) -> Bools:
         """The ranked methods' successful runs."""
         return ~np.isnan(self.values[:, :, : self.n_ranked])
 
-    @property
+    @cached_property
     def empty(self) -> Bools:
         """(scenario, metric, method): wholly failed. A metric that nobody has there is not."""
         has_any = np.asarray(self.succeeded.any(-1))
         return ~has_any & has_any.any(-1, keepdims=True)
 
-    @property
+    @cached_property
     def failed(self) -> Bools:
         """The ranked methods' failed runs. A cell with no rows has failed on every replicate."""
         succeeded, recorded = self.succeeded, self.recorded[:, :, : self.n_ranked]

@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, Ints, divide, squares_safely, zero_filled
+from ranklens.core.chunks import chunked_map
 from ranklens.core.losses import TOLERANCE, Losses, difference
 
 # Degrees of freedom at which a t distribution is a normal one.
@@ -127,8 +128,13 @@ def _t_statistic(excess: Floats, se: Floats) -> Floats:
 def _two_sided(t: Floats, df: Floats | float) -> Floats:
     from scipy.special import stdtr
 
-    # A method whose noise is unknown has no degrees of freedom, and is told from nobody.
-    return np.asarray(np.fmin(2 * stdtr(df, -np.abs(t)), 1))
+    t, df = np.broadcast_arrays(t, df)
+
+    def tails(rows: slice, _: np.random.Generator) -> Floats:
+        # A method whose noise is unknown has no degrees of freedom, and is told from nobody.
+        return np.asarray(np.fmin(2 * stdtr(df[rows], -np.abs(t[rows])), 1))
+
+    return np.concatenate(list(chunked_map("Testing pairs", tails, len(t), 4 * t[0].size)))
 
 
 def hall_statistic(t: Floats, skew: Floats) -> Floats:

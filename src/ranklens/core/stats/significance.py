@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ranklens.core.arrays import Bools, Floats, divide
+from ranklens.core.arrays import Bools, Floats, Ints, divide
 from ranklens.core.losses import Losses, ranks
 
 EXACT_WILCOXON_UP_TO = 50
@@ -46,10 +46,10 @@ def critical_difference(n_scenarios: int, n_methods: int, level: float) -> float
     return float(high * np.sqrt(n_methods * (n_methods + 1) / (12 * n_scenarios)))
 
 
-def wilcoxon(signs: Floats, magnitudes: Losses) -> Floats:
-    """Two-sided signed-rank p-values for rows of differences. Zeros and NaN are dropped.
+def wilcoxon(signs: Floats, magnitudes: Losses) -> tuple[Floats, Floats]:
+    """For rows of differences, two-sided p-values and the sums of the signed ranks.
 
-    Up to 50 differences the test is exact, given the ties; beyond that it is normal.
+    Zeros and NaN are dropped. Up to 50 differences the test is exact, given the ties.
     """
     from scipy.special import ndtr
 
@@ -57,14 +57,15 @@ def wilcoxon(signs: Floats, magnitudes: Losses) -> Floats:
     place = np.nan_to_num(
         ranks(Losses(np.where(counted, magnitudes.value, np.nan), magnitudes.size))
     )
-    smaller = np.minimum((place * (signs > 0)).sum(1), (place * (signs < 0)).sum(1))
+    signed_sum = np.vecdot(place, np.nan_to_num(signs))
+    smaller = (place.sum(1) - np.abs(signed_sum)) / 2
     z = divide(place.sum(1) - 2 * smaller, np.sqrt((place**2).sum(1)), 0.0)
     p = 2 * ndtr(-z)
     few = counted.sum(1) <= EXACT_WILCOXON_UP_TO
     if few.any():
         largest = np.sort(place[few], axis=1)[:, -EXACT_WILCOXON_UP_TO:]
         p[few] = 2 * _chance_of_sum_at_most(largest, smaller[few])
-    return np.asarray(np.minimum(p, 1))
+    return np.minimum(p, 1), signed_sum
 
 
 def _chance_of_sum_at_most(places: Floats, limit: Floats) -> Floats:
@@ -115,13 +116,35 @@ def cycles(beats: Bools) -> list[list[int]]:
     return sorted(found)
 
 
-def kendall_taus(left: Floats, right: Floats) -> Floats:
-    """Tau-b between each ranking of `left` and each of `right`. NaN where all methods tie."""
-    n = left.shape[-1]
-    if n > 100:
-        from scipy.stats import kendalltau
+def kendall_taus(declared: Floats, others: Floats) -> Floats:
+    """Tau-b between one ranking and each of the others. NaN where all methods tie."""
+    n = len(declared)
+    first, second = (
+        ranks(Losses.of(x.astype(float)), "min").astype(np.int64) - 1 for x in (declared, others)
+    )
+    both = np.sort(first * n + second)
+    n_pairs = n * (n - 1) // 2
+    tied_first, tied_second = _tied_pairs(np.sort(first)), _tied_pairs(np.sort(second))
+    untied = n_pairs - tied_first - tied_second + _tied_pairs(both)
+    spread = np.sqrt((n_pairs - tied_first) * (n_pairs - tied_second).astype(float))
+    return divide(untied - 2 * _inversions(both % n), spread)
 
-        return np.array([[kendalltau(a, b).statistic for b in right] for a in left])
-    first, second = np.triu_indices(n, 1)
-    a, b = (np.sign(rows[:, first] - rows[:, second]) for rows in (left, right))
-    return divide(a @ b.T, np.sqrt(np.outer(np.abs(a).sum(1), np.abs(b).sum(1))))
+
+def _tied_pairs(ordered: Ints) -> Ints:
+    places = np.arange(ordered.shape[-1])
+    run_starts = np.maximum.accumulate(places * (np.diff(ordered, prepend=-1) > 0), axis=-1)
+    return np.asarray((places - run_starts).sum(-1))
+
+
+def _inversions(rows: Ints) -> Ints:
+    """The pairs in each row whose larger number comes first, by the highest bit that differs."""
+    rows, found = rows.astype(np.uint16), np.zeros(len(rows), dtype=int)
+    for bit in reversed(range(rows.shape[1].bit_length())):
+        # The numbers that agree in all higher bits now stand together, in their first order.
+        high = rows >> bit
+        ones = (high & 1).astype(np.int32)
+        before = ones.cumsum(1, dtype=np.int32) - ones
+        starts = np.diff((high >> 1).astype(np.int32), prepend=-1) > 0
+        found += ((before - np.maximum.accumulate(before * starts, axis=1)) * (1 - ones)).sum(1)
+        rows = np.take_along_axis(rows, np.argsort(high, axis=1, kind="stable"), 1)
+    return found

@@ -1,7 +1,6 @@
 """Every chart of a result, and its rendering as SVG, PDF and PNG."""
 
 import warnings
-from threading import Thread
 
 import vl_convert
 
@@ -10,7 +9,7 @@ from ranklens.report import views
 from ranklens.report.charts import designs, fonts, grids, runs, sensitivity, standings
 from ranklens.report.charts.critical_difference import critical_difference_chart
 from ranklens.report.charts.fonts import as_svg
-from ranklens.report.charts.style import Chart, layer
+from ranklens.report.charts.style import Chart
 from ranklens.report.notices import OutputWarning
 from ranklens.results import AuditRecord, RankingRecord
 
@@ -73,11 +72,3 @@ def figure_files(result: RankingRecord) -> dict[str, bytes]:
             stacklevel=5,
         )
     return files
-
-
-def warm_up() -> Thread:
-    """Start the renderer, which takes about a second, while other work goes on."""
-    trial = Chart("", layer([{}], "text", {}, text="a"))
-    thread = Thread(target=as_svg, args=(trial,))
-    thread.start()
-    return thread
