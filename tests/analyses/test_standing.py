@@ -76,3 +76,12 @@ def test_a_pair_fails_the_checks_that_its_own_claim_fails(pool):
         if audit.claim.true:
             failing = audit.verdict.checks.filter(status="fails")["id"].to_list()
             assert audit.standing.filter(rival=second)["fails"].item().to_list() == failing, seed
+
+
+def test_the_order_says_that_it_is_stricter_than_a_named_subjects_standing():
+    noise = np.array([[1], [-1], [0], [0], [0], [0]]) * np.tile([-0.5, 0.5], 6)
+    values = noise + np.array([[0], [0.8], [0.1], [0.2], [0.3], [0.4]])
+    audit = rl.audit(bench(values), claim="A", beats="B", alternatives={"scale": [], "pool": []})
+    assert audit.standing.filter(rival="B")["relation"].item() == "beats"
+    assert ("A", "B") not in audit.order.rows()
+    assert "when all pairs are tested at once" in audit.ordering.said("tiers")[0]

@@ -77,8 +77,8 @@ def test_the_manual_lists_every_option_key_and_check():
 
 
 def test_the_readme_quotes_a_real_audit(cli, data):
-    (session,) = (text for kind, _, text in blocks(ROOT / "README.md") if kind == "console")
-    command, _, printed = session.partition("\n")
+    (transcript,) = (text for kind, _, text in blocks(ROOT / "README.md") if kind == "console")
+    command, _, printed = transcript.partition("\n")
     _, _, verb, name, *flags = shlex.split(command)
     run = cli(verb, data / "amlb" / name, *flags)
     assert all(" ".join(part.split()) in run.words for part in printed.split("[...]"))

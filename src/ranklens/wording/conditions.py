@@ -167,10 +167,11 @@ def _finding(caveat: Caveat, context: Context) -> Finding:
                 f"weigh whole levels, use {setting('groups', trait)}.",
             )
         case OutsideRange(cells, metrics):
+            where = f" of {phrases.listing(metrics)}" if len(context.metrics) > 1 else ""
             return warning(
                 "outside_anchors",
-                f"Outside the scaling range and not clipped: {phrases.count(cells, 'cell')} of "
-                f"{phrases.listing(metrics)}.",
+                f"Scaled values below 0 or above 1 are not clipped, as in "
+                f"{phrases.count(cells, 'result')}{where}.",
             )
         case ScenariosDropped(scenarios, because):
             return warning(

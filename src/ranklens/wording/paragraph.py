@@ -1,5 +1,6 @@
 """The verdict as a paragraph for a paper, with the conditions that the claim must carry."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from ranklens import phrases
@@ -171,4 +172,5 @@ def _warnings(judgement: Judgement, findings: Sequence[Finding], context: Contex
     for finding in findings:
         if finding.severity == "warning" and finding.code not in _TESTED_BY_A_CHECK:
             known = _FOR_A_PAPER.get(finding.code)
-            yield context.nouns.of(known) if known else finding.message
+            as_found = re.sub("^Left out ", "The analysis leaves out ", finding.message)
+            yield context.nouns.of(known) if known else as_found

@@ -70,7 +70,7 @@ def where_it_loses(context: Context) -> str:
     count = f"In {defeats.beaten:,} of the {context.n_counted:,} {scenarios}, {loses}"
     if defeats.beaten > len(defeats.lowest):
         lowest = phrases.listing(label for label, _ in defeats.lowest)
-        return f"{count}. It ranks lowest in {lowest}.{absent}"
+        return f"{count}. {name if rivals else 'It'} ranks lowest in {lowest}.{absent}"
     by_leader: dict[str, list[str]] = {}
     for label, leader in defeats.lowest:
         by_leader.setdefault(leader, []).append(label)

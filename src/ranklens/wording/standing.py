@@ -91,14 +91,18 @@ def _tiers(standings: Standings, context: Context) -> str:
     tiers, n = standings.tiers, context.n_leaders
     among = f"the {n} {context.nouns.methods if n == context.n_methods else 'leaders'}"
     n_pairs, n_surviving = n * (n - 1) // 2, len(standings.order)
+    # A named subject's own pairs get a milder correction, so its standing may hold more.
+    settled = standings.standing["relation"].is_in(["beats", "loses"]).any()
+    strictly = " when all pairs are tested at once" if context.plan.claim.method and settled else ""
     if not n_surviving:
-        return f"Among {among}, no pair keeps its order under every check."
+        return f"Among {among}, no pair keeps its order under every check{strictly}."
     if n_surviving == n_pairs:
         return f"The whole order of {among} survives every check."
     keep = "keeps its" if n_surviving == 1 else "keep their"
-    pairs = f"Among {among}, {n_surviving:,} of {n_pairs:,} pairs {keep} order under every check"
+    how_many = f"{n_surviving:,} of {n_pairs:,} pairs"
+    pairs = f"Among {among}, {how_many} {keep} order under every check{strictly}"
     if len(tiers) == 1:
-        return f"{pairs}, but they form no tiers."
+        return f"{pairs}. The {context.nouns.methods} form no tiers."
     listed = [phrases.listing(tier, 6) for tier in tiers[:_LISTED_TIERS]]
     if len(tiers) > _LISTED_TIERS:
         listed.append(phrases.count(len(tiers) - _LISTED_TIERS, "more tier"))
