@@ -103,17 +103,18 @@ def test_the_flips_of_elo_on_a_complete_table_are_exact():
     assert set(at_witness.winners) == {*rl.rank(data, pool="elo").winners, flips.rival}
 
 
+@pytest.mark.parametrize("noise", [1, 0.02, 0])
 @pytest.mark.parametrize("gaps", [0, 0.3])
-def test_elo_on_a_large_board_meets_its_likelihood_equations(gaps):
+def test_elo_on_a_large_board_meets_its_likelihood_equations(gaps, noise):
     rng = np.random.default_rng(0)
-    losses = rng.normal(size=(600, 5)) + rng.normal(size=(600, 1))
+    losses = noise * rng.normal(size=(600, 5)) + rng.normal(size=(600, 1))
     losses[:, 1:][rng.random((600, 4)) < gaps] = np.nan
     result = rl.rank(rl.Benchmark.from_array(losses, better="lower"), pool="elo")
     rating = dict(result.ranking.select("method", "score").iter_rows())
     strength = (np.array([rating[f"method_{m + 1}"] for m in range(600)]) - 1000) * np.log(10) / 400
     gap = losses[None] - losses[:, None]
     wins, matches = ((gap > 0) + (gap == 0) / 2).mean(-1), (~np.isnan(gap)).mean(-1)
-    expected = matches / (1 + np.exp(strength - strength[:, None]))
+    expected = matches / (1 + np.exp(np.minimum(strength - strength[:, None], 700)))
     assert (wins - expected).sum(1) == approx(1e-6 * strength, abs=1e-7)
 
 

@@ -71,6 +71,9 @@ def _resampled(
         n_recipes * n_methods, baseline.bench.runs.size if by_replicate else cells[:, 0].size
     )
     cost = n_recipes * (cells.size if by_replicate else cells[:, 0].size / 4) + largest
+    # A costly pool can outweigh all that. About a quarter of the recipes have the declared one.
+    pooling = declared.for_order.pooling_cost
+    cost, largest = max(cost, n_recipes * pooling.work / 32), max(largest, pooling.room)
     n = baseline.budget.affords(budget.resamples, cost, _ALLOWANCE, _FEWEST_RESAMPLES)
     counts_are = "replicate_counts" if by_replicate else "scenario_counts"
 

@@ -46,7 +46,7 @@ def least_change(
             best is not None and best.amount <= alone[nearest_first[n_free]]
         )
         if out_of_reach or n_free >= most_rivals:
-            return best, finished and out_of_reach
+            return best, bool(finished and out_of_reach)
         n_free *= 2
 
 
