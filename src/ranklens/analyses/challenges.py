@@ -70,7 +70,7 @@ def setbacks(baseline: Baseline, claim: Claim, challenges: Challenges) -> list[S
         gaps = claim.gaps(scores)
         by = claim.rivals[(gaps <= 0) & (claim.leads > 0)] if claim.stated else leading(scores)
         reverses = bool((gaps < 0).sum() >= claim.within)
-        ahead = baseline.names(claim.rivals[gaps < 0])
-        how = baseline.names(by), tuple(x for x in baseline.names(by) if x in ahead), reverses
-        groups.setdefault(how, []).append(challenges.labels[index])
+        names, strictly_ahead = baseline.names(by), set(baseline.names(claim.rivals[gaps < 0]))
+        ahead = tuple(name for name in names if name in strictly_ahead)
+        groups.setdefault((names, ahead, reverses), []).append(challenges.labels[index])
     return [Setback(challenges.kind, tuple(labels), *how) for how, labels in groups.items()]

@@ -166,10 +166,8 @@ class Pipeline(Staged):
 
     @stage("scenario_weights", "scenario_counts", "scenarios")
     def scenario_shares(self) -> Floats:
-        n, stated = (
-            len(self.inputs.bench.scenarios),
-            self.inputs.scenario_sets.get(self.recipe.scenario_weights),
-        )
+        n = len(self.inputs.bench.scenarios)
+        stated = self.inputs.scenario_sets.get(self.recipe.scenario_weights)
         shares = (np.full(n, 1 / n) if stated is None else stated.vector)[self.scenarios]
         return shares if self.scenario_counts is None else shares * self.scenario_counts
 

@@ -45,6 +45,5 @@ def read_weights(path: Path, plan: Plan) -> tuple[dict[str, float], str]:
         raise InputError(f"{places} both weight {label!r}. Keep one.")
     if not weights.any():
         raise InputError(f"{path}: every weight is zero. Make at least one positive.")
-    return dict(
-        zip(axis.labels, weights.tolist(), strict=True)
-    ), sheet.sha256.result() if sheet.sha256 else ""
+    sha256 = sheet.sha256.result() if sheet.sha256 else ""
+    return dict(zip(axis.labels, weights.tolist(), strict=True)), sha256

@@ -53,8 +53,7 @@ def as_markdown(result: RankingRecord) -> str:
 
 
 def _with_labels_in_place(text: str, result: RankingRecord) -> str:
-    metrics = [metric.name for metric in result.metrics]
-    labels = [*result.ranking["method"], *result.scenario_weights, *metrics]
+    labels = views.all_labels(result)
     at_risk = [markdown_text(label) for label in labels if in_place(label) != label]
     if not at_risk:
         return text

@@ -46,8 +46,9 @@ class Folder:
             return []
         listed = self.list_path.read_text("utf-8", errors="replace").splitlines()
         hashes = {name: sha256 for sha256, _, name in (line.partition("  ") for line in listed)}
+        not_replaced = hashes.keys() - self.files
         return [
             path
             for path in self.path.iterdir()
-            if path.name in hashes.keys() - self.files and sha256_of(path) == hashes[path.name]
+            if path.name in not_replaced and sha256_of(path) == hashes[path.name]
         ]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any
 
 from rich.cells import cell_len
 from rich.console import Console, Group, RenderableType
@@ -14,7 +13,7 @@ from ranklens.findings import Finding
 from ranklens.report import groups, summaries, views
 from ranklens.report.blocks import bullets, new_console, print_blocks, table, text, title_width
 from ranklens.report.numeric_labels import for_people
-from ranklens.report.views import View
+from ranklens.report.views import View, state_of
 from ranklens.results import AuditRecord, RankingRecord, Verdict
 from ranklens.results.base import DETAIL, Statement
 
@@ -179,14 +178,13 @@ def _labelled(rows: Iterable[tuple[Text, str]]) -> RenderableType:
     return grid
 
 
-def _state(check: dict[str, Any]) -> str:
-    return str(check["outcome"] or check["status"])
-
-
 def _tally(verdict: Verdict) -> RenderableType:
     checks = verdict.checks.to_dicts()
     return _labelled(
-        (Text(title, _MARKS[state].style), ", ".join(c["id"] for c in checks if _state(c) == state))
+        (
+            Text(title, _MARKS[state].style),
+            ", ".join(c["id"] for c in checks if state_of(c) == state),
+        )
         for state, title in _TALLIES.items()
     )
 
@@ -196,9 +194,9 @@ def _checks(verdict: Verdict) -> RenderableType:
     for no_wrap in (True, True, False):
         grid.add_column(no_wrap=no_wrap, overflow="fold")
     for check in verdict.checks.to_dicts():
-        waived = _state(check) not in ("holds", "not_applicable") and not check["required"]
+        waived = state_of(check) not in ("holds", "not_applicable") and not check["required"]
         words = check["text"] + (" (Not required.)" if waived else "")
-        grid.add_row(_MARKS[_state(check)], check["id"], text(words))
+        grid.add_row(_MARKS[state_of(check)], check["id"], text(words))
     return grid
 
 

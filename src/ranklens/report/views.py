@@ -1,9 +1,10 @@
 """Tables as people read them, shared by the terminal, the page, Markdown and LaTeX."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import starmap
+from typing import Any
 
 import polars as pl
 
@@ -181,6 +182,25 @@ def subject_of(result: RankingRecord) -> str:
     """The method that the claim is about."""
     claim = result.claim if isinstance(result, AuditRecord) else None
     return claim.method if claim else result.winners[0]
+
+
+def tier_of(result: RankingRecord) -> dict[str, int]:
+    """Each leader's tier, from 1. It is empty if there are no tiers to tell apart."""
+    tiers = result.ordering.tiers if isinstance(result, AuditRecord) and result.ordering else ()
+    if len(tiers) < 2:
+        return {}
+    return {method: number for number, tier in enumerate(tiers, 1) for method in tier}
+
+
+def all_labels(result: RankingRecord) -> list[str]:
+    """The names of the methods, the scenarios and the metrics."""
+    metrics = (metric.name for metric in result.metrics)
+    return [*result.ranking["method"], *result.scenario_weights, *metrics]
+
+
+def state_of(check: Mapping[str, Any]) -> str:
+    """For a row of a verdict's checks, its outcome, or else its status."""
+    return str(check["outcome"] or check["status"])
 
 
 def plausible_ranks(result: RankingRecord, sets: RankSets) -> tuple[pl.DataFrame, bool]:

@@ -16,6 +16,7 @@ from ranklens.core.stages.choices import WEIGHT_CHOICES
 from ranklens.core.stages.failures import cells_with_failures
 from ranklens.engine import Baseline
 from ranklens.engine.grouping import Partition
+from ranklens.engine.levers import Lever, levers
 from ranklens.results.noise import Over
 
 # Every choice belongs to one check.
@@ -58,6 +59,10 @@ class Gauntlet:
             enough = self.n_that_count(axis) >= FEWEST_TO_REMOVE_FROM
             found[check] = [self.removals[axis]] if enough else []
         return found
+
+    @cached_property
+    def levers(self) -> list[Lever]:
+        return list(levers(self.baseline).values())
 
     def n_that_count(self, axis: str) -> int:
         baseline, stated = self.baseline, self.baseline.pipeline.stated_metric_weights

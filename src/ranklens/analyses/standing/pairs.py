@@ -12,7 +12,6 @@ from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.core.chunks import chunked_map
 from ranklens.core.losses import LEFT_OUT, difference
 from ranklens.core.stats.inference import holm
-from ranklens.engine.levers import levers
 from ranklens.plan import CHECKS
 
 
@@ -33,7 +32,7 @@ def failed_checks(
     for name, kinds in gauntlet.challenges.items():
         for challenges in kinds:
             fails[name] |= _reached(challenges, pairs)
-    for lever in levers(baseline).values():
+    for lever in gauntlet.levers:
         fails["weights"] |= easily_tilted(lever, pairs.better, pairs.worse)
     for cells in gauntlet.free_failures.values():
         fails["failures"] |= cells[..., pairs.better].any(axis=(0, 1))

@@ -69,11 +69,14 @@ class Season:
         )
 
 
+def _chance_of_win(deficit: Floats) -> Floats:
+    """Against an opponent whose log-strength is this much higher."""
+    return np.asarray(1 / (1 + np.exp(np.minimum(deficit, 700))))
+
+
 def _chances(strength: Floats) -> Floats:
     """(..., a, b): that a beats b."""
-    return np.asarray(
-        1 / (1 + np.exp(np.minimum(strength[..., None, :] - strength[..., None], 700)))
-    )
+    return _chance_of_win(strength[..., None, :] - strength[..., None])
 
 
 def _step_by_pairs(season: Season, strength: Floats) -> Floats:
@@ -108,7 +111,7 @@ def _step_by_neighbours(season: Season, strength: Floats, width: int) -> Floats:
     # Both are (method, how many places above it), and the first column is the method itself.
     above = sliding_window_view(np.pad(own, (0, width - 1), "edge"), width)
     played_above = sliding_window_view(np.pad(played, ((0, 0), (0, width - 1))), width, axis=1)
-    chance = 1 / (1 + np.exp(np.minimum(above - own[:, None], 700)))
+    chance = _chance_of_win(above - own[:, None])
     upsets = np.einsum("sm,smw->mw", weighted, played_above) * chance
     upsets[:, 0] = 0
     band, stronger = upsets * (chance - 1), (np.arange(n)[:, None] + np.arange(width)).ravel()

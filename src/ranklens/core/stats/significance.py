@@ -58,12 +58,12 @@ def wilcoxon(signs: Floats, magnitudes: Losses) -> tuple[Floats, Floats]:
         ranks(Losses(np.where(counted, magnitudes.value, np.nan), magnitudes.size))
     )
     signed_sum = np.vecdot(place, np.nan_to_num(signs))
-    smaller = (place.sum(1) - np.abs(signed_sum)) / 2
-    z = divide(place.sum(1) - 2 * smaller, np.sqrt((place**2).sum(1)), 0.0)
+    z = divide(np.abs(signed_sum), np.sqrt((place**2).sum(1)), 0.0)
     p = 2 * ndtr(-z)
     few = counted.sum(1) <= EXACT_WILCOXON_UP_TO
     if few.any():
         largest = np.sort(place[few], axis=1)[:, -EXACT_WILCOXON_UP_TO:]
+        smaller = (place.sum(1) - np.abs(signed_sum)) / 2
         p[few] = 2 * _chance_of_sum_at_most(largest, smaller[few])
     return np.minimum(p, 1), signed_sum
 

@@ -110,9 +110,7 @@ def _rank_ranges(result: RankingRecord, sets: RankSets) -> tuple[pl.DataFrame, s
 
 def _tier_starts(result: RankingRecord, methods: list[str]) -> list[int]:
     """The rows whose method is in a later tier than the one above it."""
-    ordering = result.ordering if isinstance(result, AuditRecord) else None
-    tiers = ordering.tiers if ordering else ()
-    tier_of = {method: at for at, tier in enumerate(tiers) for method in tier}
+    tier_of = views.tier_of(result)
     return [
         row
         for row, (above, method) in enumerate(pairwise(methods), 1)

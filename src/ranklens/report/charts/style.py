@@ -131,11 +131,8 @@ def method_colours(result: RankingRecord) -> dict[str, str]:
     parts = weights.by_axis().values() if weights else ()
     on_curves = [method for part in parts for method in part.curve["method"].head(5)]
     wins = sorted(choices.wins, key=lambda method: -choices.wins[method]) if choices else []
-    chosen = set(
-        list(dict.fromkeys([*claimed_methods(result)[:3], *order[:4], *on_curves, *wins, *order]))[
-            : len(PALETTE)
-        ]
-    )
+    wanted = dict.fromkeys([*claimed_methods(result)[:3], *order[:4], *on_curves, *wins, *order])
+    chosen = set(list(wanted)[: len(PALETTE)])
     coloured = dict(zip((method for method in order if method in chosen), PALETTE, strict=False))
     return {method: coloured.get(method, GREY) for method in order}
 

@@ -49,7 +49,7 @@ def as_html(result: RankingRecord) -> str:
             checks=overview.checks(result),
             subject=phrases.short(views.subject_of(result)),
             subject_wins=views.subject_of(result) in result.winners,
-            tiers=order.tier_of(result),
+            tiers=views.tier_of(result),
             diagram=order.diagram(result),
             measured=measurements.measurements(result),
             tables=details.tables(result),

@@ -14,7 +14,7 @@ from ranklens.phrases import printable
 from ranklens.report import groups, summaries, views
 from ranklens.report.charts import method_colours
 from ranklens.report.numeric_labels import NumericLabels
-from ranklens.report.page import measurements, order
+from ranklens.report.page import measurements
 from ranklens.report.page.ranges import Ranges, all_ranges, main_ranges
 from ranklens.report.page.rerun import rerun
 from ranklens.report.selection import aim, measured_cells
@@ -31,7 +31,7 @@ def data(result: RankingRecord) -> Data:
     colours, marks = method_colours(result), views.incomplete_marks(result)
     axes = _axes(audit) if audit and audit.weights else {}
     levels = [level for axis in axes.values() for each in axis["sets"] for level in each["levels"]]
-    tidied, labels = NumericLabels(result).tidied, {*methods, *scenarios, *metrics, *levels}
+    tidied, labels = NumericLabels(result).tidied, {*views.all_labels(result), *levels}
     spelt = {label: printable(tidied(label)) for label in sorted(labels)}
     return {
         "methods": methods,
@@ -92,7 +92,7 @@ def why_no_sliders(result: RankingRecord) -> dict[str, str]:
 
 
 def _facts(result: RankingRecord, methods: list[str]) -> list[Data]:
-    main, tiers = list(main_ranges(result).values()), order.tier_of(result)
+    main, tiers = list(main_ranges(result).values()), views.tier_of(result)
     by_tier = {method: (tier, tier) for method, tier in tiers.items()}
     meaning = "Each leader beats those in later tiers under every check."
     return [

@@ -1,4 +1,4 @@
-"""The order that survives every check: its tiers and its diagram."""
+"""The order that survives every check, as a diagram."""
 
 from dataclasses import dataclass
 
@@ -21,11 +21,3 @@ def diagram(result: RankingRecord) -> Diagram | None:
     if not isinstance(result, AuditRecord) or not result.ordering or result.order.is_empty():
         return None
     return Diagram(result.ordering.tiers, set(result.order.select("better", "worse").iter_rows()))
-
-
-def tier_of(result: RankingRecord) -> dict[str, int]:
-    """Each leader's tier, from 1. It is empty if there are no tiers to tell apart."""
-    tiers = result.ordering.tiers if isinstance(result, AuditRecord) and result.ordering else ()
-    if len(tiers) < 2:
-        return {}
-    return {method: number for number, tier in enumerate(tiers, 1) for method in tier}

@@ -77,7 +77,7 @@ def board(result: RankingRecord) -> Board:
         f"{result.better.title()} scores are better.",
         views.showing(len(rows), result.shape.methods, "methods", which),
     ]
-    if any(row.method in views.incomplete_marks(result) for row in rows):
+    if views.incomplete_marks(result).keys() & top["method"].to_list():
         notes.append("A tag marks a method that lacks some results or runs.")
     return Board(rows, ranges, max(2, *top["rank"], *worst), " ".join(notes))
 
@@ -88,7 +88,7 @@ def checks(result: RankingRecord) -> list[Check]:
         return []
     found = []
     for row in result.verdict.checks.iter_rows(named=True):
-        kind = row["outcome"] or row["status"]
+        kind = views.state_of(row)
         title = views.CHECK_TITLES.get(row["id"], row["id"])
         optional = " (Not required.)" if row["status"] == "fails" and not row["required"] else ""
         found.append(Check(title, kind, _CHECK_WORDS[kind], row["text"] + optional))

@@ -11,6 +11,7 @@ from itertools import pairwise
 from markupsafe import Markup
 
 from ranklens.phrases import printable
+from ranklens.report.views import all_labels
 from ranklens.results import RankingRecord
 
 # Unicode's blocks for scripts that are written from right to left.
@@ -41,8 +42,7 @@ class Prose:
 
     @classmethod
     def of(cls, result: RankingRecord) -> "Prose":
-        metrics = (metric.name for metric in result.metrics)
-        return cls([*result.ranking["method"], *result.scenario_weights, *metrics])
+        return cls(all_labels(result))
 
     def __call__(self, text: str) -> Markup:
         # Splitting at a group leaves the matches at the odd places.

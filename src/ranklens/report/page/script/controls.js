@@ -4,7 +4,7 @@ import { button, byId, element, fill, label, note, printable } from "page/dom.js
 import { count } from "page/format.js";
 import { levelControl } from "page/level.js";
 import { DECLARED, change, restore } from "page/state.js";
-import { recipeId, winnersOf } from "page/view.js";
+import { areDeclaredWinners, recipeId, winnersOf } from "page/view.js";
 import { leftOut, sets } from "page/weights.js";
 
 const MOST_LEVELS = 40;
@@ -15,9 +15,8 @@ const OPEN_LEVELS = 9;
 const controls = new Map();
 
 function setUpRecipes() {
-  const declaredWinners = String(winnersOf(data.declared));
   const options = data.recipes.map((recipe) => {
-    const flips = String(winnersOf(recipe)) !== declaredWinners;
+    const flips = !areDeclaredWinners(winnersOf(recipe));
     const text = `${recipe.title}: ${printable(recipe.option)}${flips ? " (changes the winner)" : ""}`;
     return new Option(text, recipeId(recipe));
   });

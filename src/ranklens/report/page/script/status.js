@@ -3,9 +3,7 @@ import { data } from "page/data.js";
 import { byId, fill, label, listing } from "page/dom.js";
 import { rank } from "page/format.js";
 import { DECLARED, change } from "page/state.js";
-import { unknownIn, winnersOf } from "page/view.js";
-
-const declaredWinners = String(winnersOf(data.declared));
+import { areDeclaredWinners, unknownIn, winnersOf } from "page/view.js";
 
 function whyNoRanking(view) {
   if (!view.weighted) return "Nothing that has weight is left. Include something again.";
@@ -38,7 +36,7 @@ export function drawStatus(view) {
       subjectsRank(view, winners),
     );
   else fill(line, whyNoRanking(view));
-  line.classList.toggle("changed", String(winners) !== declaredWinners);
+  line.classList.toggle("changed", !areDeclaredWinners(winners));
   byId("reset").disabled = !view.changed;
 
   const unknown = unknownIn(view.state).map((text, index) => [index > 0 && ", ", label(text)]);

@@ -50,3 +50,6 @@ export function winnersOf({ ranks }) {
   const best = ranks.reduce((least, rank) => Math.min(least, rank ?? Infinity), Infinity);
   return [...ranks.keys()].filter((method) => ranks[method] === best);
 }
+
+const declaredWinners = String(winnersOf(data.declared));
+export const areDeclaredWinners = (winners) => String(winners) === declaredWinners;
