@@ -19,7 +19,7 @@ from ranklens.analyses.context import Context
 from ranklens.wording.choices import NOT_VARIED_BECAUSE
 from ranklens.wording.claims import changes_it, is_unchanged, setback_in_words
 from ranklens.wording.influence import removals_survived
-from ranklens.wording.noise import assumptions
+from ranklens.wording.noise_checks import noise_in_words
 from ranklens.wording.weights import tilt_in_words
 
 _ALTERNATIVE = {"scale": "scaling", "pool": "rule", "missing": "way of counting failed runs"}
@@ -73,7 +73,7 @@ def in_words(evidence: Evidence, context: Context) -> str:
         case RemovalsSurvived(axis, tried):
             return removals_survived(axis, tried, context)
         case NoiseTests():
-            return _noise(evidence, context)
+            return noise_in_words(evidence, context)
         case TiedUnderNoise(over):
             tied = phrases.listing(context.winners)
             return f"{tied} are level, so no test over {nouns.of(over)} can part them"
@@ -93,30 +93,3 @@ def _tilt(tilt: Tilt, context: Context) -> str:
     if not tilt.enough:
         return f"{rival} draws level if {condition}"
     return f"{'' if tilt.exact else 'in a search, '}{rival} draws level only if {condition}"
-
-
-def noise_source(tests: NoiseTests, context: Context) -> str:
-    """Completes `within ...`, where the words that follow say what was assumed."""
-    if tests.over == "replicates" and context.n_replicates == 1:
-        return "the noise"
-    unit = context.unit if tests.over == "scenarios" else context.nouns.replicate
-    return f"the noise between {unit}s"
-
-
-def lead_in_doubt(rivals: str, noise: str, context: Context) -> str:
-    """Completes `the ...`."""
-    if margin := context.plan.checks.equivalence:
-        return f"lead over {rivals} is not clearly more than {margin:g}, given {noise}"
-    return f"lead over {rivals} is within {noise}"
-
-
-def _noise(tests: NoiseTests, context: Context) -> str:
-    p, noise = phrases.p_value(tests.p_value), noise_source(tests, context)
-    assumed = context.nouns.of(assumptions(tests.sets))
-    if tests.close:
-        doubt = lead_in_doubt(phrases.listing(tests.close, 3), noise, context)
-        return f"the {doubt} ({p}{' for the first' if len(tests.close) > 1 else ''}, {assumed})"
-    rivals = phrases.listing(context.claim.beats) or "every rival"
-    if context.claim.within > 1:
-        rivals = "enough of its rivals"
-    return f"{phrases.short(context.subject)}'s lead over {rivals} exceeds {noise} ({p}, {assumed})"

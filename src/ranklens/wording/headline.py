@@ -16,7 +16,8 @@ from ranklens.core.stages.pooling import POOLS
 from ranklens.core.stages.scaling import SCALES
 from ranklens.results.base import Names
 from ranklens.wording.claims import claim_in_words, conditions_of, outcome
-from ranklens.wording.evidence import in_words, lead_in_doubt
+from ranklens.wording.evidence import in_words
+from ranklens.wording.noise_checks import lead_in_doubt
 from ranklens.wording.recipes import measure_name, metric_name
 from ranklens.wording.standing import challenge_name, rivals_that
 

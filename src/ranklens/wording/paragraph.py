@@ -20,10 +20,11 @@ from ranklens.findings import Finding
 from ranklens.results import Statement
 from ranklens.results.base import Names
 from ranklens.wording.claims import claim_in_words, conditions_of, outcome
-from ranklens.wording.evidence import in_words, noise_source
+from ranklens.wording.evidence import in_words
 from ranklens.wording.headline import why_false
 from ranklens.wording.limits import removed_noun
 from ranklens.wording.noise import assumptions
+from ranklens.wording.noise_checks import noise_source
 from ranklens.wording.ranking import first_place, where_it_loses
 from ranklens.wording.recipes import metrics_in_words, policy_in_words, the_shift, weights_in_words
 from ranklens.wording.standing import challenge_name

@@ -12,12 +12,11 @@ from ranklens.analyses.checks.evidence import (
     Evidence,
     FalseClaim,
     Inapplicable,
+    LackOfEvidence,
     LevelAlready,
-    NoiseTests,
     OptionsSurvived,
     RemovalsSurvived,
     SelfServingFill,
-    TiedUnderNoise,
     Tilt,
 )
 from ranklens.analyses.checks.gauntlet import (
@@ -27,6 +26,7 @@ from ranklens.analyses.checks.gauntlet import (
     REMOVAL_OF,
     Gauntlet,
 )
+from ranklens.analyses.checks.noise import noise_check
 from ranklens.engine import Claim
 from ranklens.results import Uncertainty, Weights
 from ranklens.results.base import Names
@@ -43,11 +43,11 @@ class Judgement:
     def noise_assessed(self) -> bool:
         return any(self.checks[name].status != "not_applicable" for name in NOISE_OF)
 
-    def outcome(self, name: str) -> Literal["reversed", "inconclusive", "untested"] | None:
+    def outcome(self, name: str) -> Literal["reversed"] | LackOfEvidence | None:
         """Why a check does not pass. None if it holds, or if nothing is lost by not running it."""
         check = self.checks[name]
         if check.status == "fails":
-            return "reversed" if check.reversed else "inconclusive"
+            return "reversed" if check.reversed else check.lack
         match check.evidence:
             case [Inapplicable("no_failures")]:
                 # Every way of counting failed runs gives the same ranking, so nothing is unknown.
@@ -82,7 +82,7 @@ def judge(gauntlet: Gauntlet, claim: Claim, weights: Weights, noise: Uncertainty
         "aggregation": _recipes(gauntlet, claim, "aggregation"),
         "failures": _failures(gauntlet, claim),
         **{name: _removal(gauntlet, claim, name) for name in REMOVAL_OF},
-        **{name: _noise(gauntlet, claim, noise, name) for name in NOISE_OF},
+        **{name: noise_check(gauntlet, claim, noise, name) for name in NOISE_OF},
     }
     required = gauntlet.baseline.plan.checks.require
     if not gauntlet.baseline.pipeline.inputs.scenario_groups and "group_removal" not in (
@@ -174,24 +174,3 @@ def _removal(gauntlet: Gauntlet, claim: Claim, name: str) -> Check:
         Inapplicable("none_removable", axis),
     )
     return replace(check, exhaustive=tried >= (removed.wanted or len(removed.labels)))
-
-
-def _noise(gauntlet: Gauntlet, claim: Claim, noise: Uncertainty, name: str) -> Check:
-    over, tests = NOISE_OF[name], gauntlet.tests.get(name)
-    if tests is None:
-        cause = "one_unit" if gauntlet.is_sampled(over) else "fixed_design"
-        return Check("not_applicable", (Inapplicable(cause, over),))
-    if claim.level or claim.trails:
-        return Check("fails", (TiedUnderNoise(over),))
-    baseline, p = gauntlet.baseline, gauntlet.noise.p_of_leads(tests)
-    if gauntlet.noise.supports_claim(tests):
-        deciding = min(1.0, 2 * np.sort(p)[-claim.within])
-        return Check("holds", (NoiseTests(over, getattr(noise, over), (), deciding),))
-    behind = claim.leads > 0
-    # The claim's own correction can leave it in doubt although each rival alone is behind.
-    threshold = min((1 - baseline.plan.checks.level) / 2, p[behind].max())
-    close = np.flatnonzero(behind & (p >= threshold))
-    names = baseline.names(claim.rivals[close])
-    return Check(
-        "fails", (NoiseTests(over, getattr(noise, over), names, min(1.0, 2 * p[close[0]])),)
-    )

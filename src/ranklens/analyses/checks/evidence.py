@@ -8,6 +8,8 @@ from ranklens.analyses.challenges import Setback
 from ranklens.results.base import Names
 from ranklens.results.noise import Over, RankSets
 
+LackOfEvidence = Literal["inconclusive", "conditional", "untested"]
+
 
 @dataclass(frozen=True)
 class Tilt:
@@ -59,6 +61,8 @@ class NoiseTests:
     close: Names
     # Two-sided, for the rival that decides.
     p_value: float
+    # The rivals that no test could be run against.
+    untested: Names = ()
 
 
 class FalseClaim:
@@ -99,6 +103,8 @@ class Check:
     evidence: tuple[Evidence, ...]
     # Unset if a search or a budget left some challenges untried.
     exhaustive: bool = True
+    # Why it fails, if nothing reverses the claim.
+    lack: LackOfEvidence = "inconclusive"
 
     @classmethod
     def weighing(
