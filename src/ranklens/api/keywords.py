@@ -86,6 +86,7 @@ class Settings(TypedDict, total=False):
     se: str | None
     spread: Literal["se", "sd", "ci95"] | None
     runs: int | str | None
+    items: int | str | None
     where: Names | None
     ignore_columns: Names | None
     exclude_methods: Names | None

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from ranklens import phrases
 from ranklens.benchmark.failed import leave_out_absent, mark_failures
 from ranklens.benchmark.metrics import Metric, describe_metrics
+from ranklens.benchmark.precision import Reported, precision_of
 from ranklens.benchmark.ranges import check_against_cards
 from ranklens.benchmark.yardsticks import Named, anchor_values, penalty_values
 from ranklens.core.arrays import Bools, Floats, Ints
@@ -82,8 +83,12 @@ class Benchmark:
     traits: Mapping[str, tuple[str | None, ...]] = field(default_factory=dict)
     plan: Plan = field(default_factory=Plan)
     source: Source = field(default_factory=Source)
-    # Reported standard errors, laid out like `runs`, with NaN where none was reported.
+    # Standard errors, reported or from `items`, laid out like `runs`. NaN where there is none.
     errors: Floats | None = None
+    # Their degrees of freedom, with NaN where the variance counts as known.
+    error_df: Floats | None = None
+    # The error for ten items, where a share reports an error of 0 and nothing implies a count.
+    small_sample_errors: Floats | None = None
     # The label of each position on the replicate axis, with a part for each column of the key.
     # Empty if runs have no labels, or if a position means another label in each scenario.
     replicates: tuple[tuple[str, ...], ...] = ()
@@ -151,7 +156,8 @@ class Benchmark:
 
         `better` is one direction or target, or one per metric. `traits` has a value per scenario.
         `errors` holds reported standard errors in the shape of `values`, NaN where there is none.
-        Other keywords are the plan's, such as `anchors={"error": (0, 1)}`.
+        Other keywords are the plan's, such as `anchors={"error": (0, 1)}`. `items` is a number or
+        the name of a trait, and so is `runs`, the runs behind each error.
         """
         runs: Any = _numbers("values", values)
         reported = None if errors is None else _standard_errors(errors, runs.shape)
@@ -176,6 +182,7 @@ class Benchmark:
         for name, levels in (traits or {}).items():
             if len(levels) != runs.shape[1]:
                 raise InputError(f"Trait {name!r} needs one value for each scenario.")
+        described = {name: tuple(map(_level, levels)) for name, levels in (traits or {}).items()}
         return cls.build(
             runs,
             np.ones(runs.shape, dtype=bool),
@@ -184,8 +191,12 @@ class Benchmark:
             names,
             plan,
             paired=paired,
-            traits={name: tuple(map(_level, levels)) for name, levels in (traits or {}).items()},
-            errors=None if reported is None else reported.reshape(runs.shape),
+            traits=described,
+            reported=Reported(
+                None if reported is None else reported.reshape(runs.shape),
+                runs=_counts("runs", plan.data.runs, described, runs.shape),
+                items=_counts("items", plan.data.items, described, runs.shape),
+            ),
         )
 
     @classmethod
@@ -201,7 +212,7 @@ class Benchmark:
         paired: bool = True,
         traits: Mapping[str, tuple[str | None, ...]] | None = None,
         source: Source | None = None,
-        errors: Floats | None = None,
+        reported: Reported | None = None,
         replicates: tuple[tuple[str, ...], ...] = (),
         directions: Mapping[str, str] | None = None,
         marked: Bools | None = None,
@@ -222,17 +233,17 @@ class Benchmark:
         if rows != list(range(len(methods))):
             runs, recorded, marked = runs[rows], recorded[rows], marked[rows]
         labels = [methods[row] for row in rows]
-        errors = None if errors is None else errors[rows]
-        findings = check_against_cards(runs, errors, specs, labels, scenarios, plan)
+        reported = (reported or Reported()).part(rows, np.ones(len(scenarios), dtype=bool))
+        findings = check_against_cards(runs, reported.errors, specs, labels, scenarios, plan)
         usable, noted = _usable_scenarios(runs[:ranked], recorded[:ranked], scenarios, specs)
         findings += noted
         if paired:
             findings += leave_out_absent(runs[:ranked], recorded[:ranked], marked[:ranked], specs)
         if not usable.all():
             runs, recorded = runs[:, usable], recorded[:, usable]
-        if errors is not None:
-            errors = np.where(np.isnan(runs), np.nan, errors[:, usable])
-            errors.flags.writeable = False
+            reported = reported.part(range(len(rows)), usable)
+        precision = precision_of(runs, reported, specs, plan.data)
+        findings += precision.findings
         if plan.data.exclude_methods:
             excluded = phrases.listing(plan.data.exclude_methods, 8)
             findings.append(info("methods_excluded", f"Not ranked, as asked: {excluded}."))
@@ -257,7 +268,9 @@ class Benchmark:
             reference_rows=references,
             traits={name: tuple(levels) for name, levels in named.traits.items()},
             plan=plan,
-            errors=None if errors is None or np.isnan(errors).all() else errors,
+            errors=precision.errors,
+            error_df=precision.df,
+            small_sample_errors=precision.small_sample_errors,
             replicates=replicates,
             anchor_values=anchors,
             penalties=penalty_values(named, specs, runs[:ranked], by_run),
@@ -284,6 +297,24 @@ def _standard_errors(given: ArrayLike, shape: tuple[int, ...]) -> Floats:
     if (errors < 0).any() or np.isinf(errors).any():
         raise InputError("`errors` must be finite and 0 or more. Use NaN where there is none.")
     return errors
+
+
+def _counts(
+    name: str,
+    stated: int | str | None,
+    traits: Mapping[str, Sequence[str | None]],
+    shape: tuple[int, ...],
+) -> Floats | None:
+    """A setting that is a number or a trait, laid out like the runs."""
+    if not isinstance(stated, str):
+        return None if stated is None else np.full(shape, float(stated))
+    if stated not in traits:
+        known = valid_names(stated, traits)
+        raise InputError(f"{setting(name)}: no trait is called {stated!r}. {known}")
+    counts = _numbers(f"traits[{stated!r}]", [level or "nan" for level in traits[stated]])
+    if (counts < 1).any() or np.isinf(counts).any():
+        raise InputError(f"{setting(name)}: each value of trait {stated!r} must be 1 or more.")
+    return np.broadcast_to(counts[:, None, None], shape)
 
 
 def _level(value: object) -> str | None:

@@ -35,6 +35,7 @@ class TableFlags:
     se: Annotated[Text, flag("Table", "Column of reported errors, or a pattern: {}_err.")] = None
     spread: Annotated[Text, flag("Table", "What those and a ± are: se, sd or ci95.")] = None
     runs: Annotated[Text, flag("Table", "The runs behind an sd: a number or a column.")] = None
+    items: Annotated[Text, flag("Table", "Test items behind a share: a number or a column.")] = None
     where: Annotated[Texts, flag("Table", "Keep rows that pass, as in n<100. Repeatable.")] = None
     ignore_columns: Annotated[Texts, flag("Table", "Leave a column out.", "--ignore-column")] = None
     exclude_methods: Annotated[Texts, flag("Table", "Do not rank it.", "--exclude-method")] = None
@@ -70,8 +71,9 @@ class TableFlags:
         given = {name: value for name, value in asdict(self).items() if value}
         if self.metrics:
             given["metrics"] = dict(map(_metric, self.metrics))
-        if self.runs and self.runs.isdecimal():
-            given["runs"] = int(self.runs)
+        for name, count in (("runs", self.runs), ("items", self.items)):
+            if count and count.isdecimal():
+                given[name] = int(count)
         if self.traits_on:
             given["traits_on"] = dict(
                 _pair("traits-on", x, "COLUMN=SIDE_COLUMN") for x in self.traits_on

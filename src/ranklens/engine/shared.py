@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ranklens.core.arrays import Ints
+from ranklens.core.arrays import Floats, Ints
 from ranklens.engine.baseline import Baseline
 from ranklens.errors import InputError
 
@@ -69,12 +69,18 @@ class SharedReadings:
         # Other methods' failures are still filled, so that scales and ranks can be formed.
         is_other = ~np.isin(rows, np.flatnonzero(np.isin(self.classes, (first, second))))
         recorded = ~np.isnan(runs) | (bench.recorded[rows] & shared & is_other[:, None, None, None])
+
+        def kept(by_run: Floats | None) -> Floats | None:
+            return None if by_run is None else np.where(shared, by_run[rows], np.nan)
+
         masked = replace(
             bench,
             methods=self.baseline.names(methods),
             runs=runs,
             recorded=recorded,
-            errors=None if bench.errors is None else np.where(shared, bench.errors[rows], np.nan),
+            errors=kept(bench.errors),
+            error_df=kept(bench.error_df),
+            small_sample_errors=kept(bench.small_sample_errors),
             penalties=None if bench.penalties is None else bench.penalties[methods],
             reference_rows=tuple(np.searchsorted(rows, bench.reference_rows).tolist()),
         )

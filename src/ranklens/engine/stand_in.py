@@ -26,6 +26,8 @@ def stand_in(baseline: Baseline, losses: Floats, methods: Ints, pool: str = "mea
             recorded=~np.isnan(runs),
             reference_rows=(),
             errors=None,
+            error_df=None,
+            small_sample_errors=None,
             penalties=None,
             plan=bench.plan.model_copy(update=changes),
         )

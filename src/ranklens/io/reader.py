@@ -127,7 +127,7 @@ def _built(
             _with_implied_groups(plan, reading, traits),
             paired=results.grid.paired,
             replicates=results.grid.replicates or (),
-            errors=results.errors,
+            reported=results.reported,
             marked=results.marked,
             penalties=results.penalties,
             traits=traits,

@@ -48,6 +48,7 @@ class Data(PlanTable):
     se: Text | None = None
     spread: Literal["se", "sd", "ci95"] | None = None
     runs: Annotated[StrictInt, Field(ge=1)] | StrictStr | None = None
+    items: Annotated[StrictInt, Field(ge=1)] | StrictStr | None = None
     where: Texts = ()
     ignore_columns: Texts = ()
     exclude_methods: Texts = ()

@@ -67,6 +67,7 @@ def describing_columns(table: Table, plan: Plan) -> set[str | None]:
 
 def _named_as_traits(plan: Plan) -> Iterator[str | None]:
     data = plan.data
+    yield str(data.items or "")
     yield from (parse_condition(text).name for text in data.where)
     yield from (parse_condition(text, "failed_where").name for text in data.failed_where)
     yield from (plan.recipe.scenario_weights, data.se, str(data.runs or ""), data.clusters)

@@ -120,7 +120,7 @@ def standard_errors(
             f"add {setting('spread', 'ci95')}, or {setting('spread', 'sd')} and {setting('runs')}."
         )
         findings.append(info("spread_assumed", message))
-    divisor = _NORMAL_95 if data.spread == "ci95" else np.sqrt(_runs(table, data))
+    divisor = _NORMAL_95 if data.spread == "ci95" else np.sqrt(read_counts(table, "runs", data))
     return [spread / divisor for spread in spreads], findings
 
 
@@ -146,10 +146,12 @@ def _within_cells(table: Table, column: str, data: Data) -> Floats:
     return np.where(np.isnan(spread), extracted(BRACKETED), spread) if data.spread else spread
 
 
-def _runs(table: Table, data: Data) -> Floats | int:
-    if not isinstance(data.runs, str):
-        return data.runs or 1
-    column = column_named(data.runs, table.columns, f"{table.name}, {setting('runs')}")
-    runs: Floats = read_numbers(table, [column], data.decimal).values[0]
-    table.refuse(runs < 1, column, "is no number of runs. Use 1 or more.")
-    return runs
+def read_counts(table: Table, name: str, data: Data) -> Floats:
+    """Each row's number of `runs` or `items`, which a setting gives as a number or a column."""
+    stated = getattr(data, name)
+    if not isinstance(stated, str):
+        return np.full(len(table), float(stated or 1))
+    column = column_named(stated, table.columns, f"{table.name}, {setting(name)}")
+    counts: Floats = read_numbers(table, [column], data.decimal).values[0]
+    table.refuse((counts < 1) | np.isinf(counts), column, f"is no number of {name}. Use 1 or more.")
+    return counts

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ranklens.benchmark.metrics import stated_for
+from ranklens.benchmark.precision import Reported
 from ranklens.core.arrays import LARGEST_VALUE, Bools, Floats
 from ranklens.errors import Answer, InputError, Question
 from ranklens.findings import warning
@@ -15,7 +16,7 @@ from ranklens.io.layout.keys import Layout
 from ranklens.io.layout.numerals import read_numbers, score_remedy
 from ranklens.io.layout.percentages import check_percentages
 from ranklens.io.layout.policy import Doubt, name_kind, row_doubts, set_aside
-from ranklens.io.layout.reported import standard_errors
+from ranklens.io.layout.reported import read_counts, standard_errors
 from ranklens.io.layout.selection import Selection
 from ranklens.io.names import find_name, listed, value_name
 from ranklens.mentions import setting
@@ -27,8 +28,8 @@ class Results:
     metrics: list[str]
     grid: Grid
     runs: Floats
-    # These three are laid out like the runs, and None if the table has none.
-    errors: Floats | None
+    reported: Reported
+    # These two are laid out like the runs, and None if the table has none.
     marked: Bools | None
     penalties: Floats | None
 
@@ -69,7 +70,12 @@ def read_results(rows: Selection, layout: Layout, plan: Plan) -> Results:
     if data.failed_where or data.failed_text:
         names = [*layout.values, *[None] * len(derived)]
         marked = grid.filled([marked_as_failed(table, name) for name in names], blank=False)
-    return Results(metrics, grid, runs, errors, marked, _penalties(rows, grid, metrics, plan))
+    n_runs, items = (
+        None if stated is None else grid.filled([read_counts(table, name, data)] * len(columns))
+        for name, stated in (("runs", data.runs), ("items", data.items))
+    )
+    reported = Reported(errors, n_runs, items)
+    return Results(metrics, grid, runs, reported, marked, _penalties(rows, grid, metrics, plan))
 
 
 def _metrics(rows: Selection, layout: Layout, columns: list[str], plan: Plan) -> list[str]:
