@@ -73,7 +73,7 @@ def _ranking(baseline: Baseline, pipeline: Pipeline) -> pl.DataFrame:
     return BY_POLICY.of(
         policy=[pipeline.recipe.missing] * len(order),
         method=baseline.names(order),
-        score=pipeline.shown(pipeline.scores.value)[order],
+        score=pipeline.reported(pipeline.scores)[order],
         rank=places[order],
     )
 

@@ -148,7 +148,11 @@ def leaving_out_unscored(scores: Losses) -> Losses:
     return Losses(np.where(gone, LEFT_OUT, scores.value), np.where(gone, 0.0, scores.size))
 
 
+def zeroed(values: Floats, size: Floats) -> Floats:
+    """Exactly zero where a value is only the rounding error of terms of this size."""
+    return np.where(np.abs(values) <= TOLERANCE * size, 0.0, values)
+
+
 def difference(left: Losses, right: Losses) -> Floats:
     """left - right, and exactly zero where they tie."""
-    gap = left.value - right.value
-    return np.where(np.abs(gap) <= TOLERANCE * np.maximum(left.size, right.size), 0.0, gap)
+    return zeroed(left.value - right.value, np.maximum(left.size, right.size))

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ranklens.benchmark import Benchmark
 from ranklens.core.arrays import Bools, Floats, Ints
@@ -64,7 +65,18 @@ class Baseline:
 
     @cached_property
     def shown_scores(self) -> Floats:
-        return self.pipeline.shown(self.scores.value)
+        return self.pipeline.reported(self.scores)
+
+    @cached_property
+    def ranks(self) -> Floats:
+        """Under the recipe's rule for ties."""
+        return ranks(self.scores, self.pipeline.recipe.ties)
+
+    def holding_ranks(self, methods: Ints, best: ArrayLike, worst: ArrayLike) -> tuple[Ints, Ints]:
+        """Ranges of whole ranks, widened so that each holds its method's rank, even in a tie."""
+        own = self.ranks[methods]
+        low, high = np.floor(np.minimum(best, own)), np.ceil(np.maximum(worst, own))
+        return low.astype(int), high.astype(int)
 
     @property
     def n_methods(self) -> int:

@@ -121,7 +121,7 @@ def _wholly_failed(baseline: Baseline) -> Bools:
 
 def _shown(pipeline: Pipeline) -> Floats:
     try:
-        return pipeline.shown(pipeline.scores.value)
+        return pipeline.reported(pipeline.scores)
     except CannotRun:
         return np.full(pipeline.measured.n_ranked, np.nan)
 

@@ -10,7 +10,7 @@ import numpy as np
 from ranklens.core.arrays import Floats, Ints
 from ranklens.core.chunks import Cost
 from ranklens.core.groups import FLAT, Groups
-from ranklens.core.losses import Losses
+from ranklens.core.losses import Losses, zeroed
 from ranklens.core.options import refuse
 from ranklens.core.stages.cells import Counted, Runs, Summaries
 from ranklens.core.stages.combining import RULES, combine, over_present
@@ -195,6 +195,10 @@ class Pipeline(Staged):
     def shown(self, scores: Floats) -> Floats:
         """Scores as people read them, which may be higher-is-better, and never -0."""
         return 0.0 + self.pool.sign * scores if self.pool.sign else self.reading.shown(scores)
+
+    def reported(self, scores: Losses) -> Floats:
+        """As shown, and exactly zero where they tie with it."""
+        return zeroed(self.shown(scores.value), scores.size)
 
     @property
     def pooling_cost(self) -> Cost:

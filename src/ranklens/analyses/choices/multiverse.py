@@ -103,9 +103,7 @@ def run_multiverse(baseline: Baseline) -> Multiverse:
     def outcome(pipeline: Pipeline) -> _Outcome:
         try:
             scores = pipeline.complete_scores()
-            return _Outcome(
-                pipeline.recipe, scores, pipeline.shown(scores.value), pipeline.score_sign
-            )
+            return _Outcome(pipeline.recipe, scores, pipeline.reported(scores), pipeline.score_sign)
         except CannotRun as refusal:
             return _Outcome(pipeline.recipe, refusal.with_traceback(None))
 

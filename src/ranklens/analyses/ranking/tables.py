@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 
 from ranklens.analyses.ranking.conditions import conditions
-from ranklens.core.arrays import Floats, weighted_mean
+from ranklens.core.arrays import Floats
 from ranklens.core.groups import totals
-from ranklens.core.losses import ranks
+from ranklens.core.losses import Losses, ranks, zeroed
 from ranklens.core.stages.choices import CHOICES
 from ranklens.core.stages.combining import mean_loss
 from ranklens.core.stages.failures import empty_cells
@@ -49,13 +49,13 @@ def ranking(baseline: Baseline) -> RankingRecord:
         ranking=RANKING.of(
             method=baseline.names(order),
             score=baseline.shown_scores[order],
-            rank=ranks(baseline.scores, ties)[order],
+            rank=baseline.ranks[order],
         ),
         winners=baseline.names(baseline.places == 1),
         scenarios=BY_SCENARIO.of(
             scenario=labels_at(bench.scenarios, scenario),
             method=labels_at(bench.methods, method),
-            score=declared.reading.shown(declared.combined.value).ravel(),
+            score=declared.reading.reported(declared.combined).ravel(),
             rank=ranks(declared.combined, ties).ravel(),
         ),
         completeness=_completeness(baseline),
@@ -114,7 +114,8 @@ def _completeness(baseline: Baseline) -> pl.DataFrame:
 
 def _values(baseline: Baseline) -> Floats:
     """The cells in their own units, with failed runs filled as the recipe says."""
-    cells, directions = baseline.pipeline.cells.value, baseline.pipeline.inputs.directions
+    losses, directions = baseline.pipeline.cells, baseline.pipeline.inputs.directions
+    cells = zeroed(losses.value, losses.size)
     observed = baseline.successes.raw[..., : baseline.n_methods]
     # A distance has lost its sign, so a metric with a target shows its successful runs' summary.
     # So does a simulation measure, which is reported beside its Monte Carlo error.
@@ -151,7 +152,8 @@ def _worst_scenarios(baseline: Baseline) -> pl.DataFrame:
 def _by_metric(baseline: Baseline) -> pl.DataFrame:
     declared, order = baseline.pipeline, baseline.order
     means = mean_loss(declared.scaled.by_metric(), baseline.weights)
-    values = weighted_mean(baseline.weights, _values(baseline).swapaxes(0, 1))
+    measured = mean_loss(Losses.of(_values(baseline)).by_metric(), baseline.weights)
+    values = zeroed(measured.value, measured.size)
     metric, place = np.indices(means.value.shape).reshape(2, -1)
     return BY_METRIC.of(
         method=labels_at(baseline.bench.methods, order[place]),

@@ -37,11 +37,14 @@ class _Range:
 
 def attainable_ranks(lever: Lever, methods: Ints) -> pl.DataFrame:
     ranges = _ranges(lever, methods)
+    best, worst = lever.baseline.holding_ranks(
+        methods, [each.best.bound for each in ranges], [each.worst.bound for each in ranges]
+    )
     return ATTAINABLE.of(
         method=lever.baseline.names(methods),
         can_win=[each.can_win for each in ranges],
-        best_rank=[each.best.bound for each in ranges],
-        worst_rank=[each.worst.bound for each in ranges],
+        best_rank=best,
+        worst_rank=worst,
         proven=[all(end.seen == end.bound for end in (each.best, each.worst)) for each in ranges],
     )
 

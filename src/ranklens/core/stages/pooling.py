@@ -20,7 +20,7 @@ from ranklens.core.arrays import (
     zero_filled,
 )
 from ranklens.core.chunks import Cost
-from ranklens.core.losses import WEIGHT_TOLERANCE, Losses, ranks
+from ranklens.core.losses import WEIGHT_TOLERANCE, Losses, ranks, zeroed
 from ranklens.core.options import Option, refuse
 from ranklens.core.stages import copeland, elo, iqm
 from ranklens.core.stages.combining import mean_loss
@@ -41,6 +41,10 @@ class Reading:
 
     def shown(self, loss: Floats) -> Floats:
         return self.offset + self.sign * loss
+
+    def reported(self, losses: Losses) -> Floats:
+        """As shown, and exactly zero where they tie with it."""
+        return zeroed(self.shown(losses.value), losses.size)
 
 
 def _unchanged(losses: Losses, _: Reading) -> Losses:

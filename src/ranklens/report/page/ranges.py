@@ -61,5 +61,5 @@ def _ranges(result: RankingRecord) -> Iterator[tuple[str, Ranges]]:
         yield "recipes", Ranges("All recipes", f"The best and worst rank in {tried}.", ends)
     for axis, flips in result.weights.by_axis().items() if result.weights else ():
         noun, ends = views.AXIS_NOUNS[axis], _ends(flips.attainable, "best_rank", "worst_rank")
-        meaning = f"No {noun} weights give a rank outside this range."
+        meaning = f"No {noun} weights give a rank outside this range, other than by a tie."
         yield f"{axis}_weights", Ranges(f"Any {noun} weights", meaning, ends)
