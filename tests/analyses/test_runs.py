@@ -6,6 +6,8 @@ from pytest import approx
 from scipy import stats
 
 import ranklens as rl
+from ranklens.report.charts import charts_of
+from ranklens.report.views import size_text
 
 from helpers import bench, rows_by
 
@@ -59,3 +61,33 @@ def test_a_loss_in_its_own_units_has_no_optimality_gap():
 def test_there_are_none_without_replicates_or_with_several_metrics():
     assert rl.audit(bench([[1, 2], [3, 4]]), only="runs").runs is None
     assert rl.audit(bench(np.arange(16).reshape(2, 2, 2, 2)), only="runs").runs is None
+
+
+def test_a_method_with_one_run_has_no_interval(tmp_path):
+    nan = np.nan
+    runs = [[[9, nan, nan], [8, nan, nan]], [[1, 2, 4], [3, 4, 6]], [[1, nan, nan], [0, 1, 3]]]
+    rows = (f"{'ABC'[m]},s{s},{x}\n" for (m, s, _), x in np.ndenumerate(runs) if x >= 0)
+    (tmp_path / "runs.csv").write_text("method,scenario,reward\n" + "".join(rows))
+    audit = rl.audit(tmp_path / "runs.csv", better="higher", replicate_rows=True, only="runs")
+    found = audit.runs
+    assert set(found.aggregates.drop_nulls("low")["method"]) == {"B", "C"}
+    assert found.improvement.drop_nulls("low").select("a", "b").rows() == [("B", "C")]
+    assert (found.one_run, found.borrowing) == (("A",), ("C",))
+    assert found.said("aggregates")[0].startswith("From one run in each scenario, A has mean 8.5,")
+    assert size_text(audit).endswith("1 to 3 replicates")
+
+
+@pytest.mark.parametrize(("better", "sign"), [("higher", 1), ("lower", -1)])
+@pytest.mark.parametrize("n_runs", [4, 150])
+def test_a_drawn_profile_shows_no_run_that_does_not_exist(better, sign, n_runs):
+    scores = np.random.default_rng(0).uniform(0.5, 0.92, (2, 3, n_runs))
+    audit = rl.audit(bench(scores[:, :, None], better), only="runs")
+    (lines,) = charts_of(audit)["performance_profile"].spec["layer"]
+    takes_the_next = {"step-before": True, "step-after": False}[lines["mark"]["interpolate"]]
+    for name, own in zip("AB", scores, strict=True):
+        _, thresholds, shares = audit.runs.profile.filter(method=name)
+        between = np.linspace(thresholds[0], thresholds[-1], 1000)[1:-1]
+        drawn = shares.to_numpy()[np.searchsorted(thresholds, between) - 1 + takes_the_next]
+        true = (sign * own.reshape(-1, 1) > sign * between).mean(0)
+        assert (drawn <= true + 1e-12).all()
+        assert drawn == approx(true, abs=0.005 if n_runs > 100 else 1e-12)

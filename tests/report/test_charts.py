@@ -141,6 +141,50 @@ def test_long_labels_that_differ_in_the_middle_are_told_apart():
     assert max(map(len, shown)) < 10
 
 
+def test_labels_that_repeat_a_line_are_told_apart():
+    shorter, longer = wrapped(["very " * 100, "very " * 105])
+    assert shorter != longer
+
+
+def test_a_line_ends_between_words_and_never_before_a_vowel_sign():
+    assert wrapped(["LogisticRegression", "tuned LogisticRegression_v1.5"], 12) == [
+        ["LogisticRegression"],
+        ["tuned", "LogisticRegression_", "v1.5"],
+    ]
+    assert wrapped(["HistogramGradientBoostingClassifier"], 18) == [
+        ["HistogramGradient", "BoostingClassifier"]
+    ]
+    assert wrapped(["ที่" * 40], 20) == [["ที่" * 20] * 2]
+
+
+def test_values_that_rest_on_failed_runs_are_marked():
+    values = [[[1, 10], [2, 20]], [[3, 30], [NAN, 40]]]
+    data = bench(values, anchors={"*": (0, 50)})
+    charts = charts_of(rl.rank(data, missing="worst", groups={"x": ["1"], "y": ["2"]}))
+    # B's m1 is the mean of 3 and the 2 that is filled in from A.
+    assert {"1.50", "2.50†", "15.0", "35.0"} <= set(texts(charts["metrics"]))
+    # In group y, B has the mean of 2/50 and 40/50.
+    assert [text for text in texts(charts["groups"]) if "†" in text] == ["0.420†"]
+    runs = bench([[[[1, 2]]], [[[3, NAN]]]])
+    charts |= charts_of(rl.audit(runs, missing="worst", resample="replicates", only="runs"))
+    for name in ("run_aggregates", "performance_profile", "estimates"):
+        assert {"A", "B†"} <= set(texts(charts[name])), name
+        assert "† marks failed runs" in charts[name].caption
+
+
+@pytest.mark.filterwarnings("ignore::ranklens.report.notices.OutputWarning")
+def test_scripts_that_may_have_no_font_are_never_drawn_as_empty_boxes(tmp_path, require):
+    require(shutil.which("pdftotext"), "pdftotext is missing")
+    labels = ["แบบจำลอง", "हिन्दी", "கொடு", "ሞዴል"]
+    rl.rank(bench([[1], [2], [3], [4]], methods=labels)).save(figures=tmp_path)
+    assert all(label in (tmp_path / "ranking.svg").read_text("utf-8") for label in labels)
+    printed = subprocess.check_output(["pdftotext", tmp_path / "ranking.pdf", "-"], text=True)
+    for label in labels:
+        # Fonts come by script, so a label is drawn whole or spelt out whole.
+        spelt = [f"[{ord(character):04X}]" in printed for character in label]
+        assert all(spelt) or (not any(spelt) and set(label) & set(printed)), label
+
+
 def test_right_to_left_labels_keep_their_place():
     data = bench([[1, 9], [5, 6]], methods=["שלום", "B"], scenarios=["مهمة", "x"])
     charts = charts_of(rl.audit(data))

@@ -64,6 +64,14 @@ def test_markdown_shows_labels_as_typed(audit, tmp_path):
     assert all(f">{label}</td>" in unescape(html) for label in AWKWARD_LABELS)
 
 
+def test_the_latex_table_says_what_it_is_and_keeps_a_rank_by_its_name(tmp_path):
+    methods = ["LogisticRegression " * 3 + "tuned", "B"]
+    text = rl.rank(bench([[1, 2], [3, 4]], methods=methods)).save(tmp_path / "r.tex")[0].read_text()
+    assert r"\caption{The ranking of 2 methods over 2 scenarios. " in text
+    assert r"\label{tab:ranking}" in text
+    assert r"1 & \begin{tabular}[t]{@{}l@{}}LogisticRegression LogisticRegression\\Logistic" in text
+
+
 @pytest.mark.parametrize("padding", ["", "_a_very_long_name.of_a_model_in22k"])
 def test_the_latex_table_compiles_and_shows_labels_as_typed(padding, tmp_path, require):
     require(

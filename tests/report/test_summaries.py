@@ -83,4 +83,4 @@ def test_trait_weights_show_each_levels_share(words_of):
 def test_the_scenarios_shown_are_defeats_and_not_ties():
     # All tie in 1, and A is second in 2. In 3 and 4 it wins, but does worse in 4.
     result = rl.rank(bench([[0, 2, 1, 3], [0, 1, 9, 9], [0, 9, 9, 9], [0, 9, 9, 9], [0, 9, 9, 9]]))
-    assert views.hardest_scenarios(result, 2) == ["2", "4"]
+    assert views.shown_scenarios(result, 2) == ["2", "4"]

@@ -1,7 +1,8 @@
 """Aggregates of single runs, the probability of improvement, and performance profiles.
 
 Each interval comes from the tests over replicates, run on stand-ins for the runs whose mean is the
-measure. So it allows for folds, shared seeds and single runs as those tests do.
+measure. So it allows for folds and shared seeds as those tests do. A method without repeated runs
+shows no noise of its own, and gets no interval.
 """
 
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from ranklens.analyses.noise.pairs import pair_tests
-from ranklens.core.arrays import Floats, Ints, average, divide, weighted_mean
+from ranklens.core.arrays import Bools, Floats, Ints, divide
 from ranklens.core.losses import Losses, ranks
 from ranklens.core.options import CannotRun
 from ranklens.core.stages import iqm
@@ -20,6 +21,8 @@ from ranklens.engine.stand_in import stand_in
 from ranklens.results.runs import AGGREGATES, IMPROVEMENT, PROFILE, RunLevel
 
 _THRESHOLDS = 41
+# A profile is exact up to this many runs, and beyond that low by at most one part in as many.
+_MOST_STEPS = 200
 _MOST_COMPARED = 10
 
 
@@ -36,13 +39,25 @@ def run_level(baseline: Baseline, claim: Claim) -> RunLevel | None:
     n_compared = baseline.budget.affords(_MOST_COMPARED**2, losses[:, 0].size, 5e6, least=4)
     named = claim.named & (np.cumsum(claim.named) <= _MOST_COMPARED)
     compared = named[baseline.order] | (np.arange(baseline.n_methods) < int(n_compared**0.5))
+    has_single, unrepeated = (_n_runs(baseline, losses) == 1).any(0), _unrepeated(baseline, losses)
     return RunLevel(
         level=baseline.plan.checks.level,
         better="lower" if baseline.pipeline.reading.sign > 0 else "higher",
         aggregates=AGGREGATES.of_rows(aggregates(baseline, losses, terms, shown)),
         improvement=improvement(baseline, losses, baseline.order[compared]),
-        profile=_profile(baseline, losses, shown),
+        profile=PROFILE.of_rows(_profiles(baseline, losses, shown)),
+        one_run=baseline.names(shown[unrepeated[shown]]),
+        borrowing=baseline.names(shown[(has_single & ~unrepeated)[shown]]),
     )
+
+
+def _n_runs(baseline: Baseline, losses: Floats) -> Ints:
+    """(scenario that counts, method)."""
+    return np.asarray((~np.isnan(losses[baseline.counted])).sum(-1))
+
+
+def _unrepeated(baseline: Baseline, losses: Floats) -> Bools:
+    return np.asarray(_n_runs(baseline, losses).max(0) < 2)
 
 
 def _critical(baseline: Baseline, df: Floats) -> Floats:
@@ -54,7 +69,7 @@ def _critical(baseline: Baseline, df: Floats) -> Floats:
 def aggregates(
     baseline: Baseline, losses: Floats, terms: iqm.RunTerms, methods: Ints
 ) -> Iterator[dict[str, Any]]:
-    declared = baseline.pipeline
+    declared, unrepeated = baseline.pipeline, _unrepeated(baseline, losses)[methods]
     measures = {
         "mean": (losses, "mean"),
         "median": (losses, "median"),
@@ -67,7 +82,8 @@ def aggregates(
         tests = pair_tests(study, "replicates", np.array([0]))
         level = baseline.plan.checks.level
         reach = tests.reach_of_scores(level) if tests else np.full(len(methods), np.nan)
-        value, floor = declared.reading.shown(study.scores.value), -np.inf
+        reach = np.where(unrepeated, np.nan, reach)
+        value, floor = declared.reading.reported(study.scores), -np.inf
         if values is gaps:
             value, floor = study.scores.value, 0.0
         for at, method in enumerate(baseline.names(methods)):
@@ -100,7 +116,7 @@ def _share_beaten(own: Floats, other: Floats) -> Floats:
 
 def improvement(baseline: Baseline, losses: Floats, methods: Ints) -> pl.DataFrame:
     a, b = (methods[side] for side in np.triu_indices(len(methods), 1))
-    has = np.asarray(~np.isnan(losses[baseline.counted]).all(-1))
+    has, unrepeated = _n_runs(baseline, losses) > 0, _unrepeated(baseline, losses)
     meet = (has[:, a] & has[:, b]).any(0)
     a, b = a[meet], b[meet]
     if not len(a):
@@ -122,6 +138,7 @@ def improvement(baseline: Baseline, losses: Floats, methods: Ints) -> pl.DataFra
         low, high = _wilson(
             probability, se, _critical(baseline, np.where(se > 0, df, np.inf)), fewest
         )
+    low, high = np.where(unrepeated[a] | unrepeated[b], np.nan, [low, high])
     return IMPROVEMENT.of(
         a=baseline.names(a), b=baseline.names(b), probability=probability, low=low, high=high
     )
@@ -138,22 +155,31 @@ def _wilson(p: Floats, se: Floats, critical: Floats, n_runs: Ints) -> tuple[Floa
     return (p + pull / 2 - reach) / (1 + pull), (p + pull / 2 + reach) / (1 + pull)
 
 
-def _profile(baseline: Baseline, losses: Floats, methods: Ints) -> pl.DataFrame:
-    reading, losses = baseline.pipeline.reading, losses[:, methods]
-    scores = reading.shown(losses)
-    low, high = np.nanquantile(scores[baseline.counted], [0.02, 0.95])
+def _profiles(baseline: Baseline, losses: Floats, methods: Ints) -> Iterator[dict[str, Any]]:
+    """At thresholds that all methods share, and at each method's own steps."""
+    reading, counted = baseline.pipeline.reading, baseline.counted
+    scores = reading.shown(losses[counted][:, methods])
+    low, high = np.nanquantile(scores, [0.02, 0.95])
     landmarks = [mark for mark in (0.0, 1.0) if low - (high - low) <= mark <= high + (high - low)]
-    thresholds = np.union1d(np.linspace(low, high, _THRESHOLDS), landmarks)
+    low, high = min([low, *landmarks]), max([high, *landmarks])
+    shared = np.union1d(np.linspace(low, high, _THRESHOLDS), landmarks)
+    for method, own in zip(baseline.names(methods), scores.swapaxes(0, 1), strict=True):
+        best_first, shares = _accumulated(reading.sign * own, baseline.weights[counted])
+        steps = best_first
+        if len(steps) > _MOST_STEPS:
+            steps = steps[np.searchsorted(shares[1:], np.linspace(0, 1, _MOST_STEPS + 1))]
+        # A run counts once the threshold is just worse than it.
+        edges = reading.sign * np.append(best_first[:1], np.nextafter(steps, np.inf))
+        thresholds = np.union1d(shared, edges[(low <= edges) & (edges <= high)])
+        n_better = np.searchsorted(best_first, reading.sign * thresholds)
+        for threshold, share in zip(thresholds, shares[n_better], strict=True):
+            yield {"method": method, "threshold": threshold, "share": share}
 
-    def share_better_than(threshold: float) -> Floats:
-        better = np.where(
-            np.isnan(scores), np.nan, reading.sign * scores < reading.sign * threshold
-        )
-        return weighted_mean(baseline.weights, average(better)[..., 0])
 
-    shares = np.array([share_better_than(threshold) for threshold in thresholds])
-    return PROFILE.of(
-        method=np.repeat(baseline.names(methods), len(thresholds)),
-        threshold=np.tile(thresholds, len(methods)),
-        share=shares.T.ravel(),
-    )
+def _accumulated(losses: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Runs (scenario, replicate) from the best, and the share of the weight in the first 0, 1, …"""
+    ran = ~np.isnan(losses)
+    of_runs = (divide(weights, ran.sum(1), 0.0)[:, None] * ran)[ran]
+    order = np.argsort(losses[ran])
+    running = np.append(0.0, of_runs[order].cumsum())
+    return losses[ran][order], divide(running, running[-1])

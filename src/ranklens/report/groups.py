@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from ranklens.report import failures
 from ranklens.results import AuditRecord, RankingRecord
 
 
@@ -77,7 +78,7 @@ def scored_scenarios(result: RankingRecord) -> list[str]:
 
 
 def group_scores(result: RankingRecord) -> pl.DataFrame:
-    """For each outermost `group` that has weight, each `method`'s mean `score` in its scenarios.
+    """For each outermost `group` that has weight, each `method`'s mean `score` and its `rank`.
 
     `failed` says whether it has failed runs there. Where the recipe averages within groups, the
     means are taken from the innermost level outwards, so that a gap leaves its weight in its group.
@@ -88,8 +89,7 @@ def group_scores(result: RankingRecord) -> pl.DataFrame:
     scenarios = pl.DataFrame(
         {"scenario": list(weights), "weight": list(weights.values())} | columns
     )
-    failed = result.cells.group_by("scenario", "method").agg(pl.col("failed").max() > 0)
-    table = result.scenarios.join(failed, ["scenario", "method"], maintain_order="left").join(
+    table = failures.scenario_scores(result).join(
         scenarios.filter(pl.col("weight") > 0), "scenario", maintain_order="left"
     )
     score, weight = pl.col("score"), pl.col("weight")
@@ -99,4 +99,7 @@ def group_scores(result: RankingRecord) -> pl.DataFrame:
             pl.col("failed").any(), score=mean.fill_nan(None), weight=weight.sum()
         )
     labels = pl.col("level 0").replace_strict(dict(enumerate(levels[0].labels)))
-    return table.select(labels.alias("group"), "method", "score", "failed")
+    # Means that differ only by rounding share a rank.
+    rank = score.round_sig_figs(12).rank("min", descending=result.scenario_better == "higher")
+    table = table.select(labels.alias("group"), "method", "score", "failed")
+    return table.with_columns(rank=rank.over("group"))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from ranklens.phrases import printable
+from ranklens import phrases
 from ranklens.report import views
 from ranklens.report.lettering import wrapped
 from ranklens.results import RankingRecord
@@ -60,9 +60,10 @@ def _escaped(character: str) -> str:
     return rf"\orcode{{{character}}}{{{ord(character):04X}}}"
 
 
-def floating_table(caption: str, columns: str, rows: list[str]) -> str:
+def floating_table(name: str, caption: str, columns: str, rows: list[str]) -> str:
     lines = [
         rf"  \caption{{{latex_text(caption)}}}",
+        rf"  \label{{tab:{name}}}",
         r"  \centering\small\setlength{\tabcolsep}{4pt}\smallskip",
         rf"  \sbox0{{\begin{{tabular}}[b]{{{columns}}}",
         r"    \toprule",
@@ -77,12 +78,22 @@ def floating_table(caption: str, columns: str, rows: list[str]) -> str:
     return "\n".join([needs, r"\begin{table}", *lines, r"\end{table}", ""])
 
 
-def stacked(labels: Iterable[str], width: int, side: str) -> list[str]:
+def headings(labels: Iterable[str], width: int) -> list[str]:
+    """For columns of numbers. Their last lines are level."""
+    return _stacked(labels, width, "[b]{@{}r@{}}")
+
+
+def row_labels(labels: Iterable[str], width: int) -> list[str]:
+    """The rest of each row stands beside the label's first line."""
+    return _stacked(labels, width, "[t]{@{}l@{}}")
+
+
+def _stacked(labels: Iterable[str], width: int, alignment: str) -> list[str]:
     """Each label as a cell, in several lines if it is wider than this."""
     cells = []
     for lines in wrapped(labels, width):
         text = r"\\".join(map(latex_text, lines))
-        box = rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{text}\end{{tabular}}"
+        box = rf"\begin{{tabular}}{alignment}{text}\end{{tabular}}"
         cells.append(text if len(lines) == 1 else box)
     return cells
 
@@ -97,7 +108,7 @@ def number(text: str) -> str:
 
 def latex_text(text: str) -> str:
     # Braces keep a typed -- from becoming a dash.
-    parts = re.split(r"(?<=-)(?=-)", unicodedata.normalize("NFC", printable(text)))
+    parts = re.split(r"(?<=-)(?=-)", unicodedata.normalize("NFC", phrases.printable(text)))
     return "{}".join("".join(map(_escaped, part)) for part in parts)
 
 
@@ -105,9 +116,19 @@ def as_latex(result: RankingRecord) -> str:
     view = views.ranking_view(result, _PAGE_OF_ROWS)
     # Many rows shrink the table anyway, and then long names have room on one line.
     width = 64 if len(view.rows) > _PAGE_OF_ROWS // 2 else max(18, 50 - 8 * len(view.header[2:]))
-    methods = stacked((cells[1] for cells in view.rows), width, "l")
-    body = [row([*view.header[:2], *stacked(view.header[2:], 12, "r")]), MIDRULE]
+    methods = row_labels((cells[1] for cells in view.rows), width)
+    body = [row([*view.header[:2], *headings(view.header[2:], 12)]), MIDRULE]
     for method, (rank, _, *others) in zip(methods, view.rows, strict=True):
         body.append(row([number(rank), method, *map(number, others)]))
-    caption = " ".join([*result.recipe_words, view.note])
-    return floating_table(caption, "rl" + "r" * len(view.header[2:]), body)
+    return floating_table(
+        "ranking", _caption(result, view), "rl" + "r" * len(view.header[2:]), body
+    )
+
+
+def _caption(result: RankingRecord, view: views.View) -> str:
+    methods = phrases.count(result.shape.methods, "method")
+    scenarios = phrases.count(result.shape.scenarios, "scenario")
+    parts = [f"The ranking of {methods} over {scenarios}.", *result.recipe_words, view.note]
+    if views.incomplete_marks(result).keys() & {cells[1] for cells in view.rows}:
+        parts.append("Results says how many results a method has, or how many runs it lacks.")
+    return " ".join(parts)

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len
 
@@ -11,6 +12,11 @@ from ranklens.phrases import printable
 Lines = list[str]
 
 _MOST_LINES = 5
+# A word up to this long stays whole, even if its line is then too wide.
+_LONGEST_WORD = 32
+# Between words: after a space or a separator, but not in a number such as 1.4.
+_WORD_END = re.compile(r"(?<=[\s_/-])(?![\s_/-])|(?<=\.)(?=[^\W\d])")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LEFT_TO_RIGHT_MARK = "\u200e"
 
 
@@ -29,15 +35,38 @@ def widest(labels: Iterable[str]) -> int:
 def wrapped(labels: Iterable[str], width: int = 24) -> list[Lines]:
     """Break each label into lines. A very long one keeps those that tell it from the others."""
     broken = [_lines(printable(label), width) for label in labels]
-    return [[in_place(line.strip()) for line in _shortened(lines, broken)] for lines in broken]
+    short = [tuple(_shortened(lines, broken)) for lines in broken]
+    # Labels that only repeat a line a different number of times need all of them.
+    n_alike = Counter(short)
+    shown = (cut if n_alike[cut] == 1 else whole for cut, whole in zip(short, broken, strict=True))
+    return [[in_place(line.strip()) for line in lines] for lines in shown]
 
 
 def _lines(label: str, width: int) -> Lines:
-    """Lines end after a separator where there is one."""
-    width = width * len(label) // max(1, len(label), cell_len(label)) or 1
-    separator = r"(?:[\s_/-]|\.(?!\d))"
-    rest, to_a_separator = rf".{{1,{width}}}$", rf".{{1,{width}}}{separator}"
-    return re.findall(rf"{rest}|{to_a_separator}|.{{{width}}}", label) or [""]
+    lines = [""]
+    for piece in _unbroken(label, width):
+        if lines[-1].strip() and cell_len((lines[-1] + piece).rstrip()) > width:
+            lines.append("")
+        lines[-1] += piece
+    return lines
+
+
+def _unbroken(label: str, width: int) -> Iterator[str]:
+    """Words. One that is too long parts at its capitals, or else between any two letters."""
+    longest = max(width, _LONGEST_WORD)
+    for word in _WORD_END.split(label):
+        for part in _HUMP.split(word) if cell_len(word.rstrip()) > longest else [word]:
+            yield from _letters(part) if cell_len(part.rstrip()) > longest else [part]
+
+
+def _letters(word: str) -> list[str]:
+    """Each with its accents and vowel signs, which cannot begin a line."""
+    letters = [""]
+    for character in word:
+        if not unicodedata.category(character).startswith("M"):
+            letters.append("")
+        letters[-1] += character
+    return letters
 
 
 def _shortened(lines: Lines, others: list[Lines]) -> Lines:

@@ -3,7 +3,7 @@
 import polars as pl
 
 from ranklens import phrases
-from ranklens.report import groups, views
+from ranklens.report import failures, groups, views
 from ranklens.report.selection import aim, methods_note, shown_methods
 from ranklens.report.views import Remarked, View
 from ranklens.results import AuditRecord, RankingRecord, RunLevel
@@ -16,6 +16,10 @@ MEASURE_TITLES = {
 }
 
 
+def _in_order(table: pl.DataFrame, methods: list[str]) -> pl.DataFrame:
+    return pl.DataFrame({"method": methods}).join(table, "method", maintain_order="left")
+
+
 def group_view(result: RankingRecord, n_groups: int, n_methods: int) -> View:
     """Each outermost group's weight, and the leaders' mean scores in it."""
     level, methods = result.groups[0], shown_methods(result, n_methods)
@@ -23,12 +27,13 @@ def group_view(result: RankingRecord, n_groups: int, n_methods: int) -> View:
     scores = groups.group_scores(result).filter(pl.col("method").is_in(methods))
     by_group = scores.partition_by("group", maintain_order=True)
     rows = []
-    for own in by_group[:n_groups]:
-        name, score_of = own["group"][0], dict(own.select("method", "score").iter_rows())
-        texts = views.numbers([score_of[method] for method in methods], 3)
+    for group in by_group[:n_groups]:
+        name, own = group["group"][0], _in_order(group, methods)
+        texts = failures.marked(views.numbers(own["score"].to_list(), 3), own["failed"])
         rows.append([name, phrases.percent(weights[name]), *texts])
     notes = [
         f"The mean {views.score_name(result)} in each group ({aim(result.scenario_better)}).",
+        failures.key(scores["failed"]),
         views.showing(len(rows), len(by_group), "groups", "the first"),
         methods_note(result, methods),
     ]
@@ -110,7 +115,7 @@ def _with_intervals(table: pl.DataFrame, column: str) -> list[Remarked]:
 
 def aggregates_view(audit: AuditRecord, runs: RunLevel, most: int) -> View:
     methods = run_methods(audit, runs, most)
-    shown = pl.DataFrame({"method": methods}).join(runs.aggregates, "method", maintain_order="left")
+    shown = _in_order(runs.aggregates, methods)
     columns = {
         MEASURE_TITLES[str(measure)]: _with_intervals(own, "value")
         for (measure,), own in shown.group_by("measure", maintain_order=True)
@@ -130,8 +135,17 @@ def aggregates_key(runs: RunLevel) -> str:
         * gap,
         f"Each interval holds on its own with {phrases.percent(runs.level)} confidence, given the "
         "noise between replicates.",
+        _single_runs_note(runs),
     ]
     return " ".join(filter(None, parts))
+
+
+def _single_runs_note(runs: RunLevel) -> str:
+    notes = {
+        "With one run in each scenario, there is no interval for {}.": runs.one_run,
+        "For the single runs of {}, intervals borrow the noisiest rival's spread.": runs.borrowing,
+    }
+    return " ".join(note.format(phrases.listing(names)) for note, names in notes.items() if names)
 
 
 def improvement_view(audit: AuditRecord, runs: RunLevel, most: int) -> View:
@@ -141,9 +155,11 @@ def improvement_view(audit: AuditRecord, runs: RunLevel, most: int) -> View:
     pairs = runs.improvement.sort(others, maintain_order=True).head(most)
     texts = (" ".join(views.parts_of(cell)) for cell in _with_intervals(pairs, "probability"))
     rows = list(zip(pairs["a"], pairs["b"], texts, strict=True))
-    note = (
+    notes = (
         "The probability that a run of the first method beats a run of the second in the same "
-        f"scenario, with its {phrases.percent(runs.level)} interval. A tie counts as half. "
-        + views.showing(len(rows), len(runs.improvement), "pairs", "the first")
+        f"scenario, with its {phrases.percent(runs.level)} interval. A tie counts as half.",
+        _single_runs_note(runs),
+        views.showing(len(rows), len(runs.improvement), "pairs", "the first"),
     )
-    return View(("Method", "Against", "Probability of improvement"), rows, (0, 1), note.strip())
+    header = ("Method", "Against", "Probability of improvement")
+    return View(header, rows, (0, 1), " ".join(filter(None, notes)))

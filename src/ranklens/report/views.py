@@ -10,6 +10,7 @@ import polars as pl
 
 from ranklens import phrases
 from ranklens.core.stages.pooling import POOLS
+from ranklens.report import failures
 from ranklens.results import AuditRecord, RankingRecord, RankSets, Result
 from ranklens.wording.noise import only_reported_errors
 
@@ -264,13 +265,24 @@ def _ranges_note(result: RankingRecord, shown_sets: dict[str, RankSets]) -> str:
     return f"{holds} with {phrases.percent(sets.level)} confidence, given {noise}."
 
 
-def hardest_scenarios(result: RankingRecord, most: int) -> list[str]:
-    """All scenarios in input order if they fit, else those where the subject ranks lowest.
+def heavy_scenarios(result: RankingRecord, most: int) -> list[str]:
+    """Those with more than an equal share of the weight, heaviest first."""
+    weights = result.scenario_weights
+    equal_share = 1 / sum(weight > 0 for weight in weights.values())
+    heavy = [name for name, weight in weights.items() if round(weight / equal_share, 9) > 1]
+    return sorted(heavy, key=lambda name: -weights[name])[:most]
 
-    A tie is no defeat, so only the rivals that are ahead count, and then the subject's own score.
-    """
+
+def shown_scenarios(result: RankingRecord, most: int) -> list[str]:
+    """All in input order if they fit. Else the heaviest get up to half, and the hardest follow."""
     if result.shape.scenarios <= most:
         return list(result.scenario_weights)
+    wanted = [*heavy_scenarios(result, most // 2), *_hardest_first(result)]
+    return list(dict.fromkeys(wanted))[:most]
+
+
+def _hardest_first(result: RankingRecord) -> list[str]:
+    """A tie is no defeat, so only the rivals that are ahead count, and then the subject's score."""
     own = result.scenarios.filter(method=subject_of(result)).select("scenario", "score", own="rank")
     ahead = (
         own.join(result.scenarios.select("scenario", "rank"), "scenario", maintain_order="left")
@@ -281,31 +293,30 @@ def hardest_scenarios(result: RankingRecord, most: int) -> list[str]:
     ordered = ahead.sort(
         "ahead", "score", descending=worst_first, nulls_last=True, maintain_order=True
     )
-    return ordered["scenario"].head(most).to_list()
+    return ordered["scenario"].to_list()
 
 
 def scenario_grid(
     result: RankingRecord, n_scenarios: int, n_methods: int
 ) -> tuple[list[str], list[str], pl.DataFrame]:
     """The scenarios and methods to show, and their scores, ranks and failures."""
-    scenarios = hardest_scenarios(result, n_scenarios)
+    scenarios = shown_scenarios(result, n_scenarios)
     methods = result.ranking["method"].head(n_methods).to_list()
     if subject_of(result) not in methods:
         methods[-1] = subject_of(result)
     shown = pl.col("scenario").is_in(scenarios) & pl.col("method").is_in(methods)
-    failed = (
-        result.cells.filter(shown).group_by("scenario", "method").agg(pl.col("failed").max() > 0)
-    )
-    return scenarios, methods, result.scenarios.filter(shown).join(failed, ["scenario", "method"])
+    return scenarios, methods, failures.scenario_scores(result).filter(shown)
 
 
 def grid_note(result: RankingRecord, n_scenarios: int, n_methods: int) -> str:
     shape, parts = result.shape, []
     whose = "the winner" if subject_of(result) in result.winners else subject_of(result)
     if n_scenarios < shape.scenarios:
-        parts.append(
-            f"the {n_scenarios} of {shape.scenarios:,} scenarios where {whose} ranks lowest"
-        )
+        some, where = f"{n_scenarios} of {shape.scenarios:,} scenarios", f"{whose} ranks lowest"
+        if heavy := len(heavy_scenarios(result, n_scenarios // 2)):
+            parts.append(f"{some} (the {heavy} with most weight, then those where {where})")
+        else:
+            parts.append(f"the {some} where {where}")
     if n_methods < shape.methods:
         parts.append(f"{n_methods} of {shape.methods:,} methods")
     return f"Showing {' and '.join(parts)}." if parts else ""
@@ -359,6 +370,10 @@ def manifest_rows(audit: AuditRecord) -> list[tuple[str, str]]:
 def size_text(result: RankingRecord) -> str:
     shape = result.shape
     sizes = {"method": shape.methods, "scenario": shape.scenarios, "metric": shape.metrics}
+    parts = [phrases.count(n, noun) for noun, n in sizes.items()]
     if shape.replicates > 1:
-        sizes["replicate"] = shape.replicates
-    return " × ".join(phrases.count(n, noun) for noun, n in sizes.items())
+        runs = (pl.col("n") + pl.col("failed")).filter(pl.col("n") > 0)
+        fewest = result.cells.select(runs.min()).item()
+        least = f"{fewest:,} to " if fewest != shape.replicates else ""
+        parts.append(least + phrases.count(shape.replicates, "replicate"))
+    return " × ".join(parts)

@@ -25,8 +25,8 @@ class Influence(Result):
     cut_down : tuple of str
         The axes on which only some removals were tried.
     shares : polars.DataFrame
-        Each scenario's and metric's share of the lead over the closest rival. They add up to one
-        where they are `exact`.
+        Each scenario's, outermost group's and metric's share of the lead over the closest rival.
+        Those of one axis add up to one where they are `exact`.
     """
 
     fewest_scenarios: Names | None

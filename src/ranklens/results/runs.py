@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import polars as pl
 
-from ranklens.results.base import Result
+from ranklens.results.base import Names, Result
 from ranklens.results.columns import Columns
 
 AGGREGATES = Columns(method=str, measure=str, value=float, low=float, high=float)
@@ -25,7 +25,12 @@ class RunLevel(Result):
     improvement : polars.DataFrame
         The probability that a run of `a` beats a run of `b` in the same scenario.
     profile : polars.DataFrame
-        The share of each method's runs that are better than each threshold.
+        The share of each method's runs that are better than each threshold. Between two
+        thresholds, the share is that of the stricter one, or a little more if there are many runs.
+    one_run : tuple of str
+        The methods with at most one run in each scenario. They have no intervals.
+    borrowing : tuple of str
+        The others that have one run somewhere. There they take the noisiest method's spread.
     """
 
     level: float
@@ -33,3 +38,5 @@ class RunLevel(Result):
     aggregates: Annotated[pl.DataFrame, AGGREGATES]
     improvement: Annotated[pl.DataFrame, IMPROVEMENT]
     profile: Annotated[pl.DataFrame, PROFILE]
+    one_run: Names = ()
+    borrowing: Names = ()

@@ -6,6 +6,7 @@ import polars as pl
 
 from ranklens.results.base import ByName, Names, Real, Record, Result
 from ranklens.results.columns import Columns
+from ranklens.results.ranking import RANKING
 
 TIPPING = Columns(label=str, weight=float, rival=str, now=float)
 ATTAINABLE = Columns(method=str, can_win=bool, best_rank=int, worst_rank=int, proven=bool)
@@ -64,6 +65,8 @@ class WeightFlips(Result):
     shift, rival, witness
         The least weight that must move, who then draws level, and the weights afterwards. If
         the claim is false, it is the least that draws the subject level.
+    witness_ranking : polars.DataFrame
+        Each `method`'s `score` and `rank` under the witness.
     moved_from, moved_to : tuple of str
         The labels that lose and gain weight in the witness, the largest change first.
     tilt, tilt_rival, tilt_exact
@@ -87,6 +90,7 @@ class WeightFlips(Result):
     shift: Real
     rival: str | None
     witness: ByName[float] | None
+    witness_ranking: Annotated[pl.DataFrame, RANKING] = RANKING.of_rows(())
     moved_from: Names = ()
     moved_to: Names = ()
     tilt: Real

@@ -4,14 +4,19 @@ from ranklens import phrases
 from ranklens.analyses.challenges import Setback
 from ranklens.analyses.context import Context
 from ranklens.core.stages.choices import CHOICES
+from ranklens.results.standing import ClaimMade
 from ranklens.wording.recipes import change_in_words
 
 _LISTED_REMOVALS = 2
 
 
 def claim_in_words(context: Context) -> str:
+    return as_clause(context.claim)
+
+
+def as_clause(claim: ClaimMade) -> str:
     """`B is in the top 3`, or `B beats C and D`."""
-    claim, subject = context.claim, phrases.short(context.subject)
+    subject = phrases.short(claim.method)
     if not claim.beats:
         return (
             f"{subject} is first"

@@ -20,11 +20,18 @@ _MEASURES = {
 def of_runs(result: RunLevel, context: Context) -> RunLevel:
     own = result.aggregates.filter(method=context.subject).iter_rows(named=True)
     measures = [f"{_MEASURES[row['measure']]} {_with_interval(row, 'value')}" for row in own]
+    subject, nouns = phrases.short(context.subject), context.nouns
     text = (
-        f"Over its runs, {phrases.short(context.subject)} has {phrases.joined(measures)}. The "
-        f"intervals are at {phrases.percent(result.level)}, for the noise between "
-        f"{context.nouns.replicates}."
+        f"Over its runs, {subject} has {phrases.joined(measures)}. The intervals are at "
+        f"{phrases.percent(result.level)}, for the noise between {nouns.replicates}."
     )
+    if context.subject in result.one_run:
+        text = (
+            f"From one run in each {nouns.scenario}, {subject} has {phrases.joined(measures)}. "
+            "One run shows no noise, so there are no intervals."
+        )
+    elif context.subject in result.borrowing:
+        text += " Where it has only one run, they borrow the spread of the noisiest rival."
     return result.saying([Statement("aggregates", text), *_improvement(result, context)])
 
 

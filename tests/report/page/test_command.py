@@ -1,6 +1,7 @@
 """The command that the page shows, run as it stands, gives the ranking that the page shows."""
 
 import ast
+import re
 import shlex
 import subprocess
 import sys
@@ -27,7 +28,7 @@ def download(reader, name):
 
 def run_command(reader, cli):
     """Follow the page's advice, and give the scores and ranks by method."""
-    download(reader, "Download explored" if "explored" in command(reader) else "Download resolved")
+    download(reader, f"Download {plan_file(reader)}")
     *before, (program, *arguments) = map(shlex.split, command(reader).splitlines())
     for python, *words in before:
         assert python == "python"
@@ -39,6 +40,10 @@ def run_command(reader, cli):
 
 def command(reader):
     return reader.page.text_content("#command")
+
+
+def plan_file(reader):
+    return re.search(r"\S+\.toml", command(reader))[0]
 
 
 def shown(reader):
@@ -86,7 +91,7 @@ def test_the_command_reproduces_each_state(reader, cli, flagged):
     assert "holds no result" in reader.status
     by_median = run_command(reader, cli)
     weights = {"scenario_weights": "explored", "metric_weights": "explored"}
-    expected = rl.rank("explored.toml", pool="median", **weights).ranking
+    expected = rl.rank(plan_file(reader), pool="median", **weights).ranking
     assert {method: (score, rank) for method, score, rank in expected.iter_rows()} == by_median
 
     reader.choose("C", "A")
@@ -95,7 +100,7 @@ def test_the_command_reproduces_each_state(reader, cli, flagged):
     assert (claim["method"], claim["beats"]) == ("C", ["A"])
 
     # The page of that ranking can be explored in turn.
-    reader.open(rl.audit("explored.toml", **weights))
+    reader.open(rl.audit(plan_file(reader), **weights))
     reader.type_weight("Metrics: time", 70)
     assert shown(reader) == run_command(reader, cli)
 

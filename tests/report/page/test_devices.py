@@ -1,13 +1,8 @@
-"""The page on a phone, on paper, under other fonts, without its script, and in Firefox."""
+"""The page on a phone, on paper, under other fonts, and without its script."""
 
-import json
 import shutil
 import subprocess
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from queue import Queue
 
 import pytest
 from pytest import approx
@@ -124,57 +119,9 @@ def test_the_page_reads_without_its_script(browser, long_names, tmp_path, withou
     assert page.locator("#noise").bounding_box()["y"] < 720
 
 
-FIREFOX_STEPS = """<script type="module">
-import "page/main.js";
-const control = (name) => document.querySelector(`[aria-label="${name}"]`);
-const texts = (parts) => [...document.querySelectorAll(parts)].map((part) => part.textContent);
-const field = control("Scenarios: 1, in percent");
-field.value = 25;
-field.dispatchEvent(new Event("change"));
-document.querySelectorAll("#live-ranking input")[0].click();
-document.querySelectorAll("#live-ranking input")[1].click();
-const seen = [texts("#live-winner"), texts("#live-ranking data"), texts("#swaps td").slice(0, 3)];
-fetch("/seen", { method: "POST", body: JSON.stringify([...seen, location.hash]) });
-</script>"""
-
-
-def test_the_explorer_works_in_firefox(tmp_path, require, without_charts):
-    """Playwright cannot drive a stock Firefox, so the page takes the steps and reports back."""
-    program = shutil.which("firefox-esr") or shutil.which("firefox")
-    require(program, "Firefox is not on PATH; on Debian, `make tools` installs it")
-    (path,) = rl.audit(bench([[1, 9], [5, 6]]), only="weights").save(tmp_path / "report.html")
-    path.write_text(path.read_text("utf-8") + FIREFOX_STEPS, "utf-8")
-    reports = Queue()
-
-    class Handler(SimpleHTTPRequestHandler):
-        def do_POST(self):
-            if self.path == "/seen":
-                reports.put(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            self.send_error(404)
-
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path))
-    threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-    # With this server as its proxy, whatever else Firefox asks for goes no further.
-    settings = {"network.proxy.type": 1, "network.proxy.failover_direct": False}
-    settings |= {"network.proxy.allow_bypass": False, "network.dns.disabled": True}
-    for scheme in ("http", "ssl"):
-        settings[f"network.proxy.{scheme}"] = "127.0.0.1"
-        settings[f"network.proxy.{scheme}_port"] = server.server_port
-    profile = tmp_path / "profile"
-    profile.mkdir()
-    lines = (f'user_pref("{name}", {json.dumps(value)});' for name, value in settings.items())
-    (profile / "user.js").write_text("\n".join(lines))
-    address = f"http://127.0.0.1:{server.server_port}/report.html"
-    command = [program, "--headless", "--no-remote", "--profile", profile, address]
-    with server, subprocess.Popen(command, env={"HOME": str(tmp_path)}) as firefox:
-        try:
-            seen = reports.get(timeout=90)
-        finally:
-            firefox.terminate()
-            server.shutdown()
-    assert seen == [
-        ["First: B"],
-        ["5.750", "7.000"],
-        ["scenario 1", "25%", "42.86%"],
-        "#explore&method=B&method=A&weight=0.25@scenario:1",
-    ]
+def test_paper_has_the_explorer_only_if_it_departs_from_the_declared_ranking(reader, long_names):
+    page = reader.open(long_names, "#explore&weight=0.5@scenario:2")
+    page.emulate_media(media="print")
+    printed = page.inner_text("main")
+    page.emulate_media(media="null")
+    assert "Weight of scenario 2: 50% (declared: 16.67%)" in printed

@@ -139,3 +139,23 @@ def test_a_fixed_design_has_no_ranges_over_scenarios_beside_its_ranking():
     for unit in ("scenarios", "replicates"):
         audit = rl.audit(data, resample=unit, only="uncertainty", resamples=20)
         assert overview.board(audit).ranges["noise"].title == f"Rank set ({unit})"
+
+
+def test_heavy_scenarios_and_groups_keep_their_place_in_the_tables():
+    # A loses all 70 small tasks by 1, and wins the one large task by 3.
+    values = np.array([[2.0] * 70 + [1], [1] * 70 + [4]])
+    small = [str(n) for n in range(1, 71)]
+    audit = rl.audit(bench(values), groups={"small": small, "large": ["71"]}, only="influence")
+    (blocks,) = measurements.measurements(audit).by_scenario.values()
+    assert "71" in {cell for view in blocks for line in (view.header, *view.rows) for cell in line}
+    assert "the 1 with most weight" in blocks[-1].note
+    assert details.tables(audit)["shares"][0].rows[:2] == [
+        ("group large", "50%", "1.5 times"),
+        ("group small", "50%", "−50%"),
+    ]
+
+
+def test_every_failure_is_listed():
+    values = np.array([[1.0] * 50, [2] + [NAN] * 49, [3] * 50])
+    (view,) = details.tables(rl.rank(bench(values), missing="worst"))["failure_counts"]
+    assert len(view.rows) == 49

@@ -10,7 +10,7 @@ from ranklens.analyses.influence.removals import scenario_units
 from ranklens.core.arrays import Floats, zero_filled
 from ranklens.core.losses import LEFT_OUT, Losses, difference
 from ranklens.engine import Baseline, Claim
-from ranklens.engine.levers import Lever
+from ranklens.engine.levers import Lever, removal_lever
 from ranklens.results.base import Names
 from ranklens.results.influence import REMOVALS, SHARES_OF_LEAD, Influence
 
@@ -21,6 +21,8 @@ def influence(baseline: Baseline, claim: Claim, removed: dict[str, Challenges]) 
     has_a_lead = not (claim.level or claim.trails)
     if lever and has_a_lead:
         shares.append(_scenario_shares(lever, claim, removed["scenario"]))
+    if has_a_lead and (by_group := _group_lever(baseline)):
+        shares.append(_scenario_shares(by_group, claim, removed["group"]))
     if "metric" in removed and has_a_lead:
         shares.append(_metric_shares(baseline, claim, removed["metric"].scores))
     cut_down = [
@@ -42,6 +44,12 @@ def influence(baseline: Baseline, claim: Claim, removed: dict[str, Challenges]) 
             *(x for each in removed.values() for x in setbacks(baseline, claim, each)),
         ),
     )
+
+
+def _group_lever(baseline: Baseline) -> Lever | None:
+    """Of nested groups, the outermost."""
+    levels = baseline.pipeline.inputs.scenario_groups
+    return removal_lever(baseline, levels[0]) if levels else None
 
 
 def _scenarios_in(baseline: Baseline, units: Names) -> Names:
@@ -82,7 +90,10 @@ def _table(axis: str, labels: Names, weights: Floats, shares: Floats, exact: boo
 
 def _scenario_shares(lever: Lever, claim: Claim, removed: Challenges) -> pl.DataFrame:
     position = {label: index for index, label in enumerate(lever.labels)}
-    tried = [position[label] for label in removed.labels]
+    # The removals of groups cover every level, and the lever only one.
+    rows = [row for row, label in enumerate(removed.labels) if label in position]
+    labels = tuple(removed.labels[row] for row in rows)
+    tried = [position[label] for label in labels]
     weights = lever.weights[tried]
     # With groups, removal is not linear although the score is.
     declared = lever.baseline.pipeline.for_order
@@ -93,8 +104,9 @@ def _scenario_shares(lever: Lever, claim: Claim, removed: Challenges) -> pl.Data
         gaps = lever.gaps(claim.subject)[:, claim.closest_rival]
         shares = weights * gaps[tried] / ((lever.weights * gaps).sum() or np.nan)
     else:
-        shares = _lost_without(_lead(declared.pooled, claim), weights, _lead(removed.scores, claim))
-    return _table(removed.kind, removed.labels, weights, shares, exact)
+        without = _lead(removed.scores[rows], claim)
+        shares = _lost_without(_lead(declared.pooled, claim), weights, without)
+    return _table(removed.kind, labels, weights, shares, exact)
 
 
 def _metric_shares(baseline: Baseline, claim: Claim, without: Losses) -> pl.DataFrame:

@@ -11,6 +11,7 @@ from ranklens.analyses.weights import flip_points
 from ranklens.analyses.weights.attainable import attainable_ranks
 from ranklens.analyses.weights.flip_points import Flip, Tipping
 from ranklens.analyses.weights.sampled import sampled_weights
+from ranklens.analyses.weights.sliders import ranking_under
 from ranklens.analyses.weights.tilt import tilt
 from ranklens.core.arrays import Floats
 from ranklens.core.losses import ranks
@@ -65,6 +66,7 @@ def _weight_flips(lever: Lever, claim: Claim) -> WeightFlips:
         shift=shift.amount,
         rival=_name(lever, shift.rival),
         witness=_witness(lever, shift),
+        witness_ranking=ranking_under(lever, shift.weights),
         moved_from=_gaining(lever, -change),
         moved_to=_gaining(lever, change),
         tilt=least_tilt.amount,

@@ -7,7 +7,7 @@ import polars as pl
 
 from ranklens import phrases
 from ranklens.labels import as_number
-from ranklens.report import views
+from ranklens.report import failures, views
 from ranklens.report.charts.style import (
     FAINT,
     GREY,
@@ -84,12 +84,13 @@ def nested_loop_chart(result: RankingRecord) -> Chart | None:
         panels.append({"layer": layers, "width": _LOOP_WIDTH, "height": 100 + 120 // len(metrics)})
     panels.append(_stairs(factors, steps, x))
     over = phrases.joined([in_place(factor.name) for factor in averaged])
+    legend, key = failures.marked_names(result, methods, 64)
     caption = (
         "A nested loop plot: each method's result in every combination of the factors, whose "
         f"levels the grey stairs give. {f'Each step is a mean over {over}. ' if over else ''}"
-        f"{_notes(result, methods, metrics)}"
+        f"{key} {_notes(result, methods, metrics)}"
     )
-    return chart(caption, {"vconcat": panels, "spacing": 16}, method=wrapped(methods, 64))
+    return chart(caption, {"vconcat": panels, "spacing": 16}, method=legend)
 
 
 def _steps(factors: list[Factor]) -> list[tuple[int, ...]]:
@@ -175,9 +176,10 @@ def estimates_chart(result: RankingRecord) -> Chart | None:
         ]
         panels.append({"layer": layers, "width": max(115, 400 // len(metrics)), "height": height})
     errors = "Monte Carlo errors" if result.shape.replicates > 1 else "reported errors"
+    legend, key = failures.marked_names(result, methods, 64)
     caption = (
         f"Each estimate, with {reach:.3g} {errors} on either side: a normal "
-        f"{phrases.percent(about.level)} interval. {_notes(result, methods, metrics)}"
+        f"{phrases.percent(about.level)} interval. {key} {_notes(result, methods, metrics)}"
     )
     spec = {"hconcat": panels, "spacing": 16}
-    return chart(caption, spec, method=wrapped(methods, 64), scenario=names)
+    return chart(caption, spec, method=legend, scenario=names)

@@ -50,6 +50,10 @@ def _spelling(character: str) -> str:
 
 @cache
 def _can_draw(character: str) -> bool:
+    # Some vowels, such as Thai's sara am, are drawn in parts, and so as more than one empty box.
+    parts = unicodedata.normalize("NFKD", character).replace(character, "")
+    if not all(_can_draw(part) for part in parts if unicodedata.category(part).startswith("M")):
+        return False
     try:
         # A font of bitmaps, as for colour emoji, cannot be embedded.
         vl_convert.svg_to_pdf(_sample(character))

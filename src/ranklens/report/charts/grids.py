@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from ranklens.report import groups, views
+from ranklens.report import failures, groups, views
 from ranklens.report.charts.standings import MOST_METHODS
 from ranklens.report.charts.style import INK, SHADES, Chart, Spec, category, chart, row_height
 from ranklens.report.lettering import in_place, widest, wrapped
@@ -64,6 +64,10 @@ def _shade(rank: float | None, worst: float) -> float:
     return 1.0 if rank is None else float(((rank - 1) / max(worst - 1, 1)) ** 0.5)
 
 
+def _texts(table: pl.DataFrame, column: str) -> list[str]:
+    return failures.marked(views.aligned(table[column].to_list()), table["failed"])
+
+
 def scenario_chart(result: RankingRecord) -> Chart | None:
     if result.shape.scenarios < 2:
         return None
@@ -74,14 +78,14 @@ def scenario_chart(result: RankingRecord) -> Chart | None:
             "row": scenarios.index(scenario),
             "column": methods.index(method),
             "shade": _shade(rank, worst),
-            "text": views.rank_text(rank) + ("†" if failed else ""),
+            "text": views.rank_text(rank) + failures.MARK * failed,
         }
         for scenario, method, rank, failed in grid.sort("scenario", "method")
         .select("scenario", "method", "rank", "failed")
         .iter_rows()
     ]
-    failures = " † marks failed runs." if grid["failed"].any() else ""
-    caption = f"Each method's rank in each scenario; darker is better.{failures} "
+    key = f"{failures.MARK} marks failed runs." if grid["failed"].any() else ""
+    caption = f"Each method's rank in each scenario; darker is better. {key} "
     caption += views.grid_note(result, len(scenarios), len(methods))
     return _either_way(cells, scenarios, methods, caption)
 
@@ -90,8 +94,7 @@ def group_chart(result: RankingRecord) -> Chart | None:
     if not groups.are_several(result):
         return None
     methods, scores = shown_methods(result, _MOST_COLUMNS), groups.group_scores(result)
-    rank = pl.col("score").rank("min", descending=result.scenario_better == "higher").over("group")
-    shown = scores.with_columns(rank=rank).filter(pl.col("method").is_in(methods))
+    shown = scores.filter(pl.col("method").is_in(methods))
     by_group, worst = (
         shown.partition_by("group", maintain_order=True),
         max(shown["rank"].fill_null(1)),
@@ -99,13 +102,12 @@ def group_chart(result: RankingRecord) -> Chart | None:
     cells = [
         {"row": row, "column": methods.index(method), "shade": _shade(rank, worst), "text": text}
         for row, own in enumerate(by_group[:_MOST_ROWS])
-        for method, rank, text in zip(
-            own["method"], own["rank"], views.aligned(own["score"].to_list()), strict=True
-        )
+        for method, rank, text in zip(own["method"], own["rank"], _texts(own, "score"), strict=True)
     ]
     names = [own["group"][0] for own in by_group[:_MOST_ROWS]]
     caption = [
         f"Each method's mean {in_place(views.score_name(result))} in each group; darker is better.",
+        failures.key(shown["failed"]),
         views.showing(len(names), len(by_group), "groups", "the first"),
         methods_note(result, methods),
     ]
@@ -118,12 +120,14 @@ def metric_chart(result: RankingRecord) -> Chart | None:
         return None
     methods, metrics = shown_methods(result, MOST_METHODS), result.metrics[:_MOST_METRICS]
     is_shown = pl.col("method").is_in(methods)
-    columns = [result.ranking.filter(is_shown).select("method", "rank", value="score")]
-    columns += [result.by_metric.filter(is_shown, metric=metric.name) for metric in metrics]
+    failed, means = failures.of_methods(result, methods), failures.metric_means(result)
+    scores = result.ranking.filter(is_shown).select("method", "rank", value="score")
+    columns = [scores.with_columns(failed=pl.Series(failed))]
+    columns += [means.filter(is_shown, metric=metric.name) for metric in metrics]
     worst = max(max(column["rank"].fill_null(1)) for column in columns)
     cells = []
     for index, column in enumerate(columns):
-        texts = views.aligned(column["value"].to_list())
+        texts = _texts(column, "value")
         for method, rank, text in zip(column["method"], column["rank"], texts, strict=True):
             place = {"row": methods.index(method), "column": index}
             cells.append(place | {"shade": _shade(rank, worst), "text": text})
@@ -135,6 +139,7 @@ def metric_chart(result: RankingRecord) -> Chart | None:
         "each scenario.",
         "A metric with a target is ranked by how far it misses it in each scenario."
         * any(not isinstance(metric.better, str) for metric in metrics),
+        failures.key(failed),
         methods_note(result, methods),
         views.showing(len(metrics), result.shape.metrics, "metrics", "the first"),
     ]

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ranklens.report import summaries, views
+from ranklens.report import failures, summaries, views
 from ranklens.report.charts.style import (
     PERCENT,
     Chart,
@@ -30,7 +30,8 @@ def aggregates_chart(audit: AuditRecord, runs: RunLevel) -> Chart:
         colour=pl.col("method").replace_strict(colours),
         method=pl.col("method").replace_strict(methods, range(len(methods))),
     )
-    names, by_measure = wrapped(methods), numbered.partition_by("measure", maintain_order=True)
+    names, key = failures.marked_names(audit, methods, 24)
+    by_measure = numbered.partition_by("measure", maintain_order=True)
     panels: list[Spec] = []
     for own in by_measure:
         title, rows = summaries.MEASURE_TITLES[own["measure"][0]], own.drop("measure").to_dicts()
@@ -43,7 +44,7 @@ def aggregates_chart(audit: AuditRecord, runs: RunLevel) -> Chart:
         ]
         size = {"width": 440 // len(by_measure), "height": row_height(names) * len(methods)}
         panels.append({"layer": layers, **size})
-    caption = f"{summaries.aggregates_key(runs)} {methods_note(audit, methods)}"
+    caption = f"{summaries.aggregates_key(runs)} {key} {methods_note(audit, methods)}"
     return chart(caption, {"hconcat": panels, "spacing": 24}, method=names)
 
 
@@ -62,10 +63,13 @@ def profile_chart(audit: AuditRecord, runs: RunLevel) -> Chart:
         "y": quantity("share", "Runs that are better", PERCENT, domain=[0, 1]),
         "color": method_legend(methods, method_colours(audit)),
     }
+    names, key = failures.marked_names(audit, methods, 64)
     caption = (
         "Performance profiles: the share of each method's runs that are better than a threshold, "
-        "under the scenario weights. A higher curve is better. The axis leaves out the most "
-        f"extreme runs. {methods_note(audit, methods)}"
+        "under the scenario weights. A higher curve is better. The axis may leave out the most "
+        f"extreme runs. {key} {methods_note(audit, methods)}"
     )
-    spec = {"layer": [layer(points, "line", encoding, strokeWidth=2)], "width": 390, "height": 220}
-    return chart(caption, spec, method=wrapped(methods, 64))
+    # Between two thresholds the stricter one's share holds, so no run is drawn that is not there.
+    steps = "step-before" if runs.better == "higher" else "step-after"
+    lines = layer(points, "line", encoding, strokeWidth=2, interpolate=steps)
+    return chart(caption, {"layer": [lines], "width": 390, "height": 220}, method=names)

@@ -29,6 +29,8 @@ from ranklens.wording.weights import describe_level
 
 Named = Iterator[tuple[str, View]]
 _MOST_METHODS, _MOST_SCENARIOS, _MOST_ROWS = 100, 200, 30
+# Readers look a failure up here, so only the size of the page limits the list.
+_MOST_FAILURES = 5_000
 _CAN_WIN = {True: "yes", False: "no", None: "not found"}
 
 
@@ -68,7 +70,7 @@ def tables(result: RankingRecord) -> dict[str, list[View]]:
     found["worst"] = summaries.worst_view(result, _MOST_ROWS)
     found |= _group_weights(result, _MOST_SCENARIOS)
     found |= _scenario_weights(result, _MOST_SCENARIOS)
-    found |= _failed_cells(result, _MOST_ROWS)
+    found |= _failed_cells(result, _MOST_FAILURES)
     blocks = {name: [view] for name, view in found.items() if view.rows}
     if groups.are_several(result):
         blocks["groups"] = in_blocks(summaries.group_view(result, _MOST_SCENARIOS, 8))
@@ -216,7 +218,7 @@ def _anchors(audit: AuditRecord) -> Named:
 
 def _influence(influence: Influence, most: int) -> Named:
     shares = influence.shares.drop_nulls(["weight", "share"]).sort(
-        pl.col("share").abs(), descending=True, maintain_order=True
+        pl.col("axis") == "group", pl.col("share").abs(), descending=True, maintain_order=True
     )
     rows = [
         (f"{axis} {label}", phrases.percent(weight), phrases.share_of_lead(share))

@@ -1,6 +1,6 @@
 """The data that the page's script looks up and sums. `script/data.js` describes its shape."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -11,7 +11,7 @@ from ranklens.core.stages.choices import CHOICES
 from ranklens.core.stages.combining import RULES
 from ranklens.core.stages.pooling import POOLS
 from ranklens.phrases import printable
-from ranklens.report import groups, summaries, views
+from ranklens.report import failures, groups, summaries, views
 from ranklens.report.charts import method_colours
 from ranklens.report.numeric_labels import NumericLabels
 from ranklens.report.page import measurements
@@ -20,6 +20,8 @@ from ranklens.report.page.rerun import rerun
 from ranklens.report.selection import aim, measured_cells
 from ranklens.results import AuditRecord, RankingRecord
 from ranklens.results.sliders import MOST_VALUES
+from ranklens.results.standing import ClaimMade
+from ranklens.wording.claims import as_clause
 
 Data = dict[str, Any]
 
@@ -32,12 +34,12 @@ def data(result: RankingRecord) -> Data:
     axes = _axes(audit) if audit and audit.weights else {}
     levels = [level for axis in axes.values() for each in axis["sets"] for level in each["levels"]]
     tidied, labels = NumericLabels(result).tidied, {*views.all_labels(result), *levels}
+    labels.update(groups.group_of(result, "scenario").values())
     spelt = {label: printable(tidied(label)) for label in sorted(labels)}
     return {
         "methods": methods,
         "colours": [colours[method] for method in methods],
         "incomplete": [marks.get(method) for method in methods],
-        "scenarios": scenarios,
         "metrics": [
             {
                 "name": metric.name,
@@ -48,17 +50,13 @@ def data(result: RankingRecord) -> Data:
         ],
         "spelt": [[label, shown] for label, shown in spelt.items() if shown != label],
         "ties": result.recipe["ties"],
-        "declared": {
-            "better": result.better,
-            "scores": result.ranking["score"].to_list(),
-            "ranks": result.ranking["rank"].to_list(),
-        },
+        "declared": _ranking(result, result.ranking, methods),
         "facts": _facts(result, methods),
         **_standing(audit, methods),
         "results": _results(result, methods, scenarios, metrics),
         "recipes": _single_changes(audit, methods) if audit else [],
         "axes": axes,
-        "witnesses": _witnesses(audit) if audit else {},
+        "witnesses": _witnesses(audit, methods) if audit else {},
         "terms": _terms(audit, methods, scenarios) if audit else None,
         "rerun": asdict(rerun(audit)) if audit else None,
     }
@@ -108,15 +106,32 @@ def _facts(result: RankingRecord, methods: list[str]) -> list[Data]:
 
 def _standing(audit: AuditRecord | None, methods: list[str]) -> Data:
     if audit is None:
-        return {"subject": 0, "claimed": False, "standing": [], "order": [], "leaders": 0}
+        return {"subject": 0, "claim": None, "standing": [], "order": [], "leaders": 0}
     place, standings = {method: at for at, method in enumerate(methods)}, summaries.standings(audit)
     pairs = audit.order.select("better", "worse").iter_rows()
     return {
         "subject": place[views.subject_of(audit)],
-        "claimed": bool(audit.claim and audit.claim.stated),
+        "claim": _claim(audit.claim, place) if audit.claim and audit.claim.stated else None,
         "standing": [standings.get(method) for method in methods],
         "order": [(place[better], place[worse]) for better, worse in pairs],
         "leaders": sum(map(len, audit.ordering.tiers)) if audit.ordering else 0,
+    }
+
+
+def _claim(claim: ClaimMade, place: dict[str, int]) -> Data:
+    rivals = claim.beats or [method for method in place if method != claim.method]
+    return {
+        "words": printable(as_clause(claim)),
+        "rivals": [place[rival] for rival in rivals],
+        "within": claim.within,
+    }
+
+
+def _ranking(result: RankingRecord, table: pl.DataFrame, methods: list[str]) -> Data:
+    return {
+        "better": result.better,
+        "scores": _array(table, "score", method=methods),
+        "ranks": _array(table, "rank", method=methods),
     }
 
 
@@ -137,13 +152,39 @@ def _results(
     kept = methods[: max(2, MOST_VALUES // (len(scenarios) * len(metrics)))]
     cells = measured_cells(result).filter(pl.col("method").is_in(kept))
     cells = cells.with_columns(text=pl.Series(measurements.cell_texts(cells)))
+    means, by_group = failures.metric_means(result), None
+    if groups.are_several(result):
+        weights = dict(zip(result.groups[0].labels, result.groups[0].weights, strict=True))
+        scores = groups.group_scores(result).with_columns(all_failed=False)
+        by_group = _parts(scores, "group", {x: w for x, w in weights.items() if w > 0}, kept)
     return {
         "better": result.scenario_better,
-        "scores": _array(result.scenarios, "score", method=kept, scenario=scenarios),
-        "ranks": _array(result.scenarios, "rank", method=kept, scenario=scenarios),
+        "scenario": _parts(
+            failures.scenario_scores(result), "scenario", result.scenario_weights, kept
+        ),
+        "group": by_group,
         "cells": _array(cells, "text", metric=metrics, method=kept, scenario=scenarios),
         "key": measurements.key(result, cells),
-        "means": _array(result.by_metric, "value", metric=metrics, method=methods),
+        "failedKey": failures.KEY,
+        "means": {
+            column: _array(means, column, metric=metrics, method=methods)
+            for column in ("value", "rank", "failed")
+        },
+    }
+
+
+def _parts(
+    table: pl.DataFrame, noun: str, weights: Mapping[str, float], methods: list[str]
+) -> Data:
+    """The results in each scenario, or in each group."""
+    axes = {"method": methods, noun: list(weights)}
+    table = table.with_columns(pl.col("failed").cast(int) + pl.col("all_failed").cast(int))
+    return {
+        "labels": list(weights),
+        "weights": list(weights.values()),
+        "scores": _array(table, "score", **axes),
+        "ranks": _array(table, "rank", **axes),
+        "failed": _array(table, "failed", **axes),
     }
 
 
@@ -158,6 +199,7 @@ def _single_changes(audit: AuditRecord, methods: list[str]) -> list[Data]:
             {
                 "choice": choice,
                 "option": row[choice],
+                "declared": audit.recipe[choice],
                 "title": views.FACTOR_TITLES[choice],
                 "better": row["better"],
                 "scores": [row["scores"][column_of[method]] for method in methods],
@@ -237,17 +279,20 @@ def _set(
     }
 
 
-def _witnesses(audit: AuditRecord) -> Data:
+def _witnesses(audit: AuditRecord, methods: list[str]) -> Data:
     """Those that move some weight. Where two are level already, there is nothing to apply."""
-    return {
-        name: {
-            "axis": witness.noun,
-            "rival": witness.rival,
-            "weights": [witness.weights[x] for x in groups.declared_weights(audit, witness.noun)],
-        }
-        for name, witness in groups.witnesses(audit).items()
-        if getattr(audit.weights, name).shift
-    }
+    found = {}
+    for name, witness in groups.witnesses(audit).items():
+        flips, labels = getattr(audit.weights, name), groups.declared_weights(audit, witness.noun)
+        if flips.shift:
+            ranked = flips.witness_ranking
+            found[name] = {
+                "axis": witness.noun,
+                "rival": witness.rival,
+                "weights": [witness.weights[label] for label in labels],
+                "ranking": _ranking(audit, ranked, methods) if len(ranked) else None,
+            }
+    return found
 
 
 def _terms(audit: AuditRecord, methods: list[str], scenarios: list[str]) -> Data | None:

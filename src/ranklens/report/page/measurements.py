@@ -8,7 +8,7 @@ from functools import cache
 import polars as pl
 
 from ranklens import phrases
-from ranklens.report import views
+from ranklens.report import failures, views
 from ranklens.report.page.grids import grid
 from ranklens.report.selection import aim, measured_cells, shown_methods
 from ranklens.report.views import Remarked, View
@@ -47,7 +47,7 @@ def cell_parts(value: float | None, se: float | None, failed: int) -> tuple[str,
     """A value and its error in brackets, both to the error's second digit."""
     if value is None:
         return "failed" if failed else "–", ""
-    mark = "†" if failed else ""
+    mark = failures.MARK if failed else ""
     # Equal runs can leave a rounding error as their spread.
     if not se or se < 1e-12 * abs(value):
         return phrases.number(value, 5) + mark, ""
@@ -77,9 +77,7 @@ def key(result: RankingRecord, cells: pl.DataFrame) -> str:
         overlap = ", which allows for the overlap of folds" if design and design.folds else ""
         parts.append(f"In brackets is the {kind} error{overlap}.")
     if ((cells["failed"] > 0) & (cells["n"] > 0)).any():
-        parts.append(
-            "† marks a cell with failed runs. Its value may count what was filled in for them."
-        )
+        parts.append(failures.KEY)
     return " ".join(parts)
 
 
@@ -88,7 +86,7 @@ def measurements(result: RankingRecord) -> MeasuredTables:
     cells = measured_cells(result).filter(pl.col("method").is_in(methods))
     if result.shape.scenarios == 1:
         return MeasuredTables(_one_scenario(result, methods, cells), {})
-    scenarios = views.hardest_scenarios(result, _MOST_SCENARIOS)
+    scenarios = views.shown_scenarios(result, _MOST_SCENARIOS)
     shown = cells.filter(pl.col("scenario").is_in(scenarios))
     by_scenario = {
         f"{metric.name} ({aim(metric)})": _by_scenario(
@@ -155,15 +153,14 @@ def _over_scenarios(result: RankingRecord, cells: pl.DataFrame) -> list[View]:
             high=measured.max(),
             lowest_in=pl.col("scenario").get(measured.arg_min()),
             highest_in=pl.col("scenario").get(measured.arg_max()),
-            failed=pl.col("failed").max() > 0,
         )
-        .join(result.by_metric.select("method", "metric", "value"), ["method", "metric"])
+        .join(failures.metric_means(result), ["method", "metric"])
     )
     note = "Means follow the scenario weights."
     if result.shape.metrics > 1:
         note += " Below each is its range over the scenarios."
     if ranges["failed"].any():
-        note += " † marks failed runs. The mean may count what was filled in for them."
+        note += f" {failures.KEY}"
     if result.shape.metrics == 1:
         return [_one_metric(result, shown_methods(result, _SUMMARY_METHODS), ranges, note)]
     texts: Texts = {}
@@ -191,8 +188,7 @@ def _briefly(value: float | None) -> str:
 
 
 def _means(ranges: pl.DataFrame) -> list[str]:
-    means = zip(views.numbers(ranges["value"].to_list()), ranges["failed"], strict=True)
-    return [mean + "†" * failed for mean, failed in means]
+    return failures.marked(views.numbers(ranges["value"].to_list()), ranges["failed"])
 
 
 def _from_to(low: float | None, high: float | None) -> str:

@@ -8,7 +8,7 @@ from typing import Literal
 
 import polars as pl
 
-from ranklens.report import groups, views
+from ranklens.report import failures, groups, views
 from ranklens.report.selection import aim, measured_cells
 from ranklens.results import MetricUsed, RankingRecord
 from ranklens.results.ranking import Better
@@ -66,9 +66,8 @@ def by_metric(result: RankingRecord, scenarios: list[str]) -> Iterator[Compariso
 
 def by_score(result: RankingRecord, scenarios: list[str]) -> Iterator[Comparison]:
     """Each scenario's score, which combines the metrics."""
-    keys, is_shown = ["scenario", "method"], pl.col("scenario").is_in(scenarios)
-    failed = result.cells.filter(is_shown).group_by(keys).agg(pl.col("failed").max())
-    scores = result.scenarios.join(failed, keys, maintain_order="left").rename({"score": "value"})
+    is_shown = pl.col("scenario").is_in(scenarios)
+    scores = failures.scenario_scores(result).filter(is_shown).rename({"score": "value"})
     for (scenario,), rows in scores.group_by("scenario", maintain_order=True):
         entries = _entries(rows, result.scenario_better)
         yield Comparison(str(scenario), "score", result.scenario_better, entries)

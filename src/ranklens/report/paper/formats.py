@@ -17,17 +17,17 @@ def as_latex(result: RankingRecord) -> str:
     layout = layout_of(result, "underlined")
     n = len(layout.columns)
     has_errors = any(cell.error for _, cells in layout.blocks[0].rows for cell in cells)
-    header = [layout.corner, *latex.stacked(layout.columns, 17 if has_errors else 12, "r")]
+    header = [layout.corner, *latex.headings(layout.columns, 17 if has_errors else 12)]
     body = [latex.row(header)]
     for block in layout.blocks:
         body.append(latex.MIDRULE)
         if block.heading:
             heading = latex.latex_text(block.heading)
             body.append(latex.row([rf"\multicolumn{{{n + 1}}}{{l}}{{\itshape {heading}}}"]))
-        labels = latex.stacked((label for label, _ in block.rows), 28 if has_errors else 64, "l")
+        labels = latex.row_labels((label for label, _ in block.rows), 28 if has_errors else 64)
         for label, (_, cells) in zip(labels, block.rows, strict=True):
             body.append(latex.row([label, *map(_latex_cell, cells)]))
-    return latex.floating_table(layout.caption, "l" + "r" * n, body)
+    return latex.floating_table("results", layout.caption, "l" + "r" * n, body)
 
 
 def _latex_cell(cell: Cell) -> str:

@@ -85,10 +85,12 @@ def _turned(layout: Layout) -> Layout:
 def _comparisons(result: RankingRecord) -> list[Comparison]:
     """Every metric in its own units if that fits, and otherwise the scenarios' scores."""
     scenarios, n_metrics = list(result.scenario_weights), result.shape.metrics
+    wanted = dict.fromkeys([*views.heavy_scenarios(result, _MOST_ROWS), *scenarios])
+    listed = list(wanted)[:_MOST_ROWS]
     one_each = n_metrics == 1 or (len(scenarios) == 1 and n_metrics <= _MOST_ROWS // 2)
     if one_each or n_metrics * (len(scenarios) + 1) <= _MOST_ROWS:
-        return list(by_metric(result, scenarios[:_MOST_ROWS]))
-    return list(by_score(result, scenarios[:_MOST_ROWS]))
+        return list(by_metric(result, listed))
+    return list(by_score(result, listed))
 
 
 def _label(result: RankingRecord, comparison: Comparison, n_measures: int) -> str:
@@ -151,7 +153,11 @@ def _of_scenarios(result: RankingRecord, comparisons: list[Comparison]) -> Itera
         what = f"Results for {in_place(first.measure)} ({aim(first.better)})"
     yield f"{what}{' in each scenario' * (shape.scenarios > 1)}{_errors(result, comparisons)}."
     if shape.scenarios > _MOST_ROWS:
-        yield f"Only the first {_MOST_ROWS} of {shape.scenarios:,} scenarios are listed."
+        some = f"{_MOST_ROWS} of {shape.scenarios:,} scenarios are listed"
+        if heavy := len(views.heavy_scenarios(result, _MOST_ROWS)):
+            yield f"Only {some}, including the {heavy} with most weight."
+        else:
+            yield f"Only the first {some}."
 
 
 def _marks(

@@ -1,36 +1,21 @@
 // The table of every method, to search, sort and choose from.
 import { data } from "page/data.js";
-import { button, byId, element, fill, label, methodName, note, printable } from "page/dom.js";
+import { button, byId, element, fill, label, methodName, note } from "page/dom.js";
+import { extraOf } from "page/extras.js";
 import * as format from "page/format.js";
-import { change, state } from "page/state.js";
+import { rankCell } from "page/neighbours.js";
+import { finder } from "page/search.js";
+import { change, fromRow, state } from "page/state.js";
 import { each, paged, table } from "page/table.js";
 
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-const searchable = data.methods.map((name) => folded(printable(name)));
+const find = finder(data.methods);
 const alphabetical = new Intl.Collator("en", { numeric: true }).compare;
-const asIsBetter = (better) => (better === "higher" ? -1 : 1);
 
-/** A column of numbers. It sorts by `key`, which is lowest for the best. */
-function numbers(id, title, valueOf, better) {
-  const key = (method) => (valueOf(method) === null ? null : asIsBetter(better) * valueOf(method));
-  return { id, title, key, cells: (methods) => format.column(methods.map(valueOf)) };
-}
-
-// The declared results that can be shown beside the ranking.
-const extras = {
-  "Mean of a metric": data.metrics.map(({ name, better }, k) =>
-    numbers(`metric:${name}`, name, (method) => data.results.means[k][method], better),
-  ),
-  "Score in a scenario": data.scenarios.map((name, s) => {
-    const score = (method) => data.results.scores[method]?.[s] ?? null;
-    return numbers(`scenario:${name}`, name, score, data.results.better);
-  }),
-};
-
-function choose(name, chosen) {
-  const others = state.method.filter((other) => other !== name);
+function choose(method, isChosen, view) {
+  const others = view.chosen.filter((other) => other !== method);
   // A third choice replaces the second, so that one method can be compared with many in turn.
-  change({ method: chosen ? [...others.slice(0, 1), name] : others });
+  const chosen = isChosen ? [...others.slice(0, 1), method] : others;
+  change({ method: chosen.map((one) => data.methods[one]) });
 }
 
 function choice(method, view) {
@@ -38,7 +23,7 @@ function choice(method, view) {
     type: "checkbox",
     key: `method ${method}`,
     checked: view.chosen.includes(method),
-    onchange: () => choose(data.methods[method], box.checked),
+    onchange: () => choose(method, box.checked, view),
   });
   const tag =
     data.incomplete[method] &&
@@ -59,10 +44,13 @@ function columnsOf(view) {
   const rankOf = (method) => view.ranking?.ranks[method] ?? null;
   const scoreOf = (method) => view.ranking?.scores[method] ?? null;
   const declaredRank = (method) => data.declared.ranks[method];
-  const ranks = (id, title, key) => ({ id, title, key, cells: each((m) => format.rank(key(m))) });
-  const extra = Object.values(extras)
-    .flat()
-    .find(({ id }) => id === view.state.column);
+  const asDeclared = {
+    id: "declared",
+    title: "Declared rank",
+    key: declaredRank,
+    cells: each((method) => format.rank(declaredRank(method))),
+  };
+  const extra = extraOf(view.state);
   const ranges = data.facts
     .filter((fact) => fact.listed)
     .map(({ title, ends }) => ({
@@ -73,7 +61,7 @@ function columnsOf(view) {
       cells: each((method) => format.span(ends[method])),
     }));
   return [
-    ranks("rank", "Rank", rankOf),
+    { id: "rank", title: "Rank", key: rankOf, cells: each((m) => rankCell(m, view)) },
     { id: "method", title: "Method", className: "text", cells: each((m) => choice(m, view)) },
     {
       id: "score",
@@ -85,7 +73,7 @@ function columnsOf(view) {
           .map((text, row) => scoreCell(methods[row], text, view.ranking)),
     },
     // The ranges were found for the declared ranking, so they go when that does.
-    ...(view.changed ? [ranks("declared", "Declared rank", declaredRank)] : ranges),
+    ...(view.changed ? [asDeclared] : ranges),
     ...(extra ? [extra] : []),
   ];
 }
@@ -107,7 +95,7 @@ function sortable(column, active, reversed) {
   const properties = { className: "sort", key: `sort ${column.id}` };
   return {
     ...column,
-    title: button(label(column.title), () => change({ sort, page: "" }), properties),
+    title: button(label(column.title), () => change({ sort, from: "" }), properties),
     sorted: active ? ["ascending", "descending"][Number(reversed)] : null,
   };
 }
@@ -115,6 +103,7 @@ function sortable(column, active, reversed) {
 function notes(view, shown) {
   const ranked = view.ranking?.ranks.filter((rank) => rank !== null).length;
   const standIn = view.ranking?.standIn;
+  const extra = extraOf(view.state);
   return [
     standIn &&
       `Under other weights the page shows ${standIn.own}, which orders the methods as ${standIn.declared} does. The command gives ${standIn.declared}. `,
@@ -123,36 +112,30 @@ function notes(view, shown) {
       `Only ${format.count(ranked)} methods are ranked again here. The command ranks them all. `,
     shown.some((method) => data.incomplete[method]) &&
       "A tag marks a method that lacks some results or runs. ",
-    view.changed && view.state.column && "The added column is as declared.",
+    extra && shown.some(extra.failed) && `${data.results.failedKey} `,
+    extra?.hasTarget && "The added column sorts by how far each scenario misses the target. ",
+    extra && view.changed && "The added column is as declared. ",
+    view.state.search && "Select a rank to see its neighbours.",
   ];
 }
 
 export function setUpBoard() {
   byId("search").addEventListener("input", ({ target }) => {
-    change({ search: target.value, page: "" }, { amend: state.search !== "" });
+    change({ search: target.value, from: "" }, { amend: state.search !== "" });
   });
-  const groups = Object.entries(extras).map(([title, columns]) => {
-    const options = columns.map((column) => new Option(printable(column.title), column.id));
-    return element("optgroup", { label: title }, options);
-  });
-  fill(byId("column"), new Option("Nothing more", ""), groups);
-  byId("column").addEventListener("change", ({ target }) => change({ column: target.value }));
 }
 
 export function drawBoard(view) {
-  const { search, sort, column, page } = view.state;
+  const { search, sort, column, from } = view.state;
   byId("search").value = search;
   byId("column").value = column;
 
-  const words = folded(search).split(/\s+/);
-  const found = [...data.methods.keys()].filter((method) =>
-    words.every((word) => searchable[method].includes(word)),
-  );
+  const found = find(search);
   const columns = columnsOf(view);
   const reversed = sort.startsWith("-");
   const active = columns.find(({ id }) => id === sort.slice(Number(reversed))) ?? columns[0];
-  const turnTo = (to) => change({ page: to > 0 ? String(to + 1) : "" }, { amend: true });
-  const wanted = Math.max(0, Number.parseInt(page) - 1) || 0;
+  const turnTo = (to) => change({ from: fromRow(to) }, { amend: true });
+  const wanted = Math.max(0, Number.parseInt(from) - 1) || 0;
   const { shown, pager } = paged("board", sorted(found, active, reversed), wanted, turnTo);
   fill(
     byId("live-ranking"),

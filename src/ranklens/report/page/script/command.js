@@ -2,6 +2,8 @@
 import { data } from "page/data.js";
 import { button, byId, element, fill, note } from "page/dom.js";
 
+const [FNV_OFFSET, FNV_PRIME] = [0x811c9dc5, 0x01000193];
+
 const quoted = (word) =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
@@ -26,6 +28,15 @@ function planOf(view) {
   return [data.rerun.plan, ...added].join("\n");
 }
 
+/** A few letters that differ from plan to plan, so that one download never stands in for another. */
+function fingerprint(text) {
+  const hash = [...text].reduce(
+    (mixed, letter) => Math.imul(mixed ^ letter.codePointAt(0), FNV_PRIME),
+    FNV_OFFSET,
+  );
+  return (hash >>> 0).toString(36);
+}
+
 function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/toml" }));
   element("a", { href, download: name }).click();
@@ -41,12 +52,13 @@ function flag([name, value]) {
 function claimOf({ chosen }) {
   const [subject, rival] = chosen.map((method) => data.methods[method]);
   // The plan's own claim may allow some rivals to be ahead.
-  return Object.entries({ claim: subject, beats: rival, ...(data.claimed && { within: "1" }) });
+  return Object.entries({ claim: subject, beats: rival, ...(data.claim && { within: "1" }) });
 }
 
 function asCommand(view) {
   const { name, before, reads } = data.rerun;
-  const file = view.moved.length > 0 ? `${name}.toml` : data.rerun.file;
+  const plan = planOf(view);
+  const file = view.moved.length > 0 ? `${name}-${fingerprint(plan)}.toml` : data.rerun.file;
   const settings = [
     ...Object.entries(choicesOf(view)),
     ...view.moved.map((axis) => [`${axis}_weights`, name]),
@@ -55,7 +67,7 @@ function asCommand(view) {
   return {
     text: [...before, line("rank", settings)].join("\n"),
     advice: `Save ${file}, which reads ${reads} from its own folder, and run this there. For a whole audit, write audit in place of rank.`,
-    save: button(`Download ${file}`, () => download(file, planOf(view))),
+    save: button(`Download ${file}`, () => download(file, plan), { key: "download" }),
     claim: view.chosen.length > 1 && line("audit", [...settings, ...claimOf(view)]),
   };
 }
@@ -80,7 +92,7 @@ export function drawCommand(view) {
   panel.hidden = !data.rerun || !view.weighted || !(data.rerun.reads || view.changed);
   if (panel.hidden) return;
   const { text, advice, save, claim } = data.rerun.reads ? asCommand(view) : asKeywords(view);
-  const copy = element("button", { type: "button" }, "Copy");
+  const copy = element("button", { type: "button", key: "copy" }, "Copy");
   copy.dataset.copy = "command";
   const code = element("pre", { id: "command" }, text);
   fill(

@@ -1,10 +1,12 @@
 // The controls that change the ranking: the recipe, the witnesses and the sets of weights.
+import { effectOf } from "page/claim.js";
 import { data } from "page/data.js";
 import { button, byId, element, fill, label, note, printable } from "page/dom.js";
 import { count } from "page/format.js";
 import { levelControl } from "page/level.js";
+import { finder } from "page/search.js";
 import { DECLARED, change, restore } from "page/state.js";
-import { areDeclaredWinners, recipeId, winnersOf } from "page/view.js";
+import { recipeId } from "page/view.js";
 import { leftOut, sets } from "page/weights.js";
 
 const MOST_LEVELS = 40;
@@ -16,17 +18,17 @@ const controls = new Map();
 
 function setUpRecipes() {
   const options = data.recipes.map((recipe) => {
-    const flips = !areDeclaredWinners(winnersOf(recipe));
-    const text = `${recipe.title}: ${printable(recipe.option)}${flips ? " (changes the winner)" : ""}`;
+    const effect = effectOf(recipe);
+    const text = `${recipe.title}: ${printable(recipe.option)}${effect ? ` (${effect})` : ""}`;
     return new Option(text, recipeId(recipe));
   });
-  fill(byId("recipe"), new Option("As declared", ""), options);
+  fill(byId("recipe"), new Option("The declared recipe", ""), options);
   byId("recipe").addEventListener("change", ({ target }) => change({ recipe: target.value }));
   byId("recipe").parentElement.hidden = options.length === 0;
 }
 
 function witnessButton([name, witness]) {
-  const level = data.claimed
+  const level = data.claim
     ? [" is level with ", label(data.methods[data.subject])]
     : " draws level";
   const text = [
@@ -39,10 +41,9 @@ function witnessButton([name, witness]) {
 
 function setControls(set, open) {
   const list = element("div");
+  const find = finder(set.levels.map(({ name }) => name));
   function show(search) {
-    const found = set.levels.filter(({ name }) =>
-      name.toLowerCase().includes(search.toLowerCase()),
-    );
+    const found = find(search).map((at) => set.levels[at]);
     controls.set(
       set,
       found.slice(0, MOST_LEVELS).map((level) => levelControl(set, level)),

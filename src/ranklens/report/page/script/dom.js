@@ -4,6 +4,7 @@ import { data } from "page/data.js";
 const spelt = new Map(data.spelt);
 
 export const byId = (id) => document.getElementById(id);
+export const byKey = (key) => document.querySelector(`[data-key="${CSS.escape(key)}"]`);
 
 /** An element. Children that are null or false are skipped, and `key` keeps the focus on it. */
 export function element(tag, { key, ...properties } = {}, ...children) {
@@ -21,8 +22,17 @@ export function fill(parent, ...children) {
 export function keepingFocus(redraw) {
   const key = document.activeElement?.dataset.key;
   redraw();
-  if (key)
-    document.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  const control = key && byKey(key);
+  // At the last page Next is disabled, so Previous takes over.
+  const able = control?.disabled ? control.parentElement.querySelector(":enabled") : control;
+  if (able) able.focus({ preventScroll: true });
+}
+
+/** Scroll to a part of the page, and let the keyboard go on from there. */
+export function goTo(part) {
+  part.tabIndex = -1;
+  part.focus({ preventScroll: true });
+  part.scrollIntoView();
 }
 
 export const printable = (text) => spelt.get(text) ?? text;

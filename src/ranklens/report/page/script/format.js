@@ -27,6 +27,9 @@ export function column(values) {
   return values.map((value) => number(value, digits));
 }
 
+/** A value that rests on failed runs is marked. */
+export const marked = (text, failed) => (failed && text !== MISSING ? `${text}†` : text);
+
 /** A share as a number of percent, which rounds neither to 0 nor to 100 unless it is so. */
 export function percentage(share) {
   const nearestEnd = 100 * Math.min(share, 1 - share);

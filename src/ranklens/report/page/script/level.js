@@ -3,9 +3,11 @@ import { data } from "page/data.js";
 import { element, label, printable } from "page/dom.js";
 import { percentage } from "page/format.js";
 import { change, preview, restore, state } from "page/state.js";
-import { shareOf, withShare } from "page/weights.js";
+import { shareOf, withSetting } from "page/weights.js";
 
-const setting = (level, share) => ({ weight: withShare(state.weight, level, share) });
+const setting = (level, share, typed) => ({
+  weight: withSetting(state.weight, { level, share, typed }),
+});
 
 function includeBox(level) {
   const box = element("input", { type: "checkbox" });
@@ -16,13 +18,34 @@ function includeBox(level) {
   return box;
 }
 
+/** It applies with each key, so that leaving the field moves nothing from under the pointer. */
 function typedWeight(level, name) {
   const field = element("input", { type: "number", min: 0, max: 100, step: "any", required: true });
   field.ariaLabel = `${name}, in percent`;
-  field.addEventListener("change", () => {
-    if (field.reportValidity()) change(setting(level, field.valueAsNumber / 100));
+  let typing = false;
+  let inForce = "";
+  field.addEventListener("input", () => {
+    typing = true;
+    if (field.validity.valid) preview(setting(level, field.valueAsNumber / 100, true));
+    else restore();
   });
-  return field;
+  function finish() {
+    if (!typing) return;
+    typing = false;
+    if (!field.validity.valid) return;
+    change({});
+    field.value = inForce;
+  }
+  field.addEventListener("blur", finish);
+  field.addEventListener("change", () => {
+    finish();
+    field.reportValidity();
+  });
+  function show(percent) {
+    inForce = percent;
+    if (!typing) field.value = percent;
+  }
+  return { field, show };
 }
 
 function slider(level, name) {
@@ -38,7 +61,7 @@ function slider(level, name) {
   });
   const move = (apply) => () => {
     if (means === "scroll") restore();
-    else apply(setting(level, range.valueAsNumber), { amend: means === "held" });
+    else apply(setting(level, range.valueAsNumber, false), { amend: means === "held" });
   };
   range.addEventListener("input", move(preview));
   range.addEventListener("change", move(change));
@@ -48,7 +71,7 @@ function slider(level, name) {
 export function levelControl(set, level) {
   const name = `${set.title}: ${printable(level.name)}`;
   const box = includeBox(level);
-  const field = typedWeight(level, name);
+  const { field, show } = typedWeight(level, name);
   const range = data.axes[level.axis].summed ? slider(level, name) : null;
   box.ariaLabel = `Include ${name}`;
 
@@ -60,7 +83,7 @@ export function levelControl(set, level) {
     const replaced = view.recipe?.choice === `${level.axis}_weights`;
     box.checked = !gone;
     box.disabled = replaced || (gone && !view.state.without.includes(level.id));
-    field.value = replaced ? "" : percentage(share);
+    show(replaced ? "" : percentage(share));
     field.disabled = replaced || gone;
     if (range) Object.assign(range, { value: share, disabled: field.disabled });
   }

@@ -33,11 +33,15 @@ export function methodFacts(view) {
 }
 
 export function methodResults(method) {
-  const { scores, ranks, cells, key } = data.results;
+  const { cells, key, failedKey } = data.results;
+  const { labels, scores, ranks, failed } = data.results.scenario;
   const columns = [
-    { title: "Scenario", className: "text", cells: each((s) => label(data.scenarios[s])) },
+    { title: "Scenario", className: "text", cells: each((s) => label(labels[s])) },
     { title: "Rank", cells: each((s) => format.rank(ranks[method][s])) },
-    { title: "Score", cells: each((s) => format.number(scores[method][s])) },
+    {
+      title: "Score",
+      cells: each((s) => format.marked(format.number(scores[method][s]), failed[method][s])),
+    },
     ...data.metrics.map(({ name, direction }, k) => ({
       title: [label(name), element("small", {}, direction)],
       cells: each((s) => cells[k][method][s]),
@@ -45,7 +49,11 @@ export function methodResults(method) {
   ];
   return [
     element("h4", {}, "Results in each scenario, as declared"),
-    pagedTable("results", columns, [...data.scenarios.keys()]),
-    note(key, " Choose a second method to compare the two."),
+    pagedTable("results", columns, [...labels.keys()]),
+    note(
+      key,
+      failed[method].some(Boolean) && !key.includes(failedKey) && ` ${failedKey}`,
+      " Choose a second method to compare the two.",
+    ),
   ];
 }

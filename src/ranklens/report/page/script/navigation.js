@@ -1,5 +1,5 @@
 // Links between sections, which keep the explorer's state, and the mark on the section in view.
-import { byId } from "page/dom.js";
+import { byId, goTo } from "page/dom.js";
 import { address, sectionInAddress } from "page/state.js";
 
 const links = [...document.querySelectorAll("nav a")];
@@ -21,7 +21,7 @@ function follow(event) {
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   history.pushState(null, "", address(targetOf(link)));
-  byId(targetOf(link)).scrollIntoView();
+  goTo(byId(targetOf(link)));
 }
 
 export function setUpNavigation() {
@@ -29,6 +29,7 @@ export function setUpNavigation() {
   addEventListener("scroll", markSectionInView, { passive: true });
   // After a reload or Back, the browser itself returns to where the reader was.
   const [arrival] = performance.getEntriesByType("navigation");
-  if (arrival?.type === "navigate") byId(sectionInAddress())?.scrollIntoView();
+  const section = byId(sectionInAddress());
+  if (section && arrival?.type === "navigate") goTo(section);
   markSectionInView();
 }

@@ -9,17 +9,21 @@ const INITIAL = {
   // A column's id, with a minus in front for the reverse order.
   sort: "",
   column: "",
-  page: "",
+  // The first row on show, from 1.
+  from: "",
   method: [],
   recipe: "",
   witness: "",
   without: [],
-  // Each is "share@level". They apply in order.
+  // Each is "share@level", after a tilde unless it was typed. They apply in order.
   weight: [],
 };
 
 /** The part of the state that gives the declared ranking. */
 export const DECLARED = { recipe: "", witness: "", without: [], weight: [] };
+
+/** The value of `from` for a row that counts from 0. */
+export const fromRow = (row) => (row > 0 ? String(row + 1) : "");
 
 let redraw;
 export let state = fromAddress();
@@ -40,7 +44,7 @@ export function address(section) {
       .filter(Boolean)
       .map((value) => [name, value]),
   );
-  const settings = String(new URLSearchParams(pairs)).replace(/%3A|%40/g, decodeURIComponent);
+  const settings = String(new URLSearchParams(pairs)).replace(/%3A|%40|%7E/g, decodeURIComponent);
   const url = new URL(location.href);
   url.hash = settings ? `${section}&${settings}` : section;
   return url.href;
@@ -54,7 +58,8 @@ export function preview(changes) {
 
 /** Make a change. Back undoes it, unless it only amends the one before. */
 export function change(changes, { amend = false } = {}) {
-  preview(changes);
+  // Leaving a field makes its preview a change. A redraw then would replace what is being clicked.
+  if (JSON.stringify({ ...state, ...changes }) !== JSON.stringify(state)) preview(changes);
   const url = address("explore");
   if (url !== location.href) history[amend ? "replaceState" : "pushState"](null, "", url);
 }

@@ -1,9 +1,10 @@
-// The line that says who is first now.
+// The line that says who is first now, and whether a stated claim holds.
+import { effectOf, holds, winnersOf } from "page/claim.js";
 import { data } from "page/data.js";
 import { byId, fill, label, listing } from "page/dom.js";
 import { rank } from "page/format.js";
 import { DECLARED, change } from "page/state.js";
-import { areDeclaredWinners, unknownIn, winnersOf } from "page/view.js";
+import { unknownIn } from "page/view.js";
 
 function whyNoRanking(view) {
   if (!view.weighted) return "Nothing that has weight is left. Include something again.";
@@ -12,7 +13,7 @@ function whyNoRanking(view) {
 }
 
 function subjectsRank({ ranking }, winners) {
-  if (!data.claimed || winners.includes(data.subject)) return null;
+  if (!data.claim || winners.includes(data.subject)) return null;
   return [
     ". Rank of ",
     label(data.methods[data.subject]),
@@ -20,8 +21,21 @@ function subjectsRank({ ranking }, winners) {
   ];
 }
 
+function claimStatus(ranking) {
+  const claim = `claim that ${data.claim.words}`;
+  const outcome = ranking ? holds(ranking) : null;
+  if (outcome === null) return `The page cannot tell whether the ${claim} holds here.`;
+  return `The ${claim} ${outcome ? "holds" : "does not hold"} in this ranking.`;
+}
+
+function reset() {
+  change(DECLARED);
+  // The button is disabled now, and would take the focus with it.
+  byId("status").focus({ preventScroll: true });
+}
+
 export function setUpStatus() {
-  byId("reset").addEventListener("click", () => change(DECLARED));
+  byId("reset").addEventListener("click", reset);
   byId("reset").hidden = !data.rerun;
 }
 
@@ -36,7 +50,9 @@ export function drawStatus(view) {
       subjectsRank(view, winners),
     );
   else fill(line, whyNoRanking(view));
-  line.classList.toggle("changed", !areDeclaredWinners(winners));
+  fill(byId("live-claim"), data.claim && claimStatus(view.ranking));
+  byId("live").classList.toggle("changed", !view.ranking || effectOf(view.ranking) !== null);
+  byId("undeclared").hidden = !view.changed;
   byId("reset").disabled = !view.changed;
 
   const unknown = unknownIn(view.state).map((text, index) => [index > 0 && ", ", label(text)]);

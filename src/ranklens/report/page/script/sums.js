@@ -4,6 +4,9 @@ import { data } from "page/data.js";
 // As in core/losses.py: two sums tie if they are this close, relative to the size of their terms.
 const TOLERANCE = 1e-12;
 
+/** Exactly zero if the value is only the rounding error of terms of this size. */
+export const zeroed = (value, size) => (Math.abs(value) <= TOLERANCE * size ? 0 : value);
+
 const { terms } = data;
 const columns = new Map(terms?.methods.map((method, column) => [method, column]));
 
@@ -38,13 +41,13 @@ export const lossIn = (method, axis, index, counted) =>
 
 /** The first loss minus the second, and exactly zero where they tie. */
 export function difference(first, second) {
-  const gap = first.loss - second.loss;
-  return Math.abs(gap) <= TOLERANCE * Math.max(first.size, second.size) ? 0 : gap;
+  return zeroed(first.loss - second.loss, Math.max(first.size, second.size));
 }
 
-export function asScore(loss) {
+export function asScore({ loss, size }) {
   const { sign, offset, shift, inLogs } = terms;
-  return inLogs ? Math.exp(sign * loss) - shift : offset + sign * loss;
+  if (inLogs) return zeroed(Math.exp(sign * loss) - shift, shift);
+  return zeroed(offset + sign * loss, size);
 }
 
 /** Scores and ranks by method. They are null for a method whose losses the page lacks. */
@@ -62,9 +65,9 @@ export function rankUnder(weights) {
   ties.forEach((tie, index) => {
     const [min, max] = [tie.place + 1, tie.place + tie.rows.length];
     const rank = { average: (min + max) / 2, min, max, dense: index + 1 }[data.ties];
-    for (const { method, loss } of tie.rows) {
-      scores[method] = asScore(loss);
-      ranks[method] = rank;
+    for (const row of tie.rows) {
+      scores[row.method] = asScore(row);
+      ranks[row.method] = rank;
     }
   });
   return { better: terms.sign > 0 ? "lower" : "higher", scores, ranks, standIn: terms.standIn };

@@ -29,29 +29,35 @@ export function table(columns, rows) {
 /** For a column whose cells each depend on their own row alone. */
 export const each = (content) => (rows) => rows.map((row) => content(row));
 
-/** The rows on a page, which counts from 0, and the buttons that turn it. */
+/** A page of rows that begins at `wanted`, which counts from 0, and the buttons that turn it. */
 export function paged(name, rows, wanted, turnTo) {
-  const last = Math.max(0, Math.ceil(rows.length / PAGE) - 1);
-  const page = Math.min(wanted, last);
-  const shown = rows.slice(page * PAGE, (page + 1) * PAGE);
-  const turn = (text, to) =>
-    button(text, () => turnTo(to), { key: `${name} ${text}`, disabled: to < 0 || to > last });
-  const place = `${count(page * PAGE + 1)}–${count(page * PAGE + shown.length)} of ${count(rows.length)}`;
-  const buttons = [turn("Previous", page - 1), element("span", {}, place), turn("Next", page + 1)];
-  return { shown, pager: last > 0 && element("div", { className: "pager" }, buttons) };
+  const first = wanted < rows.length ? wanted : Math.max(0, rows.length - PAGE);
+  const shown = rows.slice(first, first + PAGE);
+  const end = first + shown.length;
+  const turn = (text, to, disabled) =>
+    button(text, () => turnTo(to), { key: `${name} ${text}`, disabled });
+  const buttons = [
+    turn("Previous", Math.max(0, first - PAGE), first === 0),
+    element("span", {}, `${count(first + 1)}–${count(end)} of ${count(rows.length)}`),
+    turn("Next", end, end === rows.length),
+  ];
+  const pager = shown.length < rows.length && element("div", { className: "pager" }, buttons);
+  return { shown, pager };
 }
 
-// The page that each table of detail is on, which outlasts the table when that is redrawn.
-const pages = new Map();
+// The row that each table of detail begins at, which outlasts the table when that is redrawn.
+const firstRows = new Map();
+
+export const turnAllToStart = () => firstRows.clear();
 
 /** A table of detail, which turns its own pages. */
 export function pagedTable(name, columns, rows) {
   const holder = element("div", { id: name });
-  function show(page) {
-    pages.set(name, page);
-    const { shown, pager } = paged(name, rows, page, (to) => keepingFocus(() => show(to)));
+  function show(first) {
+    firstRows.set(name, first);
+    const { shown, pager } = paged(name, rows, first, (to) => keepingFocus(() => show(to)));
     fill(holder, table(columns, shown), pager);
   }
-  show(pages.get(name) ?? 0);
+  show(firstRows.get(name) ?? 0);
   return holder;
 }

@@ -6,6 +6,7 @@ import { levels, parseSetting, weigh } from "page/weights.js";
 export const recipeId = ({ choice, option }) => `${choice}:${option}`;
 
 const recipes = new Map(data.recipes.map((recipe) => [recipeId(recipe), recipe]));
+const witnesses = new Map(Object.entries(data.witnesses));
 const methods = new Map(data.methods.map((name, method) => [name, method]));
 
 /**
@@ -14,14 +15,19 @@ const methods = new Map(data.methods.map((name, method) => [name, method]));
  */
 export function viewOf(state) {
   const recipe = recipes.get(state.recipe);
-  const { weights, moved } = weigh(state, recipe);
+  const witness = witnesses.get(state.witness);
+  const { weights, moved } = weigh(state, recipe, witness);
   const weighted = Object.values(weights).every(Boolean);
   const summed = weighted && !recipe && moved.every((axis) => data.axes[axis].summed);
   let ranking = recipe ?? data.declared;
   if (moved.length > 0) ranking = summed ? rankUnder(weights) : null;
+  // The audit stores the ranking at a witness, so that needs no sum.
+  const atWitness = !recipe && moved.length === 1 && weights[moved[0]] === witness?.weights;
+  if (atWitness) ranking = witness.ranking ?? ranking;
   return {
     state,
     recipe,
+    witness,
     weights,
     moved,
     weighted,
@@ -42,14 +48,6 @@ export function unknownIn(state) {
     ...state.without.filter((id) => !levels.has(id)),
     ...state.weight.filter((setting) => !parseSetting(setting)),
     !recipes.has(state.recipe) && state.recipe,
-    !Object.hasOwn(data.witnesses, state.witness) && state.witness,
+    !witnesses.has(state.witness) && state.witness,
   ].filter(Boolean);
 }
-
-export function winnersOf({ ranks }) {
-  const best = ranks.reduce((least, rank) => Math.min(least, rank ?? Infinity), Infinity);
-  return [...ranks.keys()].filter((method) => ranks[method] === best);
-}
-
-const declaredWinners = String(winnersOf(data.declared));
-export const areDeclaredWinners = (winners) => String(winners) === declaredWinners;

@@ -1,11 +1,19 @@
 // The weights that a state stands for.
 import { data } from "page/data.js";
+import { zeroed } from "page/sums.js";
 
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-function levelsOf(axis, set) {
-  const levels = set.levels.map((name) => ({ id: `${set.name}:${name}`, name, axis, members: [] }));
-  set.groups.forEach((group, index) => levels[group]?.members.push(index));
+function levelsOf(axis, { name: set, noun, levels: names, groups }) {
+  const levels = names.map((name) => ({
+    id: `${set}:${name}`,
+    name,
+    set,
+    noun,
+    axis,
+    members: [],
+  }));
+  groups.forEach((group, index) => levels[group]?.members.push(index));
   return levels;
 }
 
@@ -20,15 +28,18 @@ export const shareOf = (level, weights) =>
 
 /** A setting of the state as its level and share, or null if it is not one of this page. */
 export function parseSetting(text) {
-  const [, digits, id] = text.match(/^([^@]+)@(.*)$/s) ?? [];
+  const [, tilde, digits, id] = text.match(/^(~?)([^@]+)@(.*)$/s) ?? [];
   const share = Number(digits);
-  return levels.has(id) && share >= 0 && share <= 1 ? { level: levels.get(id), share } : null;
+  const known = levels.has(id) && share >= 0 && share <= 1;
+  return known ? { level: levels.get(id), share, typed: !tilde } : null;
 }
 
+export const asSetting = ({ level, share, typed }) => `${typed ? "" : "~"}${share}@${level.id}`;
+
 /** Moving the same level again replaces its setting, so going there and back changes nothing. */
-export function withShare(settings, level, share) {
-  const again = settings.length > 0 && parseSetting(settings.at(-1))?.level === level;
-  return [...(again ? settings.slice(0, -1) : settings), `${share}@${level.id}`];
+export function withSetting(settings, setting) {
+  const again = settings.length > 0 && parseSetting(settings.at(-1))?.level === setting.level;
+  return [...(again ? settings.slice(0, -1) : settings), asSetting(setting)];
 }
 
 /** The indices of an axis that the state leaves out. */
@@ -76,31 +87,49 @@ function weightsOf(state, axis, start) {
   // Entries that never had any weight share equally, if they are in play.
   const equal = data.axes[axis].sets.at(-1).groups.map((group) => Number(group !== null));
   const steps = [equal, kept];
-  for (const { level, share } of settingsOf(state, axis)) {
-    const members = new Set(level.members);
-    const inside = proportions(steps, (index) => counts(index) && members.has(index));
-    const outside = proportions(steps, (index) => counts(index) && !members.has(index));
-    if (inside && outside) {
-      steps.push(inside.map((part, index) => share * part + (1 - share) * outside[index]));
+  // The latest typed weights of one set, which stay as they are while the next is typed.
+  let held = [];
+  for (const setting of settingsOf(state, axis)) {
+    const { level, typed } = setting;
+    held = held.filter((other) => typed && other.level.set === level.set && other.level !== level);
+    let next = withShare(steps, counts, setting, held);
+    while (!next && held.length > 0) {
+      held = held.slice(1);
+      next = withShare(steps, counts, setting, held);
     }
+    if (next) steps.push(next);
+    if (next && typed) held.push(setting);
   }
   return steps.at(-1);
+}
+
+/** The weights once a level has its share, or null if the levels not held cannot make that up. */
+function withShare(steps, counts, { level, share }, held) {
+  const members = new Set(level.members);
+  const fixed = new Set(held.flatMap((other) => other.level.members));
+  const isFree = (index) => counts(index) && !members.has(index) && !fixed.has(index);
+  const inside = proportions(steps, (index) => counts(index) && members.has(index));
+  const outside = proportions(steps, isFree);
+  const rest = zeroed(1 - share - sum(held.map((other) => other.share)), 1);
+  if (!inside || !outside || rest < 0) return null;
+  const weightOf = (now, at) => (fixed.has(at) ? now : share * inside[at] + rest * outside[at]);
+  return steps.at(-1).map(weightOf);
 }
 
 const settingsOf = (state, axis) =>
   state.weight.map(parseSetting).filter((setting) => setting?.level.axis === axis);
 
 /** Each axis's weights, and the axes on which they are not simply those of the recipe. */
-export function weigh(state, recipe) {
+export function weigh(state, recipe, witness) {
   const weights = {};
   const moved = [];
-  for (const [axis, stored] of Object.entries(data.axes)) {
-    const witness = data.witnesses[state.witness]?.axis === axis && data.witnesses[state.witness];
-    const changed = witness || leftOut(state, axis).size > 0 || settingsOf(state, axis).length > 0;
+  for (const [axis, { weights: declared }] of Object.entries(data.axes)) {
+    const start = witness?.axis === axis ? witness.weights : declared;
     // A recipe that has its own weights for an axis overrides the reader's.
-    const applies = changed && recipe?.choice !== `${axis}_weights`;
-    weights[axis] = applies ? weightsOf(state, axis, (witness || stored).weights) : stored.weights;
-    if (applies) moved.push(axis);
+    const own = recipe?.choice === `${axis}_weights` ? declared : weightsOf(state, axis, start);
+    const differs = own?.some((weight, at) => zeroed(weight - declared[at], declared[at])) ?? true;
+    weights[axis] = differs ? own : declared;
+    if (differs) moved.push(axis);
   }
   return { weights, moved };
 }

@@ -1,0 +1,53 @@
+"""The mark on a value that rests on failed runs, and so may not be as measured."""
+
+from collections.abc import Iterable
+
+import polars as pl
+
+from ranklens.report.lettering import Lines, wrapped
+from ranklens.results import RankingRecord
+
+MARK = "†"
+KEY = f"{MARK} marks failed runs. The value may count what was filled in for them."
+
+
+def marked(texts: Iterable[str], failed: Iterable[bool]) -> list[str]:
+    return [text + MARK * bool(so) for text, so in zip(texts, failed, strict=True)]
+
+
+def key(failed: Iterable[bool]) -> str:
+    return KEY if any(failed) else ""
+
+
+def scenario_scores(result: RankingRecord) -> pl.DataFrame:
+    """`scenarios`, with whether some runs `failed` there, and whether `all_failed`."""
+    keys, failed = ["scenario", "method"], pl.col("failed").max() > 0
+    found = result.cells.group_by(keys).agg(failed, all_failed=failed & (pl.col("n").max() == 0))
+    return result.scenarios.join(found, keys, maintain_order="left")
+
+
+def _that_count(result: RankingRecord) -> pl.DataFrame:
+    """The cells with failed runs, in the scenarios that have weight."""
+    counted = [name for name, weight in result.scenario_weights.items() if weight > 0]
+    return result.cells.filter(pl.col("failed") > 0, pl.col("scenario").is_in(counted))
+
+
+def metric_means(result: RankingRecord) -> pl.DataFrame:
+    """`by_metric`, with whether each mean has `failed` runs behind it."""
+    keys = ["method", "metric"]
+    failing = _that_count(result).select(keys).unique().with_columns(failed=True)
+    means = result.by_metric.join(failing, keys, "left", maintain_order="left")
+    return means.with_columns(pl.col("failed").fill_null(False))
+
+
+def of_methods(result: RankingRecord, methods: Iterable[str]) -> list[bool]:
+    failing = set(_that_count(result)["method"])
+    return [method in failing for method in methods]
+
+
+def marked_names(result: RankingRecord, methods: list[str], width: int) -> tuple[list[Lines], str]:
+    """For a chart whose points have no room for the mark: names that carry it, and its key."""
+    names, failed = wrapped(methods, width), of_methods(result, methods)
+    for lines, so in zip(names, failed, strict=True):
+        lines[-1] += MARK * so
+    return names, key(failed)
