@@ -15,18 +15,18 @@ _WIDEST_STRETCH = 1e6
 
 
 def scaling(baseline: Baseline, claim: Claim) -> Scaling | None:
-    """None unless some metric is scaled by fixed anchors, and there is a lead to overturn."""
+    """None unless some metric is scaled by fixed anchors."""
     declared, specs = baseline.pipeline, baseline.bench.specs
     anchored = [
         k
         for k, scale in enumerate(declared.scales)
         if scale.against == "anchors" and specs[k].fixed_anchors
     ]
-    if not anchored or claim.trails:
+    if not anchored:
         return None
     missing = np.isnan(declared.scaled.value)
     exact = (
-        claim.within == 1
+        claim.needed == 1
         and declared.adds_cells
         and declared.linear_in_metrics
         and not any(specs[k].clip for k in anchored)
@@ -72,7 +72,8 @@ def _margins(baseline: Baseline, claim: Claim) -> Losses:
     gaps = zero_filled(difference(scaled[..., rivals], scaled[..., [claim.subject]]))
     weights = (baseline.weights[:, None] * baseline.pipeline.metric_shares).T
     parts = weigh(weights, gaps.swapaxes(0, 1))
-    sizes = weigh(weights, (zero_filled(scaled.size[..., rivals]) * (gaps != 0)).swapaxes(0, 1))
+    size = np.maximum(scaled.size[..., rivals], scaled.size[..., [claim.subject]])
+    sizes = weigh(weights, (zero_filled(size) * (gaps != 0)).swapaxes(0, 1))
     parts[np.abs(parts) <= TOLERANCE * sizes] = 0
     return Losses(parts, sizes)
 
@@ -87,15 +88,17 @@ def _solved(margins: Losses, metric: int) -> Floats:
 
 
 def _searched(baseline: Baseline, claim: Claim, metric: int, side: str) -> tuple[Floats, Ints]:
-    declared, subject = baseline.pipeline, [claim.subject]
+    declared = baseline.pipeline
     moved = int((side == "high") == (baseline.pipeline.inputs.directions.sign[metric, 0] > 0))
-    # Clipping can level a rival that is worse throughout, which is no flip.
-    cell_gaps = difference(declared.cells, declared.cells[..., subject])
-    rivals = claim.rivals
-    wholly_failed = declared.cells.failed is not None and declared.cells.failed[..., subject].any()
-    if not wholly_failed and not declared.pool.of_runs:
-        measured = ~np.isnan(declared.cells.value).all(-1)
-        rivals = rivals[~dominates(cell_gaps[measured])[rivals]]
+    # Clipping can level a method that is worse throughout, which is no flip.
+    rivals, cells = claim.nearest_first, declared.cells
+    if not declared.pool.of_runs:
+        measured = ~np.isnan(cells.value).all(-1)
+        settled = dominates(claim.margins(cells, rivals)[measured])
+        if cells.failed is not None:
+            wholly_failed = np.asarray(cells.failed.any(axis=(0, 1)))
+            settled &= ~wholly_failed[rivals if claim.trails else claim.subject]
+        rivals = rivals[~settled]
 
     def stretch(paths: Ints, t: Floats) -> Floats:
         return np.asarray(_WIDEST_STRETCH ** (np.where(paths, 1, -1) * t**2))

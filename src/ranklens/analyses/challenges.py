@@ -30,8 +30,12 @@ class Challenges:
     def ran(self) -> Bools:
         return self.by_label(np.asarray(~np.isnan(self.scores.value).any(-1)))
 
-    def overturning(self, claim: Claim) -> Bools:
-        return self.by_label(claim.overturned(self.scores))
+    def judged(self, claim: Claim) -> Bools:
+        """The changes that could have flipped the claim."""
+        return self.by_label(claim.can_judge(self.scores))
+
+    def flipping(self, claim: Claim) -> Bools:
+        return self.by_label(claim.flipped(self.scores))
 
     def winners(self, baseline: Baseline) -> list[list[str]]:
         by_row = [list(baseline.names(first)) for first in leading(self.scores)]
@@ -51,26 +55,38 @@ def cannot_run(n_methods: int) -> Losses:
 
 @dataclass(frozen=True)
 class Setback(Caveat):
-    """Changes of one kind that overturn the claim in the same way."""
+    """Changes of one kind that flip the claim in the same way."""
 
     kind: str
     labels: Names
-    # The winners then; or, for a stated claim, the rivals that reach the subject.
+    # The winners then; or, for a stated claim, the rivals that reach the subject. For a false
+    # claim, those that the subject only draws level with, and nobody if it becomes true.
     by: Names
-    # Those of them that are strictly ahead, and whether that is enough without the ties.
+    # Those of them that are strictly ahead.
     ahead: Names
+    # Whether the flip is more than a tie.
     reversed: bool
 
 
 def setbacks(baseline: Baseline, claim: Claim, challenges: Challenges) -> list[Setback]:
-    """None for a claim that is false to begin with."""
+    how_it_flips = _how_it_fails if claim.true else _how_it_recovers
     groups: dict[tuple[Names, Names, bool], list[str]] = {}
-    for index in np.flatnonzero(challenges.overturning(claim) & claim.true):
+    for index in np.flatnonzero(challenges.flipping(claim)):
         scores = challenges.scores[index if challenges.rows is None else challenges.rows[index]]
-        gaps = claim.gaps(scores)
-        by = claim.rivals[(gaps <= 0) & (claim.leads > 0)] if claim.stated else leading(scores)
-        reverses = bool((gaps < 0).sum() >= claim.within)
-        names, strictly_ahead = baseline.names(by), set(baseline.names(claim.rivals[gaps < 0]))
-        ahead = tuple(name for name in names if name in strictly_ahead)
-        groups.setdefault((names, ahead, reverses), []).append(challenges.labels[index])
+        how = how_it_flips(baseline, claim, scores)
+        groups.setdefault(how, []).append(challenges.labels[index])
     return [Setback(challenges.kind, tuple(labels), *how) for how, labels in groups.items()]
+
+
+def _how_it_fails(baseline: Baseline, claim: Claim, scores: Losses) -> tuple[Names, Names, bool]:
+    gaps = claim.gaps(scores)
+    by = claim.rivals[(gaps <= 0) & (claim.leads > 0)] if claim.stated else leading(scores)
+    names, strictly_ahead = baseline.names(by), set(baseline.names(claim.rivals[gaps < 0]))
+    ahead = tuple(name for name in names if name in strictly_ahead)
+    return names, ahead, bool((gaps < 0).sum() >= claim.within)
+
+
+def _how_it_recovers(baseline: Baseline, claim: Claim, scores: Losses) -> tuple[Names, Names, bool]:
+    if claim.holds(scores):
+        return (), (), True
+    return baseline.names(claim.rivals[claim.gaps(scores) == 0]), (), False

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
@@ -22,13 +22,14 @@ from ranklens.results.choices import BY_POLICY, FAILURE_COUNTS, PENALTIES, Failu
 from ranklens.results.columns import labels_at
 
 _FURTHEST_PENALTY = 1e6
+State = Literal["holds", "level", "fails"]
 
 
 @dataclass(frozen=True)
 class ClaimUnderFailures(Caveat):
     holds_by_policy: dict[str, bool]
-    # For each metric whose penalty can flip the claim, whether it holds "below" or "above" that.
-    holding_side: dict[str, str]
+    # For each metric whose penalty can flip the claim, how it stands just below and just above.
+    around_penalty: dict[str, tuple[State, State]]
 
 
 def failures(baseline: Baseline, claim: Claim) -> Failures | None:
@@ -41,7 +42,7 @@ def failures(baseline: Baseline, claim: Claim) -> Failures | None:
     each = 2 * EVALUATIONS_PER_PATH * bench.runs.size
     searched = failing[: baseline.budget.affords(len(failing), each, 4e8, least=0)]
     penalties = [_penalty_flip(baseline, claim, metric) for metric in searched]
-    sides = {row["metric"]: row["holds"] for row in penalties if "holds" in row}
+    sides = {row["metric"]: row["states"] for row in penalties if "states" in row}
     by_policy = dict(_under_each_policy(baseline))
     holding = {name: bool(claim.holds(each.scores)) for name, each in by_policy.items()}
     return Failures(
@@ -115,8 +116,8 @@ def _penalty_flip(baseline: Baseline, claim: Claim, metric: int) -> dict[str, An
             return cannot_run(baseline.n_methods)
 
     def outcome(scores: Losses) -> object:
-        """What a flip changes: whether a stated claim holds, or else who wins."""
-        return bool(claim.holds(scores)) if claim.stated else leading(scores).tolist()
+        """What a flip changes: the side that a stated claim is on, or else who wins."""
+        return bool(claim.flipped(scores)) if claim.stated else leading(scores).tolist()
 
     at_start = scores_at(start)
 
@@ -138,8 +139,14 @@ def _penalty_flip(baseline: Baseline, claim: Claim, metric: int) -> dict[str, An
         "value": sign * float(f"{value:.10g}"),
         "below": list(baseline.names(leading(below))),
         "above": list(baseline.names(leading(above))),
-        "holds": "below" if claim.holds(below) else "above",
+        "states": (_state(claim, below), _state(claim, above)),
     }
+
+
+def _state(claim: Claim, scores: Losses) -> State:
+    if claim.holds(scores):
+        return "holds"
+    return "level" if (claim.gaps(scores) < 0).sum() < claim.within else "fails"
 
 
 def _possible_losses(baseline: Baseline, metric: int) -> tuple[float, float]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, Ints
-from ranklens.core.losses import Losses, difference, winners
+from ranklens.core.losses import LEFT_OUT, Losses, difference, winners
 from ranklens.core.stats.search import NOBODY
 from ranklens.engine.baseline import Baseline
 from ranklens.errors import InputError, valid_names
@@ -17,6 +17,10 @@ class Claim:
     """The subject stays ahead of its rivals. It is overturned when `within` are level or ahead.
 
     If nothing is stated and several methods share first place, the claim is that tie.
+
+    A claim *flips* when its subject and its deciding rival draw level, from either side. So a false
+    claim is the mirror image of a true one: `sign`, `needed` and `nearest_first` hold the
+    difference, and analyses that use them treat both alike.
     """
 
     subject: int
@@ -69,41 +73,68 @@ class Claim:
 
     @property
     def trails(self) -> bool:
-        """Whether that rival is ahead, so that there is no lead to overturn."""
+        """Whether that rival is ahead, so that it is the subject who must draw level."""
         return bool(self.leads[self.within - 1] < 0)
 
     @property
     def true(self) -> bool:
         return not (self.stated and (self.level or self.trails))
 
+    @property
+    def sign(self) -> int:
+        """Turns a gap into a *margin*, which must fall to zero for its rival to count to a flip."""
+        return -1 if self.trails else 1
+
+    @property
+    def needed(self) -> int:
+        """How many margins must be at or below zero at once to flip the claim."""
+        return len(self.rivals) - self.within + 1 if self.trails else self.within
+
+    @property
+    def nearest_first(self) -> Ints:
+        """The rivals, from the smallest margin to the largest."""
+        return self.rivals[:: self.sign]
+
     def gaps(self, scores: Losses) -> Floats:
         """(..., rival): each rival's loss minus the subject's, for scores (..., method)."""
         return difference(scores[..., self.rivals], scores[..., [self.subject]])
+
+    def margins(self, scores: Losses, rivals: Ints) -> Floats:
+        """(..., rival), for scores (..., method)."""
+        return self.sign * difference(scores[..., rivals], scores[..., [self.subject]])
 
     def holds(self, scores: Losses) -> Bools:
         if not self.stated:
             return np.asarray((winners(scores) == self.named).all(-1))
         return np.asarray((self.gaps(scores) <= 0).sum(-1) < self.within)
 
-    def overturned(self, scores: Losses) -> Bools:
-        """Scores that some method lacks rank nobody, so they overturn nothing."""
-        return np.asarray(~self.holds(scores) & ~np.isnan(scores.value).any(-1))
+    def can_judge(self, scores: Losses) -> Bools:
+        """Scores that some method lacks rank nobody, and with too few rivals no claim can fail."""
+        n_rivals = (scores.value[..., self.rivals] != LEFT_OUT).sum(-1)
+        has_rivals = (n_rivals >= self.within) | (self.within == 1)
+        return np.asarray(has_rivals & ~np.isnan(scores.value).any(-1))
+
+    def flipped(self, scores: Losses) -> Bools:
+        """A stated claim that is level already can only flip by becoming true."""
+        if self.trails:
+            changed = (self.margins(scores, self.rivals) <= 0).sum(-1) >= self.needed
+        else:
+            changed = self.holds(scores) != self.true
+        return np.asarray(changed & self.can_judge(scores))
 
     def flipped_by(self, scores: Losses, challengers: Ints) -> Ints:
-        """For scores (batch, method), the one of these rivals whose place flips it, or NOBODY.
-
-        A true claim flips when its deciding rival draws level. A false one flips when the subject
-        draws level with that rival.
-        """
-        if len(challengers) < self.within:
+        """For scores (batch, method), the one of these rivals whose place flips it, or NOBODY."""
+        if len(challengers) < self.needed:
             return np.full(len(scores.value), NOBODY)
-        gaps = difference(scores[:, challengers], scores[:, [self.subject]])
-        deciding = gaps.argmin(-1)
-        if self.within > 1:
-            deciding = np.argsort(gaps, axis=-1, kind="stable")[:, self.within - 1]
-        gap = gaps[np.arange(len(gaps)), deciding]
-        flipped = (gap >= 0 if self.trails else gap <= 0) & ~np.isnan(scores.value).any(-1)
-        return np.where(flipped, challengers[deciding], NOBODY)
+        margins = self.margins(scores, challengers)
+        if self.needed == 1:
+            deciding = margins.argmin(-1)
+        elif self.needed == len(challengers):
+            deciding = margins.argmax(-1)
+        else:
+            deciding = np.argsort(margins, axis=-1, kind="stable")[:, self.needed - 1]
+        flipped = margins[np.arange(len(margins)), deciding] <= 0
+        return np.where(flipped & ~np.isnan(scores.value).any(-1), challengers[deciding], NOBODY)
 
     def with_subject(self, methods: Ints) -> Ints:
         """These methods, and after them the subject if it is not among them."""

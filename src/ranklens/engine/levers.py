@@ -54,6 +54,10 @@ class Lever:
         """(label, rival): each rival's loss minus this method's."""
         return zero_filled(difference(self.terms, self.terms[:, [method]]))
 
+    def margins(self, claim: Claim, rivals: Ints) -> Floats:
+        """(label, rival): how far each label stands against that rival counting towards a flip."""
+        return zero_filled(claim.margins(self.terms, rivals))
+
     def gap_sizes(self, method: int, rivals: Ints) -> Floats:
         """(label, rival): the size against which each gap is judged to be a tie."""
         return np.maximum(self.terms.size[:, rivals], self.terms.size[:, [method]])
@@ -71,29 +75,28 @@ class Lever:
         rivals[rivals] = dominates(_unit_gaps(evidence, 0))[1:]
         return np.asarray(rivals)
 
+    def dominating(self, method: int) -> Bools:
+        return np.asarray(dominates(-self.evidence_gaps(method)) & ~self.failed)
+
     def challengers(self, claim: Claim) -> Ints:
-        """The rivals that matter, best first. One that the subject dominates overturns nothing."""
-        if claim.trails:
-            return claim.rivals
-        return np.asarray(claim.rivals[~self.dominated_by(claim.subject)[claim.rivals]])
+        """The rivals that matter, nearest first. No weights undo dominance, in either direction."""
+        settled = self.dominating if claim.trails else self.dominated_by
+        rivals = claim.nearest_first
+        return np.asarray(rivals[~settled(claim.subject)[rivals]])
 
     def obstacles(self, claim: Claim) -> Floats:
         """(label, way): for each way of flipping the claim, how far each label stands against it.
 
-        A way is one rival drawing level, along with those that must do so first.
+        A way is one rival drawing level, along with those that must do so first. Each of those is
+        also a way by itself, since it may bring the others along.
         """
-        challengers = self.challengers(claim)
-        gaps = self.gaps(claim.subject)[:, challengers]
-        ahead = np.isin(challengers, claim.rivals[claim.leads <= 0])
-        if claim.trails:
-            # The subject must pass these, the last of which decides.
-            to_pass = gaps[:, ahead][:, claim.within - 1 :]
-            return -np.column_stack([to_pass.sum(1), to_pass])
-        first, last = np.split(gaps, [claim.within - 1], axis=1)
-        return np.asarray(last + first[:, ~ahead[: claim.within - 1]].sum(1, keepdims=True))
+        challengers, n_before = self.challengers(claim), claim.needed - 1
+        before, last = np.split(self.margins(claim, challengers), [n_before], axis=1)
+        lacking = before[:, claim.margins(self.baseline.scores, challengers[:n_before]) > 0]
+        return np.column_stack([last + lacking.sum(1, keepdims=True), lacking[:, ::-1]])
 
     def can_flip(self, claim: Claim) -> bool:
-        return not self.inert and len(self.challengers(claim)) >= claim.within
+        return not self.inert and len(self.challengers(claim)) >= claim.needed
 
     def flips(self, claim: Claim) -> Callable[[Floats], Ints]:
         """From weights (batch, label) to the rival that flips the claim, or NOBODY."""

@@ -48,7 +48,9 @@ class Choices(Result):
     single_changes : polars.DataFrame
         The `winners` after each single change to the recipe. None means that it cannot run.
     flips : polars.DataFrame
-        The single changes that overturn the claim.
+        The single changes that flip the claim. If it is false, they make it true or a tie.
+    n_holding, changes_to_hold
+        In how many recipes the claim holds, and the fewest changes under which it does.
     methods : polars.DataFrame
         Each method's best and worst rank, and the fewest changes that make it first.
     not_varied, dropped : polars.DataFrame
@@ -60,6 +62,8 @@ class Choices(Result):
     n_recipes: int
     options: ByName[Names]
     wins: ByName[int]
+    n_holding: int | None = None
+    changes_to_hold: Names | None = None
     flips: Annotated[pl.DataFrame, CHANGES]
     single_changes: Annotated[pl.DataFrame, CHANGES]
     methods: Annotated[pl.DataFrame, RECIPE_RANGES]

@@ -17,10 +17,11 @@ class Influence(Result):
     Attributes
     ----------
     fewest_scenarios, fewest_rival, fewest_exact
-        The fewest scenarios whose removal overturns the claim, the rival that does it, and whether
+        The fewest scenarios whose removal flips the claim, the rival that does it, and whether
         it is certain that no fewer would do.
     without : polars.DataFrame
         The `winners` without each scenario, metric or rival, and whether that `flips` the claim.
+        A false claim flips by becoming true or a tie.
         No winners means that the recipe cannot run after that removal.
     cut_down : tuple of str
         The axes on which only some removals were tried.

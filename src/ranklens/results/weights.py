@@ -56,7 +56,7 @@ class Sampled(Record):
 
 
 class WeightFlips(Result):
-    """The flips of one set of weights. A flip is a rival drawing level.
+    """The flips of one set of weights. A flip is a rival and the subject drawing level.
 
     Attributes
     ----------
@@ -64,7 +64,7 @@ class WeightFlips(Result):
         Whether the flips come from formulas. A search finds real flips, but may miss nearer ones.
     shift, rival, witness
         The least weight that must move, who then draws level, and the weights afterwards. If
-        the claim is false, it is the least that draws the subject level.
+        the claim is false, each `rival` is the one that the subject draws level with.
     witness_ranking : polars.DataFrame
         Each `method`'s `score` and `rank` under the witness.
     moved_from, moved_to : tuple of str
@@ -72,8 +72,10 @@ class WeightFlips(Result):
     tilt, tilt_rival, tilt_exact
         How many times more some labels would have to count, the rival that then draws level, and
         whether it is certain that no smaller tilt would do.
+    tilt_witness : mapping or None
+        The weights after that tilt.
     obstacle : {"inert", "dominance", None}
-        Why nothing can flip: these weights move no score, or no rival is better anywhere.
+        Why nothing can flip: these weights move no score, or one side is better nowhere.
     tipping : polars.DataFrame
         For each label, the nearest `weight` that flips, beside its weight `now`.
     attainable : polars.DataFrame
@@ -96,6 +98,7 @@ class WeightFlips(Result):
     tilt: Real
     tilt_rival: str | None
     tilt_exact: bool | None = None
+    tilt_witness: ByName[float] | None = None
     obstacle: Literal["inert", "dominance"] | None = None
     tipping: Annotated[pl.DataFrame, TIPPING]
     attainable: Annotated[pl.DataFrame, ATTAINABLE]

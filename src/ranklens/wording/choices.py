@@ -24,6 +24,7 @@ NOT_VARIED_BECAUSE = {
     "one_scenario": "there is one scenario",
     "no_alternatives": "no other option is listed",
 }
+_STATES = {"holds": "holds", "level": "is a tie", "fails": "fails"}
 
 
 def of_choices(result: Choices, context: Context) -> Choices:
@@ -49,8 +50,11 @@ def _recipes(result: Choices, context: Context) -> Iterator[Statement]:
     yield Statement("single_changes", _single_changes(result, context))
     for setback in (each for each in result.caveats if isinstance(each, Setback)):
         yield from (
-            Statement("recipe_flip", f"{text}.") for text in setback_in_words(setback, context)
+            Statement("recipe_flip", phrases.sentence(text, context.scores))
+            for text in setback_in_words(setback, context)
         )
+    if not context.claim.true:
+        yield Statement("recipes_holding", _recipes_holding(result))
     if context.claim.stated:
         own = result.methods.filter(method=context.subject).row(0, named=True)
         yield Statement(
@@ -80,14 +84,26 @@ def _single_changes(result: Choices, context: Context) -> str:
     tried = f"the {phrases.count(n_tried, 'single change')} to the declared recipe"
     n_flips = len(result.flips)
     if not context.claim.true:
-        return (
-            f"The claim is false as declared. It would hold under {n_tried - n_flips} of {tried}."
-        )
+        found = (each for each in result.caveats if isinstance(each, Setback))
+        n_true = sum(len(each.labels) for each in found if each.reversed)
+        ties = f", and be a tie under {n_flips - n_true}" if n_flips > n_true else ""
+        holds = f"It would hold under {n_true or 'none'} of {tried}{ties}"
+        return f"The claim is false as declared. {holds}."
     if context.claim.stated:
         return f"The claim {f'fails under {n_flips} of' if n_flips else 'holds under'} {tried}."
     return (
         f"The winner {f'changes under {n_flips} of' if n_flips else 'is the same under'} {tried}."
     )
+
+
+def _recipes_holding(result: Choices) -> str:
+    changes = result.changes_to_hold
+    text = (
+        f"The claim holds under {result.n_holding or 'none'} of all {result.n_recipes:,} recipes."
+    )
+    if changes and len(changes) > 1:
+        return f"{text} It takes {len(changes)} changes at once: {', '.join(changes)}."
+    return text
 
 
 def _agreement(result: Choices, context: Context) -> str | None:
@@ -144,10 +160,8 @@ def _penalty(row: dict[str, Any], of_claim: ClaimUnderFailures, context: Context
     what = metric.name if metric.target is None else f"distance from the {metric.name} target"
     below, above = phrases.first_place(row["below"]), phrases.first_place(row["above"])
     if context.claim.stated:
-        holds_below = of_claim.holding_side[metric.name] == "below"
-        below, above = (
-            ("the claim holds", "it fails") if holds_below else ("the claim fails", "it holds")
-        )
+        below, above = (_STATES[state] for state in of_claim.around_penalty[metric.name])
+        below, above = f"the claim {below}", f"it {above}"
     return (
         f"If a failed run's {what} counts as just under {phrases.number(row['value'])}, {below}; "
         f"just over, {above} (the nearest such value that a search found)."

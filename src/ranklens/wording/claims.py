@@ -29,11 +29,34 @@ def as_clause(claim: ClaimMade) -> str:
 
 def changes_it(context: Context) -> str:
     """Completes `No removal ...`."""
+    if not context.claim.true:
+        return "makes the claim true"
     return "overturns the claim" if context.claim.stated else "changes the winner"
 
 
 def is_unchanged(context: Context) -> str:
+    if not context.claim.true:
+        return "the claim stays false"
     return "the claim holds" if context.claim.stated else "the winner is the same"
+
+
+def draws_level(rival: str, context: Context) -> str:
+    """`B draws level`. If the claim is false, it is the subject that catches up."""
+    if context.claim.true:
+        return f"{phrases.short(rival)} draws level"
+    return f"{phrases.short(context.subject)} draws level with {phrases.short(rival)}"
+
+
+def ahead_and_behind(rival: str, context: Context) -> tuple[str, str]:
+    """The subject and a rival that stands in the way of a flip, as they are shown."""
+    subject, other = phrases.short(context.subject), phrases.short(rival)
+    return (subject, other) if context.claim.true else (other, subject)
+
+
+def has_one_challenger(context: Context) -> bool:
+    """Whether it takes only one pair drawing level to flip the claim."""
+    claim = context.claim
+    return claim.within == (1 if claim.true else len(claim.beats) or context.n_methods - 1)
 
 
 def level_already(context: Context) -> str:
@@ -42,10 +65,13 @@ def level_already(context: Context) -> str:
 
 
 def outcome(setback: Setback, context: Context) -> str:
-    """`B is first`, or `C passes B`."""
+    """`B is first`, `C passes B`, or `the claim would hold`."""
     by, subject = setback.by, phrases.short(context.subject)
     if not context.claim.stated:
         return phrases.first_place(by)
+    if not context.claim.true:
+        level = f"{subject} draws level with {phrases.listing(by)}"
+        return "the claim would hold" if setback.reversed else level
     one = len(by) == 1
     passes, draws = ("passes", "draws level with") if one else ("pass", "draw level with")
     verb = passes if setback.ahead == by else f"{draws} or {passes}" if setback.ahead else draws

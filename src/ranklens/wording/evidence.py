@@ -17,7 +17,7 @@ from ranklens.analyses.checks.evidence import (
 )
 from ranklens.analyses.context import Context
 from ranklens.wording.choices import NOT_VARIED_BECAUSE
-from ranklens.wording.claims import changes_it, is_unchanged, setback_in_words
+from ranklens.wording.claims import changes_it, draws_level, is_unchanged, setback_in_words
 from ranklens.wording.influence import removals_survived
 from ranklens.wording.noise_checks import noise_in_words
 from ranklens.wording.weights import tilt_in_words
@@ -89,7 +89,8 @@ def _tilt(tilt: Tilt, context: Context) -> str:
         if tilt.exact:
             return f"no tilt of the {noun} weights {changes_it(context)}"
         return f"a search found no tilt of the {noun} weights that {changes_it(context)}"
-    rival, condition = phrases.short(tilt.rival), tilt_in_words(noun, tilt.factor, tilt.one_sided)
+    level = draws_level(tilt.rival, context)
+    condition = tilt_in_words(noun, tilt.factor, tilt.one_sided, context)
     if not tilt.enough:
-        return f"{rival} draws level if {condition}"
-    return f"{'' if tilt.exact else 'in a search, '}{rival} draws level only if {condition}"
+        return f"{level} if {condition}"
+    return f"{'' if tilt.exact else 'in a search, '}{level} only if {condition}"

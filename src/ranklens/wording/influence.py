@@ -9,16 +9,20 @@ from ranklens.analyses.challenges import Setback
 from ranklens.analyses.context import Context
 from ranklens.results import Influence, Statement
 from ranklens.results.base import DETAIL
-from ranklens.wording.claims import changes_it, is_unchanged, level_already, setback_in_words
+from ranklens.wording.claims import (
+    ahead_and_behind,
+    changes_it,
+    is_unchanged,
+    level_already,
+    setback_in_words,
+)
 from ranklens.wording.limits import cut_downs, exactness, removed_noun
 
 
 def of_influence(result: Influence, context: Context) -> Influence:
-    texts = []
-    if context.claim.true:
-        texts += [("fewest", _fewest(result, context))] if context.n_counted > 1 else []
-        texts += [("share", text) for text in _shares(result.shares, context)]
-        texts += [("removal", text) for text in _removals(result, context)]
+    texts = [("fewest", _fewest(result, context))] if context.n_counted > 1 else []
+    texts += [("share", text) for text in _shares(result.shares, context)]
+    texts += [("removal", text) for text in _removals(result, context)]
     sentences = [
         Statement(name, text, DETAIL if at else 1) for at, (name, text) in enumerate(texts)
     ]
@@ -29,21 +33,25 @@ def _fewest(result: Influence, context: Context) -> str:
     fewest, nouns = result.fewest_scenarios, context.nouns
     if fewest is None or result.fewest_rival is None:
         if result.fewest_exact:
-            # A rival that is nowhere better may still be left level.
+            # A method that is nowhere better may still be left level.
+            if not context.claim.true:
+                return f"No removal of {nouns.scenarios} {changes_it(context)} (exact)."
             what = "claim" if context.claim.stated else "result"
             return f"No removal of {nouns.scenarios} reverses the {what} (exact)."
         return f"A search found no removal of {nouns.scenarios} that {changes_it(context)}."
     if not fewest:
         return f"{level_already(context)}, with no {nouns.scenario} removed (exact)."
+    ahead, behind = ahead_and_behind(result.fewest_rival, context)
+    catches_up = "draw level or pass" if context.claim.true else f"draw level with or pass {ahead}"
     return (
         f"Removing {len(fewest):,} of the {context.n_counted:,} {nouns.scenarios} "
-        f"({phrases.listing(fewest)}) lets {phrases.short(result.fewest_rival)} draw level or pass "
-        f"{exactness(result.fewest_exact)}."
+        f"({phrases.listing(fewest)}) lets {behind} {catches_up} {exactness(result.fewest_exact)}."
     )
 
 
 def _shares(shares: pl.DataFrame, context: Context) -> Iterator[str]:
-    lead = f"{phrases.short(context.subject)}'s lead over {phrases.short(context.closest_rival)}"
+    ahead, behind = ahead_and_behind(context.closest_rival, context)
+    lead = f"{ahead}'s lead over {behind}"
     for (axis,), rows in shares.drop_nulls("share").group_by("axis", maintain_order=True):
         top = max(rows.iter_rows(named=True), key=lambda row: row["share"])
         part = phrases.share_of_lead(top["share"])

@@ -12,7 +12,7 @@ from ranklens.findings import Finding, info
 from ranklens.results import Scaling, Statement, WeightFlips, Weights
 from ranklens.results.base import DETAIL
 from ranklens.results.weights import nearest_tipping
-from ranklens.wording.claims import changes_it, level_already
+from ranklens.wording.claims import changes_it, draws_level, has_one_challenger, level_already
 from ranklens.wording.limits import FULL, cut_downs, exactness
 
 
@@ -24,9 +24,7 @@ def of_weights(result: Weights, context: Context) -> Weights:
         text = "The metric weights are derived from the scores, so none can be varied."
         sentences.append(Statement("derived_weights", text))
     of_traits = (
-        _traits(result.by_trait, scenario.exact)
-        if scenario and context.claim.true and not context.level
-        else []
+        _traits(result.by_trait, scenario.exact, context) if scenario and not context.level else []
     )
     return result.saying(
         [*sentences, *_first_is_key("trait_tipping", of_traits)],
@@ -43,7 +41,7 @@ def _first_is_key(statement_id: str, texts: list[str]) -> list[Statement]:
 def _of_flips(flips: WeightFlips, axis: str, context: Context) -> WeightFlips:
     noun = context.nouns.of(axis.replace("_", " "))
     sentences = [Statement(f"{axis}_shift", _shift(flips, noun, context), priority=0)]
-    if flips.shift and context.claim.true:
+    if flips.shift:
         sentences += _tilt_and_tipping(flips, axis, context)
     if flips.obstacle != "inert":
         sentences.append(Statement(f"{axis}_attainable", _attainable(flips, noun, context)))
@@ -62,14 +60,12 @@ def _shift(flips: WeightFlips, noun: str, context: Context) -> str:
     if context.level:
         return f"{level_already(context)}, with no change of {noun} weights (exact)."
     if flips.obstacle == "dominance":
-        rivals = "every rival" if claim.within == 1 else "enough of its rivals"
         return (
-            f"No change of {noun} weights {changes_it(context)}: {subject} is at least as good as "
-            f"{phrases.listing(claim.beats) if claim.beats and claim.within == 1 else rivals} in "
-            f"every {noun} (exact)."
+            f"No change of {noun} weights {changes_it(context)}: {_dominance(context)} in every "
+            f"{noun} (exact)."
         )
     if flips.shift is None or flips.rival is None:
-        effect = changes_it(context) if claim.true else "makes the claim true"
+        effect = changes_it(context)
         if flips.exact:
             return f"No change of {noun} weights {effect} (exact)."
         return f"A search found no change of {noun} weights that {effect}, but one may exist."
@@ -85,6 +81,19 @@ def _shift(flips: WeightFlips, noun: str, context: Context) -> str:
     return f"{move} lets {rival} draw level with {subject}{_for_the_last_place(context)} {how}."
 
 
+def _dominance(context: Context) -> str:
+    subject, claim = phrases.short(context.subject), context.claim
+    if claim.true:
+        rivals = "every rival" if claim.within == 1 else "enough of its rivals"
+        if claim.beats and claim.within == 1:
+            rivals = phrases.listing(claim.beats)
+        return f"{subject} is at least as good as {rivals}"
+    if claim.within > 1:
+        return f"{claim.within:,} or more of its rivals are at least as good as {subject}"
+    rival = phrases.listing(claim.beats, last="or") or "some rival"
+    return f"{rival} is at least as good as {subject}"
+
+
 def _for_the_last_place(context: Context) -> str:
     within = context.claim.within
     return f" for rank {within:,}" if within > 1 and not context.claim.beats else ""
@@ -93,29 +102,31 @@ def _for_the_last_place(context: Context) -> str:
 def _tilt_and_tipping(flips: WeightFlips, axis: str, context: Context) -> Iterator[Statement]:
     nearest, noun = nearest_tipping(flips.tipping), context.nouns.of(axis.replace("_", " "))
     if flips.tilt is not None and flips.tilt_rival is not None:
-        condition = tilt_in_words(noun, flips.tilt, flips.exact and context.claim.within == 1)
+        one_sided = flips.exact and has_one_challenger(context)
+        condition = tilt_in_words(noun, flips.tilt, one_sided, context)
         how = exactness(bool(flips.tilt_exact))
-        text = f"{phrases.short(flips.tilt_rival)} draws level if {condition} {how}."
+        text = f"{draws_level(flips.tilt_rival, context)} if {condition} {how}."
         yield Statement(f"{axis}_tilt", text, 2 if nearest is None else DETAIL)
     if nearest is not None:
         row = flips.tipping.row(nearest, named=True)
         what = f"{noun} {phrases.short(row['label'])}"
-        yield Statement(f"{axis}_tipping", _tips_at(what, row, flips.exact), 2)
+        yield Statement(f"{axis}_tipping", _tips_at(what, row, flips.exact, context), 2)
 
 
-def tilt_in_words(noun: str, factor: float, one_sided: bool) -> str:
+def tilt_in_words(noun: str, factor: float, one_sided: bool, context: Context) -> str:
     """Completes `B draws level if ...`."""
     if factor < 1 + 1e-8:
         return f"some {noun}s count even slightly more than they do"
     if one_sided:
-        return f"the {noun}s that favour it count {phrases.factor(factor)} times as much"
+        whom = "it" if context.claim.true else phrases.short(context.subject)
+        return f"the {noun}s that favour {whom} count {phrases.factor(factor)} times as much"
     return f"some {noun}s count about {phrases.factor(factor)} times as much"
 
 
-def _tips_at(what: str, row: dict[str, Any], exact: bool) -> str:
+def _tips_at(what: str, row: dict[str, Any], exact: bool, context: Context) -> str:
     then, at_present = phrases.percents_apart(row["weight"], row["now"])
     return (
-        f"{phrases.short(row['rival'])} draws level once {what} carries {then} of the weight, "
+        f"{draws_level(row['rival'], context)} once {what} carries {then} of the weight, "
         f"instead of {at_present} {exactness(exact)}."
     )
 
@@ -180,7 +191,7 @@ def describe_level(trait: str, level: str) -> str:
     )
 
 
-def _traits(by_trait: pl.DataFrame, exact: bool) -> list[str]:
+def _traits(by_trait: pl.DataFrame, exact: bool, context: Context) -> list[str]:
     """The nearest flip of each trait, nearest first. A rise is easier to picture than a fall."""
     change = pl.col("weight") - pl.col("now")
     tipping = by_trait.drop_nulls("rival").sort(
@@ -188,7 +199,7 @@ def _traits(by_trait: pl.DataFrame, exact: bool) -> list[str]:
     )
     nearest = tipping.unique("trait", keep="first", maintain_order=True).head(3)
     return [
-        _tips_at(describe_level(row["trait"], row["level"]), row, exact)
+        _tips_at(describe_level(row["trait"], row["level"]), row, exact, context)
         for row in nearest.iter_rows(named=True)
     ]
 
@@ -211,7 +222,7 @@ def _anchors(result: Scaling, context: Context) -> list[str]:
     for row in nearest.iter_rows(named=True):
         digits = phrases.digits_apart([row["value"], row["now"]])
         texts.append(
-            f"{phrases.short(row['rival'])} draws level if the {row['side']} anchor of "
+            f"{draws_level(row['rival'], context)} if the {row['side']} anchor of "
             f"{row['metric']} is "
             f"{phrases.number(row['value'], digits)} instead of "
             f"{phrases.number(row['now'], digits)} {exactness(result.exact)}."

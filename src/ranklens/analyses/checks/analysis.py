@@ -90,11 +90,15 @@ def judge(gauntlet: Gauntlet, claim: Claim, weights: Weights, noise: Uncertainty
     ):
         del checks["group_removal"]
     if not claim.true:
-        refuted = Check("fails", (FalseClaim(),))
-        checks = {
-            n: each if each.status == "not_applicable" else refuted for n, each in checks.items()
-        }
+        checks = {name: _of_a_false_claim(check) for name, check in checks.items()}
     return Judgement(checks, required, claim.true)
+
+
+def _of_a_false_claim(check: Check) -> Check:
+    """Every check that applies fails, and says what its challenges would do for the claim."""
+    if check.status == "not_applicable":
+        return check
+    return replace(check, status="fails", evidence=(FalseClaim(), *check.evidence))
 
 
 def _setbacks(gauntlet: Gauntlet, claim: Claim, name: str) -> list[Setback]:
@@ -102,10 +106,10 @@ def _setbacks(gauntlet: Gauntlet, claim: Claim, name: str) -> list[Setback]:
     return [each for kind in kinds for each in setbacks(gauntlet.baseline, claim, kind)]
 
 
-def _options_tried(gauntlet: Gauntlet, name: str) -> list[OptionsSurvived]:
+def _options_tried(gauntlet: Gauntlet, claim: Claim, name: str) -> list[OptionsSurvived]:
     kinds = gauntlet.challenges[name]
     tried = dict.fromkeys(
-        kind.labels[index] for kind in kinds for index in np.flatnonzero(kind.ran)
+        kind.labels[index] for kind in kinds for index in np.flatnonzero(kind.judged(claim))
     )
     return [OptionsSurvived(tuple(tried))] if tried else []
 
@@ -115,7 +119,7 @@ def _recipes(gauntlet: Gauntlet, claim: Claim, name: str) -> Check:
     cause = "cannot_run" if gauntlet.challenges[name] else gauntlet.multiverse.not_varied[choice]
     return Check.weighing(
         _setbacks(gauntlet, claim, name),
-        _options_tried(gauntlet, name),
+        _options_tried(gauntlet, claim, name),
         Inapplicable(cause, choice),
     )
 
@@ -127,7 +131,7 @@ def _weights(gauntlet: Gauntlet, claim: Claim, weights: Weights) -> Check:
     levers = weights.by_axis()
     for axis, flips in levers.items():
         enough = flips.tilt is None or flips.tilt >= least * (1 - 1e-9)
-        one_rival = flips.exact and claim.within == 1
+        one_rival = flips.exact and claim.needed == 1
         tilt = Tilt(axis, flips.tilt, flips.tilt_rival, bool(flips.tilt_exact), one_rival, enough)
         if enough:
             in_favour.append(tilt)
@@ -135,7 +139,7 @@ def _weights(gauntlet: Gauntlet, claim: Claim, weights: Weights) -> Check:
             against.append(LevelAlready(axis) if claim.level else tilt)
     check = Check.weighing(
         [*against, *_setbacks(gauntlet, claim, "weights")],
-        [*in_favour, *_options_tried(gauntlet, "weights")],
+        [*in_favour, *_options_tried(gauntlet, claim, "weights")],
         Inapplicable("no_weights"),
     )
     return replace(check, exhaustive=all(flips.tilt_exact for flips in levers.values()))
@@ -143,7 +147,7 @@ def _weights(gauntlet: Gauntlet, claim: Claim, weights: Weights) -> Check:
 
 def _failures(gauntlet: Gauntlet, claim: Claim) -> Check:
     check = _recipes(gauntlet, claim, "failures")
-    if fills := tuple(_self_serving_fills(gauntlet, claim)):
+    if claim.true and (fills := tuple(_self_serving_fills(gauntlet, claim))):
         return Check("fails", (*fills, *(check.evidence if check.status == "fails" else ())))
     return check
 
@@ -167,7 +171,7 @@ def _removal(gauntlet: Gauntlet, claim: Claim, name: str) -> Check:
     if gauntlet.n_that_count(axis) < FEWEST_TO_REMOVE_FROM:
         return Check("not_applicable", (Inapplicable("fewer_than_three", axis),))
     (removed,) = gauntlet.challenges[name]
-    tried = int(removed.ran.sum())
+    tried = int(removed.judged(claim).sum())
     check = Check.weighing(
         _setbacks(gauntlet, claim, name),
         [RemovalsSurvived(removed.kind, tried)] if tried else [],

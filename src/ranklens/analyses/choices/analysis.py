@@ -32,13 +32,17 @@ def choices(multiverse: Multiverse, claim: Claim) -> Choices:
     winning = places == places.min(1, keepdims=True)
     taus = kendall_taus(places[0], places)
     others = taus[1:][~np.isnan(taus[1:])]
-    singles, overturning = _single_changes(multiverse, claim)
+    singles, flipping = _single_changes(multiverse, claim)
     wins = zip(baseline.names(order), winning.sum(0).tolist(), strict=True)
+    holding = claim.holds(multiverse.scores)[ran]
+    simplest = indices[holding][np.argsort(n_changes[holding], kind="stable")[:1]]
     return Choices(
         n_recipes=len(recipes),
         options=multiverse.options,
         wins={method: n for method, n in wins if n},
-        flips=singles.filter(overturning),
+        n_holding=int(holding.sum()),
+        changes_to_hold=next((tuple(_changes(multiverse, each)) for each in simplest), None),
+        flips=singles.filter(flipping),
         single_changes=singles,
         methods=_ranges(multiverse, indices, places, winning),
         agreement=Agreement(
@@ -69,15 +73,15 @@ def choices(multiverse: Multiverse, claim: Claim) -> Choices:
 
 
 def _single_changes(multiverse: Multiverse, claim: Claim) -> tuple[pl.DataFrame, pl.Series]:
-    """Each single change, and whether it overturns the claim."""
-    rows, overturning = [], []
+    """Each single change, and whether it flips the claim."""
+    rows, flipping = [], []
     for changes in multiverse.single_changes():
         for option, winners in zip(
             changes.labels, changes.winners(multiverse.baseline), strict=True
         ):
             rows.append({"choice": changes.kind, "option": option, "winners": winners})
-        overturning += changes.overturning(claim).tolist()
-    return CHANGES.of_rows(rows), pl.Series(overturning, dtype=pl.Boolean)
+        flipping += changes.flipping(claim).tolist()
+    return CHANGES.of_rows(rows), pl.Series(flipping, dtype=pl.Boolean)
 
 
 def _ranges(multiverse: Multiverse, indices: Ints, places: Floats, winning: Bools) -> pl.DataFrame:

@@ -18,7 +18,7 @@ from ranklens.results.influence import REMOVALS, SHARES_OF_LEAD, Influence
 def influence(baseline: Baseline, claim: Claim, removed: dict[str, Challenges]) -> Influence:
     lever = scenario_units(baseline)
     shares = [SHARES_OF_LEAD.of_rows(())]
-    has_a_lead = not (claim.level or claim.trails)
+    has_a_lead = not claim.level
     if lever and has_a_lead:
         shares.append(_scenario_shares(lever, claim, removed["scenario"]))
     if has_a_lead and (by_group := _group_lever(baseline)):
@@ -63,12 +63,13 @@ def _scenarios_in(baseline: Baseline, units: Names) -> Names:
 
 
 def _outcomes(baseline: Baseline, claim: Claim, removed: Challenges) -> pl.DataFrame:
+    """Without the removals that leave the claim too few rivals to fail."""
     return REMOVALS.of(
         axis=[removed.kind] * len(removed.labels),
         label=removed.labels,
         winners=removed.winners(baseline),
-        flips=removed.overturning(claim),
-    )
+        flips=removed.flipping(claim),
+    ).filter(removed.judged(claim) | ~removed.ran)
 
 
 def _lead(scores: Losses, claim: Claim) -> Floats:

@@ -1,4 +1,4 @@
-"""The fewest scenarios whose removal overturns the claim."""
+"""The fewest scenarios whose removal flips the claim."""
 
 from typing import Any
 
@@ -18,17 +18,17 @@ _ALL_SUBSETS_UP_TO = 12
 def fewest_scenarios(lever: Lever, claim: Claim) -> tuple[Names | None, str | None, bool]:
     """The scenarios, the rival that draws level, and whether no fewer would do."""
     baseline, rivals = lever.baseline, lever.challengers(claim)
-    if claim.level or claim.trails:
+    if claim.level:
         return (), baseline.name(claim.closest_rival), True
-    if len(rivals) < claim.within:
+    if len(rivals) < claim.needed:
         return None, None, True
     counted = np.flatnonzero(lever.weights)
-    gaps = lever.gaps(claim.subject)[np.ix_(counted, rivals)]
+    gaps = lever.margins(claim, rivals)[counted]
     sizes = lever.gap_sizes(claim.subject, rivals)[counted]
     needed, order = fewest_removals(gaps, zero_filled(sizes) * (gaps != 0), lever.weights[counted])
     all_subsets = len(counted) <= _ALL_SUBSETS_UP_TO and lever.cost.work << len(counted) <= 3e8
     options: list[tuple[Ints, Any]]
-    by_formula = lever.linear and claim.within == 1
+    by_formula = lever.linear and claim.needed == 1
     if by_formula:
         options = [
             (counted[order[: int(n), column]], rival)

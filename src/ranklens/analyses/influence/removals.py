@@ -56,7 +56,7 @@ def _without_each(lever: Lever, claim: Claim, kind: str) -> Challenges:
     if lever.linear or plain_mean:
         scores = leaving_out_unscored(means_without_each(lever.terms, lever.weights))
         return Challenges(kind, lever.labels, scores, wanted=n)
-    support = lever.weights * lever.gaps(claim.subject)[:, claim.closest_rival]
+    support = lever.weights * lever.margins(claim, np.array([claim.closest_rival]))[:, 0]
     most = baseline.budget.affords(n, lever.cost.work, _ALLOWANCE, baseline.budget.top)
     tried = np.sort(np.argsort(-support, kind="stable")[:most])
 

@@ -72,6 +72,7 @@ def _weight_flips(lever: Lever, claim: Claim) -> WeightFlips:
         tilt=least_tilt.amount,
         tilt_rival=_name(lever, least_tilt.rival),
         tilt_exact=tilt_exact,
+        tilt_witness=_witness(lever, least_tilt),
         obstacle=_obstacle(lever, claim),
         tipping=tipping_table,
         attainable=attainable_ranks(lever, claim.with_subject(baseline.leaders)),
@@ -85,12 +86,12 @@ def _weight_flips(lever: Lever, claim: Claim) -> WeightFlips:
     )
 
 
-def _witness(lever: Lever, shift: Flip) -> dict[str, float] | None:
+def _witness(lever: Lever, flip: Flip) -> dict[str, float] | None:
     """It covers the scenarios that are out of play too, so that it can be given as weights."""
-    if shift.weights is None:
+    if flip.weights is None:
         return None
     labels = lever.baseline.bench.scenarios if lever.axis == "scenario" else lever.labels
-    return dict.fromkeys(labels, 0.0) | dict(zip(lever.labels, shift.weights.tolist(), strict=True))
+    return dict.fromkeys(labels, 0.0) | dict(zip(lever.labels, flip.weights.tolist(), strict=True))
 
 
 def _gaining(lever: Lever, change: Floats) -> Names:

@@ -73,9 +73,9 @@ def shift(lever: Lever, claim: Claim, tipping: Tipping) -> tuple[Flip, bool]:
         return Flip(0.0, claim.closest_rival, lever.weights), True
     if not lever.can_flip(claim):
         return Flip(), True
-    if lever.linear and claim.within == 1 and not claim.trails:
+    if lever.linear and claim.needed == 1:
         rivals = lever.challengers(claim)
-        moved, witnesses = flips.shifts(lever.gaps(claim.subject)[:, rivals], lever.weights)
+        moved, witnesses = flips.shifts(lever.margins(claim, rivals), lever.weights)
         return least_of(moved, rivals, lambda best: witnesses[:, best]), True
     if lever.linear and (solved := by_programme(lever, claim, "shift")):
         return solved
@@ -85,11 +85,9 @@ def shift(lever: Lever, claim: Claim, tipping: Tipping) -> tuple[Flip, bool]:
 def by_programme(lever: Lever, claim: Claim, measure: Measure) -> tuple[Flip, bool] | None:
     """For a linear score and several rivals. None if the solver's answer does not flip it."""
     rivals, full = lever.challengers(claim), lever.baseline.budget.full
-    gaps, needed = lever.gaps(claim.subject)[:, rivals], claim.within
-    if claim.trails:
-        gaps, needed = -gaps, len(rivals) - claim.within + 1
+    gaps = lever.margins(claim, rivals)
     most_rivals, nodes = (len(rivals), 100_000) if full else (64, 1000)
-    change, proven = least_change(measure, gaps, lever.weights, needed, most_rivals, nodes)
+    change, proven = least_change(measure, gaps, lever.weights, claim.needed, most_rivals, nodes)
     if change is None:
         return (Flip(), True) if proven else None
     rival = int(lever.flips(claim)(change.weights[None])[0])
@@ -162,20 +160,20 @@ def tipping(lever: Lever, claim: Claim, group: Ints | None = None) -> Tipping:
     if claim.level:
         return Tipping(everything, now, np.full(len(now), claim.closest_rival))
     rivals = lever.challengers(claim)
-    if claim.trails or not lever.can_flip(claim):
+    if not lever.can_flip(claim):
         return Tipping(everything, np.full(len(now), np.nan), np.full(len(now), NOBODY))
-    gaps = lever.gaps(claim.subject)[:, rivals]
+    gaps = lever.margins(claim, rivals)
     if lever.linear:
         sizes = lever.gap_sizes(claim.subject, rivals) * (gaps != 0)
         if within is not None:
             gaps, sizes = within @ gaps, within @ sizes
             gaps[np.abs(gaps) <= TOLERANCE * sizes] = 0
         return _nearest(
-            everything, now, flips.tipping_weights(gaps, sizes, now, claim.within), rivals[None]
+            everything, now, flips.tipping_weights(gaps, sizes, now, claim.needed), rivals[None]
         )
     examined = everything
     if group is None:
-        heaviest = np.argsort(-now * np.abs(gaps[:, claim.within - 1]), kind="stable")
+        heaviest = np.argsort(-now * np.abs(gaps[:, claim.needed - 1]), kind="stable")
         examined = np.sort(heaviest[: affordable_paths(lever, 2 * len(now)) // 2])
 
     def weight_at(paths: Ints, t: Floats) -> Floats:

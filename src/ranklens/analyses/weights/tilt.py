@@ -1,4 +1,4 @@
-"""The least t for which weights between π and tπ overturn the claim."""
+"""The least t for which weights between π and tπ flip the claim."""
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from ranklens.analyses.weights.flip_points import (
 )
 from ranklens.core.arrays import Floats, Ints
 from ranklens.core.chunks import chunked_map
-from ranklens.core.losses import difference
 from ranklens.core.stats import flips
+from ranklens.core.stats.several_rivals import place
 from ranklens.engine import NOBODY, Claim
 from ranklens.engine.levers import Lever
 
@@ -21,26 +21,48 @@ from ranklens.engine.levers import Lever
 _WIDEST = 1e6
 _ROUNDS, _DRAWS, _ELITE_SHARE = 6, 400, 0.1
 _RIVALS_AIMED_AT = 4
+# A median moves only once over half of the weight has moved it.
+_PAST_HALF = 1e-6
 
 
 def tilt(lever: Lever, claim: Claim) -> tuple[Flip, bool]:
     """The flip, and whether it is certain that no smaller tilt would do."""
     if claim.level:
-        return Flip(1.0, claim.closest_rival), True
+        return Flip(1.0, claim.closest_rival, lever.weights), True
     rivals = lever.challengers(claim)
     rule = lever.tilts
-    if claim.trails or not lever.can_flip(claim) or rule == "never":
+    if not lever.can_flip(claim) or rule == "never":
         return Flip(), True
-    gaps = lever.gaps(claim.subject)[:, rivals]
-    if lever.linear and claim.within == 1:
-        return least_of(flips.tilts(gaps, lever.weights), rivals, lambda _: None), True
+    if lever.linear and claim.needed == 1:
+        return _of_a_mean(lever, lever.margins(claim, rivals), rivals), True
     if lever.linear and (solved := by_programme(lever, claim, "tilt")):
         return solved
-    if rule == "middle" and claim.within == 1:
-        own = lever.terms[:, claim.subject]
-        tilts = [flips.median_tilt(own, lever.terms[:, each], lever.weights) for each in rivals]
-        return least_of(np.array(tilts), rivals, lambda _: None), True
+    if rule == "middle" and claim.needed == 1:
+        return _of_a_median(lever, claim, rivals), True
     return _searched(lever, claim), False
+
+
+def _of_a_mean(lever: Lever, margins: Floats, rivals: Ints) -> Flip:
+    factors = flips.tilts(margins, lever.weights)
+
+    def weights_of(best: int) -> Floats:
+        return np.asarray(tilted(lever, 1.0 * (margins[None, :, best] < 0), factors[best])[0])
+
+    return least_of(factors, rivals, weights_of)
+
+
+def _of_a_median(lever: Lever, claim: Claim, rivals: Ints) -> Flip:
+    pairs = ((claim.subject, rival)[:: claim.sign] for rival in rivals)
+    meetings = [
+        flips.median_meeting(lever.terms[:, ahead], lever.terms[:, behind], lever.weights)
+        for ahead, behind in pairs
+    ]
+
+    def weights_of(best: int) -> Floats | None:
+        change = place("tilt", meetings[best][1] + _PAST_HALF, lever.weights)
+        return change.weights if change else None
+
+    return least_of(np.array([factor for factor, _ in meetings]), rivals, weights_of)
 
 
 def tilted(lever: Lever, raised: Floats, factor: Floats | float) -> Floats:
@@ -59,7 +81,9 @@ def _along(lever: Lever, claim: Claim, raised: Floats, widest: float) -> Flip:
         return tilted(lever, raised[paths], factor(t))
 
     found, rivals = search_paths(lever, claim, len(raised), weights_at)
-    return least_of(factor(found), rivals, lambda _: None)
+    # A hair past the edge, so that rescaling the witness cannot round it back.
+    witnesses = tilted(lever, raised, factor(found) * (1 + 1e-12))
+    return least_of(factor(found), rivals, lambda best: witnesses[best])
 
 
 def _searched(lever: Lever, claim: Claim) -> Flip:
@@ -92,9 +116,9 @@ def _flipping_at(lever: Lever, claim: Claim, factor: float) -> Floats:
     def gaps_under(raised: Floats) -> Floats:
         def compute(chunk: slice, _: np.random.Generator) -> Floats:
             scores = lever.score(tilted(lever, raised[chunk], factor))
-            gaps = difference(scores[:, challengers], scores[:, [claim.subject]])
+            gaps = claim.margins(scores, challengers)
             # With several rivals to bring level, only the deciding one's gap matters.
-            return gaps if claim.within == 1 else np.sort(gaps)[:, [claim.within - 1]]
+            return gaps if claim.needed == 1 else np.sort(gaps)[:, [claim.needed - 1]]
 
         parts = chunked_map("Searching tilts", compute, len(raised), lever.cost.room)
         return np.nan_to_num(np.vstack(list(parts)), nan=np.inf)

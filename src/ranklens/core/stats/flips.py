@@ -22,7 +22,12 @@ def tilts(gaps: Floats, weights: Floats) -> Floats:
 
 
 def median_tilt(subject: Losses, rival: Losses, weights: Floats) -> float:
-    """The tilt beyond which the rival's weighted median is level or better. Losses are by label.
+    """The tilt beyond which the rival's weighted median is level or better. Losses are by label."""
+    return median_meeting(subject, rival, weights)[0]
+
+
+def median_meeting(subject: Losses, rival: Losses, weights: Floats) -> tuple[float, Floats]:
+    """That tilt, and the two conditions (label, 2) whose weighted sums it takes below zero.
 
     For some observed value c, most of the weight must have the rival at or below c, and most of it
     the subject at or above c. Each condition is linear in the weights. Both can be met at a tilt if
@@ -56,8 +61,13 @@ def median_tilt(subject: Losses, rival: Losses, weights: Floats) -> float:
             divide(hinders, np.where(helps > TOLERANCE, helps, 0), np.inf),
         ],
         axis=0,
-    ).min(initial=np.inf)
-    return max(1.0, float(needed)) if np.isfinite(needed) else np.nan
+    )
+    if not np.isfinite(needed).any():
+        return np.nan, np.zeros((len(weights), 2))
+    value = candidates[needed.argmin()]
+    # Ranks are whole numbers, so the half steps keep every sign from being zero.
+    conditions = np.sign(np.column_stack([other - 0.5 - value, value - own]))
+    return max(1.0, float(needed.min())), np.nan_to_num(conditions)
 
 
 def _after(values: Floats) -> Floats:
