@@ -123,9 +123,8 @@ def test_shift_and_tilt_equal_the_least_over_every_subset_of_rivals():
         data, settings, gaps, weights = random_claim(seed)
         flips, within = rl.weights(data, **settings).scenario, settings["within"]
         if (gaps @ weights < -1e-12).sum() >= within:
-            shift, _ = least_over_subsets(-gaps, weights, len(gaps) - within + 1)
-            assert flips.shift == approx(shift, abs=1e-7), seed
-            continue
+            # The subject must draw level with all but `within` - 1 of its rivals.
+            gaps, within = -gaps, len(gaps) - within + 1
         undominated = gaps[~((gaps >= 0).all(1) & (gaps > 0).any(1))]
         shift, tilt = least_over_subsets(undominated, weights, within)
         assert (flips.shift, flips.tilt) == approx((shift, tilt), abs=1e-7), seed

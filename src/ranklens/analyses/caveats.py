@@ -41,6 +41,14 @@ class OptionsLeftOut(Caveat):
 
 
 @dataclass(frozen=True)
+class Questioned(Caveat):
+    """An option that could run, but that ranklens would stop and ask about as a default."""
+
+    choice: str
+    option: str
+
+
+@dataclass(frozen=True)
 class LevelsLeftOut(Caveat):
     """Weightings, rules or scenarios that the grid of single scenarios goes without."""
 

@@ -12,7 +12,7 @@ from ranklens.core.arrays import Floats
 from ranklens.core.losses import difference, leading
 from ranklens.core.options import CannotRun
 from ranklens.core.stages.failures import POLICIES
-from ranklens.engine import Baseline, Claim
+from ranklens.engine import Baseline, Claim, Pipeline
 from ranklens.engine.circumstances import magnitudes, on_different_scales, raw_cells
 from ranklens.engine.shared import SharedReading, SharedReadings
 from ranklens.results.base import Caveat, Names
@@ -70,17 +70,8 @@ def _readings(
 
 
 def scales_decide(baseline: Baseline, claim: Claim) -> ScalesDecide | None:
-    inputs = baseline.pipeline.inputs
-    if inputs.states("scale") or inputs.states("pool") or not on_different_scales(baseline):
-        return None
-    if _comparable_by_nature(baseline):
-        return None
-    scaled = baseline.pipeline.under(scale="min_max").scores
-    if claim.stated:
-        agree = claim.holds(scaled) == claim.true
-    else:
-        agree = (leading(scaled) & claim.named).any()
-    if agree:
+    declared = baseline.pipeline
+    if declared.inputs.states("pool") or not scales_would_decide(baseline, claim, declared):
         return None
     sizes, counted = magnitudes(baseline), np.flatnonzero(baseline.counted)
     smallest, largest = (
@@ -88,6 +79,18 @@ def scales_decide(baseline: Baseline, claim: Claim) -> ScalesDecide | None:
         for at in (sizes.argmin(), sizes.argmax())
     )
     return ScalesDecide(smallest, largest, tuple(_readings(baseline, claim, _WAYS_TO_POOL)))
+
+
+def scales_would_decide(baseline: Baseline, claim: Claim, raw_mean: Pipeline) -> bool:
+    """Whether this mean gives its answer only because some scenarios have far larger values."""
+    if baseline.pipeline.inputs.states("scale") or not on_different_scales(baseline):
+        return False
+    if _comparable_by_nature(baseline):
+        return False
+    raw, scaled = raw_mean.scores, raw_mean.under(scale="min_max").scores
+    if claim.stated:
+        return bool(claim.holds(scaled) != claim.holds(raw))
+    return not (leading(scaled) & leading(raw)).any()
 
 
 def _comparable_by_nature(baseline: Baseline) -> bool:

@@ -90,7 +90,7 @@ class Sections:
 
     @cached_property
     def _multiverse(self) -> Multiverse:
-        return run_multiverse(self.baseline)
+        return run_multiverse(self.baseline, self.claim)
 
     @cached_property
     def _removals(self) -> dict[str, Challenges]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from ranklens.core.arrays import Bools, Floats, Ints, weigh, weighted_mean, zero_filled
+from ranklens.core.arrays import Bools, Floats, Ints, divide, weigh, weighted_mean, zero_filled
 from ranklens.core.chunks import Cost
 from ranklens.core.groups import renumbered
 from ranklens.core.losses import Losses, difference, leaving_out_unscored
@@ -49,6 +49,11 @@ class Lever:
     def tilts(self) -> str:
         """How the least tilt is found if the score is not linear. See `Pool.tilts`."""
         return self.baseline.pipeline.pool.tilts if self.axis == "scenario" else "search"
+
+    @property
+    def can_tilt(self) -> bool:
+        """A tilt multiplies weights, so it takes two that are above zero."""
+        return not self.inert and int(np.count_nonzero(self.weights)) > 1
 
     def gaps(self, method: int) -> Floats:
         """(label, rival): each rival's loss minus this method's."""
@@ -160,24 +165,51 @@ def scenario_lever(baseline: Baseline) -> Lever | None:
 
 def metric_lever(baseline: Baseline) -> Lever | None:
     """None with one metric, or with weights derived from the scores."""
-    declared, n_methods = baseline.pipeline, baseline.n_methods
-    stated = declared.stated_metric_weights
+    declared = baseline.pipeline
+    stated, groups = declared.stated_metric_weights, declared.metric_groups
     if stated is None or len(stated) < 2:
         return None
-    counted = (declared.scenario_shares > 0) & ~np.isnan(declared.scaled.value).all(axis=(1, 2))
-    scaled = declared.scaled[counted]
-    shares = declared.scenario_groups.share_out(declared.scenario_shares, counted)[counted]
-    pipeline = declared.for_order.given(scenarios=np.flatnonzero(counted), scenario_shares=shares)
-    groups = declared.metric_groups
-    terms = mean_loss(scaled.by_metric(), shares)
-    present = ~np.isnan(scaled.value)
-    linear = pipeline.adds_cells and bool(present.all())
 
     def by_scenario(weights: Floats) -> Floats:
         """A metric that a scenario lacks leaves its weight in its group."""
         if not groups.levels:
             return weights[..., None, :]
         return groups.share_out(weights[..., None, :], ~np.isnan(declared.scaled.value).all(-1))
+
+    return _over_metrics(baseline, stated, by_scenario, same_everywhere=True)
+
+
+def derived_lever(baseline: Baseline) -> Lever | None:
+    """For metric weights that are derived from the scores, and so differ between scenarios.
+
+    Its weights are their means. Changing one by some factor does so in every scenario.
+    """
+    if baseline.pipeline.stated_metric_weights is not None:
+        return None
+    derived = zero_filled(baseline.pipeline.metric_shares)
+    means = baseline.weights @ derived
+    relative = divide(derived, means, 0.0)
+    same_everywhere = bool((derived[baseline.counted] == derived[baseline.counted][0]).all())
+    return _over_metrics(
+        baseline, means, lambda weights: weights[..., None, :] * relative, same_everywhere
+    )
+
+
+def _over_metrics(
+    baseline: Baseline,
+    declared_weights: Floats,
+    by_scenario: Callable[[Floats], Floats],
+    same_everywhere: bool,
+) -> Lever:
+    """`by_scenario` takes weights (..., metric) to (..., scenario, metric)."""
+    declared, n_methods = baseline.pipeline, baseline.n_methods
+    counted = (declared.scenario_shares > 0) & ~np.isnan(declared.scaled.value).all(axis=(1, 2))
+    scaled = declared.scaled[counted]
+    shares = declared.scenario_groups.share_out(declared.scenario_shares, counted)[counted]
+    pipeline = declared.for_order.given(scenarios=np.flatnonzero(counted), scenario_shares=shares)
+    terms = mean_loss(scaled.by_metric(), shares)
+    present = ~np.isnan(scaled.value)
+    linear = same_everywhere and pipeline.adds_cells and bool(present.all())
 
     def score(batch: Floats) -> Losses:
         if linear:
@@ -194,7 +226,7 @@ def metric_lever(baseline: Baseline) -> Lever | None:
         baseline=baseline,
         axis="metric",
         labels=baseline.bench.metrics,
-        weights=stated,
+        weights=declared_weights,
         score=score,
         cost=Cost.of_a_product(*terms.value.shape) if linear else rerunning,
         shown=lambda weights: _shown(declared.given(metric_shares=by_scenario(weights))),

@@ -54,7 +54,8 @@ class Choices(Result):
     methods : polars.DataFrame
         Each method's best and worst rank, and the fewest changes that make it first.
     not_varied, dropped : polars.DataFrame
-        The choices that cannot matter and the options that cannot run, with the reasons.
+        The choices that cannot matter and the options that cannot run or are not reasonable,
+        with the reasons.
     recipes : polars.DataFrame
         One row for each recipe. Its `scores` and `ranks` follow the order of `methods`.
     """

@@ -6,6 +6,7 @@ import polars as pl
 
 from ranklens.results.base import ByName, Real, Result
 from ranklens.results.columns import Columns
+from ranklens.results.noise import Over
 
 FACTOR_PAIRS = Columns(first=str, second=str, share=float)
 PER_METHOD = Columns(method=str, factor=str, share=float, total_effect=float)
@@ -46,6 +47,8 @@ class Variance(Result):
     ----------
     overall : Shares or None
         For the published ranking, over every recipe and resamples of the data.
+    resampled : {"scenarios", "replicates", None}
+        What those resamples draw. With one scenario it is the replicates, whatever the plan says.
     by_scenario : Shares or None
         For each scenario's own ranking, under several weightings and rules.
     kendall_w, kendall_w_by_chance : float or None
@@ -56,6 +59,7 @@ class Variance(Result):
 
     by_scenario: Shares | None
     overall: Shares | None
+    resampled: Over | None = None
     kendall_w: Real
     kendall_w_by_chance: Real = None
     by_trait: Annotated[pl.DataFrame, BY_TRAIT]

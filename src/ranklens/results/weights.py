@@ -108,6 +108,23 @@ class WeightFlips(Result):
     curve: Annotated[pl.DataFrame, CURVE]
 
 
+class DerivedTilt(Record):
+    """The least tilt that flips the claim, of metric weights that are derived from the scores.
+
+    Attributes
+    ----------
+    tilt, rival, exact
+        As `tilt`, `tilt_rival` and `tilt_exact` of `WeightFlips`.
+    factors : mapping or None
+        How many times its derived weight each metric then has, in every scenario.
+    """
+
+    tilt: Real
+    rival: str | None
+    exact: bool
+    factors: ByName[float] | None
+
+
 class Weights(Result):
     """What change of weights would overturn the claim.
 
@@ -115,6 +132,8 @@ class Weights(Result):
     ----------
     scenario, metric, group, metric_group : WeightFlips or None
         None where there are no such weights to move.
+    derived : DerivedTilt or None
+        In place of `metric`, if the metric weights are derived from the scores.
     by_trait : polars.DataFrame
         For each level of each trait: its weight `now`, who wins there, and its tipping `weight`.
     """
@@ -123,6 +142,7 @@ class Weights(Result):
     metric: WeightFlips | None
     group: WeightFlips | None = None
     metric_group: WeightFlips | None = None
+    derived: DerivedTilt | None = None
     trait_statements: Names = ()
     by_trait: Annotated[pl.DataFrame, BY_TRAIT_LEVEL]
 

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from ranklens import phrases
+from ranklens.analyses.caveats import Questioned
 from ranklens.analyses.challenges import Setback
 from ranklens.analyses.context import Context
 from ranklens.analyses.failures import ClaimUnderFailures
@@ -29,10 +30,7 @@ _STATES = {"holds": "holds", "level": "is a tie", "fails": "fails"}
 
 def of_choices(result: Choices, context: Context) -> Choices:
     not_varied = result.not_varied.with_columns(reason=pl.col("cause").replace(NOT_VARIED_BECAUSE))
-    dropped = [
-        f"{phrases.count(n, 'recipe')} with {choice} = {option} could not run: {reason}."
-        for choice, option, reason, n in result.dropped.iter_rows()
-    ]
+    dropped = [_dropped(row, result, context) for row in result.dropped.iter_rows(named=True)]
     fixed = [
         f"The choice of {choice} is not varied: {reason}."
         for choice, reason in not_varied.select("choice", "reason").iter_rows()
@@ -40,6 +38,15 @@ def of_choices(result: Choices, context: Context) -> Choices:
     findings = [info("option_dropped", text) for text in dropped]
     findings += [info("choice_not_varied", text) for text in fixed]
     return result.saying(_recipes(result, context), findings, not_varied=not_varied)
+
+
+def _dropped(row: dict[str, Any], result: Choices, context: Context) -> str:
+    choice, option = row["choice"], row["option"]
+    recipes = f"{phrases.count(row['recipes'], 'recipe')} with {choice} = {option}"
+    if Questioned(choice, option) not in result.caveats:
+        return f"{recipes} could not run: {row['reason']}."
+    reason, were = context.nouns.of(row["reason"]), "was" if row["recipes"] == 1 else "were"
+    return f"{recipes} on unscaled values {were} left out as unreasonable: {reason}."
 
 
 def _recipes(result: Choices, context: Context) -> Iterator[Statement]:

@@ -59,9 +59,13 @@ def has_one_challenger(context: Context) -> bool:
     return claim.within == (1 if claim.true else len(claim.beats) or context.n_methods - 1)
 
 
+def level_methods(context: Context) -> tuple[str, ...]:
+    """For a claim that is level."""
+    return (context.subject, context.closest_rival) if context.claim.stated else context.winners
+
+
 def level_already(context: Context) -> str:
-    pair = (context.subject, context.closest_rival) if context.claim.stated else context.winners
-    return f"{phrases.listing(pair)} are level already"
+    return f"{phrases.listing(level_methods(context))} are level already"
 
 
 def outcome(setback: Setback, context: Context) -> str:

@@ -17,10 +17,15 @@ from ranklens.analyses.checks.evidence import (
 )
 from ranklens.analyses.context import Context
 from ranklens.wording.choices import NOT_VARIED_BECAUSE
-from ranklens.wording.claims import changes_it, draws_level, is_unchanged, setback_in_words
+from ranklens.wording.claims import (
+    draws_level,
+    is_unchanged,
+    level_methods,
+    setback_in_words,
+)
 from ranklens.wording.influence import removals_survived
 from ranklens.wording.noise_checks import noise_in_words
-from ranklens.wording.weights import tilt_in_words
+from ranklens.wording.weights import no_tilt, tilt_in_words
 
 _ALTERNATIVE = {"scale": "scaling", "pool": "rule", "missing": "way of counting failed runs"}
 _INAPPLICABLE = {
@@ -58,9 +63,9 @@ def in_words(evidence: Evidence, context: Context) -> str:
         case Tilt():
             return _tilt(evidence, context)
         case LevelAlready(axis):
-            return (
-                f"the winners are level at the declared {nouns.of(axis.replace('_', ' '))} weights"
-            )
+            noun = nouns.of(axis.replace("_", " "))
+            who = phrases.listing(level_methods(context)) if context.claim.stated else "the winners"
+            return f"{who} are level at the declared {noun} weights"
         case OptionsSurvived(options):
             return f"{is_unchanged(context)} with {phrases.named('the option', options, 8)}"
         case SelfServingFill(method, scenarios, metrics, source):
@@ -75,7 +80,7 @@ def in_words(evidence: Evidence, context: Context) -> str:
         case NoiseTests():
             return noise_in_words(evidence, context)
         case TiedUnderNoise(over):
-            tied = phrases.listing(context.winners)
+            tied = phrases.listing(level_methods(context))
             return f"{tied} are level, so no test over {nouns.of(over)} can part them"
         case Inapplicable("cannot_run", choice):
             return f"no other {_ALTERNATIVE[choice]} can run"
@@ -86,9 +91,7 @@ def in_words(evidence: Evidence, context: Context) -> str:
 def _tilt(tilt: Tilt, context: Context) -> str:
     noun = context.nouns.of(tilt.axis.replace("_", " "))
     if tilt.factor is None or tilt.rival is None:
-        if tilt.exact:
-            return f"no tilt of the {noun} weights {changes_it(context)}"
-        return f"a search found no tilt of the {noun} weights that {changes_it(context)}"
+        return no_tilt(noun, tilt.exact, context)
     level = draws_level(tilt.rival, context)
     condition = tilt_in_words(noun, tilt.factor, tilt.one_sided, context)
     if not tilt.enough:

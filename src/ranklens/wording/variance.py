@@ -37,7 +37,8 @@ _FACTORS = {
 def of_variance(result: Variance, context: Context) -> Variance:
     overall, by_scenario = result.overall, result.by_scenario
     if overall:
-        overall = overall.saying([Statement("variance_overall", _overall(overall, context), 3)])
+        text = _overall(overall, result.resampled, context)
+        overall = overall.saying([Statement("variance_overall", text, 3)])
     if by_scenario:
         sentence = Statement("variance_by_scenario", context.nouns.of(_by_scenario(by_scenario)), 3)
         by_scenario = by_scenario.saying([sentence])
@@ -50,21 +51,25 @@ def of_variance(result: Variance, context: Context) -> Variance:
     )
 
 
-def _overall(split: Shares, context: Context) -> str:
+def _overall(split: Shares, resampled: str | None, context: Context) -> str:
     if split.interaction is None:
         varied = phrases.joined([_FACTORS[factor] for factor in split.levels], "or")
         return context.nouns.of(f"No method's rank moves with {varied}.")
     shares = {factor: share or 0.0 for factor, share in split.shares.items()}
-    sources = {}
+    sources, mostly = {}, ""
     if "data" in shares:
-        sources[f"resampling the {context.plan.data.resample}"] = shares.pop("data")
+        sources[f"resampling the {resampled}"] = shares.pop("data")
     if shares:
         top = max(shares, key=shares.__getitem__)
         mostly = f" (most of all {_FACTORS[top]})" if shares[top] > 0 and len(shares) > 1 else ""
         sources[f"the analyst's choices{mostly}"] = sum(shares.values())
-    return context.nouns.of(
-        f"A method's final rank moves by {split.rank_sd:.2f} places (SD): {_split(sources, split)}."
-    )
+    moves = f"A method's final rank moves by {split.rank_sd:.2f} places (SD)"
+    if resampled is None:
+        return context.nouns.of(
+            f"{moves} with the analyst's choices{mostly}. What the data add is unknown, since they "
+            "could not be resampled."
+        )
+    return context.nouns.of(f"{moves}: {_split(sources, split)}.")
 
 
 def _split(sources: dict[str, float], split: Shares) -> str:

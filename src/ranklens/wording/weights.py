@@ -11,7 +11,7 @@ from ranklens.analyses.context import Context
 from ranklens.findings import Finding, info
 from ranklens.results import Scaling, Statement, WeightFlips, Weights
 from ranklens.results.base import DETAIL
-from ranklens.results.weights import nearest_tipping
+from ranklens.results.weights import DerivedTilt, nearest_tipping
 from ranklens.wording.claims import changes_it, draws_level, has_one_challenger, level_already
 from ranklens.wording.limits import FULL, cut_downs, exactness
 
@@ -20,9 +20,9 @@ def of_weights(result: Weights, context: Context) -> Weights:
     parts = {axis: _of_flips(flips, axis, context) for axis, flips in result.by_axis().items()}
     sentences = [each for part in parts.values() for each in part.sentences]
     scenario = parts.get("scenario")
-    if result.metric is None and len(context.metrics) > 1:
-        text = "The metric weights are derived from the scores, so none can be varied."
-        sentences.append(Statement("derived_weights", text))
+    if result.derived:
+        priority = DETAIL if result.derived.tilt is None else 2
+        sentences.append(Statement("derived_weights", _derived(result.derived, context), priority))
     of_traits = (
         _traits(result.by_trait, scenario.exact, context) if scenario and not context.level else []
     )
@@ -32,6 +32,29 @@ def of_weights(result: Weights, context: Context) -> Weights:
         **parts,
         trait_statements=tuple(of_traits),
     )
+
+
+def _derived(found: DerivedTilt, context: Context) -> str:
+    derived = "The metric weights are derived from the scores"
+    if context.level:
+        return f"{derived}, and {level_already(context)}."
+    if found.tilt is None or found.rival is None or found.factors is None:
+        return f"{derived}, and {no_tilt('metric', found.exact, context)}."
+    raised = [metric for metric, factor in found.factors.items() if factor > 1 + 1e-9]
+    condition = tilt_in_words("metric", found.tilt, False, context)
+    if found.tilt >= 1 + 1e-8:
+        counts = "counts" if len(raised) == 1 else "count up to"
+        condition = (
+            f"{phrases.listing(raised, 3)} {counts} {phrases.factor(found.tilt)} times as much"
+        )
+    level = draws_level(found.rival, context)
+    return f"{derived}. {level} if {condition} {exactness(found.exact)}."
+
+
+def no_tilt(noun: str, exact: bool, context: Context) -> str:
+    if exact:
+        return f"no tilt of the {noun} weights {changes_it(context)}"
+    return f"a search found no tilt of the {noun} weights that {changes_it(context)}"
 
 
 def _first_is_key(statement_id: str, texts: list[str]) -> list[Statement]:

@@ -9,7 +9,6 @@ import numpy as np
 from ranklens.analyses.challenges import Setback, setbacks
 from ranklens.analyses.checks.evidence import (
     Check,
-    Evidence,
     FalseClaim,
     Inapplicable,
     LackOfEvidence,
@@ -125,24 +124,34 @@ def _recipes(gauntlet: Gauntlet, claim: Claim, name: str) -> Check:
 
 
 def _weights(gauntlet: Gauntlet, claim: Claim, weights: Weights) -> Check:
-    least = gauntlet.baseline.plan.checks.min_tilt
-    against: list[Evidence] = []
-    in_favour: list[Evidence] = []
-    levers = weights.by_axis()
-    for axis, flips in levers.items():
-        enough = flips.tilt is None or flips.tilt >= least * (1 - 1e-9)
-        one_rival = flips.exact and claim.needed == 1
-        tilt = Tilt(axis, flips.tilt, flips.tilt_rival, bool(flips.tilt_exact), one_rival, enough)
-        if enough:
-            in_favour.append(tilt)
-        else:
-            against.append(LevelAlready(axis) if claim.level else tilt)
+    tilts = list(_tilts(gauntlet, claim, weights))
+    too_small = [
+        LevelAlready(tilt.axis) if claim.level else tilt for tilt in tilts if not tilt.enough
+    ]
+    # Without any weights to move, every option ranks alike, and surviving them shows nothing.
+    options = _options_tried(gauntlet, claim, "weights") if gauntlet.levers else []
     check = Check.weighing(
-        [*against, *_setbacks(gauntlet, claim, "weights")],
-        [*in_favour, *_options_tried(gauntlet, claim, "weights")],
+        [*too_small, *_setbacks(gauntlet, claim, "weights")],
+        [*tilts, *options],
         Inapplicable("no_weights"),
     )
-    return replace(check, exhaustive=all(flips.tilt_exact for flips in levers.values()))
+    return replace(check, exhaustive=all(tilt.exact for tilt in tilts))
+
+
+def _tilts(gauntlet: Gauntlet, claim: Claim, weights: Weights) -> Iterator[Tilt]:
+    """For each set of weights that a tilt could change."""
+    found = {
+        axis: (flips.tilt, flips.tilt_rival, bool(flips.tilt_exact))
+        for axis, flips in weights.by_axis().items()
+    }
+    if derived := weights.derived:
+        found["metric"] = derived.tilt, derived.rival, derived.exact
+    least = gauntlet.baseline.plan.checks.min_tilt * (1 - 1e-9)
+    for lever in gauntlet.levers:
+        if lever.can_tilt or claim.level:
+            factor, rival, exact = found[lever.axis]
+            one_sided = lever.linear and claim.needed == 1
+            yield Tilt(lever.axis, factor, rival, exact, one_sided, not factor or factor >= least)
 
 
 def _failures(gauntlet: Gauntlet, claim: Claim) -> Check:

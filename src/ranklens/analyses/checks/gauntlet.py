@@ -16,7 +16,7 @@ from ranklens.core.stages.choices import WEIGHT_CHOICES
 from ranklens.core.stages.failures import cells_with_failures
 from ranklens.engine import Baseline
 from ranklens.engine.grouping import Partition
-from ranklens.engine.levers import Lever, levers
+from ranklens.engine.levers import Lever, derived_lever, levers
 from ranklens.results.noise import Over
 
 # Every choice belongs to one check.
@@ -62,7 +62,8 @@ class Gauntlet:
 
     @cached_property
     def levers(self) -> list[Lever]:
-        return list(levers(self.baseline).values())
+        derived = derived_lever(self.baseline)
+        return [*levers(self.baseline).values(), *([derived] if derived else [])]
 
     def n_that_count(self, axis: str) -> int:
         baseline, stated = self.baseline, self.baseline.pipeline.stated_metric_weights

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from ranklens.analyses.caveats import Questioned
 from ranklens.analyses.challenges import setbacks
 from ranklens.analyses.choices.multiverse import Multiverse
 from ranklens.core.arrays import Bools, Floats, Ints
@@ -64,10 +65,9 @@ def choices(multiverse: Multiverse, claim: Claim) -> Choices:
             scores=pl.Series(multiverse.shown[ran][:, order]).arr.to_list(),
             ranks=pl.Series(places).arr.to_list(),
         ),
-        caveats=tuple(
-            setback
-            for changes in multiverse.single_changes()
-            for setback in setbacks(baseline, claim, changes)
+        caveats=(
+            *(x for each in multiverse.single_changes() for x in setbacks(baseline, claim, each)),
+            *(Questioned("pool", pool) for pool in multiverse.questioned),
         ),
     )
 

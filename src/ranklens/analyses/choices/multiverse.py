@@ -8,15 +8,16 @@ from typing import Literal
 import numpy as np
 
 from ranklens.analyses.challenges import Challenges
+from ranklens.analyses.questions import scales_would_decide
 from ranklens.core.arrays import Bools, Floats
 from ranklens.core.chunks import chunked_map
 from ranklens.core.losses import Losses, ranks
-from ranklens.core.options import CannotRun
+from ranklens.core.options import CannotRun, refuse
 from ranklens.core.stages.choices import CHOICES
 from ranklens.core.stages.failures import empty_cells
 from ranklens.core.stages.pooling import POOLS
 from ranklens.core.stages.summaries import SUMMARIES
-from ranklens.engine import Baseline, Pipeline
+from ranklens.engine import Baseline, Claim, Pipeline
 from ranklens.engine.circumstances import circumstances
 from ranklens.plan import Recipe
 from ranklens.results.base import Names
@@ -33,6 +34,7 @@ Cause = Literal[
 ]
 # Recipes that agree on these share most of their work, so they stay together in one piece of it.
 _EARLY_CHOICES = ("summary", "missing", "scale")
+_SCALES_DECIDE = "a few scenarios with far larger values than the others would decide that mean"
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class Multiverse:
     signs: Floats
     places: Floats
     refusals: dict[tuple[int, ...], CannotRun]
+    # The pools that are refused for unscaled values, because ranklens would question them.
+    questioned: Names
 
     def recipe(self, index: tuple[int, ...]) -> Recipe:
         chosen = zip(self.options.items(), index, strict=True)
@@ -89,8 +93,9 @@ def ranks_by_recipe(scores: Losses, options: Mapping[str, Names], declared: Reci
     return np.stack(by_rule, axis)
 
 
-def run_multiverse(baseline: Baseline) -> Multiverse:
+def run_multiverse(baseline: Baseline, claim: Claim) -> Multiverse:
     options, not_varied = _options_to_try(baseline)
+    questioned = _questioned_pools(baseline, claim, options.get("pool", ())[1:])
     early = {choice: listed for choice, listed in options.items() if choice in _EARLY_CHOICES}
     late = {choice: listed for choice, listed in options.items() if choice not in early}
     pieces = []
@@ -102,6 +107,8 @@ def run_multiverse(baseline: Baseline) -> Multiverse:
 
     def outcome(pipeline: Pipeline) -> _Outcome:
         try:
+            is_raw_mean = pipeline.recipe.pool in questioned and pipeline.unscaled
+            refuse(is_raw_mean, "", "pool", _SCALES_DECIDE)
             scores = pipeline.complete_scores()
             return _Outcome(pipeline.recipe, scores, pipeline.reported(scores), pipeline.score_sign)
         except CannotRun as refusal:
@@ -123,8 +130,20 @@ def run_multiverse(baseline: Baseline) -> Multiverse:
             else:
                 values[index], sizes[index] = scores.value, scores.size
     places = ranks_by_recipe(Losses(values, sizes), options, baseline.pipeline.recipe)
+    scores = Losses(values, sizes)
     return Multiverse(
-        baseline, options, not_varied, Losses(values, sizes), shown, signs, places, refusals
+        baseline, options, not_varied, scores, shown, signs, places, refusals, questioned
+    )
+
+
+def _questioned_pools(baseline: Baseline, claim: Claim, alternatives: Names) -> Names:
+    """What ranklens would not accept as a default is no reasonable alternative, unless listed."""
+    if baseline.plan.alternatives.pool is not None:
+        return ()
+    means = (name for name in alternatives if POOLS[name].averages_losses)
+    declared = baseline.pipeline
+    return tuple(
+        name for name in means if scales_would_decide(baseline, claim, declared.under(pool=name))
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ranklens.analyses.caveats import LevelsLeftOut
 from ranklens.analyses.choices.multiverse import Multiverse
-from ranklens.analyses.variance.overall import overall_variance
+from ranklens.analyses.variance.overall import overall_variance, what_to_resample
 from ranklens.analyses.variance.shares import named_shares
 from ranklens.core.arrays import Floats
 from ranklens.core.losses import ranks
@@ -27,7 +27,9 @@ from ranklens.results.variance import BY_TRAIT, Shares, Variance
 def variance(multiverse: Multiverse) -> Variance:
     baseline = multiverse.baseline
     caveats: list[Caveat] = []
-    overall, by_scenario = overall_variance(multiverse, caveats), _by_scenario(baseline, caveats)
+    over = what_to_resample(baseline)
+    overall = overall_variance(multiverse, over, caveats)
+    by_scenario = _by_scenario(baseline, caveats)
     places = ranks(baseline.pipeline.combined[baseline.in_play])
     complete = ~np.isnan(places).any(1) & (baseline.weights[baseline.in_play] > 0)
     agreement, by_trait = np.nan, []
@@ -37,6 +39,7 @@ def variance(multiverse: Multiverse) -> Variance:
     return Variance(
         by_scenario=by_scenario,
         overall=overall,
+        resampled=over if overall and "data" in overall.levels else None,
         kendall_w=agreement,
         kendall_w_by_chance=None if np.isnan(agreement) else 1 / complete.sum(),
         by_trait=BY_TRAIT.of_rows(by_trait),

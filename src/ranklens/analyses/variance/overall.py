@@ -23,12 +23,22 @@ from ranklens.core.stats.variance import PartialSums, complete_grid, decompose
 from ranklens.engine import Baseline
 from ranklens.engine.sample import ScenarioSample
 from ranklens.results.base import Caveat, Names
+from ranklens.results.noise import Over
 from ranklens.results.variance import Shares
 
 _ALLOWANCE, _FEWEST_RESAMPLES = 3e7, 30
 
 
-def overall_variance(multiverse: Multiverse, caveats: list[Caveat]) -> Shares | None:
+def what_to_resample(baseline: Baseline) -> Over | None:
+    """The plan's sample. A single scenario or cluster leaves only the replicates to vary."""
+    if baseline.plan.data.resample == "scenarios" and ScenarioSample.of(baseline).n_units > 1:
+        return "scenarios"
+    return "replicates" if baseline.bench.replicate_units.sum(-1).max() > 1 else None
+
+
+def overall_variance(
+    multiverse: Multiverse, over: Over | None, caveats: list[Caveat]
+) -> Shares | None:
     """Adds to `caveats` whatever it leaves out."""
     baseline = multiverse.baseline
     kept = complete_grid(~multiverse.ran, keep_first=True)
@@ -40,7 +50,9 @@ def overall_variance(multiverse: Multiverse, caveats: list[Caveat]) -> Shares | 
         if lost := tuple(option for option in options if option not in usable):
             caveats.append(OptionsLeftOut(choice, lost))
     sizes = {choice: len(options) for choice, options in levels.items()}
-    sums = _resampled(baseline, levels, caveats)
+    if over is None:
+        caveats.append(NothingToResample())
+    sums = _resampled(baseline, levels, over, caveats) if over else None
     if sums is not None:
         split, sizes = sums.decomposition(), sizes | {"data": sums.n_levels}
     elif levels:
@@ -51,9 +63,9 @@ def overall_variance(multiverse: Multiverse, caveats: list[Caveat]) -> Shares | 
 
 
 def _resampled(
-    baseline: Baseline, levels: Mapping[str, Names], caveats: list[Caveat]
+    baseline: Baseline, levels: Mapping[str, Names], over: Over, caveats: list[Caveat]
 ) -> PartialSums | None:
-    budget, by_replicate = baseline.budget, baseline.plan.data.resample == "replicates"
+    budget, by_replicate = baseline.budget, over == "replicates"
     declared = baseline.pipeline
     weightings = {
         "scenario_weights": levels.get("scenario_weights", [declared.recipe.scenario_weights])
@@ -62,9 +74,6 @@ def _resampled(
     counted = np.any([each.scenario_shares for each in declared.variants(weightings)], axis=0)
     sample = ScenarioSample.over(baseline, np.flatnonzero(counted), baseline.weights)
     units = baseline.bench.replicate_units
-    if (units.sum(-1).max() if by_replicate else sample.n_units) < 2:
-        caveats.append(NothingToResample())
-        return None
     shape, cells = tuple(map(len, levels.values())), baseline.pipeline.cells.value
     n_recipes, n_methods = prod(shape), baseline.n_methods
     largest = max(

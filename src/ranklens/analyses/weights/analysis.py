@@ -13,16 +13,17 @@ from ranklens.analyses.weights.flip_points import Flip, Tipping
 from ranklens.analyses.weights.sampled import sampled_weights
 from ranklens.analyses.weights.sliders import ranking_under
 from ranklens.analyses.weights.tilt import tilt
-from ranklens.core.arrays import Floats
+from ranklens.core.arrays import Floats, divide
 from ranklens.core.losses import ranks
 from ranklens.engine import NOBODY, Baseline, Claim
-from ranklens.engine.levers import Lever, grouped, levers
+from ranklens.engine.levers import Lever, derived_lever, grouped, levers
 from ranklens.engine.traits import traits_of
 from ranklens.results.base import Names
 from ranklens.results.weights import (
     BY_TRAIT_LEVEL,
     CURVE,
     TIPPING,
+    DerivedTilt,
     WeightFlips,
     Weights,
     nearest_tipping,
@@ -34,12 +35,13 @@ _CURVE_METHODS = 5
 def weights(baseline: Baseline, claim: Claim) -> Weights:
     movable = levers(baseline)
     flips = {axis: _weight_flips(lever, claim) for axis, lever in movable.items()}
-    by_scenario = movable.get("scenario")
+    by_scenario, derived = movable.get("scenario"), derived_lever(baseline)
     return Weights(
         scenario=flips.get("scenario"),
         metric=flips.get("metric"),
         group=flips.get("group"),
         metric_group=flips.get("metric_group"),
+        derived=_derived_tilt(derived, claim) if derived else None,
         by_trait=BY_TRAIT_LEVEL.of_rows(_by_trait(by_scenario, claim) if by_scenario else ()),
     )
 
@@ -83,6 +85,18 @@ def _weight_flips(lever: Lever, claim: Claim) -> WeightFlips:
             *if_cut_down("tipping", len(tipping.examined), len(lever.labels), lever.axis),
             *if_cut_down("weight_draws", sampled[0].draws, baseline.budget.resamples, lever.axis),
         ),
+    )
+
+
+def _derived_tilt(lever: Lever, claim: Claim) -> DerivedTilt:
+    flip, exact = tilt(lever, claim)
+    factors = None
+    if flip.weights is not None:
+        ratios = divide(flip.weights, lever.weights)
+        ratios = np.nan_to_num(ratios / np.nanmin(ratios), nan=1.0)
+        factors = dict(zip(lever.labels, ratios.tolist(), strict=True))
+    return DerivedTilt(
+        tilt=flip.amount, rival=_name(lever, flip.rival), exact=exact, factors=factors
     )
 
 

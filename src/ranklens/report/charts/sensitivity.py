@@ -58,10 +58,12 @@ def tipping_chart(audit: AuditRecord, flips: WeightFlips, noun: str) -> Chart | 
         layer([{"weight": now}], "text", {"x": x}, text="declared", y=-8),
         layer(crossing, "point", {"x": x, "y": y}, size=130, color=INK, strokeWidth=1.5, opacity=1),
     ]
+    catches_up = f"{in_place(rival)} draws level"
+    if audit.claim and not audit.claim.true:
+        catches_up = f"{in_place(audit.claim.method)} draws level with {in_place(rival)}"
     caption = (
         f"The scores as {noun} {in_place(label)} takes more or less of the weight. The "
-        f"dashed line is its declared {at_present}; at the ring, {then}, {in_place(rival)} draws "
-        "level."
+        f"dashed line is its declared {at_present}; at the ring, {then}, {catches_up}."
     )
     spec = {"layer": layers, "width": 390, "height": 220}
     return chart(caption, spec, method=wrapped(methods, 64))

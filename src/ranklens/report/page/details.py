@@ -25,6 +25,7 @@ from ranklens.results import (
     Weights,
 )
 from ranklens.results.settle import POWER
+from ranklens.results.standing import ClaimMade
 from ranklens.wording.weights import describe_level
 
 Named = Iterator[tuple[str, View]]
@@ -52,8 +53,8 @@ def tables(result: RankingRecord) -> dict[str, list[View]]:
     if isinstance(result, AuditRecord):
         found["manifest"] = View((), views.manifest_rows(result), (0, 1))
         builders: dict[str, Callable[[Any, int], Named]] = {
-            "weights": partial(_weights, subject=views.subject_of(result)),
-            "influence": _influence,
+            "weights": partial(_weights, subject=views.subject_of(result), claim=result.claim),
+            "influence": partial(_influence, claim=result.claim),
             "choices": _choices,
             "failures": _policies,
             "significance": _pairs,
@@ -148,7 +149,13 @@ def _scenario_weights(result: RankingRecord, most: int) -> Named:
         yield "scenario_weights", View(("Scenario", "Weight"), rows, note=note)
 
 
-def _weights(weights: Weights, most: int, subject: str) -> Named:
+def _towards(claim: ClaimMade | None) -> str:
+    """How a flip's rival is introduced. If the claim is false, it is the one that is caught."""
+    return "Level with" if claim and not claim.true else "To"
+
+
+def _weights(weights: Weights, most: int, subject: str, claim: ClaimMade | None) -> Named:
+    towards = _towards(claim)
     rows = [
         (
             describe_level(row["trait"], row["level"]),
@@ -157,7 +164,7 @@ def _weights(weights: Weights, most: int, subject: str) -> Named:
             views.rank_text(row["winner_rank"]),
             "never"
             if row["rival"] is None
-            else f"{phrases.percent(row['weight'])}, to {row['rival']}",
+            else f"{phrases.percent(row['weight'])}, {towards.lower()} {row['rival']}",
         )
         for row in weights.by_trait.head(2 * most).iter_rows(named=True)
     ]
@@ -184,7 +191,7 @@ def _weights(weights: Weights, most: int, subject: str) -> Named:
         yield (
             f"{axis}_tipping",
             View(
-                (views.AXIS_NOUNS[axis].capitalize(), "Weight", "Flips at", "To"),
+                (views.AXIS_NOUNS[axis].capitalize(), "Weight", "Flips at", towards),
                 nearest,
                 (0, 3),
                 note,
@@ -213,10 +220,10 @@ def _anchors(audit: AuditRecord) -> Named:
             else ()
         )
     ]
-    yield "anchors", View(("Anchor", "Declared", "Flips at", "To"), rows, (0, 3))
+    yield "anchors", View(("Anchor", "Declared", "Flips at", _towards(audit.claim)), rows, (0, 3))
 
 
-def _influence(influence: Influence, most: int) -> Named:
+def _influence(influence: Influence, most: int, claim: ClaimMade | None) -> Named:
     shares = influence.shares.drop_nulls(["weight", "share"]).sort(
         pl.col("axis") == "group", pl.col("share").abs(), descending=True, maintain_order=True
     )
@@ -224,7 +231,9 @@ def _influence(influence: Influence, most: int) -> Named:
         (f"{axis} {label}", phrases.percent(weight), phrases.share_of_lead(share))
         for axis, label, weight, share in _rows(shares, most, "axis label weight share")
     ]
-    note = "A negative share favours the rival. " + views.showing(
+    is_false = claim is not None and not claim.true
+    behind = phrases.short(claim.method) if claim and is_false else "the rival"
+    note = f"A negative share favours {behind}. " + views.showing(
         len(rows), len(shares), "shares", "the largest"
     )
     yield "shares", View(("Source", "Weight", "Share of the lead"), rows, note=note)
@@ -234,6 +243,8 @@ def _influence(influence: Influence, most: int) -> Named:
         for a, label, names in _rows(flipping, most, "axis label winners")
     ]
     note = views.showing(len(removals), len(flipping), "removals", "the first")
+    if is_false:
+        note = f"Each of these makes the claim true, or at least a tie. {note}"
     yield "removals", View(("Without", "First"), removals, (0, 1), note)
 
 
