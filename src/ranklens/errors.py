@@ -30,13 +30,19 @@ class Answer:
 
 @dataclass(frozen=True)
 class Question:
-    """Something that only the user can know. The first answer is the one to suggest.
+    """Something that only the user can know, and the answers that can be seen.
 
-    Where no answer is safe to suggest, there are none, and the text names the settings.
+    The first is suggested if it is `likely`, which takes evidence from the input. People run a
+    suggested command without checking it, so a mere guess is only listed.
     """
 
     text: str
     answers: Sequence[Answer] = ()
+    likely: bool = True
+
+    @property
+    def suggested(self) -> Mapping[str, object]:
+        return self.answers[0].settings if self.answers and self.likely else {}
 
     def __str__(self) -> str:
         return "\n  ".join([self.text, *map(str, self.answers)])
@@ -54,10 +60,10 @@ class OpenQuestions(InputError):
 
     @property
     def suggested(self) -> dict[str, object]:
-        """The settings of every question's first answer. Lists for one setting are joined."""
+        """The settings of every likely answer. Lists for one setting are joined."""
         merged: dict[str, object] = {}
         for question in self.questions:
-            for name, value in question.answers[0].settings.items() if question.answers else ():
+            for name, value in question.suggested.items():
                 earlier = merged.get(name)
                 if isinstance(earlier, list) and isinstance(value, list):
                     value = [*earlier, *(item for item in value if item not in earlier)]
@@ -68,7 +74,7 @@ class OpenQuestions(InputError):
 
 
 def asking(questions: Sequence[Question]) -> InputError:
-    """The error that asks these. It suggests a command only if some question has an answer."""
+    """The error that asks these. It is a plain one if none of them has an answer."""
     if any(question.answers for question in questions):
         return OpenQuestions(questions)
     return InputError("\n".join(map(str, questions)))

@@ -63,6 +63,20 @@ def answered(save, following):
 
 
 @pytest.fixture
+def undecided(read):
+    """The questions about a file for which nothing may be suggested."""
+
+    def ask(content, name="results.csv", **settings):
+        with pytest.raises(OpenQuestions) as caught:
+            read(content, name, **settings)
+        assert caught.value.suggested == {}
+        with on_command_line():
+            return str(caught.value)
+
+    return ask
+
+
+@pytest.fixture
 def ranked(cli):
     """The scores that `ranklens rank` gives, best first."""
 

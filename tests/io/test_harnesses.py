@@ -131,8 +131,10 @@ def atari(data):
     return {method: pd.DataFrame(games) for method, games in runs.items()}
 
 
-def test_atari(data, asked):
-    _, scores = asked(data / "atari", "--better", "higher", *AS_IS)
+def test_atari(data, cli, ranked):
+    flags = "--method file --wide scenarios --replicate-rows"
+    assert f"{flags}: each file is a method" in cli("rank", data / "atari").err
+    scores = ranked(data / "atari", *flags.split(), "--better", "higher", *AS_IS)
     assert scores == approx({name: runs.mean().mean() for name, runs in atari(data).items()})
 
 
@@ -164,7 +166,7 @@ def test_alpaca(data, asked):
 
 def test_tipton(data, asked, following):
     path = data / "tipton/Tipton_Pusto.csv.gz"
-    _, scores = asked(path, "--metric", "rej_rate=0.05", *AS_IS)
+    _, scores = asked(path, "--method", "test", "--metric", "rej_rate=0.05", *AS_IS)
     assert next(iter(scores.items())) == ("EDT", approx(0.014562, abs=1e-6))
     bench = following(path, method="test", metrics={"rej_rate": 0.05})
     assert bench.errors.shape == (5, 3060, 1, 1)

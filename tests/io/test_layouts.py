@@ -79,7 +79,7 @@ def test_inferred_layouts(read, text, stated, methods, scenarios, metrics):
         (
             "name,p1,p2\nx,1,2\ny,3,4\n",
             {},
-            ["--wide methods, with --scenario name", "--method name"],
+            ["'name', 'p1' and 'p2'", "--wide methods, with --scenario COLUMN", "--method COLUMN"],
         ),
         ("method,acc\nA,1\nB,2\n", {"scenario": "tsk"}, ["--scenario", "method, acc"]),
         ("method,a_b_x\nA,1\nB,2\n", {"split": "{metric}_{task}"}, ["two ways", "--metric a"]),
@@ -145,7 +145,7 @@ def test_labels_that_may_be_mistyped_are_warned_of(read, other):
 
 
 def test_labels_that_look_alike(read):
-    bench = read("method,task,acc\nLasso,x,1\nB,x,2\nlasso,y,3\nB ,y,4\n")
+    bench = read("method,task,acc\nLasso,x,1\nB,x,2\nlasso,y,3\nB ,y,4\n", keep="Lasso")
     assert bench.methods == ("Lasso", "B", "lasso")
     assert "'Lasso' and 'lasso'" in messages(bench, "similar_labels")
 

@@ -75,23 +75,27 @@ def test_summary_rows_are_never_ranked(answered, read, row):
     assert label in read(ROWS + row, better="higher", keep=label).scenarios
 
 
-@pytest.mark.parametrize("row", ["ALL,.7,.6", "all-nli,.8,.6", "mean_shift,.5,.6", "SD,.6,.5"])
+@pytest.mark.parametrize("row", ["all-nli,.8,.6", "mean_shift,.5,.6", "SD,.6,.5"])
 def test_datasets_that_only_sound_like_summaries(answered, row):
     assert len(answered(ROWS + row, metrics="f1").scenarios) == 4
+
+
+def test_a_name_that_may_be_either_is_left_to_the_user(undecided):
+    assert "--keep ALL" in undecided(ROWS + "ALL,.7,.6", metrics="f1")
+    assert "'Best'" in undecided("task,A,B,Best\nx,.9,.8,.9\ny,.6,.7,.6", metrics="f1")
 
 
 @pytest.mark.parametrize(
     ("text", "methods"),
     [
         ("task,A,B,Best\nx,.9,.8,.9\ny,.6,.7,.7", "A B"),
-        ("task,A,B,Best\nx,.9,.8,.9\ny,.6,.7,.6", "A B Best"),
         ("task,A,B,Best-first,Rank\nx,.9,.8,.9,.5\ny,.6,.7,.7,.1", "A B Best-first Rank"),
         ("task,mean_A,sd_A,mean_B,sd_B\nx,.9,.1,.8,.2", "mean_A mean_B"),
         ("task,A,sd_A,B,sd_B\nx,.9,.1,.8,.2", "A B"),
         ("task,A,A_rank,A_ci,B,B_rank,B_ci_low\nx,.9,1,.1,.8,2,.7", "A B"),
         ("task,SVM,SVM-rank,Net,SE-Net\nx,.9,.8,.7,.6", "SVM SVM-rank Net SE-Net"),
         ("task,mean,median,max\nx,.9,.8,.7", "mean median max"),
-        ("X,task,A,B\n1,x,.9,.8\n2,y,.7,.6", "A B"),
+        ("X,task,A,B\n1,x,.9,.8\n2,y,.7,.6\n3,z,.5,.6\n4,w,.4,.2", "A B"),
         ("task,X,Y\nx,1,3\ny,2,4", "X Y"),
     ],
 )

@@ -25,16 +25,20 @@ def board(name, values):
 
 @pytest.mark.parametrize("name", ["SD", "year", "Total-Text", "size"])
 @pytest.mark.parametrize("turned", [False, True])
-def test_53_a_dataset_with_a_doubtful_name_is_never_dropped(answered, name, turned):
+def test_53_a_dataset_with_a_doubtful_name_is_never_dropped(read, undecided, name, turned):
     table = TASKS.set_axis(["CA", "NY", name], axis=1)
     text = (table.T.rename_axis("dataset") if turned else table).to_csv()
-    assert answered(text, metrics="acc").scenarios == ("CA", "NY", name)
+    if turned or name == "Total-Text":
+        assert read(text, metrics="acc").scenarios == ("CA", "NY", name)
+    else:
+        assert f"--columns CA..{name}: 3 scenarios" in undecided(text, metrics="acc")
 
 
-@pytest.mark.parametrize("errors", [(0.28, 0.35), (0.02, 0.03)])
-def test_53_a_method_named_like_an_error_is_never_dropped(answered, errors):
-    text = "dataset,ResNet,ResNet-SE,VGG\nx,.3,{},.4\ny,.4,{},.5\n".format(*errors)
-    assert rl.rank(answered(text, metrics="error_rate")).winners == ("ResNet-SE",)
+def test_53_a_method_named_like_an_error_is_never_dropped(answered, undecided):
+    text = "dataset,ResNet,ResNet-SE,VGG\nx,.3,{},.4\ny,.4,{},.5\n"
+    bench = answered(text.format(0.28, 0.35), metrics="error_rate")
+    assert rl.rank(bench).winners == ("ResNet-SE",)
+    assert "3 methods" in undecided(text.format(0.02, 0.03), metrics="error_rate")
 
 
 @pytest.mark.parametrize(
@@ -80,20 +84,22 @@ def test_columns_are_names_globs_or_ranges(read, columns):
 
 
 def test_55_pairs(save, asked, ranked):
-    path = save("Model,BoolQ,CB\nA,90,94/96\nB,91,80/98\n")
+    path = save("Model,Average,BoolQ,CB\nA,92.5,90,94/96\nB,90,91,80/98\n")
     message, scores = asked(path, "--metric", "acc")
     assert "row 2, column 'CB': '94/96'" in message
     assert scores == {"A": 92.5, "B": 90}
-    assert ranked(path, "--metric", "acc", "--pairs", "second") == {"B": 94.5, "A": 93}
-    out_of = save("Model,x,y\nA,90,94/100\nB,91,80/100\n")
+    assert ranked(path, "--metric", "acc", "--pairs", "second", "--columns", "BoolQ..CB") == {
+        "B": 94.5,
+        "A": 93,
+    }
+    out_of = save("Model,x,y\nA,90/100,94/100\nB,91/100,80/100\n")
     assert asked(out_of, "--metric", "acc")[1] == {"A": 92, "B": 85.5}
 
 
-def test_every_question_comes_at_once(save, asked):
+def test_every_question_comes_at_once(refusal):
     text = "Model,Tokens,x,y\nA,512,.9,.8/.6\nB,1024,.5,.5/.7\nC,64,40.5,30/40\nBest,1,.1,.2/.2\n"
-    message, scores = asked(save(text), "--metric", "acc")
+    message = refusal(text, metrics="acc")
     assert all(part in message for part in ("--columns", "--pairs", "--percent", "'Best'"))
-    assert scores == approx({"A": 0.8, "B": 0.55, "C": 0.3775, "Best": 0.15})
 
 
 def test_a_column_that_cannot_be_parsed_is_not_dropped(read, refusal):
@@ -202,11 +208,11 @@ def test_repeats_of_a_cross_validation_are_not_suggested_as_scenarios(following)
     assert (bench.scenarios, bench.n_replicates) == (("all",), 100)
 
 
-def test_the_better_anchor_among_columns_of_methods_asks(read, answered, refusal):
+def test_the_better_anchor_among_columns_of_methods_asks(read, undecided):
     table = "task,base,sota,new,other\nt1,10,90,80,50\nt2,20,80,75,60\n"
     settings = {"metrics": "accuracy", "anchors": ("base", "sota")}
-    assert "'sota' also a method" in refusal(table, **settings)
-    assert answered(table, **settings).methods == ("new", "other")
+    assert "'sota' also a method" in undecided(table, **settings)
+    assert read(table, exclude_methods="sota", **settings).methods == ("new", "other")
     assert read(table, keep="sota", **settings).methods == ("sota", "new", "other")
     assert read(table, metrics="accuracy", anchors=("base", 100)).methods == (
         "sota",

@@ -47,7 +47,7 @@ def _exit_code(arguments: Sequence[str]) -> int:
     except OpenQuestions as error:
         flags = (as_flag(name, value) for name, value in error.suggested.items())
         command = " ".join(["ranklens", shlex.join(arguments), *flags])
-        message = f"{error}\nFor example:\n  {command}"
+        message = f"{error}\nFor example:\n  {command}" if error.suggested else str(error)
     except InputError as error:
         message = str(error)
     except CycloptsError as error:

@@ -29,6 +29,22 @@ _WITH_A_UNIT = {
     "error": "error_rate",
     "err": "error_rate",
 }
+# These are too loose to read a table by. They only decide which answer to a question is likely.
+_METHOD_WORDS = (
+    r"(learner|backbone|architecture|arch|solver|agent|classifier|regressor|approach|baseline"
+    r"|implementation|impl|library|team|submission|system|command|llm)s?( name| id)?"
+)
+_SETTING_WORDS = (
+    r"(.+ )?(lr|learning rate|weight decay|batch size|dropout|momentum|temperature|optimi[sz]er"
+    r"|config|precision|dtype|shots?|fewshot|threads?|version|commit|date|timestamp|split|phase"
+    r"|stage|mode|units?|machine|host|hostname|node|device|gpu|cpu)( name| id)?|machine .+"
+)
+_QUALIFIERS = (
+    r"((test|val|valid|validation|eval|metric|overall|mean|avg|macro|micro|weighted|binary"
+    r"|multiclass|multilabel|segm|bbox) )*"
+)
+_BETTER = dict.fromkeys(("error", "err", "loss", "regret", "rank", "cost", "time"), "lower")
+_BETTER |= dict.fromkeys(("reward", "speedup", "throughput"), "higher")
 
 
 def folded(name: str) -> str:
@@ -57,6 +73,24 @@ def card_behind(name: str) -> Card | None:
     """The card that a header such as `Acc (%)`, `Time (s)` or `f1_mean` points to."""
     bare = _UNIT.sub("", name)
     return find_card(_WITH_A_UNIT.get(folded(bare), bare)) if bare != name else None
+
+
+def may_name_methods(name: str) -> bool:
+    return likely_role(name) == "method" or bool(re.fullmatch(_METHOD_WORDS, words(name)))
+
+
+def is_setting(name: str) -> bool:
+    """Whether a column says how or where a run was made, as a learning rate or a machine does."""
+    return bool(re.fullmatch(_SETTING_WORDS, words(name)))
+
+
+def likely_direction(name: str) -> str | None:
+    """Which way a name such as `test_error` or `Overall_Accuracy` points, if it has no card."""
+    if name.lstrip().startswith("-"):
+        return None
+    bare = re.sub(f"^{_QUALIFIERS}", "", words(_UNIT.sub("", name)))
+    card = find_card(name) or find_card(bare)
+    return card.better if card else _BETTER.get(bare)
 
 
 def value_name(plan: Plan, default: str) -> str:

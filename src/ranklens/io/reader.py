@@ -1,22 +1,26 @@
 """From files or a frame to a Benchmark, step by step.
 
 A step that cannot go on raises an error. One that is only in doubt goes on with the likeliest
-answer and leaves a question, so that the user is asked everything at once.
+answer and leaves a question. The table is then read again with the suggested answers, so that the
+user is asked everything at once.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 from ranklens.benchmark import Benchmark, Source, UnknownDirection
-from ranklens.errors import Answer, InputError, OpenQuestions, Question, asking
+from ranklens.errors import InputError, OpenQuestions, Question, asking
 from ranklens.io.formats.sources import read_tables
 from ranklens.io.layout.arrays import RepeatedKeysError
-from ranklens.io.layout.axes import check_labels
+from ranklens.io.layout.axes import check_labels, look_alikes
 from ranklens.io.layout.columns import free_columns
+from ranklens.io.layout.curves import refuse_named_curves, refuse_rising_runs
 from ranklens.io.layout.description import described, from_column_names
+from ranklens.io.layout.directions import against_the_column, likely_directions
 from ranklens.io.layout.failed_rows import with_failed_rows
 from ranklens.io.layout.keys import Layout, prepared
 from ranklens.io.layout.metric_rows import select_metrics
-from ranklens.io.layout.notes import refuse_curves, refuse_index_names, without_notes
+from ranklens.io.layout.notes import refuse_index_names, without_notes
 from ranklens.io.layout.repeats import repeated_keys
 from ranklens.io.layout.reshape import long_form
 from ranklens.io.layout.results import read_results
@@ -33,12 +37,39 @@ from ranklens.plan import Plan, with_settings
 def read_benchmark(source: Any, plan: Plan) -> Benchmark:
     """Read a frame or labelled arrays, or the plan's files if `source` is None."""
     table, side, paths = read_tables(source, plan)
+    try:
+        return _read(table, side, paths, plan)
+    except OpenQuestions as error:
+        raise OpenQuestions(_with_later_questions(error.questions, table, side, plan)) from None
+
+
+def _with_later_questions(
+    questions: Sequence[Question], table: Table, side: Table | None, plan: Plan
+) -> Sequence[Question]:
+    """Add what would be asked next if the user took the suggested answers."""
+    followed: dict[str, object] = {}
+    while (suggested := OpenQuestions(questions).suggested) != followed:
+        followed = suggested
+        try:
+            _read(table, side, (), with_settings(plan, suggested))
+            later: Sequence[Question] = ()
+        except OpenQuestions as error:
+            later = error.questions
+        except InputError as error:
+            later = [Question(error.args[0])]
+        answered = [question for question in questions if question.suggested]
+        questions = [*answered, *(question for question in later if question not in answered)]
+    return questions
+
+
+def _read(table: Table, side: Table | None, paths: tuple[str, ...], plan: Plan) -> Benchmark:
     reading = _with_implied_settings(plan, table)
     table = prepared(table, reading.data)
     refuse_index_names(table)
-    refuse_curves(table)
+    refuse_named_curves(table)
     table, on_notes = without_notes(table, reading.data)
     layout = find_layout(table, reading)
+    refuse_rising_runs(table, layout, reading.data)
     layout.findings[:0] = on_notes
     questions = layout.questions
     try:
@@ -46,12 +77,9 @@ def read_benchmark(source: Any, plan: Plan) -> Benchmark:
     except OpenQuestions as error:
         questions += error.questions
     except InputError as error:
-        answers = []
-        if isinstance(error, UnknownDirection) and layout.better:
-            answers = [Answer({"better": layout.better}, "as the ranks show")]
-        if not questions and not answers:
+        if not questions:
             raise
-        questions.append(Question(error.args[0], answers))
+        questions.append(Question(error.args[0]))
     if questions:
         raise asking(questions)
     return bench
@@ -100,7 +128,10 @@ def _built(
     except RepeatedKeysError as error:
         raise asking([repeated_keys(table, rows, layout, data, *error.args)]) from None
     for role in ("method", "scenario", "metric"):
-        findings += check_labels(rows.axes[role], role) if keys[role] else ()
+        if keys[role]:
+            check_labels(rows.axes[role], role)
+            findings += look_alikes(rows.axes, role, data.keep)
+    layout.questions += against_the_column(rows, long_layout, results, reading)
     findings += from_column_names(layout, rows.axes)
     scenarios = rows.axes["scenario"]
     unused = free_columns(rows.table, keys, but=long_layout.numbers)
@@ -142,7 +173,10 @@ def _built(
                 f" If the columns {listed(layout.values)} are metrics instead, name them with "
                 f"{setting('metrics')}."
             )
-        raise UnknownDirection(f"{understood} {error.args[0]}") from None
+        text = f"{understood} {error.args[0]}"
+        if answers := likely_directions(layout, results, reading):
+            raise OpenQuestions([Question(text, answers)]) from None
+        raise UnknownDirection(text) from None
     if layout.kind == "methods":
         layout.questions += anchors_among_methods(table.without(layout.values), bench.specs)
     return bench

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
@@ -16,6 +16,7 @@ from ranklens.core.arrays import Bools
 from ranklens.errors import InputError
 from ranklens.findings import Finding, warning
 from ranklens.io.table import Codes, Table, cast
+from ranklens.mentions import setting
 
 JOINER = " / "
 _BETWEEN_PARTS = "\x1f"
@@ -95,22 +96,47 @@ def first_repeat(values: Codes | list[str]) -> tuple[int, ...]:
     return ((series == series[again[0]]).arg_true()[0], again[0]) if len(again) else ()
 
 
-def check_labels(axis: Axis, noun: str) -> list[Finding]:
-    """Refuse two keys with one label, and report labels that may be meant as one."""
+def check_labels(axis: Axis, noun: str) -> None:
+    """Refuse two keys with one label."""
     if twice := first_repeat(axis.labels):
         first, second = map(axis.parts.row, twice)
         raise InputError(
             f"The {noun}s {first} and {second} would both be called {axis.labels[twice[0]]!r}. "
             f"Rename one, without {JOINER!r} in it."
         )
+
+
+def look_alikes(axes: Mapping[str, Axis], noun: str, keep: Collection[str]) -> list[Finding]:
+    """Ask about one label that seems spelt in two ways, and report any others that look alike."""
+    axis = axes[noun]
     groups = defaultdict(list)
-    for label in axis.labels:
+    for code, label in enumerate(axis.labels):
         composed = unicodedata.normalize("NFKC", label.casefold()).removesuffix(".")
-        groups[re.sub(r"\s+|(?<=\d)\.0+(?=$| / )", "", composed)].append(repr(label))
-    if not (alike := [" and ".join(group) for group in groups.values() if len(group) > 1]):
+        groups[re.sub(r"\s+|(?<=\d)\.0+(?=$| / )", "", composed)].append(code)
+    alike = []
+    for codes in (group for group in groups.values() if len(group) > 1):
+        labels = [axis.labels[code] for code in codes]
+        # An accent may be one character or two, which only their codes show.
+        look_same = len({unicodedata.normalize("NFC", label) for label in labels}) < len(labels)
+        alike.append(" and ".join(map(ascii if look_same else repr, labels)))
+        if not {*labels} & {*keep} and not _stand_side_by_side(axes, noun, codes):
+            raise InputError(
+                f"Are the {noun}s {alike[-1]} the same? They look alike, and one has results that "
+                f"another lacks. If so, spell them alike; if not, add {setting('keep', labels[0])}."
+            )
+    if not alike:
         return []
     message = (
         f"These {noun}s differ only in letter case, spaces or a final . or .0, and are kept "
         f"apart: {phrases.listing(alike, last='and also')}. If they are the same, spell them alike."
     )
     return [warning("similar_labels", message)]
+
+
+def _stand_side_by_side(axes: Mapping[str, Axis], noun: str, codes: Sequence[int]) -> bool:
+    """Whether these labels have the same cells, and some run in common, as two spellings cannot."""
+    keys = pl.DataFrame({role: axis.codes for role, axis in axes.items()})
+    runs = keys.filter(pl.col(noun).is_in(codes)).unique()
+    cells = runs.drop("replicate", strict=False).unique()
+    same_cells = len(cells) == len(codes) * cells.with_columns(pl.lit(0).alias(noun)).n_unique()
+    return same_cells and runs.with_columns(pl.lit(0).alias(noun)).n_unique() < len(runs)

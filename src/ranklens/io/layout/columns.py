@@ -19,6 +19,7 @@ from ranklens.io.names import (
     is_metric,
     listed,
     usual_role,
+    words,
 )
 from ranklens.io.spelling import LIST, NEARLY_A_NUMBER, NUMERAL, TRUE_OR_FALSE
 from ranklens.io.table import Table
@@ -143,19 +144,30 @@ def _inferred_metrics(table: Table, keys: Keys, plan: Plan) -> list[str]:
     marked = [n for n in scores if is_metric(n) and not table.text(n).str.contains(NUMERAL).any()]
     read_numbers(table, marked, plan.data.decimal, score_remedy)
     text = f"{table.name}: several columns could be metrics: {listed(scores)}."
-    raise which_metric(text, scores, "replicates")
+    raise which_metric(table, text, scores, "replicates", plan)
 
 
-def which_metric(text: str, names: Sequence[str], wide: str) -> InputError:
+def which_metric(
+    table: Table, text: str, names: Sequence[str], wide: str, plan: Plan
+) -> InputError:
     """Ask for the metric. Only one whose direction is known can be suggested."""
-    known: list[dict[str, str | None]] = [{name: None} for name in names if find_card(name)]
-    known += [{name: card.better} for name in names if (card := card_behind(name))]
+    known: dict[str, str | None] = {name: None for name in names if find_card(name)}
+    known |= {name: card.better for name in names if (card := card_behind(name))}
     text += (
-        f" Name those to use, as in {setting('metrics', (known or [{names[0]: 'higher'}])[0])}. "
-        f"If they are {wide}, add {setting('wide', wide)}."
+        f" Name those to use, as in {setting('metrics', 'NAME')}, with =higher or =lower if it has "
+        f"no card. If they are {wide}, add {setting('wide', wide)}."
     )
-    answers = [Answer({"metrics": each}, f"a ranking by {listed(each)}") for each in known[:3]]
-    return asking([Question(text, answers)])
+    # Times and memory are recorded beside the score, and seldom are what a benchmark ranks by.
+    chosen = sorted(known, key=_is_cost)[:3]
+    others = [name for name in names if name not in known and not table.holds_whole_numbers(name)]
+    likely = bool(chosen) and not plan.metrics and not (_is_cost(chosen[0]) and others)
+    answers = [Answer({"metrics": {n: known[n]}}, f"a ranking by {n!r}") for n in chosen]
+    return asking([Question(text, answers, likely)])
+
+
+def _is_cost(name: str) -> bool:
+    card = find_card(name) or card_behind(name)
+    return card is not None and card.name in ("runtime", "peak_memory")
 
 
 def _may_rank(table: Table, keys: Keys, name: str) -> bool:
@@ -171,11 +183,25 @@ def value_column(table: Table, keys: Keys, plan: Plan) -> str:
         return column_named(plan.data.value_column, free_columns(table, keys), asked_by)
     numeric = score_columns(table, keys, plan)
     found = [name for name in numeric if folded(name) in VALUE_NAMES] or numeric
-    if len(found) != 1:
-        example = setting("value_column", next(iter(found), "COLUMN"))
-        raise InputError(
-            f"{table.name}: {keys['metric'][0]!r} names the metrics, but which column holds their "
-            f"values? The columns are {listed(table.columns)}. Name it, as in {example}, or use "
-            f"{setting('wide', 'replicates')} if they are repeated runs."
-        )
-    return found[0]
+    if len(found) == 1:
+        return found[0]
+    text = (
+        f"{table.name}: {keys['metric'][0]!r} names the metrics, but which column holds their "
+        f"values? The columns are {listed(table.columns)}. Name it with {setting('value_column')}, "
+        f"or use {setting('wide', 'replicates')} if they are repeated runs."
+    )
+    named = _named_as_values(found)
+    answers = [Answer({"value_column": name}, f"the values in {name!r}") for name in named[:3]]
+    raise asking([Question(text, answers, likely=len(named) == 1)])
+
+
+def _named_as_values(names: Sequence[str]) -> list[str]:
+    """Such as `test metric`, but not `metric_error_val` beside `metric_error`."""
+    said = {name: {*words(name).split()} for name in names}
+    named = [n for n in names if said[n] & {"metric", "result", "mean", "estimate", *VALUE_NAMES}]
+    return [
+        name
+        for name in named
+        if not said[name] & {"train", "training", "valid", "validation", "p", "id"}
+        and not any(said[name] == said[other] | {"val"} for other in named if other != name)
+    ]

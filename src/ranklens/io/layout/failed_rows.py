@@ -19,6 +19,7 @@ from ranklens.io.table import Table
 from ranklens.plan import Data
 
 _SUCCESS_WORD = r"(is )?(ok|success(ful)?|succeeded)"
+_OTHER_ENDS = r"true|false|yes|no|done|finished|completed?|solved|optimal|none|na|-"
 
 
 def with_failed_rows(table: Table, values: Sequence[str], data: Data) -> Table:
@@ -70,7 +71,15 @@ def unexplained_failures(
                     Answer({"failed_where": [condition]}, f"yes, so {how_many} will not count"),
                     Answer({"ignore_columns": [column]}, "no, their results count"),
                 ],
+                likely=_is_status(column, levels.filter(~levels.is_in(failures))),
             )
+
+
+def _is_status(column: str, other_levels: pl.Series) -> bool:
+    """Not so a kind of task called `crash`, or a setting such as `on_missing = error`."""
+    if re.search(r"\b(status|state|outcome|result|exit)\b", words(column)):
+        return True
+    return other_levels.str.contains(rf"(?i)^({_SUCCESS_WORD}|{_OTHER_ENDS})$").all()
 
 
 def _failure_in(column: str) -> str:

@@ -36,7 +36,7 @@ def select_metrics(rows: Selection, layout: Layout, plan: Plan) -> None:
     if errors:
         _attach_errors(rows, layout, errors, plan)
     aside = {
-        label: Doubt("aside", f"describes {owner!r}")
+        label: Doubt("aside", f"describes {owner!r}", owner=owner)
         for label, (owner, _) in statistics.items()
         if label in wanted and label not in errors.values()
     }

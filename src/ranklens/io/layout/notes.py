@@ -1,4 +1,4 @@
-"""Rows that hold no result: footnotes, section headings, and the steps of a learning curve."""
+"""Rows that hold no result: footnotes, section headings, and the end of a header."""
 
 import re
 
@@ -8,8 +8,7 @@ import polars as pl
 from ranklens import phrases
 from ranklens.errors import InputError
 from ranklens.findings import Finding, warning
-from ranklens.io.names import is_metric, usual_role, words
-from ranklens.io.spelling import LIST
+from ranklens.io.names import usual_role
 from ranklens.io.table import Table, blank_rows
 from ranklens.mentions import setting
 from ranklens.plan import Data
@@ -48,19 +47,3 @@ def refuse_index_names(table: Table) -> None:
             f"{table.place(0)} holds {label!r} and no scores, like the end of a header of several "
             "rows. Give each column its name in one header row."
         )
-
-
-def is_step(name: str) -> bool:
-    """Whether a column counts progress within one run."""
-    return bool(re.fullmatch(r"(.+ )?((time)?step|epoch|episode|frame|checkpoint)s?", words(name)))
-
-
-def refuse_curves(table: Table) -> None:
-    for name in filter(is_step, table.columns):
-        if len(rows := table.text(name).str.contains(LIST).arg_true()):
-            beside = [n for n in table.columns if re.match(LIST, table.text(n)[rows[0]] or "")]
-            if not any(map(is_metric, {*table.columns} - {*beside})) and len(beside) > 1:
-                raise InputError(
-                    f"{table.cell(rows[0], name)} shows that the lists are a learning curve, whose "
-                    "points are not separate runs. Save one value for each run, such as its last."
-                )

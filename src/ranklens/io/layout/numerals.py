@@ -46,7 +46,10 @@ def score_remedy(cell: str) -> str:
     if re.match(PAIR, cell):
         return f"Say what a pair counts as, with {setting('pairs', 'mean')}, first or second."
     if re.search("[0-9]", cell):
-        return f"Leave only the number, or if it marks a failed run, use {setting('failed_text')}."
+        return (
+            "Leave only the number, with any unit in a column called unit, or if it marks a failed "
+            f"run, use {setting('failed_text')}."
+        )
     return f"Correct it, or if it marks a failed run, add {setting('failed_text', cell)}."
 
 

@@ -1,7 +1,8 @@
 """The one policy for a column or a label that may not be a result.
 
 It is set aside if its values prove it derived, or if its whole name is beyond doubt. If it is
-only suspect, the user is asked. A doubtful name alone never drops anything.
+only suspect, the user is asked. A doubtful name alone never drops anything, and an answer is
+suggested only where the other would make no sense.
 """
 
 import re
@@ -16,6 +17,7 @@ from ranklens import phrases
 from ranklens.core.arrays import Floats
 from ranklens.findings import Finding, warning
 from ranklens.io.layout.proofs import derivation, is_ranking
+from ranklens.io.names import likely_direction, words
 from ranklens.mentions import setting
 
 _NAMES = {
@@ -23,15 +25,17 @@ _NAMES = {
     r"( score)?|(average|avg|mean|friedman) rank|w t l|p[ -]?value",
     "summary": r"all( (data ?sets|tasks|methods|models))?|((geometric|final) )?(mean|median|sum"
     r"|geomean|gmean|score|rank|ranks|ranking|win|wins|win rate|elo|best|worst)( score| count)?",
-    "statistic": r"sd|std|stdev|std dev|se|sem|stderr|ci|min|max|minimum|maximum",
-    "size": r"#.*|(n|num|no|number) .+|(.+ )?(params|parameters|tokens|dimensions?)( [kmb])?"
-    r"|.+ (size|id|count|length)|(.+ )?(diff|difference|improvement|δ)",
+    "statistic": r"sd|std|stdev|stddev|std dev|se|sem|stderr|ci|min|max|minimum|maximum",
+    "description": r"(.+ |#)?(params|parameters|tokens|dimensions?)( [kmb])?|model size|.+ id"
+    r"|diff|difference|improvement|δ",
+    "size": r"#.*|(n|num|no|number) .+|.+ (size|count|length|diff|difference|improvement|δ)",
     "partly_summary": r"(.+ )?(average|avg|mean|median|overall|total|rank|win rate|elo)( .+)?",
-    "common_word": r"year|size|weights?|count|id|no|index|time|cost|price|date|epochs?|steps?",
+    "common_word": r"year|size|weights?|count|id|no|index|time|cost|price|date|epochs?|steps?"
+    r"|lr|learning rate|weight decay|dropout",
 }
 _ANY_NAME = re.compile("|".join(f"(?P<{kind}>{rule})" for kind, rule in _NAMES.items()))
 # A table has columns that describe its rows, but no such rows.
-_DESCRIPTIONS = ("size", "common_word")
+_DESCRIPTIONS = ("description", "size", "common_word")
 _FAR = 10
 # The values of each method, scenario or replicate.
 Scores = Mapping[str, Floats]
@@ -39,10 +43,19 @@ Scores = Mapping[str, Floats]
 
 @dataclass(frozen=True)
 class Doubt:
-    """`aside` needs no question. Under `out` and `in`, that is the answer to suggest."""
+    """`aside` needs no question. `out` and `in` are answers to suggest, and `open` has none."""
 
-    action: Literal["aside", "out", "in"]
+    action: Literal["aside", "out", "in", "open"]
     why: str
+    # The statistic of the other results that it was proved to be.
+    statistic: str = ""
+    # The column whose error, or other statistic, it is.
+    owner: str = ""
+
+    @property
+    def is_dropped(self) -> bool:
+        """Whether the reading goes on without it, until the user has answered."""
+        return self.action in ("aside", "out")
 
 
 def name_kind(name: str) -> str:
@@ -79,11 +92,11 @@ def column_doubts(scores: Scores, noun: str, keep: Collection[str]) -> dict[str,
     if not (plain := [name for name in scores if name not in suspects]):
         # Methods may be called mean and median, but not time and cost.
         describes = len(scores) > 1 and any(name_kind(name) in _DESCRIPTIONS for name in scores)
-        return dict.fromkeys(scores, Doubt("in", "has a doubtful name")) if describes else {}
+        return dict.fromkeys(scores, Doubt("open", "has a doubtful name")) if describes else {}
     unlike = _unlike_the_rest(plain, _stacked(scores, plain))
     unlike |= _unnamed_summary(scores, [name for name in plain if name not in unlike])
     found = {name: doubt for name, doubt in unlike.items() if name not in keep}
-    likely = [name for name in plain if name not in found or found[name].action == "in"]
+    likely = [name for name in plain if name not in found or not found[name].is_dropped]
     rest = _stacked(scores, likely or plain)
     return found | _by_name(scores, suspects, rest, noun, in_columns=True)
 
@@ -108,7 +121,7 @@ def _unnamed_summary(scores: Scores, names: list[str]) -> dict[str, Doubt]:
             scores[name], _stacked(scores, [n for n in names if n != name])
         )
         if statistic in ("mean", "sum") and chance < 1e-6:
-            return {name: Doubt("aside", f"is the {statistic} of the others")}
+            return {name: Doubt("aside", f"is the {statistic} of the others", statistic)}
     return {}
 
 
@@ -130,7 +143,7 @@ def _judged(name: str, own: Floats, rest: Floats, noun: str, in_columns: bool) -
     # A fit that the name predicts needs less evidence than any other.
     predicted = is_summary(name) or (kind == "statistic" and statistic != "mean")
     if chance < (0.1 if predicted else 0.001):
-        return Doubt("aside", f"is the {statistic} of the others")
+        return Doubt("aside", f"is the {statistic} of the others", statistic)
     if is_beyond_doubt(name, noun):
         return Doubt("aside", "is named as a summary")
     if in_columns and is_ranking(own) and (len(own) > 2 or not _whole(rest)):
@@ -141,7 +154,7 @@ def _judged(name: str, own: Floats, rest: Floats, noun: str, in_columns: bool) -
     is_count = _whole(own) and not _whole(rest)
     # Methods are called mean, Best or Moving average, and data sets SD or mean_shift.
     usual_name = noun == "method" or (not in_columns and (kind == "statistic" or "_" in name))
-    usual_name = usual_name and kind not in ("total", "size") and name != "All"
+    usual_name = usual_name and kind not in ("total", "description", "size") and name != "All"
     if usual_name and in_range and not is_count and not statistic:
         return None
     # An average of any kind lies among what it averages.
@@ -149,9 +162,20 @@ def _judged(name: str, own: Floats, rest: Floats, noun: str, in_columns: bool) -
     if not in_columns and in_range and outside.any() and re.search("(?i)mean|median|average", name):
         return Doubt("in", "is named like an average, but is none")
     if kind in ("statistic", "common_word") or (usual_name and chance > 0.3):
-        is_spread = kind == "statistic" and middle < low / 3
-        return Doubt("out" if is_count or is_spread else "in", "has a name that results may have")
-    return Doubt("out", "is not named like a result")
+        is_spread = kind == "statistic" and middle < low / 3 and not in_columns
+        is_place = is_count and any(map(is_summary, words(name).split()))
+        return Doubt("out" if is_spread or is_place else "open", "has a name that results may have")
+    # Median income and Number of patents are indicators, and a mean beside its parts is the score.
+    is_indicator = kind in ("size", "partly_summary") and not _only_summary_words(name)
+    is_score = in_columns and outside.mean() > 0.5 and re.search("(?i)mean|median|score", name)
+    is_open = is_indicator or (is_score and not re.search("(?i)rank|win|elo", name))
+    return Doubt("open" if is_open else "out", "is not named like a result")
+
+
+def _only_summary_words(name: str) -> bool:
+    """As in Mean win rate or Average accuracy."""
+    rest = [word for word in words(name).split() if word != "rate" and not is_summary(word)]
+    return not rest or likely_direction(" ".join(rest)) is not None
 
 
 def _unlike_the_rest(names: list[str], values: Floats) -> dict[str, Doubt]:
@@ -176,11 +200,9 @@ def _unlike_the_rest(names: list[str], values: Floats) -> dict[str, Doubt]:
         if odd_kind[at] and len(own) > 3 and is_ranking(own):
             found[name] = Doubt("aside", "only numbers the rows")
         elif odd_kind[at] and len(own) > (4 if in_range else 1):
-            # A method may score 0 everywhere, or always reach the time limit.
-            is_result = in_range or np.nanmin(own) == np.nanmax(own)
-            found[name] = Doubt("in" if is_result else "out", "alone holds whole numbers")
+            found[name] = Doubt("open", "alone holds whole numbers")
         elif size > max(ceiling, _FAR * typical) or is_share_among_percents:
-            found[name] = Doubt("in", f"is near {size:.3g}, and the rest near {typical:.3g}")
+            found[name] = Doubt("open", f"is near {size:.3g}, and the rest near {typical:.3g}")
     return found
 
 

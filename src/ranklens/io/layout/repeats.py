@@ -1,23 +1,25 @@
 """Two rows with the same keys, and what would tell them apart."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from ranklens import phrases
 from ranklens.cards import find_card
 from ranklens.errors import Answer, Question
+from ranklens.io.layout.curves import is_step
 from ranklens.io.layout.keys import FILE, Keys, Layout, with_file_column
-from ranklens.io.layout.notes import is_step
 from ranklens.io.layout.selection import Selection
-from ranklens.io.names import likely_role, listed, words
+from ranklens.io.names import is_setting, likely_role, listed, may_name_methods, words
 from ranklens.io.table import STACKED, Table
 from ranklens.labels import as_number
 from ranklens.mentions import setting
 from ranklens.plan import Data
 
 _MOST_TRIED = 40
+_REPEATS = r"\b(repeat|repetition|trial|shuffle|split|resample|iter\b|seed|fold|run\b)"
+_SPLITS = {"train", "training", "val", "valid", "validation", "dev", "test"}
 
 
 def repeated_keys(
@@ -27,8 +29,8 @@ def repeated_keys(
     table, keys, values = rows.table, layout.keys, layout.numbers
     labels = (f"{r} {axis.labels[axis.codes[first]]!r}" for r, axis in rows.axes.items() if keys[r])
     column = STACKED if layout.kind == "split" else None
-    places = f"{table.place(first, column)} and {table.place(second, column)}"
-    problem = f"{places} both have {phrases.listing(labels)}."
+    both = f"{table.place(first, column)} and {table.place(second, column)}"
+    problem = f"{both} both have {phrases.listing(labels)}."
     if layout.headers:
         table = saved.take(np.unique(table.origins["before"].to_numpy()))
     table = with_file_column(table)
@@ -46,11 +48,32 @@ def repeated_keys(
         )
     text = f"{problem} They differ in {listed(telling)}."
     if step := next(filter(is_step, telling), None):
-        last = max(table.levels(step), key=lambda level: as_number(level) or 0)
-        at_end = Answer({"where": [*data.where, f"{step}={last}"]}, f"the results at {last}")
-        return Question(f"{text} The points of a learning curve are not separate runs.", [at_end])
+        return _which_step(table, keys, step, text, data)
     text += f" To keep one value of a column, use {setting('where')}."
-    return Question(text, [keyed_by(table, keys, telling, is_board)])
+    places = {column: likely_place(table, keys, column) for column in telling}
+    # Rows that repeat may also show that the columns were wrongly taken for methods or scenarios.
+    guessed = layout.kind in ("methods", "scenarios") and data.wide is None and len(scores) > 1
+    if guessed:
+        text += f" If {listed(layout.values)} are no {layout.kind}, add {setting('metrics')}."
+        places = {c: _place_beside_columns(table, keys, c, is_board) for c in telling}
+    answers = {}
+    for otherwise in ("method", "scenario", "replicate"):
+        answer = keyed_by(table, keys, {c: role or otherwise for c, role in places.items()})
+        answers[str(answer)] = answer
+    return Question(text, list(answers.values()), likely=all(places.values()))
+
+
+def _which_step(table: Table, keys: Keys, step: str, text: str, data: Data) -> Question:
+    """The last step is likely only if every run reaches it, since the others would be lost."""
+    numbers = {level: as_number(level) for level in table.levels(step)}
+    last = max(numbers, key=lambda level: numbers[level] or 0)
+    known = [name for name in keys.all() if name in table.columns]
+    at_last = table.take(np.flatnonzero(table.rows_with(step, [last])))
+    return Question(
+        f"{text} The points of a learning curve are not separate runs.",
+        [Answer({"where": [*data.where, f"{step}={last}"]}, f"the results at {last}")],
+        likely=None not in numbers.values() and at_last.distinct(known) == table.distinct(known),
+    )
 
 
 def completing(table: Table, keys: Keys, candidates: Sequence[str], *, shared: bool) -> list[str]:
@@ -80,22 +103,44 @@ def completing(table: Table, keys: Keys, candidates: Sequence[str], *, shared: b
     return chosen
 
 
-def keyed_by(table: Table, keys: Keys, more: Sequence[str], is_board: bool = False) -> Answer:
-    """The answer that adds these columns to the keys, each in its likeliest role."""
+def keyed_by(table: Table, keys: Keys, more: Mapping[str, str]) -> Answer:
+    """The answer that adds these columns to the keys, each in the role given."""
     roles = {
         role: [c for c in keys[role] if c in table.columns]
         for role in ("method", "scenario", "replicate")
     }
-    methods = tuple(roles["method"])
-    for column in more:
-        role = likely_role(column) or ""
-        if role not in roles:
-            is_method = is_board or _names_variants(table, column, methods)
-            role = "method" if is_method else _scenario_or_replicate(table, column, keys)
+    for column, role in more.items():
         roles[role].append(column)
     stated = {role: columns for role, columns in roles.items() if columns}
     sizes = (phrases.count(table.distinct(columns), role) for role, columns in stated.items())
     return Answer(stated, phrases.joined(list(sizes)))
+
+
+def likely_place(table: Table, keys: Keys, column: str) -> str | None:
+    """The role of a column that tells rows apart, if its name or its levels show one.
+
+    Settings taken for scenarios or runs would be averaged, and pass for independent evidence.
+    """
+    if (role := likely_role(column)) in ("method", "scenario", "replicate"):
+        return role
+    if _names_variants(table, column, [c for c in keys["method"] if c in table.columns]):
+        return "method"
+    if re.search(_REPEATS, words(column)) and table.holds_whole_numbers(column):
+        return "replicate"
+    levels = {*table.levels(column).str.to_lowercase().head(_MOST_TRIED)}
+    is_other = is_setting(column) or may_name_methods(column) or role or levels & _SPLITS
+    # Runs are numbered from 0 or 1, and so are many factors.
+    counts_up = table.holds_whole_numbers(column) and levels & {"0", "1"}
+    return None if keys["scenario"] or is_other or counts_up else "scenario"
+
+
+def _place_beside_columns(table: Table, keys: Keys, column: str, is_board: bool) -> str | None:
+    """On a board, a few methods may have a second variant. Anything else needs a key's name."""
+    methods = [name for name in keys["method"] if name in table.columns]
+    if is_board and table.distinct([*methods, column]) <= 1.5 * table.distinct(methods):
+        return "method"
+    role = likely_place(table, keys, column)
+    return role if likely_role(column) or role == "replicate" else None
 
 
 def _names_variants(table: Table, column: str, methods: Sequence[str]) -> bool:
@@ -103,13 +148,3 @@ def _names_variants(table: Table, column: str, methods: Sequence[str]) -> bool:
     if column == FILE and table.sheets[0].implied:
         return True
     return bool(methods) and table.distinct([*methods, column]) < 1.5 * table.distinct(methods)
-
-
-def _scenario_or_replicate(table: Table, column: str, keys: Keys) -> str:
-    """Repeats taken for scenarios would pass for independent evidence, so doubt favours runs."""
-    if re.search(r"\b(repeat|repetition|trial|shuffle|split|resample)", words(column)):
-        return "replicate"
-    counts_up = table.holds_whole_numbers(column) and {"0", "1"} & {*table.levels(column)}
-    counts_runs = counts_up or (column == FILE and keys["scenario"])
-    only_folds = all("fold" in words(name) for name in keys["replicate"])
-    return "replicate" if counts_runs and only_folds else "scenario"

@@ -18,6 +18,7 @@ from ranklens.io.layout.percentages import check_percentages
 from ranklens.io.layout.policy import Doubt, name_kind, row_doubts, set_aside
 from ranklens.io.layout.reported import read_counts, standard_errors
 from ranklens.io.layout.selection import Selection
+from ranklens.io.layout.units import conversions
 from ranklens.io.names import find_name, listed, value_name
 from ranklens.mentions import setting
 from ranklens.plan import Data, Plan, matches
@@ -45,12 +46,15 @@ def read_results(rows: Selection, layout: Layout, plan: Plan) -> Results:
 
     numbers = read_numbers(rows.table, layout.values, data.decimal, remedy, layout.pairs)
     rows.findings += check_percentages(rows, layout.values, metrics, numbers, plan)
-    columns = [*numbers.values, *derived.values()]
+    factors = conversions(rows, layout, metrics, numbers.values, plan)
+    values = numbers.values if factors is None else numbers.values * factors
+    columns = [*values, *derived.values()]
     grid = grid_of(rows.axes, len(metrics), data.replicate_rows)
     runs = grid.filled(columns)
     if (summaries := _summaries(rows, runs, layout, data)).any():
         rows.drop(summaries)
         columns = [column[~summaries] for column in columns]
+        factors = None if factors is None else factors[:, ~summaries]
         grid = grid_of(rows.axes, len(metrics), data.replicate_rows)
         runs = grid.filled(columns)
     if grid.replicates is None:
@@ -65,6 +69,8 @@ def read_results(rows: Selection, layout: Layout, plan: Plan) -> Results:
     errors = marked = None
     if layout.errors or numbers.spelt_out or data.spread or data.runs or data.se:
         by_row, noted = standard_errors(table, layout.values, layout.errors, data)
+        if by_row and factors is not None:
+            by_row = list(by_row * factors)
         errors = grid.filled(by_row) if by_row else None
         rows.findings += noted
     if data.failed_where or data.failed_text:
@@ -125,7 +131,7 @@ def _summaries(rows: Selection, runs: Floats, layout: Layout, data: Data) -> Boo
         found = row_doubts(dict(zip(axis.labels, values, strict=True)), noun, keep)
         rows.findings += set_aside(found, noun)
         for label, doubt in found.items():
-            if doubt.action != "in":
+            if doubt.is_dropped:
                 dropped |= axis.codes == axis.labels.index(label)
             if doubt.action != "aside":
                 layout.questions.append(_is_it_one(rows.table.name, label, noun, doubt, data))
@@ -139,4 +145,4 @@ def _is_it_one(source: str, label: str, noun: str, doubt: Doubt, data: Data) -> 
     else:
         no = Answer({"where": [*data.where, f"scenario!={label}"]}, "no")
     text = f"{source}: is {label!r} a {noun}? It {doubt.why}."
-    return Question(text, [yes, no] if doubt.action == "in" else [no, yes])
+    return Question(text, [no, yes] if doubt.is_dropped else [yes, no], doubt.action != "open")

@@ -10,7 +10,13 @@ from ranklens.io.layout.numerals import read_numbers
 from ranklens.io.layout.policy import name_kind
 from ranklens.io.layout.reported import error_columns
 from ranklens.io.layout.split import header_fields, split_columns
-from ranklens.io.layout.unkeyed import no_keys, no_method, use_first_column, use_rows
+from ranklens.io.layout.unkeyed import (
+    has_column_of_methods,
+    no_keys,
+    no_method,
+    use_first_column,
+    use_rows,
+)
 from ranklens.io.layout.wide import choose_columns
 from ranklens.io.names import card_behind, find_name, is_metric, listed, unused_name
 from ranklens.io.table import Table
@@ -26,7 +32,7 @@ def find_layout(table: Table, plan: Plan) -> Layout:
         kind = "split"
     else:
         kind = _stated_kind(plan) or _inferred_kind(table, keys, plan)
-        if kind == "metrics":
+        if kind == "metrics" or _names_the_value_column(table, keys, plan):
             keys.columns.pop("metric", None)
         use_first_column(table, keys, kind, data)
     layout = Layout(kind, keys, pairs=data.pairs)
@@ -88,9 +94,11 @@ def _inferred_kind(table: Table, keys: Keys, plan: Plan) -> str:
     wide = "scenarios" if keys["method"] else "methods"
     if known and not (keys["method"] and _is_board(table, scores, known, plan)):
         text = f"{table.name}: are {listed(scores)} metrics or {wide}?"
-        raise columns.which_metric(text, known, wide)
+        raise columns.which_metric(table, text, scores, wide, plan)
     if not (keys["method"] or keys["scenario"] or keys["replicate"]):
         raise no_keys(table, plan)
+    if not keys["method"] and has_column_of_methods(table, keys):
+        raise no_method(table, keys, (), scores)
     return wide
 
 
@@ -105,6 +113,12 @@ def _names_a_column(table: Table, keys: Keys, plan: Plan) -> bool:
         if find_name(pattern, free) if is_label else any(matches(pattern, n) for n in free):
             return True
     return False
+
+
+def _names_the_value_column(table: Table, keys: Keys, plan: Plan) -> bool:
+    """Then that column is the one metric, and a column called `metric` only describes it."""
+    column = plan.data.value_column
+    return bool(column and find_name(column, plan.metrics)) and _names_a_column(table, keys, plan)
 
 
 def _is_board(table: Table, scores: list[str], known: list[str], plan: Plan) -> bool:

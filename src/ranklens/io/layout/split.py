@@ -74,7 +74,7 @@ def _candidates(table: Table, layout: Layout, plan: Plan) -> list[str]:
         name: doubt
         for name, doubt in found.items()
         if doubt.action == "aside"
-        and not any(metric in name and metric not in doubt.why for metric in plan.metrics)
+        and not any(metric in name and metric not in doubt.owner for metric in plan.metrics)
     }
     layout.findings += set_aside(aside, "result")
     return [name for name in names if name not in aside]

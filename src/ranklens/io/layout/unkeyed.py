@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from ranklens.errors import Answer, InputError, Question, asking
-from ranklens.io.layout.columns import free_columns
+from ranklens.io.layout.columns import free_columns, score_columns
 from ranklens.io.layout.keys import FILE, ROW, Keys, Layout, with_file_column
 from ranklens.io.layout.numerals import read_numbers
-from ranklens.io.layout.repeats import completing, keyed_by
-from ranklens.io.names import listed
+from ranklens.io.layout.repeats import completing, keyed_by, likely_place
+from ranklens.io.names import is_setting, listed, may_name_methods
 from ranklens.io.table import Table
 from ranklens.mentions import setting
 from ranklens.plan import Data, Plan
@@ -64,7 +64,6 @@ def _is_factor(table: Table, data: Data) -> bool:
 
 
 def no_keys(table: Table, plan: Plan) -> InputError:
-    first = table.columns[0]
     if len(table.sheets) > 1 and not any(map(table.holds_labels, table.columns)):
         runs = {"replicate_rows": True} if len(table) > len(table.sheets) else {}
         answers = [
@@ -72,18 +71,32 @@ def no_keys(table: Table, plan: Plan) -> InputError:
             Answer({"scenario": [FILE], "wide": "methods", **runs}, "each file is a scenario"),
         ]
         text = f"{table.name} hold only numbers, in the columns {listed(table.columns)}. Which way?"
-        questions = [Question(text, answers)]
+        questions = [Question(text, answers, likely=False)]
         if not (plan.metrics or plan.data.better):
             questions.append(
                 Question(f"Is lower or higher better? Say so with {setting('better')}.")
             )
         return asking(questions)
-    label = first if first in table.unnamed or table.holds_labels(first) else "COLUMN"
-    return InputError(
+    if has_column_of_methods(table, Keys()):
+        return no_method(table, Keys(), (), score_columns(table, Keys(), plan))
+    text = (
         f"{table.name}: no column is called method, model, dataset or the like. They are "
-        f"{listed(table.columns)}. If a column names the methods, add {setting('method', label)}. "
-        f"If the columns are the methods, use {setting('wide', 'methods')}, with "
-        f"{setting('scenario', label)} if one labels the rows."
+        f"{listed(table.columns)}. If a column names the methods, add "
+        f"{setting('method', 'COLUMN')}. If the columns are the methods, use "
+        f"{setting('wide', 'methods')}, with {setting('scenario', 'COLUMN')} if one labels "
+        "the rows."
+    )
+    if len(table.sheets) > 1:
+        text += f" If each file is a method, add {setting('method', FILE)}."
+    return InputError(text)
+
+
+def has_column_of_methods(table: Table, keys: Keys) -> bool:
+    """Whether a column such as `backbone` varies within a scenario, and so is no trait."""
+    scenarios = [name for name in keys["scenario"] if name in table.columns]
+    return any(
+        table.holds_labels(name) and table.distinct([*scenarios, name]) > table.distinct(scenarios)
+        for name in filter(may_name_methods, free_columns(table, keys))
     )
 
 
@@ -92,20 +105,29 @@ def no_method(table: Table, keys: Keys, fields: Sequence[str], values: Sequence[
     table = with_file_column(table)
     free = free_columns(table, keys, but=values)
     texts = [name for name in free if table.holds_labels(name) and table.distinct([name]) > 1]
-    answers = [
-        Answer({"method": [name]}, "from the column names")
-        for name in fields
-        if name not in keys.all()
-    ]
+    unassigned = [name for name in fields if name not in keys.all()]
+    answers = {name: Answer({"method": [name]}, "from the column names") for name in unassigned}
+    settled = {*unassigned}
     # Methods are usually fewer than scenarios.
-    for name in sorted(texts, key=lambda name: (name != FILE, table.distinct([name])))[:4]:
+    texts.sort(key=lambda name: (not may_name_methods(name), name != FILE, table.distinct([name])))
+    for name in texts[:4]:
         tried = Keys(keys.columns | {"method": (name,)})
         more = completing(table, tried, free, shared=True)
         if more or table.distinct([c for c in tried.all() if c in table.columns]) == len(table):
-            answers.append(keyed_by(table, tried, more))
+            roles = {column: likely_place(table, tried, column) for column in more}
+            answers[name] = keyed_by(table, tried, {c: roles[c] or "scenario" for c in more})
+            if all(roles.values()):
+                settled.add(name)
+    # Any column that tells the rows apart would fit, a machine's name too. So the name must say it.
+    named = [name for name in answers if may_name_methods(name)]
+    if len(answers) == 1 and not named:
+        named = [name for name in answers if name in (FILE, *fields) and not is_setting(name)]
     text = (
         f"{table.name}: where are the methods? The columns are {listed(table.columns)}. Name "
         f"theirs with {setting('method')}, or if the columns are the methods, add "
         f"{setting('wide', 'methods')}."
     )
-    return asking([Question(text, answers)])
+    likely = len(named) == 1 and named[0] in settled
+    shown = [name for name in answers if name in settled or not likely]
+    shown.sort(key=lambda name: name not in named)
+    return asking([Question(text, [answers[name] for name in shown], likely)])

@@ -18,7 +18,7 @@ from ranklens.io.layout.numerals import read_numbers
 from ranklens.io.layout.policy import Doubt, Scores, column_doubts, is_summary, name_kind, set_aside
 from ranklens.io.layout.proofs import averaged_part
 from ranklens.io.layout.reported import statistic_columns
-from ranklens.io.names import card_behind, listed
+from ranklens.io.names import card_behind, listed, value_name
 from ranklens.io.spelling import FAILED, PAIR
 from ranklens.io.table import Table
 from ranklens.mentions import setting
@@ -41,7 +41,8 @@ def choose_columns(table: Table, layout: Layout, noun: str, plan: Plan) -> None:
     numbers = read_numbers(results, names, data.decimal, None, data.pairs or "mean")
     scores = dict(zip(names, numbers.values, strict=True))
     found = {} if data.columns else _doubts(results, scores, noun, data)
-    likely = [name for name in names if name not in found or found[name].action == "in"]
+    found |= _beyond_the_card(scores, found, plan)
+    likely = [name for name in names if name not in found or not found[name].is_dropped]
     layout.values = likely or names
 
     layout.findings += set_aside(found, noun)
@@ -52,7 +53,8 @@ def choose_columns(table: Table, layout: Layout, noun: str, plan: Plan) -> None:
         layout.findings.append(finding("columns_not_read", message))
     if suspects := {name: doubt for name, doubt in found.items() if doubt.action != "aside"}:
         layout.questions.append(_which_columns(table, layout.values, suspects, noun))
-    if data.pairs is None and (question := _what_pairs_are(results, layout.values)):
+    averaged = any(doubt.statistic == "mean" for doubt in found.values())
+    if data.pairs is None and (question := _what_pairs_are(results, layout.values, averaged)):
         layout.questions.append(question)
         layout.pairs = str(question.answers[0].settings["pairs"])
     # Results that are only marked, as 0.95* is, must be mended, so no command suggests this.
@@ -88,20 +90,33 @@ def _doubts(table: Table, scores: Scores, noun: str, data: Data) -> dict[str, Do
     found |= column_doubts(rest, noun, data.keep)
     for name in rest if noun == "scenario" else ():
         if name not in found and name not in data.keep and (find_card(name) or card_behind(name)):
-            found[name] = Doubt("out", "is named like a metric")
+            found[name] = Doubt("open", "is named like a metric")
     found |= _uncounted(scores, found, [name for name in rest if name not in found])
     return {name: found[name] for name in scores if name in found}
+
+
+def _beyond_the_card(scores: Scores, found: Mapping[str, Doubt], plan: Plan) -> dict[str, Doubt]:
+    """A suspect column is no result if the metric cannot have its values, even in percent."""
+    metric = value_name(plan, "value")
+    card = find_card(metric)
+    if card is None or card.high is None:
+        return {}
+    return {
+        name: Doubt("out", f"is beyond the range of {metric}")
+        for name, doubt in found.items()
+        if doubt.action == "open" and (scores[name] > 100 * card.high).mean() > 0.5
+    }
 
 
 def _uncounted(scores: Scores, found: Mapping[str, Doubt], others: list[str]) -> dict[str, Doubt]:
     """A board's own score may be the mean of only some columns, and so show which ones count."""
     for name in scores:
-        if name not in found or not is_summary(name) or "of the others" in found[name].why:
+        if name not in found or not is_summary(name) or found[name].statistic:
             continue
         if part := averaged_part(scores[name], np.array([scores[each] for each in others])):
             counted = others[part]
             left_out = Doubt("out", f"does not count in {name!r}")
-            summary = Doubt("aside", f"is the mean of {counted[0]!r} to {counted[-1]!r}")
+            summary = Doubt("aside", f"is the mean of {counted[0]!r} to {counted[-1]!r}", "mean")
             return {each: left_out for each in others if each not in counted} | {name: summary}
     return {}
 
@@ -115,9 +130,9 @@ def statistic_doubts(scores: Scores, data: Data, *, bare: bool) -> dict[str, Dou
         is_interval = kind in ("ci95", "interval")
         name_suffices = kind in ("other", "stated") or (is_interval and "-" not in name)
         if name not in data.keep and (name_suffices or (is_small and not name.endswith("-SE"))):
-            found[name] = Doubt("aside", f"describes {owner!r}")
+            found[name] = Doubt("aside", f"describes {owner!r}", owner=owner)
         elif is_small or "-" not in name:
-            found[name] = Doubt("in", f"may be the error of {owner!r}")
+            found[name] = Doubt("open" if is_small else "in", f"may be the error of {owner!r}")
     return found
 
 
@@ -134,7 +149,13 @@ def _which_columns(
         if without := [name for name in suspects if name not in chosen]:
             gives += f", without {listed(without)}"
         answers[gives] = Answer({"columns": _as_ranges(table.columns, chosen)}, gives)
-    return Question(text, list(answers.values()))
+    if all(doubt.action != "open" for doubt in suspects.values()):
+        return Question(text, list(answers.values()))
+    text += (
+        f" The columns are {listed(table.columns)}. If they are unlike measures, choose with "
+        f"{setting('metrics')}, or if their names hold keys, use {setting('split')}."
+    )
+    return Question(text, list(answers.values()), likely=False)
 
 
 def _as_ranges(columns: Sequence[str], chosen: Collection[str]) -> list[str]:
@@ -143,7 +164,8 @@ def _as_ranges(columns: Sequence[str], chosen: Collection[str]) -> list[str]:
     return [each for run in runs for each in ([f"{run[0]}..{run[-1]}"] if len(run) > 2 else run)]
 
 
-def _what_pairs_are(table: Table, names: Sequence[str]) -> Question | None:
+def _what_pairs_are(table: Table, names: Sequence[str], averaged: bool) -> Question | None:
+    """With `averaged`, the table's own summary shows that it takes their mean."""
     cells = pl.concat([table.text(name) for name in names])
     if not len(at := cells.str.contains(PAIR).arg_true()):
         return None
@@ -151,9 +173,13 @@ def _what_pairs_are(table: Table, names: Sequence[str]) -> Question | None:
     gives = {"mean": "their mean", "first": "the first", "second": "the second"}
     # In 94/100 and 87/100, the second number is no score.
     seconds = table.text(names[column]).str.extract(PAIR, 2).drop_nulls()
-    order = ["first", "mean", "second"] if seconds.n_unique() == 1 < len(seconds) else gives
+    out_of = not averaged and seconds.n_unique() == 1 < len(seconds)
+    order = ["first", "mean", "second"] if out_of else gives
     text = f"{table.cell(row, names[column])} is a pair of numbers. What does it count as?"
-    return Question(text, [Answer({"pairs": name}, gives[name]) for name in order])
+    answers = [Answer({"pairs": name}, gives[name]) for name in order]
+    # Counts out of 50 and out of 1,000 cannot be averaged, nor can a count and a score.
+    totals = cells.str.extract(PAIR, 2).filter(~cells.str.contains(FAILED))
+    return Question(text, answers, averaged or (out_of and totals.n_unique() == 1))
 
 
 def _direction(ranks: Floats, scores: Floats) -> str | None:
@@ -177,4 +203,5 @@ def anchors_among_methods(table: Table, specs: Sequence[Metric]) -> Iterator[Que
                 Answer({"exclude_methods": [name]}, "no, it only sets the scale"),
                 Answer({"keep": [name]}, "yes"),
             ]
-            yield Question(f"{table.name}: is the anchor {name!r} also a method to rank?", answers)
+            text = f"{table.name}: is the anchor {name!r} also a method to rank?"
+            yield Question(text, answers, likely=False)
