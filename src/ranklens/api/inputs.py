@@ -48,7 +48,9 @@ def benchmark_of(source: Any, settings: Mapping[str, Any]) -> Benchmark:
         return read(source, **settings)
     for name in READING_SETTINGS & {name for name, value in settings.items() if value is not None}:
         raise InputError(f"{setting(name)} shapes the Benchmark, so pass it where that is made.")
-    bench = replace(source, plan=_overridden(source.plan, settings))
+    plan = _overridden(source.plan, settings)
+    # A `missing` that is stated only now may bring back scenarios that were left out.
+    bench = source.selected_by(plan) if source.unselected else replace(source, plan=plan)
     return _with_weight_files(bench)
 
 

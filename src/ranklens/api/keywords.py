@@ -90,6 +90,7 @@ class Settings(TypedDict, total=False):
     where: Names | None
     ignore_columns: Names | None
     exclude_methods: Names | None
+    min_results: float | None
     keep: Names | None
     failed_text: Names | None
     failed_where: Names | None

@@ -17,14 +17,13 @@ from ranklens.analyses.context import Context, context_of
 from ranklens.analyses.failures import failures
 from ranklens.analyses.influence.analysis import influence
 from ranklens.analyses.influence.removals import removals
+from ranklens.analyses.left_out import lone_scenarios_decide, winner_has_few_results
 from ranklens.analyses.measurements import measurements
 from ranklens.analyses.noise.analysis import over_units, uncertainty
 from ranklens.analyses.noise.pairs import Noise
 from ranklens.analyses.noise.settle import settle
 from ranklens.analyses.questions import (
     CannotBeToldApart,
-    MissingResultsDecide,
-    ScalesDecide,
     missing_results_decide,
     scales_decide,
 )
@@ -49,7 +48,7 @@ from ranklens.wording.choices import of_choices, of_failures
 from ranklens.wording.influence import of_influence
 from ranklens.wording.limits import cut_downs, leaders_only
 from ranklens.wording.noise import of_rank_sets, of_uncertainty
-from ranklens.wording.questions import cannot_be_told_apart, question
+from ranklens.wording.questions import Deciding, cannot_be_told_apart, question
 from ranklens.wording.ranking import of_ranking, of_score_vs_rank
 from ranklens.wording.runs import of_runs
 from ranklens.wording.settle import of_settle
@@ -74,10 +73,12 @@ class Sections:
         self.context = context_of(self.baseline, self.claim)
         readings = SharedReadings(self.baseline)
         found = (
+            winner_has_few_results(self.baseline, self.claim),
+            lone_scenarios_decide(self.baseline, self.claim),
             missing_results_decide(readings, self.claim),
             scales_decide(self.baseline, self.claim),
         )
-        if deciding := [x for x in found if isinstance(x, MissingResultsDecide | ScalesDecide)]:
+        if deciding := [x for x in found if isinstance(x, Deciding)]:
             raise OpenQuestions([question(each, self.context) for each in deciding])
         self._indistinct = [each for each in found if isinstance(each, CannotBeToldApart)]
         self._both_readings = BothReadings(readings, self.claim)

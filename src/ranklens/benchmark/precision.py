@@ -8,7 +8,7 @@ import numpy as np
 from ranklens import phrases
 from ranklens.benchmark.metrics import Metric
 from ranklens.cards import find_card
-from ranklens.core.arrays import Bools, Floats, divide
+from ranklens.core.arrays import Floats, divide
 from ranklens.errors import InputError
 from ranklens.findings import Finding, info, warning
 from ranklens.mentions import setting
@@ -29,9 +29,9 @@ class Reported:
     runs: Floats | None = None
     items: Floats | None = None
 
-    def part(self, methods: Sequence[int], scenarios: Bools) -> "Reported":
+    def of_methods(self, rows: list[int]) -> "Reported":
         arrays = (self.errors, self.runs, self.items)
-        return Reported(*(None if x is None else x[list(methods)][:, scenarios] for x in arrays))
+        return Reported(*(None if x is None else x[rows] for x in arrays))
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def _wholes(runs: Floats, items: Floats, specs: Sequence[Metric], data: Data) ->
     wholes, possible = np.full((2, len(specs)), np.nan)
     for at, metric in enumerate(specs):
         values, card = runs[:, :, at], find_card(metric.name)
-        lowest, highest = np.nanmin(values), np.nanmax(values)
+        lowest, highest = np.fmin.reduce(values, None), np.fmax.reduce(values, None)
         if metric.statistic or lowest < -_SLACK or highest > 100 + _SLACK:
             continue
         whole = 100 if highest > 1 + _SLACK or data.percent == "all" else 1

@@ -1,9 +1,10 @@
 """The Benchmark: every run of every method, checked once."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -14,10 +15,16 @@ from ranklens.benchmark.failed import leave_out_absent, mark_failures
 from ranklens.benchmark.metrics import Metric, describe_metrics
 from ranklens.benchmark.precision import Reported, precision_of
 from ranklens.benchmark.ranges import check_against_cards
+from ranklens.benchmark.selection import (
+    method_rows,
+    result_counts,
+    usable_scenarios,
+    with_too_few_results,
+)
 from ranklens.benchmark.yardsticks import Named, anchor_values, penalty_values
 from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.errors import InputError, valid_names
-from ranklens.findings import Finding, info, warning
+from ranklens.findings import Finding, info
 from ranklens.mentions import setting
 from ranklens.plan import Plan, with_settings
 
@@ -96,8 +103,10 @@ class Benchmark:
     anchor_values: Floats = field(kw_only=True)
     # What each ranked run counts as if it failed, where a metric's penalty is a column.
     penalties: Floats | None = None
-    # The runs (scenario, metric, replicate) of the methods that are excluded.
+    # The runs (scenario, metric, replicate) of the methods that are excluded or set aside.
     unranked: Mapping[str, Floats] = field(default_factory=dict)
+    # If methods were set aside or scenarios left out, the table that still has them.
+    unselected: "Benchmark | None" = None
 
     @property
     def metrics(self) -> tuple[str, ...]:
@@ -227,59 +236,102 @@ class Benchmark:
         """
         specs = describe_metrics(metrics, plan, directions)
         source = source or Source()
-        ranked, rows, references = _rows(methods, plan)
+        excluded = plan.data.exclude_methods
+        ranked, rows, references = method_rows(methods, excluded, plan.data.references)
         marked = mark_failures(runs, specs, methods, scenarios, marked)
-        unranked = {name: runs[methods.index(name)] for name in plan.data.exclude_methods}
+        unranked = {name: runs[methods.index(name)] for name in excluded}
         if rows != list(range(len(methods))):
             runs, recorded, marked = runs[rows], recorded[rows], marked[rows]
         labels = [methods[row] for row in rows]
-        reported = (reported or Reported()).part(rows, np.ones(len(scenarios), dtype=bool))
+        reported = (reported or Reported()).of_methods(rows)
         findings = check_against_cards(runs, reported.errors, specs, labels, scenarios, plan)
-        usable, noted = _usable_scenarios(runs[:ranked], recorded[:ranked], scenarios, specs)
-        findings += noted
         if paired:
             findings += leave_out_absent(runs[:ranked], recorded[:ranked], marked[:ranked], specs)
-        if not usable.all():
-            runs, recorded = runs[:, usable], recorded[:, usable]
-            reported = reported.part(range(len(rows)), usable)
         precision = precision_of(runs, reported, specs, plan.data)
         findings += precision.findings
-        if plan.data.exclude_methods:
-            excluded = phrases.listing(plan.data.exclude_methods, 8)
-            findings.append(info("methods_excluded", f"Not ranked, as asked: {excluded}."))
+        if excluded:
+            message = f"Not ranked, as asked: {phrases.listing(excluded, 8)}."
+            findings.append(info("methods_excluded", message))
         runs.flags.writeable = recorded.flags.writeable = False
-        kept = np.flatnonzero(usable).tolist()
-        unranked = {name: each[usable] for name, each in unranked.items()}
-        named = Named(
-            scenarios=[scenarios[index] for index in kept],
-            runs=dict(zip(labels, runs, strict=True)) | unranked,
-            traits={name: [levels[i] for i in kept] for name, levels in (traits or {}).items()},
-        )
-        anchors, noted = anchor_values(named, specs, runs[:ranked])
-        findings += noted
-        by_run = None if penalties is None else penalties[rows[:ranked]][:, usable]
-        return cls(
+        table = cls(
             methods=tuple(labels[:ranked]),
-            scenarios=tuple(named.scenarios),
+            scenarios=tuple(scenarios),
             specs=specs,
             runs=runs,
             recorded=recorded,
             paired=paired,
             reference_rows=references,
-            traits={name: tuple(levels) for name, levels in named.traits.items()},
+            traits=traits or {},
             plan=plan,
             errors=precision.errors,
             error_df=precision.df,
             small_sample_errors=precision.small_sample_errors,
             replicates=replicates,
-            anchor_values=anchors,
-            penalties=penalty_values(named, specs, runs[:ranked], by_run),
+            anchor_values=np.full((2, len(scenarios), len(specs)), np.nan),
+            penalties=None if penalties is None else penalties[rows[:ranked]],
             unranked=unranked,
+            source=replace(source, findings=(*source.findings, *findings)),
+        )
+        return table.selected_by(plan)
+
+    def selected_by(self, plan: Plan) -> "Benchmark":
+        """Under this plan, whose `min_results` and `missing` decide what is left out."""
+        table = self.unselected or self
+        counts = result_counts(table.values)
+        too_few, findings = with_too_few_results(table.methods, counts, plan.data.min_results)
+        bench = table._setting_aside(too_few) if too_few else table
+        usable, noted = usable_scenarios(
+            bench.values, bench.recorded[: len(bench.methods)], bench.scenarios, bench.specs, plan
+        )
+        findings += noted
+        if not usable.all():
+            bench = bench._of_scenarios(usable)
+        runs = dict(zip(bench.methods, bench.values, strict=True)) | dict(bench.unranked)
+        named = Named(bench.scenarios, runs, bench.traits)
+        anchors, noted = anchor_values(named, bench.specs, bench.values)
+        return replace(
+            bench,
+            plan=plan,
+            anchor_values=anchors,
+            penalties=penalty_values(named, bench.specs, bench.values, bench.penalties),
+            unselected=None if bench is table else table,
             source=replace(
-                source,
-                findings=(*source.findings, *findings),
-                left_out=source.left_out | {scenarios[i] for i in np.flatnonzero(~usable).tolist()},
+                self.source,
+                findings=(*table.source.findings, *findings, *noted),
+                left_out=table.source.left_out | ({*table.scenarios} - {*bench.scenarios}),
             ),
+        )
+
+    def _with_run_arrays(self, change: Callable[[Any], Any]) -> "Benchmark":
+        """With this change to every array that is laid out like `runs`."""
+        changed: dict[str, Any] = {}
+        for name in ("runs", "recorded", "errors", "error_df", "small_sample_errors"):
+            if (array := getattr(self, name)) is not None:
+                changed[name] = change(array)
+                changed[name].flags.writeable = False
+                if name not in ("runs", "recorded") and np.isnan(changed[name]).all():
+                    changed[name] = None
+        return replace(self, **changed)
+
+    def _setting_aside(self, names: Sequence[str]) -> "Benchmark":
+        labels = self.methods
+        ranked = [row for row, label in enumerate(labels) if label not in names]
+        rows = ranked + [row for row in self.reference_rows if row not in ranked]
+        return replace(
+            self._with_run_arrays(lambda array: array[rows]),
+            methods=tuple(labels[row] for row in ranked),
+            reference_rows=tuple(map(rows.index, self.reference_rows)),
+            penalties=None if self.penalties is None else self.penalties[ranked],
+            unranked={**self.unranked, **{name: self.runs[labels.index(name)] for name in names}},
+        )
+
+    def _of_scenarios(self, kept: Bools) -> "Benchmark":
+        return replace(
+            self._with_run_arrays(lambda array: array[:, kept]),
+            scenarios=tuple(compress(self.scenarios, kept)),
+            traits={name: tuple(compress(levels, kept)) for name, levels in self.traits.items()},
+            penalties=None if self.penalties is None else self.penalties[:, kept],
+            unranked={name: runs[kept] for name, runs in self.unranked.items()},
         )
 
 
@@ -333,52 +385,3 @@ def _labels(noun: str, given: Any, size: int) -> tuple[str, ...]:
     if repeated := [label for label, times in Counter(labels).items() if times > 1]:
         raise InputError(f"`{noun}s` has {repeated[0]!r} twice. Give each its own label.")
     return labels
-
-
-def _rows(methods: Sequence[str], plan: Plan) -> tuple[int, list[int], tuple[int, ...]]:
-    """How many methods are ranked, the rows to keep, and the references' places among those."""
-    for name in ("exclude_methods", "references"):
-        for label in getattr(plan.data, name):
-            if label not in methods:
-                known = valid_names(label, methods)
-                raise InputError(f"{setting(name)}: no method is called {label!r}. {known}")
-    excluded = set(plan.data.exclude_methods)
-    ranked = [row for row, label in enumerate(methods) if label not in excluded]
-    if len(ranked) < 2:
-        found = f"only one method, {methods[ranked[0]]!r}," if ranked else "no method"
-        raise InputError(
-            f"There is {found} to rank. A ranking needs at least two: add the others' results, "
-            f"or name the column that holds the methods with {setting('method')}."
-        )
-    references = [methods.index(label) for label in dict.fromkeys(plan.data.references)]
-    rows = ranked + [row for row in references if methods[row] in excluded]
-    return len(ranked), rows, tuple(rows.index(row) for row in references)
-
-
-def _usable_scenarios(
-    runs: Floats, recorded: Bools, scenarios: Sequence[str], specs: Sequence[Metric]
-) -> tuple[Bools, list[Finding]]:
-    measured = np.asarray(~np.isnan(runs).all(axis=(0, 3)))
-    compared = np.asarray(recorded.any(axis=(2, 3))).sum(0) >= 2
-    usable = compared & measured.any(1)
-    if not compared.any():
-        raise InputError(
-            "No scenario has results for two methods, so nothing can be compared. Check that "
-            f"{setting('scenario')} names a column whose labels the methods share."
-        )
-    for metric, anywhere in zip(specs, measured[usable].any(0), strict=True):
-        if not anywhere:
-            raise InputError(
-                f"Metric {metric.name!r} has no value in any scenario that compares two methods. "
-                f"Choose another with {setting('metrics')}."
-            )
-    findings = []
-    for left_out, why in (
-        (~compared, "fewer than two methods have rows"),
-        (compared & ~usable, "no method has a value"),
-    ):
-        if names := [scenarios[index] for index in np.flatnonzero(left_out).tolist()]:
-            how_many = phrases.count(len(names), "scenario")
-            message = f"Left out {how_many} in which {why}: {phrases.listing(names)}."
-            findings.append(warning("scenarios_left_out", message))
-    return usable, findings

@@ -95,7 +95,7 @@ def penalty_values(
     """
     if not any(isinstance(metric.penalty, str) for metric in specs):
         return None
-    values = np.full(runs.shape, np.nan) if by_run is None else by_run
+    values = np.full(runs.shape, np.nan) if by_run is None else by_run.copy()
     for k, metric in enumerate(specs):
         if not isinstance(metric.penalty, str):
             continue

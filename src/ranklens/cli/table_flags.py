@@ -39,6 +39,10 @@ class TableFlags:
     where: Annotated[Texts, flag("Table", "Keep rows that pass, as in n<100. Repeatable.")] = None
     ignore_columns: Annotated[Texts, flag("Table", "Leave a column out.", "--ignore-column")] = None
     exclude_methods: Annotated[Texts, flag("Table", "Do not rank it.", "--exclude-method")] = None
+    min_results: Annotated[
+        float | None,
+        flag("Table", "Set aside methods with fewer results. Below 1, a share of the most."),
+    ] = None
     keep: Annotated[Texts, flag("Table", "A label that is a result, however it looks.")] = None
     failed_text: Annotated[Texts, flag("Table", "A word that marks a failed run.")] = None
     failed_where: Annotated[Texts, flag("Table", "Rows that pass failed, as in status!=ok.")] = None
@@ -69,6 +73,8 @@ class TableFlags:
 
     def settings(self) -> dict[str, Any]:
         given = {name: value for name, value in asdict(self).items() if value}
+        if self.min_results is not None:
+            given["min_results"] = self.min_results
         if self.metrics:
             given["metrics"] = dict(map(_metric, self.metrics))
         for name, count in (("runs", self.runs), ("items", self.items)):

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ranklens.benchmark import Benchmark
+from ranklens.benchmark.pairing import unmatched_runs
 from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.core.losses import ranks
 from ranklens.core.options import CannotRun, refuse
@@ -60,8 +61,12 @@ class Baseline:
 
     @cached_property
     def lacking(self) -> Bools:
-        """(scenario, metric, method, replicate): the runs that failed, or that only others have."""
-        return self.pipeline.measured.lacking
+        """(scenario, metric, method, replicate): runs that failed, or that only partners have."""
+        measured = self.pipeline.measured
+        if not measured.paired:
+            return measured.failed
+        recorded = measured.recorded[:, :, : measured.n_ranked]
+        return measured.failed | unmatched_runs(measured.succeeded, recorded)
 
     @cached_property
     def shown_scores(self) -> Floats:

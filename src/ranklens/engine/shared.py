@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ranklens.benchmark.pairing import partners
 from ranklens.core.arrays import Floats, Ints
 from ranklens.engine.baseline import Baseline
 from ranklens.errors import InputError
@@ -46,8 +47,13 @@ class SharedReadings:
 
     @cached_property
     def classes(self) -> Ints:
-        numbers: dict[bytes, int] = {}
-        return np.array([numbers.setdefault(has.tobytes(), len(numbers)) for has in self._has])
+        bench, numbers = self.baseline.bench, dict[bytes, int]()
+        # The rows of failed runs count too, since they tell who is paired with whom.
+        labels = bench.recorded[: len(self._has)] & bench.paired
+        patterns = (
+            has.tobytes() + own.tobytes() for has, own in zip(self._has, labels, strict=True)
+        )
+        return np.array([numbers.setdefault(pattern, len(numbers)) for pattern in patterns])
 
     def members(self, first: int, second: int) -> Ints:
         """The methods that a reading of these two classes ranks."""
@@ -59,10 +65,12 @@ class SharedReadings:
     def of(self, first: int, second: int) -> SharedReading | None:
         """For two classes. None if they share nothing that the recipe can rank."""
         bench, n = self.baseline.bench, self.baseline.n_methods
-        shared = (
-            self._has[np.argmax(self.classes == first)]
-            & self._has[np.argmax(self.classes == second)]
-        )
+        pair = [int(np.argmax(self.classes == each)) for each in (first, second)]
+        has = self._has[pair]
+        # Where the two did not run the same trials, they share the whole cell or nothing.
+        paired = partners(np.asarray(bench.recorded[pair].any(2)).swapaxes(0, 1))[:, 0, 1]
+        has = np.where(paired[:, None, None], has, has.any(-1, keepdims=True))
+        shared = has[0] & has[1]
         methods = self.members(first, second)
         rows = np.append(methods, np.arange(n, len(bench.runs)))
         runs = np.where(shared, bench.runs[rows], np.nan)

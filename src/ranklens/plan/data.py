@@ -52,6 +52,7 @@ class Data(PlanTable):
     where: Texts = ()
     ignore_columns: Texts = ()
     exclude_methods: Texts = ()
+    min_results: Annotated[Number, Field(ge=0)] | None = None
     keep: Texts = ()
     failed_text: Texts = ()
     failed_where: Texts = ()

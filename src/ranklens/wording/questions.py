@@ -2,6 +2,7 @@
 
 from ranklens import phrases
 from ranklens.analyses.context import Context
+from ranklens.analyses.left_out import LoneScenariosDecide, Outcome, WinnerHasFewResults
 from ranklens.analyses.questions import (
     CannotBeToldApart,
     MissingResultsDecide,
@@ -12,8 +13,14 @@ from ranklens.errors import Answer, Question
 from ranklens.findings import Finding, warning
 from ranklens.wording.recipes import change_in_words
 
+Deciding = LoneScenariosDecide | MissingResultsDecide | ScalesDecide | WinnerHasFewResults
 
-def question(found: MissingResultsDecide | ScalesDecide, context: Context) -> Question:
+
+def question(found: Deciding, context: Context) -> Question:
+    if isinstance(found, LoneScenariosDecide):
+        return _on_lone_scenarios(found, context)
+    if isinstance(found, WinnerHasFewResults):
+        return _on_few_results(found, context)
     answers = [Answer(each.options, _gives(each, context)) for each in found.readings]
     if isinstance(found, MissingResultsDecide):
         ahead, behind = phrases.short(found.ahead), phrases.short(found.behind)
@@ -31,12 +38,42 @@ def question(found: MissingResultsDecide | ScalesDecide, context: Context) -> Qu
     )
 
 
+def _on_lone_scenarios(found: LoneScenariosDecide, context: Context) -> Question:
+    answers = [
+        Answer(
+            {"missing": policy} | ({"penalty": found.penalties} if policy == "penalty" else {}),
+            f"{_result(outcome, context)} ({change_in_words('missing', policy, context.nouns)})",
+        )
+        for policy, outcome in found.outcomes.items()
+    ]
+    return Question(
+        f"Only one method has rows in {phrases.named(context.nouns.scenario, found.scenarios)}, "
+        "and to leave out what the others lack decides this. How should their gaps count?",
+        answers,
+    )
+
+
+def _on_few_results(found: WinnerHasFewResults, context: Context) -> Question:
+    answers = []
+    for fewest, outcome in found.outcomes.items():
+        change = "methods with fewer results are set aside" if fewest else "every method is ranked"
+        answers.append(Answer({"min_results": fewest}, f"{_result(outcome, context)} ({change})"))
+    return Question(
+        f"{phrases.short(found.method)} is first on {phrases.count(found.n_results, 'result')}, "
+        f"where the median method has {found.median:,g}. Should a method with so few be ranked?",
+        answers,
+    )
+
+
 def _gives(reading: Reading, context: Context) -> str:
     ((choice, option),) = reading.options.items()
-    result = phrases.first_place(reading.winners)
+    return f"{_result(reading, context)} ({change_in_words(choice, option, context.nouns)})"
+
+
+def _result(outcome: Reading | Outcome, context: Context) -> str:
     if context.claim.stated:
-        result = f"the claim is {'true' if reading.claim_holds else 'false'}"
-    return f"{result} ({change_in_words(choice, option, context.nouns)})"
+        return f"the claim is {'true' if outcome.claim_holds else 'false'}"
+    return phrases.first_place(outcome.winners)
 
 
 def cannot_be_told_apart(found: CannotBeToldApart, context: Context) -> Finding:

@@ -86,7 +86,8 @@ def _common_runs(runs: Measured, penalty: Floats) -> Counted:
     # A metric without a common replicate takes its scenario with it, as an empty cell does.
     lost = np.asarray(succeeded.any(axis=(2, 3)) & ~common.any(axis=(2, 3)))
     kept = runs.without(~common | lost.any(1).reshape(-1, 1, 1, 1))
-    return Counted(kept, kept.values, np.asarray(runs.lacking.any(axis=(1, 3))))
+    lacking = runs.failed | (~succeeded & succeeded.any(2, keepdims=True))
+    return Counted(kept, kept.values, np.asarray(lacking.any(axis=(1, 3))))
 
 
 def _blended(cells: Summaries, fill: Floats, last: Bools | None = None) -> Losses:

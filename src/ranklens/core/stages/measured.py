@@ -69,14 +69,6 @@ class Measured:
         recorded = np.where(recorded.any(-1, keepdims=True), recorded, expected)
         return np.asarray(recorded & ~succeeded & succeeded.any(axis=(2, 3), keepdims=True))
 
-    @property
-    def lacking(self) -> Bools:
-        """The runs that failed, and the paired replicates that a method lacks and another has."""
-        if not self.paired:
-            return self.failed
-        succeeded = self.succeeded
-        return self.failed | (~succeeded & succeeded.any(2, keepdims=True))
-
     def of_scenarios(self, scenarios: Any) -> "Measured":
         return replace(
             self,

@@ -10,6 +10,7 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
 from ranklens.benchmark import check_size
+from ranklens.benchmark.pairing import is_paired
 from ranklens.core.arrays import Bools
 from ranklens.errors import InputError
 from ranklens.io.layout.axes import Axis, compact, first_repeat
@@ -105,12 +106,7 @@ def _slots(
     ranks = replicates.codes if in_order else np.argsort(order)[replicates.codes]
     used, run = compact(_combined(scenarios.codes, ranks, size), len(scenarios) * size)
     recurring = len(used) > size
-    owner = np.empty(len(used), dtype=methods.codes.dtype)
-    # More rows than runs can only mean that methods share them, or that keys are repeated.
-    if not (paired := len(run) > len(used) * (len(axes["metric"]) if "metric" in axes else 1)):
-        owner[run] = methods.codes
-        paired = bool((owner[run] != methods.codes).any())
-    if not paired:
+    if not (paired := _is_paired(axes, run, used.astype(np.intp) // size)):
         used, run = compact(_combined(cell, ranks, size), len(methods) * len(scenarios) * size)
     group = used.astype(np.int64) // size
     packed = np.arange(len(used)) - np.searchsorted(group, group)
@@ -119,6 +115,23 @@ def _slots(
     if size == width or (recurring and affordable):
         return ranks, paired, tuple(replicates.parts[order].iter_rows())
     return packed[run], paired, None if recurring else ()
+
+
+def _is_paired(axes: Mapping[str, Axis], run: Codes, scenario_of_run: Codes) -> bool:
+    """A run is one label in one scenario."""
+    methods, n_runs = axes["method"], len(scenario_of_run)
+    if len(run) == len(methods) * n_runs * (len(axes["metric"]) if "metric" in axes else 1):
+        return True
+    present, _ = compact(_combined(methods.codes, run, n_runs), len(methods) * n_runs)
+    method, run = np.divmod(present.astype(np.intp), n_runs)
+    shape = len(methods), len(axes["scenario"])
+    cell = np.ravel_multi_index((method, scenario_of_run[run]), shape)
+    is_shared = np.bincount(run)[run] > 1
+    n_labels, n_shared = (
+        np.bincount(cells, minlength=math.prod(shape)).reshape(shape)
+        for cells in (cell, cell[is_shared])
+    )
+    return is_paired(n_labels, n_shared)
 
 
 def _refuse_nearly_empty(axes: Mapping[str, Axis], cell: Codes) -> None:
