@@ -36,6 +36,7 @@ bench: .venv/installed .venv-peers/installed
 
 calibrate: .venv/installed
 	$(BIN)/python scripts/calibrate.py
+	$(BIN)/python scripts/search_false_passes.py
 	$(BIN)/python scripts/search_misses.py
 
 .venv/installed: pyproject.toml

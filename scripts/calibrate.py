@@ -7,17 +7,18 @@ import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import product
+from typing import Any
 
 import numpy as np
 import simulated_runs
 from joblib import Parallel, delayed
 from simulated_claims import CLAIMS, UNEQUAL_SEEDS, asks_about_gaps
-from simulated_designs import DESIGNS, FALLING_SHORT, Design
+from simulated_designs import DESIGNS, FALLING_SHORT, Design, claim_tests
 
 from ranklens import Benchmark
-from ranklens.analyses.noise.pairs import Noise, pair_tests
 from ranklens.core.stats.inference import could_be_first, of_rivals, own_ranks, rank_sets
-from ranklens.engine import Baseline, Claim
+from ranklens.engine import Baseline
+from ranklens.inference.table import pair_tests
 
 LEVEL = 0.95
 SIZES = ((3, 6), (10, 12), (30, 12))
@@ -44,25 +45,31 @@ def seeded(*names: object) -> np.random.Generator:
     return np.random.default_rng(zlib.crc32(repr(names).encode()))
 
 
-def certified(design: Design, losses: np.ndarray) -> list[float]:
-    """1 if the first method is certified, -1 if the second is: by default, and if independent."""
-    baseline = Baseline(design.benchmark(losses))
-    tests = Noise(baseline, Claim.of(baseline)).over(design.over)
-    both, pair = (tests, tests.if_independent()), (tests.row_of(0), 1)
-    return [np.sign(each.gaps[pair]) * (each.p[pair] <= 1 - LEVEL) for each in both]
+def certified(design: Design, losses: np.ndarray, **stated: Any) -> np.ndarray:
+    """1 if the first method is certified and -1 if the second is: outright, and on a condition."""
+    tests = claim_tests(design.benchmark(losses, **stated)).over(design.over)
+    pair = tests.row_of(0), 1
+    return np.array(
+        [np.sign(x.gaps[pair]) * (x.p[pair] <= 1 - LEVEL) for x in (tests, tests.under())]
+    )
 
 
 def winners_row(design: Design, runs: int) -> list[str]:
     rng = seeded(design.name)
-    null, gaps = [], []
-    for _ in range(runs):
-        losses = design.losses(rng)
-        null.append(certified(design, losses))
-        gaps.append(np.diff(np.nanmean(losses, axis=-1).mean(axis=(1, 2)))[0])
+    null = [design.losses(rng) for _ in range(runs)]
+    gaps = [np.diff(np.nanmean(losses, axis=-1).mean(axis=(1, 2)))[0] for losses in null]
     lead = np.reshape([0, design.lead or 3 * np.std(gaps)], (2, 1, 1, 1))
-    real = [certified(design, design.losses(rng) + lead) for _ in range(runs // 4)]
-    wrong, found = np.abs(null).mean(0), (np.array(real) == 1).mean(0)
-    shares = (f"{wrong[0]:.1%}", f"{found[0]:.0%}", f"{wrong[1]:.1%}", f"{found[1]:.0%}")
+    real = [design.losses(rng) + lead for _ in range(runs // 4)]
+    wrong = np.mean([certified(design, losses) != 0 for losses in null], axis=0)
+    found = np.mean([certified(design, losses) == 1 for losses in real], axis=0)
+    if_stated = np.mean([certified(design, losses, **design.known)[0] == 1 for losses in real])
+    shares = (
+        f"{wrong[0]:.1%}",
+        f"{found[0]:.0%}",
+        f"{if_stated:.0%}",
+        f"{wrong[1]:.1%}",
+        f"{found[1]:.0%}",
+    )
     return [design.name, *shares]
 
 
@@ -159,8 +166,9 @@ def main(runs: int, part: str | None) -> None:
         columns = [
             "False winner",
             "Power",
-            "False winner if `independent`",
-            "Power if `independent`",
+            "Power if stated",
+            "Plain: false winner",
+            "Plain: power",
         ]
         for designs in (DESIGNS, FALLING_SHORT):
             print_table(["Design"], columns, (delayed(winners_row)(x, runs) for x in designs))

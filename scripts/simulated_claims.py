@@ -1,32 +1,36 @@
 """Claims other than "the winner is first", each with true losses that make it false and true."""
 
+import string
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from simulated_designs import claim_tests
 
 import ranklens
-from ranklens.analyses.noise.pairs import Noise
 from ranklens.cli.console import working
-from ranklens.engine import Baseline, Claim
 from ranklens.errors import OpenQuestions
 
 UNEQUAL_SEEDS = [(1, (10, 6)), (8, (10, 5)), (8, (10, 5, 3)), (8, (10, 10, 8, 5, 5, 3))]
 
 
 def benchmark(losses: np.ndarray, **settings: Any) -> ranklens.Benchmark:
-    methods = list("ABCDEFGHIJ"[: len(losses)])
+    methods = list(string.ascii_uppercase[: len(losses)])
     return ranklens.Benchmark.from_array(losses, better="lower", methods=methods, **settings)
 
 
 def stated(**claim: Any) -> Callable[[np.ndarray], bool]:
     def passes_the_noise_check(losses: np.ndarray) -> bool:
-        baseline = Baseline(benchmark(losses, claim="A", **claim))
-        noise = Noise(baseline, Claim.of(baseline))
+        noise = claim_tests(benchmark(losses, **claim))
         return noise.supports_claim(noise.over("scenarios"))
 
     return passes_the_noise_check
+
+
+def best_beats_the_last(losses: np.ndarray) -> bool:
+    rival_wins = losses.mean(1).argmin() == len(losses) - 1
+    return not rival_wins and stated(beats=[string.ascii_uppercase[len(losses) - 1]])(losses)
 
 
 def beats_or_orders_anybody(losses: np.ndarray) -> bool:
@@ -50,13 +54,23 @@ def asks_about_gaps(rng: np.random.Generator, n_scenarios: int, seeds: tuple[int
 
 # True losses are in standard deviations of the noise.
 CLAIMS = {
-    "A beats B": (stated(beats=["B"]), [0, 0], [0, 1]),
-    "A is in the top two, level with two rivals": (stated(within=2), [0, 0, 0, 9], [0, 1, 1, 9]),
+    "A beats B": (stated(claim="A", beats=["B"]), [0, 0], [0, 1]),
+    "A is in the top two, level with two rivals": (
+        stated(claim="A", within=2),
+        [0, 0, 0, 9],
+        [0, 1, 1, 9],
+    ),
     "A is in the top two, behind one and level with one": (
-        stated(within=2),
+        stated(claim="A", within=2),
         [0, -9, 0, 9],
         [0, -9, 1, 9],
     ),
+    "The best of 20 beats a named rival": (
+        best_beats_the_last,
+        [0] * 21,
+        [0] + [1] * 20,
+    ),
+    "The best of 20 is in the top 15": (stated(within=15), [0] * 20, [0] + [1] * 19),
     "Any `beats` in the winner's standing, or pair in `order`, of 10 methods": (
         beats_or_orders_anybody,
         [0] * 10,

@@ -9,6 +9,14 @@ import numpy as np
 from numpy.random import Generator
 
 from ranklens import Benchmark
+from ranklens.engine import Baseline, Claim
+from ranklens.engine.shared import SharedReadings
+from ranklens.inference.claims import ClaimTests
+
+
+def claim_tests(bench: Benchmark) -> ClaimTests:
+    baseline = Baseline(bench)
+    return ClaimTests(baseline, Claim.of(baseline), SharedReadings(baseline))
 
 
 @dataclass(frozen=True)
@@ -18,22 +26,24 @@ class Design:
     losses: Callable[[Generator], np.ndarray]
     settings: dict[str, Any] = field(default_factory=dict)
     over: str = "replicates"
-    # Repeats and folds, if the replicates come from cross-validation.
-    folds: tuple[int, int] | None = None
+    # The columns that label the replicates, each with its number of labels.
+    labels: dict[str, int] | None = None
     reported_error: float | None = None
     # What is added to the second method to measure power. By default, three times the spread of
     # the difference in means.
     lead: float | None = None
+    # What an analyst who knows the design would state.
+    known: dict[str, Any] = field(default_factory=lambda: {"dependence": "independent"})
 
-    def benchmark(self, losses: np.ndarray) -> Benchmark:
+    def benchmark(self, losses: np.ndarray, **stated: Any) -> Benchmark:
         errors = self.reported_error and np.full(losses.shape, self.reported_error)
-        settings = {"better": "lower", "resamples": 200} | self.settings
+        settings = {"better": "lower", "resamples": 200} | self.settings | stated
         bench = Benchmark.from_array(losses, errors=errors, **settings)
         bench = replace(bench, recorded=~np.isnan(losses))
-        if self.folds is None:
+        if self.labels is None:
             return bench
-        keys = {**bench.source.keys, "replicate": ("repeat", "fold")}
-        labels = tuple(product(*(map(str, range(n)) for n in self.folds)))
+        keys = {**bench.source.keys, "replicate": tuple(self.labels)}
+        labels = tuple(product(*(map(str, range(n)) for n in self.labels.values())))
         return replace(bench, replicates=labels, source=replace(bench.source, keys=keys))
 
 
@@ -115,6 +125,26 @@ def clustered(rng: Generator) -> np.ndarray:
     return normal(40, 1)(rng) + np.repeat(normal(10, 1)(rng), 4, axis=1)
 
 
+def lone_and_noisy(rng: Generator) -> np.ndarray:
+    """The last of 21 scenarios has three times the spread."""
+    return normal(21, 1)(rng) * np.append(np.ones(20), 3).reshape(-1, 1, 1)
+
+
+def copied(rng: Generator) -> np.ndarray:
+    return np.repeat(normal(10, 1)(rng), 3, axis=1)
+
+
+def unequal(scenarios: int, few: int, many: int) -> Callable[[Generator], np.ndarray]:
+    """Lognormal runs, of which the first method has fewer."""
+
+    def losses(rng: Generator) -> np.ndarray:
+        values = rng.lognormal(size=(2, scenarios, 1, many))
+        values[0, ..., few:] = np.nan
+        return values
+
+    return losses
+
+
 def in_groups(*sizes: int, **settings: str) -> dict[str, Any]:
     """The settings that divide the scenarios, as groups unless they say otherwise."""
     traits = {"part": np.repeat(np.arange(len(sizes)), sizes).tolist()}
@@ -124,25 +154,57 @@ def in_groups(*sizes: int, **settings: str) -> dict[str, Any]:
 
 
 BIAS = {"better": 0.0}
+UNPAIRED = {"paired": False}
+SHARED, FOLDS = {"dependence": "shared"}, {"dependence": "folds"}
 DESIGNS = [
     Design("Independent runs, 12 × 3", normal(12, 3)),
     Design("Independent runs, 12 × 10", normal(12, 10)),
     Design("Independent runs, 12 × 10, unpaired", normal(12, 10), {"paired": False}),
     Design("Independent scenarios, 12 × 1", normal(12, 1), over="scenarios"),
     Design("The same, `mean_rank`", normal(12, 1), {"pool": "mean_rank"}, "scenarios"),
-    Design("Shared labels, 12 × 100", shared(12, 100)),
-    Design("Shared labels, 12 × 100, over scenarios", shared(12, 100), over="scenarios"),
-    Design("Shared labels, 12 × 5", shared(12, 5)),
-    Design("Shared labels, 12 × 10, `mean_rank`", shared(12, 10), {"pool": "mean_rank"}),
-    Design("Shared labels, 12 × 10, `min_max`", shared(12, 10), {"scale": "min_max"}),
-    Design("Shared labels, 12 × 10, median of runs", shared(12, 10), {"summary": "median"}),
-    Design("10 repeats of 10 folds, 1 data set", cross_validated(1, 10, 10), folds=(10, 10)),
-    Design("5 repeats of 2 folds, 1 data set", cross_validated(1, 5, 2), folds=(5, 2)),
-    Design("3 repeats of 5 folds, 8 data sets", cross_validated(8, 3, 5), folds=(3, 5)),
-    Design("The same, `mean_rank`", cross_validated(8, 3, 5), {"pool": "mean_rank"}, folds=(3, 5)),
+    Design("Shared labels, 12 × 100", shared(12, 100), known=SHARED),
+    Design(
+        "Shared labels, 12 × 100, over scenarios", shared(12, 100), over="scenarios", known=SHARED
+    ),
+    Design("Shared labels, 12 × 5", shared(12, 5), known=SHARED),
+    Design(
+        "Shared labels, 12 × 10, `mean_rank`", shared(12, 10), {"pool": "mean_rank"}, known=SHARED
+    ),
+    Design("Shared labels, 12 × 10, `min_max`", shared(12, 10), {"scale": "min_max"}, known=SHARED),
+    Design(
+        "Shared labels, 12 × 10, median of runs",
+        shared(12, 10),
+        {"summary": "median"},
+        known=SHARED,
+    ),
+    Design(
+        "10 repeats of 10 folds, 1 data set",
+        cross_validated(1, 10, 10),
+        labels={"repeat": 10, "fold": 10},
+        known=FOLDS,
+    ),
+    Design(
+        "5 repeats of 2 folds, 1 data set",
+        cross_validated(1, 5, 2),
+        labels={"repeat": 5, "fold": 2},
+        known=FOLDS,
+    ),
+    Design(
+        "3 repeats of 5 folds, 8 data sets",
+        cross_validated(8, 3, 5),
+        labels={"repeat": 3, "fold": 5},
+        known=FOLDS,
+    ),
+    Design(
+        "The same, `mean_rank`",
+        cross_validated(8, 3, 5),
+        {"pool": "mean_rank"},
+        labels={"repeat": 3, "fold": 5},
+        known=FOLDS,
+    ),
     Design("One method run once, 10 × 20", run_once(normal(10, 20))),
     Design("One method run once, 1 × 3", run_once(normal(1, 3))),
-    Design("One method run once, 10 × 20, shared labels", run_once(shared(10, 20))),
+    Design("One method run once, 10 × 20, shared labels", run_once(shared(10, 20)), known=SHARED),
     Design(
         "One method run once, 10 × 20, `mean_rank`", run_once(normal(10, 20)), {"pool": "mean_rank"}
     ),
@@ -165,6 +227,7 @@ DESIGNS = [
         twin_metrics,
         {"anchors": (-9, 9)},
         reported_error=1,
+        known={},
     ),
     Design(
         "Groups of 2, 4 and 12 scenarios", normal(18, 1), in_groups(2, 4, 12), "scenarios", lead=1.3
@@ -184,23 +247,62 @@ DESIGNS = [
     ),
     Design("10 clusters of 4", clustered, in_groups(*[4] * 10, clusters="part"), "scenarios"),
     Design("`iqm`, 12 × 3", normal(12, 3), {"pool": "iqm", "paired": False}),
-    Design("`iqm`, shared labels, 12 × 10", shared(12, 10), {"pool": "iqm"}),
+    Design("`iqm`, shared labels, 12 × 10", shared(12, 10), {"pool": "iqm"}, known=SHARED),
     Design("`iqm`, over scenarios, 12 × 3", normal(12, 3), {"pool": "iqm"}, "scenarios"),
     Design("`median`, far apart, 9 × 3", far_apart, {"pool": "median", "paired": False}, lead=4),
     Design("`elo`, 12 × 1", normal(12, 1), {"pool": "elo"}, "scenarios"),
     Design("`elo`, over replicates, 12 × 5", normal(12, 5), {"pool": "elo"}),
+    Design("Shared labels, 12 × 3, over scenarios", shared(12, 3), over="scenarios", known=SHARED),
+    Design(
+        "The same with 10 labels, `mean_rank`",
+        shared(12, 10),
+        {"pool": "mean_rank"},
+        "scenarios",
+        known=SHARED,
+    ),
+    Design(
+        "The method run once is twice as noisy, 10 × 20",
+        run_once(normal(10, 20), noisier=2),
+        {"resample": "replicates"},
+    ),
+    Design(
+        "10 × 5 folds, numbered 1 to 50 in `iter`",
+        cross_validated(1, 10, 5),
+        labels={"iter": 50},
+        known=FOLDS | {"test_share": 0.2},
+    ),
+    Design(
+        "The same, in `fold`",
+        cross_validated(1, 10, 5),
+        labels={"fold": 50},
+        known=FOLDS | {"test_share": 0.2},
+    ),
+    Design(
+        "A group of 20, and a lone scenario with three times the spread",
+        lone_and_noisy,
+        in_groups(20, 1),
+        "scenarios",
+        lead=3 * 2**0.5,
+    ),
+    Design("10 scenarios, each entered three times", copied, over="scenarios"),
+    *(
+        Design(
+            f"Skewed runs, {few} against {many} in {n} scenarios, `{pool}`, over {over}",
+            unequal(n, few, many),
+            UNPAIRED | {"pool": pool},
+            over,
+        )
+        for n, few, many in ((55, 3, 30), (200, 3, 5))
+        for pool in ("geometric_mean", "mean_rank")
+        for over in ("scenarios", "replicates")
+    ),
 ]
 # The tests do not keep their level here.
 FALLING_SHORT = [
-    Design("Shared labels, 12 × 3, over scenarios alone", shared(12, 3), over="scenarios"),
-    Design(
-        "The same with 10 labels, `mean_rank`", shared(12, 10), {"pool": "mean_rank"}, "scenarios"
-    ),
     Design("Opposite skews, 12 × 1", mirrored_lognormal(12, 1), over="scenarios"),
     Design("Opposite skews, 50 × 1", mirrored_lognormal(50, 1), over="scenarios"),
     Design("Opposite skews, 1 × 5", mirrored_lognormal(1, 5)),
     Design("Opposite skews, 3 × 6", mirrored_lognormal(3, 6)),
-    Design("The method run once is twice as noisy, 10 × 20", run_once(normal(10, 20), noisier=2)),
     Design("Rare disasters, 1 × 10", rare_disaster(10)),
     Design("Rare disasters, 1 × 100", rare_disaster(100)),
 ]

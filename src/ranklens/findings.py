@@ -13,11 +13,17 @@ class Finding:
     code: str
     severity: Literal["info", "warning"]
     message: str
+    # The end of the message that says what to do, which has no place in a paper.
+    remedy: str = ""
+
+    @property
+    def fact(self) -> str:
+        return self.message.removesuffix(self.remedy).rstrip()
 
 
 def info(code: str, message: str) -> Finding:
     return Finding(code, "info", spelt(message))
 
 
-def warning(code: str, message: str) -> Finding:
-    return Finding(code, "warning", spelt(message))
+def warning(code: str, fact: str, remedy: str = "") -> Finding:
+    return Finding(code, "warning", spelt(f"{fact} {remedy}".rstrip()), spelt(remedy))

@@ -148,8 +148,8 @@ def p_value(data, **settings):
 
 
 def test_noise_stays_within_groups():
-    first, second = np.array([3.0, 4, 5]), np.array([-1.0, -3])
-    data = bench([np.zeros(5), [*first, *second]], traits={"g": list("aaabb")})
+    first, second = np.array([3.0, 4, 5]), np.array([-1.0, -2, -3])
+    data = bench([np.zeros(6), [*first, *second]], traits={"g": list("aaabbb")})
     assert p_value(data, groups="g") == approx(
         stats.ttest_ind(first, -second, equal_var=False).pvalue
     )
@@ -158,7 +158,7 @@ def test_noise_stays_within_groups():
 def test_groups_of_one_are_one_stratum_and_a_lone_one_takes_the_pooled_variance():
     gaps = np.array([3.0, 4, 8, 1, 2])
     alone = bench([np.zeros(5), gaps], traits={"g": list("abcde")})
-    assert p_value(alone, groups="g") == approx(stats.ttest_1samp(gaps, 0).pvalue)
+    assert p_value(alone, groups="g") == approx(5 * stats.ttest_1samp(gaps, 0).pvalue)
     lone = rl.uncertainty(
         bench([np.zeros(5), gaps], traits={"g": list("aaaab")}), over="scenarios", groups="g"
     )
@@ -168,7 +168,8 @@ def test_groups_of_one_are_one_stratum_and_a_lone_one_takes_the_pooled_variance(
 def test_clusters_are_sampled_and_removed_together():
     gaps = np.array([3.0, 3.2, -1, -1.2, 1, 1.2])
     data = bench([np.full(6, 5), 5 + gaps], traits={"source": list("aabbcc")})
-    assert p_value(data, clusters="source") == approx(stats.ttest_1samp([3.1, -1.1, 1.1], 0).pvalue)
+    tests = rl.uncertainty(data, over="scenarios", clusters="source").winner_tests
+    assert tests["se"][0] == approx(stats.sem([3.1, -1.1, 1.1]))
     found = rl.influence(data, clusters="source")
     assert found.without.filter("flips").select("axis", "label").rows() == [("cluster", "a")]
     assert found.fewest_scenarios == ("1", "2")

@@ -51,7 +51,7 @@ class Context:
     @property
     def unit(self) -> str:
         """What the scenarios are sampled and removed as."""
-        return "cluster" if self.plan.data.clusters else self.nouns.scenario
+        return "cluster" if self.plan.data.cluster_column else self.nouns.scenario
 
     @property
     def n_methods(self) -> int:

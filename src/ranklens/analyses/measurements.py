@@ -10,8 +10,6 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ranklens.analyses.noise.cells import CellNoise
-from ranklens.analyses.noise.dependence import Design, designs
 from ranklens.benchmark import Benchmark
 from ranklens.core.arrays import (
     Floats,
@@ -27,6 +25,8 @@ from ranklens.core.losses import TOLERANCE
 from ranklens.core.stats.inference import holm
 from ranklens.core.stats.pair_tests import TTest
 from ranklens.engine import Baseline
+from ranklens.inference.cells import CellNoise
+from ranklens.inference.dependence import Dependence
 from ranklens.labels import as_number
 from ranklens.results.measurements import CELL_NOISE, Factor, Measurements
 
@@ -38,7 +38,7 @@ _FEWEST_RUNS_FOR_SKEW = 6
 def measurements(baseline: Baseline, cells: pl.DataFrame) -> Measurements:
     """`cells` is the ranking's table of them, whose values say who is best."""
     plan, noise = baseline.plan, CellNoise(baseline)
-    design = max(designs(baseline), key=lambda each: each.overlap.max())
+    design = Dependence.within_scenarios(baseline)
     return Measurements(
         level=plan.checks.level,
         factors=_factors(baseline.bench),
@@ -68,7 +68,7 @@ def _factors(bench: Benchmark) -> tuple[Factor, ...]:
     return tuple(factors) if is_design else ()
 
 
-def _table(noise: CellNoise, design: Design, cells: pl.DataFrame) -> pl.DataFrame:
+def _table(noise: CellNoise, design: Dependence, cells: pl.DataFrame) -> pl.DataFrame:
     baseline, ranked = noise.baseline, np.s_[:, :, : noise.baseline.n_methods]
     bench, inputs = baseline.bench, baseline.pipeline.inputs
     n_runs, errors = baseline.successes.n[ranked], noise.in_all(design)[ranked]
@@ -100,7 +100,7 @@ def _sd(runs: Floats) -> Floats:
         return np.asarray(np.sqrt(variance) * size[..., 0])
 
 
-def _against_best(noise: CellNoise, design: Design, losses: Floats, errors: Floats) -> Floats:
+def _against_best(noise: CellNoise, design: Dependence, losses: Floats, errors: Floats) -> Floats:
     """Two-sided p-values, which are 1 unless the successful runs also favour the best."""
     baseline, ranked = noise.baseline, np.s_[:, :, : noise.baseline.n_methods]
     measured, successes = baseline.pipeline.measured, baseline.successes

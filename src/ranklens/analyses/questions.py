@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ranklens.analyses.noise.pairs import pair_tests
 from ranklens.cards import find_card
 from ranklens.core.arrays import Floats
 from ranklens.core.losses import difference, leading
@@ -15,6 +14,7 @@ from ranklens.core.stages.failures import POLICIES
 from ranklens.engine import Baseline, Claim, Pipeline
 from ranklens.engine.circumstances import magnitudes, on_different_scales, raw_cells
 from ranklens.engine.shared import SharedReading, SharedReadings
+from ranklens.inference.table import pair_tests
 from ranklens.results.base import Caveat, Names
 from ranklens.results.noise import Over
 
@@ -163,10 +163,10 @@ def _within_noise(baseline: Baseline, reading: SharedReading, subject: int, riva
     for over in kinds:
         for each, (own, other) in ((baseline, pair), (reading.baseline, reading.index(pair))):
             if tests := pair_tests(each, over, np.array([own])):
-                if tests.p[0, other] <= alpha:
+                if tests.under().p[0, other] <= alpha:
                     return False
                 if each is reading.baseline:
-                    most_units = max(most_units, tests.estimates[0].n_units)
+                    most_units = max(most_units, tests.plain.n_units)
     return most_units >= _FEWEST_UNITS
 
 

@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ranklens.analyses.noise.pairs import pair_tests
 from ranklens.core.arrays import Bools, Floats, Ints, divide
 from ranklens.core.losses import Losses, ranks
 from ranklens.core.options import CannotRun
 from ranklens.core.stages import iqm
 from ranklens.engine import Baseline, Claim
 from ranklens.engine.stand_in import stand_in
+from ranklens.inference.table import pair_tests
 from ranklens.results.runs import AGGREGATES, IMPROVEMENT, PROFILE, RunLevel
 
 _THRESHOLDS = 41

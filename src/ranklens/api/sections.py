@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 from ranklens import results
 from ranklens._version import __version__
 from ranklens.analyses.anchors import scaling
-from ranklens.analyses.both_readings import BothReadings
 from ranklens.analyses.challenges import Challenges
 from ranklens.analyses.checks.analysis import Judgement, judge
 from ranklens.analyses.checks.gauntlet import Gauntlet
@@ -20,7 +19,6 @@ from ranklens.analyses.influence.removals import removals
 from ranklens.analyses.left_out import lone_scenarios_decide, winner_has_few_results
 from ranklens.analyses.measurements import measurements
 from ranklens.analyses.noise.analysis import over_units, uncertainty
-from ranklens.analyses.noise.pairs import Noise
 from ranklens.analyses.noise.settle import settle
 from ranklens.analyses.questions import (
     CannotBeToldApart,
@@ -41,12 +39,13 @@ from ranklens.benchmark.resolved import resolved_plan
 from ranklens.engine import Baseline, Claim
 from ranklens.engine.shared import SharedReadings
 from ranklens.errors import OpenQuestions
+from ranklens.inference.claims import ClaimTests
 from ranklens.plan import SECTIONS
 from ranklens.results.audit import InputFile
 from ranklens.results.noise import Over
 from ranklens.wording.choices import of_choices, of_failures
 from ranklens.wording.influence import of_influence
-from ranklens.wording.limits import cut_downs, leaders_only
+from ranklens.wording.limits import leaders_only
 from ranklens.wording.noise import of_rank_sets, of_uncertainty
 from ranklens.wording.questions import Deciding, cannot_be_told_apart, question
 from ranklens.wording.ranking import of_ranking, of_score_vs_rank
@@ -81,8 +80,7 @@ class Sections:
         if deciding := [x for x in found if isinstance(x, Deciding)]:
             raise OpenQuestions([question(each, self.context) for each in deciding])
         self._indistinct = [each for each in found if isinstance(each, CannotBeToldApart)]
-        self._both_readings = BothReadings(readings, self.claim)
-        self.noise = Noise(self.baseline, self.claim, self._both_readings)
+        self.noise = ClaimTests(self.baseline, self.claim, readings)
 
     def _worded(
         self, result: Section | None, words: Callable[[Section, Context], Section]
@@ -107,8 +105,7 @@ class Sections:
 
     @cached_property
     def _standings(self) -> Standings:
-        tilt_rivals = self._judgement.tilt_rivals if self.claim.within == 1 else ()
-        return standings(self._gauntlet, self.claim, tilt_rivals)
+        return standings(self._gauntlet, self.claim, self._judgement)
 
     @cached_property
     def _ranking(self) -> results.RankingRecord:
@@ -179,10 +176,7 @@ class Sections:
         # The verdict rests on sections that may not have been asked for, and so on their findings.
         computed = [vars(self)[name] for name in SECTIONS if vars(self).get(name)]
         fields["findings"] += tuple(each for part in computed for each in part.findings)
-        fields["findings"] += (
-            *cut_downs(self._both_readings.cut_down),
-            *leaders_only(self.context),
-        )
+        fields["findings"] += tuple(leaders_only(self.context))
         return Audit(
             **fields,
             **sections,

@@ -36,11 +36,13 @@ class Reported:
 
 @dataclass(frozen=True)
 class Precision:
-    """The Benchmark's `errors`, `error_df` and `small_sample_errors`."""
+    """The Benchmark's `errors`, `error_df`, `small_sample_errors`, `items` and `right_items`."""
 
     errors: Floats | None = None
     df: Floats | None = None
     small_sample_errors: Floats | None = None
+    items: Floats | None = None
+    right_items: Floats | None = None
     findings: list[Finding] = field(default_factory=list)
 
 
@@ -88,6 +90,8 @@ def precision_of(
         small_sample_errors=_if_any(
             np.where(uncounted, whole * share_error(shares, SMALL_SAMPLE), np.nan)
         ),
+        items=_if_any(np.round(items)),
+        right_items=_if_any(np.round(shares * np.round(items))),
         findings=findings,
     )
 

@@ -96,6 +96,9 @@ class Benchmark:
     error_df: Floats | None = None
     # The error for ten items, where a share reports an error of 0 and nothing implies a count.
     small_sample_errors: Floats | None = None
+    # The test items behind each share, and how many of them it counts.
+    items: Floats | None = None
+    right_items: Floats | None = None
     # The label of each position on the replicate axis, with a part for each column of the key.
     # Empty if runs have no labels, or if a position means another label in each scenario.
     replicates: tuple[tuple[str, ...], ...] = ()
@@ -266,6 +269,8 @@ class Benchmark:
             errors=precision.errors,
             error_df=precision.df,
             small_sample_errors=precision.small_sample_errors,
+            items=precision.items,
+            right_items=precision.right_items,
             replicates=replicates,
             anchor_values=np.full((2, len(scenarios), len(specs)), np.nan),
             penalties=None if penalties is None else penalties[rows[:ranked]],

@@ -76,7 +76,7 @@ def metric_groups(bench: Benchmark) -> Nesting:
 
 
 def clusters(bench: Benchmark) -> Partition | None:
-    name = bench.plan.data.clusters
+    name = bench.plan.data.cluster_column
     if name is None:
         return None
     return Partition.of(name, [(each,) for each in trait_values(setting("clusters"), bench, name)])

@@ -5,10 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ranklens.core.arrays import Floats, Ints
+from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.core.groups import Groups, renumbered, totals
 from ranklens.core.stats.resampling import bootstrap_counts
 from ranklens.engine.baseline import Baseline
+
+_MOST_LONE_UNITS = 2
 
 
 @dataclass(frozen=True)
@@ -23,25 +25,43 @@ class ScenarioSample:
     # Each scenario's unit, and each unit's stratum.
     unit: Ints
     stratum: Ints
+    # The units that are a whole group.
+    alone: Bools
 
     @classmethod
-    def of(cls, baseline: Baseline) -> "ScenarioSample":
-        return cls.over(baseline, np.flatnonzero(baseline.counted), baseline.weights)
+    def of(cls, baseline: Baseline, clusters: Ints | None = None) -> "ScenarioSample":
+        """`clusters` numbers each scenario's cluster, in place of the plan's."""
+        return cls.over(baseline, np.flatnonzero(baseline.counted), baseline.weights, clusters)
 
     @classmethod
-    def over(cls, baseline: Baseline, scenarios: Ints, weights: Floats) -> "ScenarioSample":
-        clusters, levels = (
-            baseline.pipeline.inputs.clusters,
-            baseline.pipeline.scenario_groups.levels,
-        )
-        unit = renumbered(clusters.part[scenarios]) if clusters else np.arange(len(scenarios))
+    def over(
+        cls, baseline: Baseline, scenarios: Ints, weights: Floats, clusters: Ints | None = None
+    ) -> "ScenarioSample":
+        stated, levels = baseline.pipeline.inputs.clusters, baseline.pipeline.scenario_groups.levels
+        if clusters is None:
+            clusters = stated.part if stated else np.arange(len(weights))
+        unit = renumbered(clusters[scenarios])
         group = np.zeros(unit.max() + 1, dtype=int)
         if levels:
             group[unit] = levels[-1][scenarios]
             # A cluster that spans groups cannot be drawn within one, so then all form one stratum.
             group *= (group[unit] == levels[-1][scenarios]).all()
         alone = np.bincount(group)[group] == 1
-        return cls(scenarios, weights[scenarios], unit, renumbered(np.where(alone, -1, group)))
+        stratum = renumbered(np.where(alone, -1, group))
+        return cls(scenarios, weights[scenarios], unit, stratum, alone)
+
+    def without_lone_units(self) -> "ScenarioSample | None":
+        """None unless one or two groups are single units, too few to show their own noise."""
+        if not 0 < self.alone.sum() <= _MOST_LONE_UNITS or self.alone.all():
+            return None
+        kept, others = ~self.alone[self.unit], ~self.alone
+        return ScenarioSample(
+            self.scenarios[kept],
+            self.weights[kept] / self.weights[kept].sum(),
+            renumbered(self.unit[kept]),
+            renumbered(self.stratum[others]),
+            self.alone[others],
+        )
 
     @property
     def n_units(self) -> int:

@@ -89,6 +89,8 @@ class SharedReadings:
             errors=kept(bench.errors),
             error_df=kept(bench.error_df),
             small_sample_errors=kept(bench.small_sample_errors),
+            items=kept(bench.items),
+            right_items=kept(bench.right_items),
             penalties=None if bench.penalties is None else bench.penalties[methods],
             reference_rows=tuple(np.searchsorted(rows, bench.reference_rows).tolist()),
         )

@@ -26,6 +26,7 @@ def stand_in(baseline: Baseline, losses: Floats, methods: Ints, pool: str = "mea
             recorded=~np.isnan(runs),
             reference_rows=(),
             errors=None,
+            items=None,
             error_df=None,
             small_sample_errors=None,
             penalties=None,

@@ -69,6 +69,11 @@ class Data(PlanTable):
     dependence: Literal["independent", "shared", "folds"] | None = None
     test_share: Annotated[Number, Field(gt=0, lt=1)] | None = None
 
+    @property
+    def cluster_column(self) -> str | None:
+        """`none` states that there are no clusters."""
+        return None if self.clusters == "none" else self.clusters
+
     @field_validator("test_share")
     @classmethod
     def _only_for_folds(cls, share: float | None, earlier: ValidationInfo) -> float | None:

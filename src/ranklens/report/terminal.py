@@ -26,6 +26,7 @@ _MARKS = {
     "reversed": Text("FAILS", "bold red"),
     "fails": Text("FAILS", "bold red"),
     "inconclusive": Text("OPEN", "bold yellow"),
+    "conditional": Text("ONLY IF", "bold yellow"),
     "untested": Text("UNTESTED", "bold yellow"),
     "not_applicable": Text("n/a", "dim"),
 }
@@ -33,6 +34,7 @@ _TALLIES = {
     "reversed": "Fails",
     "fails": "Fails",
     "inconclusive": "Open",
+    "conditional": "Conditional",
     "untested": "Untested",
     "holds": "Holds",
 }

@@ -3,8 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import starmap
-from typing import Any
+from typing import Any, Literal
 
 import polars as pl
 
@@ -12,9 +11,11 @@ from ranklens import phrases
 from ranklens.core.stages.pooling import POOLS
 from ranklens.report import failures
 from ranklens.results import AuditRecord, RankingRecord, RankSets, Result
+from ranklens.results.noise import LARGE_BOARD
 from ranklens.wording.noise import only_reported_errors
 
-_LARGE_BOARD = 15
+RangeKind = Literal["sets", "own", "spans"]
+RANGE_TITLES: dict[RangeKind, str] = {"sets": "Rank set", "own": "Own ranks", "spans": "Span"}
 # An even axis of more ranks than this would squeeze the first ones together.
 MOST_EVEN_RANKS = 40
 CHECK_TITLES = {
@@ -204,10 +205,26 @@ def state_of(check: Mapping[str, Any]) -> str:
     return str(check["outcome"] or check["status"])
 
 
-def plausible_ranks(result: RankingRecord, sets: RankSets) -> tuple[pl.DataFrame, bool]:
-    """The ranges to show, and whether they are simultaneous, which says little on a large board."""
-    large = result.shape.methods > _LARGE_BOARD and len(sets.own_ranks) > 0
-    return (sets.own_ranks, False) if large else (sets.rank_sets, True)
+def plausible_ranks(result: RankingRecord, sets: RankSets) -> tuple[pl.DataFrame, RangeKind]:
+    """The ranges to show. Those that hold all together say little on a large board."""
+    if len(sets.spans):
+        return sets.spans, "spans"
+    large = result.shape.methods > LARGE_BOARD and len(sets.own_ranks) > 0
+    return (sets.own_ranks, "own") if large else (sets.rank_sets, "sets")
+
+
+def range_meaning(over: str, sets: RankSets, kind: RangeKind) -> str:
+    if kind == "spans":
+        return (
+            "A span runs from a method's best to its worst rank in any one scenario. It is a "
+            "description: the scenarios are too few for a confidence range."
+        )
+    holds = "Rank sets hold all true ranks together"
+    if kind == "own":
+        holds = "Each range holds its own method's true rank"
+    return (
+        f"{holds} with {phrases.percent(sets.level)} confidence, given {noise_words(over, sets)}."
+    )
 
 
 def ranking_view(result: RankingRecord, most: int, n_sets: int = 2) -> View:
@@ -233,36 +250,26 @@ def ranking_view(result: RankingRecord, most: int, n_sets: int = 2) -> View:
             columns["Weighted mean rank" if is_weighted(result) else "Mean rank"] = [
                 f"{value:.2f}" for value in means["mean_rank"]
             ]
-    shown_sets = dict(list(rank_sets(result).items())[:n_sets])
+    shown_sets, meanings = rank_sets(result), []
+    # A description does not count as one of the sets.
+    n_sets += any(len(sets.spans) for sets in shown_sets.values())
+    shown_sets = dict(list(shown_sets.items())[:n_sets])
     for over, sets in shown_sets.items():
-        ranges, simultaneous = plausible_ranks(result, sets)
+        ranges, kind = plausible_ranks(result, sets)
         spans = {method: span(low, high) for method, low, high in ranges.iter_rows()}
-        title = "Rank set" if simultaneous else "Own ranks"
+        title = RANGE_TITLES[kind]
         columns[f"{title} ({noise_name(over, sets)})" if len(shown_sets) > 1 else title] = [
             spans.get(method, "–") for method in methods
         ]
+        meanings.append(range_meaning(over, sets, kind))
     which = "the leaders" if len(top) <= most else "the leaders and those in the claim"
     notes = [
         showing(len(top), len(result.ranking), "methods", which),
         f"{result.better.title()} is better.",
-        _ranges_note(result, shown_sets),
+        *meanings,
     ]
     rows = list(zip(*columns.values(), strict=True))
     return View(list(columns), rows, (1,), " ".join(filter(None, notes)))
-
-
-def _ranges_note(result: RankingRecord, shown_sets: dict[str, RankSets]) -> str:
-    if not shown_sets:
-        return ""
-    sets = next(iter(shown_sets.values()))
-    _, simultaneous = plausible_ranks(result, sets)
-    holds = (
-        "Rank sets hold all true ranks together"
-        if simultaneous
-        else "Each range holds its own method's true rank"
-    )
-    noise = " or ".join(starmap(noise_words, shown_sets.items()))
-    return f"{holds} with {phrases.percent(sets.level)} confidence, given {noise}."
 
 
 def heavy_scenarios(result: RankingRecord, most: int) -> list[str]:

@@ -33,7 +33,7 @@ class Verdict(Result):
         The paragraph.
     checks : polars.DataFrame
         Each check's `id`, `status` and `text`, and whether it is `required`. If it does not
-        pass, its `outcome` is "reversed", "inconclusive" or "untested".
+        pass, its `outcome` is "reversed", "inconclusive", "conditional" or "untested".
     passed : bool
         Whether every required check passes.
     noise : tuple of str
@@ -78,7 +78,8 @@ class AuditRecord(RankingRecord):
     standing : polars.DataFrame
         For each other method, the subject's `lead`, their `relation`, and the checks that the pair
         `fails`. The subject "beats" a rival if none does, and else "leads" it. "loses" and
-        "trails" are the reverse, and "level" is a tie or a difference within `equivalence`.
+        "trails" are the reverse, and "level" is a tie or a difference within `equivalence`. These
+        are corrected for multiple testing. `low`, `high` and `p_value` are the pair's own.
     order : polars.DataFrame
         The pairs of leaders that survive every check.
     rank_ranges : polars.DataFrame

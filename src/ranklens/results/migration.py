@@ -11,6 +11,7 @@ Document = dict[str, Any]
 _ADDED_COLUMNS: dict[tuple[str, ...], tuple[str, ...]] = {
     ("choices", "not_varied"): ("cause",),
     ("verdict", "checks"): ("outcome",),
+    ("standing",): ("low", "high", "p_value"),
 }
 # That release stored sentences without ids. Here are each section's first, and its priority.
 _FIRST_SENTENCES: dict[tuple[str, ...], tuple[str, int]] = {
@@ -36,11 +37,13 @@ _FIRST_SENTENCES: dict[tuple[str, ...], tuple[str, int]] = {
 
 def migrated(document: Any) -> Any:
     """Anything that is no audit passes through, for validation to refuse."""
-    if not isinstance(document, dict) or "sentences" in document:
+    if not isinstance(document, dict):
         return document
     for path, columns in _ADDED_COLUMNS.items():
         for row in _objects_at(document, path):
             row |= dict.fromkeys(columns) | row
+    if "sentences" in document:
+        return document
     for path, (first_id, priority) in _FIRST_SENTENCES.items():
         for section in _objects_at(document, path):
             texts = section.get("statements")

@@ -20,7 +20,16 @@ Assumption = Literal[
     "reported_errors",
     "errors_move_together",
     "noisy_distances",
+    "unequal_counts",
+    "larger_test_sets",
+    "small_samples",
+    "noisy_single_runs",
+    "skewed_noise",
+    "copied_scenarios",
 ]
+
+# With more methods than this, rank sets that hold all together say little.
+LARGE_BOARD = 15
 
 RANK_SETS = Columns(method=str, low=int, high=int)
 INTERVALS = Columns(method=str, score=float, low=float, high=float)
@@ -37,6 +46,9 @@ class RankSets(Result):
     own_ranks : polars.DataFrame
         The same for one method at a time: each range holds its method's true rank at `level`.
         With many methods these are much narrower.
+    spans : polars.DataFrame
+        Each method's best and worst rank in any one scenario: a description, with no confidence
+        level. It is empty unless the scenarios are too few to rank a large board by.
     possible_winners : tuple of str
         The methods that could be first.
     intervals : polars.DataFrame
@@ -46,6 +58,8 @@ class RankSets(Result):
         mean. Where several tests apply, it is the one with the largest p-value.
     assumed : tuple of str
         What the tests assumed or allowed for, such as `folds` or `single_runs`.
+    holds_unless : tuple of str
+        If the claim is `conditional` on this noise: the designs under which it is not clear.
     holds_if_independent : bool
         Set if this noise leaves the claim open only because `dependence` is unstated.
     disasters_to_undo : int or None
@@ -60,10 +74,12 @@ class RankSets(Result):
     own_ranks: Annotated[pl.DataFrame, RANK_SETS] = Field(
         default_factory=lambda: RANK_SETS.of_rows([])
     )
+    spans: Annotated[pl.DataFrame, RANK_SETS] = Field(default_factory=lambda: RANK_SETS.of_rows([]))
     possible_winners: Names
     intervals: Annotated[pl.DataFrame, INTERVALS]
     winner_tests: Annotated[pl.DataFrame, RIVAL_TESTS]
     assumed: tuple[Assumption, ...] = ()
+    holds_unless: tuple[Assumption, ...] = ()
     holds_if_independent: bool = False
     disasters_to_undo: int | None = None
 

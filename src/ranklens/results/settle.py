@@ -17,12 +17,12 @@ class SampleSize(Record):
     Attributes
     ----------
     rival : str
-        The rival that decides the claim, because the lead over it is least sure.
+        Of the rivals that could be tested, the one over which the lead is least sure.
     have : int
         Today's scenarios, or replicates in a typical scenario.
     need : int or None
-        The fewest that give the t test 80% power, if the observed lead and spread are the true
-        ones. That is optimistic. None if no number will do.
+        The fewest that would give the t test 80% power, if the observed lead and spread were the
+        true ones. It promises nothing, since the true lead may be nil. None if no number will do.
     detectable : float or None
         The lead that today's units would find with 80% power, in the score's units.
     """

@@ -3,7 +3,9 @@
 from ranklens.results.base import Names, Record, Result
 from ranklens.results.columns import Columns
 
-STANDING = Columns(rival=str, lead=float, relation=str, fails=list[str])
+STANDING = Columns(
+    rival=str, lead=float, relation=str, fails=list[str], low=float, high=float, p_value=float
+)
 ORDER = Columns(better=str, worse=str)
 RANK_RANGES = Columns(method=str, best=int, worst=int)
 

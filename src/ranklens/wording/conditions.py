@@ -1,6 +1,6 @@
 """Findings on what a ranking assumes, and on whatever its recipe filled in or left out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from ranklens import phrases
 from ranklens.analyses.context import Context
@@ -24,11 +24,12 @@ _DROPPED_WHERE = {
     "failure": "no run was completed by every method",
     "no weight": "every metric has weight zero",
 }
-_CONDITIONS = {
+# The severity, the fact, and for a warning what to do about it.
+_CONDITIONS: dict[str, tuple[Callable[..., Finding], str, *tuple[str, ...]]] = {
     "power_under_null": (
         warning,
-        "Where the truth is 0, power is the rate of false rejections, yet higher counts as "
-        f"better. Leave those scenarios out with {setting('where')}.",
+        "Where the truth is 0, power is the rate of false rejections, yet higher counts as better.",
+        f"Leave those scenarios out with {setting('where')}.",
     ),
     "median_not_used": (
         info,
@@ -42,11 +43,12 @@ _CONDITIONS = {
     "scale_assumed": (
         warning,
         "No scaling is stated for LABELS, so each scenario's best and worst method set the scale, "
-        f"and adding a method can reorder the others. Fixed {setting('anchors')} avoid that.",
+        "and adding a method can reorder the others.",
+        f"Fixed {setting('anchors')} avoid that.",
     ),
     "mean_of_ratios": (
         warning,
-        "A mean of ratios depends on which method is the reference; "
+        "A mean of ratios depends on which method is the reference.",
         f"{setting('pool', 'geometric_mean')} does not.",
     ),
     "zscore_joins": (
@@ -55,12 +57,12 @@ _CONDITIONS = {
     ),
     "replicates_differ": (
         warning,
-        "Other methods were run on replicates for which there is no row of LABELS. "
+        "Other methods were run on replicates for which there is no row of LABELS.",
         f"{setting('missing', 'common')} compares all methods on the same ones.",
     ),
     "penalty_unused": (
         warning,
-        "The stated penalties are not used, because runs of LABELS failed too and have none. "
+        "The stated penalties are not used, because runs of LABELS failed too and have none.",
         f"Add a {setting('penalty')} for each metric.",
     ),
     "fill_suppliers": (
@@ -142,16 +144,16 @@ def _weights(context: Context) -> Iterator[Finding]:
 def _finding(caveat: Caveat, context: Context) -> Finding:
     match caveat:
         case Condition(code, labels):
-            build, message = _CONDITIONS[code]
-            return build(code, message.replace("LABELS", phrases.listing(labels)))
+            build, fact, *remedy = _CONDITIONS[code]
+            return build(code, fact.replace("LABELS", phrases.listing(labels)), *remedy)
         case ScalesDiffer(scenarios, times, share):
             return warning(
                 "scales_differ",
                 f"The mean is decided by {len(scenarios)} of {context.n_counted} scenarios "
                 f"({phrases.listing(scenarios)}): methods lie {phrases.number(times, 2)} times as "
                 f"far apart there as in a typical other, which makes {phrases.percent(share)} of "
-                f"the weighted spread. If that is not intended, choose another "
-                f"{setting('scale')} or {setting('pool')}.",
+                "the weighted spread.",
+                f"If that is not intended, choose another {setting('scale')} or {setting('pool')}.",
             )
         case TraitShares(trait, shares, as_stated):
             percents = phrases.percents_of_whole(list(shares.values()))
@@ -163,8 +165,8 @@ def _finding(caveat: Caveat, context: Context) -> Finding:
                 return info("trait_shares", message)
             return warning(
                 "trait_shares",
-                f"{message} A trait's weight is that of each of its {context.nouns.scenarios}. To "
-                f"weigh whole levels, use {setting('groups', trait)}.",
+                f"{message} A trait's weight is that of each of its {context.nouns.scenarios}.",
+                f"To weigh whole levels, use {setting('groups', trait)}.",
             )
         case OutsideRange(cells, metrics):
             where = f" of {phrases.listing(metrics)}" if len(context.metrics) > 1 else ""

@@ -17,7 +17,7 @@ from ranklens.core.stages.scaling import SCALES
 from ranklens.results.base import Names
 from ranklens.wording.claims import claim_in_words, conditions_of, outcome
 from ranklens.wording.evidence import in_words
-from ranklens.wording.noise_checks import lead_in_doubt
+from ranklens.wording.noise_checks import lead_in_doubt, lead_untested
 from ranklens.wording.recipes import measure_name, metric_name
 from ranklens.wording.standing import challenge_name, rivals_that
 
@@ -121,7 +121,11 @@ def _doubts(judgement: Judgement, indistinct: Names, context: Context) -> Iterat
     noise_named = bool(indistinct)
     # The rivals that a doubt has named as overturning the claim.
     named: set[Names] = set()
-    checks = filter(judgement.checks.__contains__, _TELLING)
+    checks = [name for name in _TELLING if name in judgement.checks]
+    # Only one check of noise is named, and an open lead says more than a conditional one.
+    lacks = {judgement.outcome(name) for name in NOISE_OF}
+    gravest = next((x for x in ("inconclusive", "conditional", "untested") if x in lacks), None)
+    checks = [name for name in checks if name not in NOISE_OF or judgement.outcome(name) == gravest]
     for name in sorted(checks, key=lambda name: _finds_only_ties(judgement.checks[name])):
         check = judgement.checks[name]
         if check.status != "fails" or (name in NOISE_OF and noise_named):
@@ -151,11 +155,14 @@ def _doubt(name: str, check: Check, named: set[Names], context: Context) -> str 
                     one_removal = replace(evidence, labels=labels[:1])
                     return f"{happens} {conditions_of(one_removal, context)[0]}"
                 return f"{happens} under {challenge_name(name, context)}"
+            case NoiseTests(close=()):
+                return f"its {lead_untested(evidence, context)}"
             case NoiseTests(close=close):
-                rivals = (
-                    phrases.listing(close) if len(close) <= 2 else phrases.few(len(close), "rival")
-                )
-                return f"its {lead_in_doubt(rivals, challenge_name(name, context), context)}"
+                rivals = phrases.listing(close)
+                if len(close) > 2:
+                    rivals = f"{phrases.few(len(close), 'rival')}, tested one by one,"
+                noise = challenge_name(name, context)
+                return f"its {lead_in_doubt(evidence, rivals, noise, context)}"
             case Tilt(rival=rival) if (rival,) not in named:
                 return in_words(evidence, context)
             case SelfServingFill(wholly=True):
@@ -170,11 +177,10 @@ def _what_holds(judgement: Judgement, standings: Standings, context: Context) ->
     is_chain = len(tiers) > 2 or (len(tiers) == 2 and len(tiers[0]) > 1)
     if is_chain and context.n_methods <= min(_FEW_ENOUGH_TO_CHAIN, context.n_leaders):
         return _chain(tiers)
-    margin = context.plan.checks.equivalence
+    margin, subject = context.plan.checks.equivalence, phrases.short(context.subject)
     level = rivals_that(standings, "level") if margin else []
     if level:
-        return f"It is level with {_some(level, context)}, to within {margin:g}."
-    subject = phrases.short(context.subject) if context.level else "It"
+        return f"{subject} is level with {_some(level, context)}, to within {margin:g}."
     if beaten and set(beaten) != set(context.claim.beats):
         also = "also " if judgement.passed and context.claim.beats else ""
         others = [each for each in beaten if not also or each not in context.claim.beats]
@@ -189,7 +195,8 @@ def _what_holds(judgement: Judgement, standings: Standings, context: Context) ->
 def _some(rivals: list[str], context: Context) -> str:
     if len(rivals) <= 3:
         return phrases.listing(rivals)
-    return f"{len(rivals):,} of the other {context.n_methods - 1:,} {context.nouns.methods}"
+    others = f"{len(rivals):,} of the other {context.n_methods - 1:,} {context.nouns.methods}"
+    return f"{others}, corrected for multiple testing"
 
 
 def _chain(tiers: tuple[Names, ...]) -> str:

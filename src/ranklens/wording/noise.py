@@ -9,29 +9,11 @@ from ranklens.analyses.context import Context
 from ranklens.analyses.noise.analysis import Doubt
 from ranklens.core.stages.pooling import POOLS
 from ranklens.findings import Finding, warning
-from ranklens.mentions import setting
 from ranklens.results import RankSets, Statement, Uncertainty
 from ranklens.results.noise import Assumption
+from ranklens.wording.designs import assumptions, what_settles_it
 from ranklens.wording.limits import cut_downs
 
-_ASSUMED: dict[Assumption, str] = {
-    "sampled_scenarios": "taking the scenarios as an independent sample",
-    "sampled_clusters": "taking the clusters as an independent sample",
-    "fixed_groups": "holding the groups fixed",
-    "independent": "taking runs as independent",
-    "reported_errors": "using the reported errors",
-}
-_ALLOWED_FOR: dict[Assumption, str] = {
-    "shared": "replicates that recur across scenarios",
-    "folds": "shared training data",
-    "errors_move_together": "errors that move together across metrics",
-    "noisy_distances": "the noise in distances from a target",
-}
-_INDEPENDENT_IF: dict[Assumption, str] = {
-    "shared": "a replicate's label stands for different data and random numbers in each scenario",
-    "folds": "no two runs share training data",
-    "errors_move_together": "each metric was measured on test cases of its own",
-}
 _GIVEN_ERRORS = "Given the reported errors"
 _IF_A_SAMPLE = "If the scenarios were a sample"
 _IMPLIED_BY: dict[str, Assumption] = {
@@ -49,7 +31,7 @@ def of_uncertainty(result: Uncertainty, context: Context) -> Uncertainty:
     parts = [part for part in sample_first if part]
     return result.saying(
         [each for part in parts for each in part.sentences],
-        [each for part in parts for each in part.findings],
+        dict.fromkeys(each for part in parts for each in part.findings),
         replicates=replicates,
         scenarios=scenarios,
     )
@@ -64,15 +46,19 @@ def of_rank_sets(sets: RankSets, over: str, context: Context) -> RankSets:
     else:
         opening = f"Given the noise between {over}"
     brackets = [f"{phrases.percent(sets.level)} confidence"]
-    if assumed := assumptions(sets, besides=_IMPLIED_BY.get(opening)):
-        brackets.append(context.nouns.of(assumed))
+    besides = _IMPLIED_BY.get(opening)
+    if assumed := assumptions((each for each in sets.assumed if each != besides), context):
+        brackets.append(assumed)
     text = (
         f"{context.nouns.of(opening)}, {_possible_winners(sets, context)} ({', '.join(brackets)})."
     )
-    sentences = [Statement(f"rank_sets_{over}", text + _one_by_one(sets, context))]
+    if len(sets.spans) and not fixed_design:
+        sentences = [Statement(f"rank_sets_{over}", _too_few(sets, context), 1)]
+    else:
+        sentences = [Statement(f"rank_sets_{over}", text + _one_by_one(sets, context))]
     if fixed_design:
         return sets.saying(sentences)
-    findings = [*_doubts(sets, over, context), *_if_independent(sets, context)]
+    findings = [*_doubts(sets, over, context), *what_settles_it(sets.holds_unless, context)]
     return sets.saying(
         [*sentences, *_disasters(sets, over, context)], [*findings, *cut_downs(sets.caveats)]
     )
@@ -84,17 +70,18 @@ def only_reported_errors(sets: RankSets) -> bool:
     return "reported_errors" in assumed and not assumed & {"independent", "shared", "folds"}
 
 
-def assumptions(sets: RankSets, besides: Assumption | None = None) -> str:
-    """What the tests assumed, as a few words to follow a comma. Empty if that was not stored."""
-    assumed = set(sets.assumed) - {besides}
-    if assumed & {"shared", "folds"}:
-        assumed.discard("independent")
-    parts = [words for name, words in _ASSUMED.items() if name in assumed]
-    if allowed := [words for name, words in _ALLOWED_FOR.items() if name in assumed]:
-        parts.append(f"allowing for {' and for '.join(allowed)}")
-    if "single_runs" in assumed:
-        parts.append("taking a single run to be as noisy as the noisiest method's")
-    return phrases.joined(parts)
+def _too_few(sets: RankSets, context: Context) -> str:
+    nouns, subject = context.nouns, phrases.short(context.subject)
+    _, best, worst = sets.spans.filter(method=context.subject).row(0)
+    span = (
+        f"has rank {best:,} in all" if best == worst else f"ranks from {best:,} to {worst:,} across"
+    )
+    return (
+        f"The {sets.units:,} {context.unit}s are too few to rank {context.n_methods:,} "
+        f"{nouns.methods} by: for a typical {nouns.method}, the noise between them leaves over "
+        f"half of all ranks possible. As a description only, {subject} {span} the "
+        f"{nouns.scenarios}."
+    )
 
 
 def _possible_winners(sets: RankSets, context: Context) -> str:
@@ -140,18 +127,6 @@ def _disasters(sets: RankSets, over: str, context: Context) -> Iterator[Statemen
     )
 
 
-def _if_independent(sets: RankSets, context: Context) -> Iterator[Finding]:
-    if not sets.holds_if_independent:
-        return
-    conditions = [words for name, words in _INDEPENDENT_IF.items() if name in sets.assumed]
-    yield warning(
-        "dependence_unstated",
-        f"{phrases.short(context.subject)}'s lead would be beyond the noise if the runs were "
-        f"independent. Add {setting('dependence', 'independent')} only if "
-        f"{context.nouns.of(', and '.join(conditions))}.",
-    )
-
-
 def _doubts(sets: RankSets, over: str, context: Context) -> Iterator[Finding]:
     doubts = [_doubt(each, context) for each in sets.caveats if isinstance(each, Doubt)]
     if doubts:
@@ -162,7 +137,7 @@ def _doubts(sets: RankSets, over: str, context: Context) -> Iterator[Finding]:
 def _doubt(doubt: Doubt, context: Context) -> str:
     n = int(doubt.number)
     return {
-        "few_units": f"there are only {n}{' clusters' if context.plan.data.clusters else ''}",
+        "few_units": f"there are only {n}{' clusters' if context.plan.data.cluster_column else ''}",
         "uneven_weights": f"the weights are so uneven that the {context.n_counted:,} scenarios "
         f"carry as much evidence as {doubt.number:.2g} equally weighted ones",
         "no_mean": f"the standard error of {POOLS[context.recipe.pool].words} is rough",

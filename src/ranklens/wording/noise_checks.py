@@ -3,7 +3,7 @@
 from ranklens import phrases
 from ranklens.analyses.checks.evidence import NoiseTests
 from ranklens.analyses.context import Context
-from ranklens.wording.noise import assumptions
+from ranklens.wording.designs import assumptions, condition
 
 
 def noise_source(tests: NoiseTests, context: Context) -> str:
@@ -14,20 +14,46 @@ def noise_source(tests: NoiseTests, context: Context) -> str:
     return f"the noise between {unit}s"
 
 
-def lead_in_doubt(rivals: str, noise: str, context: Context) -> str:
+def lead_in_doubt(tests: NoiseTests, rivals: str, noise: str, context: Context) -> str:
     """Completes `the ...`."""
-    if margin := context.plan.checks.equivalence:
-        return f"lead over {rivals} is not clearly more than {margin:g}, given {noise}"
-    return f"lead over {rivals} is within {noise}"
+    margin = context.plan.checks.equivalence
+    if unless := tests.sets.holds_unless:
+        clear = f"clearly more than {margin:g}" if margin else "clear"
+        return f"lead over {rivals} is {clear} only if {condition(unless, context)}"
+    picked = ""
+    if tests.n_candidates > 2:
+        picked = f", for the best of {tests.n_candidates:,} {context.nouns.methods}"
+    if margin:
+        return f"lead over {rivals} is not clearly more than {margin:g}, given {noise}{picked}"
+    return f"lead over {rivals} is within {noise}{picked}"
+
+
+def lead_untested(tests: NoiseTests, context: Context) -> str:
+    """Completes `the ...`."""
+    units = f"{context.unit}s" if tests.over == "scenarios" else "runs"
+    return (
+        f"lead over {phrases.listing(tests.untested, 3)} could not be tested, for want of enough "
+        f"{units} in common"
+    )
 
 
 def noise_in_words(tests: NoiseTests, context: Context) -> str:
-    p, noise = phrases.p_value(tests.p_value), noise_source(tests, context)
-    assumed = context.nouns.of(assumptions(tests.sets))
+    clauses = [_as_tested(tests, context)] if tests.p_value is not None else []
+    if tests.untested:
+        clauses.append(f"the {lead_untested(tests, context)}")
+    return "; ".join(clauses)
+
+
+def _as_tested(tests: NoiseTests, context: Context) -> str:
+    p, noise = phrases.p_value(tests.p_value or 0), noise_source(tests, context)
+    assumed = assumptions(tests.sets.assumed, context)
     if tests.close:
-        doubt = lead_in_doubt(phrases.listing(tests.close, 3), noise, context)
+        doubt = lead_in_doubt(tests, phrases.listing(tests.close, 3), noise, context)
+        if tests.sets.holds_unless:
+            return f"the {doubt} (then {p}, given {noise})"
         return f"the {doubt} ({p}{' for the first' if len(tests.close) > 1 else ''}, {assumed})"
-    rivals = phrases.listing(context.claim.beats) or "every rival"
+    tested = [rival for rival in context.claim.beats if rival not in tests.untested]
+    rivals = phrases.listing(tested) or f"every {'other ' if tests.untested else ''}rival"
     if context.claim.within > 1:
         rivals = "enough of its rivals"
     return f"{phrases.short(context.subject)}'s lead over {rivals} exceeds {noise} ({p}, {assumed})"

@@ -20,10 +20,10 @@ from ranklens.findings import Finding
 from ranklens.results import Statement
 from ranklens.results.base import Names
 from ranklens.wording.claims import claim_in_words, conditions_of, outcome
+from ranklens.wording.designs import assumptions
 from ranklens.wording.evidence import in_words
 from ranklens.wording.headline import why_false
 from ranklens.wording.limits import removed_noun
-from ranklens.wording.noise import assumptions
 from ranklens.wording.noise_checks import noise_source
 from ranklens.wording.ranking import first_place, where_it_loses
 from ranklens.wording.recipes import metrics_in_words, policy_in_words, the_shift, weights_in_words
@@ -31,7 +31,13 @@ from ranklens.wording.standing import challenge_name
 
 _CONDITIONS_FOR_EACH = 2
 # Warnings that need no place in a paper, because a check has tested what they warn of.
-_TESTED_BY_A_CHECK = ("failed_runs", "replicates_differ", "scale_assumed")
+_TESTED_BY_A_CHECK = (
+    "failed_runs",
+    "replicates_differ",
+    "scale_assumed",
+    "dependence_unstated",
+    "lead_is_conditional",
+)
 # Shorter forms of the other warnings, without their remedies. Any other is carried as it is.
 _FOR_A_PAPER = {
     "departure": "This analysis departs from its plan.",
@@ -117,7 +123,7 @@ def _survived(judgement: Judgement, context: Context) -> list[str]:
             case RemovalsSurvived(axis):
                 words = f"removing any one {context.nouns.of(removed_noun(axis))}"
             case NoiseTests() as tests:
-                assumed = context.nouns.of(assumptions(tests.sets))
+                assumed = assumptions(tests.sets.assumed, context)
                 words = f"{noise_source(tests, context)} ({assumed})"
             case _:
                 words = challenge_name(name, context)
@@ -173,5 +179,5 @@ def _warnings(judgement: Judgement, findings: Sequence[Finding], context: Contex
     for finding in findings:
         if finding.severity == "warning" and finding.code not in _TESTED_BY_A_CHECK:
             known = _FOR_A_PAPER.get(finding.code)
-            as_found = re.sub("^Left out ", "The analysis leaves out ", finding.message)
+            as_found = re.sub("^Left out ", "The analysis leaves out ", finding.fact)
             yield context.nouns.of(known) if known else as_found

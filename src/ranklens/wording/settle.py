@@ -22,10 +22,12 @@ def of_settle(result: Settle, context: Context) -> Settle:
     for over, size in sizes.items():
         if size is None:
             continue
+        found = _detectable(size, over, context)
         if over in still_open:
-            text = _what_it_takes(size, still_open[over], context)
-            sentences.append(Statement(f"settle_{over}", text, 1))
-        sentences += _detectable(size, over, context)
+            text = f"{found} {_what_it_takes(size, still_open[over], context)}"
+            sentences.append(Statement(f"settle_{over}", text.strip(), 1))
+        elif found:
+            sentences.append(Statement(f"detectable_{over}", found))
     return result.saying([*sentences, *_helps_most(result, context)])
 
 
@@ -62,20 +64,19 @@ def _what_it_takes(size: SampleSize, why: StillOpen, context: Context) -> str:
     else:
         amount = f"{_units(size.need, why.over, context)} instead of {size.have:,}"
     return (
-        f"Settling {lead} would take about {amount} ({_POWER}), on the optimistic assumption that "
-        "the observed lead and spread are the true ones."
+        f"Finding a lead of the observed size{'' if size.detectable else f' over {rival}'} would "
+        f"take about {amount}, but the true lead may be smaller, or nil."
     )
 
 
-def _detectable(size: SampleSize, over: str, context: Context) -> Iterator[Statement]:
+def _detectable(size: SampleSize, over: str, context: Context) -> str:
     if size.detectable is None:
-        return
+        return ""
     only_errors = context.n_replicates == 1 and over == "replicates"
     today = "the reported errors" if only_errors else _units(size.have, over, context)
-    yield Statement(
-        f"detectable_{over}",
-        f"With {today}, the smallest lead over {phrases.short(size.rival)} that the test would "
-        f"find with {_POWER} is {phrases.number(size.detectable, 3)}.",
+    return (
+        f"With {today}, the test would find a true lead over {phrases.short(size.rival)} of "
+        f"{phrases.number(size.detectable, 3)} with {_POWER}."
     )
 
 

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-import polars as pl
-
 from ranklens import phrases
 from ranklens.analyses.context import Context
 from ranklens.analyses.standing.analysis import Standings
+from ranklens.analyses.standing.own_tests import PairDoubt
 from ranklens.results import Ordering, Statement
 from ranklens.results.base import DETAIL
+from ranklens.wording.designs import condition
 
 _CHECK_NAMES = {
     "weights": "other weights",
@@ -24,6 +24,7 @@ _CHECK_NAMES = {
     "scenario_sampling": "the noise between {unit}s",
 }
 _LISTED_TIERS = 5
+_MOST_NAMED = 4
 
 
 def challenge_name(check: str, context: Context) -> str:
@@ -49,23 +50,32 @@ def ordering(standings: Standings, noise_assessed: bool, context: Context) -> Or
 
 def _standing(standings: Standings, noise_assessed: bool, context: Context) -> Iterator[str]:
     subject, margin = phrases.short(context.subject), context.plan.checks.equivalence
-    if beaten := rivals_that(standings, "beats"):
-        yield f"{subject} beats {_some(beaten, context)} under every check."
-    if ahead := rivals_that(standings, "loses"):
-        yield f"{subject} loses to {_some(ahead, context)} under every check."
+    for relation, verb in (("beats", "beats"), ("loses", "loses to")):
+        if rivals := rivals_that(standings, relation):
+            is_counted = _MOST_NAMED < len(rivals) < context.n_methods - 1
+            corrected = ", corrected for multiple testing" if is_counted else ""
+            yield f"{subject} {verb} {_some(rivals, context)} under every check{corrected}."
     if level := rivals_that(standings, "level"):
         within = f", to within {margin:g}" if margin else ""
         yield f"{subject} is level with {_some(level, context)}{within}."
     for relation in ("leads", "trails"):
-        rows = standings.standing.filter(relation=relation)
-        if rows.is_empty():
-            continue
-        why = _why(rows, context) if noise_assessed else "noise was not assessed"
-        yield f"{subject} {relation} {_some(rows['rival'].to_list(), context)}, but {why}."
+        by_reason: dict[str, list[str]] = {}
+        for rival in rivals_that(standings, relation):
+            by_reason.setdefault(_reason(standings.doubts[rival]), []).append(rival)
+        for reason, rivals in by_reason.items():
+            doubts = [standings.doubts[rival] for rival in rivals]
+            why = _why(reason, doubts, context) if noise_assessed else "noise was not assessed"
+            yield f"{subject} {relation} {_some(rivals, context)}, but {why}."
+
+
+def _reason(doubt: PairDoubt) -> str:
+    if doubt.untested:
+        return "untested"
+    return "fails" if doubt.fails else "conditional" if doubt.unless else "correction"
 
 
 def _some(rivals: list[str], context: Context) -> str:
-    if len(rivals) <= 4:
+    if len(rivals) <= _MOST_NAMED:
         return phrases.listing(rivals)
     if len(rivals) == context.n_methods - 1:
         return f"all {len(rivals):,} rivals"
@@ -74,16 +84,25 @@ def _some(rivals: list[str], context: Context) -> str:
     return f"{len(rivals):,} {context.nouns.methods} (the closest is {phrases.short(closest)})"
 
 
-def _why(rows: pl.DataFrame, context: Context) -> str:
-    """The check that most of these pairs fail, and those that all of them fail too."""
-    times = Counter(check for fails in rows["fails"] for check in fails)
-    of_all = [challenge_name(check, context) for check, n in times.items() if n == len(rows)]
-    if of_all:
-        subject = "that does not survive" if len(rows) == 1 else "none of those gaps survives"
-        return f"{subject} {phrases.joined(of_all[-3:], 'or')}"
+def _why(reason: str, doubts: list[PairDoubt], context: Context) -> str:
+    one = len(doubts) == 1
+    if reason == "untested":
+        return "they have too few results in common for a test"
+    if reason == "correction":
+        gaps = "that gap" if one else "each of those gaps"
+        return f"{gaps} is clear only on its own, and not once corrected for multiple testing"
+    if reason == "conditional":
+        unless = (design for doubt in doubts for design in doubt.unless)
+        gaps = "that gap is" if one else "those gaps are"
+        return f"{gaps} clear only if {condition(unless, context)}"
+    times = Counter(check for doubt in doubts for check in doubt.fails)
+    if of_all := [challenge_name(check, context) for check, n in times.items() if n == len(doubts)]:
+        gaps = "that does not survive" if one else "none of those gaps, tested one by one, survives"
+        return f"{gaps} {phrases.joined(of_all[-3:], 'or')}"
     check, n = times.most_common(1)[0]
     return (
-        f"each of those gaps fails a check: {n:,} do not survive {challenge_name(check, context)}"
+        f"each of those gaps, tested one by one, fails a check: {n:,} "
+        f"{'does' if n == 1 else 'do'} not survive {challenge_name(check, context)}"
     )
 
 
@@ -91,9 +110,8 @@ def _tiers(standings: Standings, context: Context) -> str:
     tiers, n = standings.tiers, context.n_leaders
     among = f"the {n} {context.nouns.methods if n == context.n_methods else 'leaders'}"
     n_pairs, n_surviving = n * (n - 1) // 2, len(standings.order)
-    # A named subject's own pairs get a milder correction, so its standing may hold more.
-    settled = standings.standing["relation"].is_in(["beats", "loses"]).any()
-    strictly = " when all pairs are tested at once" if context.plan.claim.method and settled else ""
+    # The subject's own pairs may get a milder correction, so its standing can hold more.
+    strictly = " when all pairs are tested at once" if n_pairs > 1 else ""
     if not n_surviving:
         return f"Among {among}, no pair keeps its order under every check{strictly}."
     if n_surviving == n_pairs:

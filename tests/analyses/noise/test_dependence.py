@@ -63,25 +63,37 @@ def test_the_sentences_say_what_was_assumed_and_what_independence_would_change()
 @pytest.mark.parametrize(
     ("key", "n_runs", "settings", "ratio"),
     [
-        ("fold", 5, {}, 1 / 4),
-        ("outerFold", 4, {}, 1 / 3),
-        ("cv_iter", 5, {}, 1 / 4),
-        ("split", 30, {}, 1 / 9),
-        ("fold", 5, {"test_share": 0.3}, 3 / 7),
-        ("seed", 5, {"test_share": 0.3}, 3 / 7),
-        ("seed", 5, {"dependence": "folds"}, 1 / 4),
-        ("seed", 5, {}, 0),
-        ("scaffold", 5, {}, 0),
+        ("fold", 6, {}, 1 / 5),
+        ("outerFold", 7, {}, 1 / 6),
+        ("cv_iter", 6, {}, 1 / 5),
+        ("split", 10, {}, 1 / 9),
+        ("split", 30, {}, 1 / 2),
+        ("split", 30, {"dependence": "folds"}, 1 / 2),
+        ("split", 30, {"test_share": 0.1}, 1 / 9),
+        ("fold", 6, {"test_share": 0.3}, 3 / 7),
+        ("seed", 6, {"test_share": 0.3}, 3 / 7),
+        ("seed", 6, {"dependence": "folds"}, 1 / 5),
+        ("seed", 6, {}, 0),
+        ("patient_id", 6, {}, 0),
+        ("iter", 6, {}, 1 / 5),
+        ("iter", 6, {"dependence": "independent"}, 0),
     ],
 )
 def test_folds_are_known_by_their_name_or_a_setting(key, n_runs, settings, ratio):
-    values = 5 + sample((2, 1, n_runs), step=2)
+    # Evenly spaced gaps have no skew to correct for.
+    values = np.array([[np.full(n_runs, 5)], [np.linspace(4, 9, n_runs)]])
     table = rl.read(long_table(values, key), replicate=key)
     assert p_of(table, **settings) == approx(nadeau_bengio(values[1, 0] - values[0, 0], ratio))
 
 
+@pytest.mark.parametrize(("resample", "may_be_folds"), [("scenarios", False), ("replicates", True)])
+def test_unnamed_replicates_may_be_folds_only_if_they_are_the_only_evidence(resample, may_be_folds):
+    table = rl.read(long_table(5 + sample((2, 3, 6)), "scaffold"), replicate="scaffold")
+    assert ("folds" in replicates(table, resample=resample).assumed) == may_be_folds
+
+
 def test_folds_are_known_by_their_labels():
-    table = long_table(5 + sample((2, 1, 5)), "run", lambda _, run: f"Fold{run}")
+    table = long_table(5 + sample((2, 3, 5)), "run", lambda _, run: f"Fold{run}")
     assert "folds" in replicates(table, replicate="run").assumed
 
 

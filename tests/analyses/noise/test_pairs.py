@@ -6,19 +6,23 @@ from pytest import approx
 from scipy import stats
 
 import ranklens as rl
-from ranklens.analyses.both_readings import BothReadings
-from ranklens.analyses.noise import pairs
-from ranklens.analyses.noise.pairs import Noise, pair_tests
 from ranklens.engine import Baseline, Claim
 from ranklens.engine.shared import SharedReadings
+from ranklens.inference import claims
+from ranklens.inference.table import pair_tests
 
 from helpers import bench, sample
 
 FIRST = np.array([0])
 
 
+def claim_tests(baseline):
+    return claims.ClaimTests(baseline, Claim.of(baseline), SharedReadings(baseline))
+
+
 def over_scenarios(values, **settings):
-    return pair_tests(Baseline(bench(values, **settings)), "scenarios", FIRST)
+    """Under the plain design."""
+    return pair_tests(Baseline(bench(values, **settings)), "scenarios", FIRST).under()
 
 
 @pytest.mark.parametrize("margin", [-1.0, 0.0, 0.4, 3.0])
@@ -59,8 +63,8 @@ def test_a_filled_value_separates_no_pair_by_itself(margin):
     values[3, :] += 0.8 * (np.arange(12) % 2)
     values[2, :5] = np.nan
     baseline = Baseline(bench(values))
-    both_readings = BothReadings(SharedReadings(baseline), Claim.of(baseline))
-    tests = both_readings(baseline, "scenarios", np.arange(4))
+    tests = claim_tests(baseline).over("scenarios")
+    assert tests.rows.tolist() == [0, 1, 2, 3]
     shared = stats.ttest_1samp(values[2, 5:] - values[0, 5:], margin, alternative="greater").pvalue
     filled = pair_tests(baseline, "scenarios", np.arange(4)).p_beyond(margin)[0, 2]
     # Hall's test for skew may raise it further.
@@ -69,10 +73,10 @@ def test_a_filled_value_separates_no_pair_by_itself(margin):
 
 
 def test_the_subject_is_tested_however_low_it_ranks(monkeypatch):
-    monkeypatch.setattr(pairs, "_MOST_PAIRS", 1)
+    monkeypatch.setattr(claims, "_MOST_PAIRS", 1)
     baseline = Baseline(bench(sample((9, 6), step=9), top=2, claim="H", beats=["I"]))
-    noise = Noise(baseline, Claim.of(baseline))
-    assert noise.rows.tolist() == [0, 1, 7]
+    noise = claim_tests(baseline)
+    assert noise.over("scenarios").rows.tolist() == [0, 1, 7]
     assert noise.supports_claim(noise.over("scenarios"))
 
 

@@ -133,9 +133,9 @@ def test_the_bootstrap_recovers_the_standard_error_of_a_mean(paired):
 
 
 def test_a_winner_that_beats_each_rival_says_so_beside_a_longer_list():
-    # Each rival trails with p = 0.04, which one-sided is above 0.05 / 4.
-    noise = stats.zscore(sample((4, 5)), axis=1, ddof=1)
-    values = [[0] * 5, *(noise + stats.t(4).isf(0.02) / 5**0.5)]
+    # Each rival trails with p = 0.04, which one-sided is above 0.05 / 4. Its noise is symmetric.
+    noise = stats.zscore([[-3, -2, -1, 1, 2, 3], [1, -3, 2, 3, -1, -2]] * 2, axis=1, ddof=1)
+    values = [[0] * 6, *(noise + stats.t(5).isf(0.02) / 6**0.5)]
     sets = rl.uncertainty(bench(values), over="scenarios")
     assert len(sets.possible_winners) == 5
     assert sets.statements[0].endswith("tested one by one, A beats each of them.")
@@ -146,7 +146,7 @@ def test_a_few_exceptions_do_not_hide_a_steady_lead():
     values = [[0] * 12, [1] * 11 + [-1]]
     assert p_values(bench(values), "scenarios")["B"] < 0.05
     by_rank = p_values(bench(values), "scenarios", pool="mean_rank")
-    assert by_rank["B"] == approx(stats.ttest_rel(*values).pvalue)
+    assert by_rank["B"] == approx(stats.binomtest(11, 12).pvalue)
 
 
 @pytest.mark.parametrize(
@@ -173,10 +173,10 @@ def test_extreme_magnitudes_change_no_p_value(unit):
 
 
 def test_a_constant_difference_counts_only_the_runs_that_show_it():
-    runs = {"A": [1, 1], "B": [2, 2], "C": list(range(3, 103))}
+    runs = {"A": [1] * 6, "B": [2] * 6, "C": list(range(3, 103))}
     rows = [(m, seed, x) for m, xs in runs.items() for seed, x in enumerate(xs)]
     table = pl.DataFrame(rows, ["method", "seed", "rmse"], orient="row")
-    assert p_values(table, "replicates")["B"] == 0.5
+    assert p_values(table, "replicates")["B"] == approx(2**-5)
     values = np.ones((2, 20, 1, 2))
     values[1, 0] = 2
     assert p_values(bench(values), "replicates") == {"B": 0.5}

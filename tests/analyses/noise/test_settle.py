@@ -27,7 +27,8 @@ def test_the_scenarios_that_a_lead_needs():
     assert audit.to_dict()["settle"]["scenarios"] == expected
     assert audit.settle.replicates is None
     assert "about 46 scenarios instead of 6" in audit.settle.statements[0]
-    assert "optimistic" in audit.settle.statements[0]
+    assert audit.settle.statements[0].startswith("With 6 scenarios, the test would find a true")
+    assert audit.settle.statements[0].endswith("the true lead may be smaller, or nil.")
 
 
 def test_replicates_of_one_scenario_follow_the_same_test():

@@ -59,10 +59,12 @@ class NoiseTests:
     over: Over
     sets: RankSets
     close: Names
-    # Two-sided, for the rival that decides.
-    p_value: float
+    # Two-sided, for the rival that decides. None if no rival could be tested.
+    p_value: float | None
     # The rivals that no test could be run against.
     untested: Names = ()
+    # The methods that the subject was picked from, which the tests allow for.
+    n_candidates: int = 2
 
 
 class FalseClaim:

@@ -9,7 +9,6 @@ import numpy as np
 
 from ranklens.analyses.challenges import Challenges, with_others_left_out
 from ranklens.analyses.choices.multiverse import Multiverse
-from ranklens.analyses.noise.pairs import Noise, PairTests
 from ranklens.core.arrays import Bools, highest
 from ranklens.core.options import CannotRun
 from ranklens.core.stages.choices import WEIGHT_CHOICES
@@ -17,6 +16,8 @@ from ranklens.core.stages.failures import cells_with_failures
 from ranklens.engine import Baseline
 from ranklens.engine.grouping import Partition
 from ranklens.engine.levers import Lever, derived_lever, levers
+from ranklens.inference.claims import ClaimTests
+from ranklens.inference.pairs import PairTests
 from ranklens.results.noise import Over
 
 # Every choice belongs to one check.
@@ -40,7 +41,7 @@ FEWEST_TO_REMOVE_FROM = 3
 class Gauntlet:
     multiverse: Multiverse
     removals: dict[str, Challenges]
-    noise: Noise
+    noise: ClaimTests
 
     @property
     def baseline(self) -> Baseline:

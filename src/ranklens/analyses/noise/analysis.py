@@ -8,17 +8,26 @@ import numpy as np
 import polars as pl
 
 from ranklens.analyses.caveats import if_cut_down
-from ranklens.analyses.noise.cells import CellNoise
 from ranklens.analyses.noise.disasters import disasters_to_undo
-from ranklens.analyses.noise.pairs import Noise, PairTests
-from ranklens.core.losses import Losses
+from ranklens.core.arrays import Ints
+from ranklens.core.losses import Losses, ranks
 from ranklens.core.stats.inference import could_be_first, of_rivals, own_ranks, rank_sets
 from ranklens.engine import Baseline
 from ranklens.engine.sample import ScenarioSample
+from ranklens.inference.cells import CellNoise
+from ranklens.inference.claims import ClaimTests
+from ranklens.inference.designs import DESIGNS, FEWEST_UNITS, INDEPENDENT
+from ranklens.inference.pairs import PairTests
 from ranklens.results.base import Caveat
-from ranklens.results.noise import INTERVALS, RANK_SETS, RIVAL_TESTS, Over, RankSets, Uncertainty
-
-_FEWEST_UNITS = 6
+from ranklens.results.noise import (
+    INTERVALS,
+    LARGE_BOARD,
+    RANK_SETS,
+    RIVAL_TESTS,
+    Over,
+    RankSets,
+    Uncertainty,
+)
 
 
 @dataclass(frozen=True)
@@ -30,7 +39,7 @@ class Doubt(Caveat):
     out_of: int = 0
 
 
-def uncertainty(noise: Noise) -> Uncertainty:
+def uncertainty(noise: ClaimTests) -> Uncertainty:
     return Uncertainty(
         resample=noise.baseline.plan.data.resample,
         replicates=over_units(noise, "replicates"),
@@ -38,7 +47,7 @@ def uncertainty(noise: Noise) -> Uncertainty:
     )
 
 
-def over_units(noise: Noise, over: Over) -> RankSets | None:
+def over_units(noise: ClaimTests, over: Over) -> RankSets | None:
     """None if this kind of noise cannot be measured."""
     tests = noise.over(over)
     if tests is None:
@@ -49,16 +58,15 @@ def over_units(noise: Noise, over: Over) -> RankSets | None:
     p_ahead, p_behind = (of_rivals(p, rows) for p in (tests.p_beyond(), tests.p_behind()))
     own_low, own_high = own_ranks(p_ahead, p_behind, level)
     of_subject = np.s_[tests.row_of(claim.subject), claim.rivals]
-    tried = tests.estimates[0].resamples[1]
-    holds = noise.supports_claim(tests)
-    unstated = baseline.plan.data.dependence is None
-    relaxed = tests.if_independent() if unstated and not holds else None
+    tried = tests.plain.resamples[1]
+    support = noise.support(tests)
     return RankSets(
         level=level,
-        units=tests.estimates[0].n_units,
+        units=tests.plain.n_units,
         estimator="bootstrap" if tried else "jackknife",
         rank_sets=RANK_SETS.of(method=methods, low=low, high=high),
         own_ranks=RANK_SETS.of(method=methods, low=own_low, high=own_high),
+        spans=_spans(baseline, own_high - own_low + 1 if over == "scenarios" else None),
         possible_winners=baseline.names(rows[could_be_first(p_behind, level)]),
         intervals=_intervals(baseline, tests),
         winner_tests=RIVAL_TESTS.of(
@@ -68,8 +76,12 @@ def over_units(noise: Noise, over: Over) -> RankSets | None:
             p_value=tests.p[of_subject],
         ),
         assumed=tests.assumed,
-        holds_if_independent=bool(relaxed and noise.supports_claim(relaxed)),
-        disasters_to_undo=disasters_to_undo(noise, over, tests) if holds else None,
+        holds_unless=support.unless,
+        holds_if_independent={DESIGNS[name].ruled_out_by for name in support.unless}
+        == {INDEPENDENT},
+        disasters_to_undo=disasters_to_undo(noise, over, tests)
+        if support.outcome == "holds"
+        else None,
         caveats=(
             *_doubts(noise, over, tests),
             *(
@@ -78,8 +90,19 @@ def over_units(noise: Noise, over: Over) -> RankSets | None:
                 else ()
             ),
             *if_cut_down("rank_sets", len(rows), baseline.n_methods, over),
+            *if_cut_down("shared_readings", *noise.n_readings.get(over, (0, 0)), over),
         ),
     )
+
+
+def _spans(baseline: Baseline, widths: Ints | None) -> pl.DataFrame:
+    """Empty unless the median method's range of ranks covers over half of a large board."""
+    n, order = baseline.n_methods, baseline.order
+    if widths is None or n <= LARGE_BOARD or np.median(widths) <= n / 2:
+        return RANK_SETS.of_rows([])
+    places = ranks(baseline.pipeline.combined[baseline.counted], "min")[:, order]
+    best, worst = (ends.reduce(places).astype(int) for ends in (np.fmin, np.fmax))
+    return RANK_SETS.of(method=baseline.names(order), low=best, high=worst)
 
 
 def _intervals(baseline: Baseline, tests: PairTests) -> pl.DataFrame:
@@ -96,20 +119,20 @@ def _intervals(baseline: Baseline, tests: PairTests) -> pl.DataFrame:
     )
 
 
-def _doubts(noise: Noise, over: Over, tests: PairTests) -> Iterator[Doubt]:
+def _doubts(noise: ClaimTests, over: Over, tests: PairTests) -> Iterator[Doubt]:
     baseline = noise.baseline
     if over == "scenarios":
         sample = ScenarioSample.of(baseline)
-        if sample.n_units < _FEWEST_UNITS:
+        if sample.n_units < FEWEST_UNITS:
             yield Doubt("few_units", sample.n_units)
-        elif sample.effective_size() < _FEWEST_UNITS:
+        elif sample.effective_size() < FEWEST_UNITS:
             yield Doubt("uneven_weights", sample.effective_size())
         if not baseline.pipeline.pool.linear:
             yield Doubt("no_mean")
     else:
         cells = CellNoise(baseline)
         n = cells.n_runs[baseline.counted]
-        if cells.has_replicates and (typical := int(np.median(n[n > 1]))) < _FEWEST_UNITS:
+        if cells.has_replicates and (typical := int(np.median(n[n > 1]))) < FEWEST_UNITS:
             yield Doubt("few_runs", typical)
         if cells.n_unseen:
             yield Doubt("single_runs", cells.n_unseen)

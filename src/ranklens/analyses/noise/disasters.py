@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from ranklens.analyses.noise.pairs import Noise, PairTests
 from ranklens.core.arrays import divide
 from ranklens.engine import Baseline
 from ranklens.engine.circumstances import natural_range
+from ranklens.inference.claims import ClaimTests
+from ranklens.inference.pairs import PairTests
 from ranklens.results.noise import Over
 
 
-def disasters_to_undo(noise: Noise, over: Over, tests: PairTests) -> int | None:
+def disasters_to_undo(noise: ClaimTests, over: Over, tests: PairTests) -> int | None:
     """Each is a unit of average weight, on which the rivals do as well as they do on average."""
     baseline, claim = noise.baseline, noise.claim
     worst = _worst_possible_loss(baseline)
@@ -18,7 +19,7 @@ def disasters_to_undo(noise: Noise, over: Over, tests: PairTests) -> int | None:
         return None
     leads = tests.gaps[tests.row_of(claim.subject), claim.rivals]
     cost_of_one = worst - baseline.scores.value[claim.rivals]
-    needed = tests.estimates[0].n_units * divide(leads, np.maximum(cost_of_one, 0), np.inf)
+    needed = tests.plain.n_units * divide(leads, np.maximum(cost_of_one, 0), np.inf)
     enough = np.sort(np.where(leads > 0, needed, 0))[claim.within - 1]
     return max(1, int(np.ceil(enough - 1e-9))) if np.isfinite(enough) else None
 

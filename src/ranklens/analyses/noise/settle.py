@@ -7,12 +7,14 @@ from typing import get_args
 import numpy as np
 import polars as pl
 
-from ranklens.analyses.noise.cells import CellNoise
-from ranklens.analyses.noise.estimate import Estimate
-from ranklens.analyses.noise.pairs import Noise, PairTests
 from ranklens.core.arrays import divide
 from ranklens.core.losses import TOLERANCE
 from ranklens.core.stats.power import detectable_gap, fewest_units
+from ranklens.inference.cells import CellNoise
+from ranklens.inference.claims import ClaimTests
+from ranklens.inference.designs import FEWEST_UNITS, SKEW_FACTOR
+from ranklens.inference.estimate import Estimate
+from ranklens.inference.pairs import PairTests
 from ranklens.results.base import Caveat
 from ranklens.results.noise import Over
 from ranklens.results.settle import HELPFUL_SCENARIOS, POWER, SampleSize, Settle
@@ -38,10 +40,14 @@ class _PowerCurve:
     p: float
     # The share of the variance that no further unit removes, as with repeats of the same folds.
     lasting: float
+    # Set if these are so few units that the test allows for skewed noise.
+    few: bool
 
     def detectable(self, n_units: int, alpha: float) -> float:
         se = self.se * math.sqrt(self.lasting + (1 - self.lasting) * self.have / n_units)
         df = self.df * (n_units - 1) / (self.have - 1) if self.have > 1 else self.df
+        if self.few and n_units < FEWEST_UNITS:
+            alpha /= SKEW_FACTOR
         return detectable_gap(se, max(df, 1), alpha, POWER)
 
     def need(self, margin: float, alpha: float) -> int | None:
@@ -56,19 +62,20 @@ class _PowerCurve:
         )
 
 
-def settle(noise: Noise) -> Settle | None:
+def settle(noise: ClaimTests) -> Settle | None:
     """None if no noise can be measured."""
     sizes: dict[Over, SampleSize] = {}
     still_open, helps_most = [], HELPFUL_SCENARIOS.of_rows([])
     for over in get_args(Over):
         if (tests := noise.over(over)) is None:
             continue
-        rival = _deciding_rival(noise, tests)
+        if (rival := _deciding_rival(noise, tests)) is None:
+            continue
         sizes[over], needs_new_data = _sample_size(noise, over, tests, rival)
-        if not noise.supports_claim(tests):
+        if noise.support(tests).outcome in ("conditional", "inconclusive"):
             still_open.append(StillOpen(over, needs_new_data))
             if over == "replicates" and sizes[over].need is not None:
-                helps_most = _helpful_scenarios(noise, tests.estimates[0], rival)
+                helps_most = _helpful_scenarios(noise, tests.plain, rival)
     if not sizes:
         return None
     return Settle(
@@ -79,25 +86,34 @@ def settle(noise: Noise) -> Settle | None:
     )
 
 
-def _deciding_rival(noise: Noise, tests: PairTests) -> int:
-    """The least surely beaten one, after those that the claim allows ahead."""
+def _deciding_rival(noise: ClaimTests, tests: PairTests) -> int | None:
+    """Of those that could be tested, the least surely beaten, after any that may be ahead."""
     claim = noise.claim
-    leads = tests.gaps[tests.row_of(claim.subject), claim.rivals]
-    least_sure_first = np.lexsort((leads, -noise.p_of_leads(tests), leads > 0))
-    return int(claim.rivals[least_sure_first[min(noise.claim.within, len(leads)) - 1]])
+    at = tests.row_of(claim.subject), claim.rivals
+    leads, untested = tests.gaps[at], tests.untested[at]
+    least_sure_first = np.lexsort((leads, -noise.p_of_leads(tests) * (leads > 0), leads > 0))
+    tested = least_sure_first[~untested[least_sure_first]]
+    n_allowed = claim.within - 1 - np.count_nonzero(untested & (leads <= 0))
+    return (
+        int(claim.rivals[tested[np.clip(n_allowed, 0, len(tested) - 1)]]) if len(tested) else None
+    )
 
 
-def _sample_size(noise: Noise, over: Over, tests: PairTests, rival: int) -> tuple[SampleSize, bool]:
+def _sample_size(
+    noise: ClaimTests, over: Over, tests: PairTests, rival: int
+) -> tuple[SampleSize, bool]:
     """Also says whether folds are what stands in the way."""
     baseline, checks = noise.baseline, noise.baseline.plan.checks
-    row, alpha = tests.row_of(noise.claim.subject), (1 - checks.level) / noise.claim.within
-    have = tests.estimates[0].n_units
+    row, alpha = tests.row_of(noise.claim.subject), noise.alpha / noise.claim.within
+    have = tests.plain.n_units
     if over == "replicates":
         n_runs = CellNoise(baseline).n_runs[baseline.counted][:, [noise.claim.subject, rival]]
         have = max(1, int(np.median(n_runs.min(1))))
     # Noise that all scenarios have in common falls with more replicates, and is counted there.
-    estimates = [x for x in tests.estimates if over == "replicates" or x.design is None]
-    curves = [_curve(noise, estimate, row, rival, have) for estimate in estimates]
+    others = (x for name, x in tests.designs.items() if name != "skewed_noise")
+    estimates = [tests.plain, *(x for x in others if not x.has_common_noise)]
+    few = "skewed_noise" in tests.designs
+    curves = [_curve(noise, estimate, (row, rival), have, few) for estimate in estimates]
     margin = float(np.broadcast_to(tests.as_tested(checks.equivalence), tests.gaps.shape)[row, 0])
     needs = [need for curve in curves if (need := curve.need(margin, alpha)) is not None]
     reachable = len(needs) == len(curves)
@@ -112,12 +128,11 @@ def _sample_size(noise: Noise, over: Over, tests: PairTests, rival: int) -> tupl
     return size, by_folds and not reachable
 
 
-def _curve(noise: Noise, estimate: Estimate, row: int, rival: int, have: int) -> _PowerCurve:
-    baseline, at = noise.baseline, (row, rival)
-    overlap = (
-        have * float(baseline.weights @ estimate.design.overlap[:, 0]) if estimate.design else 0
-    )
-    size = baseline.pipeline.pooled.size[[noise.claim.subject, rival]].max()
+def _curve(
+    noise: ClaimTests, estimate: Estimate, at: tuple[int, int], have: int, few: bool
+) -> _PowerCurve:
+    overlap = have * estimate.overlap
+    size = noise.baseline.pipeline.pooled.size[[noise.claim.subject, at[1]]].max()
     return _PowerCurve(
         have=have,
         lead=float(estimate.gaps[at]),
@@ -125,10 +140,11 @@ def _curve(noise: Noise, estimate: Estimate, row: int, rival: int, have: int) ->
         df=float(estimate.of_gaps.df[at]),
         p=float(estimate.against(0.0).p[at]),
         lasting=overlap / (1 + overlap),
+        few=few,
     )
 
 
-def _helpful_scenarios(noise: Noise, estimate: Estimate, rival: int) -> pl.DataFrame:
+def _helpful_scenarios(noise: ClaimTests, estimate: Estimate, rival: int) -> pl.DataFrame:
     baseline, subject = noise.baseline, noise.claim.subject
     if estimate.errors_by_scenario is None or baseline.counted.sum() < 2:
         return HELPFUL_SCENARIOS.of_rows([])

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from ranklens.analyses.checks.analysis import Judgement
 from ranklens.analyses.checks.gauntlet import Gauntlet
+from ranklens.analyses.standing.own_tests import PairDoubt, own_tests, pair_doubts
 from ranklens.analyses.standing.pairs import Pairs, equivalent, failed_checks
 from ranklens.core.arrays import Bools
 from ranklens.core.losses import LEFT_OUT, difference, ranks
@@ -20,10 +22,15 @@ class Standings:
     order: pl.DataFrame
     tiers: tuple[Names, ...]
     rank_ranges: pl.DataFrame
+    # Why each gap that does not survive every check fails to, by rival.
+    doubts: dict[str, PairDoubt]
 
 
-def standings(gauntlet: Gauntlet, claim: Claim, tilt_rivals: Names) -> Standings:
-    """`tilt_rivals` are known to draw level with the subject at a tilt below `min_tilt`."""
+def standings(gauntlet: Gauntlet, claim: Claim, judgement: Judgement) -> Standings:
+    tilt_rivals = judgement.tilt_rivals if claim.within == 1 else ()
+    # A claim that passes needs a lead over each of its rivals, so no correction is due among them.
+    passes = claim.true and claim.within == 1 and not any(map(judgement.outcome, judgement.checks))
+    standing, doubts = _standing(gauntlet, claim, tilt_rivals, passes and not claim.level)
     baseline, leaders = gauntlet.baseline, gauntlet.baseline.leaders
     first, second = np.triu_indices(len(leaders), 1)
     pairs = Pairs(leaders[first], leaders[second])
@@ -33,7 +40,8 @@ def standings(gauntlet: Gauntlet, claim: Claim, tilt_rivals: Names) -> Standings
     beats[first, second] = survives
     cuts = [at for at in range(1, len(leaders)) if beats[:at, at:].all()]
     return Standings(
-        standing=_standing(gauntlet, claim, tilt_rivals),
+        standing=standing,
+        doubts=doubts,
         order=ORDER.of(
             better=baseline.names(pairs.better[survives]),
             worse=baseline.names(pairs.worse[survives]),
@@ -49,7 +57,9 @@ def _known_to_tilt(gauntlet: Gauntlet, claim: Claim, pairs: Pairs, rivals: Names
     return np.asarray((pairs.better == claim.subject) & np.isin(pairs.worse, known))
 
 
-def _standing(gauntlet: Gauntlet, claim: Claim, tilt_rivals: Names) -> pl.DataFrame:
+def _standing(
+    gauntlet: Gauntlet, claim: Claim, tilt_rivals: Names, claim_passes: bool
+) -> tuple[pl.DataFrame, dict[str, PairDoubt]]:
     baseline, subject = gauntlet.baseline, claim.subject
     others = baseline.order[baseline.order != subject]
     leads = difference(baseline.scores[others], baseline.scores[[subject]])
@@ -61,18 +71,29 @@ def _standing(gauntlet: Gauntlet, claim: Claim, tilt_rivals: Names) -> pl.DataFr
         families = [np.isin(others, claim.rivals), np.ones(len(others), dtype=bool)]
     fails = failed_checks(gauntlet, pairs, families)
     fails["weights"] |= _known_to_tilt(gauntlet, claim, pairs, tilt_rivals)
+    for failing in fails.values() if claim_passes else ():
+        failing[np.isin(others, claim.rivals)] = False
     survives = ~np.any(list(fails.values()), axis=0)
     relation = np.select(
         [(leads == 0) | equivalent(gauntlet, pairs, families), survives & ahead, ahead, survives],
         ["level", "beats", "leads", "loses"],
         "trails",
     )
-    return STANDING.of(
-        rival=baseline.names(others),
+    names = baseline.names(others)
+    failed = [[name for name in fails if fails[name][pair]] for pair in range(len(others))]
+    low, high, p = own_tests(
+        list(gauntlet.tests.values()), subject, baseline.plan.checks.level, others
+    )
+    standing = STANDING.of(
+        rival=names,
         lead=leads,
         relation=relation.tolist(),
-        fails=[[name for name in fails if fails[name][pair]] for pair in range(len(others))],
+        fails=failed,
+        low=low,
+        high=high,
+        p_value=p,
     )
+    return standing, dict(zip(names, pair_doubts(gauntlet, subject, others, failed), strict=True))
 
 
 def _rank_ranges(gauntlet: Gauntlet) -> pl.DataFrame:

@@ -6,12 +6,12 @@ import numpy as np
 
 from ranklens.analyses.challenges import Challenges
 from ranklens.analyses.checks.gauntlet import NOISE_OF, Gauntlet
-from ranklens.analyses.noise.pairs import PairTests
 from ranklens.analyses.standing.tilts import easily_tilted
 from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.core.chunks import chunked_map
 from ranklens.core.losses import LEFT_OUT, difference
 from ranklens.core.stats.inference import holm
+from ranklens.inference.pairs import PairTests
 from ranklens.plan import CHECKS
 
 

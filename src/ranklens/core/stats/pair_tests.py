@@ -67,6 +67,8 @@ class ReversalTest:
     """
 
     resampled: Floats
+    # Each score's size. A resample in which a pair ties, but for rounding, is a reversal.
+    size: Floats
     rows: Ints
     t_test: TTest
 
@@ -75,9 +77,10 @@ class ReversalTest:
 
         gaps, scores = self.t_test.gaps, self.resampled
         values, sides = np.broadcast_to(value, gaps.shape), np.sign(gaps - value)
+        rounding = TOLERANCE * np.maximum(self.size, self.size[self.rows, None])
         reversals = np.array(
             [
-                ((scores - (scores[:, [row]] + values[at])) * sides[at] <= 0).sum(0)
+                ((scores - (scores[:, [row]] + values[at])) * sides[at] <= rounding[at]).sum(0)
                 for at, row in enumerate(self.rows)
             ]
         )
@@ -85,6 +88,44 @@ class ReversalTest:
         p = _two_sided(ndtri(share), self.t_test.df)
         p = np.where(reversals == 0, np.minimum(p, self.t_test.against(value).p), p)
         return Outcome(sides > 0, np.maximum(p, self.t_test.least_p))
+
+
+@dataclass(frozen=True)
+class Floor:
+    """The least p-value that each gap can have against zero, from `exact_tests`."""
+
+    gaps: Floats
+    p: Floats
+
+    def against(self, value: Floats | float) -> Outcome:
+        """To show a gap beyond a margin is to show one beyond zero. To show it within is not."""
+        excess = self.gaps - value
+        return Outcome(excess > 0, np.where(np.sign(excess) * np.sign(value) >= 0, self.p, 0.0))
+
+
+@dataclass(frozen=True)
+class OnlyFor:
+    """A test of some pairs, which raises no objection to the others."""
+
+    pairs: Bools
+    test: PairTest
+    gaps: Floats
+
+    def against(self, value: Floats | float) -> Outcome:
+        above, p = self.test.against(value)
+        return Outcome(np.where(self.pairs, above, self.gaps > value), np.where(self.pairs, p, 0.0))
+
+
+@dataclass(frozen=True)
+class Inflated:
+    """The same test with its p-values multiplied."""
+
+    test: PairTest
+    factor: float
+
+    def against(self, value: Floats | float) -> Outcome:
+        above, p = self.test.against(value)
+        return Outcome(above, np.minimum(self.factor * p, 1))
 
 
 @dataclass(frozen=True)
@@ -154,7 +195,8 @@ def pair_errors(deviations: Floats, rows: Ints) -> Floats:
     by_method = np.ascontiguousarray(deviations.T)
     if squares_safely(by_method):
         return np.asarray(cdist(by_method[rows], by_method))
-    return np.array([np.hypot.reduce(by_method - by_method[row], axis=1) for row in rows])
+    errors = [np.hypot.reduce(by_method - by_method[row], axis=1) for row in rows]
+    return np.reshape(errors, (len(rows), len(by_method)))
 
 
 def pair_skews(

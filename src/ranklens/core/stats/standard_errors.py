@@ -22,6 +22,15 @@ class StandardErrors:
         share = divide(self.se, se, 0.0) ** 2
         return StandardErrors(se, 1 / (share**2 / self.df + (1 - share) ** 2 / other.df))
 
+    def __getitem__(self, index: int) -> "StandardErrors":
+        return StandardErrors(self.se[index], self.df[index])
+
+    def reach(self, level: float) -> Floats:
+        """Half the width of each t interval."""
+        from scipy.special import stdtrit
+
+        return np.asarray(stdtrit(self.df, (1 + level) / 2) * self.se)
+
     def between(self, rows: Ints) -> "StandardErrors":
         """From each method's to each pair's, if the methods are independent (Welch)."""
         return StandardErrors(self.se[rows, None], self.df[rows, None]) + self

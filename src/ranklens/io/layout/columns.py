@@ -71,7 +71,7 @@ def _named_as_traits(plan: Plan) -> Iterator[str | None]:
     yield str(data.items or "")
     yield from (parse_condition(text).name for text in data.where)
     yield from (parse_condition(text, "failed_where").name for text in data.failed_where)
-    yield from (plan.recipe.scenario_weights, data.se, str(data.runs or ""), data.clusters)
+    yield from (plan.recipe.scenario_weights, data.se, str(data.runs or ""), data.cluster_column)
     yield from (*data.traits_on, *(() if isinstance(data.groups, dict) else data.groups))
     for weights in plan.scenario_weights.values():
         yield from (weights.column, *(weights.traits or ()))

@@ -102,7 +102,10 @@ def ranking_chart(result: RankingRecord) -> Chart:
 def _rank_ranges(result: RankingRecord, sets: RankSets) -> tuple[pl.DataFrame, str, str]:
     """The ranges to draw, their axis title, and what they mean."""
     level = phrases.percent(sets.level)
-    ranges, simultaneous = views.plausible_ranks(result, sets)
+    ranges, kind = views.plausible_ranks(result, sets)
+    if kind == "spans":
+        return ranges, "Rank and span", "each method's best and worst rank in any one scenario"
+    simultaneous = kind == "sets"
     how = "all together" if simultaneous else "each on its own"
     meaning = f"the ranks that each method could truly hold, {how} with {level} confidence"
     return ranges, "Rank and rank set" if simultaneous else "Rank and own range", meaning

@@ -15,6 +15,7 @@ _CHECK_WORDS = {
     "reversed": "Reversed",
     "fails": "Fails",
     "inconclusive": "Inconclusive",
+    "conditional": "Conditional",
     "untested": "Not tested",
     "holds": "Holds",
     "not_applicable": "Does not apply",

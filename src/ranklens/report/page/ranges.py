@@ -30,10 +30,13 @@ def main_ranges(result: RankingRecord) -> dict[str, Ranges]:
     """Those of the main table: under the plan's own kind of noise, and under other analyses."""
     found = all_ranges(result)
     noise = [
-        f"{'sets' if views.plausible_ranks(result, sets)[1] else 'own'}_{over}"
+        f"{views.plausible_ranks(result, sets)[1]}_{over}"
         for over, sets in views.rank_sets(result).items()
     ]
     kinds = {"noise": noise, "changes": ["changes", "recipes"]}
+    if noise[:1] == ["spans_scenarios"]:
+        # A description leaves room for the ranges over replicates or items.
+        kinds = {"noise": noise[1:], "spans": noise[:1], "changes": kinds["changes"]}
     preferred = {kind: [name for name in names if name in found] for kind, names in kinds.items()}
     return {kind: found[names[0]] for kind, names in preferred.items() if names}
 
@@ -46,13 +49,15 @@ def _ranges(result: RankingRecord) -> Iterator[tuple[str, Ranges]]:
     if not isinstance(result, AuditRecord):
         return
     for over, sets in views.rank_sets(result).items():
-        name, noise = views.noise_name(over, sets), views.noise_words(over, sets)
-        surely = f"with {phrases.percent(sets.level)} confidence, given {noise}"
-        own, together = (_ends(each, "low", "high") for each in (sets.own_ranks, sets.rank_sets))
-        meaning = f"Each range holds its own method's true rank {surely}."
-        yield f"own_{over}", Ranges(f"Own ranks ({name})", meaning, own)
-        meaning = f"The sets hold all true ranks together {surely}."
-        yield f"sets_{over}", Ranges(f"Rank set ({name})", meaning, together)
+        tables: dict[views.RangeKind, pl.DataFrame] = {
+            "spans": sets.spans,
+            "own": sets.own_ranks,
+            "sets": sets.rank_sets,
+        }
+        for kind, table in tables.items():
+            title = f"{views.RANGE_TITLES[kind]} ({views.noise_name(over, sets)})"
+            meaning = views.range_meaning(over, sets, kind)
+            yield f"{kind}_{over}", Ranges(title, meaning, _ends(table, "low", "high"))
     meaning = "The best and worst rank after any one change of the recipe, or any one removal."
     yield "changes", Ranges("After one change", meaning, _ends(result.rank_ranges, "best", "worst"))
     if result.choices:

@@ -11,14 +11,6 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ranklens.analyses.noise.cells import CellNoise
-from ranklens.analyses.noise.dependence import Design
-from ranklens.analyses.noise.estimate import (
-    Estimate,
-    bootstrap_deviations,
-    complete_rows,
-    score_gaps,
-)
 from ranklens.core.arrays import Floats, Ints, lowest, satterthwaite, zero_filled
 from ranklens.core.chunks import chunked_map
 from ranklens.core.options import where_possible
@@ -27,6 +19,14 @@ from ranklens.core.stages.draws import Counts
 from ranklens.core.stats.pair_tests import ReversalTest, TTest, never_varies, pair_errors, sign_test
 from ranklens.core.stats.resampling import CellBootstrap, bootstrap_counts, drawn_together, middle
 from ranklens.core.stats.standard_errors import StandardErrors
+from ranklens.inference.cells import CellNoise
+from ranklens.inference.dependence import Dependence
+from ranklens.inference.estimate import (
+    Estimate,
+    bootstrap_deviations,
+    complete_rows,
+    score_gaps,
+)
 
 
 class Bootstrap:
@@ -37,15 +37,15 @@ class Bootstrap:
         self._by_cell = CellBootstrap(cells.units)
         self._per_cell = np.maximum(runs.n[..., : self.baseline.n_methods], 2)
 
-    def estimate(self, design: Design, rows: Ints) -> Estimate | None:
+    def estimate(self, dependence: Dependence, rows: Ints) -> Estimate | None:
         """None if the recipe refuses nearly every resample."""
         cells, baseline = self.cells, self.baseline
         declared, budget = baseline.pipeline, baseline.budget
         observed = self._runs.observed.loss
-        to_ties = drawn_together(observed, self._inseparable_within(design)) - observed
+        to_ties = drawn_together(observed, self._inseparable_within(dependence)) - observed
 
         def both(chunk: slice, rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
-            drawn = self._drawn(design, rng, chunk.stop - chunk.start)
+            drawn = self._drawn(dependence, rng, chunk.stop - chunk.start)
             plain, _ = self._rerun(drawn)
             return plain, *self._rerun(replace(drawn, loss=drawn.loss + to_ties))
 
@@ -54,7 +54,7 @@ class Bootstrap:
         plain, centred = (np.vstack([part[which] for part in parts]) for which in (0, 1))
         if (used := min(len(plain), len(centred))) < 2:
             return None
-        if design.across_scenarios:
+        if dependence.shared_labels:
             own_df = cells.n_labels - 1
         elif declared.pool.picks_scenarios:
             own_df = np.median(cells.df[baseline.counted], axis=0)
@@ -66,31 +66,36 @@ class Bootstrap:
         units = np.maximum(cells.n_runs, 1) * baseline.counted[:, None]
         # Reported errors are no units to count, and they do vary even where the ranks do not.
         reported = np.asarray(cells.reported[..., : baseline.n_methods].any(axis=(0, 1)))
-        constant = never_varies(se, declared.pooled, rows) & ~(reported | reported[rows, None])
+        if_tied = pair_errors(bootstrap_deviations(centred), rows)
+        constant = never_varies(np.minimum(se, if_tied), declared.pooled, rows)
+        constant &= ~(reported | reported[rows, None])
         further = TTest(
             score_gaps(declared, rows),
-            pair_errors(bootstrap_deviations(centred), rows),
+            np.maximum(se, if_tied),
             df,
             least_p=sign_test(constant, declared.terms, units, rows),
         )
         return Estimate(
-            tests=(ReversalTest(plain, rows, further),),
+            tests=(
+                ReversalTest(plain, declared.pooled.size, rows, further),
+                *cells.sign_tests(rows),
+            ),
             gaps=further.gaps,
             of_gaps=StandardErrors(se, df),
             of_scores=StandardErrors(np.hypot.reduce(deviations, axis=0), own_df),
             n_units=cells.n_units,
-            design=design,
-            errors_by_scenario=partial(self._errors_by_scenario, design),
+            overlap=float(self.baseline.weights @ dependence.overlap[:, 0]),
+            errors_by_scenario=partial(self._errors_by_scenario, dependence),
             resamples=(used, tried),
             if_tied=StandardErrors(further.se, df),
         )
 
-    def _errors_by_scenario(self, design: Design, first: int, second: int) -> Floats:
+    def _errors_by_scenario(self, dependence: Dependence, first: int, second: int) -> Floats:
         """What each scenario adds to the standard error of one pair's gap, in proportion."""
         declared, budget = self.baseline.pipeline, self.baseline.budget
 
         def gaps(chunk: slice, rng: np.random.Generator) -> Floats:
-            drawn = self._kept_positive(self._drawn(design, rng, chunk.stop - chunk.start))
+            drawn = self._kept_positive(self._drawn(dependence, rng, chunk.stop - chunk.start))
 
             def of(kept: Ints) -> Floats:
                 terms = declared.given(summaries=drawn[kept]).terms.value
@@ -105,25 +110,27 @@ class Bootstrap:
             return np.zeros(len(self.baseline.weights))
         return np.asarray(self.baseline.weights * np.hypot.reduce(bootstrap_deviations(drawn)))
 
-    def _drawn(self, design: Design, rng: np.random.Generator, n_resamples: int) -> Summaries:
+    def _drawn(
+        self, dependence: Dependence, rng: np.random.Generator, n_resamples: int
+    ) -> Summaries:
         """The cells as they might be in reruns of the whole benchmark."""
         cells, runs, units = self.cells, self._runs, self.cells.units
         counts: Counts
-        if design.across_scenarios:
+        if dependence.shared_labels:
             counts = bootstrap_counts(rng, np.asarray(units.any(0))[None], n_resamples)
             counts = np.broadcast_to(counts, (n_resamples, *units.shape))
         else:
             counts = self._by_cell.counts(rng, n_resamples)
         drawn, observed, n = runs.resampled(counts), runs.observed.loss, self._per_cell
         # A bootstrap understates the variance of a mean of n runs by (n - 1) / n.
-        widening = np.sqrt(n / (n - 1)) * design.widening(cells.n_runs)[:, None]
+        widening = np.sqrt(n / (n - 1)) * dependence.widening(cells.n_runs)[:, None]
         drawn = replace(drawn, loss=observed + (drawn.loss - observed) * widening)
-        errors = cells.beyond_runs(design)
+        errors = cells.beyond_runs(dependence)
         if not errors.any():
             return drawn
         n_scenarios, _, n_methods = errors.shape
         normal = rng.standard_normal((n_resamples, n_scenarios, 1, n_methods))
-        if not design.errors_move_together:
+        if not dependence.errors_move_together:
             apart = rng.standard_normal((n_resamples, *errors.shape))
             normal = np.where(cells.reported > 0, apart, normal)
         return cells.moved(drawn, errors * normal)
@@ -151,13 +158,13 @@ class Bootstrap:
         floored = sign * np.maximum(sign * drawn.loss, floor)
         return replace(drawn, loss=np.where(positive & (floor > 0), floored, drawn.loss))
 
-    def _inseparable_within(self, design: Design) -> Floats:
+    def _inseparable_within(self, dependence: Dependence) -> Floats:
         """How far another cell can lie from each and still pass for equal, among all pairs."""
         from scipy.special import stdtrit
 
         cells, declared, n = self.cells, self.baseline.pipeline, self.baseline.n_methods
-        of_runs = self._unshared_errors * design.widening(cells.n_runs)[:, None]
-        se = np.hypot(of_runs, cells.beyond_runs(design)[..., :n]) * np.sqrt(2 * n / (n - 1))
+        of_runs = self._unshared_errors * dependence.widening(cells.n_runs)[:, None]
+        se = np.hypot(of_runs, cells.beyond_runs(dependence)[..., :n]) * np.sqrt(2 * n / (n - 1))
         # Moving a noisy outlier in would shrink an observed range, and so magnify all other noise.
         by_range = any(scale.against == "spread" for scale in declared.scales)
         typical = middle(se)

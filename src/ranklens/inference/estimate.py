@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from ranklens.analyses.noise.dependence import Design
 from ranklens.core.arrays import Floats, Ints
 from ranklens.core.losses import difference
 from ranklens.core.stats.pair_tests import Outcome, PairTest, TTest
@@ -26,8 +25,10 @@ class Estimate:
     # (method,)
     of_scores: StandardErrors
     n_units: int
-    # How replicates were taken to depend on each other. None if they play no part.
-    design: Design | None = None
+    # For folds, the size of a test set over its training set's.
+    overlap: float = 0.0
+    # Set if it includes noise from the replicates, which more scenarios would not lessen.
+    has_common_noise: bool = False
     # From two methods to what each scenario's replicates add to the error of their gap.
     errors_by_scenario: Callable[[int, int], Floats] | None = None
     # Bootstrap resamples used and tried. Zero for a jackknife.
@@ -41,11 +42,17 @@ class Estimate:
             return self._against_zero
         return agreed([test.against(value) for test in self.tests])
 
+    def requiring(self, *tests: PairTest | None) -> "Estimate":
+        """The same, where those of these tests that could be run must agree too."""
+        further = tuple(test for test in tests if test is not None)
+        return replace(self, tests=(self, *further)) if further else self
+
     def with_common_noise(self, shared: "Estimate", independent: "Estimate | None") -> "Estimate":
         """Over scenarios, plus the noise that shared replicates add to all of them alike.
 
         Comparing scenarios cannot show that noise. It is what the `shared` estimate has beyond the
-        `independent` one, or all of it if the labels are stated to be shared.
+        `independent` one, or all of it if the labels are stated to be shared. Few labels show it
+        only roughly, so the `shared` test itself must agree too.
         """
         of_gaps, of_scores = shared.if_tied or shared.of_gaps, shared.of_scores
         if independent:
@@ -54,10 +61,10 @@ class Estimate:
         of_gaps, of_scores = of_gaps + self.of_gaps, of_scores + self.of_scores
         return replace(
             self,
-            tests=(*self.tests, TTest(self.gaps, of_gaps.se, of_gaps.df)),
+            tests=(self, TTest(self.gaps, of_gaps.se, of_gaps.df), shared),
             of_gaps=of_gaps,
             of_scores=of_scores,
-            design=shared.design,
+            has_common_noise=True,
         )
 
     @cached_property

@@ -8,14 +8,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ranklens.analyses.noise.cells import CellNoise
-from ranklens.analyses.noise.dependence import Design
 from ranklens.core.arrays import Floats, highest
 from ranklens.core.options import CannotRun
 from ranklens.engine.pipeline import Pipeline
+from ranklens.inference.cells import CellNoise
+from ranklens.inference.dependence import Dependence
 
 
-def with_noise_taken_out(cells: CellNoise, design: Design) -> Pipeline | None:
+def with_noise_taken_out(cells: CellNoise, dependence: Dependence) -> Pipeline | None:
     """The declared recipe on corrected distances. None if no metric has a target."""
     baseline = cells.baseline
     declared = baseline.pipeline
@@ -23,7 +23,7 @@ def with_noise_taken_out(cells: CellNoise, design: Design) -> Pipeline | None:
     if not has_target.any() or not cells.measurable:
         return None
     summaries = declared.summaries
-    se = np.where(has_target, cells.in_all(design)[..., : baseline.n_methods], 0.0)
+    se = np.where(has_target, cells.in_all(dependence)[..., : baseline.n_methods], 0.0)
 
     def rerun(distances: Floats) -> Pipeline:
         loss = np.where(has_target, distances, summaries.loss)

@@ -4,13 +4,13 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ranklens.analyses.noise.cells import CellNoise
-from ranklens.analyses.noise.dependence import Design
-from ranklens.analyses.noise.estimate import Estimate, score_gaps
 from ranklens.core.arrays import Bools, Floats, Ints, zero_filled
 from ranklens.core.chunks import chunked_map
 from ranklens.core.stats.pair_tests import TTest, never_varies, pair_errors, pair_skews, sign_test
 from ranklens.core.stats.standard_errors import StandardErrors
+from ranklens.inference.cells import CellNoise
+from ranklens.inference.dependence import Dependence
+from ranklens.inference.estimate import Estimate, score_gaps
 
 # The share of a cell's error by which it is moved, to see how far the score follows.
 _STEP = 2.0**-10
@@ -45,25 +45,25 @@ class Jackknife:
         weights = self.baseline.weights[:, None] * ~np.isnan(self.baseline.pipeline.terms.value)
         self._weights = weights / weights.sum(0)
 
-    def estimate(self, design: Design, rows: Ints) -> Estimate:
+    def estimate(self, dependence: Dependence, rows: Ints) -> Estimate:
         cells, declared, paired = self.cells, self.baseline.pipeline, self.baseline.bench.paired
-        deviations, df = self._deviations * design.widening(cells.n_runs), cells.df
+        deviations, df = self._deviations * dependence.widening(cells.n_runs), cells.df
         terms, units = declared.terms, np.maximum(cells.n_runs, 1) * self.baseline.counted[:, None]
-        if design.across_scenarios:
+        if dependence.shared_labels:
             # All scenarios become one stratum, whose units are the labels.
             labels = cells.n_labels[None]
             deviations, df = deviations.sum(1, keepdims=True), labels - 1
             terms, units = declared.pooled[None], np.round(labels).astype(int)
         own = StandardErrors.summed(np.hypot.reduce(deviations, axis=0), df)
         pairs = _paired_errors(deviations, df, rows) if paired else own.between(rows)
-        if (beyond_runs := self._beyond_runs(design)).any():
+        if (beyond_runs := self._beyond_runs(dependence)).any():
             extra = StandardErrors.summed(beyond_runs, cells.df)
-            if design.across_scenarios:
+            if dependence.shared_labels:
                 extra = StandardErrors(extra.se, np.where(self._borrows, df[0], extra.df))
             own, pairs = own + extra, self._with_extra(pairs, extra.between(rows), rows)
         constant = never_varies(pairs.se, declared.pooled, rows)
         by_unit = deviations.reshape(-1, self.baseline.n_methods)
-        n_independent = 0 if design.overlap.any() else int(units.sum(0).max())
+        n_independent = 0 if dependence.overlap.any() else int(units.sum(0).max())
         test = TTest(
             score_gaps(declared, rows),
             pairs.se,
@@ -72,23 +72,23 @@ class Jackknife:
             sign_test(constant, terms, units, rows),
         )
         return Estimate(
-            tests=(test,),
+            tests=(test, *cells.sign_tests(rows)),
             gaps=test.gaps,
             of_gaps=pairs,
             of_scores=own,
             n_units=cells.n_units,
-            design=design,
-            errors_by_scenario=partial(self._errors_by_scenario, design),
+            overlap=float(self.baseline.weights @ dependence.overlap[:, 0]),
+            errors_by_scenario=partial(self._errors_by_scenario, dependence),
         )
 
-    def _errors_by_scenario(self, design: Design, first: int, second: int) -> Floats:
+    def _errors_by_scenario(self, dependence: Dependence, first: int, second: int) -> Floats:
         """What each scenario adds to the standard error of one pair's gap."""
         pair = [first, second]
-        deviations = self._deviations[..., pair] * design.widening(self.cells.n_runs)[:, pair]
+        deviations = self._deviations[..., pair] * dependence.widening(self.cells.n_runs)[:, pair]
         if self.baseline.bench.paired:
             deviations = np.diff(deviations)
         of_runs = np.hypot.reduce(np.hypot.reduce(deviations, axis=0), axis=1)
-        return np.asarray(np.hypot(of_runs, np.hypot(*self._beyond_runs(design)[:, pair].T)))
+        return np.asarray(np.hypot(of_runs, np.hypot(*self._beyond_runs(dependence)[:, pair].T)))
 
     @cached_property
     def _deviations(self) -> Floats:
@@ -108,10 +108,10 @@ class Jackknife:
         n = np.where(n > 1, n, np.maximum(n.max(1, keepdims=True), 2))
         return np.asarray(np.concatenate(list(parts)) * (self._weights * np.sqrt((n - 1) / n)))
 
-    def _beyond_runs(self, design: Design) -> Floats:
+    def _beyond_runs(self, dependence: Dependence) -> Floats:
         """(scenario, method): what reported and borrowed errors add to each score's error."""
         cells, declared = self.cells, self.baseline.pipeline
-        errors = cells.beyond_runs(design)
+        errors = cells.beyond_runs(dependence)
         if not errors.any():
             return np.zeros(self._weights.shape)
 
@@ -119,7 +119,7 @@ class Jackknife:
             moved = declared.given(summaries=cells.moved(declared.summaries, _STEP * by))
             return np.abs(zero_filled(moved.terms.value - declared.terms.value)) / _STEP
 
-        if design.errors_move_together:
+        if dependence.errors_move_together:
             return np.asarray(self._weights * effect(errors))
         effects = [effect(errors - cells.reported), *map(effect, cells.reported_by_metric())]
         return np.asarray(self._weights * np.hypot.reduce(effects))

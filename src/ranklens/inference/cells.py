@@ -9,7 +9,6 @@ from functools import cached_property
 
 import numpy as np
 
-from ranklens.analyses.noise.dependence import Design
 from ranklens.core.arrays import (
     LARGEST_VALUE,
     Bools,
@@ -21,21 +20,33 @@ from ranklens.core.arrays import (
     zero_filled,
 )
 from ranklens.core.stages.cells import Summaries
-from ranklens.core.stats.pair_tests import KNOWN_VARIANCE
+from ranklens.core.stats.exact_tests import by_signs
+from ranklens.core.stats.pair_tests import KNOWN_VARIANCE, Floor
 from ranklens.engine import Baseline
+from ranklens.inference.dependence import Dependence
+from ranklens.inference.estimate import score_gaps
 
 
 class CellNoise:
     """Errors have the axes (scenario, metric, method), and include the unranked references."""
 
-    def __init__(self, baseline: Baseline) -> None:
+    def __init__(self, baseline: Baseline, small_samples: bool = False) -> None:
+        """With `small_samples`, a share that reports an error of 0 rests on a handful of items."""
+        self._errors = baseline.bench.errors
+        for_few_items = baseline.bench.small_sample_errors
+        if small_samples and self._errors is not None and for_few_items is not None:
+            self._errors = np.fmax(self._errors, for_few_items)
         self.baseline, self._runs = baseline, baseline.pipeline.runs
         self._ranked = np.arange(self._runs.n.shape[-1]) < baseline.n_methods
         self._counted = baseline.counted[:, None, None] & self._ranked
 
     @property
     def measurable(self) -> bool:
-        return self.has_replicates or bool(self.reported[self.baseline.counted].any())
+        return self.has_replicates or self.has_errors
+
+    @property
+    def has_errors(self) -> bool:
+        return bool(self.reported[self.baseline.counted].any())
 
     @cached_property
     def has_replicates(self) -> bool:
@@ -72,14 +83,15 @@ class CellNoise:
         if self._single.any():
             lent = np.fmin.reduce(np.where(self.borrowed > 0, self._lent[1], np.nan), axis=1)
             own = np.where(np.isnan(own), lent[:, self._ranked], own)
-        own[np.isnan(own) & self.reported[..., self._ranked].any(1)] = KNOWN_VARIANCE
+        reported = np.fmin.reduce(np.where(self.reported > 0, self._reported_df, np.nan), axis=1)
+        own = np.where(np.isnan(own), reported[:, self._ranked], own)
         # Any other cell varies only through the other methods' runs.
         return np.nan_to_num(np.where(np.isnan(own), highest(own), own), nan=1.0)
 
     @cached_property
     def reported(self) -> Floats:
         """Reported errors, less whatever the spread of the cell's own runs covers already."""
-        errors = self.baseline.bench.errors
+        errors = self._errors
         if errors is None:
             return np.zeros(self._runs.n.shape)
         errors = np.minimum(errors.transpose(1, 2, 0, 3), LARGEST_VALUE)
@@ -103,24 +115,37 @@ class CellNoise:
         """The cells with one run whose metric shows no noise anywhere."""
         return int((self._single & np.isnan(self._lent[0])).sum()) if self._single.any() else 0
 
+    def sign_tests(self, rows: Ints) -> tuple[Floor, ...]:
+        """For paired runs of one metric, which may be right or wrong and nothing between."""
+        declared, baseline = self.baseline.pipeline, self.baseline
+        one_metric = declared.measured.comparable_runs.tolist() == [True]
+        if not (baseline.bench.paired and self.has_replicates and one_metric) or self.has_errors:
+            return ()
+        runs = self._runs.values[baseline.counted, 0, : baseline.n_methods]
+        by_unit = runs.swapaxes(1, 2).reshape(-1, baseline.n_methods)
+        per_run = divide(baseline.weights, self.units.sum(axis=(1, 2)), 0.0)[baseline.counted]
+        is_mean = declared.pool.averages_losses and declared.statistics[0].smooth
+        p = by_signs(by_unit, np.repeat(per_run, runs.shape[-1]), rows, with_losses=is_mean)
+        return (Floor(score_gaps(declared, rows), p),)
+
     def reported_by_metric(self) -> Iterator[Floats]:
         """The reported errors of each metric in turn, with zeros for the other metrics."""
         metrics = np.arange(self.reported.shape[1])[:, None]
         for metric in np.flatnonzero(self.reported.any(axis=(0, 2))):
             yield self.reported * (metrics == metric)
 
-    def beyond_runs(self, design: Design) -> Floats:
+    def beyond_runs(self, dependence: Dependence) -> Floats:
         """The standard errors that resampling cannot find."""
-        borrowed = self.borrowed * np.sqrt(1 + design.overlap)[..., None]
-        if design.across_scenarios and borrowed.any():
+        borrowed = self.borrowed * np.sqrt(1 + dependence.overlap)[..., None]
+        if dependence.shared_labels and borrowed.any():
             borrowed = borrowed * self._widening_by_shared_labels
         return np.asarray(np.hypot(self.reported, borrowed))
 
-    def in_all(self, design: Design) -> Floats:
+    def in_all(self, dependence: Dependence) -> Floats:
         """Each cell's whole standard error."""
-        widening = np.sqrt(1 + self._runs.n * design.overlap[..., None])
+        widening = np.sqrt(1 + self._runs.n * dependence.overlap[..., None])
         noisiness = [[statistic.noisiness] for statistic in self.baseline.pipeline.statistics]
-        unshared = replace(design, name="independent")
+        unshared = replace(dependence, shared_labels=False, errors_move_together=False)
         return np.asarray(
             np.hypot(self._of_runs * widening * noisiness, self.beyond_runs(unshared))
         )
@@ -135,6 +160,15 @@ class CellNoise:
             np.broadcast_to(summaries.wholly_failed, loss.shape),
             summaries.references + by[..., self._runs.references],
         )
+
+    @cached_property
+    def _reported_df(self) -> Floats | float:
+        """Of each cell's reported error. Without a count behind it, it is taken as exact."""
+        df = self.baseline.bench.error_df
+        if df is None:
+            return KNOWN_VARIANCE
+        fewest = np.fmin.reduce(df.transpose(1, 2, 0, 3), axis=-1)
+        return np.asarray(np.maximum(np.nan_to_num(fewest, nan=KNOWN_VARIANCE), 1))
 
     @cached_property
     def _has_run(self) -> Bools:
@@ -152,7 +186,7 @@ class CellNoise:
     @cached_property
     def _single(self) -> Bools:
         single = (self._runs.n == 1) & self._measured
-        errors = self.baseline.bench.errors
+        errors = self._errors
         if errors is not None:
             single &= np.isnan(errors.transpose(1, 2, 0, 3)).all(-1)
         return np.asarray(single)
@@ -164,7 +198,7 @@ class CellNoise:
         lends = self._measured & (n > 0) & ~self._single
         spread = np.where(lends, np.hypot(self._of_runs, self.reported) * np.sqrt(n), np.nan)
         largest = highest(spread)
-        df = highest(np.where(spread == largest, np.where(n > 1, n - 1, KNOWN_VARIANCE), np.nan))
+        df = highest(np.where(spread == largest, np.where(n > 1, n - 1, self._reported_df), np.nan))
         # A scenario with nothing to lend takes the most that any other has, in absolute terms or,
         # for a metric that is never negative, in proportion to its values.
         signed = np.asarray((self._runs.values < 0).any(axis=(0, 2, 3)))[:, None]

@@ -7,19 +7,17 @@ from operator import add
 
 import numpy as np
 
-from ranklens.analyses.noise.estimate import (
-    Estimate,
-    bootstrap_deviations,
-    complete_rows,
-    score_gaps,
-)
 from ranklens.core.arrays import Floats, Ints, divide, sum_of_others, zero_filled
 from ranklens.core.chunks import chunked_map
 from ranklens.core.groups import totals
-from ranklens.core.losses import Losses
+from ranklens.core.losses import Losses, ranks
+from ranklens.core.stats.exact_tests import are_coarse, by_ranks, by_signs
 from ranklens.core.stats.pair_tests import (
     DirectionOnly,
+    Floor,
     MarginOnly,
+    PairTest,
+    ReversalTest,
     TTest,
     never_varies,
     pair_errors,
@@ -27,27 +25,47 @@ from ranklens.core.stats.pair_tests import (
     weighted_sign_test,
 )
 from ranklens.core.stats.standard_errors import StandardErrors
-from ranklens.engine import Baseline
 from ranklens.engine.budget import Budget
 from ranklens.engine.pipeline import Pipeline
 from ranklens.engine.sample import ScenarioSample
+from ranklens.inference.estimate import (
+    Estimate,
+    bootstrap_deviations,
+    complete_rows,
+    score_gaps,
+)
+from ranklens.inference.unequal_counts import Cut
 
 
-def over_scenarios(baseline: Baseline, pipeline: Pipeline, rows: Ints) -> Estimate | None:
+def over_scenarios(
+    sample: ScenarioSample, pipeline: Pipeline, rows: Ints, budget: Budget
+) -> Estimate | None:
     """For the declared pipeline or a variant of it. None with fewer than two units."""
-    sample = ScenarioSample.of(baseline)
     if not sample.strata:
         return None
     pipeline = pipeline.given(scenarios=sample.scenarios, scenario_shares=sample.weights)
-    estimate = _estimate(sample, pipeline, rows, baseline.budget)
+    estimate = _estimate(sample, pipeline, rows, budget)
     if estimate and pipeline.pool.saturates:
         same_order = pipeline.for_order is not pipeline
-        by_ranks = pipeline.for_order if same_order else pipeline.under(pool="mean_rank")
-        if (by_rank := _estimate(sample, by_ranks, rows, baseline.budget)) is None:
+        in_ranks = pipeline.for_order if same_order else pipeline.under(pool="mean_rank")
+        if (by_rank := _estimate(sample, in_ranks, rows, budget)) is None:
             return None
         own = map(MarginOnly, estimate.tests) if same_order else estimate.tests
         return replace(estimate, tests=(*own, *map(DirectionOnly, by_rank.tests)))
     return estimate
+
+
+def over_cut_scenarios(
+    sample: ScenarioSample, pipeline: Pipeline, rows: Ints, budget: Budget, cut: Cut
+) -> PairTest | None:
+    """The test of each scenario's terms, averaged over the draws. None unless they add up."""
+    in_ranks = pipeline.pool.saturates
+    pipeline = pipeline.under(pool="mean_rank") if in_ranks else pipeline
+    pipeline = pipeline.given(scenarios=sample.scenarios, scenario_shares=sample.weights)
+    if not pipeline.pool.linear or (terms := cut.averaged(pipeline, "terms")) is None:
+        return None
+    estimate = _estimate(sample, pipeline.given(terms=terms), rows, budget)
+    return DirectionOnly(estimate) if estimate and in_ranks else estimate
 
 
 def _estimate(
@@ -71,22 +89,33 @@ def _estimate(
     constant = never_varies(se, pipeline.pooled, rows)
     # Ranks are bounded, so their skew comes from the lead itself and hides no long tail.
     may_be_skewed = linear and not pipeline.pool.depends_on_rivals
-    gaps = score_gaps(pipeline, rows)
+    gaps, by_unit = score_gaps(pipeline, rows), _unit_means(sample, terms)
     test = TTest(
         gaps,
         se,
         of_gaps.df,
         pair_skews(deviations, rows, se, sample.n_units, constant) if may_be_skewed else None,
-        weighted_sign_test(constant, gaps, _unit_means(sample, terms), sample.unit_weights, rows),
+        weighted_sign_test(constant, gaps, by_unit, sample.unit_weights, rows),
     )
+    floor = by_signs(by_unit.value, sample.unit_weights, rows, with_losses=linear) * ~constant
+    if linear and _counts_ranks(pipeline):
+        floor = np.maximum(floor, by_ranks(ranks(by_unit), sample.unit_weights, rows))
+    tests: list[PairTest] = [test, Floor(gaps, floor)]
+    if not linear and are_coarse(terms.value):
+        # A median of coarse values moves in rare jumps, which its standard error does not convey.
+        tests.append(ReversalTest(usable, pipeline.pooled.size, rows, test))
     return Estimate(
-        tests=(test,),
+        tests=tuple(tests),
         gaps=test.gaps,
         of_gaps=of_gaps,
         of_scores=of_scores,
         n_units=sample.n_units,
         resamples=resamples,
     )
+
+
+def _counts_ranks(pipeline: Pipeline) -> bool:
+    return pipeline.pool.depends_on_rivals or all(x.against == "ranks" for x in pipeline.scales)
 
 
 def _summed(errors: Iterable[Floats], dfs: list[float]) -> StandardErrors:

@@ -1,0 +1,127 @@
+"""What the pair tests say about a claim."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ranklens.core.arrays import Floats, Ints
+from ranklens.core.stats.inference import surely_within
+from ranklens.engine import Baseline, Claim
+from ranklens.engine.shared import SharedReadings
+from ranklens.inference.designs import DESIGNS
+from ranklens.inference.estimator import Estimator
+from ranklens.inference.pairs import PairTests
+from ranklens.inference.shared_results import on_shared_results
+from ranklens.inference.table import tests_by
+from ranklens.results.noise import Assumption, Over
+
+_MOST_PAIRS = 4e6
+
+
+@dataclass(frozen=True)
+class Support:
+    """How far one kind of noise lets the claim stand."""
+
+    outcome: Literal["holds", "conditional", "inconclusive", "untested"]
+    # The rivals that keep it from holding, best first, apart from those that could not be tested.
+    close: Ints
+    untested: Ints
+    # Two-sided, for the rival that decides. For a conditional claim, under the plain design.
+    # None if no rival could be tested.
+    p_value: float | None
+    # For a conditional claim, the designs under which it is not clear.
+    unless: tuple[Assumption, ...] = ()
+
+
+class ClaimTests:
+    """The tests that bear on a claim. Each kind of noise is tested once, on first use."""
+
+    def __init__(self, baseline: Baseline, claim: Claim, readings: SharedReadings) -> None:
+        self.baseline, self.claim, self._readings = baseline, claim, readings
+        n, budget, order = baseline.n_methods, baseline.budget, baseline.order
+        affordable = np.arange(n) < budget.affords(n, n, _MOST_PAIRS, budget.top)
+        # Best first: as many leaders as the budget allows, and the subject.
+        self._estimator = Estimator(baseline, order[affordable | (order == claim.subject)])
+        self._found: dict[Over, PairTests | None] = {}
+        # The numbers of shared readings that were tested, and that were wanted.
+        self.n_readings: dict[Over, tuple[int, int]] = {}
+
+    def over(self, over: Over) -> PairTests | None:
+        if over not in self._found:
+            tests = tests_by(self._estimator, over)
+            if tests and self._readings.needed:
+                subject = self.claim.subject
+                tests, self.n_readings[over] = on_shared_results(
+                    tests, self._readings, over, subject
+                )
+            self._found[over] = tests
+        return self._found[over]
+
+    @property
+    def n_candidates(self) -> int:
+        """The methods that the subject was picked from, each of which had its chance to be lucky.
+
+        A two-sided test allows for two. That is enough for a lead over all the others,
+        whose luck counts against it, but not for a lead over only some.
+        """
+        claim, baseline = self.claim, self.baseline
+        if baseline.plan.claim.method is not None:
+            return 2
+        not_listed = baseline.n_methods - len(claim.rivals)
+        return max(2, not_listed) if claim.within == 1 else not_listed + claim.within
+
+    @property
+    def alpha(self) -> float:
+        """The level of each two-sided test."""
+        return (1 - self.baseline.plan.checks.level) * 2 / self.n_candidates
+
+    def p_of_leads(self, tests: PairTests) -> Floats:
+        """One-sided p-values that the subject leads each rival by more than `equivalence`."""
+        margin, claim = self.baseline.plan.checks.equivalence, self.claim
+        return np.asarray(tests.p_beyond(margin)[tests.row_of(claim.subject), claim.rivals])
+
+    def supports_claim(self, tests: PairTests) -> bool:
+        return self._suffice(self.p_of_leads(tests))
+
+    def support(self, tests: PairTests) -> Support:
+        claim = self.claim
+        p = self.p_of_leads(tests)
+        if self._suffice(p):
+            return Support("holds", claim.rivals[:0], claim.rivals[:0], self._deciding(p))
+        untested = tests.untested[tests.row_of(claim.subject), claim.rivals] & (claim.leads > 0)
+
+        def where_tested(designs: list[Assumption]) -> Floats:
+            return np.where(untested, 0.0, self.p_of_leads(tests.under(designs)))
+
+        p, plain, unknown = np.where(untested, 0.0, p), where_tested([]), claim.rivals[untested]
+        if self._suffice(p):
+            deciding = None if untested.all() else self._deciding(p)
+            return Support("untested", claim.rivals[:0], unknown, deciding)
+        if not self._suffice(plain):
+            close = self._close(plain)
+            return Support("inconclusive", claim.rivals[close], unknown, min(1, 2 * p[close[0]]))
+        failing = [name for name in tests.designs if not self._suffice(where_tested([name]))]
+        # With `within` above 1, it may take several designs together to leave it open.
+        unless = conditions_among(failing or list(tests.designs))
+        close = self._close(p)
+        return Support("conditional", claim.rivals[close], unknown, self._deciding(plain), unless)
+
+    def _suffice(self, p: Floats) -> bool:
+        return surely_within(p, self.claim.within, 1 - self.alpha)
+
+    def _deciding(self, p: Floats) -> float:
+        return float(min(1.0, 2 * np.sort(p)[-self.claim.within]))
+
+    def _close(self, p: Floats) -> Ints:
+        """Positions among the rivals. Those that are ahead count only if nobody else is close."""
+        behind = self.claim.leads > 0
+        if not behind.any():
+            return np.argsort(-p, kind="stable")[:1]
+        # The claim's own correction can leave it in doubt although each rival alone is behind.
+        return np.flatnonzero(behind & (p >= min(self.alpha / 2, p[behind].max())))
+
+
+def conditions_among(failing: list[Assumption]) -> tuple[Assumption, ...]:
+    """Without the designs that go away with another of these."""
+    return tuple(name for name in failing if DESIGNS[name].variant_of not in failing)

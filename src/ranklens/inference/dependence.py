@@ -1,0 +1,147 @@
+"""How replicates may depend on each other, from the plan or from their labels."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ranklens.benchmark import Benchmark
+from ranklens.core.arrays import Floats, Ints
+from ranklens.engine import Baseline
+from ranklens.engine.sample import ScenarioSample
+from ranklens.results.noise import Assumption
+
+
+def _word(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z])({pattern})(?![a-z])")
+
+
+# In order of how surely they name the folds, as between `cv_fold` and `cv_repeat`.
+_FOLD_WORDS = [
+    _word("(k|n|cv|test|val|outer|inner)?folds?(id|idx|no|num)?"),
+    _word("(cv|data|test)?splits?(id|idx|no|num)?"),
+    _word("cv|xval|cross.?val(idation)?"),
+]
+_FRESH_DRAWS = _word(
+    "(seed|item|question|case|patient|doc|prompt|query|example|image|episode)s?(id|idx|no|num)?"
+)
+# Many more splits than this are usually random ones, which test on a tenth of the data or more.
+MOST_FOLDS = 10
+
+
+@dataclass(frozen=True)
+class Dependence:
+    # (scenario, 1): the size of a fold's test set over its training set's. Zero without folds.
+    overlap: Floats
+    # Whether a replicate label is one unit in all scenarios at once.
+    shared_labels: bool = False
+    # Whether a method's reported errors on several metrics of one scenario rise and fall as one,
+    # as they do if they come from the same test cases.
+    errors_move_together: bool = False
+
+    @classmethod
+    def none(cls, bench: Benchmark) -> "Dependence":
+        return cls(np.zeros((len(bench.scenarios), 1)))
+
+    @classmethod
+    def shared(cls, bench: Benchmark) -> "Dependence":
+        return cls(np.zeros((len(bench.scenarios), 1)), shared_labels=True)
+
+    @classmethod
+    def folds(cls, bench: Benchmark, test_share: float | None = None) -> "Dependence":
+        if (share := test_share or bench.plan.data.test_share) is not None:
+            return cls(np.full((len(bench.scenarios), 1), share / (1 - share)))
+        return cls(1 / (np.clip(n_folds(bench), 2, MOST_FOLDS)[:, None] - 1))
+
+    @classmethod
+    def stated(cls, bench: Benchmark) -> "Dependence":
+        """What the plan states, and otherwise none."""
+        data = bench.plan.data
+        if bench.n_replicates < 2:
+            return cls.none(bench)
+        if data.dependence == "folds" or data.test_share is not None:
+            return cls.folds(bench)
+        # Runs without any labels are taken in their order. Labels that never recur share nothing.
+        by_position = bench.replicates or not bench.source.keys["replicate"]
+        return cls.shared(bench) if data.dependence == "shared" and by_position else cls.none(bench)
+
+    @classmethod
+    def within_scenarios(cls, baseline: Baseline) -> "Dependence":
+        """The cautious choice for the noise of single cells, which only folds can widen."""
+        bench = baseline.bench
+        return cls.folds(bench) if may_be_folds(baseline) else cls.stated(bench)
+
+    @property
+    def name(self) -> Assumption:
+        return "folds" if self.overlap.any() else "shared" if self.shared_labels else "independent"
+
+    def widening(self, n_runs: Ints) -> Floats:
+        """(scenario, method): the factor on the standard error of a mean (Nadeau and Bengio)."""
+        return np.sqrt(1 + n_runs * self.overlap)
+
+
+def _is_open(bench: Benchmark) -> bool:
+    """Whether there are replicates, and the plan does not say how they depend on each other."""
+    data = bench.plan.data
+    return bench.n_replicates > 1 and data.dependence is None and data.test_share is None
+
+
+def may_share_labels(baseline: Baseline) -> bool:
+    bench = baseline.bench
+    # In an array of paired runs, the positions are the labels.
+    labelled = bench.replicates or (bench.paired and not bench.source.keys["replicate"])
+    units = bench.replicate_units[baseline.counted]
+    repeated = units & (units.sum(-1, keepdims=True) > 1)
+    recur = bool((repeated.sum(0) > 1).any())
+    return bench.plan.data.dependence is None and bool(labelled) and recur
+
+
+def may_be_folds(baseline: Baseline) -> bool:
+    """By their name, or because nothing else would show the mistake of taking them for fresh."""
+    bench = baseline.bench
+    if not _is_open(bench):
+        return False
+    if _fold_key(bench) is not None:
+        return True
+    sampled = bench.plan.data.resample == "scenarios" and ScenarioSample.of(baseline).strata
+    return bench.paired and not sampled and not _are_fresh_draws(bench)
+
+
+def _are_fresh_draws(bench: Benchmark) -> bool:
+    """Whether each replicate is known to be a new seed or test item."""
+    names = bench.source.keys["replicate"]
+    from_an_array = not names and not bench.replicates
+    if from_an_array or bench.plan.simulation:
+        return True
+    words = names or [" ".join(label) for label in bench.replicates]
+    return all(_FRESH_DRAWS.search(_as_words(each)) for each in words)
+
+
+def _fold_key(bench: Benchmark) -> int | None:
+    """Which part of the replicate key numbers the folds, going by its name or its labels."""
+    names = bench.source.keys["replicate"]
+    parts = [set(part) for part in zip(*bench.replicates, strict=True)]
+    for word in _FOLD_WORDS:
+        for at in range(len(parts) or len(names)):
+            named = at < len(names) and word.search(_as_words(names[at]))
+            if not parts:
+                if named:
+                    return at
+            elif len(parts[at]) > 1 and (
+                named or all(word.search(_as_words(x)) for x in parts[at])
+            ):
+                return at
+    return None
+
+
+def _as_words(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
+
+
+def n_folds(bench: Benchmark) -> Ints:
+    """The number of fold labels in each scenario."""
+    key, units = _fold_key(bench), bench.replicate_units
+    if key is None or not bench.replicates:
+        return np.asarray(units.sum(-1).max(1))
+    _, fold = np.unique([label[key] for label in bench.replicates], return_inverse=True)
+    return np.array([len(np.unique(fold[used])) for used in np.asarray(units.any(1))])

@@ -1,0 +1,127 @@
+"""The one list of designs that may apply.
+
+A table rarely says how it was sampled. The plain design takes whatever is unstated as harmless.
+Each row here is another that the table and the plan may leave possible.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ranklens.core.stats.pair_tests import Inflated, OnlyFor
+from ranklens.engine.sample import ScenarioSample
+from ranklens.inference.copies import copied_scenarios
+from ranklens.inference.dependence import (
+    MOST_FOLDS,
+    Dependence,
+    may_be_folds,
+    may_share_labels,
+    n_folds,
+)
+from ranklens.inference.estimate import Estimate
+from ranklens.inference.estimator import Estimator
+from ranklens.results.noise import Assumption, Over
+
+FEWEST_UNITS = 6
+# With fewer units than that, skewed noise makes a t test up to about this much too ready.
+SKEW_FACTOR = 5
+_LARGE_TEST_SHARE = 1 / 3
+
+
+@dataclass(frozen=True)
+class Design:
+    # The kinds of noise that it bears on.
+    over: tuple[Over, ...]
+    # Its test, or None if it cannot apply to this table.
+    test: Callable[[Estimator, Over], Estimate | None]
+    # The setting that rules it out, with the value that does if there is just one.
+    # Without a setting, only more data can.
+    ruled_out_by: tuple[str, str | None] | None
+    # A design that it is a harsher form of.
+    variant_of: Assumption | None = None
+
+
+def _shared_labels(table: Estimator, over: Over) -> Estimate | None:
+    """A replicate's label may be the same patient or random stream in every scenario."""
+    return table.with_shared_labels(over) if may_share_labels(table.baseline) else None
+
+
+def _folds(table: Estimator, _: Over) -> Estimate | None:
+    """The replicates may be folds of a cross-validation, which share training data."""
+    if not may_be_folds(table.baseline):
+        return None
+    return table.over_replicates(Dependence.folds(table.bench))
+
+
+def _larger_test_sets(table: Estimator, _: Over) -> Estimate | None:
+    """So many folds may be repeated or random splits, each of which tests on much of the data."""
+    are_folds = table.stated.overlap.any() or may_be_folds(table.baseline)
+    if not are_folds or table.bench.plan.data.test_share is not None:
+        return None
+    if n_folds(table.bench).max() <= MOST_FOLDS:
+        return None
+    return table.over_replicates(Dependence.folds(table.bench, _LARGE_TEST_SHARE))
+
+
+def _errors_move_together(table: Estimator, _: Over) -> Estimate | None:
+    """The reported errors of several metrics may come from the same test cases."""
+    errors = table.bench.errors
+    if errors is None or table.bench.plan.data.dependence == "independent":
+        return None
+    if np.max(np.count_nonzero((errors > 0).any(-1), axis=2)) < 2:
+        return None
+    return table.over_replicates(replace(table.stated, errors_move_together=True))
+
+
+def _small_samples(table: Estimator, _: Over) -> Estimate | None:
+    """A share that reports an error of 0 may rest on a handful of items."""
+    if table.bench.small_sample_errors is None:
+        return None
+    return Estimator(table.baseline, table.rows, small_samples=True).plain("replicates")
+
+
+def _noisy_single_runs(table: Estimator, _: Over) -> Estimate | None:
+    """A method that was run once may be noisier than the rest. Only the scenarios can show that."""
+    baseline, plain = table.baseline, table.plain("replicates")
+    borrows = table.cells.borrowed[..., : baseline.n_methods].any(1)
+    run_once = baseline.weights @ borrows > 0.5
+    if plain is None or baseline.plan.data.resample == "scenarios" or not run_once.any():
+        return None
+    test, pairs = table.sampled_scenarios, run_once | run_once[table.rows, None]
+    return test and plain.requiring(OnlyFor(pairs, test, plain.gaps))
+
+
+def _skewed_noise(table: Estimator, over: Over) -> Estimate | None:
+    """A handful of units cannot show that their noise is skewed."""
+    baseline, cells, plain = table.baseline, table.cells, table.plain(over)
+    if plain is None or (over == "replicates" and cells.has_errors):
+        return None
+    n_units = np.full(baseline.n_methods, plain.n_units)
+    if over == "replicates":
+        n_units = cells.n_runs[baseline.counted].sum(0)
+    few = np.maximum(n_units, n_units[table.rows, None]) < FEWEST_UNITS
+    few[np.arange(len(few)), table.rows] = False
+    if not few.any():
+        return None
+    return plain.requiring(OnlyFor(few, Inflated(plain, SKEW_FACTOR), plain.gaps))
+
+
+def _copied_scenarios(table: Estimator, _: Over) -> Estimate | None:
+    """Scenarios with identical results may be one that was entered several times."""
+    if table.bench.plan.data.clusters or (copies := copied_scenarios(table.baseline)) is None:
+        return None
+    return table.over_scenarios(ScenarioSample.of(table.baseline, copies))
+
+
+INDEPENDENT = ("dependence", "independent")
+DESIGNS: Mapping[Assumption, Design] = {
+    "shared": Design(("replicates", "scenarios"), _shared_labels, INDEPENDENT),
+    "folds": Design(("replicates",), _folds, INDEPENDENT),
+    "larger_test_sets": Design(("replicates",), _larger_test_sets, ("test_share", None), "folds"),
+    "errors_move_together": Design(("replicates",), _errors_move_together, INDEPENDENT),
+    "small_samples": Design(("replicates",), _small_samples, ("items", None)),
+    "noisy_single_runs": Design(("replicates",), _noisy_single_runs, None),
+    "skewed_noise": Design(("replicates", "scenarios"), _skewed_noise, None),
+    "copied_scenarios": Design(("scenarios",), _copied_scenarios, ("clusters", "none")),
+}

@@ -1,0 +1,138 @@
+"""A table's noise over replicates and over scenarios, under one design at a time."""
+
+from contextlib import suppress
+from functools import cached_property
+
+import numpy as np
+
+from ranklens.core.arrays import Ints
+from ranklens.core.losses import difference
+from ranklens.core.options import CannotRun
+from ranklens.core.stats.pair_tests import OnlyFor, PairTest, Shifted
+from ranklens.engine import Baseline
+from ranklens.engine.sample import ScenarioSample
+from ranklens.engine.stand_in import stand_in
+from ranklens.inference.bootstrap import Bootstrap
+from ranklens.inference.cells import CellNoise
+from ranklens.inference.dependence import Dependence
+from ranklens.inference.distances import with_noise_taken_out
+from ranklens.inference.estimate import Estimate, score_gaps
+from ranklens.inference.jackknife import Jackknife, suits_a_jackknife
+from ranklens.inference.scenarios import over_cut_scenarios, over_scenarios
+from ranklens.inference.unequal_counts import Cut, cuts
+from ranklens.results.noise import Over
+
+
+class Estimator:
+    """For the methods in `rows` against every method. It gives None where nothing shows noise."""
+
+    def __init__(self, baseline: Baseline, rows: Ints, small_samples: bool = False) -> None:
+        self.baseline, self.bench, self.rows = baseline, baseline.bench, rows
+        self._small_samples = small_samples
+        self.stated = Dependence.stated(baseline.bench)
+
+    def plain(self, over: Over) -> Estimate | None:
+        """Under what the plan states, taking all else as harmless."""
+        return self._plain_over_replicates if over == "replicates" else self._plain_over_scenarios
+
+    def with_shared_labels(self, over: Over) -> Estimate | None:
+        shared = self._shared_over_replicates
+        if over == "replicates" or shared is None:
+            return shared
+        independent = None if self.stated.shared_labels else self._plain_over_replicates
+        sampled = self.sampled_scenarios
+        return sampled and sampled.with_common_noise(shared, independent)
+
+    def over_replicates(self, dependence: Dependence) -> Estimate | None:
+        estimate = self._resampled(dependence) if self.cells.measurable else None
+        if estimate is None:
+            return None
+        if corrected := with_noise_taken_out(self.cells, dependence):
+            by = score_gaps(corrected, self.rows) - estimate.gaps
+            estimate = estimate.requiring(Shifted(estimate, by))
+        return estimate.requiring(*(self._on_equal_counts(estimate, cut) for cut in self.cuts))
+
+    def over_scenarios(self, sample: ScenarioSample) -> Estimate | None:
+        baseline, declared, rows = self.baseline, self.baseline.pipeline, self.rows
+        estimate = over_scenarios(sample, declared, rows, baseline.budget)
+        if estimate is None:
+            return None
+        variants = [(sample, with_noise_taken_out(self.cells, self._within_scenarios))]
+        if without := sample.without_lone_units():
+            variants.append((without, declared))
+        further: list[PairTest | None] = [
+            over_scenarios(units, pipeline, rows, baseline.budget)
+            for units, pipeline in variants
+            if pipeline
+        ]
+        for cut in self.cuts:
+            test = over_cut_scenarios(sample, declared, rows, baseline.budget, cut)
+            further.append(
+                OnlyFor(cut.pairs, test, estimate.gaps)
+                if test
+                else self._on_equal_counts(estimate, cut)
+            )
+        return estimate.requiring(*further)
+
+    @cached_property
+    def cells(self) -> CellNoise:
+        baseline, declared = self.baseline, self.baseline.pipeline
+        if declared.pool.of_runs:
+            # The tests move cells, not single runs, so they get runs whose mean varies likewise.
+            runs = declared.pool.of_runs(declared.scaled_runs, baseline.weights)
+            baseline = stand_in(baseline, runs, np.arange(baseline.n_methods))
+        return CellNoise(baseline, self._small_samples)
+
+    @cached_property
+    def sample(self) -> ScenarioSample:
+        return ScenarioSample.of(self.baseline)
+
+    @cached_property
+    def sampled_scenarios(self) -> Estimate | None:
+        return self.over_scenarios(self.sample)
+
+    @cached_property
+    def cuts(self) -> list[Cut]:
+        return cuts(self.baseline, self.rows)
+
+    @cached_property
+    def _plain_over_replicates(self) -> Estimate | None:
+        if self.stated.shared_labels:
+            return self._shared_over_replicates
+        return self.over_replicates(self.stated)
+
+    @cached_property
+    def _plain_over_scenarios(self) -> Estimate | None:
+        with_labels = self.stated.shared_labels and self.with_shared_labels("scenarios")
+        return with_labels or self.sampled_scenarios
+
+    @cached_property
+    def _shared_over_replicates(self) -> Estimate | None:
+        return self.over_replicates(Dependence.shared(self.bench))
+
+    @cached_property
+    def _within_scenarios(self) -> Dependence:
+        return Dependence.within_scenarios(self.baseline)
+
+    @cached_property
+    def _jackknife(self) -> Jackknife:
+        return Jackknife(self.cells)
+
+    @cached_property
+    def _bootstrap(self) -> Bootstrap:
+        return Bootstrap(self.cells)
+
+    def _resampled(self, dependence: Dependence) -> Estimate | None:
+        if suits_a_jackknife(self.cells):
+            # The bootstrap can leave out the resamples that are refused.
+            with suppress(CannotRun):
+                return self._jackknife.estimate(dependence, self.rows)
+        return self._bootstrap.estimate(dependence, self.rows)
+
+    def _on_equal_counts(self, estimate: Estimate, cut: Cut) -> PairTest | None:
+        """The gap between the cut cells, with the error of the uncut ones."""
+        scores = cut.averaged(self.baseline.pipeline, "pooled")
+        if scores is None:
+            return None
+        by = difference(scores[None, :], scores[self.rows, None]) - estimate.gaps
+        return OnlyFor(cut.pairs, Shifted(estimate, by), estimate.gaps)

@@ -1,0 +1,109 @@
+"""The tests of each pair of methods under every design that may apply, as one."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from ranklens.core.arrays import Bools, Floats, Ints, divide
+from ranklens.core.stats.pair_tests import Outcome
+from ranklens.inference.estimate import Estimate, agreed
+from ranklens.results.noise import Assumption
+
+
+@dataclass(frozen=True)
+class PairTests:
+    """Arrays have the axes (row, method). A pair is separated only if it is under every design."""
+
+    rows: Ints
+    plain: Estimate
+    # The other designs that may apply.
+    designs: Mapping[Assumption, Estimate] = field(default_factory=dict)
+    # What all of them take for granted or allow for.
+    common: tuple[Assumption, ...] = ()
+    # Set if the gaps are in logs: the rows' scores as losses, with the shape (row, 1).
+    unlogged: Floats | None = None
+    # The pairs that have too few results in common for a test.
+    too_few_shared: Bools | bool = False
+
+    @property
+    def gaps(self) -> Floats:
+        """Each method's loss minus the row's, which is the row's lead."""
+        return self.plain.gaps
+
+    @property
+    def estimates(self) -> tuple[Estimate, ...]:
+        return (self.plain, *self.designs.values())
+
+    @property
+    def assumed(self) -> tuple[Assumption, ...]:
+        return tuple(dict.fromkeys((*self.common, *self.designs)))
+
+    @cached_property
+    def untested(self) -> Bools:
+        """The pairs whose noise nothing shows. Their p-values are 1."""
+        return np.asarray(np.isnan(self.plain.of_gaps.se) | self.too_few_shared)
+
+    def under(self, designs: Iterable[Assumption] = ()) -> "PairTests":
+        """With all but these designs and the plain one ruled out."""
+        return replace(self, designs={name: self.designs[name] for name in designs})
+
+    def against(self, value: Floats | float) -> Outcome:
+        return agreed([each.against(value) for each in self.estimates])
+
+    @cached_property
+    def p(self) -> Floats:
+        """Two-sided p-values, without any correction for the number of pairs."""
+        return self.against(0.0).p
+
+    @cached_property
+    def se(self) -> Floats:
+        """The standard errors of the estimate that gives the largest p-value."""
+        deciding = np.argmax([each.against(0.0).p for each in self.estimates], axis=0)
+        return np.asarray(np.choose(deciding, [each.of_gaps.se for each in self.estimates]))
+
+    def p_beyond(self, margin: float = 0.0) -> Floats:
+        """One-sided p-values that the row leads by more than `margin`, in the score's units."""
+        return self.against(self.as_tested(margin)).p_above
+
+    def p_behind(self, margin: float = 0.0) -> Floats:
+        """One-sided p-values that the row trails by more than `margin`."""
+        return self.against(self.as_tested(-margin)).p_below
+
+    def as_tested(self, lead: float) -> Floats | float:
+        """A lead in the score's units, on the scale of the gaps."""
+        if self.unlogged is None or lead == 0:
+            return lead
+        ratio = np.maximum(1 + divide(lead, self.unlogged), np.finfo(float).tiny)
+        return np.asarray(np.sign(self.unlogged) * np.log(ratio))
+
+    def as_scored(self, gap: float, row: int) -> float:
+        """The reverse, for one row."""
+        if self.unlogged is None:
+            return gap
+        score = float(self.unlogged[row, 0])
+        return score * math.expm1(min(gap * math.copysign(1, score), 700))
+
+    def intervals(self, row: int, level: float) -> tuple[Floats, Floats]:
+        """The widest t interval of the row's lead over each method, in the score's units.
+
+        It reaches to zero where the tests do not separate the pair, and is NaN without a test.
+        """
+        gaps = self.gaps[row]
+        reach = np.max([each.of_gaps[row].reach(level) for each in self.estimates], axis=0)
+        reach = np.where(self.untested[row], np.nan, reach)
+        low, high = gaps - reach, gaps + reach
+        is_open = self.p[row] > 1 - level
+        low = np.where(is_open, np.minimum(low, 0), low)
+        high = np.where(is_open, np.maximum(high, 0), high)
+        scored = np.array([[self.as_scored(gap, row) for gap in ends] for ends in (low, high)])
+        return scored[0], scored[1]
+
+    def reach_of_scores(self, level: float) -> Floats:
+        """Half the width of each method's t interval, by the estimate that makes it widest."""
+        return np.asarray(np.max([each.of_scores.reach(level) for each in self.estimates], axis=0))
+
+    def row_of(self, method: int) -> int:
+        return int(np.flatnonzero(self.rows == method)[0])

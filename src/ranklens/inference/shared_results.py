@@ -1,0 +1,126 @@
+"""While `missing` is unstated, a pair must also be separated on the results that both have."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ranklens.core.arrays import Bools, Floats, Ints
+from ranklens.core.stats.pair_tests import OnlyFor, Outcome
+from ranklens.engine.shared import SharedReadings
+from ranklens.inference.pairs import PairTests
+from ranklens.inference.table import pair_tests
+from ranklens.results.noise import Assumption, Over
+
+# The work allowed for the subject's own pairs, and for all pairs. One reading costs at least this.
+_FOR_THE_SUBJECT, _FOR_ALL, _LEAST_COST = 3e9, 2e8, 1e6
+
+
+@dataclass(frozen=True)
+class _Piece:
+    """A shared reading's tests, and which of their entries are which entries of the whole."""
+
+    tests: PairTests
+    here: tuple[Ints, Ints]
+    whole: tuple[Ints, Ints]
+    # Set if its rows are the methods of the whole, so that its gaps have the other sign.
+    mirrored: bool
+
+    def against(self, value: Floats | float, design: Assumption | None) -> Outcome:
+        if isinstance(value, np.ndarray):
+            by_entry = np.zeros(self.tests.gaps.shape)
+            by_entry[self.here] = value[self.whole[0], 0]
+            value = by_entry
+        estimate = self.tests.designs.get(design, self.tests.plain) if design else self.tests.plain
+        above, p = estimate.against(-value if self.mirrored else value)
+        return Outcome(above[self.here] != self.mirrored, p[self.here])
+
+
+@dataclass(frozen=True)
+class _OnSharedResults:
+    """The pieces as one test, under one design. A pair that is in none is never separated."""
+
+    gaps: Floats
+    pieces: list[_Piece]
+    design: Assumption | None
+
+    def against(self, value: Floats | float) -> Outcome:
+        above, p = self.gaps > value, np.ones(self.gaps.shape)
+        for piece in self.pieces:
+            above[piece.whole], p[piece.whole] = piece.against(value, self.design)
+        return Outcome(above, p)
+
+
+def on_shared_results(
+    tests: PairTests, readings: SharedReadings, over: Over, subject: int
+) -> tuple[PairTests, tuple[int, int]]:
+    """The tests with that further demand, and the numbers of readings tested and wanted."""
+    rows, incomplete = tests.rows, readings.incomplete
+    needs_reading = incomplete[rows, None] | incomplete
+    needs_reading[np.arange(len(rows)), rows] = False
+    wanted = _wanted(tests, readings, needs_reading, subject)
+    chosen = list(_affordable(tests, readings, wanted, subject))
+    pieces: list[_Piece] = []
+    too_few = np.zeros(needs_reading.shape, dtype=bool)
+    for first, second in chosen:
+        of_rows, classes = readings.classes[rows, None], readings.classes
+        pairs = needs_reading & (np.minimum(of_rows, classes) == first)
+        pairs &= np.maximum(of_rows, classes) == second
+        too_few |= pairs
+        pieces += _pieces(readings, over, rows, pairs, first, second)
+    for piece in pieces:
+        too_few[piece.whole] = piece.tests.untested[piece.here]
+
+    def demand(design: Assumption | None) -> OnlyFor:
+        return OnlyFor(needs_reading, _OnSharedResults(tests.gaps, pieces, design), tests.gaps)
+
+    names = [*tests.designs, *(name for piece in pieces for name in piece.tests.designs)]
+    designs = {name: tests.designs.get(name, tests.plain).requiring(demand(name)) for name in names}
+    plain = tests.plain.requiring(demand(None))
+    both = replace(tests, plain=plain, designs=designs, too_few_shared=too_few)
+    return both, (len(chosen), len(wanted))
+
+
+def _wanted(
+    tests: PairTests, readings: SharedReadings, needs_reading: Bools, subject: int
+) -> list[tuple[int, int]]:
+    """The pairs of classes to test: the subject's first, and then the best-placed."""
+    order, classes = readings.baseline.order, readings.classes
+    subject_first = np.argsort(tests.rows != subject, kind="stable")
+    row, rival = np.nonzero(needs_reading[np.ix_(subject_first, order)])
+    both = np.sort([classes[tests.rows[subject_first[row]]], classes[order[rival]]], axis=0)
+    _, firsts = np.unique(both[0] * len(classes) + both[1], return_index=True)
+    return [(first, second) for first, second in both.T[np.sort(firsts)].tolist()]
+
+
+def _affordable(
+    tests: PairTests, readings: SharedReadings, wanted: list[tuple[int, int]], subject: int
+) -> Iterator[tuple[int, int]]:
+    baseline, spent = readings.baseline, 0.0
+    per_method = baseline.bench.runs[0].size * max(20, tests.plain.resamples[1])
+    for first, second in wanted:
+        spent += _LEAST_COST + per_method * len(readings.members(first, second))
+        own = readings.classes[subject] in (first, second)
+        if spent > (_FOR_THE_SUBJECT if own else _FOR_ALL) and not baseline.budget.full:
+            return
+        yield first, second
+
+
+def _pieces(
+    readings: SharedReadings, over: Over, rows: Ints, pairs: Bools, first: int, second: int
+) -> Iterator[_Piece]:
+    """Each of the `pairs` has a method of the smaller class, so testing those is enough."""
+    reading = readings.of(first, second)
+    if reading is None:
+        return
+    of_classes = (np.flatnonzero(readings.classes == each) for each in (first, second))
+    tested = np.sort(min(*of_classes, rows[pairs.any(1)], key=len))
+    if (tests := pair_tests(reading.baseline, over, reading.index(tested))) is None:
+        return
+    row, method = np.nonzero(pairs)
+    is_tested = np.isin(rows[row], tested)
+    for mirrored, chosen in ((False, is_tested), (True, ~is_tested)):
+        pair = rows[row[chosen]], method[chosen]
+        own, other = pair[::-1] if mirrored else pair
+        here = np.searchsorted(tested, own), reading.index(other)
+        yield _Piece(tests, here, (row[chosen], method[chosen]), mirrored)

@@ -1,0 +1,108 @@
+"""What the tests of noise assume or allow for, and the conditions that a lead can carry."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from ranklens import phrases
+from ranklens.analyses.context import Context
+from ranklens.findings import Finding, warning
+from ranklens.inference.designs import DESIGNS, FEWEST_UNITS, INDEPENDENT
+from ranklens.mentions import setting
+from ranklens.results.noise import Assumption
+
+
+@dataclass(frozen=True)
+class _DesignWords:
+    # Completes `allowing for ...`.
+    allowed_for: str
+    # Completes `the lead is clear only if ...`.
+    harmless_if: str
+    # What settles it. `{}` is the setting that rules the design out.
+    remedy: str
+
+
+_DESIGNS: dict[Assumption, _DesignWords] = {
+    "shared": _DesignWords(
+        "replicates that recur across scenarios",
+        "the replicates are independent runs",
+        "Add {} if a replicate's label means other data and random numbers in each scenario.",
+    ),
+    "folds": _DesignWords(
+        "shared training data",
+        "the replicates are independent runs",
+        "Add {} only if no two runs share training data, as the folds of a cross-validation do.",
+    ),
+    "larger_test_sets": _DesignWords(
+        "test sets of up to a third of the data",
+        "each test set is a small share of the data",
+        "Give that share with {}.",
+    ),
+    "errors_move_together": _DesignWords(
+        "errors that move together across metrics",
+        "each metric was measured on test cases of its own",
+        "If it was, add {}.",
+    ),
+    "small_samples": _DesignWords(
+        "few items behind an error of 0",
+        "each result with an error of 0 rests on many items",
+        "Give the numbers of items with {}.",
+    ),
+    "noisy_single_runs": _DesignWords(
+        "a single run that is noisier still",
+        "a method that was run once is no noisier than the others",
+        "More runs of that method would settle it.",
+    ),
+    "skewed_noise": _DesignWords(
+        "skewed noise",
+        "the noise is not skewed",
+        f"It takes at least {FEWEST_UNITS} results of each method to tell.",
+    ),
+    "copied_scenarios": _DesignWords(
+        "scenarios that are copies of each other",
+        "the scenarios with identical results are separate evidence",
+        "If they are, add {}. If they are copies, keep one of each.",
+    ),
+}
+_ASSUMED: dict[Assumption, str] = {
+    "sampled_scenarios": "taking the scenarios as an independent sample",
+    "sampled_clusters": "taking the clusters as an independent sample",
+    "fixed_groups": "holding the groups fixed",
+    "independent": "taking runs as independent",
+    "reported_errors": "using the reported errors",
+}
+_ALLOWED_FOR: dict[Assumption, str] = {
+    **{name: words.allowed_for for name, words in _DESIGNS.items()},
+    "noisy_distances": "the noise in distances from a target",
+    "unequal_counts": "unequal numbers of runs or items",
+}
+
+
+def assumptions(assumed: Iterable[Assumption], context: Context) -> str:
+    """What the tests assumed, as a few words to follow a comma."""
+    names = set(assumed)
+    if names & {"shared", "folds"}:
+        names.discard("independent")
+    parts = [words for name, words in _ASSUMED.items() if name in names]
+    if allowed := [words for name, words in _ALLOWED_FOR.items() if name in names]:
+        parts.append(f"allowing for {' and for '.join(allowed)}")
+    if "single_runs" in names:
+        parts.append("taking a single run to be as noisy as the noisiest method's")
+    return context.nouns.of(phrases.joined(parts))
+
+
+def condition(unless: Iterable[Assumption], context: Context) -> str:
+    """Completes `the lead is clear only if ...`."""
+    conditions = dict.fromkeys(_DESIGNS[name].harmless_if for name in unless)
+    return context.nouns.of(phrases.joined(list(conditions)))
+
+
+def what_settles_it(unless: Iterable[Assumption], context: Context) -> Iterator[Finding]:
+    subject = phrases.short(context.subject)
+    for name in unless:
+        ruled_out_by = DESIGNS[name].ruled_out_by
+        flag = setting(*ruled_out_by) if ruled_out_by else ""
+        yield warning(
+            "dependence_unstated" if ruled_out_by == INDEPENDENT else "lead_is_conditional",
+            f"{subject}'s lead is clear only if {condition([name], context)}.",
+            context.nouns.of(_DESIGNS[name].remedy).format(flag),
+        )
