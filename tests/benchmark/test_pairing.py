@@ -39,7 +39,8 @@ def test_a_seed_shared_by_accident_is_no_failed_run_and_hides_no_lead(others):
 
 
 def test_a_gap_is_judged_on_whole_cells_between_methods_that_are_not_paired():
-    table = seeds(A=(1, (*GOOD, *GOOD, None)), B=(20, BAD), C=(20, (0.3, 0.32, 0.31, 0.3)))
+    close = (0.85, 0.86, 0.85, 0.87) * 2
+    table = seeds(A=(1, (*GOOD * 3, None)), B=(20, close), C=(20, close[::-1]))
     assert statuses(rl.audit(table, dependence="independent"))["replicate_noise"] == "holds"
 
 
