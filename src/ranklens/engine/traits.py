@@ -24,9 +24,10 @@ class Trait:
 
 
 def traits_of(baseline: Baseline) -> list[Trait]:
-    """Those that form groups. A constant, a second name, an anchor or a penalty forms none."""
+    """Those that form groups. A constant, a second name, an anchor or a count forms none."""
     traits = []
     yardsticks = {x for each in baseline.bench.specs for x in (each.penalty, *(each.anchors or ()))}
+    yardsticks |= {baseline.plan.data.items, baseline.plan.data.runs}
     for name, values in baseline.bench.traits.items():
         if name in yardsticks:
             continue

@@ -44,7 +44,7 @@ def _assumed(table: Estimator, over: Over) -> Iterator[Assumption]:
         if cells.has_replicates:
             yield table.stated.name
         if cells.has_errors:
-            yield "reported_errors"
+            yield "sampled_items" if table.bench.plan.data.items else "reported_errors"
         if cells.borrowed.any():
             yield "single_runs"
     if cells.measurable and not np.isnan(inputs.directions.target).all():

@@ -12,7 +12,7 @@ from ranklens.core.stages.pooling import POOLS
 from ranklens.report import failures
 from ranklens.results import AuditRecord, RankingRecord, RankSets, Result
 from ranklens.results.noise import LARGE_BOARD
-from ranklens.wording.noise import only_reported_errors
+from ranklens.wording.noise import source_of_errors
 
 RangeKind = Literal["sets", "own", "spans"]
 RANGE_TITLES: dict[RangeKind, str] = {"sets": "Rank set", "own": "Own ranks", "spans": "Span"}
@@ -148,8 +148,9 @@ def rank_sets(result: RankingRecord) -> dict[str, RankSets]:
 
 
 def noise_name(over: str, sets: RankSets) -> str:
-    """For a heading: `scenarios`, `replicates`, or `errors` where each cell is a single run."""
-    return "errors" if over == "replicates" and only_reported_errors(sets) else over
+    """For a heading: `scenarios`, `replicates`, or for single runs `errors` or `items`."""
+    source = source_of_errors(sets) if over == "replicates" else None
+    return over if source is None else "items" if source == "sampled_items" else "errors"
 
 
 def noise_words(over: str, sets: RankSets) -> str:

@@ -18,6 +18,7 @@ Assumption = Literal[
     "fixed_groups",
     "single_runs",
     "reported_errors",
+    "sampled_items",
     "errors_move_together",
     "noisy_distances",
     "unequal_counts",

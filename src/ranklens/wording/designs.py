@@ -69,6 +69,7 @@ _ASSUMED: dict[Assumption, str] = {
     "fixed_groups": "holding the groups fixed",
     "independent": "taking runs as independent",
     "reported_errors": "using the reported errors",
+    "sampled_items": "taking the test items as an independent sample",
 }
 _ALLOWED_FOR: dict[Assumption, str] = {
     **{name: words.allowed_for for name, words in _DESIGNS.items()},

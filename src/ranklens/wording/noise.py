@@ -14,11 +14,9 @@ from ranklens.results.noise import Assumption
 from ranklens.wording.designs import assumptions, what_settles_it
 from ranklens.wording.limits import cut_downs
 
-_GIVEN_ERRORS = "Given the reported errors"
-_IF_A_SAMPLE = "If the scenarios were a sample"
-_IMPLIED_BY: dict[str, Assumption] = {
-    _GIVEN_ERRORS: "reported_errors",
-    _IF_A_SAMPLE: "sampled_scenarios",
+_ERRORS: dict[Assumption, str] = {
+    "reported_errors": "the reported errors",
+    "sampled_items": "the noise between test items",
 }
 
 
@@ -39,14 +37,14 @@ def of_uncertainty(result: Uncertainty, context: Context) -> Uncertainty:
 
 def of_rank_sets(sets: RankSets, over: str, context: Context) -> RankSets:
     fixed_design = over == "scenarios" and context.plan.data.resample == "replicates"
+    besides: Assumption | None = None
     if fixed_design:
-        opening = _IF_A_SAMPLE
-    elif only_reported_errors(sets):
-        opening = _GIVEN_ERRORS
+        opening, besides = "If the scenarios were a sample", "sampled_scenarios"
+    elif besides := source_of_errors(sets):
+        opening = f"Given {_ERRORS[besides]}"
     else:
         opening = f"Given the noise between {over}"
     brackets = [f"{phrases.percent(sets.level)} confidence"]
-    besides = _IMPLIED_BY.get(opening)
     if assumed := assumptions((each for each in sets.assumed if each != besides), context):
         brackets.append(assumed)
     text = (
@@ -64,10 +62,15 @@ def of_rank_sets(sets: RankSets, over: str, context: Context) -> RankSets:
     )
 
 
-def only_reported_errors(sets: RankSets) -> bool:
-    """Whether the noise comes from reported errors, with no cell that has several runs."""
-    assumed = set(sets.assumed)
-    return "reported_errors" in assumed and not assumed & {"independent", "shared", "folds"}
+def source_of_errors(sets: RankSets) -> Assumption | None:
+    """Where the noise comes from, if no cell has several runs."""
+    if set(sets.assumed) & {"independent", "shared", "folds"}:
+        return None
+    return next((name for name in _ERRORS if name in sets.assumed), None)
+
+
+def errors_in_words(context: Context) -> str:
+    return _ERRORS["sampled_items" if context.plan.data.items else "reported_errors"]
 
 
 def _too_few(sets: RankSets, context: Context) -> str:

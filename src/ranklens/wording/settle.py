@@ -8,6 +8,7 @@ from ranklens.analyses.context import Context
 from ranklens.analyses.noise.settle import StillOpen
 from ranklens.results import SampleSize, Settle, Statement
 from ranklens.results.settle import POWER
+from ranklens.wording.noise import errors_in_words
 
 _POWER = f"{phrases.percent(POWER)} power"
 _MOST_NAMED = 3
@@ -73,9 +74,11 @@ def _detectable(size: SampleSize, over: str, context: Context) -> str:
     if size.detectable is None:
         return ""
     only_errors = context.n_replicates == 1 and over == "replicates"
-    today = "the reported errors" if only_errors else _units(size.have, over, context)
+    today = f"With {_units(size.have, over, context)}"
+    if only_errors:
+        today = f"Given {errors_in_words(context)}"
     return (
-        f"With {today}, the test would find a true lead over {phrases.short(size.rival)} of "
+        f"{today}, the test would find a true lead over {phrases.short(size.rival)} of "
         f"{phrases.number(size.detectable, 3)} with {_POWER}."
     )
 

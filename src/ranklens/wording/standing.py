@@ -10,6 +10,7 @@ from ranklens.analyses.standing.own_tests import PairDoubt
 from ranklens.results import Ordering, Statement
 from ranklens.results.base import DETAIL
 from ranklens.wording.designs import condition
+from ranklens.wording.noise import errors_in_words
 
 _CHECK_NAMES = {
     "weights": "other weights",
@@ -30,7 +31,7 @@ _MOST_NAMED = 4
 def challenge_name(check: str, context: Context) -> str:
     """Completes `It survives ...`."""
     if check == "replicate_noise" and context.n_replicates == 1:
-        return "the reported errors"
+        return errors_in_words(context)
     return context.nouns.of(_CHECK_NAMES[check]).format(unit=context.unit)
 
 
