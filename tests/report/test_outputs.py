@@ -107,6 +107,64 @@ def test_a_second_export_removes_only_what_the_first_wrote(tmp_path):
     assert left == {"notes.txt", "metrics.png", "scenario_tipping.svg"}
 
 
+def _snapshot(folder):
+    return {
+        path: (path.is_symlink(), path.is_file() and path.read_bytes())
+        for path in folder.rglob("*")
+    }
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [("tables", "scenarios.csv"), ("tables", ".ranklens-tables"), ("figures", "captions.txt")],
+)
+@pytest.mark.parametrize("how", ["own", "edited", "link", "broken link"])
+def test_an_export_replaces_no_file_of_the_users(tmp_path, monkeypatch, kind, name, how):
+    monkeypatch.setattr(
+        "ranklens.report.charts.figure_files",
+        lambda result: {"captions.txt": result.winners[0].encode()},
+    )
+    folder, elsewhere = tmp_path / "out", tmp_path / "elsewhere"
+    folder.mkdir()
+    if how != "own":
+        rl.rank(bench([[1, 2], [5, 6]])).save(**{kind: folder})
+    if "link" in how:
+        (folder / name).rename(elsewhere)
+        (folder / name).symlink_to(elsewhere if how == "link" else tmp_path / "nowhere")
+    else:
+        (folder / name).write_text("mine")
+    before = _snapshot(tmp_path)
+    with pytest.raises(rl.InputError, match=f"Nothing was written.*{name}"):
+        rl.rank(bench([[5, 6], [1, 2]])).save(tmp_path / "report.md", **{kind: folder})
+    assert _snapshot(tmp_path) == before
+
+
+def test_an_export_replaces_an_unchanged_one_and_removes_no_link(tmp_path):
+    rl.audit(bench([[1, 9], [5, 6]]), only="weights").save(tables=tmp_path)
+    link = tmp_path / "weights_scenario_witness.csv"
+    link.symlink_to(link.rename(tmp_path / "kept.csv"))
+    rl.rank(bench([[2], [1]])).save(tables=tmp_path)
+    assert (tmp_path / "ranking.csv").read_text().splitlines()[1].startswith("B,")
+    assert link.is_symlink()
+
+
+def test_a_report_may_not_take_the_name_of_a_table(tmp_path):
+    with pytest.raises(rl.InputError, match="also one of the tables"):
+        rl.rank(bench([[2], [1]])).save(paper_table=tmp_path / "ranking.csv", tables=tmp_path)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("command", ["report", "audit"])
+def test_an_export_keeps_the_weights_that_its_plan_reads(cli, command):
+    Path("t.csv").write_text(TWO.replace("loss", "rmse"))
+    cli("audit", "t.csv", "--only", "weights", "--tables", "out")
+    witness = Path("out/weights_scenario_witness.csv")
+    audit = ["audit", "t.csv", "--scenario-weights", witness, "--only", "influence"]
+    assert cli(*audit, "--out", "a.json").code == 0
+    assert cli(*audit if command == "audit" else ["report", "a.json"], "--tables", "out").code == 0
+    assert witness.exists()
+
+
 def test_a_witness_is_a_file_of_weights_that_draws_the_rival_level(cli):
     Path("t.csv").write_text(TWO.replace("loss", "rmse").replace("s1", "=1+1"))
     cli("audit", "t.csv", "--only", "weights", "--tables", "out")

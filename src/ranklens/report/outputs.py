@@ -1,10 +1,11 @@
-"""Write a result to files: all of them or none, and never over an input."""
+"""Write a result to files: all of them or none, and never over an input or a user's own."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ranklens import phrases
 from ranklens.errors import InputError
 from ranklens.mentions import setting
 from ranklens.report import exports, files, latex, paper, spreadsheets
@@ -63,13 +64,25 @@ class Targets:
         self.check()
         contents = {path: _encoded(write(result)) for path, write in self._writers().items()}
         folders = self._folders(result)
+        named = {os.path.realpath(path): path for path in contents}
         for folder in folders:
+            for shared in named.keys() & map(os.path.realpath, folder.contents):
+                raise InputError(
+                    f"{named[shared]} is also one of the {folder.kind} in {folder.path}, so "
+                    "nothing was written. Choose another name."
+                )
             contents |= folder.contents
         for path in contents:
             if _is_input(path, result, inputs):
                 raise InputError(
                     f"{path} is an input, so nothing was written. Choose another name."
                 )
+        if foreign := [path for folder in folders for path in folder.foreign()]:
+            raise InputError(
+                f"Nothing was written, since it would replace what no earlier export wrote, or "
+                f"what has been changed since: {_listed(foreign)}. Choose another folder, or move "
+                "that away."
+            )
         stale = [path for folder in folders for path in folder.stale()]
         files.write_all(contents | {folder.list_path: folder.listing() for folder in folders})
         for path in stale:
@@ -97,6 +110,11 @@ class Targets:
                 Folder(as_path(self.figures), "figures", figure_files(for_people(result)))
             )
         return folders
+
+
+def _listed(paths: Sequence[Path]) -> str:
+    more = f" and {phrases.count(len(paths) - 1, 'other file')}" if len(paths) > 1 else ""
+    return f"{paths[0]}{more}"
 
 
 def _encoded(content: str | bytes) -> bytes:
