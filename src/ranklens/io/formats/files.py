@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 import polars as pl
@@ -16,7 +17,7 @@ from ranklens.errors import InputError
 from ranklens.io.names import FIELD, field_values, find_name
 from ranklens.io.table import Sheet, as_text
 
-_TABLE_NAME = re.compile(r"(?i)[^~].*\.([ct]sv|jsonl?|ndjson|parquet|xlsx)(\.gz)?")
+_TABLE_NAME = re.compile(r"(?i)[^~].*\.([ct]sv|jsonl?|ndjson|parquet|xlsx|eval)(\.gz)?")
 _WILDCARD = re.compile(r"(\*\*/|\*|\?|\[[^\]]+\])")
 _WILDCARDS = {"**/": "(?:.*/)?", "*": "[^/]*"}
 
@@ -42,6 +43,15 @@ class File:
         return "/dev/stdin" if Path("/dev/stdin").is_file() else None
 
     def content(self) -> bytes:
+        is_stored = self.path is not None and os.path.isfile(self.path)  # noqa: PTH113 (Path's can raise)
+        return self._read() if is_stored else self._piped
+
+    @cached_property
+    def _piped(self) -> bytes:
+        """A pipe gives its bytes only once."""
+        return self._read()
+
+    def _read(self) -> bytes:
         if self.path is None and sys.stdin is None:
             raise InputError("The standard input is closed. Pipe a table into it, or name a file.")
         try:
@@ -81,7 +91,7 @@ def _inside(name: str, folder: Path) -> list[File]:
     found = sorted(glob.glob("**", root_dir=folder, recursive=True))  # noqa: PTH207 (skips hidden)
     tables = [each for each in found if _TABLE_NAME.fullmatch(Path(each).name)]
     if not tables:
-        raise InputError(f"{name} is a folder without CSV, TSV, JSON, Parquet or xlsx files.")
+        raise InputError(f"{name} is a folder without CSV, TSV, JSON, Parquet, xlsx or eval files.")
     return [File(Path(name, each).as_posix(), folder / each, in_folder=True) for each in tables]
 
 

@@ -1,9 +1,6 @@
 """Gather the results and the side table, from files or a frame."""
 
-import gzip
-import io
 import re
-import zlib
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
@@ -12,19 +9,20 @@ import polars as pl
 
 from ranklens.benchmark import check_size
 from ranklens.errors import InputError
+from ranklens.io.formats.decoding import as_utf8, unzipped
 from ranklens.io.formats.delimited import read_delimited
 from ranklens.io.formats.files import File, find_files, hashed, with_fields
 from ranklens.io.formats.frames import polars_sheet, read_frame
 from ranklens.io.formats.harness import read_harness
+from ranklens.io.formats.inspect_logs import read_inspect
 from ranklens.io.formats.records import read_records
+from ranklens.io.formats.timings import read_timings
 from ranklens.io.formats.workbook import read_workbook
 from ranklens.io.names import expected_headers, value_name
 from ranklens.io.table import Sheet, Table
 from ranklens.labels import public_names
-from ranklens.mentions import setting
 from ranklens.plan import Data, Plan
 
-_MAX_BYTES = 4 * 2**30
 _JSON_START = re.compile(rb'\s*(\[\s*[\[{\]]|\{\s*["}])')
 
 
@@ -44,7 +42,12 @@ def read_tables(source: Any, plan: Plan) -> tuple[Table, Table | None, tuple[str
     if source is not None:
         sheets = [read_frame(source, value_name(plan, "value"))]
     else:
-        sheets = read_harness(files, plan) or [read_file(file, data, expected) for file in files]
+        sheets = (
+            read_inspect(files, plan)
+            or read_timings(files, plan)
+            or read_harness(files, plan)
+            or [read_file(file, data, expected) for file in files]
+        )
     whole_book = data.model_copy(update={"sheet": None})
     side_sheets = [read_file(file, whole_book, expected) for file in side]
     paths = tuple(file.resolved for file in files + side if file.resolved)
@@ -65,15 +68,14 @@ def read_file(file: File, data: Data, expected: Collection[str] | None) -> Sheet
 
 def _parse(file: File, content: bytes, data: Data, expected: Collection[str] | None) -> Sheet:
     name = file.name
-    if content.startswith(b"\x1f\x8b"):
-        content = _unzipped(name, content)
+    content = unzipped(name, content)
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return read_workbook(name, content, expected, data.sheet)
     if content.startswith(b"PAR1\x15"):
         rows = pl.scan_parquet(content).select(pl.len()).collect().item()
         check_size(1, 1, 1, rows, f"Save a part of {name}.")
         return polars_sheet(name, pl.read_parquet(content), first_row=1)
-    content = _as_utf8(name, content, data.encoding)
+    content = as_utf8(name, content, data.encoding)
     if not re.search(rb"\S", content):
         raise InputError(f"{name} is empty. It needs a header and rows of results.")
     is_json = _JSON_START.match(content) or re.search(r"\.(jsonl?|ndjson)(\.gz)?$", name.lower())
@@ -81,34 +83,3 @@ def _parse(file: File, content: bytes, data: Data, expected: Collection[str] | N
         return read_records(name, text, expected, bool(file.fields or data.split))
     stated = file.fields or data.method or data.split or data.columns or data.ignore_columns
     return read_delimited(name, content, expected, not stated and data.wide in (None, "methods"))
-
-
-def _unzipped(name: str, content: bytes) -> bytes:
-    plain = io.BytesIO()
-    try:
-        with gzip.open(io.BytesIO(content)) as stream:
-            while plain.write(stream.read(2**24)):
-                if plain.tell() > _MAX_BYTES:
-                    raise InputError(f"{name} unpacks to over 4 GiB, the limit. Save a part of it.")
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{name} is a damaged gzip file ({error}). Copy it again.") from None
-    return plain.getvalue()
-
-
-def _as_utf8(name: str, content: bytes, encoding: str | None) -> bytes:
-    remedy = (
-        f"If it is a table, name its encoding, such as {setting('encoding', 'cp1252')} or "
-        f"{setting('encoding', 'utf-16')}, or save it as UTF-8."
-    )
-    try:
-        if encoding or not content.isascii():
-            content = content.decode(encoding or "utf-8").removeprefix("\ufeff").encode()
-    except LookupError:
-        raise InputError(f"{encoding!r} is not an encoding for {name}. {remedy}") from None
-    except ValueError as error:
-        line = content[: getattr(error, "start", 0)].count(b"\n") + 1
-        kind = encoding or "UTF-8"
-        raise InputError(f"{name}, line {line} is not {kind} text. {remedy}") from None
-    if b"\0" in content:
-        raise InputError(f"{name} is not {encoding or 'UTF-8'} text: it has zero bytes. {remedy}")
-    return content

@@ -1,0 +1,72 @@
+"""What the readers of one tool's JSON share: finding its files, and accounting for the others."""
+
+import json
+import re
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from ranklens import phrases
+from ranklens.errors import InputError
+from ranklens.findings import Finding, warning
+from ranklens.io.formats.decoding import as_utf8, unzipped
+from ranklens.io.formats.files import File
+from ranklens.io.names import usual_role
+from ranklens.plan import Data
+
+Json = dict[str, Any]
+_OTHER_FORMAT = re.compile(r"(?i).*\.([ct]sv|jsonl|ndjson|parquet|xlsx)(\.gz)?")
+
+
+def marked_document(file: File, mark: re.Pattern[bytes], data: Data) -> Json | None:
+    """The file's JSON object, if it has the mark: a quick sign that it is worth parsing."""
+    if _OTHER_FORMAT.fullmatch(file.base_name):
+        return None
+    content = unzipped(file.name, file.content())
+    try:
+        content = as_utf8(file.name, content, data.encoding)
+        document = json.loads(content) if mark.search(content) else None
+    except (ValueError, RecursionError):
+        # The reader of plain records says what is wrong with it.
+        return None
+    return document if isinstance(document, dict) else None
+
+
+@contextmanager
+def as_written_by(tool: str, file: File) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError) as error:
+        raise InputError(
+            f"{file.name} is not laid out as {tool} writes it ({error!r}). Write it again."
+        ) from None
+
+
+def on_other_files(files: Sequence[File], read: Collection[str], tool: str) -> list[Finding]:
+    """A folder may hold other files too. One that was named, or may be damaged, is an error."""
+    others = [file for file in files if file.name not in read]
+    for file in others:
+        if not file.in_folder or _is_damaged(file):
+            raise InputError(
+                f"{file.name} holds no results of {tool}, as the other files do. It may be "
+                "damaged. Write it again, or leave it out."
+            )
+    names = phrases.listing(file.name for file in others) if others else ""
+    message = f"Not read, since they hold no results of {tool}: {names}."
+    return [warning("files_not_read", message)] if others else []
+
+
+def _is_damaged(file: File) -> bool:
+    if not file.base_name.lower().endswith((".json", ".json.gz")):
+        return False
+    try:
+        return json.loads(unzipped(file.name, file.content())) is None
+    except (ValueError, RecursionError):
+        return True
+
+
+def method_field(file: File) -> str | None:
+    """The field of the file's name that names the method, as in `{method}/run.json`."""
+    return next((name for name in file.fields if usual_role(name) == "method"), None)

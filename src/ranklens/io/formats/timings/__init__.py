@@ -1,0 +1,202 @@
+"""The output of timing tools, as tables with one run in each row."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from ranklens.errors import InputError, valid_names
+from ranklens.findings import Finding, info, warning
+from ranklens.io.formats.documents import (
+    as_written_by,
+    marked_document,
+    method_field,
+    on_other_files,
+)
+from ranklens.io.formats.files import File, hashed, with_fields
+from ranklens.io.formats.timings.dialects import (
+    DIALECTS,
+    DIRECTIONS,
+    MARK,
+    Dialect,
+    Summary,
+    Timing,
+)
+from ranklens.io.names import find_name, unused_name, usual_role
+from ranklens.io.table import Sheet
+from ranklens.mentions import setting
+from ranklens.plan import Plan, matches
+
+# Every cell gets room for the longest list of runs, and a quick function is run 100,000 times.
+_MOST_RUNS = 1_000_000
+_COLUMNS = ("file", "suite", "name", "family", "command", "group", "status", "value", "sd", "runs")
+# Names by which a plan reads these files as plain records.
+_NESTED = ("stats.", "params.", "parameters.")
+Suites = list[tuple[File, list[Timing]]]
+
+
+def read_timings(files: Sequence[File], plan: Plan) -> list[Sheet]:
+    """A sheet for each file of timings. None, if there are none or they are read as plain JSON."""
+    data = plan.data
+    named = (*plan.metrics, *data.method, *data.scenario)
+    if data.split or any(name.startswith(_NESTED) for name in named):
+        return []
+    if not (found := _suites(files, plan)):
+        return []
+    if len(found) > 1:
+        tools = [f"{suites[0][0].name} is from {each.tool}" for each, suites in found.items()]
+        raise InputError(f"{' and '.join(tools)}. Give the files of one tool.")
+    ((dialect, suites),) = found.items()
+    timings = [timing for _, suite in suites for timing in suite]
+    metrics = _chosen_metrics(timings, dialect, plan)
+    findings = on_other_files(files, {file.name for file, _ in suites}, dialect.tool)
+    findings += _on_exit_codes(timings)
+    labelled = bool(data.replicate) or "replicate" in map(usual_role, suites[0][0].fields)
+    # The runs of one sitting vary less than sittings do, so each sitting counts once.
+    by_file = labelled or _has_repeats(suites)
+    summarised = by_file or _must_summarise(timings, metrics, plan, findings)
+    tables = [_table(file, suite, dialect, metrics, summarised) for file, suite in suites]
+    implied = _keys(suites, dialect, plan) | {"metric_column": "metric", "value_column": "value"}
+    implied["metrics"] = dialect.wall_time
+    if by_file or not summarised:
+        implied["replicate_rows"] = not labelled
+    elif any(cells["sd"].is_not_null().any() for cells in tables):
+        implied |= {"se": "sd", "spread": "sd", "runs": "runs"}
+    if by_file:
+        tables = [cells.drop("sd", "runs") for cells in tables]
+        findings.append(info("runs_summarised", "Each file counts as one run, with its mean."))
+    sheets = []
+    for (file, _), cells in zip(suites, tables, strict=True):
+        rows = pl.int_range(1, len(cells) + 1, eager=True)
+        sheet = Sheet(file.name, cells, rows, "run", file=file.name, sha256=hashed(file.content()))
+        sheet = replace(sheet, implied=implied, directions=DIRECTIONS)
+        sheets.append(with_fields(sheet, file.fields))
+    return [replace(sheets[0], findings=tuple(findings)), *sheets[1:]]
+
+
+def _suites(files: Sequence[File], plan: Plan) -> dict[Dialect, Suites]:
+    found: dict[Dialect, Suites] = {}
+    for file in files:
+        document = marked_document(file, MARK, plan.data) or {}
+        if dialect := next((each for each in DIALECTS if each.wrote(document)), None):
+            with as_written_by(dialect.tool, file):
+                found.setdefault(dialect, []).append((file, dialect.timings(document)))
+    return found
+
+
+def _chosen_metrics(timings: list[Timing], dialect: Dialect, plan: Plan) -> list[str]:
+    offered = dict.fromkeys([dialect.wall_time, *(key for each in timings for key in each.metrics)])
+    patterns = list(plan.metrics) or [dialect.wall_time]
+    for pattern in patterns:
+        if not any(matches(pattern, name) for name in offered):
+            raise InputError(
+                f"{setting('metrics')}: {dialect.tool} measured no {pattern!r}. "
+                + valid_names(pattern, offered)
+            )
+    return [name for name in offered if any(matches(pattern, name) for pattern in patterns)]
+
+
+def _has_repeats(suites: Suites) -> bool:
+    """Whether files whose names have the same fields time the same benchmark."""
+    keys = [(*file.fields.values(), t.name) for file, suite in suites if file.fields for t in suite]
+    return len({*keys}) < len(keys)
+
+
+def _must_summarise(
+    timings: list[Timing], metrics: list[str], plan: Plan, findings: list[Finding]
+) -> bool:
+    """Runs are compared with runs, so one result without them turns all into means."""
+    results = [each.metrics[name] for each in timings for name in metrics if name in each.metrics]
+    counts = [len(result) for result in results if isinstance(result, list)]
+    needs_runs = plan.recipe.summary not in (None, "mean")
+    if len(counts) == len(results):
+        if needs_runs or max(counts, default=0) * len(counts) <= _MOST_RUNS:
+            return False
+        reason = f"A benchmark has {max(counts):,} runs"
+    elif needs_runs:
+        raise InputError(
+            f"{setting('summary', plan.recipe.summary)} needs the time of every run, which these "
+            f"files do not all keep. Remove it, or pick a stored figure with {setting('metrics')}."
+        )
+    else:
+        reason = "Some results come without their runs"
+    if counts:
+        message = f"{reason}, so each result is read as a mean with its standard deviation."
+        findings.append(info("runs_summarised", message))
+    return True
+
+
+def _summary(result: list[float] | Summary) -> Summary:
+    if isinstance(result, list):
+        sd = float(np.std(result, ddof=1)) if len(result) > 1 else None
+        result = Summary(float(np.mean(result)), sd, len(result))
+    has_spread = (result.runs or 0) > 1 and math.isfinite(result.value)
+    return result if has_spread else Summary(result.value)
+
+
+def _column(parameter: str) -> str:
+    """A parameter keeps its name, unless that means something else to the reader."""
+    is_taken = parameter.casefold() in _COLUMNS or usual_role(parameter) in ("replicate", "metric")
+    return unused_name(parameter, [parameter] * is_taken, "parameter")
+
+
+def _table(
+    file: File, suite: list[Timing], dialect: Dialect, metrics: list[str], summarised: bool
+) -> pl.DataFrame:
+    parts = []
+    for timing in suite:
+        labels = {"suite": dialect.tool, "name": timing.name, dialect.family: timing.family}
+        labels |= {_column(name): value for name, value in timing.parameters.items()}
+        labels |= {name: value for name, value in timing.traits.items() if value}
+        for metric in filter(timing.metrics.__contains__, metrics):
+            result, bad = timing.metrics[metric], timing.exited_badly
+            if summarised:
+                summary = _summary(result)
+                numbers: dict[str, Any] = {name: [x] for name, x in vars(summary).items()}
+                bad = [any(bad)] if bad else []
+            else:
+                numbers = {"value": result}
+            part = pl.DataFrame(numbers, schema=dict.fromkeys(numbers, pl.Float64))
+            if len(bad) == len(part):
+                part = part.with_columns(status=pl.Series(["failed" if x else "ok" for x in bad]))
+            texts = (pl.lit(text).alias(name) for name, text in labels.items())
+            parts.append(part.select(*texts, pl.lit(metric).alias("metric"), pl.all()))
+    if not parts:
+        raise InputError(f"{file.name} holds no {metrics[0]!r}. Write it again, or leave it out.")
+    return pl.concat(parts, how="diagonal")
+
+
+def _keys(suites: Suites, dialect: Dialect, plan: Plan) -> dict[str, Any]:
+    """The method, and as the scenario whatever else tells two timings apart."""
+    timings = [timing for _, suite in suites for timing in suite]
+    names_recur = len({timing.name for timing in timings}) < len(timings)
+    field = method_field(suites[0][0])
+    if plan.data.method or field:
+        method = plan.data.method or (str(field),)
+    elif dialect.compares and not (names_recur and len(suites) > 1):
+        method = (dialect.family,)
+    else:
+        # A suite on its own has the same name in every run, so that two runs can be lined up.
+        method = ("file" if len(suites) > 1 else "suite",)
+    labels: dict[str, set[str | None]] = {dialect.family: {each.family for each in timings}}
+    for name in dict.fromkeys(name for each in timings for name in each.parameters):
+        labels[_column(name)] = {each.parameters.get(name) for each in timings}
+    fields = [name for name in suites[0][0].fields if not find_name(name, method)]
+    scenario = [name for name in fields if usual_role(name) == "scenario"]
+    if not any(find_name(name, method) for name in (*labels, "name")):
+        return {"method": method, "scenario": (*scenario, "name")}
+    if not find_name("name", method):
+        scenario += [n for n in labels if len(labels[n]) > 1 and not find_name(n, method)]
+    if names_recur and len(suites) > 1 and not (suites[0][0].fields or find_name("file", method)):
+        scenario.append("file")
+    return {"method": method, "scenario": tuple(scenario)}
+
+
+def _on_exit_codes(timings: list[Timing]) -> list[Finding]:
+    """Where only some runs exit badly, the reader asks about their `status`."""
+    if not timings or not all(each.exited_badly and all(each.exited_badly) for each in timings):
+        return []
+    return [warning("exit_codes", "Every run exited with an error. Their times are read as usual.")]
