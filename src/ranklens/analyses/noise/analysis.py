@@ -54,9 +54,11 @@ def over_units(noise: ClaimTests, over: Over) -> RankSets | None:
         return None
     baseline, claim, rows = noise.baseline, noise.claim, tests.rows
     level, methods = baseline.plan.checks.level, baseline.names(rows)
-    low, high = rank_sets(tests.gaps, tests.p, rows, level)
+    low, high = baseline.holding_ranks(rows, *rank_sets(tests.gaps, tests.p, rows, level))
     p_ahead, p_behind = (of_rivals(p, rows) for p in (tests.p_beyond(), tests.p_behind()))
-    own_low, own_high = own_ranks(p_ahead, p_behind, level)
+    own_low, own_high = baseline.holding_ranks(rows, *own_ranks(p_ahead, p_behind, level))
+    # Holm's last steps can part a pair that a method's own tests do not.
+    own_low, own_high = np.maximum(own_low, low), np.minimum(own_high, high)
     of_subject = np.s_[tests.row_of(claim.subject), claim.rivals]
     tried = tests.plain.resamples[1]
     support = noise.support(tests)

@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 
 from ranklens.analyses.checks.analysis import Judgement
-from ranklens.analyses.checks.gauntlet import Gauntlet
+from ranklens.analyses.checks.gauntlet import CHOICES_OF, Gauntlet
 from ranklens.analyses.standing.own_tests import PairDoubt, own_tests, pair_doubts
 from ranklens.analyses.standing.pairs import Pairs, equivalent, failed_checks
-from ranklens.core.arrays import Bools
-from ranklens.core.losses import LEFT_OUT, difference, ranks
-from ranklens.engine import Claim
+from ranklens.core.arrays import Bools, Floats
+from ranklens.core.losses import LEFT_OUT, Losses, difference, ranks
+from ranklens.engine import Baseline, Claim
 from ranklens.results.base import Names
 from ranklens.results.standing import ORDER, RANK_RANGES, STANDING
 
@@ -98,23 +98,29 @@ def _standing(
 
 def _rank_ranges(gauntlet: Gauntlet) -> pl.DataFrame:
     baseline = gauntlet.baseline
-    best, worst = baseline.places.copy(), baseline.places.copy()
-    for challenges in (each for kinds in gauntlet.challenges.values() for each in kinds):
+    best = worst = baseline.ranks
+    changes = (each for check in CHOICES_OF for each in gauntlet.challenges[check])
+    # Every removal counts, also on an axis that is too short for its check.
+    for challenges in (*changes, *gauntlet.removals.values()):
         scores = challenges.scores[~np.isnan(challenges.scores.value).any(1)]
-        if not len(scores.value):
-            continue
-        left_out = scores.value == LEFT_OUT
-        places = np.where(left_out, np.nan, ranks(scores, "min"))
-        # A method that is left out keeps its place, so that those behind it do not all move up.
-        for row, method in zip(*np.nonzero(left_out), strict=True):
-            places[row] += places[row] >= baseline.places[method] + _level_with(
-                baseline.places, method
-            )
-        best, worst = np.fmin(best, np.fmin.reduce(places)), np.fmax(worst, np.fmax.reduce(places))
+        if len(scores.value):
+            found = _ranks_after(baseline, scores)
+            best = np.fmin(best, np.fmin.reduce(found))
+            worst = np.fmax(worst, np.fmax.reduce(found))
     order = baseline.order
-    return RANK_RANGES.of(
-        method=baseline.names(order), best=best[order].astype(int), worst=worst[order].astype(int)
-    )
+    low, high = baseline.holding_ranks(order, best[order], worst[order])
+    return RANK_RANGES.of(method=baseline.names(order), best=low, worst=high)
+
+
+def _ranks_after(baseline: Baseline, scores: Losses) -> Floats:
+    """A method that is left out keeps its place, so that those behind it do not all move up."""
+    left_out = scores.value == LEFT_OUT
+    places = np.where(left_out, np.nan, ranks(scores, "min"))
+    for row, method in zip(*np.nonzero(left_out), strict=True):
+        place = baseline.places[method]
+        places[row] += places[row] >= place + _level_with(baseline.places, method)
+    places = np.where(left_out, baseline.places, places)
+    return np.where(left_out, np.nan, ranks(Losses.of(places), baseline.pipeline.recipe.ties))
 
 
 def _level_with(places: np.ndarray, method: int) -> bool:
