@@ -97,9 +97,11 @@ class CellNoise:
         errors = np.minimum(errors.transpose(1, 2, 0, 3), LARGEST_VALUE)
         errors[~self._runs.succeeded] = np.nan
         n_given = (~np.isnan(errors)).sum(-1)
-        of_mean = divide(
-            np.hypot.reduce(zero_filled(errors), -1), np.sqrt(n_given * self._runs.n), 0
-        )
+        n_samples = self._runs.n
+        if (items := self.baseline.bench.items) is not None:
+            # All runs are scored on the same items, so more of them do not lessen that noise.
+            n_samples = np.where(np.isnan(items.transpose(1, 2, 0, 3)).all(-1), n_samples, 1)
+        of_mean = divide(np.hypot.reduce(zero_filled(errors), -1), np.sqrt(n_given * n_samples), 0)
         covered = np.minimum(divide(self._of_runs, of_mean, 1.0), 1)
         return np.asarray(of_mean * np.sqrt(1 - covered**2))
 

@@ -160,6 +160,13 @@ def test_fewer_items_of_the_same_rare_errors_are_no_lead():
     assert p_of(table, "scenarios", metrics="acc", pool="mean_rank", items="n") > 0.05
 
 
+def test_more_seeds_on_the_same_items_are_no_larger_sample():
+    values = np.reshape([[0.5] * 4, [0.4] * 4], (2, 1, 1, 4))
+    data = bench(values, "higher", metrics=["acc"], items=101)
+    se = rl.uncertainty(data, over="replicates").winner_tests["se"][0]
+    assert se == approx(np.sqrt(0.25 / 100 + 0.24 / 100))
+
+
 def test_six_lucky_wins_among_neighbours_are_no_surer_than_the_sign_test():
     # Three methods shuffle in the first three places, and A happens to be ahead of B each time.
     values = np.array([[1, 1, 1, 2, 2, 1], [2, 2, 3, 3, 3, 2], [3, 3, 2, 1, 1, 3]])
