@@ -28,6 +28,8 @@ from ranklens.findings import Finding, info
 from ranklens.mentions import setting
 from ranklens.plan import Plan, with_settings
 
+# The fields that are laid out like the runs.
+_BY_RUN = ("runs", "recorded", "errors", "error_df", "small_sample_errors", "items", "right_items")
 _LIMITS = {"methods": 10_000, "scenarios": 100_000, "metrics": 200, "values": 50_000_000}
 
 
@@ -310,7 +312,7 @@ class Benchmark:
     def _with_run_arrays(self, change: Callable[[Any], Any]) -> "Benchmark":
         """With this change to every array that is laid out like `runs`."""
         changed: dict[str, Any] = {}
-        for name in ("runs", "recorded", "errors", "error_df", "small_sample_errors"):
+        for name in _BY_RUN:
             if (array := getattr(self, name)) is not None:
                 changed[name] = change(array)
                 changed[name].flags.writeable = False

@@ -156,6 +156,8 @@ def test_fewer_items_of_the_same_rare_errors_are_no_lead():
         for method, n in (("A", 10), ("B", 1000))
     ]
     table = pl.DataFrame(rows, ["method", "dataset", "acc", "n"], orient="row")
+    # A dataset that is left out takes its counts with it.
+    table = table.slice(1)
     assert p_of(table, "scenarios", metrics="acc", pool="mean_rank") < 0.001
     assert p_of(table, "scenarios", metrics="acc", pool="mean_rank", items="n") > 0.05
 

@@ -4,12 +4,12 @@ import shutil
 
 import numpy as np
 import pytest
-from tabs import ChromiumTab, firefox_tab
 
 import ranklens as rl
 from ranklens.report.page import document
 
 from helpers import NAN, bench
+from tabs import ChromiumTab, firefox_tab
 
 pytestmark = pytest.mark.slow
 
