@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
+from pytest import approx
 
 import ranklens as rl
 
-from helpers import bench, outcomes, sample, statuses
+from helpers import bench, by_metrics, outcomes, rows_by, sample, statuses
 
 
 @pytest.mark.parametrize("pool", ["mean", "mean_rank", "median", "copeland", "worst_case"])
@@ -73,3 +74,55 @@ def test_a_stated_penalty_is_an_alternative():
     values = [[9, 9, np.nan], [7, 7, 7], [1, 1, 8]]
     audit = rl.audit(bench(values, "higher", penalty=0), fallback="C")
     assert audit.choices.flips.filter(choice="missing").rows() == [("missing", "penalty", ["B"])]
+
+
+def test_derived_weights_pass_only_after_a_tilt():
+    # Scaled, rmse is (0, 1/2, 1) and runtime (4/7, 0, 1). B leads A by 4/7 and trails by 1/2.
+    data = by_metrics([[1, 9], [2, 5], [3, 12]], "lower", metrics=["rmse", "runtime"])
+    assert rl.weights(data).metric.tilt == approx(8 / 7)
+    audit = rl.audit(data, metric_weights="std", require="weights")
+    tilt = 8 / 7 * np.std([4 / 7, 0, 1]) / np.std([0, 1 / 2, 1])
+    assert audit.weights.derived.factors == approx({"rmse": tilt, "runtime": 1})
+    assert (audit.verdict.passed, outcomes(audit)["weights"]) == (False, "reversed")
+    assert "weights" in rows_by(audit.standing, "rival")["A"]["fails"]
+    assert rl.audit(data, metric_weights="std", require="weights", min_tilt=1.1).verdict.passed
+
+
+def test_derived_weights_are_tilted_by_one_factor_in_every_scenario():
+    # With two methods, each metric that differs is scaled to (0, 1), and so gets the same weight.
+    # With the third raised t-fold, A's losses are t/(2 + t) and t/(1 + t). B draws level when
+    # they add up to 1.
+    values = [[[1, 1, 2], [1, 5, 2]], [[2, 2, 1], [2, 5, 1]]]
+    derived = rl.weights(bench(values), metric_weights="std").derived
+    assert (derived.tilt, derived.rival) == (approx(2**0.5), "B")
+
+
+def test_weights_that_no_tilt_can_change_are_not_said_to_survive_one():
+    only_first = {"scenario_weights": {"1": 1, "2": 0}, "alternatives": {"scenario_weights": []}}
+    audit = rl.audit(bench([[1, 9], [5, 6]]), **only_first)
+    assert statuses(audit)["weights"] == "not_applicable"
+
+
+def test_a_mean_that_would_be_questioned_is_no_alternative():
+    small = np.arange(1, 10) / 10
+    data = bench([[*small, 1001], [*(small + 0.09), 1000]])
+    audit = rl.audit(data, pool="mean_rank")
+    assert statuses(audit)["aggregation"] == "holds"
+    assert audit.choices.dropped.filter(option="mean")["recipes"].to_list() == [1]
+    assert any("left out as unreasonable" in each.message for each in audit.findings)
+    for asked_for in ({"scale": "none"}, {"alternatives": {"pool": ["mean"]}}):
+        assert outcomes(rl.audit(data, pool="mean_rank", **asked_for))["aggregation"] == "reversed"
+
+
+def test_a_mean_that_scaling_confirms_stays_an_alternative():
+    # B has the lower mean, raw or scaled. A wins three of five scenarios, each by little.
+    data = bench([[1, 1, 1, 9, 900], [1.1, 1.1, 1.1, 1, 100], [9, 9, 9, 10, 1000]])
+    assert ("pool", "mean", ["B"]) in rl.choices(data, pool="mean_rank").flips.rows()
+
+
+def test_removing_a_rival_is_no_test_of_a_claim_that_could_then_not_fail():
+    data = bench([[1, 2], [2, 3], [3, 4]])
+    for subject in "BC":
+        audit = rl.audit(data, claim=subject, within=2)
+        assert statuses(audit)["rival_removal"] == "not_applicable"
+        assert audit.influence.without.filter(axis="method").is_empty()

@@ -65,7 +65,7 @@ class Context:
 def claim_made(baseline: Baseline, claim: Claim) -> ClaimMade:
     return ClaimMade(
         method=baseline.name(claim.subject),
-        beats=baseline.names(claim.rivals) if baseline.plan.claim.beats else (),
+        beats=baseline.names(claim.rivals) if claim.stated and baseline.plan.claim.beats else (),
         within=claim.within,
         stated=claim.stated,
         true=claim.true,

@@ -28,9 +28,11 @@ Data = Benchmark | Readable
 
 
 @contextmanager
-def _sections(source: Data, settings: Mapping[str, Any]) -> Iterator[Sections]:
+def _sections(
+    source: Data, settings: Mapping[str, Any], *, only_ranking: bool = False
+) -> Iterator[Sections]:
     bench = inputs.benchmark_of(source, settings)
-    sections = Sections(bench)
+    sections = Sections(bench, only_ranking=only_ranking)
     with workers_for(bench.plan):
         yield sections
 
@@ -93,7 +95,7 @@ def rank(source: Data, **settings: Unpack[Settings]) -> Ranking:
     >>> rl.rank(bench, scenario_weights={"scenario_1": 1, "scenario_2": 2}).winners
     ('B',)
     """
-    with _sections(source, settings) as sections:
+    with _sections(source, settings, only_ranking=True) as sections:
         return sections.ranking()
 
 

@@ -33,6 +33,7 @@ from ranklens.analyses.standing.analysis import Standings, standings
 from ranklens.analyses.variance.analysis import variance
 from ranklens.analyses.weights.analysis import weights
 from ranklens.analyses.weights.sliders import sliders
+from ranklens.analyses.witnesses import witness_settings
 from ranklens.api.saved import Audit, Ranking
 from ranklens.benchmark import Benchmark
 from ranklens.benchmark.resolved import resolved_plan
@@ -66,9 +67,9 @@ class Sections:
     Making one raises `OpenQuestions` if a default would decide the answer.
     """
 
-    def __init__(self, bench: Benchmark) -> None:
+    def __init__(self, bench: Benchmark, *, only_ranking: bool = False) -> None:
         self.baseline = Baseline(bench)
-        self.claim = Claim.of(self.baseline)
+        self.claim = Claim.or_default(self.baseline) if only_ranking else Claim.of(self.baseline)
         self.context = context_of(self.baseline, self.claim)
         readings = SharedReadings(self.baseline)
         found = (
@@ -115,7 +116,8 @@ class Sections:
 
     @cached_property
     def weights(self) -> results.Weights:
-        return of_weights(weights(self.baseline, self.claim), self.context)
+        settings = witness_settings(self.baseline, self.claim)
+        return of_weights(weights(self.baseline, self.claim), settings, self.context)
 
     @cached_property
     def scaling(self) -> results.Scaling | None:
@@ -216,4 +218,5 @@ class Sections:
             inputs=tuple(InputFile(name=name, sha256=sha256) for name, sha256 in inputs),
             departures=plan.origin.departures,
             plan=resolved_plan(self.baseline.bench),
+            witness_settings=witness_settings(self.baseline, self.claim),
         )

@@ -50,6 +50,14 @@ def on_different_scales(baseline: Baseline) -> bool:
     return bool(rising[-1] / _FAR_APART > quartile)
 
 
+def could_differ_in_scale(baseline: Baseline) -> bool:
+    """Whether they would be on different scales if only some of the scenarios counted."""
+    if not baseline.pipeline.unscaled:
+        return False
+    sizes = middle(np.abs(baseline.successes.raw[:, 0, : baseline.n_methods]))[:, 0]
+    return bool(np.nanmax(sizes) / _FAR_APART > np.nanmin(sizes))
+
+
 def natural_range(baseline: Baseline, metric: int) -> tuple[float, float]:
     """The ends of a rate's or a card's range that the values respect. The others are infinite."""
     card, values = find_card(baseline.bench.metrics[metric]), baseline.bench.values[:, :, metric]

@@ -10,6 +10,11 @@ from ranklens.core.stats.search import NOBODY
 from ranklens.engine.baseline import Baseline
 from ranklens.errors import InputError, valid_names
 from ranklens.mentions import setting
+from ranklens.plan.models import ClaimPlan
+
+
+class EmptyClaim(InputError):
+    """Under this ranking, the stated claim says nothing."""
 
 
 @dataclass(frozen=True)
@@ -35,13 +40,25 @@ class Claim:
 
     @classmethod
     def of(cls, baseline: Baseline) -> "Claim":
-        stated, order = baseline.plan.claim, baseline.order
+        return cls._as_stated(baseline, baseline.plan.claim)
+
+    @classmethod
+    def or_default(cls, baseline: Baseline) -> "Claim":
+        """For a ranking alone, which is wanted even where it leaves the claim empty."""
+        try:
+            return cls.of(baseline)
+        except EmptyClaim:
+            return cls._as_stated(baseline, ClaimPlan())
+
+    @classmethod
+    def _as_stated(cls, baseline: Baseline, stated: ClaimPlan) -> "Claim":
+        order = baseline.order
         subject = (
             int(order[0]) if stated.method is None else _find(baseline, "claim", stated.method)
         )
         opponents = [_find(baseline, "beats", name) for name in stated.beats]
         if subject in opponents:
-            raise InputError(
+            raise EmptyClaim(
                 f"{baseline.name(subject)!r} cannot beat itself. Name the method that the claim is "
                 f"about with {setting('claim')}, and its rivals with {setting('beats')}."
             )
@@ -50,7 +67,7 @@ class Claim:
         present_rank = 1 + int((leads <= 0).sum())
         within = stated.within or (present_rank if stated.method and not opponents else 1)
         if within > len(rivals):
-            raise InputError(
+            raise EmptyClaim(
                 f"The claim that {baseline.name(subject)!r} is within the top {within} of "
                 f"{len(rivals) + 1} methods cannot fail. Give a smaller {setting('within')}, or "
                 f"name a rival with {setting('beats')}."

@@ -3,8 +3,9 @@
 from typing import Annotated
 
 import polars as pl
+from pydantic import Field
 
-from ranklens.results.base import Names, Record, Result
+from ranklens.results.base import ByName, Names, Record, Result
 from ranklens.results.choices import Choices, Failures
 from ranklens.results.columns import Columns
 from ranklens.results.influence import Influence
@@ -66,6 +67,8 @@ class Manifest(Record):
     departures: Names
     # With every flag applied, and unstated choices left out. Release 0.1.0 stored none.
     plan: StoredPlan | None = None
+    # What to state beside a witness or any other change, so that nothing else changes with it.
+    witness_settings: ByName[str | int] = Field(default_factory=dict)
 
 
 class AuditRecord(RankingRecord):

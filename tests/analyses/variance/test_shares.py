@@ -76,3 +76,17 @@ def test_the_overall_variance_keeps_the_declared_recipe():
 def test_scenarios_of_weight_zero_are_not_counted():
     data = bench([[1, 1, 9, 9], [2, 2, 1, 1]])
     assert rl.variance(data, scenario_weights={"1": 1, "2": 1, "3": 0, "4": 0}).kendall_w == 1
+
+
+def test_with_one_scenario_the_data_are_the_replicates():
+    runs = np.array([[0.9, 0.7, 0.91], [0.7, 0.88, 0.89], [0.95, 0.86, 0.8]])
+    found = rl.variance(bench(runs[:, None, None], "higher"))
+    assert found.resampled == "replicates"
+    assert found.overall.shares["data"] > 0.5
+    assert "from resampling the replicates" in found.statements[0]
+
+
+def test_without_any_sample_no_share_is_put_down_to_the_choices():
+    found = rl.variance(bench([[[1, 9]], [[2, 5]], [[3, 12]]]))
+    assert found.resampled is None
+    assert "What the data add is unknown" in found.statements[0]

@@ -7,7 +7,6 @@ from itertools import count
 
 from ranklens import phrases
 from ranklens.plan.writing import named_files
-from ranklens.report import views
 from ranklens.report.exports import plan_toml
 from ranklens.results import AuditRecord
 
@@ -26,8 +25,8 @@ class Rerun:
     reads: str
     # Commands that must run first.
     before: list[str]
-    # The choices that a changed command states, since ranklens might otherwise stop to ask.
-    stated: dict[str, str]
+    # What a changed command states, so that it meets no question and the same claim.
+    stated: dict[str, str | int]
     # A name for the reader's weights that the plan does not use yet.
     name: str
     file: str = "resolved-plan.toml"
@@ -37,14 +36,12 @@ def rerun(audit: AuditRecord) -> Rerun:
     plan = dict(audit.manifest.plan or {})
     taken = {*plan.get("scenario_weights", ()), *plan.get("metric_weights", ())}
     names = ("explored" if n == 1 else f"explored-{n}" for n in count(1))
-    incomplete = audit.shape.failed_runs > 0 or bool(views.incomplete_marks(audit))
-    asked = {"missing": incomplete, "pool": audit.shape.scenarios > 1}
     paths = named_files(plan) if "files" in plan.get("data", {}) else []
     return Rerun(
         plan=plan_toml(audit),
         reads=phrases.printable(phrases.listing(paths, 3)),
         before=[_COPY_DEMO_RESULTS] if _is_demo(audit) else [],
-        stated={choice: audit.recipe[choice] for choice in asked if asked[choice]},
+        stated=dict(audit.manifest.witness_settings),
         name=next(name for name in names if name not in taken),
     )
 

@@ -10,7 +10,7 @@ const quoted = (word) =>
 // A JSON string is also a string of TOML and of Python, once this one character is escaped.
 const literal = (text) => JSON.stringify(text).replaceAll("\x7f", "\\u007f");
 
-/** The choices to state: those that could otherwise be asked about, and the changed one. */
+/** The settings to state: those that keep the rest as it was, and the changed choice. */
 function choicesOf({ changed, recipe }) {
   return { ...(changed && data.rerun.stated), ...(recipe && { [recipe.choice]: recipe.option }) };
 }
@@ -43,7 +43,8 @@ function download(name, text) {
   URL.revokeObjectURL(href);
 }
 
-function flag([name, value]) {
+function flag([name, setting]) {
+  const value = String(setting);
   // A value that begins with a dash would be read as another flag.
   return `--${name.replaceAll("_", "-")}${value.startsWith("-") ? "=" : " "}${quoted(value)}`;
 }
@@ -68,7 +69,7 @@ function asCommand(view) {
     text: [...before, line("rank", settings)].join("\n"),
     advice: `Save ${file}, which reads ${reads} from its own folder, and run this there. For a whole audit, write audit in place of rank.`,
     save: button(`Download ${file}`, () => download(file, plan), { key: "download" }),
-    claim: view.chosen.length > 1 && line("audit", [...settings, ...claimOf(view)]),
+    claim: view.chosen.length > 1 && line("audit", [...new Map([...settings, ...claimOf(view)])]),
   };
 }
 
