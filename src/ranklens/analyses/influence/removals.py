@@ -94,8 +94,7 @@ def _without_each_rival(baseline: Baseline, claim: Claim) -> Challenges:
     affected = _scenarios_affected(baseline) | one_of_two
     cost = affected.sum(0) * declared.measured.values[0].size * 4 + declared.repooling_work
     cost[~affected.any(0) & (not declared.pool.depends_on_rivals)] = 0
-    # The winners change without one of them, even if no score does.
-    cost[baseline.places == 1] += 1
+    cost[_missed_even_so(baseline, claim)] += 1
     if not budget.full:
         affordable = (cost[rivals].cumsum() <= _ALLOWANCE) | (cost[rivals] == 0)
         affordable[: budget.top] = True
@@ -118,6 +117,15 @@ def _without_each_rival(baseline: Baseline, claim: Claim) -> Challenges:
     rows = np.cumsum(cost[rivals] > 0) * (cost[rivals] > 0)
     scores = Losses.stacked([baseline.scores, *parts])
     return Challenges("method", baseline.names(rivals), scores, rows, len(removable))
+
+
+def _missed_even_so(baseline: Baseline, claim: Claim) -> Bools:
+    """The methods whose absence may change the winners or the claim, even if no score changes."""
+    missed = np.asarray(baseline.places == 1)
+    one_too_many_ahead = not claim.true and (claim.leads < 0).sum() <= claim.within
+    missed[claim.rivals[claim.leads <= 0]] |= one_too_many_ahead
+    missed[claim.rivals] |= len(claim.rivals) == claim.within
+    return missed
 
 
 def _scenarios_affected(baseline: Baseline) -> Bools:
