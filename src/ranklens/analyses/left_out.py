@@ -10,6 +10,7 @@ import numpy as np
 from ranklens.benchmark import Benchmark
 from ranklens.benchmark.selection import lone_scenarios, result_counts
 from ranklens.cards import find_card
+from ranklens.core.arrays import Bools
 from ranklens.engine import Baseline, Claim
 from ranklens.errors import InputError
 from ranklens.plan import with_settings
@@ -59,21 +60,29 @@ def _agree(first: Outcome, second: Outcome, claim: Claim) -> bool:
     return bool({*first.winners} & {*second.winners})
 
 
-def lone_scenarios_decide(baseline: Baseline, claim: Claim) -> LoneScenariosDecide | None:
-    """They decide if counting the others' gaps there as failures changes the answer."""
-    bench, table = baseline.bench, baseline.bench.unselected
+def lone_scenarios_left_out(bench: Benchmark) -> Names:
+    table = bench.unselected
     if table is None:
-        return None
+        return ()
     ranked = np.flatnonzero(np.isin(table.methods, bench.methods))
     is_lone = lone_scenarios(table.runs[ranked], table.recorded[ranked])
     is_lone &= ~np.isin(table.scenarios, bench.scenarios)
-    if not is_lone.any():
+    return tuple(table.scenarios[index] for index in np.flatnonzero(is_lone).tolist())
+
+
+def lone_scenarios_decide(baseline: Baseline, claim: Claim) -> LoneScenariosDecide | None:
+    """They decide if counting the others' gaps there as failures changes the answer."""
+    bench, table = baseline.bench, baseline.bench.unselected
+    names = lone_scenarios_left_out(bench)
+    if table is None or not names:
         return None
     penalties = dict(_worst_possible(table))
     if len(penalties) < len(table.specs):
         penalties = {}
     # What one of many methods ran alone is likelier an extra than a failure of all the rest.
-    policies = ["penalty", "drop", "worst"] if len(ranked) == 2 else ["drop", "worst", "penalty"]
+    policies = (
+        ["penalty", "drop", "worst"] if baseline.n_methods == 2 else ["drop", "worst", "penalty"]
+    )
     declared = Outcome(baseline.names(baseline.places == 1), claim.true)
     outcomes, decides = {}, False
     for policy in policies:
@@ -85,7 +94,6 @@ def lone_scenarios_decide(baseline: Baseline, claim: Claim) -> LoneScenariosDeci
             outcomes[policy] = whole
             # Other gaps, which the policy also fills, have a question of their own.
             decides |= not any(_agree(whole, x, claim) for x in (declared, without) if x)
-    names = tuple(table.scenarios[index] for index in np.flatnonzero(is_lone).tolist())
     return LoneScenariosDecide(names, penalties, outcomes) if decides else None
 
 
@@ -107,6 +115,11 @@ def _penalised(bench: Benchmark, penalties: dict[str, float]) -> Benchmark:
     return replace(bench, specs=specs)
 
 
+def have_few_results(bench: Benchmark) -> Bools:
+    counts = result_counts(bench.values)
+    return np.asarray(_TIMES_AS_MANY * counts < np.median(counts))
+
+
 def winner_has_few_results(baseline: Baseline, claim: Claim) -> WinnerHasFewResults | None:
     bench = baseline.bench
     if bench.plan.data.min_results is not None:
@@ -114,9 +127,7 @@ def winner_has_few_results(baseline: Baseline, claim: Claim) -> WinnerHasFewResu
     counts = result_counts(bench.values)
     median = float(np.median(counts))
     in_claim = np.isin(np.arange(len(counts)), [claim.subject, *claim.rivals])
-    suspects = np.flatnonzero(
-        (baseline.places == 1) & in_claim & (_TIMES_AS_MANY * counts < median)
-    )
+    suspects = np.flatnonzero((baseline.places == 1) & in_claim & have_few_results(bench))
     if not len(suspects):
         return None
     outcomes = {

@@ -1,7 +1,6 @@
 """What must be stated along with a witness, so that it meets no question and the same claim."""
 
-import numpy as np
-
+from ranklens.analyses.left_out import have_few_results, lone_scenarios_left_out
 from ranklens.engine import Baseline, Claim
 from ranklens.engine.circumstances import could_differ_in_scale
 
@@ -15,13 +14,26 @@ def witness_settings(baseline: Baseline, claim: Claim) -> dict[str, str | int]:
 
 
 def _defaults_in_question(baseline: Baseline) -> dict[str, str | int]:
-    declared, settings = baseline.pipeline, dict[str, str | int]()
-    states = declared.inputs.states
-    if not states("missing") and np.any(baseline.lacking):
-        settings["missing"] = declared.recipe.missing
+    bench, declared = baseline.bench, baseline.pipeline
+    states, settings = declared.inputs.states, _for_gaps(baseline)
+    if bench.plan.data.min_results is None and have_few_results(bench).any():
+        settings["min_results"] = 0
     if not (states("pool") or states("scale")) and could_differ_in_scale(baseline):
         settings["pool"] = declared.recipe.pool
     return settings
+
+
+def _for_gaps(baseline: Baseline) -> dict[str, str | int]:
+    declared, lone = baseline.pipeline, lone_scenarios_left_out(baseline.bench)
+    if declared.inputs.states("missing"):
+        return {}
+    if not lone:
+        return {"missing": declared.recipe.missing} if baseline.lacking.any() else {}
+    # A stated policy would bring these scenarios back, so it is stated only if a filter names them.
+    columns = baseline.bench.source.keys["scenario"]
+    if len(columns) != 1 or any("," in label for label in lone):
+        return {}
+    return {"missing": declared.recipe.missing, "where": f"{columns[0]}!={','.join(lone)}"}
 
 
 def _parts_that_follow_the_ranking(baseline: Baseline, claim: Claim) -> dict[str, str | int]:

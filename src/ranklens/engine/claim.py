@@ -162,5 +162,6 @@ def _find(baseline: Baseline, name: str, label: str) -> int:
     methods = baseline.bench.methods
     if label not in methods:
         known = valid_names(label, methods)
-        raise InputError(f"{setting(name)}: no ranked method is called {label!r}. {known}")
+        error = EmptyClaim if label in baseline.bench.unranked else InputError
+        raise error(f"{setting(name)}: no ranked method is called {label!r}. {known}")
     return methods.index(label)

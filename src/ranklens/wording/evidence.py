@@ -4,6 +4,7 @@ from ranklens import phrases
 from ranklens.analyses.challenges import Setback
 from ranklens.analyses.checks.evidence import (
     Check,
+    Deficit,
     Evidence,
     FalseClaim,
     Inapplicable,
@@ -18,14 +19,14 @@ from ranklens.analyses.checks.evidence import (
 from ranklens.analyses.context import Context
 from ranklens.wording.choices import NOT_VARIED_BECAUSE
 from ranklens.wording.claims import (
-    draws_level,
     is_unchanged,
     level_methods,
     setback_in_words,
 )
+from ranklens.wording.false_claim import deficit_in_words
 from ranklens.wording.influence import removals_survived
 from ranklens.wording.noise_checks import noise_in_words
-from ranklens.wording.weights import no_tilt, tilt_in_words
+from ranklens.wording.weights import least_tilt_in_words
 
 _ALTERNATIVE = {"scale": "scaling", "pool": "rule", "missing": "way of counting failed runs"}
 _INAPPLICABLE = {
@@ -60,8 +61,10 @@ def in_words(evidence: Evidence, context: Context) -> str:
             return "; ".join(setback_in_words(evidence, context))
         case FalseClaim():
             return "the claim is false under the declared recipe"
+        case Deficit():
+            return deficit_in_words(evidence, context)
         case Tilt():
-            return _tilt(evidence, context)
+            return least_tilt_in_words(evidence, context)
         case LevelAlready(axis):
             noun = nouns.of(axis.replace("_", " "))
             who = phrases.listing(level_methods(context)) if context.claim.stated else "the winners"
@@ -86,14 +89,3 @@ def in_words(evidence: Evidence, context: Context) -> str:
             return f"no other {_ALTERNATIVE[choice]} can run"
         case Inapplicable(cause, axis):
             return nouns.of(_INAPPLICABLE[cause].format(axis=axis))
-
-
-def _tilt(tilt: Tilt, context: Context) -> str:
-    noun = context.nouns.of(tilt.axis.replace("_", " "))
-    if tilt.factor is None or tilt.rival is None:
-        return no_tilt(noun, tilt.exact, context)
-    level = draws_level(tilt.rival, context)
-    condition = tilt_in_words(noun, tilt.factor, tilt.one_sided, context)
-    if not tilt.enough:
-        return f"{level} if {condition}"
-    return f"{'' if tilt.exact else 'in a search, '}{level} only if {condition}"

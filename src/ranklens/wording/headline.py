@@ -17,6 +17,7 @@ from ranklens.core.stages.scaling import SCALES
 from ranklens.results.base import Names
 from ranklens.wording.claims import claim_in_words, conditions_of, outcome
 from ranklens.wording.evidence import in_words
+from ranklens.wording.false_claim import for_the_headline
 from ranklens.wording.noise_checks import lead_in_doubt, lead_untested
 from ranklens.wording.recipes import measure_name, metric_name
 from ranklens.wording.standing import challenge_name, rivals_that
@@ -45,7 +46,7 @@ def headline(
     doubts = list(_doubts(judgement, indistinct, context))
     holds = _what_holds(judgement, standings, context)
     drafts = (
-        f"{_judgement(judgement, doubts[:n_doubts], context)} {ending}".strip()
+        f"{_judgement(judgement, doubts, n_doubts, context)} {ending}".strip()
         for n_doubts, ending in ((2, holds), (1, holds), (1, ""))
     )
     outcome = "survives" if judgement.passed else "does not survive"
@@ -53,14 +54,15 @@ def headline(
     return next((draft for draft in drafts if len(draft.split()) <= MOST_WORDS), shortest)
 
 
-def _judgement(judgement: Judgement, doubts: list[str], context: Context) -> str:
+def _judgement(judgement: Judgement, doubts: list[str], n_doubts: int, context: Context) -> str:
     if not context.claim.true:
-        return f"It is not true that {claim_in_words(context)}: {why_false(context)}."
+        refuted = f"It is not true that {claim_in_words(context)}: {why_false(context)}."
+        return f"{refuted} {for_the_headline(judgement, n_doubts, context)}".strip()
     opening = _stated(context) if context.claim.stated else _best(context)
     if context.level:
         return f"{opening}."
     if doubts:
-        return f"{opening}, but {', and '.join(doubts)}."
+        return f"{opening}, but {', and '.join(doubts[:n_doubts])}."
     if all(check.status == "not_applicable" for check in judgement.checks.values()):
         return f"{opening}. Nothing could be tested."
     if any(check.status == "fails" for check in judgement.checks.values()):

@@ -1,12 +1,12 @@
 """What a check of noise found, as a clause."""
 
 from ranklens import phrases
-from ranklens.analyses.checks.evidence import NoiseTests
+from ranklens.analyses.checks.evidence import Deficit, NoiseTests
 from ranklens.analyses.context import Context
 from ranklens.wording.designs import assumptions, condition
 
 
-def noise_source(tests: NoiseTests, context: Context) -> str:
+def noise_source(tests: NoiseTests | Deficit, context: Context) -> str:
     """Completes `within ...`, where the words that follow say what was assumed."""
     if tests.over == "replicates" and context.n_replicates == 1:
         return "the noise"

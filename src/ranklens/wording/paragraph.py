@@ -22,6 +22,7 @@ from ranklens.results.base import Names
 from ranklens.wording.claims import claim_in_words, conditions_of, outcome
 from ranklens.wording.designs import assumptions
 from ranklens.wording.evidence import in_words
+from ranklens.wording.false_claim import for_the_paragraph
 from ranklens.wording.headline import why_false
 from ranklens.wording.limits import removed_noun
 from ranklens.wording.noise_checks import noise_source
@@ -65,6 +66,8 @@ def paragraph(
             )
         if not judgement.noise_assessed:
             yield Statement("no_noise", "Noise was not assessed, so the lead may be chance.")
+    else:
+        yield from for_the_paragraph(judgement, context)
     yield from (
         Statement("warning", text)
         for text in dict.fromkeys(_warnings(judgement, findings, context))

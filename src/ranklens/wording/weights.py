@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from ranklens import phrases
+from ranklens.analyses.checks.evidence import Tilt
 from ranklens.analyses.context import Context
 from ranklens.findings import Finding, info
 from ranklens.mentions import setting
@@ -152,6 +153,17 @@ def tilt_in_words(noun: str, factor: float, one_sided: bool, context: Context) -
         whom = "it" if context.claim.true else phrases.short(context.subject)
         return f"the {noun}s that favour {whom} count {phrases.factor(factor)} times as much"
     return f"some {noun}s count about {phrases.factor(factor)} times as much"
+
+
+def least_tilt_in_words(tilt: Tilt, context: Context) -> str:
+    noun = context.nouns.of(tilt.axis.replace("_", " "))
+    if tilt.factor is None or tilt.rival is None:
+        return no_tilt(noun, tilt.exact, context)
+    level = draws_level(tilt.rival, context)
+    condition = tilt_in_words(noun, tilt.factor, tilt.one_sided, context)
+    if not tilt.enough:
+        return f"{level} if {condition}"
+    return f"{'' if tilt.exact else 'in a search, '}{level} only if {condition}"
 
 
 def _tips_at(what: str, row: dict[str, Any], exact: bool, context: Context) -> str:

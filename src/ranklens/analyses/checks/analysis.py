@@ -9,7 +9,6 @@ import numpy as np
 from ranklens.analyses.challenges import Setback, setbacks
 from ranklens.analyses.checks.evidence import (
     Check,
-    FalseClaim,
     Inapplicable,
     LackOfEvidence,
     LevelAlready,
@@ -18,6 +17,7 @@ from ranklens.analyses.checks.evidence import (
     SelfServingFill,
     Tilt,
 )
+from ranklens.analyses.checks.false_claim import of_a_false_claim
 from ranklens.analyses.checks.gauntlet import (
     CHOICES_OF,
     FEWEST_TO_REMOVE_FROM,
@@ -89,15 +89,10 @@ def judge(gauntlet: Gauntlet, claim: Claim, weights: Weights, noise: Uncertainty
     ):
         del checks["group_removal"]
     if not claim.true:
-        checks = {name: _of_a_false_claim(check) for name, check in checks.items()}
+        checks = {
+            name: of_a_false_claim(gauntlet, claim, name, check) for name, check in checks.items()
+        }
     return Judgement(checks, required, claim.true)
-
-
-def _of_a_false_claim(check: Check) -> Check:
-    """Every check that applies fails, and says what its challenges would do for the claim."""
-    if check.status == "not_applicable":
-        return check
-    return replace(check, status="fails", evidence=(FalseClaim(), *check.evidence))
 
 
 def _setbacks(gauntlet: Gauntlet, claim: Claim, name: str) -> list[Setback]:

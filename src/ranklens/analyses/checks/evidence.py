@@ -6,7 +6,7 @@ from typing import Literal
 
 from ranklens.analyses.challenges import Setback
 from ranklens.results.base import Names
-from ranklens.results.noise import Over, RankSets
+from ranklens.results.noise import Assumption, Over, RankSets
 
 LackOfEvidence = Literal["inconclusive", "conditional", "untested"]
 
@@ -68,7 +68,20 @@ class NoiseTests:
 
 
 class FalseClaim:
-    """The claim does not hold under the declared recipe, so there is nothing to challenge."""
+    """The claim does not hold under the declared recipe."""
+
+
+@dataclass(frozen=True)
+class Deficit:
+    """How far the noise lets a false claim's deciding rival lead its subject."""
+
+    over: Over
+    outcome: Literal["clear"] | LackOfEvidence
+    # Two-sided, for this pair alone. For a conditional lead, under the plain design.
+    p_value: float
+    assumed: tuple[Assumption, ...]
+    # For a conditional lead, the designs under which it is not clear.
+    unless: tuple[Assumption, ...]
 
 
 @dataclass(frozen=True)
@@ -89,6 +102,7 @@ Evidence = (
     | LevelAlready
     | Setback
     | FalseClaim
+    | Deficit
     | OptionsSurvived
     | SelfServingFill
     | RemovalsSurvived

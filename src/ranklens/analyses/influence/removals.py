@@ -88,10 +88,7 @@ def _without_each_metric(baseline: Baseline) -> Losses:
 def _without_each_rival(baseline: Baseline, claim: Claim) -> Challenges:
     declared, budget = baseline.pipeline.for_order, baseline.budget
     removable = rivals = baseline.order[~claim.named[baseline.order]]
-    has_rows = np.asarray(baseline.bench.recorded[: baseline.n_methods].any(axis=(2, 3))).T
-    # Without one of its two methods, a scenario compares nothing.
-    one_of_two = has_rows & (has_rows.sum(1, keepdims=True) == 2)
-    affected = _scenarios_affected(baseline) | one_of_two
+    affected = _scenarios_affected(baseline)
     cost = affected.sum(0) * declared.measured.values[0].size * 4 + declared.repooling_work
     cost[~affected.any(0) & (not declared.pool.depends_on_rivals)] = 0
     cost[_missed_even_so(baseline, claim)] += 1
@@ -104,7 +101,7 @@ def _without_each_rival(baseline: Baseline, claim: Claim) -> Challenges:
     def without(rival: int) -> Losses:
         others = np.delete(np.arange(baseline.n_methods), rival)
         try:
-            scores = _without_rival(baseline, others, affected[:, rival], one_of_two[:, rival])
+            scores = _without_rival(baseline, others, affected[:, rival])
         except CannotRun:
             return cannot_run(baseline.n_methods)
         return with_others_left_out(scores, others, baseline.n_methods)
@@ -148,24 +145,21 @@ def _scenarios_affected(baseline: Baseline) -> Bools:
     return np.asarray(affected.any(1) | (False if decisive is None else decisive))
 
 
-def _without_rival(baseline: Baseline, others: Ints, affected: Bools, emptied: Bools) -> Losses:
+def _without_rival(baseline: Baseline, others: Ints, affected: Bools) -> Losses:
     declared = baseline.pipeline
     if not declared.pool.of_runs:
-        return declared.given(
-            combined=_redone(baseline, others, affected, emptied)
-        ).for_order.scores
-    measured = declared.measured.ranking_only(others).without(emptied[:, None, None, None])
-    return declared.given(measured=measured).scores
+        return declared.given(combined=_redone(baseline, others, affected)).for_order.scores
+    return declared.given(measured=declared.measured.ranking_only(others)).scores
 
 
-def _redone(baseline: Baseline, others: Ints, affected: Bools, emptied: Bools) -> Losses:
+def _redone(baseline: Baseline, others: Ints, affected: Bools) -> Losses:
     """The others' combined losses, with the affected scenarios run again."""
     declared = baseline.pipeline
     combined = declared.combined[:, others]
     if not affected.any():
         return combined
     measured = declared.measured.of_scenarios(affected).ranking_only(others)
-    again = declared.given(measured=measured.without(emptied[affected, None, None, None])).combined
+    again = declared.given(measured=measured).combined
     combined.value[affected], combined.size[affected] = again.value, again.size
     failed = np.zeros(combined.value.shape, bool) if combined.failed is None else combined.failed
     failed[affected] = False if again.failed is None else again.failed
