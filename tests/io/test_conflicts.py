@@ -36,6 +36,21 @@ def test_a_transformed_value_may_point_either_way(undecided, column):
     assert "--metric roc_auc=lower" in undecided(ERRORS.format(column))
 
 
+def test_a_column_called_accuracy_may_hold_any_metric(undecided):
+    assert "rmse=lower" in undecided(ERRORS.format("accuracy").replace("roc_auc", "rmse"))
+
+
+@pytest.mark.parametrize(
+    ("flag", "against", "along"),
+    [("higher_is_better", "False", "True"), ("lower_is_better", 1, 0), ("direction", "min", "max")],
+)
+def test_a_flag_in_the_table_against_a_card(read, undecided, flag, against, along):
+    text = "method,task,metric,value,{0}\nA,x,acc,.1,{1}\nB,x,acc,.2,{1}\n"
+    assert f"column {flag!r}" in undecided(text.format(flag, against))
+    assert rl.rank(read(text.format(flag, against), metrics={"acc": "lower"})).winners == ("A",)
+    assert rl.rank(read(text.format(flag, along))).winners == ("B",)
+
+
 def test_a_column_that_agrees_with_the_cards_asks_nothing(read):
     for column in ("value", "score", "test metric", "mean"):
         assert rl.rank(read(ERRORS.format(column))).winners == ("bad",)
@@ -57,8 +72,10 @@ def test_times_are_converted_to_seconds(read, names, micro):
 def test_units_in_other_layouts(read):
     expected = approx({"old": 0.00085, "new": 0.0025})
     assert means(read("method,unit,a,b\nold,us,900,800\nnew,ms,2,3\n", better="lower")) == expected
-    wide = read("task,old (us),new (ms)\na,900,2\nb,800,3\n", better="lower")
-    assert list(means(wide).values()) == approx([0.00085, 0.0025])
+    for header in ("old (us),new (ms)", "old_us,new_ms"):
+        wide = read(f"task,{header}\na,900,2\nb,800,3\n", better="lower")
+        assert list(means(wide).values()) == approx([0.00085, 0.0025])
+    assert means(read("task,vit_s,vit_h\na,1,2\n", better="lower")) == {"vit_s": 1, "vit_h": 2}
     tidy = "method,metric,value,unit\nA,runtime,9,ms\nB,runtime,2,s\nA,max_rss,5,MB\nB,max_rss,6,MB"
     assert read(tidy).values.ravel() == approx([0.009, 5, 2, 6])
     rates = read("method,score,unit\nA,900,ops/s\nB,2,ops/ms\n", better="higher")
@@ -129,6 +146,7 @@ def test_numbered_rows_are_runs(read):
 @pytest.mark.parametrize(
     ("usual", "odd", "shown"),
     [
+        ("iris", "**iris**", "'iris' and '**iris**'"),
         ("iris", "IRIS", "'iris' and 'IRIS'"),
         ("café", unicodedata.normalize("NFD", "café"), r"'caf\xe9' and 'cafe\u0301'"),
     ],

@@ -44,10 +44,10 @@ def test_a_penalty_column_follows_the_metric_of_its_row(read):
     ("name", "good", "bad"),
     [
         ("status", "ok", "error"),
-        ("outcome", "SAT", "TIME_LIMIT"),
+        ("outcome", "SAT", "SEGFAULT"),
         ("message", "", "out of memory"),
         ("success", "True", "False"),
-        ("timed_out", "false", "true"),
+        ("crashed", "false", "true"),
     ],
 )
 def test_a_status_beside_a_result_asks(save, asked, name, good, bad):

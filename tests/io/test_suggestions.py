@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
@@ -43,6 +44,8 @@ def test_geobench_by_the_second_command(data, following, asked):
     assert (len(bench.methods), len(bench.scenarios)) == (18, 19)
     assert [metric.name for metric in bench.specs if metric.better == "lower"] == ["RMSE"]
     assert bench.recorded.sum() == 326 * 5
+    assert not bench.paired
+    assert np.isfinite(bench.values[bench.recorded]).all()
     assert set(asked(path)[1]) == set(pd.read_csv(path)["backbone"])
 
 
@@ -68,6 +71,20 @@ def test_settings_are_not_averaged(undecided, column, levels):
     assert repr(column) in undecided("\n".join([f"method,{column},acc", *rows]), metrics="acc")
 
 
+def test_a_training_score_is_no_variant_of_a_method(undecided):
+    text = "method,task,split,acc\nA,x,train,.9\nA,x,test,.5\nB,x,test,.85\nC,x,test,.8\n"
+    assert "'split'" in undecided(text, metrics="acc")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [("status", "timeout", "ok"), ("outcome", "TIME_LIMIT", "SAT"), ("timed_out", "true", "false")],
+)
+def test_a_run_that_timed_out_is_not_made_faster(undecided, words):
+    text = "method,task,runtime,{0}\nA,x,100,{1}\nB,x,50,{2}\nA,y,1,{2}\nB,y,30,{2}\n"
+    assert "--penalty" in undecided(text.format(*words))
+
+
 def test_a_learning_rate_is_no_method(undecided, answered):
     text = "dataset,{},lr,test_auc\nx,p,.001,.9\nx,q,.003,.8\ny,p,.002,.7\ny,q,.001,.6\n"
     assert "'lr'" in undecided(text.format("net"), better="higher")
@@ -85,6 +102,9 @@ def test_the_statistics_of_a_timing_are_not_averaged(read):
         with pytest.raises(rl.OpenQuestions, match="stddev") as caught:
             read(TIMINGS, better="lower", **stated)
         assert "columns" not in caught.value.suggested
+    for key in ("method", "task"):
+        with pytest.raises(rl.InputError, match="'stddev' has a doubtful name"):
+            read(f"{key},min,max,stddev\nA,.010,.040,.009\nB,.017,.020,.001\n", better="lower")
 
 
 @pytest.mark.parametrize(

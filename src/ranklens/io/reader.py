@@ -16,7 +16,7 @@ from ranklens.io.layout.axes import check_labels, look_alikes
 from ranklens.io.layout.columns import free_columns
 from ranklens.io.layout.curves import refuse_named_curves, refuse_rising_runs
 from ranklens.io.layout.description import described, from_column_names
-from ranklens.io.layout.directions import against_the_column, likely_directions
+from ranklens.io.layout.directions import against_the_column, against_the_flag, likely_directions
 from ranklens.io.layout.failed_rows import with_failed_rows
 from ranklens.io.layout.keys import Layout, prepared
 from ranklens.io.layout.metric_rows import select_metrics
@@ -132,6 +132,7 @@ def _built(
             check_labels(rows.axes[role], role)
             findings += look_alikes(rows.axes, role, data.keep)
     layout.questions += against_the_column(rows, long_layout, results, reading)
+    layout.questions += against_the_flag(rows, results, reading)
     findings += from_column_names(layout, rows.axes)
     scenarios = rows.axes["scenario"]
     unused = free_columns(rows.table, keys, but=long_layout.numbers)

@@ -21,6 +21,8 @@ from ranklens.mentions import setting
 JOINER = " / "
 _BETWEEN_PARTS = "\x1f"
 _GLANCE = 1000
+# Emphasis that is left in a label from a terminal, a web page or Markdown.
+_MARKUP = re.compile(r"\x1b\[[0-9;]*m|</?[a-z]+>|&nbsp;|\*\*|`")
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,9 @@ def look_alikes(axes: Mapping[str, Axis], noun: str, keep: Collection[str]) -> l
     axis = axes[noun]
     groups = defaultdict(list)
     for code, label in enumerate(axis.labels):
-        composed = unicodedata.normalize("NFKC", label.casefold()).removesuffix(".")
+        composed = unicodedata.normalize("NFKC", _MARKUP.sub("", label).casefold()).removesuffix(
+            "."
+        )
         groups[re.sub(r"\s+|(?<=\d)\.0+(?=$| / )", "", composed)].append(code)
     alike = []
     for codes in (group for group in groups.values() if len(group) > 1):
@@ -127,7 +131,8 @@ def look_alikes(axes: Mapping[str, Axis], noun: str, keep: Collection[str]) -> l
     if not alike:
         return []
     message = (
-        f"These {noun}s differ only in letter case, spaces or a final . or .0, and are kept "
+        f"These {noun}s differ only in letter case, spaces, emphasis or a final . or .0, and "
+        "are kept "
         f"apart: {phrases.listing(alike, last='and also')}. If they are the same, spell them alike."
     )
     return [warning("similar_labels", message)]

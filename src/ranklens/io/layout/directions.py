@@ -19,6 +19,8 @@ _TRANSFORMED = (
     r"\b(neg|negated|negative|minus|inverse|inverted|normali[sz]ed|scaled|skill|gain|gap"
     r"|improvement|relative|drop)\b|^1 "
 )
+_FLAG = r"(higher|greater|larger|lower|smaller) (is )?better|(max|min)imi[sz]e|direction|better"
+_GOALS = {"lower": ("lower", "min", "minimize"), "higher": ("higher", "max", "maximize")}
 _OPPOSITE = {"lower": "higher", "higher": "lower"}
 
 
@@ -44,13 +46,8 @@ def against_the_column(
     (column,) = layout.values
     ways = {likely_direction(part) for part in (column, *words(column).split())} - {None}
     transformed = re.search(_TRANSFORMED, words(column)) is not None
-    disputed = {
-        name: card.better
-        for name in results.metrics
-        if (card := find_card(name))
-        and "better" not in stated_for(name, plan)
-        and (transformed or ways - {card.better})
-    }
+    carded = _carded(results, plan)
+    disputed = {name: way for name, way in carded.items() if transformed or ways - {way}}
     if not disputed:
         return
     way = likely_direction(column)
@@ -64,8 +61,47 @@ def against_the_column(
         f"{rows.table.name}: the values of {listed(disputed)} are in a column called {column!r}, "
         "which may not point the way of their cards. Is higher or lower better?",
         [by_column, by_cards],
-        likely=way is not None and not np.any(results.runs < 0),
+        # Accuracy is also the usual word for any measure of a forecast.
+        likely=way == "lower" and not np.any(results.runs < 0),
     )
+
+
+def against_the_flag(rows: Selection, results: Results, plan: Plan) -> Iterator[Question]:
+    """Ask if a column such as `higher_is_better` contradicts a card."""
+    table, axis = rows.table, rows.axes.get("metric")
+    for column in table.columns if axis or len(results.metrics) == 1 else ():
+        if not re.fullmatch(_FLAG, words(column)):
+            continue
+        said = table.text(column).str.strip_chars().str.to_lowercase()
+        meaning = "lower" if re.search("lower|smaller|minimi", words(column)) else "higher"
+        for name, better in _carded(results, plan).items():
+            denial = ["false", "no", "0"] if better == meaning else ["true", "yes", "1"]
+            against = said.is_in([*denial, *_GOALS[_OPPOSITE[better]]]).fill_null(False).to_numpy()
+            if axis:
+                against = against & (axis.codes == axis.labels.index(name))
+            if against.any():
+                others = dict.fromkeys(results.metrics)
+                yield Question(
+                    f"{table.cell(int(against.argmax()), column)} contradicts the card of "
+                    f"{name!r}. Is higher or lower better?",
+                    [
+                        Answer(
+                            {"metrics": others | {name: _OPPOSITE[better]}}, "as the table says"
+                        ),
+                        Answer({"metrics": others | {name: better}}, "as the card says"),
+                    ],
+                    likely=False,
+                )
+
+
+def _carded(results: Results, plan: Plan) -> dict[str, str]:
+    """The directions that only a card gives."""
+    cards = {name: find_card(name) for name in results.metrics}
+    return {
+        name: card.better
+        for name, card in cards.items()
+        if card and "better" not in stated_for(name, plan)
+    }
 
 
 def _labels_are_a_trait(rows: Selection, layout: Layout, plan: Plan) -> bool:

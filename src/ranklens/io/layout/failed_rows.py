@@ -16,9 +16,11 @@ from ranklens.io.layout.keys import Layout
 from ranklens.io.names import column_named, find_name, listed, words
 from ranklens.io.spelling import FAILURE_WORD
 from ranklens.io.table import Table
+from ranklens.mentions import setting
 from ranklens.plan import Data
 
 _SUCCESS_WORD = r"(is )?(ok|success(ful)?|succeeded)"
+_TIMED_OUT = r"^(timed? ?(out|limit)|tle|t o|oot)$"
 _OTHER_ENDS = r"true|false|yes|no|done|finished|completed?|solved|optimal|none|na|-"
 
 
@@ -64,14 +66,17 @@ def unexplained_failures(
         if counted.any() and not says_so.all():
             condition = f"{column}={','.join(failures)}"
             how_many = phrases.count(int(counted.sum()), "such result")
+            # Priced like any failure, a run that reached its limit would seem faster than it was.
+            timed_out = any(re.search(_TIMED_OUT, words(text)) for text in (column, *failures))
+            limit = f" If so, give their time limit as {setting('penalty')}." if timed_out else ""
             yield Question(
                 f"{table.cell(int(counted.argmax()), column)} stands beside a result. Did runs "
-                f"with {listed(failures)} fail?",
+                f"with {listed(failures)} fail?{limit}",
                 [
                     Answer({"failed_where": [condition]}, f"yes, so {how_many} will not count"),
                     Answer({"ignore_columns": [column]}, "no, their results count"),
                 ],
-                likely=_is_status(column, levels.filter(~levels.is_in(failures))),
+                likely=not timed_out and _is_status(column, levels.filter(~levels.is_in(failures))),
             )
 
 

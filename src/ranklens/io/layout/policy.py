@@ -20,12 +20,13 @@ from ranklens.io.layout.proofs import derivation, is_ranking
 from ranklens.io.names import likely_direction, words
 from ranklens.mentions import setting
 
+_SPREADS = r"sd|std|stdev|stddev|std dev|se|sem|stderr|ci"
 _NAMES = {
     "total": r"((grand|macro|micro|weighted|overall) )?(average|avg|total|subtotal|overall)s?"
     r"( score)?|(average|avg|mean|friedman) rank|w t l|p[ -]?value",
     "summary": r"all( (data ?sets|tasks|methods|models))?|((geometric|final) )?(mean|median|sum"
     r"|geomean|gmean|score|rank|ranks|ranking|win|wins|win rate|elo|best|worst)( score| count)?",
-    "statistic": r"sd|std|stdev|stddev|std dev|se|sem|stderr|ci|min|max|minimum|maximum",
+    "statistic": rf"{_SPREADS}|min|max|minimum|maximum",
     "description": r"(.+ |#)?(params|parameters|tokens|dimensions?)( [kmb])?|model size|.+ id"
     r"|diff|difference|improvement|δ",
     "size": r"#.*|(n|num|no|number) .+|.+ (size|count|length|diff|difference|improvement|δ)",
@@ -71,6 +72,10 @@ def is_summary(name: str) -> bool:
     return name_kind(name) in ("total", "summary")
 
 
+def _is_spread(name: str) -> bool:
+    return bool(re.fullmatch(_SPREADS, words(name)))
+
+
 def is_beyond_doubt(name: str, noun: str) -> bool:
     """A method may be an average of others, and a scenario the estimation of a mean."""
     kinds = {"scenario": ("total",), "replicate": ("total", "summary", "statistic")}
@@ -90,8 +95,12 @@ def column_doubts(scores: Scores, noun: str, keep: Collection[str]) -> dict[str,
     """Judge columns by their names, and by how they compare with the others."""
     suspects = _suspects(scores, keep)
     if not (plain := [name for name in scores if name not in suspects]):
-        # Methods may be called mean and median, but not time and cost.
-        describes = len(scores) > 1 and any(name_kind(name) in _DESCRIPTIONS for name in scores)
+        # Methods may be called mean and max, but not time and cost, or max and stddev.
+        describes = len(scores) > 1 and any(
+            name_kind(name) in _DESCRIPTIONS
+            or (name_kind(name) == "statistic" and (noun != "method" or _is_spread(name)))
+            for name in scores
+        )
         return dict.fromkeys(scores, Doubt("open", "has a doubtful name")) if describes else {}
     unlike = _unlike_the_rest(plain, _stacked(scores, plain))
     unlike |= _unnamed_summary(scores, [name for name in plain if name not in unlike])

@@ -19,7 +19,7 @@ from ranklens.plan import Data
 
 _MOST_TRIED = 40
 _REPEATS = r"\b(repeat|repetition|trial|shuffle|split|resample|iter\b|seed|fold|run\b)"
-_SPLITS = {"train", "training", "val", "valid", "validation", "dev", "test"}
+_SPLITS = ["train", "training", "val", "valid", "validation", "dev", "test"]
 
 
 def repeated_keys(
@@ -123,24 +123,31 @@ def likely_place(table: Table, keys: Keys, column: str) -> str | None:
     """
     if (role := likely_role(column)) in ("method", "scenario", "replicate"):
         return role
+    if _has_splits(table, column):
+        return None
     if _names_variants(table, column, [c for c in keys["method"] if c in table.columns]):
         return "method"
     if re.search(_REPEATS, words(column)) and table.holds_whole_numbers(column):
         return "replicate"
-    levels = {*table.levels(column).str.to_lowercase().head(_MOST_TRIED)}
-    is_other = is_setting(column) or may_name_methods(column) or role or levels & _SPLITS
+    is_other = is_setting(column) or may_name_methods(column) or role
     # Runs are numbered from 0 or 1, and so are many factors.
-    counts_up = table.holds_whole_numbers(column) and levels & {"0", "1"}
+    counts_up = table.holds_whole_numbers(column) and {"0", "1"} & {*table.levels(column)}
     return None if keys["scenario"] or is_other or counts_up else "scenario"
 
 
 def _place_beside_columns(table: Table, keys: Keys, column: str, is_board: bool) -> str | None:
     """On a board, a few methods may have a second variant. Anything else needs a key's name."""
     methods = [name for name in keys["method"] if name in table.columns]
-    if is_board and table.distinct([*methods, column]) <= 1.5 * table.distinct(methods):
+    few_have_two = table.distinct([*methods, column]) <= 1.5 * table.distinct(methods)
+    if is_board and few_have_two and not _has_splits(table, column):
         return "method"
     role = likely_place(table, keys, column)
     return role if likely_role(column) or role == "replicate" else None
+
+
+def _has_splits(table: Table, column: str) -> bool:
+    """Scores on training data must not be ranked beside those on test data."""
+    return table.levels(column).str.to_lowercase().is_in(_SPLITS).any()
 
 
 def _names_variants(table: Table, column: str, methods: Sequence[str]) -> bool:

@@ -30,7 +30,7 @@ _SECONDS = {
     "days?": 86400.0,
 }
 _UNIT_WORDS = {"unit", "units"}
-_IN_BRACKETS = r"[(\[]\s*([^()\[\]]+?)\s*[)\]]\s*$"
+_IN_HEADER = r"[(\[_ ]([a-zµμ]+)[)\]]?$"
 
 
 def in_base_unit(unit: str) -> tuple[str, float]:
@@ -88,12 +88,13 @@ def _column_of_units(table: Table, layout: Layout, column: str) -> str | None:
 
 
 def _units_in_headers(table: Table, layout: Layout) -> pl.Series | None:
-    """The units of columns such as `old (us)` and `new (ms)`, if they all are times."""
+    """The units of columns such as `old (us)` and `new_ms`, if they all are times."""
     if layout.values != [STACKED] or layout.keys["metric"]:
         return None
-    units = table.origins["column"].str.extract(_IN_BRACKETS)
-    # In lower case, since MS and S are also names of variants.
-    are_times = all(unit and unit.islower() and _is_time(unit) for unit in units.unique())
+    units = table.origins["column"].str.extract(_IN_HEADER)
+    found = units.unique().to_list()
+    # Alone, s and h may be the sizes of a model.
+    are_times = all(unit and _is_time(unit) for unit in found) and max(map(len, found)) > 1
     return units if are_times else None
 
 
