@@ -12,6 +12,7 @@ _MARKED = re.compile("\ufdd0(.*?)\ufdd1", re.DOTALL)
 _FLAGS = {
     "metrics": "metric",
     "references": "reference",
+    "filters": "filter",
     "exclude_methods": "exclude-method",
     "ignore_columns": "ignore-column",
 }

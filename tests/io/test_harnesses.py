@@ -79,8 +79,8 @@ def test_lm_eval_results_and_items(data, tmp_path):
     bench = rl.read([data / "lm_eval", tmp_path])
     assert bench.scenarios == ("math_perturbed_full", "math_rephrased_full")
     assert bench.values[0].ravel().tolist() == [0, 0.0004]
-    # The first is reported as 0, and takes the error for none right of 5,000.
-    assert bench.errors[0].ravel() == approx([(2 * 5002 / 5004**3) ** 0.5, 0.00028281], abs=1e-8)
+    # Both reported errors are below Agresti and Coull's, for 0 and 2 right of 5,000.
+    assert bench.errors[0].ravel() ** 2 == approx(np.array([2 * 5002, 4 * 5000]) / 5004**3)
     (log,) = (data / "lm_eval").glob("samples_*")
     items = rl.read([log, tmp_path / log.name])
     logged = [json.loads(line)["exact_match"] for line in log.read_text().splitlines()]

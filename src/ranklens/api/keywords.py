@@ -76,6 +76,8 @@ class Settings(TypedDict, total=False):
     scenario: Names | None
     replicate: Names | None
     replicate_rows: bool | None
+    latest: bool | None
+    filters: Names | None
     wide: Literal["methods", "scenarios", "replicates", "metrics"] | None
     metric_column: str | None
     value_column: str | None

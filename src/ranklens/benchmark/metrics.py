@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from ranklens.cards import find_card, is_ambiguous
 from ranklens.core.stages.simulation import MEASURES, Statistic
-from ranklens.errors import InputError, valid_names
+from ranklens.errors import Answer, InputError, OpenQuestions, Question, valid_names
 from ranklens.mentions import setting
 from ranklens.plan import Plan, matches
 from ranklens.plan.data import without_direction
@@ -20,7 +20,7 @@ class UnknownDirection(InputError):
 class Metric:
     name: str
     better: Literal["lower", "higher"] | float
-    direction_from: Literal["stated", "card", "definition"] = "stated"
+    direction_from: Literal["stated", "card", "file", "definition"] = "stated"
     # With one of these, `better` is that bound, and only values beyond it are a loss.
     at_most: float | None = None
     at_least: float | None = None
@@ -76,8 +76,9 @@ def describe_metrics(
         if not any(matches(pattern, name) for name in names):
             raise InputError(f"No metric in use is {pattern!r}. {valid_names(pattern, names)}")
     stated = {name: stated_for(name, plan) for name in names}
+    from_files = from_files or {}
     directions = {
-        name: _direction(name, stated[name].pop("better", (from_files or {}).get(name)), plan)
+        name: _direction(name, stated[name].pop("better", None), from_files.get(name), plan)
         for name in names
     }
     known = {name: direction for name, direction in directions.items() if direction}
@@ -87,6 +88,7 @@ def describe_metrics(
             f"Add {setting('better', 'lower')} or {setting('better', 'higher')}, or state each "
             f"direction or target, as in {setting('metrics', {unknown[0]: 'lower'})}."
         )
+    _ask_where_files_contradict_cards(known)
     _refuse_contradiction(known, plan)
     metrics = tuple(
         Metric(
@@ -119,9 +121,11 @@ def stated_for(name: str, plan: Plan) -> dict[str, Any]:
     return merged if bound is None else merged | {"better": bound}
 
 
-def _direction(name: str, stated: Any, plan: Plan) -> tuple[Any, Any] | None:
+def _direction(name: str, stated: Any, from_file: str | None, plan: Plan) -> tuple[Any, Any] | None:
     if stated is not None:
         return stated, "stated"
+    if from_file is not None:
+        return from_file, "file"
     if plan.simulation and name in MEASURES:
         better = MEASURES[name].better
         if name == "power" and plan.simulation.truth == 0:
@@ -135,15 +139,42 @@ def _direction(name: str, stated: Any, plan: Plan) -> tuple[Any, Any] | None:
     return (plan.data.better, "stated") if plan.data.better else None
 
 
+def _ask_where_files_contradict_cards(directions: dict[str, tuple[Any, Any]]) -> None:
+    """A harness's flag may be wrong, or its metric may be something else of the card's name."""
+    questions = []
+    for name, (direction, source) in directions.items():
+        # A harness's filter follows a comma.
+        card = find_card(name.partition(",")[0])
+        if source == "file" and card and card.better != direction:
+            answers = [
+                Answer({"metrics": dict.fromkeys(directions) | {name: better}}, gives)
+                for better, gives in (
+                    (card.better, "as the card says"),
+                    (direction, "as the file says"),
+                )
+            ]
+            text = (
+                f"A file says that {direction} is better for {name!r}, but its card says "
+                f"{card.better}. Which is right?"
+            )
+            questions.append(Question(text, answers, likely=not card.elsewhere))
+    if questions:
+        raise OpenQuestions(questions)
+
+
 def _refuse_contradiction(directions: dict[str, tuple[Any, Any]], plan: Plan) -> None:
     """`better` is for metrics without a card; if there are none, it was meant for one with."""
     better = plan.data.better
-    if better is None or any(not find_card(n) or is_ambiguous(n) for n in directions):
+    is_needed = any(
+        (not find_card(name) or is_ambiguous(name)) and (source != "file" or direction == better)
+        for name, (direction, source) in directions.items()
+    )
+    if better is None or is_needed:
         return
     for name, (direction, source) in directions.items():
-        if source == "card" and direction != better:
+        if source in ("card", "file") and direction != better:
             raise InputError(
-                f"{setting('better', better)} contradicts the card of {name!r}, where {direction} "
-                f"is better. Remove it, or overrule the card with "
+                f"{setting('better', better)} contradicts the {source} of {name!r}, where "
+                f"{direction} is better. Remove it, or overrule the {source} with "
                 f"{setting('metrics', {name: better})}."
             )

@@ -9,7 +9,7 @@ from ranklens.benchmark.metrics import Metric
 from ranklens.cards import Card, find_card, is_ambiguous
 from ranklens.core.arrays import Bools, Floats
 from ranklens.errors import Answer, Question, asking
-from ranklens.findings import Finding, info
+from ranklens.findings import Finding, info, warning
 from ranklens.mentions import setting
 from ranklens.plan import Plan
 
@@ -43,8 +43,13 @@ def check_against_cards(
     methods: Sequence[str],
     scenarios: Sequence[str],
     plan: Plan,
+    *,
+    by_scenario: bool = False,
 ) -> list[Finding]:
-    """Ask about values that their card cannot have. Under `percent = "mixed"`, convert in place."""
+    """Ask about values that their card cannot have. Under `percent = "mixed"`, convert in place.
+
+    `by_scenario` says that a scenario's values share one unit, so that 0.8 beside 31 is a percent.
+    """
     questions, findings = [], []
     for at, metric in enumerate(specs):
         card, values = find_card(metric.name), runs[:, :, at]
@@ -58,12 +63,21 @@ def check_against_cards(
             continue
         elif plan.data.percent == "mixed":
             percents = values > 1 + _SLACK
+            which = f"Values of {metric.name} above 1"
+            if by_scenario:
+                percents[:] = percents.any(axis=(0, 2), keepdims=True)
+                which = f"In each scenario where {metric.name} goes above 1, its values"
+                findings += _on_odd_cells(cells)
             values[percents] /= 100
             if errors is not None:
                 errors[:, :, at][percents] /= 100
-            message = f"Values of {metric.name} above 1 are read as percents, and divided by 100."
+            message = f"{which} are read as percents, and divided by 100."
             findings.append(info("percentages", message))
-        elif question := _on_percents(card, cells):
+        elif by_scenario:
+            findings += _on_odd_cells(cells)
+            if question := _on_scenario_units(cells, likely=True):
+                questions.append(question)
+        elif question := _on_percents(card, cells) or _on_deciding_units(card, cells):
             questions.append(question)
     if questions:
         raise asking(questions)
@@ -130,3 +144,43 @@ def _on_percents(card: Card, cells: _Cells) -> Question | None:
     if floor.min() > 5 and (card.better == "higher" or (odd & large).any()):
         return Question(text, answers)
     return Question(f"{text} Correct it, or add one of {'; '.join(map(str, answers))}.")
+
+
+def _on_scenario_units(cells: _Cells, *, likely: bool) -> Question | None:
+    """Ask if some scenarios go above 1 and others never do."""
+    large = cells.high > 1 + _SLACK
+    small = (cells.high > 0) & ~large.any(0)
+    if not large.any() or not small.any():
+        return None
+    text = (
+        f"{cells.first(large, cells.high)}, but no value is above 1 in scenario "
+        f"{cells.scenarios[int(small.any(0).argmax())]!r}. Are those fractions or percents?"
+    )
+    answers = [
+        Answer({"percent": "mixed"}, "they are fractions, and the others percents"),
+        Answer({"percent": "all"}, "every value is a percent, as written"),
+    ]
+    return Question(text, answers, likely)
+
+
+def _on_deciding_units(card: Card, cells: _Cells) -> Question | None:
+    """In any table a whole scenario may lie below 1%, so ask only if its unit picks the winner."""
+    # Values just above 1 show that there is no gap between two units.
+    if ((cells.high > 1 + _SLACK) & (cells.high <= 5)).any():
+        return None
+    complete = cells.high[:, ~np.isnan(cells.high).any(0)]
+    converted = np.where(complete > 1 + _SLACK, complete / 100, complete)
+    sign = 1 if card.better == "higher" else -1
+    totals = (sign * values.sum(1) for values in (complete, converted))
+    as_written, as_fractions = (np.isclose(total, total.max()) for total in totals)
+    return None if (as_written & as_fractions).any() else _on_scenario_units(cells, likely=False)
+
+
+def _on_odd_cells(cells: _Cells) -> list[Finding]:
+    """Name a value that would fit among its scenario's percents if it were a fraction."""
+    floor = np.where(cells.high > 1 + _SLACK, cells.high, np.inf).min(0)
+    odd = (cells.high <= 1) & (floor >= 10) & (200 * cells.high >= floor)
+    if not odd.any():
+        return []
+    message = f"{cells.first(odd, cells.high)}, which is read as a percent like the others there."
+    return [warning("percent_or_fraction", message)]

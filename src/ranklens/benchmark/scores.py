@@ -71,6 +71,10 @@ class Source:
     keys: Mapping[str, tuple[str, ...]] = field(
         default_factory=lambda: {"method": (), "scenario": (), "replicate": ()}
     )
+    # For a trait that holds a harness's groups, the trait that weights the scenarios within them.
+    group_weights: Mapping[str, str] = field(default_factory=dict)
+    # Whether each scenario has one unit for all methods, as a harness's task does.
+    units_by_scenario: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -249,7 +253,15 @@ class Benchmark:
             runs, recorded, marked = runs[rows], recorded[rows], marked[rows]
         labels = [methods[row] for row in rows]
         reported = (reported or Reported()).of_methods(rows)
-        findings = check_against_cards(runs, reported.errors, specs, labels, scenarios, plan)
+        findings = check_against_cards(
+            runs,
+            reported.errors,
+            specs,
+            labels,
+            scenarios,
+            plan,
+            by_scenario=source.units_by_scenario,
+        )
         if paired:
             findings += leave_out_absent(runs[:ranked], recorded[:ranked], marked[:ranked], specs)
         precision = precision_of(runs, reported, specs, plan.data)

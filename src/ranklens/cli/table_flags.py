@@ -1,5 +1,6 @@
 """The flags that say how to read the results."""
 
+import re
 from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
@@ -7,6 +8,11 @@ from cyclopts import Parameter
 
 from ranklens.cli.flags import Text, Texts, flag
 from ranklens.errors import InputError
+
+# lighteval writes a metric's parameters into its name, as in pass@k:k=1&n=4 or em:strip=True.
+_WITH_PARAMETERS = re.compile(
+    r"[^=]+@[kn]:[kn]=\d+|[^=]+:\w+=[^=&]+(&\w+=[^=&]+)+|[^=]+:\w+=(True|False)"
+)
 
 
 @Parameter(name="*")
@@ -18,6 +24,11 @@ class TableFlags:
     replicate_rows: Annotated[
         bool, flag("Table", "Rows with the same keys are unpaired replicates.")
     ] = False
+    latest: Annotated[bool, flag("Table", "Of a harness's repeated runs, keep the last.")] = False
+    filters: Annotated[
+        Texts,
+        flag("Table", "The harness's filter, for tasks with several. Repeatable.", "--filter"),
+    ] = None
     wide: Annotated[
         Text,
         flag("Table", "What the value columns are: methods, scenarios, replicates or metrics."),
@@ -104,7 +115,7 @@ def _metric(text: str) -> tuple[str, str | float | dict[str, float | str] | None
         if separator:
             return name.strip(), {key: _number_or_name(bound)}
     name, separator, direction = text.rpartition("=")
-    if not separator:
+    if not separator or _WITH_PARAMETERS.fullmatch(text):
         return text, None
     return name, _number_or_name(direction)
 

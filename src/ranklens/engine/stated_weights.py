@@ -29,7 +29,7 @@ def weight_sets(bench: Benchmark, choice: str, nesting: Nesting) -> dict[str, St
     plan = bench.plan
     sets: dict[str, WeightSet] = dict(getattr(plan, choice))
     if nesting:
-        sets.setdefault(GROUPED, WeightSet.model_construct())
+        sets.setdefault(GROUPED, WeightSet.model_construct(column=_stored_weights(bench, choice)))
     columns = list(bench.traits) if choice == "scenario_weights" else []
     for name in (getattr(plan.recipe, choice), *(getattr(plan.alternatives, choice) or ())):
         if name and name not in sets and name not in CHOICES[choice]:
@@ -42,6 +42,14 @@ def weight_sets(bench: Benchmark, choice: str, nesting: Nesting) -> dict[str, St
                 )
             sets[name] = WeightSet(column=name)
     return {name: _weights(bench, choice, name, stated, nesting) for name, stated in sets.items()}
+
+
+def _stored_weights(bench: Benchmark, choice: str) -> str | None:
+    """The trait that weights the innermost groups as their harness does, if they are its own."""
+    groups = bench.plan.data.groups
+    if choice != "scenario_weights" or isinstance(groups, Mapping):
+        return None
+    return bench.source.group_weights.get(find_trait(groups[-1], bench) or "")
 
 
 def _weights(

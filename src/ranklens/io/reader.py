@@ -63,6 +63,11 @@ def _with_later_questions(
 
 
 def _read(table: Table, side: Table | None, paths: tuple[str, ...], plan: Plan) -> Benchmark:
+    if plan.data.filters and not table.sheets[0].implied:
+        raise InputError(
+            f"{setting('filters')} is for the output of a harness, which {table.name} is not. To "
+            f"choose rows, use {setting('where')}."
+        )
     reading = _with_implied_settings(plan, table)
     table = prepared(table, reading.data)
     refuse_index_names(table)
@@ -148,6 +153,8 @@ def _built(
             role: tuple(c for c in keys[role] if c in table.columns or layout.kind == "split")
             for role in ("method", "scenario", "replicate")
         },
+        group_weights=sheets[0].group_weights,
+        units_by_scenario=sheets[0].units_by_scenario,
     )
     try:
         bench = Benchmark.build(

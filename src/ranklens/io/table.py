@@ -51,6 +51,9 @@ class Sheet:
     # What a format with a fixed layout says itself: settings, and the directions of metrics.
     implied: Mapping[str, Any] = field(default_factory=dict)
     directions: Mapping[str, str] = field(default_factory=dict)
+    # See `Source`.
+    group_weights: Mapping[str, str] = field(default_factory=dict)
+    units_by_scenario: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,6 +38,8 @@ class Data(PlanTable):
     scenario: Texts = ()
     replicate: Texts = ()
     replicate_rows: StrictBool = False
+    latest: StrictBool = False
+    filters: Texts = ()
     wide: Literal["methods", "scenarios", "replicates", "metrics"] | None = None
     metric_column: Text | None = None
     value_column: Text | None = None

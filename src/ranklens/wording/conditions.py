@@ -19,7 +19,12 @@ from ranklens.mentions import setting
 from ranklens.results.base import Caveat
 from ranklens.wording.recipes import weights_in_words
 
-_SOURCES = {"stated": "as stated", "card": "from its card", "definition": "by definition"}
+_SOURCES = {
+    "stated": "as stated",
+    "file": "as the files say",
+    "card": "from its card",
+    "definition": "by definition",
+}
 _DROPPED_WHERE = {
     "failure": "no run was completed by every method",
     "no weight": "every metric has weight zero",

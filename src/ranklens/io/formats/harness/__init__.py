@@ -2,84 +2,199 @@
 
 import json
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
 
 import polars as pl
 
 from ranklens import phrases
-from ranklens.errors import InputError
+from ranklens.benchmark.metrics import stated_for
+from ranklens.cards import find_card
+from ranklens.errors import Answer, InputError, OpenQuestions, Question
 from ranklens.findings import Finding, info, warning
 from ranklens.io.formats.files import File, hashed, with_fields
-from ranklens.io.formats.harness import dialects
-from ranklens.io.formats.harness.dialects import Evaluation
+from ranklens.io.formats.harness import lighteval, lm_eval, mteb
+from ranklens.io.formats.harness.comparability import on_conditions, on_pairing
+from ranklens.io.formats.harness.evaluation import Evaluation
+from ranklens.io.formats.harness.filters import with_filters_chosen
+from ranklens.io.formats.harness.groups import WEIGHTS, on_grouping, with_groups
+from ranklens.io.formats.harness.reruns import latest_only, on_reruns
 from ranklens.io.names import usual_role
 from ranklens.io.table import Sheet
-from ranklens.plan import Plan
+from ranklens.plan import Plan, matches
 
+# Each gives None for a document that is not its own.
+_DIALECTS = (mteb.results, lighteval.results, lm_eval.results)
 # A quick sign that a file is worth parsing.
-_MARK = re.compile(rb'"(results|mteb_version|doc_id)"\s*:')
+_MARK = re.compile(rb'"(results|mteb_version|mteb_dataset_name|doc_id)"\s*:')
 
 
 def read_harness(files: Sequence[File], plan: Plan) -> list[Sheet]:
     """A sheet for each file that a harness wrote. None, if the plan reads them as plain JSON."""
     if plan.data.split or any(name.startswith(("results.", "scores.")) for name in plan.metrics):
         return []
-    logs = [file for file in files if dialects.ITEM_LOG.fullmatch(file.base_name)]
+    logs = [file for file in files if lm_eval.ITEM_LOG.fullmatch(file.base_name)]
     summaries = [file for file in files if file.base_name.endswith(".json")]
     if not (found := _evaluations(summaries) or _evaluations(logs)):
         return []
-    # Checkpoints of one model share its name.
-    versions = defaultdict(set)
-    for _, _, run in found:
-        versions[run.model].add(run.version)
-    sheets = [
-        _sheet(file, digest, run, len(versions[run.model]) > 1) for file, digest, run in found
-    ]
-    findings = _on_other_files(files, {sheet.file for sheet in sheets})
-    findings += _on_shots(row for _, _, run in found for row in run.rows)
-    return [replace(sheets[0], findings=tuple(findings)), *sheets[1:]]
+    digests = {run.file: digest for run, digest in found}
+    findings = _on_other_files(files, {*digests})
+    runs, noted = _reconciled([run for run, _ in found], plan)
+    sheets = [_sheet(run, digests[run.file], plan) for run in runs]
+    columns = {name for sheet in sheets for name in sheet.cells.columns}
+    # The first sheet speaks for all.
+    sheets[0] = replace(
+        sheets[0],
+        findings=(*findings, *noted),
+        implied={**sheets[0].implied, **({"items": "items"} if "items" in columns else {})},
+        directions=_directions(runs),
+        group_weights={level: name for level, name in WEIGHTS.items() if name in columns},
+        units_by_scenario=True,
+    )
+    return sheets
 
 
-def _evaluations(files: Sequence[File]) -> list[tuple[File, Future[str], Evaluation]]:
+def _evaluations(files: Sequence[File]) -> list[tuple[Evaluation, Future[str]]]:
     found = []
     for file in files:
         if file.path is None or not _MARK.search(content := file.content()):
             continue
         try:
-            run = dialects.evaluation(file.path, content)
+            run = _evaluation(file.path, content)
         except json.JSONDecodeError:
             continue
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        except InputError:
+            raise
+        except (
+            ValueError,
+            LookupError,
+            TypeError,
+            AttributeError,
+            RecursionError,
+            OverflowError,
+        ) as error:
             raise InputError(
                 f"{file.name} is not laid out as its harness writes it ({error!r}). Write it again."
             ) from None
         if run and run.rows:
-            found.append((file, hashed(content), run))
+            found.append((replace(run, file=file.name, fields=file.fields), hashed(content)))
     return found
 
 
-def _sheet(file: File, sha256: Future[str], run: Evaluation, by_version: bool) -> Sheet:
+def _evaluation(path: Path, content: bytes) -> Evaluation | None:
+    if run := lm_eval.item_log(path, content):
+        return run
+    if not isinstance(document := json.loads(content), dict):
+        return None
+    return next(filter(None, (dialect(path, document) for dialect in _DIALECTS)), None)
+
+
+def _reconciled(runs: list[Evaluation], plan: Plan) -> tuple[list[Evaluation], list[Finding]]:
+    """Settle what only the files together can show, and ask about what they leave open."""
+    runs, findings = mteb.with_revisions_joined(lighteval.with_one_spelling(runs))
+    runs, noted = mteb.with_aggregates_once(_with_method_names(runs))
+    findings += noted
+    if plan.data.latest:
+        runs, noted = latest_only(runs)
+        findings += noted
+    runs = [run for run in runs if run.rows]
+    counts = Counter(row["metric"] for run in runs for row in run.rows)
+    # Without a stated metric, the questions are about the one that would be suggested.
+    patterns = list(plan.metrics) or [counts.most_common(1)[0][0]]
+    runs, questions = with_filters_chosen(runs, plan.data.filters, _matching(runs, patterns))
+    metrics = _matching(runs, patterns)
+    runs, noted = with_groups(runs, metrics)
+    questions += on_reruns(runs, plan.data) + on_pairing(runs, plan.data)
+    questions = questions or on_grouping(runs, plan, _higher_is_better(runs, metrics, plan))
+    if questions and not plan.metrics and len(counts) > 1:
+        answers = [
+            Answer({"metrics": {m: None}}, f"a ranking by {m}") for m, _ in counts.most_common(3)
+        ]
+        questions.insert(0, Question("Which of the harness's metrics counts?", answers))
+    if questions:
+        raise OpenQuestions(questions)
+    return runs, findings + noted + on_conditions(runs)
+
+
+def _with_method_names(runs: list[Evaluation]) -> list[Evaluation]:
+    """Checkpoints of one model share its name. A field of the file's name overrules both."""
+    revisions = defaultdict(set)
+    for run in runs:
+        revisions[run.model].add(run.revision)
+    named = []
+    for run in runs:
+        is_one_of_several = run.revision and len(revisions[run.model]) > 1
+        name = f"{run.model}@{run.revision}" if is_one_of_several else run.model
+        field = _method_field(run)
+        named.append(replace(run, model=run.fields[field] if field else name))
+    return named
+
+
+def _method_field(run: Evaluation) -> str | None:
+    return next((name for name in run.fields if usual_role(name) == "method"), None)
+
+
+def _matching(runs: list[Evaluation], patterns: Sequence[str]) -> list[str]:
+    names = dict.fromkeys(row["metric"] for run in runs for row in run.rows)
+    return [name for name in names if any(matches(pattern, name) for pattern in patterns)]
+
+
+def _directions(runs: list[Evaluation]) -> dict[str, str]:
+    """Where files disagree, one that contradicts the card is kept, so that the user is asked."""
+    stated = defaultdict(set)
+    for metric, up in set().union(*(run.higher for run in runs)):
+        stated[metric].add("higher" if up else "lower")
+    directions = {}
+    for name in _matching(runs, ["*"]):
+        metric = name.partition(",")[0]
+        ways = stated[metric]
+        if len(ways) > 1 and (card := find_card(metric)):
+            ways = ways - {card.better}
+        if len(ways) == 1:
+            (directions[name],) = ways
+    return directions
+
+
+def _higher_is_better(runs: list[Evaluation], metrics: list[str], plan: Plan) -> dict[str, bool]:
+    """For those of the metrics that have a direction."""
+    from_files, higher = _directions(runs), {}
+    for name in metrics:
+        card = find_card(name)
+        otherwise = card.better if card else from_files.get(name, plan.data.better)
+        if (better := stated_for(name, plan).get("better", otherwise)) in ("higher", "lower"):
+            higher[name] = better == "higher"
+    return higher
+
+
+def _sheet(run: Evaluation, sha256: Future[str], plan: Plan) -> Sheet:
     cells = pl.DataFrame(run.rows, infer_schema_length=None).cast({"value": pl.Float64})
-    method = next((name for name in file.fields if usual_role(name) == "method"), None)
-    if method is None:
-        model = f"{run.model}@{run.version}" if by_version and run.version else run.model
-        cells = cells.select(pl.lit(model).alias("model"), pl.all())
-    implied = {"method": method or "model", "value_column": "value", **run.keys}
+    implied = {"method": _method_field(run) or "model", "value_column": "value", **run.keys}
+    unused = [
+        "filter",
+        *(name for name in ("items", "shots") if name in cells and cells[name].is_null().all()),
+    ]
+    if "doc_hash" not in plan.data.replicate:
+        unused.append("doc_hash")
+    if plan.data.replicate_rows:
+        implied.pop("replicate", None)
+        unused.append("item")
+    cells = cells.drop(unused, strict=False)
+    if not _method_field(run):
+        cells = cells.select(pl.lit(run.model).alias("model"), pl.all())
     rows = pl.Series(range(1, len(cells) + 1))
-    sheet = Sheet(file.name, cells, rows, "score", file=file.name, sha256=sha256)
-    return with_fields(replace(sheet, implied=implied, directions=run.directions), file.fields)
+    sheet = Sheet(run.file, cells, rows, "score", file=run.file, sha256=sha256, implied=implied)
+    return with_fields(sheet, dict(run.fields))
 
 
 def _on_other_files(files: Sequence[File], read: set[str]) -> list[Finding]:
     findings, others = [], []
     for file in files:
-        if file.name in read or file.base_name == dialects.MTEB_MODEL:
+        if file.name in read or file.base_name == mteb.MODEL_FILE:
             continue
-        if dialects.ITEM_LOG.fullmatch(file.base_name):
+        if lm_eval.ITEM_LOG.fullmatch(file.base_name):
             message = "The results are read, not the per-item logs. To use those, name only them."
             findings = [info("files_not_read", message)]
         elif file.in_folder and not _is_damaged(file):
@@ -100,12 +215,3 @@ def _is_damaged(file: File) -> bool:
         return file.base_name.endswith(".json") and json.loads(file.content()) is None
     except (ValueError, RecursionError):
         return True
-
-
-def _on_shots(rows: Iterable[dict[str, Any]]) -> list[Finding]:
-    shots = defaultdict(set)
-    for row in rows:
-        shots[row["task"]].add(row.get("shots"))
-    tasks = [task for task, numbers in shots.items() if len(numbers - {None}) > 1]
-    message = f"The models saw different numbers of examples (shots) in {phrases.listing(tasks)}."
-    return [warning("shots_differ", message)] if tasks else []
