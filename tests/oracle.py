@@ -5,7 +5,12 @@ Tables are dicts, and a value that is left out is simply absent.
 
 import math
 import statistics
-from itertools import product
+from fractions import Fraction
+from itertools import permutations, product
+
+import numpy as np
+
+SHIFT = 0.5
 
 
 class CannotRun(Exception):
@@ -37,7 +42,7 @@ def rank_of(losses, failed=(), ties="average"):
 
 
 def cells_of(runs, better, missing, summary, penalty):
-    """One scenario and metric: {method: runs} to losses, and who wholly failed."""
+    """One scenario and metric: {method: runs} to losses, who wholly failed, and counted runs."""
     summarise = getattr(statistics, summary)
 
     def loss(x):
@@ -46,21 +51,25 @@ def cells_of(runs, better, missing, summary, penalty):
     if missing == "common":
         shared = [not any(map(math.isnan, xs)) for xs in zip(*runs.values(), strict=True)]
         if not any(shared) and not all(math.isnan(x) for xs in runs.values() for x in xs):
-            return None, set()
+            return None, set(), {}
         runs = {
             m: [x for x, kept in zip(xs, shared, strict=True) if kept] for m, xs in runs.items()
         }
     good = {m: [x for x in xs if not math.isnan(x)] for m, xs in runs.items()}
     losses = {m: loss(summarise(xs)) for m, xs in good.items() if xs}
     if not losses or missing in ("skip", "drop", "common"):
-        return losses, set()
+        return losses, set(), {m: list(map(loss, xs)) for m, xs in good.items()}
     wholly_failed = {m for m in runs if not good[m] and missing == "worst"}
     if not isinstance(better, str):
         fill = max(losses.values()) if missing == "worst" else loss(penalty)
-        return {
-            m: statistics.mean([losses.get(m)] * len(xs) + [fill] * (len(runs[m]) - len(xs)))
-            for m, xs in good.items()
-        }, wholly_failed
+        return (
+            {
+                m: statistics.mean([losses.get(m)] * len(xs) + [fill] * (len(runs[m]) - len(xs)))
+                for m, xs in good.items()
+            },
+            wholly_failed,
+            {},
+        )
 
     def counted(m, replicate):
         if not math.isnan(runs[m][replicate]):
@@ -70,8 +79,8 @@ def cells_of(runs, better, missing, summary, penalty):
         rivals = [xs[replicate] for xs in runs.values() if not math.isnan(xs[replicate])]
         return max(map(loss, rivals or [x for xs in good.values() for x in xs]))
 
-    filled = {m: summarise([counted(m, r) for r in range(len(xs))]) for m, xs in runs.items()}
-    return filled, wholly_failed
+    filled = {m: [counted(m, r) for r in range(len(xs))] for m, xs in runs.items()}
+    return {m: summarise(xs) for m, xs in filled.items()}, wholly_failed, filled
 
 
 def scaled(losses, failed, scale, higher):
@@ -90,6 +99,18 @@ def scaled(losses, failed, scale, higher):
         losses = {m: -math.log(-x) if higher else math.log(x) for m, x in losses.items()}
     low, high = min(losses.values()), max(losses.values())
     return {m: (x - low) / (high - low) for m, x in losses.items()}
+
+
+def scaled_runs(runs, losses, scale):
+    """Single runs on the scale of their cells' losses."""
+    if scale not in ("none", "min_max"):
+        raise CannotRun("pooling runs needs a scaling of single runs")
+    low, high = min(losses.values()), max(losses.values())
+
+    def one(x):
+        return x if scale == "none" else 0.5 if close(low, high) else (x - low) / (high - low)
+
+    return {m: list(map(one, xs)) for m, xs in runs.items()}
 
 
 def derived_weights(columns, name):
@@ -174,8 +195,49 @@ def _sign(x):
     return (x > 0) - (x < 0)
 
 
-def pooled(method, table, failed, weights, pool, ties):
-    """Weights are whole numbers, so a weighted quantile is one of a list with repeats."""
+def interquartile_mean(cells, weights):
+    """Of one method's {scenario: runs}. A run that straddles a cut counts in part."""
+    runs = sorted((x, Fraction(weights[s], len(xs))) for s, xs in cells.items() for x in xs)
+    total = sum(weight for _, weight in runs)
+    cut = total * Fraction(len(runs) // 4, len(runs))
+    summed = reached = 0
+    for x, weight in runs:
+        summed += x * max(0, min(reached + weight, total - cut) - max(reached, cut))
+        reached += weight
+    return summed / (total - 2 * cut)
+
+
+def elo_ratings(n_methods, table, failed, weights):
+    """By Newton's method on the penalised likelihood, halving any step that lowers it."""
+    wins = np.zeros((n_methods, n_methods))
+    for s in table:
+        places = rank_of(table[s], failed[s])
+        for a, b in permutations(places, 2):
+            wins[a, b] += weights[s] / sum(weights) * (1 + _sign(places[b] - places[a])) / 2
+    games = wins + wins.T
+    if not np.linalg.matrix_power(games + np.eye(n_methods), n_methods).all():
+        raise CannotRun("elo needs comparisons that connect all methods")
+
+    def likelihood(t):
+        return -(wins * np.logaddexp(0, t - t[:, None])).sum() - 1e-6 * (t @ t) / 2
+
+    t = np.zeros(n_methods)
+    for _ in range(40):
+        chance = 1 / (1 + np.exp(t - t[:, None]))
+        slope = (wins - games * chance).sum(1) - 1e-6 * t
+        spread = games * chance * chance.T
+        step = np.linalg.solve(np.diag(spread.sum(1) + 1e-6) - spread, slope)
+        while likelihood(t + step) < likelihood(t) - 1e-12:
+            step /= 2
+        t += step
+    return 1000 + 400 * (t - t.mean()) / math.log(10)
+
+
+def pooled(method, table, failed, weights, pool, ties, sign):
+    """Weights are whole numbers, so a weighted quantile is one of a list with repeats.
+
+    `sign` is -1 if the losses are negated scores.
+    """
     mine = [s for s in table if method in table[s]]
     if not mine:
         raise CannotRun("needs a successful run of every method")
@@ -201,6 +263,8 @@ def pooled(method, table, failed, weights, pool, ties):
         if any(close(x, 0) for x in listed):
             raise CannotRun("geometric_mean needs positive values")
         return math.copysign(statistics.geometric_mean(map(abs, listed)), listed[0])
+    if pool == "shifted_geometric_mean":
+        return sign * (statistics.geometric_mean(sign * x + SHIFT for x in listed) - SHIFT)
     if pool == "trimmed_mean":
         listed = listed[len(listed) // 4 : -len(listed) // 4]
     return {"median": statistics.median, "worst_case": max}.get(pool, statistics.mean)(listed)
@@ -208,12 +272,19 @@ def pooled(method, table, failed, weights, pool, ties):
 
 def scores(values, better, metric_weights, scenario_weights, penalty, recipe):
     """Each method's loss, from values[method][scenario][metric][replicate]."""
-    table, wholly_failed = {}, {}
+    if recipe["pool"] == "iqm" and (len(better) > 1 or not isinstance(better[0], str)):
+        raise CannotRun("The recipe cannot run")
+    table, wholly_failed, single_runs = {}, {}, {}
+    sign = -1 if set(better) == {"higher"} else 1
+    # The score z = 1 - L is pooled, and its loss is -z.
+    offset = -1 if sign < 0 and recipe["scale"] != "none" else 0
     for s in range(len(values[0])):
         columns, failed, nothing_common = {}, {}, False
         for k, direction in enumerate(better):
             runs = {m: values[m][s][k] for m in range(len(values))}
-            losses, gone = cells_of(runs, direction, recipe["missing"], recipe["summary"], penalty)
+            losses, gone, counted = cells_of(
+                runs, direction, recipe["missing"], recipe["summary"], penalty
+            )
             nothing_common |= losses is None
             if losses:
                 columns[k] = scaled(losses, gone, recipe["scale"], direction == "higher")
@@ -232,13 +303,21 @@ def scores(values, better, metric_weights, scenario_weights, penalty, recipe):
             if len(better) == 1
             else combined(columns, failed, weights, recipe["combine"])
         )
-        if set(better) == {"higher"} and recipe["scale"] != "none":
-            # The score z = 1 - L is pooled, and its loss is -z.
-            table[s] = {m: loss - 1 for m, loss in table[s].items()}
+        table[s] = {m: loss + offset for m, loss in table[s].items()}
+        single_runs[s] = counted, losses
         wholly_failed[s] = set.intersection(*(failed[k] for k in failed if weights[k]))
     if not table:
         raise CannotRun("needs a scenario that every method completed")
+    methods = range(len(values))
+    if recipe["pool"] == "elo":
+        return list(-elo_ratings(len(values), table, wholly_failed, scenario_weights))
+    if recipe["pool"] == "iqm":
+        runs = {s: scaled_runs(*single_runs[s], recipe["scale"]) for s in table}
+        by_method = [{s: runs[s][m] for s in runs if runs[s].get(m)} for m in methods]
+        if not all(by_method):
+            raise CannotRun("needs a successful run of every method")
+        return [interquartile_mean(cells, scenario_weights) + offset for cells in by_method]
     return [
-        pooled(m, table, wholly_failed, scenario_weights, recipe["pool"], recipe["ties"])
-        for m in range(len(values))
+        pooled(m, table, wholly_failed, scenario_weights, recipe["pool"], recipe["ties"], sign)
+        for m in methods
     ]

@@ -99,10 +99,13 @@ def test_min_results_is_a_count_or_a_share_of_the_most(fewest, kept):
 
 
 def test_a_method_that_is_set_aside_can_still_be_the_reference():
-    values = np.array([[NAN, 4, 8], [1, 2, 2], [1, 1, 4]])
-    table = bench(values, min_results=3, references="A", errors=np.ones((3, 3)))
+    values = np.array([[NAN, 4, 8], [1, 2, 2], [1, 1, 4], [NAN, NAN, 1]])
+    table = bench(values, min_results=3, references="A", errors=np.ones((4, 3)), items=50)
     assert table.methods == ("B", "C")
-    assert table.errors.shape == table.runs.shape
+    arrays = [x for x in vars(table).values() if isinstance(x, np.ndarray) and x.ndim == 4]
+    assert len(arrays) > 5
+    assert {array.shape for array in arrays} == {table.runs.shape}
+    assert table.errors.shape == (3, 3, 1, 1)
     np.testing.assert_array_equal(table.runs[table.reference_rows].ravel(), values[0])
 
 

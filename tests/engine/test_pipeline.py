@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 
 import ranklens as rl
+from ranklens.core.stages.choices import CHOICES
 from ranklens.plan import Plan
 
 import oracle
@@ -28,9 +29,13 @@ def random_problem(seed):
         "summary": rng.choice(["mean", "median"]),
         "scale": rng.choice(scales),
         "combine": rng.choice(RULES),
-        "pool": rng.choice(POOLS),
+        "pool": rng.choice(list(CHOICES["pool"])),
         "ties": rng.choice(["average", "min", "max", "dense"]),
     }
+    if recipe["pool"] == "iqm" and rng.random() < 0.8:
+        # It runs only on one metric without a target, and under few scalings.
+        values, better = values[:, :, :1], [str(rng.choice(["lower", "higher"]))]
+        shape, recipe["scale"] = values.shape, rng.choice(["none", "min_max"])
     metric_weights = rng.integers(1, 4, shape[2]).tolist()
     if rng.random() < 0.5 and recipe["missing"] != "skip" and shape[2] > 1:
         metric_weights = str(rng.choice(["entropy", "std", "critic", "merec"]))
@@ -39,11 +44,12 @@ def random_problem(seed):
 
 
 def ranked(values, better, metric_weights, scenario_weights, recipe):
-    data = bench(values, better, penalty=0.5)
+    data = bench(values, better, penalty=0.5, min_results=0)
     if not isinstance(metric_weights, str):
         metric_weights = dict(zip(data.metrics, metric_weights, strict=True))
     by_scenario = dict(zip(data.scenarios, scenario_weights, strict=True))
-    return rl.rank(data, metric_weights=metric_weights, scenario_weights=by_scenario, **recipe)
+    weights = {"metric_weights": metric_weights, "scenario_weights": by_scenario}
+    return rl.rank(data, shift=oracle.SHIFT, **weights, **recipe)
 
 
 def plain_losses(values, better, metric_weights, scenario_weights, recipe):
@@ -64,7 +70,10 @@ def test_every_option_agrees_with_plain_loops(block):
             continue
         result = ranked(*problem)
         sign = 1 if result.better == "lower" else -1
-        assert column(result, "score") == approx([sign * x for x in losses], abs=1e-9), seed
+        # Ratings come from an iterative fit.
+        digits = 4 if recipe["pool"] == "elo" else 9
+        assert column(result, "score") == approx([sign * x for x in losses], abs=0.1**digits), seed
+        losses = np.round(losses, digits) if recipe["pool"] == "elo" else losses
         expected = oracle.rank_of(dict(enumerate(losses)), ties=recipe["ties"])
         assert column(result, "rank") == list(expected.values()), seed
         compared += 1
@@ -77,6 +86,8 @@ def test_label_order_units_and_direction_change_no_rank(block):
     for seed in range(5000 + 80 * block, 5000 + 80 * (block + 1)):
         values, better, metric_weights, scenario_weights, recipe = random_problem(seed)
         recipe["missing"] = recipe["missing"].replace("penalty", "worst")
+        # A shift is in the metric's own units.
+        recipe["pool"] = recipe["pool"].removeprefix("shifted_")
         problem = (values, better, metric_weights, scenario_weights, recipe)
         try:
             plain_losses(*problem)

@@ -79,11 +79,15 @@ def setbacks(baseline: Baseline, claim: Claim, challenges: Challenges) -> list[S
 
 
 def _how_it_fails(baseline: Baseline, claim: Claim, scores: Losses) -> tuple[Names, Names, bool]:
+    if not claim.stated:
+        # Tied winners are all the claim's subjects, so it is reversed if any of them falls behind.
+        first = leading(scores)
+        is_reversed = bool((claim.named & ~first).any())
+        return baseline.names(first), baseline.names(first) if is_reversed else (), is_reversed
     gaps = claim.gaps(scores)
-    by = claim.rivals[(gaps <= 0) & (claim.leads > 0)] if claim.stated else leading(scores)
-    names, strictly_ahead = baseline.names(by), set(baseline.names(claim.rivals[gaps < 0]))
-    ahead = tuple(name for name in names if name in strictly_ahead)
-    return names, ahead, bool((gaps < 0).sum() >= claim.within)
+    by = claim.rivals[(gaps <= 0) & (claim.leads > 0)]
+    ahead = by[np.isin(by, claim.rivals[gaps < 0])]
+    return baseline.names(by), baseline.names(ahead), bool((gaps < 0).sum() >= claim.within)
 
 
 def _how_it_recovers(baseline: Baseline, claim: Claim, scores: Losses) -> tuple[Names, Names, bool]:

@@ -126,14 +126,13 @@ def winner_has_few_results(baseline: Baseline, claim: Claim) -> WinnerHasFewResu
         return None
     counts = result_counts(bench.values)
     median = float(np.median(counts))
-    in_claim = np.isin(np.arange(len(counts)), [claim.subject, *claim.rivals])
-    suspects = np.flatnonzero((baseline.places == 1) & in_claim & have_few_results(bench))
-    if not len(suspects):
+    # A method that only ties with a well-measured winner takes nothing from it.
+    winner = max(np.flatnonzero(baseline.places == 1).tolist(), key=counts.__getitem__)
+    if not have_few_results(bench)[winner] or winner not in (claim.subject, *claim.rivals):
         return None
     outcomes = {
         fewest: outcome
         for fewest in (math.ceil(median / _TIMES_AS_MANY), 0)
         if (outcome := _outcome(bench, min_results=fewest))
     }
-    winner = suspects[counts[suspects].argmin()]
     return WinnerHasFewResults(baseline.name(winner), int(counts[winner]), median, outcomes)

@@ -28,8 +28,8 @@ from ranklens.findings import Finding, info
 from ranklens.mentions import setting
 from ranklens.plan import Plan, with_settings
 
-# The fields that are laid out like the runs.
-_BY_RUN = ("runs", "recorded", "errors", "error_df", "small_sample_errors", "items", "right_items")
+# The Benchmark's arrays that are laid out like `runs`, and are None if they would be all NaN.
+PRECISION_FIELDS = ("errors", "error_df", "small_sample_errors", "items", "right_items")
 _LIMITS = {"methods": 10_000, "scenarios": 100_000, "metrics": 200, "values": 50_000_000}
 
 
@@ -324,11 +324,11 @@ class Benchmark:
     def _with_run_arrays(self, change: Callable[[Any], Any]) -> "Benchmark":
         """With this change to every array that is laid out like `runs`."""
         changed: dict[str, Any] = {}
-        for name in _BY_RUN:
+        for name in ("runs", "recorded", *PRECISION_FIELDS):
             if (array := getattr(self, name)) is not None:
                 changed[name] = change(array)
                 changed[name].flags.writeable = False
-                if name not in ("runs", "recorded") and np.isnan(changed[name]).all():
+                if name in PRECISION_FIELDS and np.isnan(changed[name]).all():
                     changed[name] = None
         return replace(self, **changed)
 

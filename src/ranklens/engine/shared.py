@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from ranklens.benchmark.pairing import partners
+from ranklens.benchmark.scores import PRECISION_FIELDS
 from ranklens.core.arrays import Floats, Ints
 from ranklens.engine.baseline import Baseline
 from ranklens.errors import InputError
@@ -78,7 +80,7 @@ class SharedReadings:
         is_other = ~np.isin(rows, np.flatnonzero(np.isin(self.classes, (first, second))))
         recorded = ~np.isnan(runs) | (bench.recorded[rows] & shared & is_other[:, None, None, None])
 
-        def kept(by_run: Floats | None) -> Floats | None:
+        def kept(by_run: Floats | None) -> Any:
             return None if by_run is None else np.where(shared, by_run[rows], np.nan)
 
         masked = replace(
@@ -86,11 +88,7 @@ class SharedReadings:
             methods=self.baseline.names(methods),
             runs=runs,
             recorded=recorded,
-            errors=kept(bench.errors),
-            error_df=kept(bench.error_df),
-            small_sample_errors=kept(bench.small_sample_errors),
-            items=kept(bench.items),
-            right_items=kept(bench.right_items),
+            **{name: kept(getattr(bench, name)) for name in PRECISION_FIELDS},
             penalties=None if bench.penalties is None else bench.penalties[methods],
             reference_rows=tuple(np.searchsorted(rows, bench.reference_rows).tolist()),
         )

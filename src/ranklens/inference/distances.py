@@ -4,6 +4,7 @@ Noise moves a mean away from its target on either side, so a noisy method looks 
 is. A lead must also show when that is taken out.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +17,7 @@ from ranklens.inference.dependence import Dependence
 
 
 def with_noise_taken_out(cells: CellNoise, dependence: Dependence) -> Pipeline | None:
-    """The declared recipe on corrected distances. None if no metric has a target."""
+    """The declared recipe on corrected distances. None without a target, or if it refuses them."""
     baseline = cells.baseline
     declared = baseline.pipeline
     has_target = ~np.isnan(declared.inputs.directions.target)
@@ -31,11 +32,12 @@ def with_noise_taken_out(cells: CellNoise, dependence: Dependence) -> Pipeline |
         pipeline.complete_scores()
         return pipeline
 
-    try:
+    with suppress(CannotRun):
         return rerun(_signed_root(summaries.loss, se))
-    except CannotRun:
-        # Logs and ratios need positive distances, so give every method the noisiest one's noise.
+    # Logs and ratios need positive distances, so give every method the noisiest one's noise.
+    with suppress(CannotRun):
         return rerun(np.hypot(summaries.loss, _signed_root(highest(se), se)))
+    return None
 
 
 def _signed_root(a: Floats, b: Floats) -> Floats:
