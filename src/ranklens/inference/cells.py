@@ -113,6 +113,12 @@ class CellNoise:
         return np.where(self._single, zero_filled(self._lent[0]), 0.0)
 
     @property
+    def run_once(self) -> Bools:
+        """The ranked methods that borrow their noise in most scenarios."""
+        borrows = self.borrowed[..., self._ranked].any(1)
+        return np.asarray(self.baseline.weights @ borrows > 0.5)
+
+    @property
     def n_unseen(self) -> int:
         """The cells with one run whose metric shows no noise anywhere."""
         return int((self._single & np.isnan(self._lent[0])).sum()) if self._single.any() else 0

@@ -51,9 +51,9 @@ class ClaimTests:
         if over not in self._found:
             tests = tests_by(self._estimator, over)
             if tests and self._readings.needed:
-                subject = self.claim.subject
+                subject, run_once = self.claim.subject, self._estimator.cells.run_once
                 tests, self.n_readings[over] = on_shared_results(
-                    tests, self._readings, over, subject
+                    tests, self._readings, over, subject, run_once
                 )
             self._found[over] = tests
         return self._found[over]

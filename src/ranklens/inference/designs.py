@@ -84,8 +84,7 @@ def _small_samples(table: Estimator, _: Over) -> Estimate | None:
 def _noisy_single_runs(table: Estimator, _: Over) -> Estimate | None:
     """A method that was run once may be noisier than the rest. Only the scenarios can show that."""
     baseline, plain = table.baseline, table.plain("replicates")
-    borrows = table.cells.borrowed[..., : baseline.n_methods].any(1)
-    run_once = baseline.weights @ borrows > 0.5
+    run_once = table.cells.run_once
     if plain is None or baseline.plan.data.resample == "scenarios" or not run_once.any():
         return None
     test, pairs = table.sampled_scenarios, run_once | run_once[table.rows, None]

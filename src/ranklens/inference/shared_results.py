@@ -52,12 +52,16 @@ class _OnSharedResults:
 
 
 def on_shared_results(
-    tests: PairTests, readings: SharedReadings, over: Over, subject: int
+    tests: PairTests, readings: SharedReadings, over: Over, subject: int, run_once: Bools
 ) -> tuple[PairTests, tuple[int, int]]:
     """The tests with that further demand, and the numbers of readings tested and wanted."""
     rows, incomplete = tests.rows, readings.incomplete
     needs_reading = incomplete[rows, None] | incomplete
     needs_reading[np.arange(len(rows)), rows] = False
+    if over == "replicates":
+        # One shared run shows no noise. If nothing was filled, the test that borrows it stands.
+        filled = readings.baseline.bench.failed_runs.sum(1) > 0
+        needs_reading &= ~(run_once | run_once[rows, None]) | filled | filled[rows, None]
     wanted = _wanted(tests, readings, needs_reading, subject)
     chosen = list(_affordable(tests, readings, wanted, subject))
     pieces: list[_Piece] = []

@@ -169,6 +169,13 @@ def test_more_seeds_on_the_same_items_are_no_larger_sample():
     assert se == approx(np.sqrt(0.25 / 100 + 0.24 / 100))
 
 
+def test_a_method_that_ran_only_the_first_seed_is_tested_with_borrowed_noise():
+    rows = [("once", 0, 1.0), *(("steady", seed, 5 + x) for seed, x in enumerate(SPREAD))]
+    table = pl.DataFrame(rows, ["method", "seed", "rmse"], orient="row")
+    se = SPREAD.std(ddof=1) * np.sqrt(1 + 1 / 6)
+    assert p_of(table, "replicates") == approx(2 * stats.t(5).sf(4 / se))
+
+
 def test_six_lucky_wins_among_neighbours_are_no_surer_than_the_sign_test():
     # Three methods shuffle in the first three places, and A happens to be ahead of B each time.
     values = np.array([[1, 1, 1, 2, 2, 1], [2, 2, 3, 3, 3, 2], [3, 3, 2, 1, 1, 3]])
