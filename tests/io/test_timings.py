@@ -142,6 +142,11 @@ def test_a_google_benchmark_that_errored_failed_and_took_no_zero_seconds():
     assert rl.rank(bench).winners == ("google_after",)
 
 
+def test_the_families_of_one_file_may_be_the_methods():
+    bench = read("google_before", method="family", missing="worst")
+    assert (bench.methods, bench.scenarios) == (("Sum", "Fill"), ("100", "1000", "none"))
+
+
 def test_a_rate_is_better_when_higher():
     bench = read("google_before", "google_after", metrics="items_per_second")
     assert rl.rank(bench).winners == ("google_after",)

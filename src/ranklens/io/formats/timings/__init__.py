@@ -50,6 +50,7 @@ def read_timings(files: Sequence[File], plan: Plan) -> list[Sheet]:
         tools = [f"{suites[0][0].name} is from {each.tool}" for each, suites in found.items()]
         raise InputError(f"{' and '.join(tools)}. Give the files of one tool.")
     ((dialect, suites),) = found.items()
+    suites = _with_every_parameter(suites)
     timings = [timing for _, suite in suites for timing in suite]
     metrics = _chosen_metrics(timings, dialect, plan)
     findings = on_other_files(files, {file.name for file, _ in suites}, dialect.tool)
@@ -85,6 +86,15 @@ def _suites(files: Sequence[File], plan: Plan) -> dict[Dialect, Suites]:
             with as_written_by(dialect.tool, file):
                 found.setdefault(dialect, []).append((file, dialect.timings(document)))
     return found
+
+
+def _with_every_parameter(suites: Suites) -> Suites:
+    """A key cannot be blank, so a benchmark that lacks a parameter has `none` for it."""
+    unset = {name: "none" for _, suite in suites for each in suite for name in each.parameters}
+    return [
+        (file, [replace(each, parameters=unset | each.parameters) for each in suite])
+        for file, suite in suites
+    ]
 
 
 def _chosen_metrics(timings: list[Timing], dialect: Dialect, plan: Plan) -> list[str]:
@@ -181,9 +191,9 @@ def _keys(suites: Suites, dialect: Dialect, plan: Plan) -> dict[str, Any]:
     else:
         # A suite on its own has the same name in every run, so that two runs can be lined up.
         method = ("file" if len(suites) > 1 else "suite",)
-    labels: dict[str, set[str | None]] = {dialect.family: {each.family for each in timings}}
-    for name in dict.fromkeys(name for each in timings for name in each.parameters):
-        labels[_column(name)] = {each.parameters.get(name) for each in timings}
+    labels = {dialect.family: {each.family for each in timings}}
+    for name in timings[0].parameters:
+        labels[_column(name)] = {each.parameters[name] for each in timings}
     fields = [name for name in suites[0][0].fields if not find_name(name, method)]
     scenario = [name for name in fields if usual_role(name) == "scenario"]
     if not any(find_name(name, method) for name in (*labels, "name")):

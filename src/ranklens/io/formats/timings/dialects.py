@@ -64,8 +64,10 @@ def _statistics(stored: Json, runs: list[float] | Summary) -> dict[str, list[flo
 
 def _is_hyperfine(document: Json) -> bool:
     results = document.get("results")
-    first = results[0] if isinstance(results, list) and results else None
-    return isinstance(first, dict) and {"command", "mean", "user", "system"} <= first.keys()
+    return isinstance(results, list) and any(
+        isinstance(result, dict) and {"command", "mean", "user", "system"} <= result.keys()
+        for result in results
+    )
 
 
 def _hyperfine(document: Json) -> list[Timing]:
