@@ -116,6 +116,16 @@ def test_two_runs_of_one_model_are_not_merged():
         read("good.eval", "good.json", "poor.eval")
 
 
+def test_of_reruns_the_latest_counts_when_asked_for(log, save):
+    log["eval"] |= {"created": "2001-01-01T00:00:00+00:00", "task_id": "earlier"}
+    log["samples"] = log["samples"][:1]
+    paths = [CASES / "good.json", save(json.dumps(log), "old.json"), CASES / "poor.eval"]
+    with pytest.raises(OpenQuestions) as caught:
+        rl.read(paths)
+    assert caught.value.suggested == {"latest": True}
+    assert items(rl.read(paths, latest=True), "good") == GOOD
+
+
 def test_a_task_with_other_arguments_is_another_scenario(log, save, tmp_path):
     for model in "ab":
         for shots in (0, 5):

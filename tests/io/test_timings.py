@@ -142,9 +142,13 @@ def test_a_google_benchmark_that_errored_failed_and_took_no_zero_seconds():
     assert rl.rank(bench).winners == ("google_after",)
 
 
-def test_the_families_of_one_file_may_be_the_methods():
-    bench = read("google_before", method="family", missing="worst")
-    assert (bench.methods, bench.scenarios) == (("Sum", "Fill"), ("100", "1000", "none"))
+def test_the_families_of_one_file_may_be_the_methods(save):
+    document = load("google_before")
+    names = {"Sum/100": "Loop/100", "Sum/1000": "Fill/100"}
+    for row in document["benchmarks"]:
+        row["run_name"] = names.get(row["run_name"], row["run_name"])
+    bench = rl.read(save(json.dumps(document), "g.json"), method="family", missing="worst")
+    assert (bench.methods, bench.scenarios) == (("Loop", "Fill"), ("100", "none"))
 
 
 def test_a_rate_is_better_when_higher():

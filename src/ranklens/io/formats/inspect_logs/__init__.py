@@ -37,8 +37,8 @@ def read_inspect(files: Sequence[File], plan: Plan) -> list[Sheet]:
     known = {file.name for file, _ in logs} | {f.name for f in files if f.base_name in _MANIFESTS}
     findings = on_other_files(files, known, "Inspect")
     logs = _without_retried(logs, findings)
-    logs = _without_repeats(_with_task_arguments(logs), plan)
-    if not plan.data.replicate_rows:
+    logs = _without_reruns(_with_task_arguments(logs), plan, findings)
+    if not (plan.data.replicate_rows or plan.data.replicate):
         _refuse_different_items(logs)
     findings += _on_runs(logs)
     by_task = defaultdict(list)
@@ -85,24 +85,28 @@ def _with_task_arguments(logs: Logs) -> Logs:
     return renamed
 
 
-def _without_repeats(logs: Logs, plan: Plan) -> Logs:
-    if "file" in (*plan.data.method, *plan.data.scenario, *plan.data.replicate):
+def _without_reruns(logs: Logs, plan: Plan, findings: list[Finding]) -> Logs:
+    data = plan.data
+    if "file" in (*data.method, *data.scenario, *data.replicate) and not data.latest:
         return logs
-    kept: dict[tuple[str, ...], tuple[File, Log]] = {}
+    runs: dict[tuple[str, ...], Logs] = defaultdict(list)
     for file, log in sorted(logs, key=lambda each: each[1].created):
-        key = (log.model, log.task, *file.fields.values())
-        if key in kept:
-            raise InputError(
-                f"{kept[key][0].name} and {file.name} both hold {log.model!r} on {log.task!r}. "
-                "Leave one out. If they are different methods, give each a folder, and name the "
-                "files like '{method}/*.eval'."
-            )
-        kept[key] = file, log
-    return [
-        (file, log)
-        for file, log in logs
-        if log is kept[log.model, log.task, *file.fields.values()][1]
-    ]
+        runs[log.model, log.task, *file.fields.values()].append((file, log))
+    reruns = [each for each in runs.values() if len(each) > 1]
+    unlike = [each for each in reruns if any(log.options != each[0][1].options for _, log in each)]
+    tied = [each for each in reruns if each[-2][1].created == each[-1][1].created]
+    if tied or (reruns and not data.latest):
+        *_, (earlier, _), (later, log) = (tied or unlike or reruns)[0]
+        text = (
+            f"{earlier.name} and {later.name} both hold {log.model!r} on {log.task!r}. Leave one "
+            "out. If they are different methods, give each a folder, and name the files like "
+            "'{method}/*.eval'."
+        )
+        answers = [] if tied else [Answer({"latest": True}, "the last run of each task counts")]
+        raise asking([Question(text, answers, likely=not unlike)])
+    if outdated := [file.name for each in reruns for file, _ in each[:-1]]:
+        findings.append(info("latest_runs", f"Later runs replace {phrases.listing(outdated)}."))
+    return [(file, log) for file, log in logs if file.name not in outdated]
 
 
 def _refuse_different_items(logs: Logs) -> None:
@@ -119,7 +123,8 @@ def _refuse_different_items(logs: Logs) -> None:
                     f"{file.name}, so the samples cannot be paired by their ids."
                 )
                 unpaired = Answer({"replicate_rows": True}, "each log's samples count unpaired")
-                raise asking([Question(text, [unpaired])])
+                by_id = Answer({"replicate": ["item"]}, "they are the same samples, reworded")
+                raise asking([Question(text, [unpaired, by_id])])
 
 
 def _on_runs(logs: Logs) -> Iterator[Finding]:

@@ -37,6 +37,8 @@ class Log:
     model: str
     task: str
     arguments: Json
+    # How the model was set up and prompted.
+    options: tuple[Any, ...]
     # A retry keeps this.
     task_id: str
     created: float
@@ -86,6 +88,7 @@ def parse_log(document: Json) -> Log:
         model=str(spec["model"]),
         task=str(spec["task"]),
         arguments=dict(spec.get("task_args") or {}),
+        options=(document.get("plan"), spec.get("model_generate_config"), spec.get("model_args")),
         task_id=str(spec["task_id"]),
         created=datetime.fromisoformat(spec["created"]).timestamp(),
         finished=finished,
