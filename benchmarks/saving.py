@@ -6,7 +6,7 @@ import time
 import numpy as np
 
 import ranklens
-from ranklens.results.columns import as_json
+from ranklens.records.columns import as_json
 
 SHAPE = (50, 14_000)
 

@@ -9,9 +9,9 @@ from itertools import product
 import numpy as np
 
 import ranklens
-from ranklens.analyses.weights.tilt import tilt, tilted
 from ranklens.engine import NOBODY, Baseline, Claim
 from ranklens.engine.levers import metric_lever, scenario_lever
+from ranklens.tables.tilt import tilt, tilted
 
 TABLES = 200
 POINTS_INSIDE = 3000

@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from ranklens.mentions import setting, spelt
+from ranklens.text.mentions import setting, spelt
 
 _LISTED_NAMES = 20
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ranklens.mentions import spelt
+from ranklens.text.mentions import spelt
 
 
 @dataclass(frozen=True)

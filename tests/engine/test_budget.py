@@ -10,7 +10,7 @@ SMALL = {"resamples": 60, "alternatives": {"combine": [], "metric_weights": [], 
 
 
 def test_removals_that_are_cut_down_say_so(monkeypatch):
-    monkeypatch.setattr("ranklens.analyses.influence.removals._ALLOWANCE", 1)
+    monkeypatch.setattr("ranklens.tables.removals._ALLOWANCE", 1)
     data = bench(np.arange(1, 7)[:, None] * np.ones(5))
     cut, full = (rl.influence(data, pool="copeland", top=2, full=x) for x in (False, True))
     assert (cut.cut_down, len(cut.without), "cut_down" in codes(cut)) == (
@@ -22,14 +22,14 @@ def test_removals_that_are_cut_down_say_so(monkeypatch):
 
 
 def test_what_is_cut_down_is_said_and_can_be_lifted(messy, monkeypatch):
-    monkeypatch.setattr("ranklens.analyses.variance.overall._ALLOWANCE", 1)
+    monkeypatch.setattr("ranklens.sections.variance.compute.overall._ALLOWANCE", 1)
     cut, full = (rl.variance(messy, full=full, **SMALL) for full in (False, True))
     assert (cut.overall.levels["data"], full.overall.levels["data"]) == (30, 60)
     assert ("cut_down" in codes(cut), "cut_down" in codes(full)) == (True, False)
 
 
 def test_a_finding_names_the_setting_as_its_reader_would_type_it(monkeypatch, cli, tmp_path):
-    monkeypatch.setattr("ranklens.analyses.variance.overall._ALLOWANCE", 1)
+    monkeypatch.setattr("ranklens.sections.variance.compute.overall._ALLOWANCE", 1)
     (tmp_path / "clear.csv").write_text(CLEAR)
     in_python = rl.audit("clear.csv", better="lower", top=2)
     assert "full=True uses all 1,000." in " ".join(f.message for f in in_python.findings)

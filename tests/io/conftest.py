@@ -4,7 +4,7 @@ import pytest
 
 import ranklens
 from ranklens.errors import OpenQuestions
-from ranklens.mentions import on_command_line
+from ranklens.text.mentions import on_command_line
 
 
 @pytest.fixture

@@ -8,7 +8,8 @@ import pytest
 
 import ranklens as rl
 from ranklens.core.stages.choices import CHOICES
-from ranklens.report.charts import as_svg, charts_of
+from ranklens.report.charts.fonts import as_svg
+from ranklens.report.charts.rendering import charts_of
 
 from helpers import (
     NAN,

@@ -11,7 +11,9 @@ import vl_convert
 from playwright.sync_api import sync_playwright
 
 import ranklens as rl
-from ranklens.report.charts import as_svg, charts_of, method_colours
+from ranklens.report.charts.fonts import as_svg
+from ranklens.report.charts.rendering import charts_of
+from ranklens.report.charts.style import method_colours
 from ranklens.report.lettering import wrapped
 from ranklens.report.notices import OutputWarning
 

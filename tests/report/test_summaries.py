@@ -11,7 +11,7 @@ import pytest
 import ranklens as rl
 from ranklens.plan import Plan
 from ranklens.report import blocks, exports, page, terminal, views
-from ranklens.report.charts import charts_of
+from ranklens.report.charts.rendering import charts_of
 
 from helpers import bench
 

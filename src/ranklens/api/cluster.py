@@ -19,7 +19,7 @@ from ranklens._version import __version__
 from ranklens.api.blas import one_blas_thread
 from ranklens.core.chunks import Arguments
 from ranklens.errors import InputError
-from ranklens.mentions import setting
+from ranklens.text.mentions import setting
 
 _PATIENCE_SECONDS = 10
 _LARGE_BYTES = 10_000

@@ -13,7 +13,7 @@ from ranklens.api.sections import Sections
 from ranklens.api.workers import workers_for
 from ranklens.benchmark import Benchmark
 from ranklens.errors import InputError, valid_names
-from ranklens.results.noise import Over
+from ranklens.inference.assumptions import Over
 
 
 class Labelled(Protocol):

@@ -10,9 +10,9 @@ from ranklens.benchmark import Benchmark
 from ranklens.core.stages.choices import CHOICES
 from ranklens.errors import InputError
 from ranklens.io import read_benchmark, read_weights
-from ranklens.labels import public_names
-from ranklens.mentions import setting
 from ranklens.plan import READING_SETTINGS, Plan, WeightSet, load_plan, with_settings
+from ranklens.text.labels import public_names
+from ranklens.text.mentions import setting
 
 _WEIGHTS = ("metric_weights", "scenario_weights")
 

@@ -6,57 +6,56 @@ from typing import Any, TypeVar
 
 from ranklens import results
 from ranklens._version import __version__
-from ranklens.analyses.anchors import scaling
-from ranklens.analyses.challenges import Challenges
-from ranklens.analyses.checks.analysis import Judgement, judge
-from ranklens.analyses.checks.gauntlet import Gauntlet
-from ranklens.analyses.choices.analysis import choices
-from ranklens.analyses.choices.multiverse import Multiverse, run_multiverse
-from ranklens.analyses.context import Context, context_of
-from ranklens.analyses.failures import failures
-from ranklens.analyses.influence.analysis import influence
-from ranklens.analyses.influence.removals import removals
-from ranklens.analyses.left_out import lone_scenarios_decide, winner_has_few_results
-from ranklens.analyses.measurements import measurements
-from ranklens.analyses.noise.analysis import over_units, uncertainty
-from ranklens.analyses.noise.settle import settle
-from ranklens.analyses.questions import (
-    CannotBeToldApart,
-    missing_results_decide,
-    scales_decide,
-)
-from ranklens.analyses.ranking.score_vs_rank import score_vs_rank
-from ranklens.analyses.ranking.tables import ranking
-from ranklens.analyses.runs import run_level
-from ranklens.analyses.significance import significance
-from ranklens.analyses.standing.analysis import Standings, standings
-from ranklens.analyses.variance.analysis import variance
-from ranklens.analyses.weights.analysis import weights
-from ranklens.analyses.weights.sliders import sliders
-from ranklens.analyses.witnesses import witness_settings
 from ranklens.api.saved import Audit, Ranking
 from ranklens.benchmark import Benchmark
 from ranklens.benchmark.resolved import resolved_plan
+from ranklens.checks.challenges import Challenges
+from ranklens.checks.judge import Judgement, judge
 from ranklens.engine import Baseline, Claim
 from ranklens.engine.shared import SharedReadings
 from ranklens.errors import OpenQuestions
+from ranklens.inference.assumptions import Over
 from ranklens.inference.claims import ClaimTests
 from ranklens.plan import SECTIONS
 from ranklens.results.audit import InputFile
-from ranklens.results.noise import Over
-from ranklens.wording.choices import of_choices, of_failures
-from ranklens.wording.influence import of_influence
+from ranklens.sections.choices.compute import choices
+from ranklens.sections.choices.words import of_choices
+from ranklens.sections.failures.compute import failures
+from ranklens.sections.failures.words import of_failures
+from ranklens.sections.influence.compute.analysis import influence
+from ranklens.sections.influence.words import of_influence
+from ranklens.sections.measurements.compute import measurements
+from ranklens.sections.ordering.compute.analysis import Standings, standings
+from ranklens.sections.ordering.words import ordering
+from ranklens.sections.ranking.compute.tables import ranking
+from ranklens.sections.ranking.words.ranking import of_ranking
+from ranklens.sections.runs.compute import run_level
+from ranklens.sections.runs.words import of_runs
+from ranklens.sections.scaling.compute import scaling
+from ranklens.sections.scaling.words import of_scaling
+from ranklens.sections.score_vs_rank.compute import score_vs_rank
+from ranklens.sections.score_vs_rank.words import of_score_vs_rank
+from ranklens.sections.settle.compute import settle
+from ranklens.sections.settle.words import of_settle
+from ranklens.sections.significance.compute import significance
+from ranklens.sections.significance.words import of_significance
+from ranklens.sections.sliders.compute import sliders
+from ranklens.sections.uncertainty.compute.analysis import over_units, uncertainty
+from ranklens.sections.uncertainty.words import of_rank_sets, of_uncertainty
+from ranklens.sections.variance.compute.analysis import variance
+from ranklens.sections.variance.words import of_variance
+from ranklens.sections.verdict.words.verdict import verdict
+from ranklens.sections.weights.compute.analysis import weights
+from ranklens.sections.weights.words import of_weights
+from ranklens.tables.context import Context, context_of
+from ranklens.tables.left_out import lone_scenarios_decide, winner_has_few_results
+from ranklens.tables.multiverse import Multiverse, run_multiverse
+from ranklens.tables.questions import CannotBeToldApart, missing_results_decide, scales_decide
+from ranklens.tables.removals import removals
+from ranklens.tables.study import Gauntlet
+from ranklens.tables.witnesses import witness_settings
 from ranklens.wording.limits import leaders_only
-from ranklens.wording.noise import of_rank_sets, of_uncertainty
 from ranklens.wording.questions import Deciding, cannot_be_told_apart, question
-from ranklens.wording.ranking import of_ranking, of_score_vs_rank
-from ranklens.wording.runs import of_runs
-from ranklens.wording.settle import of_settle
-from ranklens.wording.significance import of_significance
-from ranklens.wording.standing import ordering
-from ranklens.wording.variance import of_variance
-from ranklens.wording.verdict import verdict
-from ranklens.wording.weights import of_scaling, of_weights
 
 Section = TypeVar("Section")
 

@@ -6,8 +6,8 @@ from contextlib import ExitStack, contextmanager
 from ranklens.api.blas import one_blas_thread
 from ranklens.core.chunks import Workers, using
 from ranklens.errors import InputError
-from ranklens.mentions import setting
 from ranklens.plan import Plan
+from ranklens.text.mentions import setting
 
 
 @contextmanager

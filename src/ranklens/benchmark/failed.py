@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ranklens import phrases
 from ranklens.benchmark.metrics import Metric
 from ranklens.core.arrays import LARGEST_VALUE, Bools, Floats
 from ranklens.errors import InputError
 from ranklens.findings import Finding, info
-from ranklens.mentions import setting
+from ranklens.text import phrases
+from ranklens.text.mentions import setting
 
 
 def mark_failures(

@@ -7,9 +7,9 @@ from typing import Any, Literal
 from ranklens.cards import find_card, is_ambiguous
 from ranklens.core.stages.simulation import MEASURES, Statistic
 from ranklens.errors import Answer, InputError, OpenQuestions, Question, valid_names
-from ranklens.mentions import setting
 from ranklens.plan import Plan, matches
 from ranklens.plan.data import without_direction
+from ranklens.text.mentions import setting
 
 
 class UnknownDirection(InputError):

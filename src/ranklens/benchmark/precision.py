@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ranklens import phrases
 from ranklens.benchmark.metrics import Metric
 from ranklens.cards import find_card
 from ranklens.core.arrays import Floats, divide
 from ranklens.errors import InputError
 from ranklens.findings import Finding, info, warning
-from ranklens.mentions import setting
 from ranklens.plan import Data
+from ranklens.text import phrases
+from ranklens.text.mentions import setting
 
 # How many items a share is feared to rest on, where nothing tells.
 SMALL_SAMPLE = 10

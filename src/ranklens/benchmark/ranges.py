@@ -10,8 +10,8 @@ from ranklens.cards import Card, find_card, is_ambiguous
 from ranklens.core.arrays import Bools, Floats
 from ranklens.errors import Answer, Question, asking
 from ranklens.findings import Finding, info, warning
-from ranklens.mentions import setting
 from ranklens.plan import Plan
+from ranklens.text.mentions import setting
 
 # Rounding may take a value just past the end of its range.
 _SLACK = 1e-4

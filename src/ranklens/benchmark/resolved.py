@@ -4,9 +4,9 @@ from pathlib import PurePath
 
 from ranklens.benchmark.metrics import Metric
 from ranklens.benchmark.scores import Benchmark
-from ranklens.labels import public_names
 from ranklens.plan import MetricPlan
 from ranklens.plan.writing import Document, fixed_folder, named_files, with_files_renamed
+from ranklens.text.labels import public_names
 
 
 def stated_plan(bench: Benchmark) -> Document:

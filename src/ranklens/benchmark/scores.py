@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ranklens import phrases
 from ranklens.benchmark.failed import leave_out_absent, mark_failures
 from ranklens.benchmark.metrics import Metric, describe_metrics
 from ranklens.benchmark.precision import Reported, precision_of
@@ -25,8 +24,9 @@ from ranklens.benchmark.yardsticks import Named, anchor_values, penalty_values
 from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.errors import InputError, valid_names
 from ranklens.findings import Finding, info
-from ranklens.mentions import setting
 from ranklens.plan import Plan, with_settings
+from ranklens.text import phrases
+from ranklens.text.mentions import setting
 
 # The Benchmark's arrays that are laid out like `runs`, and are None if they would be all NaN.
 PRECISION_FIELDS = ("errors", "error_df", "small_sample_errors", "items", "right_items")

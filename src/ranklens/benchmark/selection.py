@@ -4,13 +4,13 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from ranklens import phrases
 from ranklens.benchmark.metrics import Metric
 from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.errors import InputError, valid_names
 from ranklens.findings import Finding, warning
-from ranklens.mentions import setting
 from ranklens.plan import Plan
+from ranklens.text import phrases
+from ranklens.text.mentions import setting
 
 
 def method_rows(

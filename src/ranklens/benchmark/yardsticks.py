@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ranklens import phrases
 from ranklens.benchmark.metrics import Metric
 from ranklens.core.arrays import Floats, average, highest
 from ranklens.errors import InputError, valid_names
 from ranklens.findings import Finding, warning
-from ranklens.labels import as_number
-from ranklens.mentions import setting
+from ranklens.text import phrases
+from ranklens.text.labels import as_number
+from ranklens.text.mentions import setting
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from cyclopts import App, CycloptsError, Parameter
 
 import ranklens
 from ranklens.errors import InputError, OpenQuestions
-from ranklens.mentions import as_flag, on_command_line
-from ranklens.phrases import printable
+from ranklens.text.mentions import as_flag, on_command_line
+from ranklens.text.phrases import printable
 
 _COMMANDS = {
     "demo": "Audit the bundled simulation study.",

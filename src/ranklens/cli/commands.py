@@ -14,7 +14,7 @@ from ranklens.cli.flags import AuditFlags, RecipeFlags, flag
 from ranklens.cli.output_flags import OutputFlags
 from ranklens.cli.table_flags import TableFlags
 from ranklens.errors import InputError
-from ranklens.phrases import printable
+from ranklens.text.phrases import printable
 
 Inputs = Annotated[
     list[str],
@@ -36,9 +36,9 @@ def _deliver(
     if jobs and jobs > 0 and "polars" not in sys.modules:
         # polars sizes its pool of threads once, as it loads.
         os.environ["POLARS_MAX_THREADS"] = str(jobs)
+    from ranklens.records.columns import as_json
     from ranklens.report import terminal
     from ranklens.report.outputs import Targets
-    from ranklens.results.columns import as_json
 
     targets = Targets(output.out or (), output.figures, output.tables, output.paper_table)
     targets.check()

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from ranklens.core.chunks import reporting
-from ranklens.phrases import printable
 from ranklens.report.notices import OutputWarning
+from ranklens.text.phrases import printable
 
 _QUIET_SECONDS = 1.0
 

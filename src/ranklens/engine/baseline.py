@@ -15,7 +15,7 @@ from ranklens.engine.budget import Budget
 from ranklens.engine.inputs import Inputs
 from ranklens.engine.pipeline import Pipeline
 from ranklens.errors import InputError
-from ranklens.mentions import setting
+from ranklens.text.mentions import setting
 
 _EXAMPLES = {
     "anchors": {"METRIC": ["LOW", "HIGH"]},

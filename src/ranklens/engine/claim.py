@@ -9,8 +9,8 @@ from ranklens.core.losses import LEFT_OUT, Losses, difference, winners
 from ranklens.core.stats.search import NOBODY
 from ranklens.engine.baseline import Baseline
 from ranklens.errors import InputError, valid_names
-from ranklens.mentions import setting
 from ranklens.plan.models import ClaimPlan
+from ranklens.text.mentions import setting
 
 
 class EmptyClaim(InputError):

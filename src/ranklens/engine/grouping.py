@@ -10,7 +10,7 @@ from ranklens.benchmark import Benchmark
 from ranklens.core.arrays import Ints
 from ranklens.core.groups import Groups
 from ranklens.errors import InputError, valid_names
-from ranklens.mentions import setting
+from ranklens.text.mentions import setting
 
 
 @dataclass(frozen=True)

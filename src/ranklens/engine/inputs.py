@@ -11,8 +11,8 @@ from ranklens.core.stages.pooling import POOLS
 from ranklens.engine import grouping
 from ranklens.engine.stated_weights import weight_sets
 from ranklens.errors import InputError, valid_names
-from ranklens.mentions import setting
 from ranklens.plan import Recipe
+from ranklens.text.mentions import setting
 
 
 class Inputs:

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ranklens import phrases
 from ranklens.benchmark import Benchmark
 from ranklens.core.arrays import Floats, divide
 from ranklens.core.groups import FLAT, Groups, totals
 from ranklens.core.stages.choices import CHOICES, GROUPED
 from ranklens.engine.grouping import Nesting, as_groups, find_trait, trait_values
 from ranklens.errors import InputError, valid_names
-from ranklens.labels import as_number, loosely
-from ranklens.mentions import setting
 from ranklens.plan import WeightSet
+from ranklens.text import phrases
+from ranklens.text.labels import as_number, loosely
+from ranklens.text.mentions import setting
 
 
 @dataclass(frozen=True)

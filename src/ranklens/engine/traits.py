@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from ranklens import phrases
 from ranklens.core.arrays import Ints
 from ranklens.engine.baseline import Baseline
-from ranklens.labels import as_number
+from ranklens.text import phrases
+from ranklens.text.labels import as_number
 
 MOST_NUMERIC_LEVELS = 6
 MOST_TEXT_LEVELS = 20

@@ -9,12 +9,12 @@ from ranklens.core.arrays import Floats, Ints
 from ranklens.core.stats.inference import surely_within
 from ranklens.engine import Baseline, Claim
 from ranklens.engine.shared import SharedReadings
+from ranklens.inference.assumptions import Assumption, Over
 from ranklens.inference.designs import DESIGNS
 from ranklens.inference.estimator import Estimator
 from ranklens.inference.pairs import PairTests
 from ranklens.inference.shared_results import on_shared_results
 from ranklens.inference.table import tests_by
-from ranklens.results.noise import Assumption, Over
 
 _MOST_PAIRS = 4e6
 

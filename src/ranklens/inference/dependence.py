@@ -9,7 +9,7 @@ from ranklens.benchmark import Benchmark
 from ranklens.core.arrays import Floats, Ints
 from ranklens.engine import Baseline
 from ranklens.engine.sample import ScenarioSample
-from ranklens.results.noise import Assumption
+from ranklens.inference.assumptions import Assumption
 
 
 def _word(pattern: str) -> re.Pattern[str]:

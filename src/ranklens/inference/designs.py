@@ -11,6 +11,7 @@ import numpy as np
 
 from ranklens.core.stats.pair_tests import Inflated, OnlyFor
 from ranklens.engine.sample import ScenarioSample
+from ranklens.inference.assumptions import Assumption, Over
 from ranklens.inference.copies import copied_scenarios
 from ranklens.inference.dependence import (
     MOST_FOLDS,
@@ -21,7 +22,6 @@ from ranklens.inference.dependence import (
 )
 from ranklens.inference.estimate import Estimate
 from ranklens.inference.estimator import Estimator
-from ranklens.results.noise import Assumption, Over
 
 FEWEST_UNITS = 6
 # With fewer units than that, skewed noise makes a t test up to about this much too ready.

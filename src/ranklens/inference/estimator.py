@@ -12,6 +12,7 @@ from ranklens.core.stats.pair_tests import OnlyFor, PairTest, Shifted
 from ranklens.engine import Baseline
 from ranklens.engine.sample import ScenarioSample
 from ranklens.engine.stand_in import stand_in
+from ranklens.inference.assumptions import Over
 from ranklens.inference.bootstrap import Bootstrap
 from ranklens.inference.cells import CellNoise
 from ranklens.inference.dependence import Dependence
@@ -20,7 +21,6 @@ from ranklens.inference.estimate import Estimate, score_gaps
 from ranklens.inference.jackknife import Jackknife, suits_a_jackknife
 from ranklens.inference.scenarios import over_cut_scenarios, over_scenarios
 from ranklens.inference.unequal_counts import Cut, cuts
-from ranklens.results.noise import Over
 
 
 class Estimator:

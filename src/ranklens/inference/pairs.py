@@ -9,8 +9,8 @@ import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, Ints, divide
 from ranklens.core.stats.pair_tests import Outcome
+from ranklens.inference.assumptions import Assumption
 from ranklens.inference.estimate import Estimate, agreed
-from ranklens.results.noise import Assumption
 
 
 @dataclass(frozen=True)

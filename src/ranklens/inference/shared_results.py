@@ -8,9 +8,9 @@ import numpy as np
 from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.core.stats.pair_tests import OnlyFor, Outcome
 from ranklens.engine.shared import SharedReadings
+from ranklens.inference.assumptions import Assumption, Over
 from ranklens.inference.pairs import PairTests
 from ranklens.inference.table import pair_tests
-from ranklens.results.noise import Assumption, Over
 
 # The work allowed for the subject's own pairs, and for all pairs. One reading costs at least this.
 _FOR_THE_SUBJECT, _FOR_ALL, _LEAST_COST = 3e9, 2e8, 1e6

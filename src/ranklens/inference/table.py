@@ -6,10 +6,10 @@ import numpy as np
 
 from ranklens.core.arrays import Ints
 from ranklens.engine import Baseline
+from ranklens.inference.assumptions import Assumption, Over
 from ranklens.inference.designs import DESIGNS
 from ranklens.inference.estimator import Estimator
 from ranklens.inference.pairs import PairTests
-from ranklens.results.noise import Assumption, Over
 
 
 def pair_tests(baseline: Baseline, over: Over, rows: Ints) -> PairTests | None:

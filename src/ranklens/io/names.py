@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 
-from ranklens import phrases
 from ranklens.cards import Card, find_card
 from ranklens.errors import InputError, valid_names
 from ranklens.plan import Data, Plan
+from ranklens.text import phrases
 
 KEY_NAMES = {
     "method": ("method", "model", "algorithm", "estimator", "framework", "tool"),

@@ -30,8 +30,8 @@ from ranklens.io.layout.traits import Traits, scenario_traits, with_side_table
 from ranklens.io.layout.wide import anchors_among_methods
 from ranklens.io.names import listed
 from ranklens.io.table import Table
-from ranklens.mentions import setting
 from ranklens.plan import Plan, with_settings
+from ranklens.text.mentions import setting
 
 
 def read_benchmark(source: Any, plan: Plan) -> Benchmark:

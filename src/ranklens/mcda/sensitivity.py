@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ranklens import phrases
 from ranklens.core.arrays import Floats, Ints
 from ranklens.core.stages.weighting import WEIGHTINGS
 from ranklens.core.stats.factorial import DEFAULT_WEIGHTINGS, FACTORS, rank_factorial
@@ -24,6 +23,7 @@ from ranklens.mcda.arguments import (
     scaled_losses,
     sized,
 )
+from ranklens.text import phrases
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from ranklens.errors import InputError, valid_names
-from ranklens.labels import public_names
-from ranklens.mentions import setting
 from ranklens.plan.data import Data, without_direction
 from ranklens.plan.fields import as_list
 from ranklens.plan.loading import validated
 from ranklens.plan.models import Checks, Effort, Plan, Recipe
+from ranklens.text.labels import public_names
+from ranklens.text.mentions import setting
 
 _TABLE_OF = {
     name: table

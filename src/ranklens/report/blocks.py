@@ -9,8 +9,8 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ranklens import phrases
 from ranklens.report.views import View, parts_of
+from ranklens.text import phrases
 
 
 def new_console(**options: Any) -> Console:

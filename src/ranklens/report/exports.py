@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ranklens.phrases import printable
 from ranklens.plan.writing import as_toml
 from ranklens.report import groups, summaries, views
 from ranklens.report.lettering import in_place
 from ranklens.results import AuditRecord, RankingRecord, Verdict
+from ranklens.text.phrases import printable
 
 _PAGE_OF_ROWS = 40
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|~&$#@^{}]|^[-+=]|:(?=\S)|(?<=www)\.|(?<=\d)[.)](?= )")

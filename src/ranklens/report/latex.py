@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from ranklens import phrases
 from ranklens.report import views
 from ranklens.report.lettering import wrapped
 from ranklens.results import RankingRecord
+from ranklens.text import phrases
 
 _PAGE_OF_ROWS = 40
 _LATEX = {

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len
 
-from ranklens.phrases import printable
+from ranklens.text.phrases import printable
 
 Lines = list[str]
 

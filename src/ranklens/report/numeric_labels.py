@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 import polars as pl
 
-from ranklens import phrases
+from ranklens.records.base import Record
 from ranklens.results import RankingRecord
-from ranklens.results.base import Record
+from ranklens.text import phrases
 
 Shown = TypeVar("Shown", bound=RankingRecord)
 

@@ -5,15 +5,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ranklens import phrases
 from ranklens.errors import InputError
-from ranklens.mentions import setting
+from ranklens.records.columns import as_json
 from ranklens.report import exports, files, latex, paper, spreadsheets
 from ranklens.report.files import Location, as_path
 from ranklens.report.folders import Folder, sha256_of
 from ranklens.report.numeric_labels import for_people
 from ranklens.results import AuditRecord, RankingRecord
-from ranklens.results.columns import as_json
+from ranklens.text import phrases
+from ranklens.text.mentions import setting
 
 Writer = Callable[[RankingRecord], str | bytes]
 Formats = Mapping[str, Writer]
@@ -104,7 +104,7 @@ class Targets:
         if self.tables is not None:
             folders.append(Folder(as_path(self.tables), "tables", spreadsheets.table_files(result)))
         if self.figures is not None:
-            from ranklens.report.charts import figure_files
+            from ranklens.report.charts.rendering import figure_files
 
             folders.append(
                 Folder(as_path(self.figures), "figures", figure_files(for_people(result)))

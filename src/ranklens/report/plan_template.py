@@ -16,11 +16,11 @@ from ranklens.benchmark import Benchmark, UnknownDirection
 from ranklens.benchmark.resolved import stated_plan
 from ranklens.core.stages.choices import CHOICES, WEIGHT_CHOICES
 from ranklens.errors import InputError
-from ranklens.mentions import setting
-from ranklens.phrases import printable
 from ranklens.plan import Plan
 from ranklens.plan.writing import Document, as_toml, fixed_folder, with_files_renamed
 from ranklens.report import files
+from ranklens.text.mentions import setting
+from ranklens.text.phrases import printable
 
 _MOST_LABELS = 12
 _INTRODUCTION = (

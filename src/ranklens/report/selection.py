@@ -4,7 +4,7 @@ import polars as pl
 
 from ranklens.report.views import showing, subject_of
 from ranklens.results import AuditRecord, MetricUsed, RankingRecord
-from ranklens.results.ranking import Better
+from ranklens.sections.ranking.result import Better
 
 
 def claimed_methods(result: RankingRecord) -> list[str]:

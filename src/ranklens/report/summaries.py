@@ -2,11 +2,11 @@
 
 import polars as pl
 
-from ranklens import phrases
 from ranklens.report import failures, groups, views
 from ranklens.report.selection import aim, methods_note, shown_methods
 from ranklens.report.views import Remarked, View
 from ranklens.results import AuditRecord, RankingRecord, RunLevel
+from ranklens.text import phrases
 
 MEASURE_TITLES = {
     "mean": "Mean",

@@ -8,14 +8,14 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ranklens import phrases
 from ranklens.findings import Finding
+from ranklens.records.base import DETAIL, Statement
 from ranklens.report import groups, summaries, views
 from ranklens.report.blocks import bullets, new_console, print_blocks, table, text, title_width
 from ranklens.report.numeric_labels import for_people
 from ranklens.report.views import View, state_of
 from ranklens.results import AuditRecord, RankingRecord, Verdict
-from ranklens.results.base import DETAIL, Statement
+from ranklens.text import phrases
 
 # An audit's view drops its least telling statements until it fits.
 _SCREEN_LINES = 40

@@ -7,12 +7,12 @@ from typing import Any, Literal
 
 import polars as pl
 
-from ranklens import phrases
 from ranklens.core.stages.pooling import POOLS
 from ranklens.report import failures
 from ranklens.results import AuditRecord, RankingRecord, RankSets, Result
-from ranklens.results.noise import LARGE_BOARD
-from ranklens.wording.noise import source_of_errors
+from ranklens.sections.uncertainty.result import LARGE_BOARD
+from ranklens.sections.uncertainty.words import source_of_errors
+from ranklens.text import phrases
 
 RangeKind = Literal["sets", "own", "spans"]
 RANGE_TITLES: dict[RangeKind, str] = {"sets": "Rank set", "own": "Own ranks", "spans": "Span"}

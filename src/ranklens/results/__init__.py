@@ -1,20 +1,24 @@
 """The frozen results that analyses fill in, the wording completes and the report shows."""
 
 from ranklens.findings import Finding
-from ranklens.results.audit import AuditRecord, Manifest, Verdict
-from ranklens.results.base import Result, Statement
-from ranklens.results.choices import Agreement, Choices, Failures
-from ranklens.results.influence import Influence
-from ranklens.results.measurements import Measurements
-from ranklens.results.noise import RankSets, Uncertainty
-from ranklens.results.ranking import MetricUsed, RankingRecord, ScoreVsRank, Shape
-from ranklens.results.runs import RunLevel
-from ranklens.results.settle import SampleSize, Settle
-from ranklens.results.significance import Friedman, Significance
-from ranklens.results.sliders import Sliders
-from ranklens.results.standing import ClaimMade, Ordering
-from ranklens.results.variance import Shares, Variance
-from ranklens.results.weights import Sampled, Scaling, WeightFlips, Weights
+from ranklens.records.base import Result, Statement
+from ranklens.results.audit import AuditRecord, Manifest
+from ranklens.sections.choices.result import Agreement, Choices
+from ranklens.sections.failures.result import Failures
+from ranklens.sections.influence.result import Influence
+from ranklens.sections.measurements.result import Measurements
+from ranklens.sections.ordering.result import Ordering
+from ranklens.sections.ranking.result import MetricUsed, RankingRecord, Shape
+from ranklens.sections.runs.result import RunLevel
+from ranklens.sections.scaling.result import Scaling
+from ranklens.sections.score_vs_rank.result import ScoreVsRank
+from ranklens.sections.settle.result import SampleSize, Settle
+from ranklens.sections.significance.result import Friedman, Significance
+from ranklens.sections.sliders.result import Sliders
+from ranklens.sections.uncertainty.result import RankSets, Uncertainty
+from ranklens.sections.variance.result import Shares, Variance
+from ranklens.sections.verdict.result import ClaimMade, Verdict
+from ranklens.sections.weights.result import Sampled, WeightFlips, Weights
 
 __all__ = [
     "Agreement",

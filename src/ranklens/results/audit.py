@@ -5,47 +5,23 @@ from typing import Annotated
 import polars as pl
 from pydantic import Field
 
-from ranklens.results.base import ByName, Names, Record, Result
-from ranklens.results.choices import Choices, Failures
-from ranklens.results.columns import Columns
-from ranklens.results.influence import Influence
-from ranklens.results.noise import Uncertainty
+from ranklens.records.base import ByName, Names, Record
 from ranklens.results.plan import StoredPlan
-from ranklens.results.ranking import RankingRecord, ScoreVsRank
-from ranklens.results.runs import RunLevel
-from ranklens.results.settle import Settle
-from ranklens.results.significance import Significance
-from ranklens.results.sliders import Sliders
-from ranklens.results.standing import ORDER, RANK_RANGES, STANDING, ClaimMade, Ordering
-from ranklens.results.variance import Variance
-from ranklens.results.weights import Scaling, Weights
-
-CHECK_RESULTS = Columns(id=str, status=str, text=str, required=bool, outcome=str)
-
-
-class Verdict(Result):
-    """The checks, and a conditional paragraph for a paper. It gives no score.
-
-    Attributes
-    ----------
-    headline : str
-        The judgement and the strongest thing that holds, in at most 60 words.
-    text : str
-        The paragraph.
-    checks : polars.DataFrame
-        Each check's `id`, `status` and `text`, and whether it is `required`. If it does not
-        pass, its `outcome` is "reversed", "inconclusive", "conditional" or "untested".
-    passed : bool
-        Whether every required check passes.
-    noise : tuple of str
-        What the checks of noise found.
-    """
-
-    headline: str = ""
-    text: str
-    checks: Annotated[pl.DataFrame, CHECK_RESULTS]
-    passed: bool
-    noise: Names
+from ranklens.sections.choices.result import Choices
+from ranklens.sections.failures.result import Failures
+from ranklens.sections.influence.result import Influence
+from ranklens.sections.ordering.result import ORDER, RANK_RANGES, STANDING, Ordering
+from ranklens.sections.ranking.result import RankingRecord
+from ranklens.sections.runs.result import RunLevel
+from ranklens.sections.scaling.result import Scaling
+from ranklens.sections.score_vs_rank.result import ScoreVsRank
+from ranklens.sections.settle.result import Settle
+from ranklens.sections.significance.result import Significance
+from ranklens.sections.sliders.result import Sliders
+from ranklens.sections.uncertainty.result import Uncertainty
+from ranklens.sections.variance.result import Variance
+from ranklens.sections.verdict.result import ClaimMade, Verdict
+from ranklens.sections.weights.result import Weights
 
 
 class InputFile(Record):

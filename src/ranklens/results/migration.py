@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ranklens.results.base import DETAIL
+from ranklens.records.base import DETAIL
 
 Document = dict[str, Any]
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator
 
-from ranklens.results.base import _FrozenDict
+from ranklens.records.base import _FrozenDict
 
 
 def _frozen(value: Any) -> Any:

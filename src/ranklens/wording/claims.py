@@ -1,10 +1,10 @@
 """The claim in words, and what it takes to overturn it."""
 
-from ranklens import phrases
-from ranklens.analyses.challenges import Setback
-from ranklens.analyses.context import Context
+from ranklens.checks.challenges import Setback
 from ranklens.core.stages.choices import CHOICES
-from ranklens.results.standing import ClaimMade
+from ranklens.sections.verdict.result import ClaimMade
+from ranklens.tables.context import Context
+from ranklens.text import phrases
 from ranklens.wording.recipes import change_in_words
 
 _LISTED_REMOVALS = 2

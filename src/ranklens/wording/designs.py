@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from ranklens import phrases
-from ranklens.analyses.context import Context
 from ranklens.findings import Finding, warning
+from ranklens.inference.assumptions import Assumption
 from ranklens.inference.designs import DESIGNS, FEWEST_UNITS, INDEPENDENT
-from ranklens.mentions import setting
-from ranklens.results.noise import Assumption
+from ranklens.tables.context import Context
+from ranklens.text import phrases
+from ranklens.text.mentions import setting
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from ranklens.analyses.caveats import CutDown
-from ranklens.analyses.context import Context
 from ranklens.findings import Finding, info
-from ranklens.mentions import setting
-from ranklens.results.base import Caveat
+from ranklens.records.base import Caveat
+from ranklens.records.caveats import CutDown
+from ranklens.tables.context import Context
+from ranklens.text.mentions import setting
 
 _CUT_DOWN = {
     "tipping": "Tipping weights were searched for {done} of the {wanted:,} {axis}s. "

@@ -1,16 +1,11 @@
 """The questions that ranklens asks where a default would decide the answer."""
 
-from ranklens import phrases
-from ranklens.analyses.context import Context
-from ranklens.analyses.left_out import LoneScenariosDecide, Outcome, WinnerHasFewResults
-from ranklens.analyses.questions import (
-    CannotBeToldApart,
-    MissingResultsDecide,
-    Reading,
-    ScalesDecide,
-)
 from ranklens.errors import Answer, Question
 from ranklens.findings import Finding, warning
+from ranklens.tables.context import Context
+from ranklens.tables.left_out import LoneScenariosDecide, Outcome, WinnerHasFewResults
+from ranklens.tables.questions import CannotBeToldApart, MissingResultsDecide, Reading, ScalesDecide
+from ranklens.text import phrases
 from ranklens.wording.recipes import change_in_words
 
 Deciding = LoneScenariosDecide | MissingResultsDecide | ScalesDecide | WinnerHasFewResults

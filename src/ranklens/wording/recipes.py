@@ -1,13 +1,13 @@
 """A recipe and its options in plain words."""
 
-from ranklens import phrases
-from ranklens.analyses.context import Context
 from ranklens.benchmark import Metric
 from ranklens.cards import find_card
 from ranklens.core.stages.choices import CHOICES, GROUPED, WEIGHT_CHOICES
 from ranklens.core.stages.pooling import POOLS
 from ranklens.core.stages.scaling import SCALES
-from ranklens.nouns import Nouns
+from ranklens.tables.context import Context
+from ranklens.text import phrases
+from ranklens.text.nouns import Nouns
 
 
 def weights_in_words(choice: str, option: str) -> str:

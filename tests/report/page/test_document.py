@@ -8,7 +8,7 @@ import pytest
 
 import ranklens as rl
 from ranklens.report import page
-from ranklens.report.charts import charts_of
+from ranklens.report.charts.rendering import charts_of
 from ranklens.report.page import details, measurements, overview
 from ranklens.results import Result
 

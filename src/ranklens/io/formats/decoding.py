@@ -5,7 +5,7 @@ import io
 import zlib
 
 from ranklens.errors import InputError
-from ranklens.mentions import setting
+from ranklens.text.mentions import setting
 
 _MAX_BYTES = 4 * 2**30
 

@@ -11,7 +11,6 @@ from itertools import islice
 import numpy as np
 import polars as pl
 
-from ranklens import phrases
 from ranklens.benchmark import check_size
 from ranklens.errors import InputError
 from ranklens.findings import Finding, warning
@@ -19,6 +18,7 @@ from ranklens.io.formats.header import TOP_ROWS, find_header, named_sheet
 from ranklens.io.names import folded, likely_role
 from ranklens.io.spelling import is_numeral
 from ranklens.io.table import Codes, Sheet, blank_rows, is_blank
+from ranklens.text import phrases
 
 # A comma comes last because it also appears inside numbers.
 _SEPARATORS = "\t;|,"

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from ranklens import phrases
 from ranklens.errors import InputError
 from ranklens.findings import Finding, warning
 from ranklens.io.formats.decoding import as_utf8, unzipped
 from ranklens.io.formats.files import File
 from ranklens.io.names import usual_role
 from ranklens.plan import Data
+from ranklens.text import phrases
 
 Json = dict[str, Any]
 _OTHER_FORMAT = re.compile(r"(?i).*\.([ct]sv|jsonl|ndjson|parquet|xlsx)(\.gz)?")

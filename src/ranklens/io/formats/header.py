@@ -8,13 +8,13 @@ from itertools import takewhile
 import numpy as np
 import polars as pl
 
-from ranklens import phrases
 from ranklens.errors import InputError
 from ranklens.findings import info
 from ranklens.io.formats.levels import Header, tall_header
 from ranklens.io.names import folded, unused_name
 from ranklens.io.spelling import is_numeral
 from ranklens.io.table import Sheet, as_text, blank_rows, is_blank
+from ranklens.text import phrases
 
 TOP_ROWS = 200
 _MOST_COLUMNS = 100_000

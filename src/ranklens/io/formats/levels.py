@@ -7,7 +7,7 @@ from itertools import accumulate, takewhile
 from ranklens.errors import InputError
 from ranklens.io.names import folded, likely_role
 from ranklens.io.spelling import is_numeral
-from ranklens.mentions import setting
+from ranklens.text.mentions import setting
 
 _MOST_ROWS = 12
 

@@ -20,8 +20,8 @@ from ranklens.io.formats.timings import read_timings
 from ranklens.io.formats.workbook import read_workbook
 from ranklens.io.names import expected_headers, value_name
 from ranklens.io.table import Sheet, Table
-from ranklens.labels import public_names
 from ranklens.plan import Data, Plan
+from ranklens.text.labels import public_names
 
 _JSON_START = re.compile(rb'\s*(\[\s*[\[{\]]|\{\s*["}])')
 

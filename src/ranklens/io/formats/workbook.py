@@ -15,7 +15,7 @@ from ranklens.io.formats.header import TOP_ROWS, find_header, named_sheet
 from ranklens.io.names import find_name
 from ranklens.io.spelling import is_numeral
 from ranklens.io.table import Sheet
-from ranklens.mentions import setting
+from ranklens.text.mentions import setting
 
 # The version that programs which write workbooks, but calculate nothing, give for their engine.
 _NO_ENGINE = 124519

@@ -16,7 +16,7 @@ from ranklens.errors import InputError
 from ranklens.io.layout.axes import Axis, compact, first_repeat
 from ranklens.io.layout.keys import flag_of
 from ranklens.io.table import Codes, as_text
-from ranklens.mentions import setting
+from ranklens.text.mentions import setting
 
 _VAST = 1_000_000
 _NEARLY_EMPTY = 0.005

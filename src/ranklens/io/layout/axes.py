@@ -11,12 +11,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from ranklens import phrases
 from ranklens.core.arrays import Bools
 from ranklens.errors import InputError
 from ranklens.findings import Finding, warning
 from ranklens.io.table import Codes, Table, cast
-from ranklens.mentions import setting
+from ranklens.text import phrases
+from ranklens.text.mentions import setting
 
 JOINER = " / "
 _BETWEEN_PARTS = "\x1f"

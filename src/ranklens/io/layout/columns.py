@@ -23,8 +23,8 @@ from ranklens.io.names import (
 )
 from ranklens.io.spelling import LIST, NEARLY_A_NUMBER, NUMERAL, TRUE_OR_FALSE
 from ranklens.io.table import Table
-from ranklens.mentions import setting
 from ranklens.plan import Plan, matches
+from ranklens.text.mentions import setting
 
 
 def free_columns(table: Table, keys: Keys, but: Collection[str] = ()) -> list[str]:

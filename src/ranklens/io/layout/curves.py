@@ -9,8 +9,8 @@ from ranklens.io.layout.keys import Layout
 from ranklens.io.names import is_metric, words
 from ranklens.io.spelling import LIST
 from ranklens.io.table import Table
-from ranklens.mentions import setting
 from ranklens.plan import Data
+from ranklens.text.mentions import setting
 
 _REMEDY = "Save one value for each run, such as its last."
 _RUN_LABELS = r"(.+ )?(seed|fold|rep|replicate|repeat|run|trial|random state)s?( id)?"

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from ranklens import phrases
 from ranklens.findings import Finding, info
 from ranklens.io.layout.axes import Axis
 from ranklens.io.layout.keys import FILE, ROLES, ROW, Layout
 from ranklens.io.table import Table
 from ranklens.plan import Plan
+from ranklens.text import phrases
 
 
 def described(

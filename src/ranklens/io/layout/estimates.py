@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ranklens import phrases
 from ranklens.core.arrays import Bools, Floats
 from ranklens.core.stages.simulation import MEASURES, Estimates
 from ranklens.errors import InputError
 from ranklens.io.layout.numerals import read_numbers, score_remedy
 from ranklens.io.names import column_named
 from ranklens.io.table import Table
-from ranklens.mentions import setting
 from ranklens.plan import Plan
+from ranklens.text import phrases
+from ranklens.text.mentions import setting
 
 _NO_SPREAD = "is below 0. Leave it blank if there is none."
 _RULES: dict[str, tuple[Callable[[Floats], Bools], str]] = {

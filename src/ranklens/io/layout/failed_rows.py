@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from ranklens import phrases
 from ranklens.core.arrays import Bools, Floats
 from ranklens.errors import Answer, Question
 from ranklens.io.layout.columns import free_columns
@@ -16,8 +15,9 @@ from ranklens.io.layout.keys import Layout
 from ranklens.io.names import column_named, find_name, listed, words
 from ranklens.io.spelling import FAILURE_WORD
 from ranklens.io.table import Table
-from ranklens.mentions import setting
 from ranklens.plan import Data
+from ranklens.text import phrases
+from ranklens.text.mentions import setting
 
 _SUCCESS_WORD = r"(is )?(ok|success(ful)?|succeeded)"
 _TIMED_OUT = r"^(timed? ?(out|limit)|tle|t o|oot)$"

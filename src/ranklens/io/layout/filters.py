@@ -12,8 +12,8 @@ from ranklens.errors import InputError, valid_names
 from ranklens.io.layout.numerals import plain_numbers, read_numbers
 from ranklens.io.spelling import FAILURE_WORD
 from ranklens.io.table import Table
-from ranklens.labels import as_number
-from ranklens.mentions import setting
+from ranklens.text.labels import as_number
+from ranklens.text.mentions import setting
 
 _CONDITION = re.compile(r"(.+?)(<=|>=|!=|==|=|<|>)(.*)", re.DOTALL)
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}

@@ -10,8 +10,8 @@ from ranklens.errors import InputError, Question
 from ranklens.findings import Finding
 from ranklens.io.names import column_named, find_name, folded, likely_role, listed, usual_role
 from ranklens.io.table import Table
-from ranklens.mentions import setting
 from ranklens.plan import Data, matches
+from ranklens.text.mentions import setting
 
 ROLES = ("method", "scenario", "replicate", "metric")
 # The column that tells several files apart. It is made when a setting names it.

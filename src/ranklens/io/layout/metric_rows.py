@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
-from ranklens import phrases
 from ranklens.errors import Answer, InputError, Question, asking, valid_names
 from ranklens.findings import info, warning
 from ranklens.io.layout.keys import Layout
@@ -14,8 +13,9 @@ from ranklens.io.layout.reported import errors_among, read_spreads, statistic_co
 from ranklens.io.layout.selection import Selection
 from ranklens.io.names import find_name, listed
 from ranklens.io.table import STACKED_ERROR
-from ranklens.mentions import setting
 from ranklens.plan import Plan, matches
+from ranklens.text import phrases
+from ranklens.text.mentions import setting
 
 
 def select_metrics(rows: Selection, layout: Layout, plan: Plan) -> None:

@@ -5,13 +5,13 @@ import re
 import numpy as np
 import polars as pl
 
-from ranklens import phrases
 from ranklens.errors import InputError
 from ranklens.findings import Finding, warning
 from ranklens.io.names import usual_role
 from ranklens.io.table import Table, blank_rows
-from ranklens.mentions import setting
 from ranklens.plan import Data
+from ranklens.text import phrases
+from ranklens.text.mentions import setting
 
 
 def without_notes(table: Table, data: Data) -> tuple[Table, list[Finding]]:

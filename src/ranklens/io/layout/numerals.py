@@ -20,7 +20,7 @@ from ranklens.io.spelling import (
     with_mark,
 )
 from ranklens.io.table import Codes, Sheet, Table, as_text, cast
-from ranklens.mentions import setting
+from ranklens.text.mentions import setting
 
 _GLANCE = 200
 _PARTS = {"first": ["$1"], "second": ["$2"], "mean": ["$1", "$2"]}

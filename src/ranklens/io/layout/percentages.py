@@ -9,8 +9,8 @@ from ranklens.findings import Finding, info
 from ranklens.io.layout.numerals import Numbers, in_percent
 from ranklens.io.layout.selection import Selection
 from ranklens.io.names import listed
-from ranklens.mentions import setting
 from ranklens.plan import Plan, matches
+from ranklens.text.mentions import setting
 
 
 def check_percentages(

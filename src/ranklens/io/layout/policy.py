@@ -13,12 +13,12 @@ from typing import Literal
 
 import numpy as np
 
-from ranklens import phrases
 from ranklens.core.arrays import Floats
 from ranklens.findings import Finding, warning
 from ranklens.io.layout.proofs import derivation, is_ranking
 from ranklens.io.names import likely_direction, words
-from ranklens.mentions import setting
+from ranklens.text import phrases
+from ranklens.text.mentions import setting
 
 _SPREADS = r"sd|std|stdev|stddev|std dev|se|sem|stderr|ci"
 _NAMES = {

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ranklens import phrases
 from ranklens.cards import find_card
 from ranklens.errors import Answer, Question
 from ranklens.io.layout.curves import is_step
@@ -13,9 +12,10 @@ from ranklens.io.layout.keys import FILE, Keys, Layout, with_file_column
 from ranklens.io.layout.selection import Selection
 from ranklens.io.names import is_setting, likely_role, listed, may_name_methods, words
 from ranklens.io.table import STACKED, Table
-from ranklens.labels import as_number
-from ranklens.mentions import setting
 from ranklens.plan import Data
+from ranklens.text import phrases
+from ranklens.text.labels import as_number
+from ranklens.text.mentions import setting
 
 _MOST_TRIED = 40
 _REPEATS = r"\b(repeat|repetition|trial|shuffle|split|resample|iter\b|seed|fold|run\b)"

@@ -15,8 +15,8 @@ from ranklens.io.layout.numerals import read_numbers
 from ranklens.io.names import column_named, listed, words
 from ranklens.io.spelling import BRACKETED, INTERVAL, PLUS_MINUS
 from ranklens.io.table import Table
-from ranklens.mentions import setting
 from ranklens.plan import Data
+from ranklens.text.mentions import setting
 
 _STATISTICS = {
     "se": r"se|sem|mcse|std ?err(?:or)?|standard error",

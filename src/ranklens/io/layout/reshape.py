@@ -11,8 +11,8 @@ from ranklens.errors import InputError
 from ranklens.io.layout.keys import Layout
 from ranklens.io.spelling import LIST
 from ranklens.io.table import STACKED, STACKED_ERROR, Table
-from ranklens.mentions import setting
 from ranklens.plan import Data
+from ranklens.text.mentions import setting
 
 
 def long_form(table: Table, layout: Layout, data: Data) -> tuple[Table, Layout]:

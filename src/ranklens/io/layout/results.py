@@ -20,8 +20,8 @@ from ranklens.io.layout.reported import read_counts, standard_errors
 from ranklens.io.layout.selection import Selection
 from ranklens.io.layout.units import conversions
 from ranklens.io.names import find_name, listed, value_name
-from ranklens.mentions import setting
 from ranklens.plan import Data, Plan, matches
+from ranklens.text.mentions import setting
 
 
 @dataclass(frozen=True)

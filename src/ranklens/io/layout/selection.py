@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ranklens import phrases
 from ranklens.core.arrays import Bools
 from ranklens.errors import InputError
 from ranklens.findings import Finding, info, warning
@@ -18,8 +17,9 @@ from ranklens.io.layout.traits import undescribed
 from ranklens.io.names import column_named, find_name
 from ranklens.io.spelling import FAILED
 from ranklens.io.table import STACKED, Table, as_text
-from ranklens.mentions import setting
 from ranklens.plan import Data
+from ranklens.text import phrases
+from ranklens.text.mentions import setting
 
 ONLY_SCENARIO = "all"
 

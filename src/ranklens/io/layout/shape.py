@@ -20,8 +20,8 @@ from ranklens.io.layout.unkeyed import (
 from ranklens.io.layout.wide import choose_columns
 from ranklens.io.names import card_behind, find_name, is_metric, listed, unused_name
 from ranklens.io.table import Table
-from ranklens.mentions import setting
 from ranklens.plan import Plan, matches
+from ranklens.text.mentions import setting
 
 
 def find_layout(table: Table, plan: Plan) -> Layout:

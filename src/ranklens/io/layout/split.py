@@ -12,8 +12,8 @@ from ranklens.io.layout.wide import statistic_doubts
 from ranklens.io.names import FIELD, field_values, find_name, listed, usual_role
 from ranklens.io.spelling import TRUE_OR_FALSE
 from ranklens.io.table import Table
-from ranklens.mentions import setting
 from ranklens.plan import Data, Plan
+from ranklens.text.mentions import setting
 
 
 def header_fields(table: Table, data: Data) -> list[str]:

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from ranklens import phrases
 from ranklens.errors import InputError
 from ranklens.findings import Finding, info, warning
 from ranklens.io.layout.axes import Axis, axis_of, first_repeat
@@ -14,9 +13,10 @@ from ranklens.io.layout.numerals import plain_numbers
 from ranklens.io.names import column_named, find_name, unused_name
 from ranklens.io.spelling import FAILED, NUMERAL
 from ranklens.io.table import Table, as_text
-from ranklens.labels import loosely
-from ranklens.mentions import setting
 from ranklens.plan import Data
+from ranklens.text import phrases
+from ranklens.text.labels import loosely
+from ranklens.text.mentions import setting
 
 _GLANCE = 2000
 Traits = dict[str, tuple[str | None, ...]]

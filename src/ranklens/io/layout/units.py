@@ -16,8 +16,8 @@ from ranklens.io.layout.keys import Layout
 from ranklens.io.layout.selection import Selection
 from ranklens.io.names import card_behind, find_name, listed, words
 from ranklens.io.table import STACKED, Table
-from ranklens.mentions import setting
 from ranklens.plan import Plan
+from ranklens.text.mentions import setting
 
 _SECONDS = {
     "ps|picoseconds?": 1e-12,

@@ -11,8 +11,8 @@ from ranklens.io.layout.numerals import read_numbers
 from ranklens.io.layout.repeats import completing, keyed_by, likely_place
 from ranklens.io.names import is_setting, listed, may_name_methods
 from ranklens.io.table import Table
-from ranklens.mentions import setting
 from ranklens.plan import Data, Plan
+from ranklens.text.mentions import setting
 
 
 def use_first_column(table: Table, keys: Keys, kind: str, data: Data) -> None:

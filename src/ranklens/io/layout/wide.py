@@ -6,7 +6,6 @@ from itertools import groupby
 import numpy as np
 import polars as pl
 
-from ranklens import phrases
 from ranklens.benchmark import Metric, check_size
 from ranklens.cards import find_card
 from ranklens.core.arrays import Bools, Floats
@@ -21,8 +20,9 @@ from ranklens.io.layout.reported import statistic_columns
 from ranklens.io.names import card_behind, listed, value_name
 from ranklens.io.spelling import FAILED, PAIR
 from ranklens.io.table import Table
-from ranklens.mentions import setting
 from ranklens.plan import Data, Plan
+from ranklens.text import phrases
+from ranklens.text.mentions import setting
 
 _SIZE = r"^\s*[0-9.,x]+\s*[KMBTG]B?\s*$"
 

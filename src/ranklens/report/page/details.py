@@ -8,7 +8,6 @@ from typing import Any
 
 import polars as pl
 
-from ranklens import phrases
 from ranklens.report import groups, summaries, views
 from ranklens.report.page.grids import grid, in_blocks
 from ranklens.report.selection import aim
@@ -24,9 +23,10 @@ from ranklens.results import (
     Significance,
     Weights,
 )
-from ranklens.results.settle import POWER
-from ranklens.results.standing import ClaimMade
-from ranklens.wording.weights import describe_level
+from ranklens.sections.settle.result import POWER
+from ranklens.sections.verdict.result import ClaimMade
+from ranklens.sections.weights.words import describe_level
+from ranklens.text import phrases
 
 Named = Iterator[tuple[str, View]]
 _MOST_METHODS, _MOST_SCENARIOS, _MOST_ROWS = 100, 200, 30

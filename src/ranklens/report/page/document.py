@@ -12,14 +12,16 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ranklens import phrases
 from ranklens.report import views
-from ranklens.report.charts import Chart, as_svg, charts_of, method_colours
+from ranklens.report.charts.fonts import as_svg
+from ranklens.report.charts.rendering import charts_of
+from ranklens.report.charts.style import Chart, method_colours
 from ranklens.report.numeric_labels import for_people
 from ranklens.report.page import details, explorer, measurements, order, overview
 from ranklens.report.page.prose import Prose
 from ranklens.report.page.rerun import rerun
 from ranklens.results import AuditRecord, RankingRecord, Result
+from ranklens.text import phrases
 
 # In cascading order.
 _STYLES = ("page.css", "overview.css", "explorer.css", "print.css")

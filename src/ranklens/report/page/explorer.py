@@ -10,17 +10,17 @@ import polars as pl
 from ranklens.core.stages.choices import CHOICES
 from ranklens.core.stages.combining import RULES
 from ranklens.core.stages.pooling import POOLS
-from ranklens.phrases import printable
 from ranklens.report import failures, groups, summaries, views
-from ranklens.report.charts import method_colours
+from ranklens.report.charts.style import method_colours
 from ranklens.report.numeric_labels import NumericLabels
 from ranklens.report.page import measurements
 from ranklens.report.page.ranges import Ranges, all_ranges, main_ranges
 from ranklens.report.page.rerun import rerun
 from ranklens.report.selection import aim, measured_cells
 from ranklens.results import AuditRecord, RankingRecord
-from ranklens.results.sliders import MOST_VALUES
-from ranklens.results.standing import ClaimMade
+from ranklens.sections.sliders.result import MOST_VALUES
+from ranklens.sections.verdict.result import ClaimMade
+from ranklens.text.phrases import printable
 from ranklens.wording.claims import as_clause
 
 Data = dict[str, Any]

@@ -7,12 +7,12 @@ from functools import cache
 
 import polars as pl
 
-from ranklens import phrases
 from ranklens.report import failures, views
 from ranklens.report.page.grids import grid
 from ranklens.report.selection import aim, measured_cells, shown_methods
 from ranklens.report.views import Remarked, View
 from ranklens.results import RankingRecord
+from ranklens.text import phrases
 
 _MOST_METHODS, _MOST_SCENARIOS, _MOST_METRICS = 20, 60, 40
 _SUMMARY_METHODS = 10

@@ -10,9 +10,9 @@ from itertools import pairwise
 
 from markupsafe import Markup
 
-from ranklens.phrases import printable
 from ranklens.report.views import all_labels
 from ranklens.results import RankingRecord
+from ranklens.text.phrases import printable
 
 # Unicode's blocks for scripts that are written from right to left.
 _LETTER = (

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ranklens import phrases
 from ranklens.report import views
 from ranklens.results import AuditRecord, RankingRecord
+from ranklens.text import phrases
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from importlib.resources import files
 from itertools import count
 
-from ranklens import phrases
 from ranklens.plan.writing import named_files
 from ranklens.report.exports import plan_toml
 from ranklens.results import AuditRecord
+from ranklens.text import phrases
 
 _DEMO_RESULTS = "results.csv.gz"
 _COPY_DEMO_RESULTS = (

@@ -11,7 +11,7 @@ import polars as pl
 from ranklens.report import failures, groups, views
 from ranklens.report.selection import aim, measured_cells
 from ranklens.results import MetricUsed, RankingRecord
-from ranklens.results.ranking import Better
+from ranklens.sections.ranking.result import Better
 
 Spread = Literal["SD", "SE", "MCSE"]
 

@@ -5,7 +5,6 @@ import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ranklens import phrases
 from ranklens.core.stages.choices import CHOICES
 from ranklens.report import views
 from ranklens.report.lettering import in_place
@@ -20,6 +19,7 @@ from ranklens.report.paper.comparisons import (
 )
 from ranklens.report.selection import aim, is_bounded, shown_methods
 from ranklens.results import MetricUsed, RankingRecord
+from ranklens.text import phrases
 
 # What fits a page in legible type. A column with errors is about half as wide again.
 _MOST_ROWS, _MOST_COLUMNS, _MOST_COLUMNS_WITH_ERRORS = 50, 12, 8

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import polars as pl
 
-from ranklens import phrases
 from ranklens.benchmark.metrics import stated_for
 from ranklens.cards import find_card
 from ranklens.errors import Answer, InputError, OpenQuestions, Question
@@ -25,6 +24,7 @@ from ranklens.io.formats.harness.reruns import latest_only, on_reruns
 from ranklens.io.names import usual_role
 from ranklens.io.table import Sheet
 from ranklens.plan import Plan, matches
+from ranklens.text import phrases
 
 # Each gives None for a document that is not its own.
 _DIALECTS = (mteb.results, lighteval.results, lm_eval.results)

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import TypeVar
 
-from ranklens import phrases
 from ranklens.errors import Answer, Question
 from ranklens.findings import Finding, warning
 from ranklens.io.formats.harness.evaluation import Evaluation
 from ranklens.plan import Data
+from ranklens.text import phrases
 
 _Key = TypeVar("_Key")
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from ranklens import phrases
 from ranklens.errors import Answer, InputError, Question, valid_names
 from ranklens.io.formats.harness.evaluation import NO_FILTER, Evaluation, Json
-from ranklens.mentions import setting
+from ranklens.text import phrases
+from ranklens.text.mentions import setting
 
 
 def with_filters_chosen(

@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from statistics import fmean
 
-from ranklens import phrases
 from ranklens.errors import Answer, Question
 from ranklens.findings import Finding, info, warning
 from ranklens.io.formats.harness.evaluation import Aggregate, Evaluation, Json, ancestry
 from ranklens.plan import Plan
+from ranklens.text import phrases
 
 # For each trait that holds groups, the trait that weights the tasks within them.
 WEIGHTS = {"group": "group_weight", "subgroup": "subgroup_weight"}

@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
-from ranklens import phrases
 from ranklens.errors import InputError
 from ranklens.findings import Finding, info, warning
 from ranklens.io.formats.harness.evaluation import Evaluation, Json, document_at, scores
 from ranklens.io.formats.harness.groups import agree
+from ranklens.text import phrases
 
 MODEL_FILE = "model_meta.json"
 _KEYS = {"scenario": ("task", "split", "subset"), "metrics": "main_score", "groups": "task"}

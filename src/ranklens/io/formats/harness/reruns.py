@@ -3,12 +3,12 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from ranklens import phrases
 from ranklens.errors import Answer, InputError, Question
 from ranklens.findings import Finding, info, warning
 from ranklens.io.formats.harness.evaluation import Evaluation
-from ranklens.mentions import setting
 from ranklens.plan import Data
+from ranklens.text import phrases
+from ranklens.text.mentions import setting
 
 # A task with its number of shots, and the evaluations of one model that have it, in order of time.
 _Rerun = tuple[tuple[str, object], list[Evaluation]]

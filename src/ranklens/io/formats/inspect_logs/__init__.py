@@ -9,7 +9,6 @@ from statistics import fmean
 
 import polars as pl
 
-from ranklens import phrases
 from ranklens.errors import Answer, InputError, Question, asking
 from ranklens.findings import Finding, info, warning
 from ranklens.io.formats.documents import (
@@ -23,6 +22,7 @@ from ranklens.io.formats.inspect_logs.archive import read_archive
 from ranklens.io.formats.inspect_logs.log import Log, is_log, parse_log
 from ranklens.io.table import Sheet
 from ranklens.plan import Plan
+from ranklens.text import phrases
 
 _MARK = re.compile(rb'"task_id"\s*:')
 # What Inspect writes beside the logs of a set.

@@ -27,8 +27,8 @@ from ranklens.io.formats.timings.dialects import (
 )
 from ranklens.io.names import find_name, unused_name, usual_role
 from ranklens.io.table import Sheet
-from ranklens.mentions import setting
 from ranklens.plan import Plan, matches
+from ranklens.text.mentions import setting
 
 # Every cell gets room for the longest list of runs, and a quick function is run 100,000 times.
 _MOST_RUNS = 1_000_000

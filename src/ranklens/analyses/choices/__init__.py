@@ -1,1 +1,0 @@
-"""Does the claim survive other reasonable recipes?"""

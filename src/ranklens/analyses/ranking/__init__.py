@@ -1,1 +1,0 @@
-"""Who wins, where does it lose, and what does the ranking assume?"""

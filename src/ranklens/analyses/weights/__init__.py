@@ -1,1 +1,0 @@
-"""What change of scenario or metric weights would overturn the claim?"""

@@ -1,0 +1,1 @@
+"""Does it matter how failed runs are counted?"""

@@ -1,0 +1,97 @@
+"""The checks that a pair of methods fails."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ranklens.checks.challenges import Challenges
+from ranklens.core.arrays import Bools, Floats, Ints
+from ranklens.core.chunks import chunked_map
+from ranklens.core.losses import LEFT_OUT, difference
+from ranklens.core.stats.inference import holm
+from ranklens.inference.pairs import PairTests
+from ranklens.plan import CHECKS
+from ranklens.tables.pair_tilts import easily_tilted
+from ranklens.tables.study import NOISE_OF, Gauntlet
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """The first of each is at least as good as the second, under the declared recipe."""
+
+    better: Ints
+    worse: Ints
+
+
+def failed_checks(
+    gauntlet: Gauntlet, pairs: Pairs, families: list[Bools] | None
+) -> dict[str, Bools]:
+    """For each check, the pairs that fail it. See `_corrected` for `families`."""
+    baseline = gauntlet.baseline
+    fails = {name: np.zeros(len(pairs.better), dtype=bool) for name in CHECKS}
+    for name, kinds in gauntlet.challenges.items():
+        for challenges in kinds:
+            fails[name] |= _reached(challenges, pairs)
+    for lever in gauntlet.levers:
+        fails["weights"] |= easily_tilted(lever, pairs.better, pairs.worse)
+    for cells in gauntlet.free_failures.values():
+        fails["failures"] |= cells[..., pairs.better].any(axis=(0, 1))
+    margin = baseline.plan.checks.equivalence
+    for name, over in NOISE_OF.items():
+        if tests := gauntlet.tests.get(name):
+            p = np.minimum(2 * np.minimum(tests.p_beyond(margin), tests.p_behind(margin)), 1)
+            fails[name] = ~_corrected(gauntlet, tests, p, pairs, families)
+        elif not gauntlet.tests and gauntlet.is_sampled(over):
+            # A check that was not run never passes.
+            fails[name][:] = True
+    return fails
+
+
+def equivalent(gauntlet: Gauntlet, pairs: Pairs, families: list[Bools] | None) -> Bools:
+    """Whether every test of noise puts each pair's difference inside ± `equivalence`."""
+    margin = gauntlet.baseline.plan.checks.equivalence
+    inside = np.full(len(pairs.better), margin > 0 and bool(gauntlet.tests))
+    for tests in gauntlet.tests.values() if margin else ():
+        p = np.maximum(tests.p_beyond(-margin), tests.p_behind(-margin))
+        inside &= _corrected(gauntlet, tests, p, pairs, families)
+    return inside
+
+
+def _reached(challenges: Challenges, pairs: Pairs) -> Bools:
+    """Whether the worse method is level or ahead under any of these."""
+
+    def in_chunk(chunk: slice, _: np.random.Generator) -> Bools:
+        scores = challenges.scores[chunk]
+        both_ranked = scores.value[:, pairs.better] != LEFT_OUT
+        reached = difference(scores[:, pairs.worse], scores[:, pairs.better]) <= 0
+        return np.asarray((reached & both_ranked).any(0))
+
+    parts = chunked_map(
+        "Comparing pairs", in_chunk, len(challenges.scores.value), len(pairs.better)
+    )
+    return np.asarray(np.any(list(parts), axis=0))
+
+
+def _corrected(
+    gauntlet: Gauntlet, tests: PairTests, p: Floats, pairs: Pairs, families: list[Bools] | None
+) -> Bools:
+    """Whether each pair's p-value (row, method) passes Holm's correction.
+
+    The correction is over all pairs of methods. If `families` are given, it is over the first of
+    these sets of pairs that holds the pair.
+    """
+    n, alpha = gauntlet.baseline.n_methods, 1 - gauntlet.baseline.plan.checks.level
+    row = np.full(n, len(tests.rows))
+    row[tests.rows] = np.arange(len(tests.rows))
+    # Each pair is looked up in the row that comes first.
+    swap = row[pairs.worse] < row[pairs.better]
+    at = row[np.where(swap, pairs.worse, pairs.better)], np.where(swap, pairs.better, pairs.worse)
+    if families is None:
+        once = row > np.arange(len(tests.rows))[:, None]
+        adjusted = np.ones(p.shape)
+        adjusted[once] = holm(p[once], n * (n - 1) // 2)
+        return np.asarray(adjusted[at] <= alpha)
+    passes = np.zeros(len(swap), dtype=bool)
+    for family in reversed(families):
+        passes[family] = holm(p[at][family], int(family.sum())) <= alpha
+    return passes

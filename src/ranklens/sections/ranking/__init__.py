@@ -1,0 +1,1 @@
+"""Who wins under the declared recipe?"""

@@ -1,0 +1,1 @@
+"""Who wins, and under what conditions, in words."""

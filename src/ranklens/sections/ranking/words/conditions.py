@@ -1,0 +1,204 @@
+"""Findings on what a ranking assumes, and on whatever its recipe filled in or left out."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from ranklens.core.stages.choices import CHOICES
+from ranklens.findings import Finding, info, warning
+from ranklens.records.base import Caveat
+from ranklens.sections.ranking.compute.conditions import (
+    Condition,
+    FailedRuns,
+    MetricsAbsent,
+    OutsideRange,
+    ScalesDiffer,
+    ScenariosDropped,
+    TraitShares,
+)
+from ranklens.tables.context import Context
+from ranklens.text import phrases
+from ranklens.text.mentions import setting
+from ranklens.wording.recipes import weights_in_words
+
+_SOURCES = {
+    "stated": "as stated",
+    "file": "as the files say",
+    "card": "from its card",
+    "definition": "by definition",
+}
+_DROPPED_WHERE = {
+    "failure": "no run was completed by every method",
+    "no weight": "every metric has weight zero",
+}
+# The severity, the fact, and for a warning what to do about it.
+_CONDITIONS: dict[str, tuple[Callable[..., Finding], str, *tuple[str, ...]]] = {
+    "power_under_null": (
+        warning,
+        "Where the truth is 0, power is the rate of false rejections, yet higher counts as better.",
+        f"Leave those scenarios out with {setting('where')}.",
+    ),
+    "median_not_used": (
+        info,
+        "The median is not taken for LABELS: a rate of zeros and ones keeps its mean, and a "
+        "simulation measure its own formula.",
+    ),
+    "errors_unused": (
+        warning,
+        "The reported errors are not used, since the pool takes single runs.",
+    ),
+    "scale_assumed": (
+        warning,
+        "No scaling is stated for LABELS, so each scenario's best and worst method set the scale, "
+        "and adding a method can reorder the others.",
+        f"Fixed {setting('anchors')} avoid that.",
+    ),
+    "mean_of_ratios": (
+        warning,
+        "A mean of ratios depends on which method is the reference.",
+        f"{setting('pool', 'geometric_mean')} does not.",
+    ),
+    "zscore_joins": (
+        warning,
+        "Beside an extreme outlier, zscore makes different values tie in LABELS.",
+    ),
+    "replicates_differ": (
+        warning,
+        "Other methods were run on replicates for which there is no row of LABELS.",
+        f"{setting('missing', 'common')} compares all methods on the same ones.",
+    ),
+    "penalty_unused": (
+        warning,
+        "The stated penalties are not used, because runs of LABELS failed too and have none.",
+        f"Add a {setting('penalty')} for each metric.",
+    ),
+    "fill_suppliers": (
+        info,
+        "Failed runs took their values from LABELS, so the scores depend on those methods being "
+        "present.",
+    ),
+}
+# The findings' codes, in the order of the pipeline.
+_ORDER = (
+    "departure",
+    "direction",
+    "power_under_null",
+    "median_not_used",
+    "errors_unused",
+    "scales_differ",
+    "comparable",
+    "scale_assumed",
+    "outside_anchors",
+    "mean_of_ratios",
+    "zscore_joins",
+    "weights",
+    "trait_shares",
+    "scenario_set",
+    "scenarios_dropped",
+    "metric_absent",
+    "replicates_differ",
+    "failed_runs",
+    "penalty_unused",
+    "fill_suppliers",
+    "tie_rule",
+)
+
+
+def conditions(caveats: Sequence[Caveat], context: Context) -> list[Finding]:
+    counted = phrases.count(context.n_counted, "scenario")
+    findings = [
+        *(warning("departure", f"Off the plan: {each}") for each in context.plan.origin.departures),
+        _directions(context),
+        *_weights(context),
+        info(
+            "scenario_set",
+            f"The ranking speaks only for the {counted} counted.",
+        ),
+        info("tie_rule", phrases.sentence(CHOICES["ties"][context.recipe.ties].words)),
+        *(_finding(caveat, context) for caveat in caveats),
+    ]
+    if not any(isinstance(caveat, ScalesDiffer) for caveat in caveats):
+        findings.append(info("comparable", "Values are taken as comparable across scenarios."))
+    return sorted(
+        findings,
+        key=lambda each: _ORDER.index("weights" if each.code.endswith("_weights") else each.code),
+    )
+
+
+def _directions(context: Context) -> Finding:
+    groups: dict[tuple[str, str], list[str]] = {}
+    for metric in context.metrics:
+        groups.setdefault((metric.direction, metric.direction_from), []).append(metric.name)
+    parts = (
+        f"{direction} for {phrases.listing(names, 8)} ({_SOURCES[source]})"
+        for (direction, source), names in groups.items()
+    )
+    return info("direction", phrases.sentence("; ".join(parts)))
+
+
+def _weights(context: Context) -> Iterator[Finding]:
+    for noun, n in (("scenario", context.n_scenarios), ("metric", len(context.metrics))):
+        option = getattr(context.recipe, f"{noun}_weights")
+        if n > 1 and option == next(iter(CHOICES[f"{noun}_weights"])):
+            yield info(
+                "equal_weights", f"Equal {noun} weights are a choice, not a neutral default."
+            )
+        elif n > 1:
+            words = weights_in_words(f"{noun}_weights", option)
+            yield info("stated_weights", f"The {noun}s get {words}, rescaled to sum to one.")
+
+
+def _finding(caveat: Caveat, context: Context) -> Finding:
+    match caveat:
+        case Condition(code, labels):
+            build, fact, *remedy = _CONDITIONS[code]
+            return build(code, fact.replace("LABELS", phrases.listing(labels)), *remedy)
+        case ScalesDiffer(scenarios, times, share):
+            return warning(
+                "scales_differ",
+                f"The mean is decided by {len(scenarios)} of {context.n_counted} scenarios "
+                f"({phrases.listing(scenarios)}): methods lie {phrases.number(times, 2)} times as "
+                f"far apart there as in a typical other, which makes {phrases.percent(share)} of "
+                "the weighted spread.",
+                f"If that is not intended, choose another {setting('scale')} or {setting('pool')}.",
+            )
+        case TraitShares(trait, shares, as_stated):
+            percents = phrases.percents_of_whole(list(shares.values()))
+            parts = (
+                f"{x} for {trait} = {level}" for level, x in zip(shares, percents, strict=True)
+            )
+            message = f"The shares of the weight are {phrases.listing(parts, 8)}."
+            if as_stated:
+                return info("trait_shares", message)
+            return warning(
+                "trait_shares",
+                f"{message} A trait's weight is that of each of its {context.nouns.scenarios}.",
+                f"To weigh whole levels, use {setting('groups', trait)}.",
+            )
+        case OutsideRange(cells, metrics):
+            where = f" of {phrases.listing(metrics)}" if len(context.metrics) > 1 else ""
+            return warning(
+                "outside_anchors",
+                f"Scaled values below 0 or above 1 are not clipped, as in "
+                f"{phrases.count(cells, 'result')}{where}.",
+            )
+        case ScenariosDropped(scenarios, because):
+            return warning(
+                "scenarios_dropped",
+                f"Left out {phrases.count(len(scenarios), 'scenario')} in which "
+                f"{_DROPPED_WHERE[because]}: {phrases.listing(scenarios)}.",
+            )
+        case MetricsAbsent(by_metric):
+            where = phrases.listing(f"{metric} in {n}" for metric, n in by_metric.items())
+            return warning(
+                "metric_absent",
+                f"No method has {where} of the {context.n_scenarios} scenarios. The other metrics "
+                "share the weight there.",
+            )
+        case FailedRuns(by_method, empty):
+            who = phrases.listing(f"{method} ({n})" for method, n in by_method.items())
+            wholly = f", leaving {phrases.count(empty, 'cell')} empty" if empty else ""
+            return warning(
+                "failed_runs",
+                f"{phrases.count(sum(by_method.values()), 'run')} failed{wholly}: {who}. Here "
+                f"{CHOICES['missing'][context.recipe.missing].words}.",
+            )
+    raise NotImplementedError(caveat)

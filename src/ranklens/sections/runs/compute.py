@@ -1,0 +1,185 @@
+"""Aggregates of single runs, the probability of improvement, and performance profiles.
+
+Each interval comes from the tests over replicates, run on stand-ins for the runs whose mean is the
+measure. So it allows for folds and shared seeds as those tests do. A method without repeated runs
+shows no noise of its own, and gets no interval.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from ranklens.core.arrays import Bools, Floats, Ints, divide
+from ranklens.core.losses import Losses, ranks
+from ranklens.core.options import CannotRun
+from ranklens.core.stages import iqm
+from ranklens.engine import Baseline, Claim
+from ranklens.engine.stand_in import stand_in
+from ranklens.inference.table import pair_tests
+from ranklens.sections.runs.result import AGGREGATES, IMPROVEMENT, PROFILE, RunLevel
+
+_THRESHOLDS = 41
+# A profile is exact up to this many runs, and beyond that low by at most one part in as many.
+_MOST_STEPS = 200
+_MOST_COMPARED = 10
+
+
+def run_level(baseline: Baseline, claim: Claim) -> RunLevel | None:
+    """None unless there are replicates of one metric, on a scale that single runs can be put on."""
+    if baseline.bench.n_replicates < 2:
+        return None
+    try:
+        terms = baseline.pipeline.scaled_runs
+    except CannotRun:
+        return None
+    losses = np.where(terms.counts > 0, terms.runs.value, np.nan)
+    shown = claim.with_subject(baseline.leaders)
+    n_compared = baseline.budget.affords(_MOST_COMPARED**2, losses[:, 0].size, 5e6, least=4)
+    named = claim.named & (np.cumsum(claim.named) <= _MOST_COMPARED)
+    compared = named[baseline.order] | (np.arange(baseline.n_methods) < int(n_compared**0.5))
+    has_single, unrepeated = (_n_runs(baseline, losses) == 1).any(0), _unrepeated(baseline, losses)
+    return RunLevel(
+        level=baseline.plan.checks.level,
+        better="lower" if baseline.pipeline.reading.sign > 0 else "higher",
+        aggregates=AGGREGATES.of_rows(aggregates(baseline, losses, terms, shown)),
+        improvement=improvement(baseline, losses, baseline.order[compared]),
+        profile=PROFILE.of_rows(_profiles(baseline, losses, shown)),
+        one_run=baseline.names(shown[unrepeated[shown]]),
+        borrowing=baseline.names(shown[(has_single & ~unrepeated)[shown]]),
+    )
+
+
+def _n_runs(baseline: Baseline, losses: Floats) -> Ints:
+    """(scenario that counts, method)."""
+    return np.asarray((~np.isnan(losses[baseline.counted])).sum(-1))
+
+
+def _unrepeated(baseline: Baseline, losses: Floats) -> Bools:
+    return np.asarray(_n_runs(baseline, losses).max(0) < 2)
+
+
+def _critical(baseline: Baseline, df: Floats) -> Floats:
+    from scipy.special import stdtrit
+
+    return np.asarray(stdtrit(df, (1 + baseline.plan.checks.level) / 2))
+
+
+def aggregates(
+    baseline: Baseline, losses: Floats, terms: iqm.RunTerms, methods: Ints
+) -> Iterator[dict[str, Any]]:
+    declared, unrepeated = baseline.pipeline, _unrepeated(baseline, losses)[methods]
+    measures = {
+        "mean": (losses, "mean"),
+        "median": (losses, "median"),
+        "iqm": (iqm.influence(terms, baseline.weights), "mean"),
+    }
+    if (gaps := _optimality_gaps(baseline, losses)) is not None:
+        measures["optimality_gap"] = gaps, "mean"
+    for measure, (values, pool) in measures.items():
+        study = stand_in(baseline, values[:, methods], methods, pool)
+        tests = pair_tests(study, "replicates", np.array([0]))
+        level = baseline.plan.checks.level
+        reach = tests.reach_of_scores(level) if tests else np.full(len(methods), np.nan)
+        reach = np.where(unrepeated, np.nan, reach)
+        value, floor = declared.reading.reported(study.scores), -np.inf
+        if values is gaps:
+            value, floor = study.scores.value, 0.0
+        for at, method in enumerate(baseline.names(methods)):
+            low, high = np.maximum(floor, value[at] - reach[at]), value[at] + reach[at]
+            yield {
+                "method": method,
+                "measure": measure,
+                "value": value[at],
+                "low": low,
+                "high": high,
+            }
+
+
+def _optimality_gaps(baseline: Baseline, losses: Floats) -> Floats | None:
+    """How far each run falls short of a score of 1. Unscaled values must be such scores already."""
+    declared = baseline.pipeline
+    if declared.reading.sign < 0:
+        scores = declared.reading.shown(losses)
+        are_scores = not declared.unscaled or np.nanquantile(scores, 0.1) < 1
+        return np.maximum(1 - scores, 0) if are_scores else None
+    return np.maximum(losses, 0) if declared.scales[0].has_fixed_range else None
+
+
+def _share_beaten(own: Floats, other: Floats) -> Floats:
+    """For each of a method's runs (scenario, replicate), the share of the other's that it beats."""
+    together = ranks(Losses.of(np.concatenate([own, other], axis=-1)))[:, : own.shape[-1]]
+    n_other = (~np.isnan(other)).sum(-1, keepdims=True)
+    return 1 - divide(together - ranks(Losses.of(own)), n_other)
+
+
+def improvement(baseline: Baseline, losses: Floats, methods: Ints) -> pl.DataFrame:
+    a, b = (methods[side] for side in np.triu_indices(len(methods), 1))
+    has, unrepeated = _n_runs(baseline, losses) > 0, _unrepeated(baseline, losses)
+    meet = (has[:, a] & has[:, b]).any(0)
+    a, b = a[meet], b[meet]
+    if not len(a):
+        return IMPROVEMENT.of_rows(())
+    # The probability moves with the mean of a's shares, and against the mean of b's.
+    sides = np.append(a, b), np.append(b, a)
+    shares = np.stack(
+        [_share_beaten(losses[:, x], losses[:, y]) for x, y in zip(*sides, strict=True)], 1
+    )
+    study, pairs = stand_in(baseline, shares, sides[0]), np.arange(len(a))
+    probability = study.scores.value[pairs]
+    low = high = np.full(len(a), np.nan)
+    if tests := pair_tests(study, "replicates", pairs):
+        at = pairs, pairs + len(a)
+        se = np.max([each.of_gaps.se[at] for each in tests.estimates], axis=0)
+        df = np.min([each.of_gaps.df[at] for each in tests.estimates], axis=0)
+        n_runs = (~np.isnan(shares[baseline.counted])).sum(axis=(0, 2))
+        fewest = np.minimum(n_runs[pairs], n_runs[pairs + len(a)])
+        low, high = _wilson(
+            probability, se, _critical(baseline, np.where(se > 0, df, np.inf)), fewest
+        )
+    low, high = np.where(unrepeated[a] | unrepeated[b], np.nan, [low, high])
+    return IMPROVEMENT.of(
+        a=baseline.names(a), b=baseline.names(b), probability=probability, low=low, high=high
+    )
+
+
+def _wilson(p: Floats, se: Floats, critical: Floats, n_runs: Ints) -> tuple[Floats, Floats]:
+    """Wilson's interval, for the number of trials that has this error.
+
+    Runs that never overlap show no error, and then count as one trial each.
+    """
+    n = np.where(se > 1e-12, divide(p * (1 - p), se**2), n_runs)
+    pull = critical**2 / np.maximum(n, 1e-12)
+    reach = np.sqrt(pull * np.abs(p * (1 - p)) + pull**2 / 4)
+    return (p + pull / 2 - reach) / (1 + pull), (p + pull / 2 + reach) / (1 + pull)
+
+
+def _profiles(baseline: Baseline, losses: Floats, methods: Ints) -> Iterator[dict[str, Any]]:
+    """At thresholds that all methods share, and at each method's own steps."""
+    reading, counted = baseline.pipeline.reading, baseline.counted
+    scores = reading.shown(losses[counted][:, methods])
+    low, high = np.nanquantile(scores, [0.02, 0.95])
+    landmarks = [mark for mark in (0.0, 1.0) if low - (high - low) <= mark <= high + (high - low)]
+    low, high = min([low, *landmarks]), max([high, *landmarks])
+    shared = np.union1d(np.linspace(low, high, _THRESHOLDS), landmarks)
+    for method, own in zip(baseline.names(methods), scores.swapaxes(0, 1), strict=True):
+        best_first, shares = _accumulated(reading.sign * own, baseline.weights[counted])
+        steps = best_first
+        if len(steps) > _MOST_STEPS:
+            steps = steps[np.searchsorted(shares[1:], np.linspace(0, 1, _MOST_STEPS + 1))]
+        # A run counts once the threshold is just worse than it.
+        edges = reading.sign * np.append(best_first[:1], np.nextafter(steps, np.inf))
+        thresholds = np.union1d(shared, edges[(low <= edges) & (edges <= high)])
+        n_better = np.searchsorted(best_first, reading.sign * thresholds)
+        for threshold, share in zip(thresholds, shares[n_better], strict=True):
+            yield {"method": method, "threshold": threshold, "share": share}
+
+
+def _accumulated(losses: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Runs (scenario, replicate) from the best, and the share of the weight in the first 0, 1, …"""
+    ran = ~np.isnan(losses)
+    of_runs = (divide(weights, ran.sum(1), 0.0)[:, None] * ran)[ran]
+    order = np.argsort(losses[ran])
+    running = np.append(0.0, of_runs[order].cumsum())
+    return losses[ran][order], divide(running, running[-1])

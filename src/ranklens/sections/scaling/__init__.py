@@ -1,0 +1,1 @@
+"""How far would a fixed anchor have to move?"""

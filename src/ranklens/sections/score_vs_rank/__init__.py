@@ -1,0 +1,1 @@
+"""Do the mean score and the mean rank agree?"""

@@ -1,0 +1,24 @@
+"""Whether the mean score and the mean rank agree, in words."""
+
+from ranklens.records.base import DETAIL, Statement
+from ranklens.sections.score_vs_rank.result import ScoreVsRank
+from ranklens.tables.context import Context
+from ranklens.text import phrases
+
+
+def of_score_vs_rank(result: ScoreVsRank, context: Context) -> ScoreVsRank:
+    by_score, by_rank = map(phrases.listing, (result.score_winners, result.rank_winners))
+    agree = result.score_winners == result.rank_winners
+    texts = [
+        f"The mean score and the mean rank both put {by_score} first."
+        if agree
+        else f"The mean score puts {by_score} first, but the mean rank puts {by_rank} first."
+    ]
+    if result.scenarios:
+        texts.append(
+            f"{'Further down, the two disagree. ' if agree else ''}Because of the size of its lead "
+            f"in {phrases.named(context.nouns.scenario, result.scenarios)}, "
+            f"{result.pair[0]} has a better mean score than {result.pair[1]}, which has the "
+            "better mean rank."
+        )
+    return result.saying(Statement("score_vs_rank", text, DETAIL if agree else 0) for text in texts)

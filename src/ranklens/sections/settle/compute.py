@@ -1,0 +1,159 @@
+"""How many more replicates or scenarios would tell the lead from noise?"""
+
+import math
+from dataclasses import dataclass
+from typing import get_args
+
+import numpy as np
+import polars as pl
+
+from ranklens.core.arrays import divide
+from ranklens.core.losses import TOLERANCE
+from ranklens.core.stats.power import detectable_gap, fewest_units
+from ranklens.inference.assumptions import Over
+from ranklens.inference.cells import CellNoise
+from ranklens.inference.claims import ClaimTests
+from ranklens.inference.designs import FEWEST_UNITS, SKEW_FACTOR
+from ranklens.inference.estimate import Estimate
+from ranklens.inference.pairs import PairTests
+from ranklens.records.base import Caveat
+from ranklens.sections.settle.result import HELPFUL_SCENARIOS, POWER, SampleSize, Settle
+
+
+@dataclass(frozen=True)
+class StillOpen(Caveat):
+    """This noise leaves the claim open."""
+
+    over: Over
+    # Set if no number of replicates would settle it, because they are folds of the same data.
+    needs_new_data: bool
+
+
+@dataclass(frozen=True)
+class _PowerCurve:
+    """How one estimate's test of one gap would change with the number of units."""
+
+    have: int
+    lead: float
+    se: float
+    df: float
+    p: float
+    # The share of the variance that no further unit removes, as with repeats of the same folds.
+    lasting: float
+    # Set if these are so few units that the test allows for skewed noise.
+    few: bool
+
+    def detectable(self, n_units: int, alpha: float) -> float:
+        se = self.se * math.sqrt(self.lasting + (1 - self.lasting) * self.have / n_units)
+        df = self.df * (n_units - 1) / (self.have - 1) if self.have > 1 else self.df
+        if self.few and n_units < FEWEST_UNITS:
+            alpha /= SKEW_FACTOR
+        return detectable_gap(se, max(df, 1), alpha, POWER)
+
+    def need(self, margin: float, alpha: float) -> int | None:
+        if self.lead <= margin:
+            return None
+        if self.se == 0:
+            # Only the sign test applies, and each unit halves its p-value.
+            halvings = 1 - math.log2(max(self.p, 1e-300))
+            return max(2, math.ceil(self.have * math.ceil(1 - math.log2(alpha)) / halvings - 1e-9))
+        return fewest_units(
+            lambda n: self.detectable(n, alpha) <= self.lead - margin, min(self.have, 2)
+        )
+
+
+def settle(noise: ClaimTests) -> Settle | None:
+    """None if no noise can be measured."""
+    sizes: dict[Over, SampleSize] = {}
+    still_open, helps_most = [], HELPFUL_SCENARIOS.of_rows([])
+    for over in get_args(Over):
+        if (tests := noise.over(over)) is None:
+            continue
+        if (rival := _deciding_rival(noise, tests)) is None:
+            continue
+        sizes[over], needs_new_data = _sample_size(noise, over, tests, rival)
+        if noise.support(tests).outcome in ("conditional", "inconclusive"):
+            still_open.append(StillOpen(over, needs_new_data))
+            if over == "replicates" and sizes[over].need is not None:
+                helps_most = _helpful_scenarios(noise, tests.plain, rival)
+    if not sizes:
+        return None
+    return Settle(
+        replicates=sizes.get("replicates"),
+        scenarios=sizes.get("scenarios"),
+        helps_most=helps_most,
+        caveats=tuple(still_open),
+    )
+
+
+def _deciding_rival(noise: ClaimTests, tests: PairTests) -> int | None:
+    """Of those that could be tested, the least surely beaten, after any that may be ahead."""
+    claim = noise.claim
+    at = tests.row_of(claim.subject), claim.rivals
+    leads, untested = tests.gaps[at], tests.untested[at]
+    least_sure_first = np.lexsort((leads, -noise.p_of_leads(tests) * (leads > 0), leads > 0))
+    tested = least_sure_first[~untested[least_sure_first]]
+    n_allowed = claim.within - 1 - np.count_nonzero(untested & (leads <= 0))
+    return (
+        int(claim.rivals[tested[np.clip(n_allowed, 0, len(tested) - 1)]]) if len(tested) else None
+    )
+
+
+def _sample_size(
+    noise: ClaimTests, over: Over, tests: PairTests, rival: int
+) -> tuple[SampleSize, bool]:
+    """Also says whether folds are what stands in the way."""
+    baseline, checks = noise.baseline, noise.baseline.plan.checks
+    row, alpha = tests.row_of(noise.claim.subject), noise.alpha / noise.claim.within
+    have = tests.plain.n_units
+    if over == "replicates":
+        n_runs = CellNoise(baseline).n_runs[baseline.counted][:, [noise.claim.subject, rival]]
+        have = max(1, int(np.median(n_runs.min(1))))
+    # Noise that all scenarios have in common falls with more replicates, and is counted there.
+    others = (x for name, x in tests.designs.items() if name != "skewed_noise")
+    estimates = [tests.plain, *(x for x in others if not x.has_common_noise)]
+    few = "skewed_noise" in tests.designs
+    curves = [_curve(noise, estimate, (row, rival), have, few) for estimate in estimates]
+    margin = float(np.broadcast_to(tests.as_tested(checks.equivalence), tests.gaps.shape)[row, 0])
+    needs = [need for curve in curves if (need := curve.need(margin, alpha)) is not None]
+    reachable = len(needs) == len(curves)
+    beyond_margin = max(curve.detectable(have, alpha) for curve in curves)
+    size = SampleSize(
+        rival=baseline.name(rival),
+        have=have,
+        need=max(needs) if reachable else None,
+        detectable=tests.as_scored(margin + beyond_margin, row) if beyond_margin > 0 else None,
+    )
+    by_folds = all(each.lead > margin for each in curves) and any(each.lasting for each in curves)
+    return size, by_folds and not reachable
+
+
+def _curve(
+    noise: ClaimTests, estimate: Estimate, at: tuple[int, int], have: int, few: bool
+) -> _PowerCurve:
+    overlap = have * estimate.overlap
+    size = noise.baseline.pipeline.pooled.size[[noise.claim.subject, at[1]]].max()
+    return _PowerCurve(
+        have=have,
+        lead=float(estimate.gaps[at]),
+        se=0.0 if estimate.of_gaps.se[at] <= TOLERANCE * size else float(estimate.of_gaps.se[at]),
+        df=float(estimate.of_gaps.df[at]),
+        p=float(estimate.against(0.0).p[at]),
+        lasting=overlap / (1 + overlap),
+        few=few,
+    )
+
+
+def _helpful_scenarios(noise: ClaimTests, estimate: Estimate, rival: int) -> pl.DataFrame:
+    baseline, subject = noise.baseline, noise.claim.subject
+    if estimate.errors_by_scenario is None or baseline.counted.sum() < 2:
+        return HELPFUL_SCENARIOS.of_rows([])
+    errors = estimate.errors_by_scenario(subject, rival)
+    n_runs = CellNoise(baseline).n_runs[:, [subject, rival]].min(1)
+    # One more run takes a variance from v to v n / (n + 1).
+    gains = divide(errors, errors.max(), 0.0) ** 2 / (n_runs + 1)
+    best = np.argsort(-gains, kind="stable")[: min(baseline.budget.top, np.count_nonzero(gains))]
+    return HELPFUL_SCENARIOS.of(
+        scenario=[baseline.bench.scenarios[index] for index in best],
+        share=divide(gains[best], gains.sum()),
+    )

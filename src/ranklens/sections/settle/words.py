@@ -1,0 +1,99 @@
+"""What it would take to settle a claim that noise leaves open."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+from ranklens.records.base import Statement
+from ranklens.sections.settle.compute import StillOpen
+from ranklens.sections.settle.result import POWER, SampleSize, Settle
+from ranklens.sections.uncertainty.words import errors_in_words
+from ranklens.tables.context import Context
+from ranklens.text import phrases
+
+_POWER = f"{phrases.percent(POWER)} power"
+_MOST_NAMED = 3
+
+
+def of_settle(result: Settle, context: Context) -> Settle:
+    still_open = {each.over: each for each in result.caveats if isinstance(each, StillOpen)}
+    sizes = {"scenarios": result.scenarios, "replicates": result.replicates}
+    if context.plan.data.resample == "replicates":
+        del sizes["scenarios"]
+    sentences = []
+    for over, size in sizes.items():
+        if size is None:
+            continue
+        found = _detectable(size, over, context)
+        if over in still_open:
+            text = f"{found} {_what_it_takes(size, still_open[over], context)}"
+            sentences.append(Statement(f"settle_{over}", text.strip(), 1))
+        elif found:
+            sentences.append(Statement(f"detectable_{over}", found))
+    return result.saying([*sentences, *_helps_most(result, context)])
+
+
+def _units(n: int, over: str, context: Context) -> str:
+    if over == "scenarios":
+        return phrases.count(n, context.unit)
+    in_each = f" per {context.nouns.scenario}" if context.n_counted > 1 else ""
+    return phrases.count(n, context.nouns.replicate) + in_each
+
+
+def _what_it_takes(size: SampleSize, why: StillOpen, context: Context) -> str:
+    subject, rival = phrases.short(context.subject), phrases.short(size.rival)
+    units = f"{context.unit}s" if why.over == "scenarios" else context.nouns.replicates
+    lead = f"{subject}'s lead over {rival}"
+    margin = context.plan.checks.equivalence
+    if why.needs_new_data:
+        return (
+            f"No number of further repeats would settle {lead}, since the folds reuse the same "
+            "data. It takes new data."
+        )
+    if size.need is None:
+        by = f" by more than {phrases.number(margin)}" if margin else ""
+        return (
+            f"If the observed scores are right, no practical number of {units} would show that "
+            f"{subject} leads {rival}{by}."
+        )
+    if size.need <= size.have:
+        return (
+            f"There are enough {units} for a plain t test of {lead}, but another test that applies "
+            "leaves it open, so the number needed cannot be estimated."
+        )
+    if context.n_replicates == 1 and why.over == "replicates":
+        amount = f"{size.need:,} times as much data behind each score"
+    else:
+        amount = f"{_units(size.need, why.over, context)} instead of {size.have:,}"
+    return (
+        f"Finding a lead of the observed size{'' if size.detectable else f' over {rival}'} would "
+        f"take about {amount}, but the true lead may be smaller, or nil."
+    )
+
+
+def _detectable(size: SampleSize, over: str, context: Context) -> str:
+    if size.detectable is None:
+        return ""
+    only_errors = context.n_replicates == 1 and over == "replicates"
+    today = f"With {_units(size.have, over, context)}"
+    if only_errors:
+        today = f"Given {errors_in_words(context)}"
+    return (
+        f"{today}, the test would find a true lead over {phrases.short(size.rival)} of "
+        f"{phrases.number(size.detectable, 3)} with {_POWER}."
+    )
+
+
+def _helps_most(result: Settle, context: Context) -> Iterator[Statement]:
+    """Only if a few scenarios give half of the gain, and twice their even share of it."""
+    totals = list(accumulate(result.helps_most["share"].head(_MOST_NAMED)))
+    n = next((n for n, total in enumerate(totals, 1) if total >= 0.5), None)
+    if n is None or totals[n - 1] < min(2 * n / context.n_counted, 0.75):
+        return
+    nouns = context.nouns
+    where = phrases.named(nouns.scenario, result.helps_most["scenario"].head(n))
+    more = "More data would" if context.n_replicates == 1 else f"More {nouns.replicates} would"
+    yield Statement(
+        "helps_most",
+        f"{more} help most in {where}, which would give {phrases.percent(totals[n - 1])} of the "
+        f"gain from adding as much to every {nouns.scenario}.",
+    )

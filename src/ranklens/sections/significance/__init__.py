@@ -1,0 +1,1 @@
+"""What do the classical rank tests say?"""

@@ -1,0 +1,110 @@
+"""The classical rank tests over scenarios, and pairwise wins, ties and losses."""
+
+import numpy as np
+
+from ranklens.core.arrays import Floats, Ints
+from ranklens.core.chunks import chunked_map
+from ranklens.core.losses import TOLERANCE, Losses, difference, ranks
+from ranklens.core.stats import significance as tests
+from ranklens.core.stats.inference import holm
+from ranklens.engine import Baseline, Claim
+from ranklens.records.caveats import if_cut_down
+from ranklens.sections.significance.result import MEAN_RANKS, PAIRS, Friedman, Significance
+
+_ALLOWANCE = 2e8
+
+
+def significance(baseline: Baseline, claim: Claim) -> Significance | None:
+    """None with fewer than two scenarios in which every method has a value."""
+    checks, combined = baseline.plan.checks, baseline.pipeline.combined
+    complete = baseline.counted & ~np.isnan(combined.value).any(1)
+    if complete.sum() < 2:
+        return None
+    combined = combined[complete]
+    places = ranks(combined)
+    n, k = places.shape
+    mean_rank = places.mean(0)
+    # The subject is listed with the leaders wherever it ranks.
+    is_listed = np.isin(baseline.order, [*baseline.leaders, claim.subject])
+    listed = baseline.order[is_listed]
+    by_priority = np.concatenate([listed, baseline.order[~is_listed]])
+    shown = listed[np.argsort(mean_rank[listed], kind="stable")]
+    first, second = np.triu_indices(len(shown), 1)
+    a, b = shown[first], shown[second]
+    n_tested, counts = _pairwise(baseline, combined, places, by_priority, len(listed))
+    position = np.argsort(by_priority)
+    p, adjusted, wins, losses, signed_ranks = counts[:, position[a], position[b]]
+    wins, losses = wins.astype(int), losses.astype(int)
+    apart = adjusted <= 1 - checks.level
+    differ, beats = np.zeros((2, len(shown), len(shown)), dtype=bool)
+    differ[first, second] = differ[second, first] = apart
+    beats[first, second], beats[second, first] = wins > losses, losses > wins
+    better, worse = np.where(signed_ranks > 0, [a, b], [b, a])[:, apart]
+    statistic, p_friedman, f, p_f = tests.friedman(places)
+    return Significance(
+        level=checks.level,
+        scenarios=n,
+        friedman=Friedman(
+            statistic=statistic, p_value=p_friedman, iman_davenport=f, iman_davenport_p_value=p_f
+        ),
+        critical_difference=tests.critical_difference(n, k, checks.level),
+        mean_ranks=MEAN_RANKS.of(method=baseline.names(shown), mean_rank=mean_rank[shown]),
+        equivalence=checks.equivalence,
+        pairs=PAIRS.of(
+            a=baseline.names(a),
+            b=baseline.names(b),
+            wins=wins,
+            ties=n - wins - losses,
+            losses=losses,
+            p_value=p,
+            p_holm=adjusted,
+            significant=apart,
+        ),
+        favoured=tuple(zip(baseline.names(better), baseline.names(worse), strict=True)),
+        groups=tuple(baseline.names(shown[list(each)]) for each in tests.undivided_groups(differ)),
+        cycles=tuple(baseline.names(shown[cycle]) for cycle in tests.cycles(beats)),
+        caveats=if_cut_down("wilcoxon", n_tested, k),
+    )
+
+
+def _leads(combined: Losses, places: Floats, a: Ints, b: Ints) -> tuple[Floats, Losses]:
+    """(pair, scenario): 1 where `a` is ahead and -1 where `b` is, and by how much."""
+    # Ranks give the sign, so that a wholly failed cell loses even to the value that filled it.
+    signs = np.sign(places[:, b] - places[:, a]).T
+    sizes = np.maximum(combined.size[:, a], combined.size[:, b]).T
+    return signs, Losses(np.abs(difference(combined[:, a], combined[:, b])).T, sizes)
+
+
+def _pairwise(
+    baseline: Baseline, combined: Losses, places: Floats, methods: Ints, n_listed: int
+) -> tuple[int, Floats]:
+    """How many of `methods` are tested, and a table of the pairs among the first listed.
+
+    It holds p, Holm's p, the wins, the losses and the sum of signed ranks.
+    """
+    (n, k), margin = places.shape, baseline.plan.checks.equivalence
+    cost = n**3 if n <= tests.EXACT_WILCOXON_UP_TO else 0
+    most_pairs = baseline.budget.affords(k * k, cost + 60 * n, _ALLOWANCE)
+    n_tested = min(k, max(n_listed, int((2 * most_pairs) ** 0.5)))
+    first, second = np.triu_indices(n_tested, 1)
+
+    def compare(chunk: slice, _: np.random.Generator) -> Floats:
+        a, b = methods[first[chunk]], methods[second[chunk]]
+        signs, gaps = _leads(combined, places, a, b)
+        decided = gaps.value > margin + TOLERANCE * gaps.size
+        if combined.failed is not None:
+            decided |= (combined.failed[:, a] != combined.failed[:, b]).T
+        wins, losses = (((signs * side > 0) & decided).sum(1) for side in (1, -1))
+        return np.stack([*tests.wilcoxon(signs, gaps), wins, losses])
+
+    parts = chunked_map("Testing pairs", compare, len(first), n * n if cost else 4 * n)
+    p, signed, wins, losses = np.hstack(list(parts))
+    adjusted, listed = holm(p, k * (k - 1) // 2), second < n_listed
+    table = np.zeros((5, n_listed, n_listed))
+    table[:, first[listed], second[listed]] = np.stack([p, adjusted, wins, losses, signed])[
+        :, listed
+    ]
+    table[:, second[listed], first[listed]] = np.stack([p, adjusted, losses, wins, -signed])[
+        :, listed
+    ]
+    return n_tested, table

@@ -1,0 +1,1 @@
+"""What the page needs to move the weights by itself."""

@@ -1,0 +1,1 @@
+"""The numbers and labels, without any sentence."""

@@ -1,0 +1,1 @@
+"""Does the claim pass its checks?"""

@@ -1,0 +1,1 @@
+"""The headline, the paragraph for a paper, and each check in words."""

@@ -1,0 +1,91 @@
+"""What each check found, as clauses without a capital or a full stop."""
+
+from ranklens.checks.challenges import Setback
+from ranklens.checks.evidence import (
+    Check,
+    Deficit,
+    Evidence,
+    FalseClaim,
+    Inapplicable,
+    LevelAlready,
+    NoiseTests,
+    OptionsSurvived,
+    RemovalsSurvived,
+    SelfServingFill,
+    TiedUnderNoise,
+    Tilt,
+)
+from ranklens.sections.choices.words import NOT_VARIED_BECAUSE
+from ranklens.sections.influence.words import removals_survived
+from ranklens.sections.verdict.words.false_claim import deficit_in_words
+from ranklens.sections.verdict.words.noise_checks import noise_in_words
+from ranklens.sections.weights.words import least_tilt_in_words
+from ranklens.tables.context import Context
+from ranklens.text import phrases
+from ranklens.wording.claims import (
+    is_unchanged,
+    level_methods,
+    setback_in_words,
+)
+
+_ALTERNATIVE = {"scale": "scaling", "pool": "rule", "missing": "way of counting failed runs"}
+_INAPPLICABLE = {
+    "fixed_design": "the scenarios are a fixed design, not a sample",
+    "no_weights": "there are no weights to vary",
+    "fewer_than_three": "it needs at least three {axis}s that count",
+    "none_removable": "no {axis} can be removed",
+    "one_unit": "there are not two {axis} to compare",
+    **NOT_VARIED_BECAUSE,
+}
+_FILL_SOURCES = {"itself": "its own successful runs", "only rival": "its only successful rival"}
+_MOST_CLAUSES = 6
+
+
+def check_in_words(check: Check, context: Context) -> str:
+    clauses = [clause for each in check.evidence for clause in _clauses(each, context)]
+    if len(clauses) > _MOST_CLAUSES:
+        clauses[_MOST_CLAUSES - 1 :] = [f"and there are {len(clauses) - _MOST_CLAUSES + 1:,} more"]
+    return phrases.sentence("; ".join(clauses), context.scores)
+
+
+def _clauses(evidence: Evidence, context: Context) -> list[str]:
+    if isinstance(evidence, Setback):
+        return setback_in_words(evidence, context)
+    return [in_words(evidence, context)]
+
+
+def in_words(evidence: Evidence, context: Context) -> str:
+    nouns = context.nouns
+    match evidence:
+        case Setback():
+            return "; ".join(setback_in_words(evidence, context))
+        case FalseClaim():
+            return "the claim is false under the declared recipe"
+        case Deficit():
+            return deficit_in_words(evidence, context)
+        case Tilt():
+            return least_tilt_in_words(evidence, context)
+        case LevelAlready(axis):
+            noun = nouns.of(axis.replace("_", " "))
+            who = phrases.listing(level_methods(context)) if context.claim.stated else "the winners"
+            return f"{who} are level at the declared {noun} weights"
+        case OptionsSurvived(options):
+            return f"{is_unchanged(context)} with {phrases.named('the option', options, 8)}"
+        case SelfServingFill(method, scenarios, metrics, source):
+            on = f"on {phrases.listing(metrics)} " if len(context.metrics) > 1 else ""
+            return (
+                f"{phrases.short(method)} has failed runs in "
+                f"{phrases.named(nouns.scenario, scenarios)}, "
+                f"whose values {on}were taken from {_FILL_SOURCES[source]}"
+            )
+        case RemovalsSurvived(axis, tried):
+            return removals_survived(axis, tried, context)
+        case NoiseTests():
+            return noise_in_words(evidence, context)
+        case TiedUnderNoise(over):
+            tied = phrases.listing(level_methods(context))
+            return f"{tied} are level, so no test over {nouns.of(over)} can part them"
+        case Inapplicable("cannot_run", choice):
+            return f"no other {_ALTERNATIVE[choice]} can run"
+        case Inapplicable(cause, axis):
+            return nouns.of(_INAPPLICABLE[cause].format(axis=axis))

@@ -1,0 +1,210 @@
+"""The verdict in at most 60 words: the judgement first, then the strongest thing that holds."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from ranklens.checks.challenges import Setback
+from ranklens.checks.evidence import Check, NoiseTests, SelfServingFill, Tilt
+from ranklens.checks.judge import Judgement
+from ranklens.core.stages.choices import CHOICES
+from ranklens.core.stages.pooling import POOLS
+from ranklens.core.stages.scaling import SCALES
+from ranklens.records.base import Names
+from ranklens.sections.ordering.compute.analysis import Standings
+from ranklens.sections.ordering.words import challenge_name, rivals_that
+from ranklens.sections.verdict.words.evidence import in_words
+from ranklens.sections.verdict.words.false_claim import for_the_headline
+from ranklens.sections.verdict.words.noise_checks import lead_in_doubt, lead_untested
+from ranklens.tables.context import Context
+from ranklens.tables.study import NOISE_OF, REMOVAL_OF
+from ranklens.text import phrases
+from ranklens.wording.claims import claim_in_words, conditions_of, outcome
+from ranklens.wording.recipes import measure_name, metric_name
+
+MOST_WORDS = 60
+# The checks, the one whose failure says most first.
+_TELLING = (
+    "failures",
+    "scenario_sampling",
+    "replicate_noise",
+    "scaling",
+    "aggregation",
+    "weights",
+    "group_removal",
+    "scenario_removal",
+    "metric_removal",
+    "rival_removal",
+)
+_FEW_ENOUGH_TO_CHAIN = 5
+
+
+def headline(
+    judgement: Judgement, standings: Standings, indistinct: Names, context: Context
+) -> str:
+    """`indistinct` are the rivals that the two readings of missing results order differently."""
+    doubts = list(_doubts(judgement, indistinct, context))
+    holds = _what_holds(judgement, standings, context)
+    drafts = (
+        f"{_judgement(judgement, doubts, n_doubts, context)} {ending}".strip()
+        for n_doubts, ending in ((2, holds), (1, holds), (1, ""))
+    )
+    outcome = "survives" if judgement.passed else "does not survive"
+    shortest = f"The claim about {phrases.short(context.subject)} {outcome} the checks."
+    return next((draft for draft in drafts if len(draft.split()) <= MOST_WORDS), shortest)
+
+
+def _judgement(judgement: Judgement, doubts: list[str], n_doubts: int, context: Context) -> str:
+    if not context.claim.true:
+        refuted = f"It is not true that {claim_in_words(context)}: {why_false(context)}."
+        return f"{refuted} {for_the_headline(judgement, n_doubts, context)}".strip()
+    opening = _stated(context) if context.claim.stated else _best(context)
+    if context.level:
+        return f"{opening}."
+    if doubts:
+        return f"{opening}, but {', and '.join(doubts[:n_doubts])}."
+    if all(check.status == "not_applicable" for check in judgement.checks.values()):
+        return f"{opening}. Nothing could be tested."
+    if any(check.status == "fails" for check in judgement.checks.values()):
+        return f"{opening}, and no check reverses that."
+    return f"{opening}, and that survives every check."
+
+
+def why_false(context: Context) -> str:
+    rival, subject = context.closest_rival, context.subject
+    own, other = _apart(context.scores[subject], context.scores[rival])
+    if context.level:
+        return f"it is level with {phrases.short(rival)}, at {own}"
+    place = f"{context.rank:,} of {context.n_methods:,}"
+    return f"it ranks {place}, with {own} against {other} for {phrases.short(rival)}"
+
+
+def _apart(*scores: float, least: int = 3) -> list[str]:
+    return [phrases.number(score, phrases.digits_apart(scores, least)) for score in scores]
+
+
+def _score_name(context: Context) -> tuple[str, str]:
+    """What the score is called, and what a reader must know beside its value."""
+    metric, *others = context.metrics
+    called = POOLS[context.recipe.pool].called if context.pool_matters else "{}"
+    if others or SCALES[context.scales[0]].against != "nothing":
+        name = called.format("scaled score")
+        return name, f", where {context.better} is better" if "{}" in called else ""
+    if metric.target is not None:
+        return called.format(measure_name(metric)), ""
+    if metric.shown_as:
+        # Its name points the other way in some field.
+        return called.format("score"), f" on {metric.shown_as}, {metric.direction}"
+    return called.format("value" if metric.name == "value" else metric_name(metric)), ""
+
+
+def _best(context: Context) -> str:
+    name, aside = _score_name(context)
+    own, _ = _apart(context.scores[context.subject], context.scores[context.closest_rival])
+    extreme = "best" if aside else "lowest" if context.better == "lower" else "highest"
+    verb = "share" if context.level else "has"
+    return f"{phrases.listing(context.winners, 3)} {verb} the {extreme} {name} ({own}{aside})"
+
+
+def _stated(context: Context) -> str:
+    name, aside = _score_name(context)
+    rival = context.closest_rival
+    own, other = _apart(context.scores[context.subject], context.scores[rival])
+    whose = "" if context.claim.beats == (rival,) else f" for {phrases.short(rival)}"
+    return f"{claim_in_words(context)} by {name} ({own} against {other}{whose}{aside})"
+
+
+def _doubts(judgement: Judgement, indistinct: Names, context: Context) -> Iterator[str]:
+    if indistinct:
+        yield (
+            f"it cannot be told apart from {phrases.listing(indistinct, 3)}, given the results "
+            "that are missing"
+        )
+    noise_named = bool(indistinct)
+    # The rivals that a doubt has named as overturning the claim.
+    named: set[Names] = set()
+    checks = [name for name in _TELLING if name in judgement.checks]
+    # Only one check of noise is named, and an open lead says more than a conditional one.
+    lacks = {judgement.outcome(name) for name in NOISE_OF}
+    gravest = next((x for x in ("inconclusive", "conditional", "untested") if x in lacks), None)
+    checks = [name for name in checks if name not in NOISE_OF or judgement.outcome(name) == gravest]
+    for name in sorted(checks, key=lambda name: _finds_only_ties(judgement.checks[name])):
+        check = judgement.checks[name]
+        if check.status != "fails" or (name in NOISE_OF and noise_named):
+            continue
+        noise_named |= name in NOISE_OF
+        if doubt := _doubt(name, check, named, context):
+            yield doubt
+    tested = any(check.status != "not_applicable" for check in judgement.checks.values())
+    if tested and not judgement.noise_assessed:
+        yield "noise was not assessed"
+
+
+def _finds_only_ties(check: Check) -> bool:
+    return all(isinstance(each, Setback) and not each.reversed for each in check.evidence)
+
+
+def _doubt(name: str, check: Check, named: set[Names], context: Context) -> str | None:
+    setbacks = [each for each in check.evidence if isinstance(each, Setback)]
+    for evidence in sorted(setbacks, key=lambda each: not each.reversed) or check.evidence:
+        match evidence:
+            case Setback(kind, labels, by) if by not in named:
+                named.add(by)
+                happens = outcome(evidence, context)
+                if kind == "pool":
+                    return f"{happens} by {CHOICES[kind][labels[0]].words}"
+                if name in REMOVAL_OF:
+                    one_removal = replace(evidence, labels=labels[:1])
+                    return f"{happens} {conditions_of(one_removal, context)[0]}"
+                return f"{happens} under {challenge_name(name, context)}"
+            case NoiseTests(close=()):
+                return f"its {lead_untested(evidence, context)}"
+            case NoiseTests(close=close):
+                rivals = phrases.listing(close)
+                if len(close) > 2:
+                    rivals = f"{phrases.few(len(close), 'rival')}, tested one by one,"
+                noise = challenge_name(name, context)
+                return f"its {lead_in_doubt(evidence, rivals, noise, context)}"
+            case Tilt(rival=rival) if (rival,) not in named:
+                return in_words(evidence, context)
+            case SelfServingFill(wholly=True):
+                return "its failed runs cost it nothing"
+    return None
+
+
+def _what_holds(judgement: Judgement, standings: Standings, context: Context) -> str:
+    tiers, beaten = standings.tiers, rivals_that(standings, "beats")
+    if judgement.passed and not context.claim.stated:
+        return ""
+    is_chain = len(tiers) > 2 or (len(tiers) == 2 and len(tiers[0]) > 1)
+    if is_chain and context.n_methods <= min(_FEW_ENOUGH_TO_CHAIN, context.n_leaders):
+        return _chain(tiers)
+    margin, subject = context.plan.checks.equivalence, phrases.short(context.subject)
+    level = rivals_that(standings, "level") if margin else []
+    if level:
+        return f"{subject} is level with {_some(level, context)}, to within {margin:g}."
+    if beaten and set(beaten) != set(context.claim.beats):
+        also = "also " if judgement.passed and context.claim.beats else ""
+        others = [each for each in beaten if not also or each not in context.claim.beats]
+        return f"{subject} {also}clearly beats {_some(others, context)}." if others else ""
+    holding = [name for name, check in judgement.checks.items() if check.status == "holds"]
+    if holding and not judgement.passed:
+        survived = phrases.joined([challenge_name(name, context) for name in holding[:2]])
+        return f"{'The claim' if context.claim.stated else 'The result'} survives {survived}."
+    return ""
+
+
+def _some(rivals: list[str], context: Context) -> str:
+    if len(rivals) <= 3:
+        return phrases.listing(rivals)
+    others = f"{len(rivals):,} of the other {context.n_methods - 1:,} {context.nouns.methods}"
+    return f"{others}, corrected for multiple testing"
+
+
+def _chain(tiers: tuple[Names, ...]) -> str:
+    """`A and B clearly beat C, which clearly beats D.`"""
+    links = [
+        f"clearly {'beats' if len(above) == 1 else 'beat'} {phrases.listing(below)}"
+        for above, below in pairwise(tiers)
+    ]
+    return f"{phrases.listing(tiers[0])} {', which '.join(links)}."

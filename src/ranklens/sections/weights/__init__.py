@@ -1,0 +1,1 @@
+"""What if the weights were different?"""

@@ -1,0 +1,168 @@
+"""The flips of each set of weights, and of each trait's levels, as a result."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import numpy as np
+import polars as pl
+
+from ranklens.core.arrays import Floats, divide
+from ranklens.core.losses import ranks
+from ranklens.engine import NOBODY, Baseline, Claim
+from ranklens.engine.levers import Lever, derived_lever, grouped, levers
+from ranklens.engine.traits import traits_of
+from ranklens.records.base import Names
+from ranklens.records.caveats import if_cut_down
+from ranklens.sections.sliders.compute import ranking_under
+from ranklens.sections.weights.compute.attainable import attainable_ranks
+from ranklens.sections.weights.compute.sampled import sampled_weights
+from ranklens.sections.weights.result import (
+    BY_TRAIT_LEVEL,
+    CURVE,
+    TIPPING,
+    DerivedTilt,
+    WeightFlips,
+    Weights,
+    nearest_tipping,
+)
+from ranklens.tables import flip_points
+from ranklens.tables.flip_points import Flip, Tipping
+from ranklens.tables.tilt import tilt
+
+_CURVE_METHODS = 5
+
+
+def weights(baseline: Baseline, claim: Claim) -> Weights:
+    movable = levers(baseline)
+    flips = {axis: _weight_flips(lever, claim) for axis, lever in movable.items()}
+    by_scenario, derived = movable.get("scenario"), derived_lever(baseline)
+    return Weights(
+        scenario=flips.get("scenario"),
+        metric=flips.get("metric"),
+        group=flips.get("group"),
+        metric_group=flips.get("metric_group"),
+        derived=_derived_tilt(derived, claim) if derived else None,
+        by_trait=BY_TRAIT_LEVEL.of_rows(_by_trait(by_scenario, claim) if by_scenario else ()),
+    )
+
+
+def _name(lever: Lever, method: int) -> str | None:
+    return None if method == NOBODY else lever.baseline.name(method)
+
+
+def _weight_flips(lever: Lever, claim: Claim) -> WeightFlips:
+    baseline = lever.baseline
+    tipping = flip_points.tipping(lever, claim)
+    shift, shift_exact = flip_points.shift(lever, claim, tipping)
+    least_tilt, tilt_exact = tilt(lever, claim)
+    change = np.zeros(0) if shift.weights is None else shift.weights - lever.weights
+    sampled = sampled_weights(lever, claim)
+    tipping_table = TIPPING.of(
+        label=[lever.labels[index] for index in tipping.examined],
+        weight=tipping.weight,
+        rival=[_name(lever, rival) for rival in tipping.rival],
+        now=lever.weights[tipping.examined],
+    )
+    return WeightFlips(
+        exact=lever.linear and shift_exact and tilt_exact,
+        shift=shift.amount,
+        rival=_name(lever, shift.rival),
+        witness=_witness(lever, shift),
+        witness_ranking=ranking_under(lever, shift.weights),
+        moved_from=_gaining(lever, -change),
+        moved_to=_gaining(lever, change),
+        tilt=least_tilt.amount,
+        tilt_rival=_name(lever, least_tilt.rival),
+        tilt_exact=tilt_exact,
+        tilt_witness=_witness(lever, least_tilt),
+        obstacle=_obstacle(lever, claim),
+        tipping=tipping_table,
+        attainable=attainable_ranks(lever, claim.with_subject(baseline.leaders)),
+        dominance=_dominance(lever, claim),
+        sampled=sampled,
+        curve=_curve(lever, claim, tipping, nearest_tipping(tipping_table)),
+        caveats=(
+            *if_cut_down("tipping", len(tipping.examined), len(lever.labels), lever.axis),
+            *if_cut_down("weight_draws", sampled[0].draws, baseline.budget.resamples, lever.axis),
+        ),
+    )
+
+
+def _derived_tilt(lever: Lever, claim: Claim) -> DerivedTilt:
+    flip, exact = tilt(lever, claim)
+    factors = None
+    if flip.weights is not None:
+        ratios = divide(flip.weights, lever.weights)
+        ratios = np.nan_to_num(ratios / np.nanmin(ratios), nan=1.0)
+        factors = dict(zip(lever.labels, ratios.tolist(), strict=True))
+    return DerivedTilt(
+        tilt=flip.amount, rival=_name(lever, flip.rival), exact=exact, factors=factors
+    )
+
+
+def _witness(lever: Lever, flip: Flip) -> dict[str, float] | None:
+    """It covers the scenarios that are out of play too, so that it can be given as weights."""
+    if flip.weights is None:
+        return None
+    labels = lever.baseline.bench.scenarios if lever.axis == "scenario" else lever.labels
+    return dict.fromkeys(labels, 0.0) | dict(zip(lever.labels, flip.weights.tolist(), strict=True))
+
+
+def _gaining(lever: Lever, change: Floats) -> Names:
+    return tuple(lever.labels[index] for index in np.argsort(-change) if change[index] > 1e-15)
+
+
+def _obstacle(lever: Lever, claim: Claim) -> Literal["inert", "dominance"] | None:
+    if lever.inert:
+        return "inert"
+    return None if claim.level or lever.can_flip(claim) else "dominance"
+
+
+def _dominance(lever: Lever, claim: Claim) -> tuple[tuple[str, str], ...]:
+    baseline, leaders = lever.baseline, claim.with_subject(lever.baseline.leaders)
+    return tuple(
+        (baseline.name(better), baseline.name(worse))
+        for better in leaders
+        for worse in leaders[lever.dominated_by(better)[leaders]]
+    )
+
+
+def _curve(lever: Lever, claim: Claim, tipping: Tipping, nearest: int | None) -> pl.DataFrame:
+    if nearest is None:
+        return CURVE.of_rows(())
+    label = tipping.examined[nearest]
+    marked = [tipping.weight[nearest], lever.weights[label]]
+    grid = np.union1d(np.linspace(0, min(1, 3 * max(marked)) or 1, 41), marked)
+    own = np.tile(np.arange(len(lever.labels)) == label, (len(grid), 1)).astype(float)
+    path = flip_points.with_weight(lever.weights, own, grid)
+    wanted = [
+        claim.subject,
+        tipping.rival[nearest],
+        *claim.rivals[max(0, claim.within - 2) :][:_CURVE_METHODS],
+    ]
+    shown = np.array(list(dict.fromkeys(wanted))[:_CURVE_METHODS])
+    scores = np.array([lever.shown(row)[shown] for row in path])
+    return CURVE.of(
+        label=[lever.labels[label]] * scores.size,
+        weight=np.repeat(grid, len(shown)),
+        method=lever.baseline.names(shown) * len(grid),
+        score=scores.ravel(),
+    )
+
+
+def _by_trait(lever: Lever, claim: Claim) -> Iterator[dict[str, Any]]:
+    for trait in traits_of(lever.baseline):
+        now, within = grouped(lever, trait.group)
+        places = ranks(lever.score(within), "min")
+        tipping = flip_points.tipping(lever, claim, trait.group)
+        for index, level in enumerate(trait.levels):
+            yield {
+                "trait": trait.name,
+                "level": level,
+                "scenarios": int((trait.group == index).sum()),
+                "now": now[index],
+                "winners": list(lever.baseline.names(places[index] == 1)),
+                "winner_rank": places[index, claim.subject],
+                "weight": tipping.weight[index],
+                "rival": _name(lever, tipping.rival[index]),
+            }

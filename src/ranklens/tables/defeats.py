@@ -1,0 +1,43 @@
+"""Where the subject of the claim loses."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ranklens.core.losses import ranks
+from ranklens.engine import Baseline, Claim
+from ranklens.records.base import Names
+
+_EXAMPLES = 3
+
+
+@dataclass(frozen=True)
+class Defeats:
+    # In how many scenarios enough rivals are better to break the claim,
+    # and in how many the subject has no result.
+    beaten: int = 0
+    skipped: int = 0
+    # The scenarios in which it ranks lowest, each with the method that is best there.
+    lowest: tuple[tuple[str, str], ...] = ()
+    # If only one scenario counts, the metrics on which a rival is better.
+    metrics: Names = ()
+
+
+def defeats(baseline: Baseline, claim: Claim) -> Defeats:
+    counted = np.flatnonzero(baseline.counted)
+    # The subject comes first here, and the rivals follow, best first.
+    methods = np.append(claim.subject, claim.rivals)
+    if len(counted) < 2:
+        places = ranks(baseline.pipeline.cells[counted[0]][:, methods], "min")
+        behind = np.flatnonzero(places[:, 0] > claim.within)
+        return Defeats(metrics=tuple(baseline.bench.metrics[k] for k in behind))
+    combined = baseline.pipeline.combined[counted][:, methods]
+    places = ranks(combined, "min")
+    beaten = np.flatnonzero(places[:, 0] > claim.within)
+    deficit = combined.value[beaten, 0] - np.nanmin(combined.value[beaten], axis=1)
+    worst_first = beaten[np.lexsort((-deficit, -places[beaten, 0]))]
+    lowest = []
+    for row in worst_first[:_EXAMPLES]:
+        best = methods[np.nanargmin(places[row])]
+        lowest.append((baseline.bench.scenarios[counted[row]], baseline.name(best)))
+    return Defeats(len(beaten), int(np.isnan(places[:, 0]).sum()), tuple(lowest))

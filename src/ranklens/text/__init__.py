@@ -1,0 +1,1 @@
+"""Labels, numbers, lists and settings as they read in a sentence."""
