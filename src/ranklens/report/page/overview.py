@@ -92,5 +92,8 @@ def checks(result: RankingRecord) -> list[Check]:
         kind = views.state_of(row)
         title = views.CHECK_TITLES.get(row["id"], row["id"])
         optional = " (Not required.)" if row["status"] == "fails" and not row["required"] else ""
-        found.append(Check(title, kind, _CHECK_WORDS[kind], row["text"] + optional))
+        # A false claim fails before any challenge, so none of them has reversed it.
+        is_false = kind == "reversed" and result.claim and not result.claim.true
+        word = "Claim is false" if is_false else _CHECK_WORDS[kind]
+        found.append(Check(title, kind, word, row["text"] + optional))
     return sorted(found, key=lambda check: list(_CHECK_WORDS).index(check.kind))
