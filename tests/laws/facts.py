@@ -53,7 +53,8 @@ def facts_of(audit, names=None):
         facts["rank range", name(method)] = best, worst
     for axis, label, winners, flips in audit.influence.without.iter_rows():
         facts["without", axis, name(label)] = sorted(map(name, winners)), flips
-    if audit.influence.fewest_exact:
+    # Of several clusters that would each do, any may be named, whatever its size.
+    if audit.influence.fewest_exact and "cluster" not in audit.influence.without["axis"]:
         facts["fewest removals",] = len(audit.influence.fewest_scenarios or ())
 
     # Of several winners, any may be the subject of the default claim.

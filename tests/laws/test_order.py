@@ -36,6 +36,13 @@ def test_order_and_names_change_nothing(seed):
     assert differences(facts_of(before), facts_of(after, old_names)) == {}
 
 
+def test_a_large_cluster_is_not_called_the_fewest_scenarios_where_a_small_one_would_do():
+    # A leads by 6 in all. Cluster x supplies 8 of that with two scenarios, and y 7 with one.
+    table = bench([[0, 0, 0, 9], [4, 4, 7, 0]], traits={"source": [*"xxyz"]})
+    found = rl.influence(table, clusters="source", scale="none")
+    assert found.fewest_scenarios == ("3",) or not found.fewest_exact
+
+
 def test_most_boards_can_be_audited():
     assert sum(not refused(draw_board(seed).run(rl.rank)) for seed in range(60)) >= 40
 

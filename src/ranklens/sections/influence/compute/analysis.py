@@ -32,6 +32,10 @@ def influence(baseline: Baseline, claim: Claim, removed: dict[str, Challenges]) 
     ]
     without = [_outcomes(baseline, claim, each) for each in removed.values()]
     fewest, rival, exact = fewest_scenarios(lever, claim) if lever else (None, None, True)
+    if fewest and (clusters := baseline.pipeline.inputs.clusters):
+        # The fewest clusters hold the fewest scenarios only if none is smaller than they are.
+        sizes = np.bincount(clusters.part)
+        exact &= len(_scenarios_in(baseline, fewest)) <= len(fewest) * int(sizes.min())
     return Influence(
         fewest_scenarios=fewest and _scenarios_in(baseline, fewest),
         fewest_rival=rival,
