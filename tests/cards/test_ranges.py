@@ -29,7 +29,7 @@ def question(metric, values, **settings):
         ([[83, 0.82], [73, 74], [53, 52]], "'A' has accuracy = 0.82 in scenario 'scenario_2'"),
     ],
 )
-def test_56_percents_among_fractions(values, place):
+def test_percents_among_fractions(values, place):
     message, suggested = question("accuracy", values)
     assert place in message
     mended = bench("accuracy", values, **suggested)
@@ -61,7 +61,7 @@ def test_no_conversion_is_suggested_where_a_small_percent_is_likely():
     ("metric", "values", "better"),
     [("log_loss", [[-0.9], [-0.2]], "higher"), ("precision", [[250], [1e-8]], "lower")],
 )
-def test_57_values_outside_the_range(metric, values, better):
+def test_values_outside_the_range(metric, values, better):
     message, suggested = question(metric, values)
     assert f"'A' has {metric} = {values[0][0]}" in message
     assert suggested == {"metrics": {metric: better}}
@@ -78,13 +78,13 @@ def test_a_value_that_marks_a_failure_is_not_out_of_range():
 @pytest.mark.parametrize(
     ("values", "better"), [([[0.7], [0.6]], "higher"), ([[0.1], [0.2]], "lower")]
 )
-def test_58_c_index_asks(values, better):
+def test_c_index_asks(values, better):
     assert question("c_index", values)[1] == {"metrics": {"c_index": better}}
     assert bench("c_index", values, better=better).specs[0].better == better
     assert bench("concordance_index", values).specs[0].better == "higher"
 
 
-def test_58_r2_is_spelt_out():
+def test_r2_is_spelt_out():
     (metric,) = bench("r2", [[0.7], [0.6]]).specs
     assert (metric.shown_as, metric.direction) == ("R²", "higher is better")
     assert bench("r2", [[0.7], [0.6]], better=["lower"]).specs[0].shown_as is None

@@ -20,7 +20,7 @@ def test_a_clear_winner_passes_every_check(pool):
     assert audit.uncertainty.replicates.possible_winners == ("A",)
 
 
-def test_45_a_check_that_was_not_run_never_passes(cli, tmp_path):
+def test_a_check_that_was_not_run_never_passes(cli, tmp_path):
     (tmp_path / "one.csv").write_text("method,accuracy\nA,0.9001\nB,0.9\n")
     assert "Nothing could be tested" in cli("audit", "one.csv").words
     assert cli("check", "one.csv").code == 1
@@ -44,7 +44,7 @@ def test_the_outcome_tells_a_reversal_from_a_lack_of_evidence():
     assert found["rival_removal"] is None
 
 
-def test_47_the_tie_rule_belongs_to_a_check():
+def test_the_tie_rule_belongs_to_a_check():
     # Under `average` A has 2 + 2 + 2 and B 1 + 1 + 4.5; sharing the best rank, B has 1 + 1 + 3.
     data = bench([[2, 2, 2], [1, 1, 5], [3, 3, 5], [4, 4, 5], [5, 5, 5], [6, 6, 1]])
     audit = rl.audit(data, pool="mean_rank", alternatives={"ties": ["min"], "pool": []})
@@ -52,13 +52,13 @@ def test_47_the_tie_rule_belongs_to_a_check():
     assert outcomes(audit)["aggregation"] == "reversed"
 
 
-def test_48_the_median_is_no_alternative_for_scenarios_of_zero_or_one():
+def test_the_median_is_no_alternative_for_scenarios_of_zero_or_one():
     audit = rl.audit(bench([[1] * 9 + [0], [1] * 7 + [0] * 3, [1] * 6 + [0] * 4], "higher"))
     assert audit.choices.options["pool"] == ("mean", "mean_rank")
     assert statuses(audit)["aggregation"] == "holds"
 
 
-def test_51_a_tilt_of_exactly_the_least_is_not_said_to_be_survived():
+def test_a_tilt_of_exactly_the_least_is_not_said_to_be_survived():
     audit = rl.audit(bench([[1, 8], [4, 6]]))
     assert audit.weights.scenario.tilt == 1.5
     assert "any tilt of the weights of less than 1.5-fold" in audit.verdict.text

@@ -24,12 +24,12 @@ FOUR = [[1, 1, 6], [2, 3, 4], [3, 2, 5], [5, 5, 1]]
         ({"claim": "B", "beats": "C"}, 1 / 6, 2),
     ],
 )
-def test_67_to_69_the_shift_and_tilt_of_a_claim(claim, shift, tilt):
+def test_the_shift_and_tilt_of_a_claim(claim, shift, tilt):
     flips = rl.weights(bench(FOUR), **claim).scenario
     assert (flips.shift, flips.tilt, flips.exact) == (approx(shift), approx(tilt), True)
 
 
-def test_70_a_false_claim_fails_the_gate_and_says_what_would_level_it(cli, tmp_path):
+def test_a_false_claim_fails_the_gate_and_says_what_would_level_it(cli, tmp_path):
     rows = (f"{m},s{s},{x}" for m, row in zip("ABCD", FOUR, strict=True) for s, x in enumerate(row))
     (tmp_path / "four.csv").write_text("method,dataset,rmse\n" + "\n".join(rows))
     run = cli(

@@ -15,7 +15,7 @@ TASKS = [[80, 80, 80, 40], [70, 70, 70, 60]]
 CATEGORY = {"category": ["know", "know", "know", "code"]}
 
 
-def test_74_a_score_is_the_mean_of_its_groups_means():
+def test_a_score_is_the_mean_of_its_groups_means():
     audit = rl.audit(bench(TASKS, "higher", traits=CATEGORY), groups="category")
     assert column(audit, "score") == approx([60, 65])
     assert ("scenario_weights", "equal", ["A"]) in audit.choices.flips.rows()
@@ -59,7 +59,7 @@ def test_a_gap_leaves_its_weight_in_its_group(missing, scores):
     assert column(result, "score") == approx(scores)
 
 
-def test_75_a_metrics_blank_passes_its_weight_to_its_own_group(tmp_path):
+def test_a_metrics_blank_passes_its_weight_to_its_own_group(tmp_path):
     (tmp_path / "r.csv").write_text("method,p,q,r,s\nA,.9,.8,.2,\nB,.5,.6,.6,.9\n")
     metrics = "".join(
         f'[metrics.{name}]\nbetter = "higher"\nanchors = [0, 1]\ngroup = "{group}"\n'

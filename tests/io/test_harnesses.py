@@ -17,7 +17,7 @@ AS_IS = ("--scale", "none", "--missing", "worst")
 
 
 @pytest.mark.parametrize(("folder", "group"), [("lm_eval_groups", "suite"), ("lighteval", "quiz")])
-def test_60_stored_averages_are_no_scenarios(ranked, folder, group):
+def test_stored_averages_are_no_scenarios(ranked, folder, group):
     assert ranked(CASES / folder, "--metric", "acc", *AS_IS) == approx({"B": 2 / 3, "A": 1.9 / 3})
     bench = rl.read(sorted((CASES / folder).iterdir()))
     assert bench.traits["group"] == (group, group, "solo")

@@ -25,7 +25,7 @@ def board(name, values):
 
 @pytest.mark.parametrize("name", ["SD", "year", "Total-Text", "size"])
 @pytest.mark.parametrize("turned", [False, True])
-def test_53_a_dataset_with_a_doubtful_name_is_never_dropped(read, undecided, name, turned):
+def test_a_dataset_with_a_doubtful_name_is_never_dropped(read, undecided, name, turned):
     table = TASKS.set_axis(["CA", "NY", name], axis=1)
     text = (table.T.rename_axis("dataset") if turned else table).to_csv()
     if turned or name == "Total-Text":
@@ -34,7 +34,7 @@ def test_53_a_dataset_with_a_doubtful_name_is_never_dropped(read, undecided, nam
         assert f"--columns CA..{name}: 3 scenarios" in undecided(text, metrics="acc")
 
 
-def test_53_a_method_named_like_an_error_is_never_dropped(answered, undecided):
+def test_a_method_named_like_an_error_is_never_dropped(answered, undecided):
     text = "dataset,ResNet,ResNet-SE,VGG\nx,.3,{},.4\ny,.4,{},.5\n"
     bench = answered(text.format(0.28, 0.35), metrics="error_rate")
     assert rl.rank(bench).winners == ("ResNet-SE",)
@@ -52,7 +52,7 @@ def test_53_a_method_named_like_an_error_is_never_dropped(answered, undecided):
         ("Notes", ["-"] * 4),
     ],
 )
-def test_54_a_proved_summary_is_set_aside(read, name, values):
+def test_a_proved_summary_is_set_aside(read, name, values):
     bench = read(board(name, values), metrics="acc")
     assert bench.scenarios == ("arc", "piqa", "wic")
     assert repr(name) in bench.source.findings[0].message
@@ -70,7 +70,7 @@ def test_54_a_proved_summary_is_set_aside(read, name, values):
         ("Scale", ["70B", "65B", "7B", "8x7B"]),
     ],
 )
-def test_54_a_suspect_column_is_asked_about(save, asked, name, values):
+def test_a_suspect_column_is_asked_about(save, asked, name, values):
     message, scores = asked(save(board(name, values)), "--metric", "acc")
     assert repr(name) in message
     assert "--columns arc..wic" in message
@@ -83,7 +83,7 @@ def test_columns_are_names_globs_or_ranges(read, columns):
     assert bench.scenarios == ("arc", "piqa", "wic")
 
 
-def test_55_pairs(save, asked, ranked):
+def test_two_numbers_in_a_cell_are_asked_about(save, asked, ranked):
     path = save("Model,Average,BoolQ,CB\nA,92.5,90,94/96\nB,90,91,80/98\n")
     message, scores = asked(path, "--metric", "acc")
     assert "row 2, column 'CB': '94/96'" in message
@@ -128,7 +128,7 @@ def test_ordinary_tables_ask_nothing(turned):
         np.testing.assert_array_equal(rl.read(table, metrics="acc").values[:, :, 0, 0], values)
 
 
-def test_59_truth_values_in_nested_json(save, ranked):
+def test_truth_values_in_nested_json(save, ranked):
     solved = {"A": [True, True, False], "B": [False, True, False]}
     nested = {m: {f"q{k}": {"resolved": x} for k, x in enumerate(v)} for m, v in solved.items()}
     flags = ["--split", "{method}.{scenario}.{metric}", "--better", "higher"]
@@ -136,20 +136,20 @@ def test_59_truth_values_in_nested_json(save, ranked):
 
 
 @pytest.mark.parametrize("stated", [{}, {"replicate_rows": True}])
-def test_61_a_learning_curve_is_no_list_of_runs(refusal, stated):
+def test_a_learning_curve_is_no_list_of_runs(refusal, stated):
     records = [{"method": m, "steps": [10, 20, 30], "returns": [1, 5, 9]} for m in "AB"]
     message = refusal(json.dumps(records), metrics={"returns": "higher"}, **stated)
     assert "learning curve" in message
     assert "--replicate-rows" not in message
 
 
-def test_61_a_learning_curve_in_rows(save, asked):
+def test_a_learning_curve_in_rows(save, asked):
     path = save("method,step,acc\nA,90,.1\nA,100,.9\nB,90,.7\nB,100,.8\n")
     assert asked(path, "--metric", "acc")[1] == {"A": 0.9, "B": 0.8}
 
 
 @pytest.mark.parametrize("variants", [("fp16", "int4", "fp16"), (1, 2, 1)])
-def test_62_one_name_in_two_rows_of_a_board(save, asked, variants):
+def test_one_name_in_two_rows_of_a_board(save, asked, variants):
     text = "Model,Variant,x,y\nA,{},.9,.7\nA,{},.5,.4\nB,{},.6,.6\n".format(*variants)
     message, scores = asked(save(text), "--metric", "acc")
     assert "--method Model --method Variant" in message
@@ -158,7 +158,7 @@ def test_62_one_name_in_two_rows_of_a_board(save, asked, variants):
 
 
 @pytest.mark.parametrize("name", ["^a$", "x^2", "@SUM(A1)", "*"])
-def test_66_names_are_read_as_typed(read, name):
+def test_names_are_read_as_typed(read, name):
     wide = read(f"task,{name},B\n{name},1,2\ny,3,5\n", better="lower")
     assert (wide.methods, wide.scenarios) == ((name, "B"), (name, "y"))
     first = read(f"{name},rmse\nA,1\nB,2\n", method=name)

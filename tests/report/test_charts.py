@@ -60,7 +60,6 @@ def test_the_diagram_has_a_bar_for_each_group():
 
 
 def test_no_bar_crosses_a_method_that_differs():
-    """Case 50."""
     chart = diagram(interleaved_groups())
     assert marks(chart, strokeWidth=4) == []
     assert marks(chart, strokeWidth=2) == [[]]

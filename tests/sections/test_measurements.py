@@ -41,7 +41,6 @@ def test_folds_widen_the_test():
 
 
 def test_reported_errors_get_a_normal_test():
-    """Case 81."""
     found = noise(bench([[71.0], [70.9]], "higher", errors=[[5.0], [5.0]]))
     assert found.select("sd", "se").rows() == [(None, 5), (None, 5)]
     assert found["p_holm"][1] == approx(0.989, abs=5e-4)

@@ -18,7 +18,7 @@ def two_leaders():
     return bench(noise + np.array([1 + swing, 1.02 - swing, np.full(12, 3), np.full(12, 5)]))
 
 
-def test_71_the_pairs_that_survive_form_tiers():
+def test_the_pairs_that_survive_form_tiers():
     audit = rl.audit(two_leaders())
     assert relations(audit) == {"B": "leads", "C": "beats", "D": "beats"}
     assert "scenario_sampling" in audit.standing["fails"][0]
@@ -40,7 +40,7 @@ def test_standing_mirrors_for_a_subject_further_down():
     }
 
 
-def test_72_a_gap_inside_the_margin_is_level():
+def test_a_gap_inside_the_margin_is_level():
     rng = np.random.default_rng(0)
     first = rng.uniform(1, 2, 20)
     data = bench([first, first + rng.normal(0.001, 0.0002, 20)])

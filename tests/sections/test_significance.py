@@ -56,7 +56,6 @@ def test_listing_fewer_leaders_changes_no_test():
 
 
 def test_the_sentence_says_when_the_test_favours_the_rival():
-    """Case 49."""
     rival = np.linspace(10, 12, 21)
     winner = rival + np.linspace(0.1, 0.2, 21)
     winner[0] = 1
@@ -72,7 +71,6 @@ def test_the_test_favours_the_larger_gaps_not_the_more_numerous():
 
 
 def test_pairs_that_do_not_differ_need_not_be_neighbours():
-    """Case 50."""
     found = rl.significance(interleaved_groups())
     assert found.mean_ranks["method"].to_list() == ["A", "B", "C", "D"]
     assert found.groups == (("A", "C"), ("B", "D"))

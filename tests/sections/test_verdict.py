@@ -47,7 +47,7 @@ def test_labels_that_are_whole_prompts_are_shortened():
     assert "careful answer" not in text
 
 
-def test_58_the_headline_says_how_an_ambiguous_metric_was_read():
+def test_the_headline_says_how_an_ambiguous_metric_was_read():
     table = long_table([[0.9, 0.8], [0.6, 0.7]]).rename({"acc": "r2"})
     assert "R², higher is better" in rl.audit(table).verdict.headline
 

@@ -32,7 +32,7 @@ def suggested(cli, *arguments):
     return cli(*shlex.split(run.err.splitlines()[-1])[1:], "--json").json
 
 
-def test_33_deleting_ones_hard_cases_asks(cli):
+def test_deleting_ones_hard_cases_asks(cli):
     path = CASES / "hard_cases_deleted.csv"
     found = answers(path, replicate="case")
     assert (found["common"], found["skip"]) == ("A", "B")
@@ -40,17 +40,17 @@ def test_33_deleting_ones_hard_cases_asks(cli):
     assert outcomes(rl.audit(path, replicate="case", missing="skip"))["failures"] == "reversed"
 
 
-def test_35_a_fill_that_decides_asks():
+def test_a_fill_that_decides_asks():
     found = answers(bench([[9, NAN], [5, 9], [1, 1]], "higher"))
     assert (found["worst"], found["drop"]) == ("B", "A")
 
 
-def test_36_dummies_do_not_set_the_price_of_a_failure_unasked(cli):
+def test_dummies_do_not_set_the_price_of_a_failure_unasked(cli):
     assert answers(CASES / "dummy_baselines.csv")["worst"] == "B"
     assert suggested(cli, "audit", CASES / "dummy_baselines.csv")["winners"] == ["A"]
 
 
-def test_37_a_fill_that_does_not_decide_asks_nothing_and_separates_nobody():
+def test_a_fill_that_does_not_decide_asks_nothing_and_separates_nobody():
     audit = rl.audit(CASES / "not_evaluated.csv", metrics="accuracy")
     assert audit.winners == ("A",)
     assert "6 of 12" in str(audit)
@@ -97,7 +97,7 @@ def test_tied_methods_with_unequal_seeds_are_seldom_asked_about():
     assert asked <= 0.07 * 150
 
 
-def test_38_scales_that_decide_ask(cli):
+def test_scales_that_decide_ask(cli):
     found = answers(CASES / "two_scales.csv")
     assert [found[option] for option in ("none", "min_max", "geometric_mean")] == ["A", "B", "B"]
     assert suggested(cli, "check", CASES / "two_scales.csv")["winners"] == ["B"]

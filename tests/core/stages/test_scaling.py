@@ -54,14 +54,14 @@ def test_each_metric_keeps_its_declared_scale():
     assert any(f.message.startswith("No scaling is stated for c,") for f in result.findings)
 
 
-def test_76_anchors_from_a_column_correct_for_chance():
+def test_anchors_from_a_column_correct_for_chance():
     values, chance = [[0.7, 0.19, 0.1], [0.55, 0.28, 0.25]], {"chance": [0.5, 0.1, 0.25]}
     result = rl.rank(bench(values, "higher", traits=chance, anchors=("chance", 1), clip=True))
     assert (result.better, column(result, "score")) == ("higher", approx([1 / 6, 0.1]))
     assert result.cells.filter(method="A")["scaled"].to_list() == approx([0.6, 0.9, 1])
 
 
-def test_77_a_ratio_of_scores_is_higher_is_better():
+def test_a_ratio_of_scores_is_higher_is_better():
     data = bench([[400, 80], [150, 150], [100, 100]], "higher", references="C", exclude_methods="C")
     assert column(rl.rank(data, scale="ratio"), "score") == approx([2.4, 1.5])
     assert column(rl.rank(data, scale="ratio", pool="geometric_mean"), "score") == approx(

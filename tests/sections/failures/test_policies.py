@@ -62,7 +62,7 @@ def paired(*methods, **settings):
     return bench(np.array(methods)[:, None, None, :], "higher", **settings)
 
 
-def test_32_failing_on_a_hard_case_does_not_beat_an_answer_to_it():
+def test_failing_on_a_hard_case_does_not_beat_an_answer_to_it():
     data = paired([0.9, 0.9, 0.9, 0.2], [0.88, 0.88, 0.88, NAN], [0.85, 0.85, 0.85, 0.15])
     assert column(rl.rank(data), "score") == approx([0.725, 0.6975, 0.675])
     assert rl.rank(CASES / "hard_cases_blank.csv", replicate="case").winners == ("A",)
@@ -126,7 +126,7 @@ def test_completeness_counts_cells_and_runs():
     assert rows == [("A", 2, 2, 0), ("B", 1, 2, 0), ("C", 2, 2, 1)]
 
 
-def test_34_a_replicate_that_is_blank_for_everyone_did_not_fail():
+def test_a_replicate_that_is_blank_for_everyone_did_not_fail():
     result = rl.rank(paired([0.9, NAN], [0.8, NAN]))
     assert (column(result, "score"), result.shape.failed_runs) == ([0.9, 0.8], 0)
     assert "replicates_absent" in codes(result)

@@ -13,14 +13,14 @@ from ranklens.core.stats.flips import median_tilt
 from helpers import CASES, NAN, bench, statuses
 
 
-def test_46_the_tilt_under_a_median_is_exact():
+def test_the_tilt_under_a_median_is_exact():
     audit = rl.audit(CASES / "median_tilt.csv", better="lower", pool="median")
     flips = audit.weights.scenario
     assert (flips.tilt, flips.tilt_rival, flips.tilt_exact) == (approx(1.25), "B", True)
     assert statuses(audit)["weights"] == "fails"
 
 
-def test_46b_a_dominated_rival_never_flips_a_median():
+def test_a_dominated_rival_never_flips_a_median():
     assert rl.weights(bench([[1, 5], [3, 10]]), pool="median").scenario.tilt is None
 
 
