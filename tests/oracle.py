@@ -217,6 +217,17 @@ def elo_ratings(n_methods, table, failed, weights):
     games = wins + wins.T
     if not np.linalg.matrix_power(games + np.eye(n_methods), n_methods).all():
         raise CannotRun("elo needs comparisons that connect all methods")
+    if any(len(table[s]) < n_methods for s in table):
+        met = sum(
+            np.outer(*[np.isin(range(n_methods), list(table[s]))] * 2) * 1
+            for s in table
+            if weights[s]
+        )
+        reaches = np.linalg.matrix_power((wins > 0) + np.eye(n_methods), n_methods) > 0
+        together = reaches & reaches.T
+        for a, b in np.argwhere(~together & (games > 0)):
+            wins[a, b] += games[a, b] / met[together[a]][:, together[b]].sum() / 2
+        games = wins + wins.T
 
     def likelihood(t):
         return -(wins * np.logaddexp(0, t - t[:, None])).sum() - 1e-6 * (t @ t) / 2

@@ -297,6 +297,7 @@ class Pipeline(Staged):
             sign=-1.0 if higher else 1.0,
             offset=1.0 if higher and not self.unscaled else 0.0,
             shift=self.recipe.shift if self.pool.shifted else None,
+            reference=self.measured.ranked_reference,
         )
 
     @property

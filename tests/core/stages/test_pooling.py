@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
+from scipy.sparse.csgraph import connected_components
 
 import ranklens as rl
 
@@ -80,6 +81,22 @@ def test_elo_fills_an_empty_cell_only_if_told_to():
     assert rl.rank(data, pool="elo", missing="worst").winners != ("A",)
 
 
+def test_elo_with_gaps_gives_an_unbeaten_method_one_tie():
+    # A beats B in 14 of 20 and B beats C in as many. D beats C once, which counts as 1.5 to 0.5.
+    first = np.array([0.0] * 14 + [2.0] * 6)
+    values = np.full((4, 41), NAN)
+    values[0, :20], values[1, :20] = first, 1
+    values[1, 20:40], values[2, 20:] = first, 1
+    values[3, 40] = 0
+    result = rl.rank(bench(values, min_results=0), pool="elo")
+    assert column(result, "score") == approx([1136.28, 989.09, 841.89, 1032.74], abs=0.01)
+
+
+def test_elo_rates_the_reference_1000():
+    result = rl.rank(bench([[1, 1, 1, 3], [2, 2, 2, 2]], references="B"), pool="elo")
+    assert column(result, "score") == approx([1000 + 400 * np.log10(3), 1000], abs=0.01)
+
+
 def test_elo_refuses_methods_that_nothing_connects():
     values = [[1, NAN], [2, NAN], [NAN, 1], [NAN, 2]]
     with pytest.raises(rl.InputError, match=r"connect all methods.*method 'C'"):
@@ -114,6 +131,12 @@ def test_elo_on_a_large_board_meets_its_likelihood_equations(gaps, noise):
     strength = (np.array([rating[f"method_{m + 1}"] for m in range(600)]) - 1000) * np.log(10) / 400
     gap = losses[None] - losses[:, None]
     wins, matches = ((gap > 0) + (gap == 0) / 2).mean(-1), (~np.isnan(gap)).mean(-1)
+    if gaps:
+        component = connected_components(wins > 0, connection="strong")[1]
+        member = component[:, None] == np.unique(component)
+        met = (member.T @ (5 * matches) @ member)[component][:, component]
+        ties = np.where(component[:, None] != component, matches / met, 0)
+        wins, matches = wins + ties / 2, matches + ties
     expected = matches / (1 + np.exp(np.minimum(strength - strength[:, None], 700)))
     assert (wins - expected).sum(1) == approx(1e-6 * strength, abs=1e-7)
 

@@ -1,23 +1,23 @@
 """Elo ratings: the Bradley-Terry fit to each pair's wins in the scenarios that both have."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from ranklens.core.arrays import Bools, Floats, divide, weigh
+from ranklens.core.arrays import Bools, Floats, Ints, divide, n_present, weigh, zero_filled
 from ranklens.core.chunks import Cost
 from ranklens.core.losses import Losses
 from ranklens.core.options import refuse
-from ranklens.core.stages.bradley_terry import MOST_IN_PAIRS, Season
+from ranklens.core.stages import bradley_terry, elo_steps
+from ranklens.core.stages.elo_steps import RIDGE, Contests
 
-_MEAN_RATING, _POINTS_PER_LOG = 1000, 400 / np.log(10)
-# Against this size, ratings within a millionth of a point tie. The fit is no more exact than that.
-_RATING_SIZE = 1e6
+# Beyond this many methods, an array of all pairs is avoided.
+_MOST_IN_PAIRS = 200
 
 
 def cost(n_scenarios: int, n_methods: int) -> Cost:
-    per_step = n_methods * (n_scenarios + min(n_methods, MOST_IN_PAIRS))
+    per_step = n_methods * (n_scenarios + min(n_methods, _MOST_IN_PAIRS))
     return Cost(40 * per_step, 8 * per_step)
 
 
@@ -25,36 +25,123 @@ def cost(n_scenarios: int, n_methods: int) -> Cost:
 class Standings(Losses):
     """Average ranks (..., scenario, method)."""
 
+    # The method that is rated 1000.
+    reference: int | None = None
+
     @cached_property
     def under_equal_weights(self) -> Floats:
         """The log-strengths, from which a fit under any other weights starts."""
-        n_scenarios = self.value.shape[-2]
-        season = Season.of(self, np.full(n_scenarios, 1 / n_scenarios))
-        return season.fitted(np.zeros(season.wins.shape))
+        *batch, n_scenarios, n_methods = self.value.shape
+        weights = np.full(n_scenarios, 1 / n_scenarios)
+        return _fitted(self.value, weights, np.zeros((*batch, n_methods)))
 
 
 def ratings(places: Losses, weights: Floats) -> Losses:
     """Negated ratings (..., method)."""
     assert isinstance(places, Standings)
-    season = Season.of(places, divide(weights, weights.sum(-1, keepdims=True), 0.0))
-    met_anybody = (
-        weigh(season.weights, season.played * (season.played.sum(-1, keepdims=True) > 1)) > 0
-    )
-    connected = _connected(season, met_anybody)
+    weights = divide(weights, weights.sum(-1, keepdims=True), 0.0)
+    played = (~np.isnan(places.value)).astype(float)
+    met_anybody = weigh(weights, played * (played.sum(-1, keepdims=True) > 1)) > 0
+    connected = _connected(played, weights, met_anybody)
     if connected.ndim == 1:
         refuse(~connected, "m", "pool", "elo needs comparisons that connect all methods")
-    strength = season.fitted(np.broadcast_to(places.under_equal_weights, season.wins.shape))
-    rating = _MEAN_RATING + _POINTS_PER_LOG * strength
-    value = np.where(connected & (connected == met_anybody).all(-1, keepdims=True), -rating, np.nan)
-    return Losses(value, np.full(value.shape, _RATING_SIZE))
+    start = np.broadcast_to(places.under_equal_weights, met_anybody.shape)
+    rated = bradley_terry.as_losses(_fitted(places.value, weights, start), places.reference)
+    is_rated = connected & (connected == met_anybody).all(-1, keepdims=True)
+    return Losses(np.where(is_rated, rated.value, np.nan), rated.size)
 
 
-def _connected(season: Season, met_anybody: Bools) -> Bools:
+def _connected(played: Floats, weights: Floats, met_anybody: Bools) -> Bools:
     """(..., method): whether a chain of matches joins it to the first method that has any."""
     reached = met_anybody & (met_anybody.cumsum(-1) == 1)
     while True:
-        met_there = season.weights * weigh(reached.astype(float), season.played.swapaxes(-1, -2))
-        further = weigh(met_there, season.played) > 0
+        met_there = weights * weigh(reached.astype(float), played.swapaxes(-1, -2))
+        further = weigh(met_there, played) > 0
         if (further == reached).all():
             return np.asarray(reached)
         reached = further
+
+
+def _fitted(places: Floats, weights: Floats, start: Floats) -> Floats:
+    """The centred log-strengths (..., method)."""
+    *batch, n_methods = start.shape
+    if n_methods > _MOST_IN_PAIRS and batch:
+        each_places = np.broadcast_to(places, (*batch, *places.shape[-2:]))
+        each_weights = np.broadcast_to(weights, (*batch, weights.shape[-1]))
+        return np.array(list(map(_fitted, each_places, each_weights, start)))
+    # A method's wins in a scenario, a tie counting half, follow from its average rank there.
+    wins = weigh(weights, zero_filled(n_present(places) - places))
+    table = Contests(wins, (~np.isnan(places)).astype(float), weights)
+    n_between = _matches_between_components(places, weights)
+    if n_methods > _MOST_IN_PAIRS and n_between is None:
+        step = partial(elo_steps.step, table)
+    else:
+        step = partial(_step_by_pairs, *_wins_and_matches(table, n_between))
+
+    def with_length(strength: Floats) -> tuple[Floats, Floats]:
+        change = step(strength)
+        between_neighbours = np.diff(np.take_along_axis(change, np.argsort(strength), -1))
+        return change, np.abs(between_neighbours).max(-1, keepdims=True)
+
+    strength = bradley_terry.maximised(with_length, start)
+    return np.asarray(strength - strength.mean(-1, keepdims=True))
+
+
+def _wins_and_matches(table: Contests, n_between: Floats | None) -> tuple[Floats, Floats]:
+    """With any added ties. `matches` (..., a, b) is the weight of the scenarios that both have."""
+    matches = 1 - np.eye(table.wins.shape[-1])
+    if not table.played.all():
+        weighted = table.weights[..., None] * table.played
+        matches = matches * (weighted.swapaxes(-1, -2) @ table.played)
+    if n_between is None:
+        return table.wins, matches
+    ties = bradley_terry.added_ties(matches, n_between)
+    return table.wins + ties.sum(-1) / 2, matches + ties
+
+
+def _step_by_pairs(wins: Floats, matches: Floats, strength: Floats) -> Floats:
+    n, chance = strength.shape[-1], bradley_terry.chances(strength)
+    expected = matches * chance
+    slope = wins - expected.sum(-1) - RIDGE * strength
+    curvature = bradley_terry.information(expected * chance.swapaxes(-1, -2))
+    # The constant pins the mean, which the likelihood leaves free.
+    curvature += 1 / n + RIDGE * np.eye(n)
+    return np.asarray(np.linalg.solve(curvature, slope[..., None])[..., 0])
+
+
+def _matches_between_components(places: Floats, weights: Floats) -> Floats | None:
+    """(..., a, b): how often a's component met b's. None if no ties are needed.
+
+    A complete table gets none, so that its ratings keep the order of the mean ranks. With gaps, a
+    method that won its only match would otherwise be far ahead of all.
+    """
+    played = ~np.isnan(places)
+    has_gaps = np.asarray((played.any(-1) & ~played.all(-1)).any(-1))
+    if not has_gaps.any():
+        return None
+    counted = played & (weights[..., None] > 0)
+    component = _components(places, counted)
+    if (component == component[..., :1]).all():
+        return None
+    # (..., scenario, method): how many of each method's component are in each scenario.
+    codes = component[..., None, :] * places.shape[-2] + np.arange(places.shape[-2])[:, None]
+    present = np.bincount(codes.ravel(), counted.ravel())[codes].astype(float)
+    apart = (component[..., None] != component[..., None, :]) & has_gaps[..., None, None]
+    return np.asarray((present.swapaxes(-1, -2) @ present) * apart)
+
+
+def _components(places: Floats, counted: Bools) -> Ints:
+    """(..., method), with labels that no two items of a batch share.
+
+    In each scenario, an arrow to the next method in order stands for those to all the later ones.
+    """
+    *batch, _, n_methods = counted.shape
+    order = np.argsort(places, axis=-1)
+    n_nodes = n_methods * int(np.prod(batch))
+    nodes = order + np.arange(0, n_nodes, n_methods).reshape(*batch, 1, 1)
+    ahead, behind = nodes[..., :-1], nodes[..., 1:]
+    gaps = np.diff(np.take_along_axis(places, order, -1))
+    is_counted = counted.any(-1, keepdims=True)
+    met, tied = is_counted & (gaps >= 0), is_counted & (gaps == 0)
+    tails, heads = np.r_[ahead[met], behind[tied]], np.r_[behind[met], ahead[tied]]
+    return bradley_terry.components(tails, heads, n_nodes).reshape(*batch, n_methods)

@@ -69,6 +69,12 @@ class Measured:
         recorded = np.where(recorded.any(-1, keepdims=True), recorded, expected)
         return np.asarray(recorded & ~succeeded & succeeded.any(axis=(2, 3), keepdims=True))
 
+    @property
+    def ranked_reference(self) -> int | None:
+        """The reference method, if there is just one and it is ranked."""
+        is_one = len(self.references) == 1 and self.references[0] < self.n_ranked
+        return int(self.references[0]) if is_one else None
+
     def of_scenarios(self, scenarios: Any) -> "Measured":
         return replace(
             self,

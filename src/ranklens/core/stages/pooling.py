@@ -38,6 +38,8 @@ class Reading:
     offset: float = 0.0
     # What is added to each value before its log is taken.
     shift: float | None = None
+    # The method that a rating is counted from.
+    reference: int | None = None
 
     def shown(self, loss: Floats) -> Floats:
         return self.offset + self.sign * loss
@@ -117,8 +119,9 @@ def _shifted_logs(losses: Losses, reading: Reading) -> Losses:
     return _logs(losses, reading)
 
 
-def _standings(losses: Losses, _: Reading) -> Losses:
-    return elo.Standings.of(ranks(losses))
+def _standings(losses: Losses, reading: Reading) -> Losses:
+    places = ranks(losses)
+    return elo.Standings(places, places, reference=reading.reference)
 
 
 def _ranks(losses: Losses, reading: Reading) -> Losses:

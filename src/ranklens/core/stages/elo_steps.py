@@ -1,0 +1,95 @@
+"""Newton steps for the Elo ratings of a large table, which make no array of all its pairs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ranklens.core.arrays import Floats
+from ranklens.core.stages.bradley_terry import chance_of_win, chances
+
+# The penalty on each squared log-strength, which keeps a complete table's unbeaten method finite.
+RIDGE = 1e-6
+# At this difference in log-strength, an upset has a chance of about 1e-11.
+_HOPELESS = 25.0
+
+
+@dataclass(frozen=True)
+class Contests:
+    """Each method's weighted wins, where it played (..., scenario, method), and the weights."""
+
+    wins: Floats
+    played: Floats
+    weights: Floats
+
+
+def step(table: Contests, strength: Floats) -> Floats:
+    """Few nodes describe a crowded board. On a spread-out one, each method has few neighbours."""
+    rising = np.sort(strength)
+    n_neighbours = (np.searchsorted(rising, rising + _HOPELESS) - np.arange(len(rising))).max()
+    # Enough for eleven digits.
+    n_nodes = 12 + int(4.5 * np.ptp(strength))
+    if n_nodes < n_neighbours:
+        return _step_by_nodes(table, strength, n_nodes)
+    return _step_by_neighbours(table, strength, int(n_neighbours))
+
+
+def _step_by_neighbours(table: Contests, strength: Floats, width: int) -> Floats:
+    """Only a method's next `width` - 1 stronger ones can lose to it, so the curvature is a band."""
+    from scipy.linalg import solveh_banded
+
+    order, n = np.argsort(strength), len(strength)
+    own, played = strength[order], table.played[:, order]
+    weighted = table.weights[:, None] * played
+    # Both are (method, how many places above it), and the first column is the method itself.
+    above = sliding_window_view(np.pad(own, (0, width - 1), "edge"), width)
+    played_above = sliding_window_view(np.pad(played, ((0, 0), (0, width - 1))), width, axis=1)
+    chance = chance_of_win(above - own[:, None])
+    upsets = np.einsum("sm,smw->mw", weighted, played_above) * chance
+    upsets[:, 0] = 0
+    band, stronger = upsets * (chance - 1), (np.arange(n)[:, None] + np.arange(width)).ravel()
+
+    def from_below(by_pair: Floats) -> Floats:
+        return np.bincount(stronger, by_pair.ravel())[:n].astype(float)
+
+    against_weaker = (weighted * (played.cumsum(1) - played)).sum(0)
+    expected = against_weaker - from_below(upsets) + upsets.sum(1)
+    band[:, 0] = RIDGE - band.sum(1) - from_below(band)
+    step = np.empty(n)
+    step[order] = solveh_banded(band.T, table.wins[order] - expected - RIDGE * own, lower=True)
+    return np.asarray(step - step.mean() - strength.mean())
+
+
+def _step_by_nodes(table: Contests, strength: Floats, n_nodes: int) -> Floats:
+    """The chance of a win is smooth in both strengths, so its values at a few nodes give all."""
+    from scipy.sparse.linalg import LinearOperator, cg
+
+    n, played, weights = len(strength), table.played, table.weights
+    nodes, basis = _interpolation(strength, n_nodes)
+    chance = chances(nodes)
+    spread = chance * chance.T
+
+    def over_opponents(at_nodes: Floats, values: Floats) -> Floats:
+        """For each a, Σ matches[a, b] × function[a, b] × values[b], with a among the b."""
+        by_scenario = (played * values) @ basis @ at_nodes.T @ basis.T
+        return np.asarray(weights @ (played * by_scenario))
+
+    ones, against_itself = np.ones(n), weights @ played / 2
+    slope = table.wins + against_itself - over_opponents(chance, ones) - RIDGE * strength
+    diagonal = over_opponents(spread, ones) + RIDGE
+    curvature = LinearOperator(
+        (n, n), lambda x: diagonal * x - over_opponents(spread, x) + x.mean(), dtype=float
+    )
+    rough_inverse = LinearOperator((n, n), lambda x: x / diagonal, dtype=float)
+    return np.asarray(cg(curvature, slope, rtol=1e-4, M=rough_inverse)[0])
+
+
+def _interpolation(points: Floats, n_nodes: int) -> tuple[Floats, Floats]:
+    """Chebyshev nodes around the points, and each node's part in each point (point, node)."""
+    angles = np.pi * (np.arange(n_nodes) + 0.5) / n_nodes
+    nodes = (points.max() + points.min()) / 2 + (np.ptp(points) / 2 + 0.01) * np.cos(angles)
+    distances = points[:, None] - nodes
+    parts = (
+        (-1.0) ** np.arange(n_nodes) * np.sin(angles) / np.where(distances == 0, 1e-200, distances)
+    )
+    return nodes, parts / parts.sum(1, keepdims=True)
