@@ -13,7 +13,8 @@ import polars as pl
 from ranklens.benchmark.metrics import stated_for
 from ranklens.cards import find_card
 from ranklens.errors import Answer, InputError, OpenQuestions, Question
-from ranklens.findings import Finding, info, warning
+from ranklens.findings import Finding, info
+from ranklens.io.formats.documents import on_other_files
 from ranklens.io.formats.files import File, hashed, with_fields
 from ranklens.io.formats.harness import lighteval, lm_eval, mteb
 from ranklens.io.formats.harness.comparability import on_conditions, on_pairing
@@ -24,7 +25,6 @@ from ranklens.io.formats.harness.reruns import latest_only, on_reruns
 from ranklens.io.names import usual_role
 from ranklens.io.table import Sheet
 from ranklens.plan import Plan, matches
-from ranklens.text import phrases
 
 # Each gives None for a document that is not its own.
 _DIALECTS = (mteb.results, lighteval.results, lm_eval.results)
@@ -41,7 +41,7 @@ def read_harness(files: Sequence[File], plan: Plan) -> list[Sheet]:
     if not (found := _evaluations(summaries) or _evaluations(logs)):
         return []
     digests = {run.file: digest for run, digest in found}
-    findings = _on_other_files(files, {*digests})
+    findings = _on_unread(files, {*digests})
     runs, noted = _reconciled([run for run, _ in found], plan)
     sheets = [_sheet(run, digests[run.file], plan) for run in runs]
     columns = {name for sheet in sheets for name in sheet.cells.columns}
@@ -189,29 +189,11 @@ def _sheet(run: Evaluation, sha256: Future[str], plan: Plan) -> Sheet:
     return with_fields(sheet, dict(run.fields))
 
 
-def _on_other_files(files: Sequence[File], read: set[str]) -> list[Finding]:
-    findings, others = [], []
-    for file in files:
-        if file.name in read or file.base_name == mteb.MODEL_FILE:
-            continue
-        if lm_eval.ITEM_LOG.fullmatch(file.base_name):
-            message = "The results are read, not the per-item logs. To use those, name only them."
-            findings = [info("files_not_read", message)]
-        elif file.in_folder and not _is_damaged(file):
-            others.append(file.name)
-        else:
-            raise InputError(
-                f"{file.name} holds no results of a harness, as the other files do. It may be "
-                "damaged. Write it again, or leave it out."
-            )
-    if others:
-        message = f"Not read, since they hold no results of a harness: {phrases.listing(others)}."
-        findings.append(warning("files_not_read", message))
-    return findings
-
-
-def _is_damaged(file: File) -> bool:
-    try:
-        return file.base_name.endswith(".json") and json.loads(file.content()) is None
-    except (ValueError, RecursionError):
-        return True
+def _on_unread(files: Sequence[File], read: set[str]) -> list[Finding]:
+    """A harness writes more than its results, and those files are no cause for a warning."""
+    unread = [file for file in files if file.name not in read]
+    logs = {file.name for file in unread if lm_eval.ITEM_LOG.fullmatch(file.base_name)}
+    model_files = {file.name for file in unread if file.base_name == mteb.MODEL_FILE}
+    message = "The results are read, not the per-item logs. To use those, name only them."
+    on_logs = [info("files_not_read", message)] if logs else []
+    return on_logs + on_other_files(unread, logs | model_files, "a harness")
