@@ -158,3 +158,13 @@ def test_a_name_may_suggest_its_direction(answered, name, better):
 def test_a_name_that_may_mislead_suggests_no_direction(answered, name, value):
     with pytest.raises(rl.InputError, match="Is lower or higher better"):
         answered(f"method,task,{name}\nA,x,{value}\nB,x,{2 * value}\n")
+
+
+@pytest.mark.parametrize("rival", ["MAP", "kmeans"])
+@pytest.mark.parametrize("stated", [{}, {"metrics": "rmse"}])
+def test_methods_named_like_metrics_are_not_suggested_as_metrics(undecided, read, rival, stated):
+    content = f"dataset,family,EM,{rival}\na,x,0.8,0.7\nb,x,0.6,0.65\nc,y,0.9,0.5\n"
+    message = undecided(content, **stated)
+    assert "--wide methods: they are methods" in message
+    assert "--metric " not in message
+    assert read(content, wide="methods", metrics="rmse").methods == ("EM", rival)

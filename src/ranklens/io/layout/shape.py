@@ -14,6 +14,7 @@ from ranklens.io.layout.unkeyed import (
     has_column_of_methods,
     no_keys,
     no_method,
+    refuse_metrics_of_no_method,
     use_first_column,
     use_rows,
 )
@@ -89,6 +90,8 @@ def _inferred_kind(table: Table, keys: Keys, plan: Plan) -> str:
     # A name such as `value` or `score` says nothing of what was measured.
     if keys["metric"] and any(is_metric(name) and not find_card(name) for name in known):
         return "values"
+    if known and len(scores) > 1:
+        refuse_metrics_of_no_method(table, keys, scores)
     if known == scores:
         return "metrics"
     wide = "scenarios" if keys["method"] else "methods"

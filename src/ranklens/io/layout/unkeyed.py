@@ -93,11 +93,29 @@ def no_keys(table: Table, plan: Plan) -> InputError:
 
 def has_column_of_methods(table: Table, keys: Keys) -> bool:
     """Whether a column such as `backbone` varies within a scenario, and so is no trait."""
-    scenarios = [name for name in keys["scenario"] if name in table.columns]
-    return any(
-        table.holds_labels(name) and table.distinct([*scenarios, name]) > table.distinct(scenarios)
-        for name in filter(may_name_methods, free_columns(table, keys))
+    return any(map(may_name_methods, _labels_within_scenarios(table, keys)))
+
+
+def refuse_metrics_of_no_method(table: Table, keys: Keys, scores: Sequence[str]) -> None:
+    """EM and MAP are metrics, and also methods. Without other methods, the names prove nothing."""
+    if keys["method"] or len(table.sheets) > 1 or _labels_within_scenarios(table, keys):
+        return
+    text = (
+        f"{table.name}: are {listed(scores)} metrics or methods? If they are metrics, name the "
+        f"column of methods with {setting('method')}, or give a file for each method."
     )
+    answer = Answer({"wide": "methods"}, "they are methods")
+    raise asking([Question(text, [answer], likely=False)])
+
+
+def _labels_within_scenarios(table: Table, keys: Keys) -> list[str]:
+    scenarios = [name for name in keys["scenario"] if name in table.columns]
+    return [
+        name
+        for name in free_columns(table, keys)
+        if table.holds_labels(name)
+        and table.distinct([*scenarios, name]) > table.distinct(scenarios)
+    ]
 
 
 def no_method(table: Table, keys: Keys, fields: Sequence[str], values: Sequence[str]) -> InputError:
