@@ -10,13 +10,13 @@ from numpy.random import Generator
 
 from ranklens import Benchmark
 from ranklens.engine import Baseline, Claim
-from ranklens.engine.shared import SharedReadings
 from ranklens.inference.claims import ClaimTests
+from ranklens.tables.study import TableStudy
 
 
 def claim_tests(bench: Benchmark) -> ClaimTests:
     baseline = Baseline(bench)
-    return ClaimTests(baseline, Claim.of(baseline), SharedReadings(baseline))
+    return TableStudy(baseline, Claim.of(baseline)).noise
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from ranklens._version import __version__
 from ranklens.errors import InputError, OpenQuestions
+from ranklens.sections import ORDINARY as _SECTIONS
 
 if TYPE_CHECKING:
     from ranklens import cards, mcda, results
@@ -14,19 +15,26 @@ if TYPE_CHECKING:
         Ranking,
         Settings,
         audit,
-        choices,
         demo_plan,
-        failures,
-        influence,
         init,
         rank,
         read,
-        scaling,
-        significance,
         uncertainty,
-        variance,
-        weights,
     )
+    from ranklens.api.functions import SectionFunction
+
+    # Every section has a function. These lines only tell editors what each gives.
+    weights: SectionFunction[results.Weights]
+    influence: SectionFunction[results.Influence]
+    choices: SectionFunction[results.Choices]
+    variance: SectionFunction[results.Variance]
+    ordering: SectionFunction[results.Ordering]
+    score_vs_rank: SectionFunction[results.ScoreVsRank | None]
+    scaling: SectionFunction[results.Scaling | None]
+    failures: SectionFunction[results.Failures | None]
+    settle: SectionFunction[results.Settle | None]
+    significance: SectionFunction[results.Significance | None]
+    runs: SectionFunction[results.RunLevel | None]
 
 __all__ = [
     "Audit",
@@ -38,30 +46,26 @@ __all__ = [
     "__version__",
     "audit",
     "cards",
-    "choices",
     "demo_plan",
-    "failures",
-    "influence",
     "init",
     "mcda",
     "rank",
     "read",
     "results",
-    "scaling",
-    "significance",
     "uncertainty",
-    "variance",
-    "weights",
 ]
+__all__ += [name for name in _SECTIONS if name not in __all__]
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that `ranklens --help` imports no table library.
     if name in ("cards", "mcda", "results"):
         return import_module(f"ranklens.{name}")
-    if name in __all__:
-        return getattr(import_module("ranklens.api"), name)
-    raise AttributeError(f"module 'ranklens' has no attribute {name!r}")
+    if name not in __all__:
+        raise AttributeError(f"module 'ranklens' has no attribute {name!r}")
+    api = import_module("ranklens.api")
+    globals()[name] = getattr(api, name) if name in api.__all__ else api.function_of(name)
+    return globals()[name]
 
 
 def __dir__() -> list[str]:

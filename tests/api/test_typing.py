@@ -11,11 +11,12 @@ import pytest
 
 import ranklens as rl
 from ranklens.api import keywords
+from ranklens.checks.table import CHECKS
 from ranklens.core.stages.choices import CHOICES
-from ranklens.plan import CHECKS, SECTIONS
 from ranklens.plan.settings import _SETTINGS
+from ranklens.sections import ORDINARY, SECTIONS
 
-from helpers import bench
+from helpers import NAN, bench, sample
 
 
 def test_every_setting_is_a_named_keyword():
@@ -29,8 +30,7 @@ def test_every_setting_is_a_named_keyword():
             (c.title(), CHOICES[c])
             for c in ("missing", "summary", "scale", "combine", "pool", "ties")
         ),
-        ("Section", SECTIONS),
-        ("Check", CHECKS),
+        ("CheckId", CHECKS),
     ],
 )
 def test_the_typed_options_are_the_real_ones(literal, options):
@@ -72,3 +72,16 @@ def test_every_section_is_an_exported_documented_class():
         exported = getattr(rl.results, type(section).__name__)
         assert "Attributes" in exported.__doc__
         assert section.caveats == ()
+
+
+@pytest.mark.parametrize("name", ORDINARY)
+def test_every_section_has_a_function_and_can_be_asked_for_alone(name):
+    values = sample((3, 4, 1, 3)) + 9
+    values[2, 0, 0, 0] = NAN
+    data = bench(values, anchors=(0, 20), missing="worst", resamples=20)
+    function = getattr(rl, name)
+    found = getattr(rl.audit(data, only=name), name)
+    assert found is not None
+    assert function(data) == found
+    assert "Parameters" in function.__doc__
+    assert pickle.loads(pickle.dumps(function)) is function

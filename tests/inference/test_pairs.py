@@ -7,9 +7,9 @@ from scipy import stats
 
 import ranklens as rl
 from ranklens.engine import Baseline, Claim
-from ranklens.engine.shared import SharedReadings
 from ranklens.inference import claims
 from ranklens.inference.table import pair_tests
+from ranklens.tables.study import TableStudy
 
 from helpers import bench, sample
 
@@ -17,7 +17,7 @@ FIRST = np.array([0])
 
 
 def claim_tests(baseline):
-    return claims.ClaimTests(baseline, Claim.of(baseline), SharedReadings(baseline))
+    return TableStudy(baseline, Claim.of(baseline)).noise
 
 
 def over_scenarios(values, **settings):

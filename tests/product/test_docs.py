@@ -11,8 +11,9 @@ from pathlib import Path
 
 import pytest
 
+from ranklens.checks.table import CHECKS
 from ranklens.core.stages.choices import CHOICES
-from ranklens.plan import CHECKS, Data
+from ranklens.plan import Data
 
 ROOT = Path(__file__).parents[2]
 

@@ -10,7 +10,8 @@ import pytest
 
 import ranklens as rl
 from ranklens.plan import Plan
-from ranklens.report import blocks, exports, page, terminal, views
+from ranklens.report import console as blocks
+from ranklens.report import exports, page, terminal, views
 from ranklens.report.charts.rendering import charts_of
 
 from helpers import bench
@@ -28,7 +29,7 @@ def on_the_page(result):
 
 @pytest.fixture(params=[in_the_terminal, on_the_page, exports.as_markdown])
 def words_of(request, monkeypatch):
-    monkeypatch.setattr(page.document, "charts_of", lambda result: {})
+    monkeypatch.setattr(page.document, "charts_of", lambda *_: {})
     return lambda result: " ".join(re.sub(r"[|\\]", "", request.param(result)).split())
 
 

@@ -1,19 +1,6 @@
 """The library's entry points."""
 
-from ranklens.api.functions import (
-    audit,
-    choices,
-    failures,
-    influence,
-    init,
-    rank,
-    read,
-    scaling,
-    significance,
-    uncertainty,
-    variance,
-    weights,
-)
+from ranklens.api.functions import audit, function_of, init, rank, read, uncertainty
 from ranklens.api.inputs import demo_plan
 from ranklens.api.keywords import Settings
 from ranklens.api.saved import Audit, Ranking
@@ -28,16 +15,10 @@ __all__ = [
     "Ranking",
     "Settings",
     "audit",
-    "choices",
     "demo_plan",
-    "failures",
-    "influence",
+    "function_of",
     "init",
     "rank",
     "read",
-    "scaling",
-    "significance",
     "uncertainty",
-    "variance",
-    "weights",
 ]

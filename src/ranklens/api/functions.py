@@ -1,15 +1,16 @@
 """Rank, audit, and each analysis alone."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
-from typing import Any, Protocol, Unpack, get_args, overload
+from typing import Any, Protocol, TypeVar, Unpack, cast, get_args, overload
 
 from ranklens import results
 from ranklens.api import inputs
+from ranklens.api.analysis import Analysis
 from ranklens.api.keywords import Location, Settings, with_keywords
 from ranklens.api.saved import Audit, Ranking
-from ranklens.api.sections import Sections
 from ranklens.api.workers import workers_for
 from ranklens.benchmark import Benchmark
 from ranklens.errors import InputError, valid_names
@@ -25,16 +26,29 @@ class Labelled(Protocol):
 
 Readable = Location | Sequence[Location] | Labelled | Mapping[str, Any]
 Data = Benchmark | Readable
+Answer_co = TypeVar("Answer_co", covariant=True)
+_PARAMETERS = """
+Parameters
+----------
+source : Benchmark, path, list of paths, frame or array
+    The results, or a plan that names them. See `read`.
+**settings
+    The plan's keys.
+"""
+
+
+class SectionFunction(Protocol[Answer_co]):
+    def __call__(self, source: Data, **settings: Unpack[Settings]) -> Answer_co: ...
 
 
 @contextmanager
-def _sections(
+def _analysis(
     source: Data, settings: Mapping[str, Any], *, only_ranking: bool = False
-) -> Iterator[Sections]:
+) -> Iterator[Analysis]:
     bench = inputs.benchmark_of(source, settings)
-    sections = Sections(bench, only_ranking=only_ranking)
+    analysis = Analysis(bench, only_ranking=only_ranking)
     with workers_for(bench.plan):
-        yield sections
+        yield analysis
 
 
 @with_keywords
@@ -95,8 +109,8 @@ def rank(source: Data, **settings: Unpack[Settings]) -> Ranking:
     >>> rl.rank(bench, scenario_weights={"scenario_1": 1, "scenario_2": 2}).winners
     ('B',)
     """
-    with _sections(source, settings, only_ranking=True) as sections:
-        return sections.ranking()
+    with _analysis(source, settings, only_ranking=True) as analysis:
+        return analysis.ranking()
 
 
 @with_keywords
@@ -122,200 +136,24 @@ def audit(source: Data, **settings: Unpack[Settings]) -> Audit:
     >>> rl.audit(bench).verdict.passed
     False
     """
-    with _sections(source, settings) as sections:
-        return sections.audit()
+    with _analysis(source, settings) as analysis:
+        return analysis.audit()
 
 
-@with_keywords
-def weights(source: Data, **settings: Unpack[Settings]) -> results.Weights:
-    """Find the least change of scenario or metric weights that overturns the claim.
+def function_of(name: str) -> Callable[..., results.Result | None]:
+    """The public function of a section."""
 
-    Parameters
-    ----------
-    source : Benchmark, path, list of paths, frame or array
-        The results, or a plan that names them. See `read`.
-    **settings
-        The plan's keys. `top` sets how many methods get attainable ranks.
+    def function(source: Data, **settings: Unpack[Settings]) -> results.Result | None:
+        with _analysis(source, settings) as analysis:
+            return analysis.result(name)
 
-    Returns
-    -------
-    Weights
-        The shift, the tilt and the tipping weights, with weights that prove them.
-
-    Examples
-    --------
-    >>> import ranklens as rl
-    >>> bench = rl.Benchmark.from_array([[1, 9], [5, 6]], better="lower", methods=["A", "B"])
-    >>> round(rl.weights(bench).scenario.tilt, 3)
-    1.333
-    """
-    with _sections(source, settings) as sections:
-        return sections.weights
-
-
-@with_keywords
-def scaling(source: Data, **settings: Unpack[Settings]) -> results.Scaling | None:
-    """Find the nearest value of each fixed anchor that overturns the claim.
-
-    Parameters
-    ----------
-    source : Benchmark, path, list of paths, frame or array
-        The results, or a plan that names them. See `read`.
-    **settings
-        The plan's keys.
-
-    Returns
-    -------
-    Scaling or None
-        None unless some metric has `anchors`.
-
-    Examples
-    --------
-    >>> import ranklens as rl
-    >>> values = [[[1, 40]], [[3, 10]]]
-    >>> bench = rl.Benchmark.from_array(values, better="lower", anchors=(0, 100))
-    >>> round(rl.scaling(bench).anchors["value"][-1])
-    1500
-    """
-    with _sections(source, settings) as sections:
-        return sections.scaling
-
-
-@with_keywords
-def influence(source: Data, **settings: Unpack[Settings]) -> results.Influence:
-    """Find the scenarios, metrics and rivals that the claim rests on.
-
-    Parameters
-    ----------
-    source : Benchmark, path, list of paths, frame or array
-        The results, or a plan that names them. See `read`.
-    **settings
-        The plan's keys.
-
-    Returns
-    -------
-    Influence
-        Shares of the lead, and the winners without each scenario, metric or rival.
-
-    Examples
-    --------
-    >>> import ranklens as rl
-    >>> bench = rl.Benchmark.from_array([[1, 9], [5, 6]], better="lower", methods=["A", "B"])
-    >>> rl.influence(bench).fewest_scenarios
-    ('scenario_1',)
-    """
-    with _sections(source, settings) as sections:
-        return sections.influence
-
-
-@with_keywords
-def choices(source: Data, **settings: Unpack[Settings]) -> results.Choices:
-    """Rank the methods under every recipe in the product of the alternatives.
-
-    Parameters
-    ----------
-    source : Benchmark, path, list of paths, frame or array
-        The results, or a plan that names them. See `read`.
-    **settings
-        The plan's keys. `alternatives` lists the options to try.
-
-    Returns
-    -------
-    Choices
-        Each recipe's ranking, and the single changes that overturn the claim.
-
-    Examples
-    --------
-    >>> import ranklens as rl
-    >>> bench = rl.Benchmark.from_array([[1, 9], [5, 6]], better="lower", methods=["A", "B"])
-    >>> found = rl.choices(bench, alternatives={"scale": [], "pool": ["worst_case"]})
-    >>> found.flips.rows()
-    [('pool', 'worst_case', ['B'])]
-    """
-    with _sections(source, settings) as sections:
-        return sections.choices
-
-
-@with_keywords
-def failures(source: Data, **settings: Unpack[Settings]) -> results.Failures | None:
-    """Show who failed where, and what each way of counting failed runs gives.
-
-    Parameters
-    ----------
-    source : Benchmark, path, list of paths, frame or array
-        The results, or a plan that names them. See `read`.
-    **settings
-        The plan's keys.
-
-    Returns
-    -------
-    Failures or None
-        None if no run failed.
-
-    Examples
-    --------
-    >>> import ranklens as rl
-    >>> values = [[1, 2], [5, float("nan")], [6, 7]]
-    >>> bench = rl.Benchmark.from_array(values, better="lower", methods=["A", "B", "C"])
-    >>> rl.failures(bench).counts.rows()
-    [('B', 'scenario_2', 1, True)]
-    """
-    with _sections(source, settings) as sections:
-        return sections.failures
-
-
-@with_keywords
-def variance(source: Data, **settings: Unpack[Settings]) -> results.Variance:
-    """Split the movement in rank between the analyst's choices and the data.
-
-    Parameters
-    ----------
-    source : Benchmark, path, list of paths, frame or array
-        The results, or a plan that names them. See `read`.
-    **settings
-        The plan's keys. `resample` says what the data are a sample of.
-
-    Returns
-    -------
-    Variance
-        Each factor's share of the variance of the ranks.
-
-    Examples
-    --------
-    >>> import ranklens as rl
-    >>> bench = rl.Benchmark.from_array([[1, 9], [5, 6]], better="lower", methods=["A", "B"])
-    >>> rl.variance(bench).kendall_w
-    0.0
-    """
-    with _sections(source, settings) as sections:
-        return sections.variance
-
-
-@with_keywords
-def significance(source: Data, **settings: Unpack[Settings]) -> results.Significance | None:
-    """Run the Friedman and Wilcoxon tests over the scenarios.
-
-    Parameters
-    ----------
-    source : Benchmark, path, list of paths, frame or array
-        The results, or a plan that names them. See `read`.
-    **settings
-        The plan's keys, such as `level` and `equivalence`.
-
-    Returns
-    -------
-    Significance or None
-        None with fewer than two scenarios in which every method has a value.
-
-    Examples
-    --------
-    >>> import ranklens as rl
-    >>> bench = rl.Benchmark.from_array([[1, 9], [5, 6]], better="lower", methods=["A", "B"])
-    >>> rl.significance(bench).pairs.select("wins", "ties", "losses").row(0)
-    (1, 0, 1)
-    """
-    with _sections(source, settings) as sections:
-        return sections.significance
+    function.__name__ = function.__qualname__ = name
+    function.__module__ = "ranklens"
+    summary, _, rest = str(import_module(f"ranklens.sections.{name}.section").__doc__).partition(
+        "\n\n"
+    )
+    function.__doc__ = f"{summary}\n{_PARAMETERS}\n{rest}"
+    return with_keywords(function)
 
 
 @overload
@@ -353,8 +191,12 @@ def uncertainty(
     """
     if over is not None and over not in get_args(Over):
         raise InputError(f"`over` is {over!r}. {valid_names(over, get_args(Over))}")
-    with _sections(source, settings) as sections:
-        found = sections.uncertainty if over is None else sections.rank_sets(over)
+    from ranklens.sections.uncertainty.section import rank_sets
+
+    with _analysis(source, settings) as analysis:
+        if over is None:
+            return cast(results.Uncertainty, analysis.result("uncertainty"))
+        found = rank_sets(analysis.study, over, analysis.context)
     if found is None:
         raise InputError(
             f"Uncertainty over {over} needs at least two {over} that the recipe can use."

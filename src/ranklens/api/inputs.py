@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from ranklens.benchmark import Benchmark
+from ranklens.checks.table import CHECKS
 from ranklens.core.stages.choices import CHOICES
-from ranklens.errors import InputError
+from ranklens.errors import InputError, valid_names
 from ranklens.io import read_benchmark, read_weights
 from ranklens.plan import READING_SETTINGS, Plan, WeightSet, load_plan, with_settings
+from ranklens.sections import SECTIONS
 from ranklens.text.labels import public_names
 from ranklens.text.mentions import setting
 
@@ -64,7 +66,14 @@ def _overridden(plan: Plan, settings: Mapping[str, Any]) -> Plan:
         and not Path(value).is_absolute()
         and (name == "traits" or _is_file(plan, name, os.fspath(value), Path()))
     }
-    return with_settings(plan, {**settings, **typed})
+    plan = with_settings(plan, {**settings, **typed})
+    named = (("only", plan.audit.only, SECTIONS), ("require", plan.checks.require or (), CHECKS))
+    for key, given, known in named:
+        for name in (name for name in given if name not in known):
+            raise InputError(
+                f"{setting(key)}: {name!r} is not an option. {valid_names(name, known)}"
+            )
+    return plan
 
 
 def _is_file(plan: Plan, choice: str, option: str, folder: Path) -> bool:

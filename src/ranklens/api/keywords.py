@@ -5,6 +5,9 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, TypedDict, TypeVar, get_type_hints
 
+from ranklens.checks.table import CheckId
+from ranklens.sections import SectionName
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 Location = str | os.PathLike[str]
@@ -41,30 +44,6 @@ Pool = Literal[
     "elo",
 ]
 Ties = Literal["average", "min", "max", "dense"]
-Section = Literal[
-    "weights",
-    "scaling",
-    "influence",
-    "choices",
-    "failures",
-    "variance",
-    "uncertainty",
-    "significance",
-    "runs",
-    "verdict",
-]
-Check = Literal[
-    "weights",
-    "scaling",
-    "aggregation",
-    "failures",
-    "scenario_removal",
-    "group_removal",
-    "metric_removal",
-    "rival_removal",
-    "replicate_noise",
-    "scenario_sampling",
-]
 
 
 class Settings(TypedDict, total=False):
@@ -140,11 +119,11 @@ class Settings(TypedDict, total=False):
     min_tilt: float | None
     level: float | None
     equivalence: float | None
-    require: Check | Sequence[Check] | None
+    require: CheckId | Sequence[CheckId] | None
     checks: Mapping[str, Any] | None
 
     # How much is computed, and where.
-    only: Section | Sequence[Section] | None
+    only: SectionName | Sequence[SectionName] | None
     top: int | None
     resamples: int | None
     seed: int | None

@@ -42,8 +42,7 @@ class Ranking(RankingRecord):
 class Audit(Ranking, AuditRecord):
     """The ranking and its audit. A section that does not apply, or was not asked for, is None.
 
-    It has the attributes of a `Ranking`, and one for each section: `weights`, `scaling`,
-    `influence`, `choices`, `failures`, `variance`, `uncertainty`, `significance` and `verdict`.
+    `ranklens.results.AuditRecord` describes the attributes, which include those of a `Ranking`.
     """
 
     @classmethod

@@ -6,7 +6,7 @@ import numpy as np
 
 from ranklens.core.arrays import Bools, Ints
 from ranklens.core.losses import LEFT_OUT, Losses, leading
-from ranklens.engine import Baseline, Claim
+from ranklens.engine import Board, Claim
 from ranklens.records.base import Caveat, Names
 
 
@@ -37,8 +37,8 @@ class Challenges:
     def flipping(self, claim: Claim) -> Bools:
         return self.by_label(claim.flipped(self.scores))
 
-    def winners(self, baseline: Baseline) -> list[list[str]]:
-        by_row = [list(baseline.names(first)) for first in leading(self.scores)]
+    def winners(self, board: Board) -> list[list[str]]:
+        by_row = [list(board.names(first)) for first in leading(self.scores)]
         return by_row if self.rows is None else [by_row[row] for row in self.rows]
 
 
@@ -68,29 +68,29 @@ class Setback(Caveat):
     reversed: bool
 
 
-def setbacks(baseline: Baseline, claim: Claim, challenges: Challenges) -> list[Setback]:
+def setbacks(board: Board, claim: Claim, challenges: Challenges) -> list[Setback]:
     how_it_flips = _how_it_fails if claim.true else _how_it_recovers
     groups: dict[tuple[Names, Names, bool], list[str]] = {}
     for index in np.flatnonzero(challenges.flipping(claim)):
         scores = challenges.scores[index if challenges.rows is None else challenges.rows[index]]
-        how = how_it_flips(baseline, claim, scores)
+        how = how_it_flips(board, claim, scores)
         groups.setdefault(how, []).append(challenges.labels[index])
     return [Setback(challenges.kind, tuple(labels), *how) for how, labels in groups.items()]
 
 
-def _how_it_fails(baseline: Baseline, claim: Claim, scores: Losses) -> tuple[Names, Names, bool]:
+def _how_it_fails(board: Board, claim: Claim, scores: Losses) -> tuple[Names, Names, bool]:
     if not claim.stated:
         # Tied winners are all the claim's subjects, so it is reversed if any of them falls behind.
         first = leading(scores)
         is_reversed = bool((claim.named & ~first).any())
-        return baseline.names(first), baseline.names(first) if is_reversed else (), is_reversed
+        return board.names(first), board.names(first) if is_reversed else (), is_reversed
     gaps = claim.gaps(scores)
     by = claim.rivals[(gaps <= 0) & (claim.leads > 0)]
     ahead = by[np.isin(by, claim.rivals[gaps < 0])]
-    return baseline.names(by), baseline.names(ahead), bool((gaps < 0).sum() >= claim.within)
+    return board.names(by), board.names(ahead), bool((gaps < 0).sum() >= claim.within)
 
 
-def _how_it_recovers(baseline: Baseline, claim: Claim, scores: Losses) -> tuple[Names, Names, bool]:
+def _how_it_recovers(board: Board, claim: Claim, scores: Losses) -> tuple[Names, Names, bool]:
     if claim.holds(scores):
         return (), (), True
-    return baseline.names(claim.rivals[claim.gaps(scores) == 0]), (), False
+    return board.names(claim.rivals[claim.gaps(scores) == 0]), (), False

@@ -1,13 +1,11 @@
 """What a check can find, for or against the claim."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from ranklens.checks.challenges import Setback
 from ranklens.inference.assumptions import Assumption, Over
 from ranklens.records.base import Names
-from ranklens.sections.uncertainty.result import RankSets
 
 LackOfEvidence = Literal["inconclusive", "conditional", "untested"]
 
@@ -58,7 +56,9 @@ class NoiseTests:
     """The rivals that the tests do not put behind the subject, if the claim is in doubt."""
 
     over: Over
-    sets: RankSets
+    assumed: tuple[Assumption, ...]
+    # For a conditional lead, the designs under which it is not clear.
+    unless: tuple[Assumption, ...]
     close: Names
     # Two-sided, for the rival that decides. None if no rival could be tested.
     p_value: float | None
@@ -114,7 +114,7 @@ Evidence = (
 
 
 @dataclass(frozen=True)
-class Check:
+class CheckResult:
     status: Literal["holds", "fails", "not_applicable"]
     # The most telling first.
     evidence: tuple[Evidence, ...]
@@ -122,14 +122,6 @@ class Check:
     exhaustive: bool = True
     # Why it fails, if nothing reverses the claim.
     lack: LackOfEvidence = "inconclusive"
-
-    @classmethod
-    def weighing(
-        cls, against: Sequence[Evidence], in_favour: Sequence[Evidence], otherwise: Inapplicable
-    ) -> "Check":
-        if against:
-            return cls("fails", tuple(against))
-        return cls("holds", tuple(in_favour)) if in_favour else cls("not_applicable", (otherwise,))
 
     @property
     def reversed(self) -> bool:

@@ -3,26 +3,27 @@
 from dataclasses import replace
 from typing import Literal
 
-from ranklens.checks.evidence import Check, Deficit, FalseClaim
+from ranklens.checks.evidence import CheckResult, Deficit, FalseClaim
+from ranklens.checks.study import Study
+from ranklens.checks.table import NOISE_CHECKS
 from ranklens.engine import Claim
 from ranklens.inference.claims import conditions_among
 from ranklens.inference.pairs import PairTests
-from ranklens.tables.study import NOISE_OF, Gauntlet
 
 
-def of_a_false_claim(gauntlet: Gauntlet, claim: Claim, name: str, check: Check) -> Check:
+def of_a_false_claim(study: Study, name: str, check: CheckResult) -> CheckResult:
     """Every check that applies fails, and says what its challenges would do for the claim."""
     if check.status == "not_applicable":
         return check
     found = check.evidence
-    if name in NOISE_OF and claim.trails:
-        found = (_deficit(gauntlet, claim, name),)
+    if name in NOISE_CHECKS and study.claim.trails:
+        found = (_deficit(study, study.claim, name),)
     return replace(check, status="fails", evidence=(FalseClaim(), *found))
 
 
-def _deficit(gauntlet: Gauntlet, claim: Claim, name: str) -> Deficit:
+def _deficit(study: Study, claim: Claim, name: str) -> Deficit:
     """The test that the reverse claim would get, of the deciding rival against the subject."""
-    tests, checks = gauntlet.tests[name], gauntlet.baseline.plan.checks
+    tests, checks = study.tests[name], study.board.plan.checks
     subject, rival = claim.subject, claim.closest_rival
 
     def p_value(each: PairTests) -> float:
@@ -47,7 +48,7 @@ def _deficit(gauntlet: Gauntlet, claim: Claim, name: str) -> Deficit:
     is_conditional = outcome == "conditional"
     failing = [each for each in tests.designs if not is_clear(tests.under([each]))]
     return Deficit(
-        over=NOISE_OF[name],
+        over=NOISE_CHECKS[name],
         outcome=outcome,
         p_value=p_value(tests.under() if is_conditional else tests),
         assumed=tests.assumed,

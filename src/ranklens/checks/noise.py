@@ -1,27 +1,27 @@
 """Is the claim beyond the noise?"""
 
-from ranklens.checks.evidence import Check, Inapplicable, NoiseTests, TiedUnderNoise
-from ranklens.engine import Claim
-from ranklens.sections.uncertainty.result import Uncertainty
-from ranklens.tables.study import NOISE_OF, Gauntlet
+from ranklens.checks.evidence import CheckResult, Inapplicable, NoiseTests, TiedUnderNoise
+from ranklens.checks.study import Study
+from ranklens.checks.table import NOISE_CHECKS
 
 
-def noise_check(gauntlet: Gauntlet, claim: Claim, noise: Uncertainty, name: str) -> Check:
-    over, tests = NOISE_OF[name], gauntlet.tests.get(name)
+def noise_check(study: Study, name: str) -> CheckResult:
+    claim, over, tests = study.claim, NOISE_CHECKS[name], study.tests.get(name)
     if tests is None:
-        cause = "one_unit" if gauntlet.is_sampled(over) else "fixed_design"
-        return Check("not_applicable", (Inapplicable(cause, over),))
+        cause = "one_unit" if study.is_sampled(over) else "fixed_design"
+        return CheckResult("not_applicable", (Inapplicable(cause, over),))
     if claim.level or claim.trails:
-        return Check("fails", (TiedUnderNoise(over),))
-    support, names = gauntlet.noise.support(tests), gauntlet.baseline.names
+        return CheckResult("fails", (TiedUnderNoise(over),))
+    support, names = study.noise.support(tests), study.board.names
     evidence = NoiseTests(
         over,
-        getattr(noise, over),
+        tests.assumed,
+        support.unless,
         close=names(support.close),
         p_value=support.p_value,
         untested=names(support.untested),
-        n_candidates=gauntlet.noise.n_candidates,
+        n_candidates=study.noise.n_candidates,
     )
     if support.outcome == "holds":
-        return Check("holds", (evidence,))
-    return Check("fails", (evidence,), lack=support.outcome)
+        return CheckResult("holds", (evidence,))
+    return CheckResult("fails", (evidence,), lack=support.outcome)

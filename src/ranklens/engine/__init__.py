@@ -2,8 +2,9 @@
 
 from ranklens.core.stats.search import NOBODY
 from ranklens.engine.baseline import Baseline
+from ranklens.engine.board import Board
 from ranklens.engine.budget import Budget
 from ranklens.engine.claim import Claim
 from ranklens.engine.pipeline import Pipeline
 
-__all__ = ["NOBODY", "Baseline", "Budget", "Claim", "Pipeline"]
+__all__ = ["NOBODY", "Baseline", "Board", "Budget", "Claim", "Pipeline"]

@@ -3,15 +3,13 @@
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ranklens.benchmark import Benchmark
 from ranklens.benchmark.pairing import unmatched_runs
-from ranklens.core.arrays import Bools, Floats, Ints
-from ranklens.core.losses import ranks
+from ranklens.core.arrays import Bools, Floats
 from ranklens.core.options import CannotRun, refuse
 from ranklens.core.stages.cells import Runs
-from ranklens.engine.budget import Budget
+from ranklens.engine.board import Board
 from ranklens.engine.inputs import Inputs
 from ranklens.engine.pipeline import Pipeline
 from ranklens.errors import InputError
@@ -26,26 +24,24 @@ _EXAMPLES = {
 }
 
 
-class Baseline:
+class Baseline(Board):
     def __init__(self, bench: Benchmark) -> None:
-        self.bench, self.plan = bench, bench.plan
-        effort = bench.plan.audit
-        self.budget = Budget(effort.top, effort.resamples, effort.seed, effort.full)
+        self.bench = bench
         inputs = Inputs(bench)
         self.pipeline = Pipeline(inputs, inputs.declared_recipe)
         try:
             unmeasured = np.isnan(self.successes.observed.loss).all(axis=(0, 2))
             unmeasured &= self.pipeline.measured.succeeded.any(axis=(0, 2, 3))
             refuse(unmeasured, "k", "replicate", "a standard deviation needs two runs in a cell")
-            self.scores = self.pipeline.complete_scores()
+            scores = self.pipeline.complete_scores()
         except CannotRun as refusal:
             remedy = f"Choose another {setting(refusal.choice)}."
             if refusal.lacks:
                 remedy = f"Add {setting(refusal.lacks, _EXAMPLES[refusal.lacks])}."
             raise InputError(f"The recipe cannot run: {self.explain(refusal)}. {remedy}") from None
-        self.places = ranks(self.scores, "min")
-        # The methods, best first.
-        self.order: Ints = np.argsort(self.places, kind="stable")
+        super().__init__(
+            bench.plan, bench.methods, scores, self.pipeline.reported(scores), bench.unranked
+        )
         # Scenarios that `drop` removed, or that have only metrics of weight zero, are not in play.
         self.in_play: Bools = np.asarray(~np.isnan(self.pipeline.combined.value).all(-1))
         weights = self.pipeline.effective_shares * self.in_play
@@ -67,38 +63,6 @@ class Baseline:
             return measured.failed
         recorded = measured.recorded[:, :, : measured.n_ranked]
         return measured.failed | unmatched_runs(measured.succeeded, recorded)
-
-    @cached_property
-    def shown_scores(self) -> Floats:
-        return self.pipeline.reported(self.scores)
-
-    @cached_property
-    def ranks(self) -> Floats:
-        """Under the recipe's rule for ties."""
-        return ranks(self.scores, self.pipeline.recipe.ties)
-
-    def holding_ranks(self, methods: Ints, best: ArrayLike, worst: ArrayLike) -> tuple[Ints, Ints]:
-        """Ranges of whole ranks, widened so that each holds its method's rank, even in a tie."""
-        own = self.ranks[methods]
-        low, high = np.floor(np.minimum(best, own)), np.ceil(np.maximum(worst, own))
-        return low.astype(int), high.astype(int)
-
-    @property
-    def n_methods(self) -> int:
-        return len(self.order)
-
-    @property
-    def leaders(self) -> Ints:
-        """The methods that pairwise listings cover, best first."""
-        return self.order[: self.budget.top]
-
-    def name(self, method: int | np.integer) -> str:
-        return self.bench.methods[method]
-
-    def names(self, methods: Bools | Ints) -> tuple[str, ...]:
-        """The labels of a mask or of indices."""
-        indices = np.flatnonzero(methods) if methods.dtype == bool else methods
-        return tuple(self.bench.methods[index] for index in indices)
 
     def explain(self, refusal: CannotRun) -> str:
         """A kernel's reason for refusing, and the first place that breaks it."""

@@ -7,7 +7,7 @@ import numpy as np
 from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.core.losses import LEFT_OUT, Losses, difference, winners
 from ranklens.core.stats.search import NOBODY
-from ranklens.engine.baseline import Baseline
+from ranklens.engine.board import Board
 from ranklens.errors import InputError, valid_names
 from ranklens.plan.models import ClaimPlan
 from ranklens.text.mentions import setting
@@ -39,43 +39,41 @@ class Claim:
     stated: bool
 
     @classmethod
-    def of(cls, baseline: Baseline) -> "Claim":
-        return cls._as_stated(baseline, baseline.plan.claim)
+    def of(cls, board: Board) -> "Claim":
+        return cls._as_stated(board, board.plan.claim)
 
     @classmethod
-    def or_default(cls, baseline: Baseline) -> "Claim":
+    def or_default(cls, board: Board) -> "Claim":
         """For a ranking alone, which is wanted even where it leaves the claim empty."""
         try:
-            return cls.of(baseline)
+            return cls.of(board)
         except EmptyClaim:
-            return cls._as_stated(baseline, ClaimPlan())
+            return cls._as_stated(board, ClaimPlan())
 
     @classmethod
-    def _as_stated(cls, baseline: Baseline, stated: ClaimPlan) -> "Claim":
-        order = baseline.order
-        subject = (
-            int(order[0]) if stated.method is None else _find(baseline, "claim", stated.method)
-        )
-        opponents = [_find(baseline, "beats", name) for name in stated.beats]
+    def _as_stated(cls, board: Board, stated: ClaimPlan) -> "Claim":
+        order = board.order
+        subject = int(order[0]) if stated.method is None else _find(board, "claim", stated.method)
+        opponents = [_find(board, "beats", name) for name in stated.beats]
         if subject in opponents:
             raise EmptyClaim(
-                f"{baseline.name(subject)!r} cannot beat itself. Name the method that the claim is "
+                f"{board.name(subject)!r} cannot beat itself. Name the method that the claim is "
                 f"about with {setting('claim')}, and its rivals with {setting('beats')}."
             )
         rivals = order[np.isin(order, opponents) if opponents else order != subject]
-        leads = difference(baseline.scores[rivals], baseline.scores[[subject]])
+        leads = difference(board.scores[rivals], board.scores[[subject]])
         present_rank = 1 + int((leads <= 0).sum())
         within = stated.within or (present_rank if stated.method and not opponents else 1)
         if within > len(rivals):
             raise EmptyClaim(
-                f"The claim that {baseline.name(subject)!r} is within the top {within} of "
+                f"The claim that {board.name(subject)!r} is within the top {within} of "
                 f"{len(rivals) + 1} methods cannot fail. Give a smaller {setting('within')}, or "
                 f"name a rival with {setting('beats')}."
             )
         is_stated = bool(stated.method or stated.beats or stated.within)
         named = np.isin(np.arange(len(order)), [subject, *opponents])
         return cls(
-            subject, rivals, within, leads, named if is_stated else baseline.places == 1, is_stated
+            subject, rivals, within, leads, named if is_stated else board.places == 1, is_stated
         )
 
     @property
@@ -158,10 +156,10 @@ class Claim:
         return methods if self.subject in methods else np.append(methods, self.subject)
 
 
-def _find(baseline: Baseline, name: str, label: str) -> int:
-    methods = baseline.bench.methods
+def _find(board: Board, name: str, label: str) -> int:
+    methods = board.methods
     if label not in methods:
         known = valid_names(label, methods)
-        error = EmptyClaim if label in baseline.bench.unranked else InputError
+        error = EmptyClaim if label in board.set_aside else InputError
         raise error(f"{setting(name)}: no ranked method is called {label!r}. {known}")
     return methods.index(label)

@@ -1,22 +1,27 @@
 """What the pair tests say about a claim."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 import numpy as np
 
 from ranklens.core.arrays import Floats, Ints
 from ranklens.core.stats.inference import surely_within
-from ranklens.engine import Baseline, Claim
-from ranklens.engine.shared import SharedReadings
+from ranklens.engine import Board, Claim
 from ranklens.inference.assumptions import Assumption, Over
 from ranklens.inference.designs import DESIGNS
-from ranklens.inference.estimator import Estimator
 from ranklens.inference.pairs import PairTests
-from ranklens.inference.shared_results import on_shared_results
-from ranklens.inference.table import tests_by
 
 _MOST_PAIRS = 4e6
+
+
+def rows_to_test(board: Board, subject: int) -> Ints:
+    """Best first: as many leaders as the budget allows, and the subject."""
+    n, budget, order = board.n_methods, board.budget, board.order
+    affordable = np.arange(n) < budget.affords(n, n, _MOST_PAIRS, budget.top)
+    return np.asarray(order[affordable | (order == subject)])
 
 
 @dataclass(frozen=True)
@@ -37,26 +42,11 @@ class Support:
 class ClaimTests:
     """The tests that bear on a claim. Each kind of noise is tested once, on first use."""
 
-    def __init__(self, baseline: Baseline, claim: Claim, readings: SharedReadings) -> None:
-        self.baseline, self.claim, self._readings = baseline, claim, readings
-        n, budget, order = baseline.n_methods, baseline.budget, baseline.order
-        affordable = np.arange(n) < budget.affords(n, n, _MOST_PAIRS, budget.top)
-        # Best first: as many leaders as the budget allows, and the subject.
-        self._estimator = Estimator(baseline, order[affordable | (order == claim.subject)])
-        self._found: dict[Over, PairTests | None] = {}
-        # The numbers of shared readings that were tested, and that were wanted.
-        self.n_readings: dict[Over, tuple[int, int]] = {}
-
-    def over(self, over: Over) -> PairTests | None:
-        if over not in self._found:
-            tests = tests_by(self._estimator, over)
-            if tests and self._readings.needed:
-                subject, run_once = self.claim.subject, self._estimator.cells.run_once
-                tests, self.n_readings[over] = on_shared_results(
-                    tests, self._readings, over, subject, run_once
-                )
-            self._found[over] = tests
-        return self._found[over]
+    def __init__(
+        self, board: Board, claim: Claim, test: Callable[[Over], PairTests | None]
+    ) -> None:
+        """`test` gives None for noise that cannot be measured. Its rows include the subject."""
+        self.board, self.claim, self.over = board, claim, cache(test)
 
     @property
     def n_candidates(self) -> int:
@@ -65,20 +55,20 @@ class ClaimTests:
         A two-sided test allows for two. That is enough for a lead over all the others,
         whose luck counts against it, but not for a lead over only some.
         """
-        claim, baseline = self.claim, self.baseline
-        if baseline.plan.claim.method is not None:
+        claim, board = self.claim, self.board
+        if board.plan.claim.method is not None:
             return 2
-        not_listed = baseline.n_methods - len(claim.rivals)
+        not_listed = board.n_methods - len(claim.rivals)
         return max(2, not_listed) if claim.within == 1 else not_listed + claim.within
 
     @property
     def alpha(self) -> float:
         """The level of each two-sided test."""
-        return (1 - self.baseline.plan.checks.level) * 2 / self.n_candidates
+        return (1 - self.board.plan.checks.level) * 2 / self.n_candidates
 
     def p_of_leads(self, tests: PairTests) -> Floats:
         """One-sided p-values that the subject leads each rival by more than `equivalence`."""
-        margin, claim = self.baseline.plan.checks.equivalence, self.claim
+        margin, claim = self.board.plan.checks.equivalence, self.claim
         return np.asarray(tests.p_beyond(margin)[tests.row_of(claim.subject), claim.rivals])
 
     def supports_claim(self, tests: PairTests) -> bool:

@@ -2,13 +2,11 @@
 
 from ranklens.plan.data import Data, MetricPlan, Simulation
 from ranklens.plan.loading import load_plan
-from ranklens.plan.models import CHECKS, SECTIONS, Plan, Recipe, WeightSet
+from ranklens.plan.models import Plan, Recipe, WeightSet
 from ranklens.plan.settings import READING_SETTINGS, matches, with_settings
 
 __all__ = [
-    "CHECKS",
     "READING_SETTINGS",
-    "SECTIONS",
     "Data",
     "MetricPlan",
     "Plan",

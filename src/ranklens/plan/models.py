@@ -23,32 +23,6 @@ from ranklens.plan.fields import (
     Weights,
     Whole,
     finite,
-    one_of,
-)
-
-SECTIONS = (
-    "weights",
-    "scaling",
-    "influence",
-    "choices",
-    "failures",
-    "variance",
-    "uncertainty",
-    "significance",
-    "runs",
-    "verdict",
-)
-CHECKS = (
-    "weights",
-    "scaling",
-    "aggregation",
-    "failures",
-    "scenario_removal",
-    "group_removal",
-    "metric_removal",
-    "rival_removal",
-    "replicate_noise",
-    "scenario_sampling",
 )
 
 
@@ -104,7 +78,7 @@ class Checks(PlanTable):
     min_tilt: Annotated[Number, Field(ge=1)] = 1.5
     level: Level = 0.95
     equivalence: Annotated[Number, Field(ge=0)] = 0.0
-    require: Annotated[tuple[Annotated[str, one_of(CHECKS)], ...], Listed] | None = None
+    require: Texts | None = None
 
 
 class ClaimPlan(PlanTable):
@@ -118,7 +92,7 @@ class ClaimPlan(PlanTable):
 class Effort(PlanTable):
     """The `[audit]` table: how much is computed, and where."""
 
-    only: Annotated[tuple[Annotated[str, one_of(SECTIONS)], ...], Listed] = ()
+    only: Texts = ()
     top: Annotated[Whole, Field(ge=2)] = 30
     resamples: Annotated[Whole, Field(ge=20)] = 1000
     seed: Annotated[Whole, Field(ge=0)] = 0

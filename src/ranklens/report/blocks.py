@@ -1,67 +1,120 @@
-"""Text, lists and tables for a terminal. Users' text is never read as markup."""
+"""What a section shows: sentences, tables and charts, and how the page arranges them."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
-from rich import box
-from rich.cells import cell_len
-from rich.console import Console, Group, RenderableType
-from rich.table import Table
-from rich.text import Text
+from ranklens.report.charts.style import Chart
+from ranklens.report.views import View
 
-from ranklens.report.views import View, parts_of
-from ranklens.text import phrases
-
-
-def new_console(**options: Any) -> Console:
-    console = Console(markup=False, highlight=False, emoji=False, **options)
-    console.width = min(console.width, 120)
-    return console
+Output = Literal["terminal", "markdown", "page"]
+EVERYWHERE: tuple[Output, ...] = ("terminal", "markdown", "page")
 
 
-def text(words: str, style: str = "") -> Text:
-    return Text(phrases.printable(words), style, overflow="fold")
+@dataclass(frozen=True)
+class Chapter:
+    """A part of the page, which several sections may share."""
+
+    id: str
+    link: str
+    question: str
+    # Whether it comes before the measurements.
+    leads: bool = False
 
 
-def print_blocks(console: Console, blocks: Iterable[RenderableType]) -> None:
-    first = True
+# The ranking asks this chapter's question, since that names the subject.
+SCENARIOS = Chapter("where", "Scenarios", "")
+RECIPES = Chapter("choices", "Recipes", "What if it were analysed differently?")
+NOISE = Chapter("noise", "Noise", "Is it noise?")
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """As one paragraph that answers the question, as a list, or in small print."""
+
+    texts: Sequence[str]
+    style: Literal["answer", "points", "note"] = "points"
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    title: str
+    # From the most rows that there is room for. A wide table may come in several parts.
+    view: Callable[[int], View | list[View]]
+    outputs: Sequence[Output] = ("markdown", "page")
+    # On the page, a `topic` is folded but always printed, and a `long` table only if it is opened.
+    fold: Literal["open", "topic", "long"] = "long"
+    # Whether the page tags the methods that lack results, as every table that ranks them must.
+    tagged: bool = True
+
+    def views(self, most: int) -> list[View]:
+        found = self.view(most)
+        return [each for each in (found if isinstance(found, list) else [found]) if each.rows]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """The page draws it in the first place that has it. `name` is also that of its files."""
+
+    name: str
+    draw: Callable[[], Chart | None]
+
+    @cached_property
+    def chart(self) -> Chart | None:
+        return self.draw()
+
+
+@dataclass(frozen=True)
+class Triangle:
+    """A cell for each pair of leaders, which is dark if the pair is among those `surviving`."""
+
+    tiers: tuple[tuple[str, ...], ...]
+    surviving: set[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Link:
+    text: str
+    chapter: str
+
+
+@dataclass(frozen=True)
+class Topic:
+    """Folded on the screen, and always printed. It is left out if it is empty."""
+
+    title: str
+    blocks: Sequence["Block"]
+
+
+@dataclass(frozen=True)
+class Gallery:
+    blocks: Sequence[Figure]
+
+
+@dataclass(frozen=True)
+class Beside:
+    """Blocks with the first of the `figures` that exists at their side, or below if it is tall."""
+
+    title: str
+    figures: Sequence[Figure | Triangle]
+    blocks: Sequence["Block"]
+
+
+Block = Sentences | Table | Figure | Triangle | Link | Topic | Gallery | Beside
+
+
+def flattened(blocks: Iterable[Block]) -> Iterator[Block]:
     for block in blocks:
-        lines = console.render_lines(block, pad=False)
-        if lines and not first:
-            console.print()
-        for line in lines:
-            printed = Text.assemble(*((segment.text, segment.style or "") for segment in line))
-            printed.rstrip()
-            console.print(printed, no_wrap=True)
-        first = first and not lines
+        yield block
+        if isinstance(block, Beside):
+            yield from block.figures
+        if isinstance(block, Topic | Gallery | Beside):
+            yield from flattened(block.blocks)
 
 
-def bullets(title: str, statements: Iterable[str]) -> RenderableType:
-    grid = Table.grid(padding=(0, 1))
-    grid.title, grid.title_justify = Text(title, "bold"), "left"
-    grid.add_column()
-    grid.add_column(overflow="fold", min_width=len(title))
-    for statement in statements:
-        grid.add_row("-", text(statement))
-    return grid if grid.row_count else Table.grid()
-
-
-def table(view: View) -> RenderableType:
-    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for index, title in enumerate(view.header):
-        words = index in view.text
-        widest = max((cell_len(x) for row in view.rows for x in parts_of(row[index])), default=0)
-        grid.add_column(
-            text(title),
-            justify="left" if words else "right",
-            overflow="fold",
-            width=None if words else max(widest, title_width(title)),
-        )
-    for row in view.rows:
-        grid.add_row(*(Text("\n").join(map(text, parts_of(cell))) for cell in row))
-    return Group(grid, *([text(view.note, "dim")] if view.note else []))
-
-
-def title_width(title: str) -> int:
-    """A long title wraps, but only between words."""
-    return max([min(cell_len(title), 9), *map(cell_len, title.split())])
+def tables_for(output: Output, blocks: Iterable[Block]) -> list[Table]:
+    return [
+        each for each in flattened(blocks) if isinstance(each, Table) and output in each.outputs
+    ]

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 
 from ranklens.cards import Card, all_cards, card_for
-from ranklens.report import blocks
+from ranklens.report import console as blocks
 from ranklens.report.views import View
 
 

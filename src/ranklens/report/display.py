@@ -3,7 +3,7 @@
 import io
 from html import escape
 
-from ranklens.report import blocks as layout
+from ranklens.report import console as layout
 from ranklens.report import terminal, views
 from ranklens.results import RankingRecord, Result
 

@@ -1,12 +1,16 @@
 """The report as Markdown, in which users' text stays text, and its plan as TOML."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ranklens.plan.writing import as_toml
 from ranklens.report import groups, summaries, views
+from ranklens.report.blocks import Block, tables_for
+from ranklens.report.checks import check_rows
+from ranklens.report.contents import parts_of
 from ranklens.report.lettering import in_place
 from ranklens.results import AuditRecord, RankingRecord, Verdict
+from ranklens.sections.ranking.show import where_it_loses
 from ranklens.text.phrases import printable
 
 _PAGE_OF_ROWS = 40
@@ -72,12 +76,10 @@ def _blocks(result: RankingRecord) -> Iterator[str]:
     if groups.are_several(result):
         yield from ("## Groups", _markdown_table(summaries.group_view(result, _PAGE_OF_ROWS, 8)))
     yield from ("## Scenarios", _markdown_table(views.scenario_view(result, _PAGE_OF_ROWS, 8)))
-    if (worst := summaries.worst_view(result, _PAGE_OF_ROWS)).rows:
-        yield from ("## Worst scenarios", _markdown_table(worst))
-    for name, part in views.sections(result).items():
-        yield from _markdown_list(views.SECTION_TITLES[name], part.statements)
-        tables = summaries.section_views(result, name, _PAGE_OF_ROWS)
-        yield from (_markdown_table(view) for view in tables if view.rows)
+    yield from _tables(where_it_loses(result))
+    for part in parts_of(result):
+        yield from _markdown_list(part.title, part.result.statements)
+        yield from _tables(part.blocks)
     yield from _markdown_list("What was done", (*result.reading, *result.recipe_words))
     if result.rationale:
         yield from ("## Rationale", markdown_text(" ".join(result.rationale.split())))
@@ -92,9 +94,16 @@ def _verdict(verdict: Verdict) -> Iterator[str]:
         yield f"**{markdown_text(verdict.headline.strip())}**"
     yield markdown_text(verdict.text)
     rows = []
-    for check in verdict.checks.iter_rows(named=True):
-        outcome = check["status"].replace("_", " ")
-        if check["outcome"]:
-            outcome = f"fails: {check['outcome']}" if outcome == "fails" else check["outcome"]
-        rows.append((views.CHECK_TITLES.get(check["id"], check["id"]), outcome, check["text"]))
+    for row in check_rows(verdict):
+        state = row.state.replace("_", " ")
+        rows.append(
+            (row.title, f"fails: {state}" if row.fails and state != "fails" else state, row.text)
+        )
     yield _markdown_table(views.View(("Check", "Result", "Why"), rows, (0, 1, 2)))
+
+
+def _tables(blocks: Iterable[Block]) -> Iterator[str]:
+    for table in tables_for("markdown", blocks):
+        if parts := table.views(_PAGE_OF_ROWS):
+            yield f"### {markdown_text(table.title)}"
+            yield from map(_markdown_table, parts)

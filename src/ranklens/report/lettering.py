@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from rich.cells import cell_len
 
@@ -79,3 +80,14 @@ def _shortened(lines: Lines, others: list[Lines]) -> Lines:
     if len(kept) == 2:
         kept |= {1, 2}
     return [line if at in kept else "…" for at, line in enumerate(lines) if {at, at - 1} & kept]
+
+
+_LONG_WORD = re.compile(r"\S{14,}")
+_AFTER_SEPARATOR = re.compile(r"(?<=[_/])(?=\w)|(?<=\.)(?=[^\W\d])")
+
+
+def unbroken_parts(text: str) -> list[str]:
+    """The text, cut after each separator inside a long word, where a line may then break."""
+    words = _LONG_WORD.finditer(text)
+    cuts = [at.start() for word in words for at in _AFTER_SEPARATOR.finditer(text, *word.span())]
+    return [text[start:end] for start, end in pairwise([0, *cuts, len(text)])]

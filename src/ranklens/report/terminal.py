@@ -11,9 +11,12 @@ from rich.text import Text
 from ranklens.findings import Finding
 from ranklens.records.base import DETAIL, Statement
 from ranklens.report import groups, summaries, views
-from ranklens.report.blocks import bullets, new_console, print_blocks, table, text, title_width
+from ranklens.report.blocks import tables_for
+from ranklens.report.checks import check_rows
+from ranklens.report.console import bullets, new_console, print_blocks, table, text, title_width
+from ranklens.report.contents import parts_of, results_in
 from ranklens.report.numeric_labels import for_people
-from ranklens.report.views import View, state_of
+from ranklens.report.views import View
 from ranklens.results import AuditRecord, RankingRecord, Verdict
 from ranklens.text import phrases
 
@@ -118,10 +121,10 @@ def _whole(
     yield bullets("Worst cases", result.said("worst_scenario"))
     if details and (worst := summaries.worst_view(result, n_methods)).rows:
         yield table(worst)
-    for name, part in views.sections(result).items():
-        yield bullets(views.SECTION_TITLES[name], part.statements)
-        tables = summaries.section_views(result, name, max(n_methods, _MOST_PAIRS))
-        yield from (table(view) for view in tables if view.rows)
+    for part in parts_of(result):
+        yield bullets(part.title, part.result.statements)
+        for block in tables_for("terminal", part.blocks):
+            yield from map(table, block.views(max(n_methods, _MOST_PAIRS)))
     yield _all_notes(result) if details else _notes(result, hint)
 
 
@@ -141,7 +144,7 @@ def _ranking(result: RankingRecord, view: View) -> RenderableType:
 def _key_statements(audit: AuditRecord, most: int) -> list[str]:
     """The most telling of what the headline has not said, in the order of the sections."""
     by_id: dict[str, list[Statement]] = {}
-    for part in (*views.sections(audit).values(), audit):
+    for part in (*results_in(audit).values(), audit):
         for each in part.sentences:
             if each.priority < DETAIL and each.id != "ranking":
                 by_id.setdefault(each.id, []).append(each)
@@ -181,11 +184,11 @@ def _labelled(rows: Iterable[tuple[Text, str]]) -> RenderableType:
 
 
 def _tally(verdict: Verdict) -> RenderableType:
-    checks = verdict.checks.to_dicts()
+    checks = check_rows(verdict)
     return _labelled(
         (
             Text(title, _MARKS[state].style),
-            ", ".join(c["id"] for c in checks if state_of(c) == state),
+            ", ".join(c.id for c in checks if c.state == state),
         )
         for state, title in _TALLIES.items()
     )
@@ -195,10 +198,8 @@ def _checks(verdict: Verdict) -> RenderableType:
     grid = Table.grid(padding=(0, 1))
     for no_wrap in (True, True, False):
         grid.add_column(no_wrap=no_wrap, overflow="fold")
-    for check in verdict.checks.to_dicts():
-        waived = state_of(check) not in ("holds", "not_applicable") and not check["required"]
-        words = check["text"] + (" (Not required.)" if waived else "")
-        grid.add_row(_MARKS[state_of(check)], check["id"], text(words))
+    for check in check_rows(verdict):
+        grid.add_row(_MARKS[check.state], check.id, text(check.text))
     return grid
 
 

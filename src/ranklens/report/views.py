@@ -1,7 +1,7 @@
 """Tables as people read them, shared by the terminal, the page, Markdown and LaTeX."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -9,7 +9,7 @@ import polars as pl
 
 from ranklens.core.stages.pooling import POOLS
 from ranklens.report import failures
-from ranklens.results import AuditRecord, RankingRecord, RankSets, Result
+from ranklens.results import AuditRecord, ClaimMade, RankingRecord, RankSets
 from ranklens.sections.uncertainty.result import LARGE_BOARD
 from ranklens.sections.uncertainty.words import source_of_errors
 from ranklens.text import phrases
@@ -18,32 +18,6 @@ RangeKind = Literal["sets", "own", "spans"]
 RANGE_TITLES: dict[RangeKind, str] = {"sets": "Rank set", "own": "Own ranks", "spans": "Span"}
 # An even axis of more ranks than this would squeeze the first ones together.
 MOST_EVEN_RANKS = 40
-CHECK_TITLES = {
-    "weights": "Weights",
-    "scaling": "Scaling",
-    "aggregation": "Aggregation",
-    "failures": "Failed runs",
-    "scenario_removal": "Removing a scenario",
-    "group_removal": "Removing a group",
-    "metric_removal": "Removing a metric",
-    "rival_removal": "Removing a rival",
-    "replicate_noise": "Replicate noise",
-    "scenario_sampling": "Scenario sampling",
-}
-SECTION_TITLES = {
-    "ordering": "What holds",
-    "score_vs_rank": "Mean score against mean rank",
-    "weights": "Weights",
-    "scaling": "Anchors",
-    "influence": "Influence",
-    "choices": "Other analyses",
-    "failures": "Failed runs",
-    "variance": "Choices or data",
-    "uncertainty": "Noise",
-    "settle": "What would settle it",
-    "significance": "Significance",
-    "runs": "Single runs",
-}
 # What each of `Weights.by_axis` weighs.
 AXIS_NOUNS = {
     "scenario": "scenario",
@@ -94,9 +68,17 @@ class View:
     note: str = ""
 
 
-def sections(result: RankingRecord) -> dict[str, Result]:
-    """The sections that this result has, but for the verdict."""
-    return {name: part for name in SECTION_TITLES if (part := getattr(result, name, None))}
+def or_dash(show: Callable[[Any], str], value: Any) -> str:
+    return "–" if value is None else show(value)
+
+
+def rows_of(table: pl.DataFrame, most: int | None, columns: str) -> Iterator[tuple[Any, ...]]:
+    return table.select(columns.split()).slice(0, most).iter_rows()
+
+
+def towards(claim: ClaimMade | None) -> str:
+    """How a flip's rival is introduced. If the claim is false, it is the one that is caught."""
+    return "Level with" if claim and not claim.true else "To"
 
 
 def rank_text(rank: float | None) -> str:
@@ -199,11 +181,6 @@ def all_labels(result: RankingRecord) -> list[str]:
     """The names of the methods, the scenarios and the metrics."""
     metrics = (metric.name for metric in result.metrics)
     return [*result.ranking["method"], *result.scenario_weights, *metrics]
-
-
-def state_of(check: Mapping[str, Any]) -> str:
-    """For a row of a verdict's checks, its outcome, or else its status."""
-    return str(check["outcome"] or check["status"])
 
 
 def plausible_ranks(result: RankingRecord, sets: RankSets) -> tuple[pl.DataFrame, RangeKind]:

@@ -67,7 +67,7 @@ class AuditRecord(RankingRecord):
 
     score_vs_rank: ScoreVsRank | None
     weights: Weights | None
-    sliders: Sliders | None
+    sliders: Sliders | None = None
     scaling: Scaling | None
     influence: Influence | None
     choices: Choices | None

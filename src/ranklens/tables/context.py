@@ -9,6 +9,7 @@ from ranklens.plan import Plan, Recipe
 from ranklens.records.base import Names
 from ranklens.sections.verdict.result import ClaimMade
 from ranklens.tables.defeats import Defeats, defeats
+from ranklens.tables.witnesses import witness_settings
 from ranklens.text.nouns import Nouns
 
 
@@ -37,6 +38,8 @@ class Context:
     n_groups: int
     n_replicates: int
     n_failed_runs: int
+    # What to state beside a witness, so that nothing else changes with it.
+    witness_settings: dict[str, str | int]
 
     @property
     def subject(self) -> str:
@@ -95,4 +98,5 @@ def context_of(baseline: Baseline, claim: Claim) -> Context:
         n_groups=len({*levels[0][baseline.counted]}) if levels else 0,
         n_replicates=bench.n_replicates,
         n_failed_runs=int(bench.failed_runs.sum()),
+        witness_settings=witness_settings(baseline, claim),
     )

@@ -1,72 +1,151 @@
-"""Everything that the checks put a claim or a pair of methods through, check by check."""
+"""A table as a study: its other recipes, removals and tilts, check by check."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from ranklens.checks.challenges import Challenges, with_others_left_out
-from ranklens.core.arrays import Bools, highest
-from ranklens.core.options import CannotRun
-from ranklens.core.stages.choices import WEIGHT_CHOICES
-from ranklens.core.stages.failures import cells_with_failures
-from ranklens.engine import Baseline
+from ranklens.checks.challenges import Challenges
+from ranklens.checks.evidence import Inapplicable, LevelAlready, Tilt
+from ranklens.checks.study import FurtherEvidence, Study
+from ranklens.checks.table import CHECKS
+from ranklens.core.arrays import Bools, Ints
+from ranklens.engine import NOBODY, Baseline, Claim
 from ranklens.engine.grouping import Partition
 from ranklens.engine.levers import Lever, derived_lever, levers
+from ranklens.engine.shared import SharedReadings
 from ranklens.inference.assumptions import Over
 from ranklens.inference.claims import ClaimTests
-from ranklens.inference.pairs import PairTests
-from ranklens.tables.multiverse import Multiverse
+from ranklens.inference.table_tests import TableTests
+from ranklens.tables import failed_runs
+from ranklens.tables.flip_points import Flip
+from ranklens.tables.multiverse import Multiverse, run_multiverse
+from ranklens.tables.pair_tilts import easily_tilted
+from ranklens.tables.removals import removals
+from ranklens.tables.tilt import tilt
 
-# Every choice belongs to one check.
-CHOICES_OF = {
-    "weights": WEIGHT_CHOICES,
-    "scaling": ("scale",),
-    "aggregation": ("summary", "combine", "ties", "pool"),
-    "failures": ("missing",),
-}
-REMOVAL_OF = {
-    "scenario_removal": "scenario",
-    "group_removal": "group",
-    "metric_removal": "metric",
-    "rival_removal": "method",
-}
-NOISE_OF: dict[str, Over] = {"replicate_noise": "replicates", "scenario_sampling": "scenarios"}
-FEWEST_TO_REMOVE_FROM = 3
+_FEWEST_TO_REMOVE_FROM = 3
 
 
-@dataclass(frozen=True)
-class Gauntlet:
-    multiverse: Multiverse
-    removals: dict[str, Challenges]
-    noise: ClaimTests
+class TableStudy(Study):
+    def __init__(self, baseline: Baseline, claim: Claim) -> None:
+        self.baseline, self.readings = baseline, SharedReadings(baseline)
+        self.table_tests = TableTests(self.readings, claim.subject)
+        super().__init__(baseline, claim, ClaimTests(baseline, claim, self.table_tests.over))
+
+    @cached_property
+    def checks(self) -> list[str]:
+        required = self.baseline.plan.checks.require or ()
+        has_groups = self.baseline.pipeline.inputs.scenario_groups
+        return [
+            name
+            for name, check in CHECKS.items()
+            if check.removes != "group" or has_groups or name in required
+        ]
+
+    @cached_property
+    def multiverse(self) -> Multiverse:
+        return run_multiverse(self.baseline, self.claim)
+
+    @cached_property
+    def removals(self) -> dict[str, Challenges]:
+        return removals(self.baseline, self.claim)
+
+    @cached_property
+    def stated_levers(self) -> dict[str, Lever]:
+        return levers(self.baseline)
+
+    @cached_property
+    def derived_lever(self) -> Lever | None:
+        return derived_lever(self.baseline)
 
     @property
-    def baseline(self) -> Baseline:
-        return self.multiverse.baseline
+    def levers(self) -> list[Lever]:
+        return [*self.stated_levers.values(), *filter(None, [self.derived_lever])]
+
+    @cached_property
+    def least_tilts(self) -> dict[str, tuple[Flip, bool]]:
+        """By the lever's axis: the least tilt that flips the claim, and whether that is exact."""
+        return {lever.axis: tilt(lever, self.claim) for lever in self.levers}
 
     @cached_property
     def challenges(self) -> dict[str, list[Challenges]]:
-        """The other recipes and the removals, for each check that has any."""
-        changes = self.multiverse.single_changes()
-        found = {
-            check: [each for each in changes if each.kind in choices]
-            for check, choices in CHOICES_OF.items()
-        }
-        found["failures"] += [*self._among_survivors(changes), *self._by_worst_run()]
-        for check, axis in REMOVAL_OF.items():
-            enough = self.n_that_count(axis) >= FEWEST_TO_REMOVE_FROM
-            found[check] = [self.removals[axis]] if enough else []
-        return found
+        changes, found = self.multiverse.single_changes(), {}
+        for name, check in CHECKS.items():
+            if check.choices:
+                found[name] = [each for each in changes if each.kind in check.choices]
+            elif check.removes:
+                enough = self._n_that_count(check.removes) >= _FEWEST_TO_REMOVE_FROM
+                found[name] = [self.removals[check.removes]] if enough else []
+        found["failures"] += failed_runs.further_challenges(self.multiverse, changes)
+        # Without any weights to move, every option ranks alike, and surviving them shows nothing.
+        return found if self.levers else found | {"weights": []}
+
+    def why_untried(self, check: str) -> Inapplicable:
+        row, had_some = CHECKS[check], bool(self.challenges[check])
+        if check == "weights":
+            return Inapplicable("no_weights")
+        if row.removes:
+            return Inapplicable("none_removable" if had_some else "fewer_than_three", row.removes)
+        choice = row.choices[-1]
+        return Inapplicable(
+            "cannot_run" if had_some else self.multiverse.not_varied[choice], choice
+        )
+
+    def single_changes(self) -> list[Challenges]:
+        """Every removal counts, also on an axis that is too short for its check."""
+        recipes = (self.challenges[name] for name, check in CHECKS.items() if check.choices)
+        return [*(each for kinds in recipes for each in kinds), *self.removals.values()]
+
+    def further_evidence(self, check: str) -> FurtherEvidence:
+        claim = self.claim
+        if check == "weights":
+            tilts = list(self._tilts())
+            too_small = [x for x in tilts if not x.enough]
+            against = [LevelAlready(x.axis) if claim.level else x for x in too_small]
+            return FurtherEvidence(against, tilts, all(x.exact for x in tilts))
+        if check == "failures" and claim.true:
+            fills = failed_runs.self_serving_fills(self.baseline, claim, self._free_failures)
+            return FurtherEvidence(list(fills))
+        return FurtherEvidence()
+
+    def further_failures(self, check: str, better: Ints, worse: Ints) -> Bools:
+        fails, claim = super().further_failures(check, better, worse), self.claim
+        if check == "weights":
+            for lever in self.levers:
+                fails |= easily_tilted(lever, better, worse)
+            if claim.within == 1 and not claim.level:
+                # The claim's own search goes further than the one that all pairs get.
+                names = (x.rival for x in self._tilts() if x.rival and not x.enough)
+                known = [self.baseline.methods.index(name) for name in names]
+                fails |= (better == claim.subject) & np.isin(worse, known)
+        if check == "failures":
+            for cells in self._free_failures.values():
+                fails |= cells[..., better].any(axis=(0, 1))
+        return fails
+
+    def is_sampled(self, over: Over) -> bool:
+        """A fixed design is no sample of scenarios."""
+        return over == "replicates" or self.baseline.plan.data.resample == "scenarios"
 
     @cached_property
-    def levers(self) -> list[Lever]:
-        derived = derived_lever(self.baseline)
-        return [*levers(self.baseline).values(), *([derived] if derived else [])]
+    def _free_failures(self) -> dict[str, Bools]:
+        return failed_runs.free_failures(self.baseline)
 
-    def n_that_count(self, axis: str) -> int:
+    def _tilts(self) -> Iterator[Tilt]:
+        """For each set of weights that a tilt could change."""
+        baseline, claim = self.baseline, self.claim
+        least = baseline.plan.checks.min_tilt * (1 - 1e-9)
+        for lever in self.levers:
+            if lever.can_tilt or claim.level:
+                flip, exact = self.least_tilts[lever.axis]
+                factor = flip.amount if np.isfinite(flip.amount or np.nan) else None
+                rival = None if flip.rival == NOBODY else baseline.name(flip.rival)
+                one_sided = lever.linear and claim.needed == 1
+                enough = not factor or factor >= least
+                yield Tilt(lever.axis, factor, rival, exact, one_sided, enough)
+
+    def _n_that_count(self, axis: str) -> int:
         baseline, stated = self.baseline, self.baseline.pipeline.stated_metric_weights
         n_metrics = len(baseline.bench.metrics) if stated is None else np.count_nonzero(stated)
         inputs = baseline.pipeline.inputs
@@ -81,62 +160,3 @@ class Gauntlet:
             "method": baseline.n_methods,
         }
         return int(sizes[axis])
-
-    def is_sampled(self, over: Over) -> bool:
-        """A fixed design is no sample of scenarios."""
-        return over == "replicates" or self.baseline.plan.data.resample == "scenarios"
-
-    @cached_property
-    def tests(self) -> dict[str, PairTests]:
-        """For each check of noise that can run."""
-        sampled = {check: over for check, over in NOISE_OF.items() if self.is_sampled(over)}
-        return {check: tests for check, over in sampled.items() if (tests := self.noise.over(over))}
-
-    def _among_survivors(self, changes: list[Challenges]) -> Iterator[Challenges]:
-        """A method that never succeeds stops `skip` and `drop`, so try those without it."""
-        baseline = self.baseline
-        survivors = np.flatnonzero(~never_succeeded(baseline))
-        if len(survivors) == baseline.n_methods:
-            return
-        without = baseline.pipeline.given(
-            measured=baseline.pipeline.measured.ranking_only(survivors)
-        )
-        for policies in (each for each in changes if each.kind == "missing"):
-            for index in np.flatnonzero(~policies.ran):
-                with suppress(CannotRun):
-                    scores = without.under(missing=policies.labels[index]).complete_scores()
-                    scores = with_others_left_out(scores, survivors, baseline.n_methods)
-                    yield Challenges("survivors", (policies.labels[index],), scores[None])
-
-    def _by_worst_run(self) -> Iterator[Challenges]:
-        """Seeds may be paired by label only. Then blanking one's worst seeds can pay."""
-        bench, declared = self.baseline.bench, self.baseline.pipeline
-        if not (bench.paired and bench.n_replicates > 1 and bench.failed_runs.any()):
-            return
-        unpaired = declared.given(measured=replace(declared.measured, paired=False))
-        tried = self.multiverse.options.get("missing", [declared.recipe.missing])
-        for pipeline in unpaired.variants({"missing": tried}):
-            if pipeline.policy.fills_from == "rivals":
-                with suppress(CannotRun):
-                    yield Challenges("worst_run", (pipeline.recipe.missing,), pipeline.scores[None])
-
-    @cached_property
-    def free_failures(self) -> dict[str, Bools]:
-        """(scenario, metric, method): failed runs that cost a method nothing, by their source."""
-        baseline, declared = self.baseline, self.baseline.pipeline
-        if declared.policy.fills_from != "rivals":
-            return {}
-        summaries = baseline.successes.observed
-        counts = baseline.counted[:, None] & (declared.metric_shares > 0)
-        failed = cells_with_failures(summaries) & counts[..., None]
-        succeeded = ~np.isnan(summaries.loss)
-        n_rivals = succeeded.sum(-1, keepdims=True) - succeeded
-        # A run that is filled from its own replicate takes a rival's value, if there is one.
-        by_replicate = (declared.measured.comparable_runs & baseline.bench.paired)[:, None]
-        is_worst = summaries.loss == highest(summaries.loss)
-        itself = failed & ((is_worst & ~by_replicate) | (n_rivals == 0))
-        return {"only rival": failed & ~itself & (n_rivals == 1), "itself": itself}
-
-
-def never_succeeded(baseline: Baseline) -> Bools:
-    return np.asarray(np.isnan(baseline.successes.observed.loss[baseline.counted]).all(axis=(0, 1)))

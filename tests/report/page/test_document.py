@@ -8,13 +8,23 @@ import pytest
 
 import ranklens as rl
 from ranklens.report import page
+from ranklens.report.blocks import tables_for
 from ranklens.report.charts.rendering import charts_of
-from ranklens.report.page import details, measurements, overview
+from ranklens.report.contents import parts_of
+from ranklens.report.page import overview
 from ranklens.results import Result
+from ranklens.sections.measurements import show as measurements
+from ranklens.sections.ranking.show import where_it_loses
 
 from helpers import NAN, bench, sample
 
 pytestmark = pytest.mark.usefixtures("without_charts")
+
+
+def views_of(result, name):
+    blocks = [*where_it_loses(result), *(x for part in parts_of(result) for x in part.blocks)]
+    (table,) = (each for each in tables_for("page", blocks) if each.name == name)
+    return table.views(30)
 
 
 def words_of(result):
@@ -93,7 +103,7 @@ def test_biases_of_opposite_signs_do_not_hide_in_their_mean():
 def test_who_failed_where_names_the_metric_and_puts_the_worst_first():
     values = sample((3, 2, 2, 4))
     values[0, 0, :, 0] = values[1, 1, 1] = values[2, 1] = NAN
-    (view,) = details.tables(rl.rank(bench(values), missing="worst"))["failure_counts"]
+    (view,) = views_of(rl.rank(bench(values), missing="worst"), "failure_counts")
     assert view.rows == [
         ("C", "2", "all", "4 of 4"),
         ("B", "2", "m2", "4 of 4"),
@@ -130,7 +140,7 @@ def test_timms_page_is_under_three_megabytes(data, monkeypatch):
 def test_the_first_screen_marks_gaps_and_does_not_pass_an_untested_check():
     audit = rl.audit(bench([[[1, 2]], [[3, NAN]]]), missing="worst", resamples=20)
     assert "B 1 of 2" in words_of(audit)
-    words = {check.title: check.word for check in overview.checks(audit)}
+    words = {check.title: word for check, word in overview.checks(audit)}
     assert (words["Replicate noise"], words["Removing a rival"]) == ("Not tested", "Does not apply")
 
 
@@ -149,7 +159,7 @@ def test_heavy_scenarios_and_groups_keep_their_place_in_the_tables():
     (blocks,) = measurements.measurements(audit).by_scenario.values()
     assert "71" in {cell for view in blocks for line in (view.header, *view.rows) for cell in line}
     assert "the 1 with most weight" in blocks[-1].note
-    assert details.tables(audit)["shares"][0].rows[:2] == [
+    assert views_of(audit, "shares")[0].rows[:2] == [
         ("group large", "50%", "1.5 times"),
         ("group small", "50%", "−50%"),
     ]
@@ -157,5 +167,5 @@ def test_heavy_scenarios_and_groups_keep_their_place_in_the_tables():
 
 def test_every_failure_is_listed():
     values = np.array([[1.0] * 50, [2] + [NAN] * 49, [3] * 50])
-    (view,) = details.tables(rl.rank(bench(values), missing="worst"))["failure_counts"]
+    (view,) = views_of(rl.rank(bench(values), missing="worst"), "failure_counts")
     assert len(view.rows) == 49

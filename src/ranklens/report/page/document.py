@@ -5,6 +5,7 @@ import gzip
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -13,26 +14,35 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ranklens.report import views
+from ranklens.report.blocks import SCENARIOS, Block, Chapter, Figure, flattened
 from ranklens.report.charts.fonts import as_svg
 from ranklens.report.charts.rendering import charts_of
 from ranklens.report.charts.style import Chart, method_colours
+from ranklens.report.contents import parts_of
 from ranklens.report.numeric_labels import for_people
-from ranklens.report.page import details, explorer, measurements, order, overview
+from ranklens.report.page import details, explorer, overview
 from ranklens.report.page.prose import Prose
 from ranklens.report.page.rerun import rerun
 from ranklens.results import AuditRecord, RankingRecord, Result
+from ranklens.sections.measurements import show as measurements
+from ranklens.sections.ranking.show import where_it_loses
 from ranklens.text import phrases
 
 # In cascading order.
 _STYLES = ("page.css", "overview.css", "explorer.css", "print.css")
 # In pixels. A taller figure is folded.
 _TALL_FIGURE = 680
+_MOST_ROWS = 30
 
 
 def as_html(result: RankingRecord) -> str:
     # The explorer writes plans, so it needs the labels as they are.
     data, result = explorer.data(result), for_people(result)
     audit = result if isinstance(result, AuditRecord) else None
+    chapters = _chapters(result)
+    blocks = [block for contents in chapters.values() for block in contents or ()]
+    charts = charts_of(result, blocks)
+    placed = {block.name for block in flattened(blocks) if isinstance(block, Figure)}
     return (
         _environment()
         .get_template("report.html")
@@ -40,22 +50,20 @@ def as_html(result: RankingRecord) -> str:
             result=result,
             audit=audit,
             verdict=audit.verdict if audit else None,
-            sections=views.sections(result),
+            chapters=chapters,
+            kind_of=lambda block: type(block).__name__,
+            most_rows=_MOST_ROWS,
             size=views.size_text(result),
-            axis_nouns=views.AXIS_NOUNS,
             options=details.options(result),
-            section_titles=views.SECTION_TITLES,
             colours=method_colours(result),
             prose=Prose.of(result),
             board=overview.board(result),
             checks=overview.checks(result),
-            subject=phrases.short(views.subject_of(result)),
-            subject_wins=views.subject_of(result) in result.winners,
             tiers=views.tier_of(result),
-            diagram=order.diagram(result),
             measured=measurements.measurements(result),
             tables=details.tables(result),
-            figures={name: _figure(chart) for name, chart in charts_of(result).items()},
+            figures={name: _figure(chart) for name, chart in charts.items()},
+            unplaced=[name for name in charts if name not in placed],
             incomplete=views.incomplete_marks(result),
             rerun=rerun(audit) if audit else None,
             no_sliders=explorer.why_no_sliders(result),
@@ -63,6 +71,26 @@ def as_html(result: RankingRecord) -> str:
             modules=_modules(),
             data=_packed(data),
         )
+    )
+
+
+def _chapters(result: RankingRecord) -> dict[Chapter, list[Block] | None]:
+    """In order, with their blocks. One that has None has a template of its own."""
+    of_sections = {SCENARIOS: list(where_it_loses(result))}
+    for part in parts_of(result):
+        of_sections.setdefault(part.chapter, []).extend(part.blocks)
+    subject = views.subject_of(result)
+    who = "the winner" if subject in result.winners else phrases.short(subject)
+    where = replace(SCENARIOS, question=f"Where does {who} lose?"), of_sections.pop(SCENARIOS)
+    return dict(
+        [
+            (Chapter("explore", "Explore", "Explore the ranking"), None),
+            *((chapter, blocks) for chapter, blocks in of_sections.items() if chapter.leads),
+            (Chapter("measured", "Measurements", "What was measured?"), None),
+            where,
+            *((chapter, blocks) for chapter, blocks in of_sections.items() if not chapter.leads),
+            (Chapter("done", "What was done", "What exactly was done?"), None),
+        ]
     )
 
 

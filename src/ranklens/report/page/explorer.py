@@ -10,14 +10,15 @@ import polars as pl
 from ranklens.core.stages.choices import CHOICES
 from ranklens.core.stages.combining import RULES
 from ranklens.core.stages.pooling import POOLS
-from ranklens.report import failures, groups, summaries, views
+from ranklens.report import failures, groups, views
 from ranklens.report.charts.style import method_colours
 from ranklens.report.numeric_labels import NumericLabels
-from ranklens.report.page import measurements
 from ranklens.report.page.ranges import Ranges, all_ranges, main_ranges
 from ranklens.report.page.rerun import rerun
 from ranklens.report.selection import aim, measured_cells
 from ranklens.results import AuditRecord, RankingRecord
+from ranklens.sections.measurements import show as measurements
+from ranklens.sections.ordering.show import standings as standings_of
 from ranklens.sections.sliders.result import MOST_VALUES
 from ranklens.sections.verdict.result import ClaimMade
 from ranklens.text.phrases import printable
@@ -107,7 +108,7 @@ def _facts(result: RankingRecord, methods: list[str]) -> list[Data]:
 def _standing(audit: AuditRecord | None, methods: list[str]) -> Data:
     if audit is None:
         return {"subject": 0, "claim": None, "standing": [], "order": [], "leaders": 0}
-    place, standings = {method: at for at, method in enumerate(methods)}, summaries.standings(audit)
+    place, standings = {method: at for at, method in enumerate(methods)}, standings_of(audit)
     pairs = audit.order.select("better", "worse").iter_rows()
     return {
         "subject": place[views.subject_of(audit)],

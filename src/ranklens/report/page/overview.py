@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from ranklens.report import views
+from ranklens.report.checks import CheckRow, check_rows
 from ranklens.report.page.ranges import Ranges, main_ranges
 from ranklens.results import AuditRecord, RankingRecord
 
@@ -32,7 +33,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Board:
+class Leaders:
     rows: list[Row]
     ranges: dict[str, Ranges]
     # The worst rank that the bars reach.
@@ -50,16 +51,7 @@ class Board:
         return f"{(rank - 1) / (self.last_rank - 1):.1%}"
 
 
-@dataclass(frozen=True)
-class Check:
-    title: str
-    # The class that colours it, and the same in words.
-    kind: str
-    word: str
-    text: str
-
-
-def board(result: RankingRecord) -> Board:
+def board(result: RankingRecord) -> Leaders:
     claim = result.claim if isinstance(result, AuditRecord) else None
     claimed = [claim.method, *claim.beats[:_LEADERS]] if claim and claim.stated else []
     # Few leaders leave room on the first screen for a claim about methods further down.
@@ -80,20 +72,15 @@ def board(result: RankingRecord) -> Board:
     ]
     if views.incomplete_marks(result).keys() & top["method"].to_list():
         notes.append("A tag marks a method that lacks some results or runs.")
-    return Board(rows, ranges, max(2, *top["rank"], *worst), " ".join(notes))
+    return Leaders(rows, ranges, max(2, *top["rank"], *worst), " ".join(notes))
 
 
-def checks(result: RankingRecord) -> list[Check]:
-    """Those that fail come first, and those that do not apply last."""
+def checks(result: RankingRecord) -> list[tuple[CheckRow, str]]:
+    """Each with its state in words, the failing ones first."""
     if not isinstance(result, AuditRecord) or not result.verdict:
         return []
-    found = []
-    for row in result.verdict.checks.iter_rows(named=True):
-        kind = views.state_of(row)
-        title = views.CHECK_TITLES.get(row["id"], row["id"])
-        optional = " (Not required.)" if row["status"] == "fails" and not row["required"] else ""
-        # A false claim fails before any challenge, so none of them has reversed it.
-        is_false = kind == "reversed" and result.claim and not result.claim.true
-        word = "Claim is false" if is_false else _CHECK_WORDS[kind]
-        found.append(Check(title, kind, word, row["text"] + optional))
-    return sorted(found, key=lambda check: list(_CHECK_WORDS).index(check.kind))
+    rows = sorted(check_rows(result.verdict), key=lambda row: list(_CHECK_WORDS).index(row.state))
+    # A false claim fails before any challenge, so none of them has reversed it.
+    is_false = result.claim and not result.claim.true
+    words = _CHECK_WORDS | ({"reversed": "Claim is false"} if is_false else {})
+    return [(row, words[row.state]) for row in rows]

@@ -6,10 +6,10 @@ Arabic A and a Hebrew B would change places. A `bdi` element around each prevent
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
 
 from markupsafe import Markup
 
+from ranklens.report.lettering import unbroken_parts
 from ranklens.report.views import all_labels
 from ranklens.results import RankingRecord
 from ranklens.text.phrases import printable
@@ -20,15 +20,6 @@ _LETTER = (
     "\U00010800-\U00010fff\U0001e800-\U0001efff]"
 )
 _RUN_OF_WORDS = f"{_LETTER}+(?: {_LETTER}+)*"
-_LONG_WORD = re.compile(r"\S{14,}")
-_AFTER_SEPARATOR = re.compile(r"(?<=[_/])(?=\w)|(?<=\.)(?=[^\W\d])")
-
-
-def unbroken_parts(text: str) -> list[str]:
-    """The text, cut after each separator inside a long word, where a line may then break."""
-    words = _LONG_WORD.finditer(text)
-    cuts = [at.start() for word in words for at in _AFTER_SEPARATOR.finditer(text, *word.span())]
-    return [text[start:end] for start, end in pairwise([0, *cuts, len(text)])]
 
 
 class Prose:

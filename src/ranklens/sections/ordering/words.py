@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ranklens.checks.table import CHECKS
 from ranklens.records.base import DETAIL, Statement
 from ranklens.sections.ordering.compute.analysis import Standings
 from ranklens.sections.ordering.compute.own_tests import PairDoubt
@@ -12,18 +13,6 @@ from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.designs import condition
 
-_CHECK_NAMES = {
-    "weights": "other weights",
-    "scaling": "other scalings",
-    "aggregation": "other ways of aggregating",
-    "failures": "other ways of counting failed runs",
-    "scenario_removal": "the removal of one {unit}",
-    "group_removal": "the removal of one group",
-    "metric_removal": "the removal of one metric",
-    "rival_removal": "the removal of one rival",
-    "replicate_noise": "the noise between replicates",
-    "scenario_sampling": "the noise between {unit}s",
-}
 _LISTED_TIERS = 5
 _MOST_NAMED = 4
 
@@ -32,24 +21,22 @@ def challenge_name(check: str, context: Context) -> str:
     """Completes `It survives ...`."""
     if check == "replicate_noise" and context.n_replicates == 1:
         return errors_in_words(context)
-    return context.nouns.of(_CHECK_NAMES[check]).format(unit=context.unit)
+    return context.nouns.of(CHECKS[check].phrase).format(unit=context.unit)
 
 
 def rivals_that(standings: Standings, relation: str) -> list[str]:
     return standings.standing.filter(relation=relation)["rival"].to_list()
 
 
-def ordering(standings: Standings, noise_assessed: bool, context: Context) -> Ordering:
-    sentences = [
-        Statement("standing", text) for text in _standing(standings, noise_assessed, context)
-    ]
+def ordering(standings: Standings, context: Context) -> Ordering:
+    sentences = [Statement("standing", text) for text in _standing(standings, context)]
     sentences.append(
         Statement("tiers", _tiers(standings, context), 0 if len(standings.order) else DETAIL)
     )
     return Ordering(tiers=standings.tiers).saying(sentences)
 
 
-def _standing(standings: Standings, noise_assessed: bool, context: Context) -> Iterator[str]:
+def _standing(standings: Standings, context: Context) -> Iterator[str]:
     subject, margin = phrases.short(context.subject), context.plan.checks.equivalence
     for relation, verb in (("beats", "beats"), ("loses", "loses to")):
         if rivals := rivals_that(standings, relation):
@@ -65,7 +52,11 @@ def _standing(standings: Standings, noise_assessed: bool, context: Context) -> I
             by_reason.setdefault(_reason(standings.doubts[rival]), []).append(rival)
         for reason, rivals in by_reason.items():
             doubts = [standings.doubts[rival] for rival in rivals]
-            why = _why(reason, doubts, context) if noise_assessed else "noise was not assessed"
+            why = (
+                _why(reason, doubts, context)
+                if standings.noise_assessed
+                else "noise was not assessed"
+            )
             yield f"{subject} {relation} {_some(rivals, context)}, but {why}."
 
 

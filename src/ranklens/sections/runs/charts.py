@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ranklens.report import failures, summaries, views
+from ranklens.report import failures, views
 from ranklens.report.charts.style import (
     PERCENT,
     Chart,
@@ -20,12 +20,13 @@ from ranklens.report.charts.style import (
 from ranklens.report.lettering import wrapped
 from ranklens.report.selection import aim, methods_note
 from ranklens.results import AuditRecord, RunLevel
+from ranklens.sections.runs import tables
 
 _MOST_ROWS, _MOST_LINES = 12, 8
 
 
 def aggregates_chart(audit: AuditRecord, runs: RunLevel) -> Chart:
-    methods, colours = summaries.run_methods(audit, runs, _MOST_ROWS), method_colours(audit)
+    methods, colours = tables.run_methods(audit, runs, _MOST_ROWS), method_colours(audit)
     numbered = runs.aggregates.filter(pl.col("method").is_in(methods)).with_columns(
         colour=pl.col("method").replace_strict(colours),
         method=pl.col("method").replace_strict(methods, range(len(methods))),
@@ -34,7 +35,7 @@ def aggregates_chart(audit: AuditRecord, runs: RunLevel) -> Chart:
     by_measure = numbered.partition_by("measure", maintain_order=True)
     panels: list[Spec] = []
     for own in by_measure:
-        title, rows = summaries.MEASURE_TITLES[own["measure"][0]], own.drop("measure").to_dicts()
+        title, rows = tables.MEASURE_TITLES[own["measure"][0]], own.drop("measure").to_dicts()
         x = quantity("value", title, {"tickCount": 3, "labelFlush": False}, zero=False, padding=6)
         at = {"y": category("method", labels=not panels), "color": literal("colour")}
         ends = {"x": x | {"field": "low"}, "x2": {"field": "high"}}
@@ -44,7 +45,7 @@ def aggregates_chart(audit: AuditRecord, runs: RunLevel) -> Chart:
         ]
         size = {"width": 440 // len(by_measure), "height": row_height(names) * len(methods)}
         panels.append({"layer": layers, **size})
-    caption = f"{summaries.aggregates_key(runs)} {key} {methods_note(audit, methods)}"
+    caption = f"{tables.aggregates_key(runs)} {key} {methods_note(audit, methods)}"
     return chart(caption, {"hconcat": panels, "spacing": 24}, method=names)
 
 

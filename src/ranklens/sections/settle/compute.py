@@ -12,12 +12,12 @@ from ranklens.core.losses import TOLERANCE
 from ranklens.core.stats.power import detectable_gap, fewest_units
 from ranklens.inference.assumptions import Over
 from ranklens.inference.cells import CellNoise
-from ranklens.inference.claims import ClaimTests
 from ranklens.inference.designs import FEWEST_UNITS, SKEW_FACTOR
 from ranklens.inference.estimate import Estimate
 from ranklens.inference.pairs import PairTests
 from ranklens.records.base import Caveat
 from ranklens.sections.settle.result import HELPFUL_SCENARIOS, POWER, SampleSize, Settle
+from ranklens.tables.study import TableStudy
 
 
 @dataclass(frozen=True)
@@ -62,20 +62,20 @@ class _PowerCurve:
         )
 
 
-def settle(noise: ClaimTests) -> Settle | None:
+def settle(study: TableStudy) -> Settle | None:
     """None if no noise can be measured."""
     sizes: dict[Over, SampleSize] = {}
     still_open, helps_most = [], HELPFUL_SCENARIOS.of_rows([])
     for over in get_args(Over):
-        if (tests := noise.over(over)) is None:
+        if (tests := study.noise.over(over)) is None:
             continue
-        if (rival := _deciding_rival(noise, tests)) is None:
+        if (rival := _deciding_rival(study, tests)) is None:
             continue
-        sizes[over], needs_new_data = _sample_size(noise, over, tests, rival)
-        if noise.support(tests).outcome in ("conditional", "inconclusive"):
+        sizes[over], needs_new_data = _sample_size(study, over, tests, rival)
+        if study.noise.support(tests).outcome in ("conditional", "inconclusive"):
             still_open.append(StillOpen(over, needs_new_data))
             if over == "replicates" and sizes[over].need is not None:
-                helps_most = _helpful_scenarios(noise, tests.plain, rival)
+                helps_most = _helpful_scenarios(study, tests.plain, rival)
     if not sizes:
         return None
     return Settle(
@@ -86,12 +86,12 @@ def settle(noise: ClaimTests) -> Settle | None:
     )
 
 
-def _deciding_rival(noise: ClaimTests, tests: PairTests) -> int | None:
+def _deciding_rival(study: TableStudy, tests: PairTests) -> int | None:
     """Of those that could be tested, the least surely beaten, after any that may be ahead."""
-    claim = noise.claim
+    claim = study.claim
     at = tests.row_of(claim.subject), claim.rivals
     leads, untested = tests.gaps[at], tests.untested[at]
-    least_sure_first = np.lexsort((leads, -noise.p_of_leads(tests) * (leads > 0), leads > 0))
+    least_sure_first = np.lexsort((leads, -study.noise.p_of_leads(tests) * (leads > 0), leads > 0))
     tested = least_sure_first[~untested[least_sure_first]]
     n_allowed = claim.within - 1 - np.count_nonzero(untested & (leads <= 0))
     return (
@@ -100,20 +100,20 @@ def _deciding_rival(noise: ClaimTests, tests: PairTests) -> int | None:
 
 
 def _sample_size(
-    noise: ClaimTests, over: Over, tests: PairTests, rival: int
+    study: TableStudy, over: Over, tests: PairTests, rival: int
 ) -> tuple[SampleSize, bool]:
     """Also says whether folds are what stands in the way."""
-    baseline, checks = noise.baseline, noise.baseline.plan.checks
-    row, alpha = tests.row_of(noise.claim.subject), noise.alpha / noise.claim.within
+    baseline, checks = study.baseline, study.baseline.plan.checks
+    row, alpha = tests.row_of(study.claim.subject), study.noise.alpha / study.claim.within
     have = tests.plain.n_units
     if over == "replicates":
-        n_runs = CellNoise(baseline).n_runs[baseline.counted][:, [noise.claim.subject, rival]]
+        n_runs = CellNoise(baseline).n_runs[baseline.counted][:, [study.claim.subject, rival]]
         have = max(1, int(np.median(n_runs.min(1))))
     # Noise that all scenarios have in common falls with more replicates, and is counted there.
     others = (x for name, x in tests.designs.items() if name != "skewed_noise")
     estimates = [tests.plain, *(x for x in others if not x.has_common_noise)]
     few = "skewed_noise" in tests.designs
-    curves = [_curve(noise, estimate, (row, rival), have, few) for estimate in estimates]
+    curves = [_curve(study, estimate, (row, rival), have, few) for estimate in estimates]
     margin = float(np.broadcast_to(tests.as_tested(checks.equivalence), tests.gaps.shape)[row, 0])
     needs = [need for curve in curves if (need := curve.need(margin, alpha)) is not None]
     reachable = len(needs) == len(curves)
@@ -129,10 +129,10 @@ def _sample_size(
 
 
 def _curve(
-    noise: ClaimTests, estimate: Estimate, at: tuple[int, int], have: int, few: bool
+    study: TableStudy, estimate: Estimate, at: tuple[int, int], have: int, few: bool
 ) -> _PowerCurve:
     overlap = have * estimate.overlap
-    size = noise.baseline.pipeline.pooled.size[[noise.claim.subject, at[1]]].max()
+    size = study.baseline.pipeline.pooled.size[[study.claim.subject, at[1]]].max()
     return _PowerCurve(
         have=have,
         lead=float(estimate.gaps[at]),
@@ -144,8 +144,8 @@ def _curve(
     )
 
 
-def _helpful_scenarios(noise: ClaimTests, estimate: Estimate, rival: int) -> pl.DataFrame:
-    baseline, subject = noise.baseline, noise.claim.subject
+def _helpful_scenarios(study: TableStudy, estimate: Estimate, rival: int) -> pl.DataFrame:
+    baseline, subject = study.baseline, study.claim.subject
     if estimate.errors_by_scenario is None or baseline.counted.sum() < 2:
         return HELPFUL_SCENARIOS.of_rows([])
     errors = estimate.errors_by_scenario(subject, rival)

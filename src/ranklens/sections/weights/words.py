@@ -1,7 +1,7 @@
 """The flips of weights and anchors."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import polars as pl
@@ -17,9 +17,7 @@ from ranklens.wording.claims import changes_it, draws_level, has_one_challenger,
 from ranklens.wording.limits import FULL, cut_downs, exactness
 
 
-def of_weights(
-    result: Weights, witness_settings: Mapping[str, object], context: Context
-) -> Weights:
+def of_weights(result: Weights, context: Context) -> Weights:
     parts = {axis: _of_flips(flips, axis, context) for axis, flips in result.by_axis().items()}
     sentences = [each for part in parts.values() for each in part.sentences]
     scenario = parts.get("scenario")
@@ -30,8 +28,8 @@ def of_weights(
         _traits(result.by_trait, scenario.exact, context) if scenario and not context.level else []
     )
     findings = [finding for part in parts.values() for finding in part.findings]
-    if witness_settings and any(flips.shift for flips in parts.values()):
-        settings = phrases.joined([setting(*each) for each in witness_settings.items()])
+    if context.witness_settings and any(flips.shift for flips in parts.values()):
+        settings = phrases.joined([setting(*each) for each in context.witness_settings.items()])
         message = f"To try a flip yourself, keep the rest as it is here with {settings}."
         findings.append(info("witness_settings", message))
     return result.saying(

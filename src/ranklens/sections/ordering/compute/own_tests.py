@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ranklens.checks.study import Study
 from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.inference.assumptions import Assumption
 from ranklens.inference.claims import conditions_among
 from ranklens.inference.pairs import PairTests
 from ranklens.records.base import Names
-from ranklens.tables.study import Gauntlet
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,10 @@ def own_tests(
 
 
 def pair_doubts(
-    gauntlet: Gauntlet, subject: int, rivals: Ints, failed: list[list[str]]
+    study: Study, subject: int, rivals: Ints, failed: list[list[str]]
 ) -> Iterator[PairDoubt]:
     """`failed` has the checks that each pair fails with the correction."""
-    checks = gauntlet.baseline.plan.checks
+    checks = study.board.plan.checks
 
     def is_open(tests: PairTests) -> Bools:
         p = 2 * np.minimum(tests.p_beyond(checks.equivalence), tests.p_behind(checks.equivalence))
@@ -50,7 +50,7 @@ def pair_doubts(
     untested = np.zeros(len(rivals), dtype=bool)
     plainly_open: dict[str, Bools] = {}
     open_under: dict[Assumption, Bools] = {}
-    for check, tests in gauntlet.tests.items():
+    for check, tests in study.tests.items():
         lacking = tests.untested[tests.row_of(subject), rivals]
         untested |= lacking
         plainly_open[check] = is_open(tests.under()) & ~lacking

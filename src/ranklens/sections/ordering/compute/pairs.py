@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ranklens.checks.challenges import Challenges
+from ranklens.checks.study import Study
+from ranklens.checks.table import NOISE_CHECKS
 from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.core.chunks import chunked_map
 from ranklens.core.losses import LEFT_OUT, difference
 from ranklens.core.stats.inference import holm
 from ranklens.inference.pairs import PairTests
-from ranklens.plan import CHECKS
-from ranklens.tables.pair_tilts import easily_tilted
-from ranklens.tables.study import NOISE_OF, Gauntlet
 
 
 @dataclass(frozen=True)
@@ -23,37 +22,30 @@ class Pairs:
     worse: Ints
 
 
-def failed_checks(
-    gauntlet: Gauntlet, pairs: Pairs, families: list[Bools] | None
-) -> dict[str, Bools]:
+def failed_checks(study: Study, pairs: Pairs, families: list[Bools] | None) -> dict[str, Bools]:
     """For each check, the pairs that fail it. See `_corrected` for `families`."""
-    baseline = gauntlet.baseline
-    fails = {name: np.zeros(len(pairs.better), dtype=bool) for name in CHECKS}
-    for name, kinds in gauntlet.challenges.items():
-        for challenges in kinds:
-            fails[name] |= _reached(challenges, pairs)
-    for lever in gauntlet.levers:
-        fails["weights"] |= easily_tilted(lever, pairs.better, pairs.worse)
-    for cells in gauntlet.free_failures.values():
-        fails["failures"] |= cells[..., pairs.better].any(axis=(0, 1))
-    margin = baseline.plan.checks.equivalence
-    for name, over in NOISE_OF.items():
-        if tests := gauntlet.tests.get(name):
+    fails, margin = {}, study.board.plan.checks.equivalence
+    for name in study.checks:
+        fails[name] = study.further_failures(name, pairs.better, pairs.worse)
+        if name not in NOISE_CHECKS:
+            for challenges in study.challenges[name]:
+                fails[name] |= _reached(challenges, pairs)
+        elif tests := study.tests.get(name):
             p = np.minimum(2 * np.minimum(tests.p_beyond(margin), tests.p_behind(margin)), 1)
-            fails[name] = ~_corrected(gauntlet, tests, p, pairs, families)
-        elif not gauntlet.tests and gauntlet.is_sampled(over):
+            fails[name] |= ~_corrected(study, tests, p, pairs, families)
+        elif not study.tests and study.is_sampled(NOISE_CHECKS[name]):
             # A check that was not run never passes.
             fails[name][:] = True
     return fails
 
 
-def equivalent(gauntlet: Gauntlet, pairs: Pairs, families: list[Bools] | None) -> Bools:
+def equivalent(study: Study, pairs: Pairs, families: list[Bools] | None) -> Bools:
     """Whether every test of noise puts each pair's difference inside ± `equivalence`."""
-    margin = gauntlet.baseline.plan.checks.equivalence
-    inside = np.full(len(pairs.better), margin > 0 and bool(gauntlet.tests))
-    for tests in gauntlet.tests.values() if margin else ():
+    margin = study.board.plan.checks.equivalence
+    inside = np.full(len(pairs.better), margin > 0 and bool(study.tests))
+    for tests in study.tests.values() if margin else ():
         p = np.maximum(tests.p_beyond(-margin), tests.p_behind(-margin))
-        inside &= _corrected(gauntlet, tests, p, pairs, families)
+        inside &= _corrected(study, tests, p, pairs, families)
     return inside
 
 
@@ -73,14 +65,14 @@ def _reached(challenges: Challenges, pairs: Pairs) -> Bools:
 
 
 def _corrected(
-    gauntlet: Gauntlet, tests: PairTests, p: Floats, pairs: Pairs, families: list[Bools] | None
+    study: Study, tests: PairTests, p: Floats, pairs: Pairs, families: list[Bools] | None
 ) -> Bools:
     """Whether each pair's p-value (row, method) passes Holm's correction.
 
     The correction is over all pairs of methods. If `families` are given, it is over the first of
     these sets of pairs that holds the pair.
     """
-    n, alpha = gauntlet.baseline.n_methods, 1 - gauntlet.baseline.plan.checks.level
+    n, alpha = study.board.n_methods, 1 - study.board.plan.checks.level
     row = np.full(n, len(tests.rows))
     row[tests.rows] = np.arange(len(tests.rows))
     # Each pair is looked up in the row that comes first.

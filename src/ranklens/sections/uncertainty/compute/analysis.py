@@ -14,7 +14,6 @@ from ranklens.engine import Baseline
 from ranklens.engine.sample import ScenarioSample
 from ranklens.inference.assumptions import Over
 from ranklens.inference.cells import CellNoise
-from ranklens.inference.claims import ClaimTests
 from ranklens.inference.designs import DESIGNS, FEWEST_UNITS, INDEPENDENT
 from ranklens.inference.pairs import PairTests
 from ranklens.records.base import Caveat
@@ -28,6 +27,7 @@ from ranklens.sections.uncertainty.result import (
     RankSets,
     Uncertainty,
 )
+from ranklens.tables.study import TableStudy
 
 
 @dataclass(frozen=True)
@@ -39,20 +39,20 @@ class Doubt(Caveat):
     out_of: int = 0
 
 
-def uncertainty(noise: ClaimTests) -> Uncertainty:
+def uncertainty(study: TableStudy) -> Uncertainty:
     return Uncertainty(
-        resample=noise.baseline.plan.data.resample,
-        replicates=over_units(noise, "replicates"),
-        scenarios=over_units(noise, "scenarios"),
+        resample=study.baseline.plan.data.resample,
+        replicates=over_units(study, "replicates"),
+        scenarios=over_units(study, "scenarios"),
     )
 
 
-def over_units(noise: ClaimTests, over: Over) -> RankSets | None:
+def over_units(study: TableStudy, over: Over) -> RankSets | None:
     """None if this kind of noise cannot be measured."""
-    tests = noise.over(over)
+    tests = study.noise.over(over)
     if tests is None:
         return None
-    baseline, claim, rows = noise.baseline, noise.claim, tests.rows
+    baseline, claim, rows = study.baseline, study.claim, tests.rows
     level, methods = baseline.plan.checks.level, baseline.names(rows)
     low, high = baseline.holding_ranks(rows, *rank_sets(tests.gaps, tests.p, rows, level))
     p_ahead, p_behind = (of_rivals(p, rows) for p in (tests.p_beyond(), tests.p_behind()))
@@ -61,7 +61,7 @@ def over_units(noise: ClaimTests, over: Over) -> RankSets | None:
     own_low, own_high = np.maximum(own_low, low), np.minimum(own_high, high)
     of_subject = np.s_[tests.row_of(claim.subject), claim.rivals]
     tried = tests.plain.resamples[1]
-    support = noise.support(tests)
+    support = study.noise.support(tests)
     return RankSets(
         level=level,
         units=tests.plain.n_units,
@@ -81,18 +81,18 @@ def over_units(noise: ClaimTests, over: Over) -> RankSets | None:
         holds_unless=support.unless,
         holds_if_independent={DESIGNS[name].ruled_out_by for name in support.unless}
         == {INDEPENDENT},
-        disasters_to_undo=disasters_to_undo(noise, over, tests)
+        disasters_to_undo=disasters_to_undo(study, over, tests)
         if support.outcome == "holds"
         else None,
         caveats=(
-            *_doubts(noise, over, tests),
+            *_doubts(study, over, tests),
             *(
                 if_cut_down("noise_resamples", tried, baseline.budget.resamples, over)
                 if tried
                 else ()
             ),
             *if_cut_down("rank_sets", len(rows), baseline.n_methods, over),
-            *if_cut_down("shared_readings", *noise.n_readings.get(over, (0, 0)), over),
+            *if_cut_down("shared_readings", *study.table_tests.n_readings.get(over, (0, 0)), over),
         ),
     )
 
@@ -121,8 +121,8 @@ def _intervals(baseline: Baseline, tests: PairTests) -> pl.DataFrame:
     )
 
 
-def _doubts(noise: ClaimTests, over: Over, tests: PairTests) -> Iterator[Doubt]:
-    baseline = noise.baseline
+def _doubts(study: TableStudy, over: Over, tests: PairTests) -> Iterator[Doubt]:
+    baseline = study.baseline
     if over == "scenarios":
         sample = ScenarioSample.of(baseline)
         if sample.n_units < FEWEST_UNITS:

@@ -6,13 +6,13 @@ from ranklens.core.arrays import divide
 from ranklens.engine import Baseline
 from ranklens.engine.circumstances import natural_range
 from ranklens.inference.assumptions import Over
-from ranklens.inference.claims import ClaimTests
 from ranklens.inference.pairs import PairTests
+from ranklens.tables.study import TableStudy
 
 
-def disasters_to_undo(noise: ClaimTests, over: Over, tests: PairTests) -> int | None:
+def disasters_to_undo(study: TableStudy, over: Over, tests: PairTests) -> int | None:
     """Each is a unit of average weight, on which the rivals do as well as they do on average."""
-    baseline, claim = noise.baseline, noise.claim
+    baseline, claim = study.baseline, study.claim
     worst = _worst_possible_loss(baseline)
     has_units = over == "scenarios" or baseline.bench.n_replicates > 1
     if worst is None or not has_units:

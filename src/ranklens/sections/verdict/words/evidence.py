@@ -2,7 +2,7 @@
 
 from ranklens.checks.challenges import Setback
 from ranklens.checks.evidence import (
-    Check,
+    CheckResult,
     Deficit,
     Evidence,
     FalseClaim,
@@ -41,7 +41,7 @@ _FILL_SOURCES = {"itself": "its own successful runs", "only rival": "its only su
 _MOST_CLAUSES = 6
 
 
-def check_in_words(check: Check, context: Context) -> str:
+def check_in_words(check: CheckResult, context: Context) -> str:
     clauses = [clause for each in check.evidence for clause in _clauses(each, context)]
     if len(clauses) > _MOST_CLAUSES:
         clauses[_MOST_CLAUSES - 1 :] = [f"and there are {len(clauses) - _MOST_CLAUSES + 1:,} more"]

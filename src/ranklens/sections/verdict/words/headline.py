@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ranklens.checks.challenges import Setback
-from ranklens.checks.evidence import Check, NoiseTests, SelfServingFill, Tilt
+from ranklens.checks.evidence import CheckResult, NoiseTests, SelfServingFill, Tilt
 from ranklens.checks.judge import Judgement
+from ranklens.checks.table import CHECKS, NOISE_CHECKS
 from ranklens.core.stages.choices import CHOICES
 from ranklens.core.stages.pooling import POOLS
 from ranklens.core.stages.scaling import SCALES
@@ -17,25 +18,11 @@ from ranklens.sections.verdict.words.evidence import in_words
 from ranklens.sections.verdict.words.false_claim import for_the_headline
 from ranklens.sections.verdict.words.noise_checks import lead_in_doubt, lead_untested
 from ranklens.tables.context import Context
-from ranklens.tables.study import NOISE_OF, REMOVAL_OF
 from ranklens.text import phrases
 from ranklens.wording.claims import claim_in_words, conditions_of, outcome
 from ranklens.wording.recipes import measure_name, metric_name
 
 MOST_WORDS = 60
-# The checks, the one whose failure says most first.
-_TELLING = (
-    "failures",
-    "scenario_sampling",
-    "replicate_noise",
-    "scaling",
-    "aggregation",
-    "weights",
-    "group_removal",
-    "scenario_removal",
-    "metric_removal",
-    "rival_removal",
-)
 _FEW_ENOUGH_TO_CHAIN = 5
 
 
@@ -123,16 +110,18 @@ def _doubts(judgement: Judgement, indistinct: Names, context: Context) -> Iterat
     noise_named = bool(indistinct)
     # The rivals that a doubt has named as overturning the claim.
     named: set[Names] = set()
-    checks = [name for name in _TELLING if name in judgement.checks]
+    checks = sorted(judgement.checks, key=lambda name: CHECKS[name].priority)
     # Only one check of noise is named, and an open lead says more than a conditional one.
-    lacks = {judgement.outcome(name) for name in NOISE_OF}
+    lacks = {judgement.outcome(name) for name in judgement.of_noise}
     gravest = next((x for x in ("inconclusive", "conditional", "untested") if x in lacks), None)
-    checks = [name for name in checks if name not in NOISE_OF or judgement.outcome(name) == gravest]
+    checks = [
+        name for name in checks if name not in NOISE_CHECKS or judgement.outcome(name) == gravest
+    ]
     for name in sorted(checks, key=lambda name: _finds_only_ties(judgement.checks[name])):
         check = judgement.checks[name]
-        if check.status != "fails" or (name in NOISE_OF and noise_named):
+        if check.status != "fails" or (name in NOISE_CHECKS and noise_named):
             continue
-        noise_named |= name in NOISE_OF
+        noise_named |= name in NOISE_CHECKS
         if doubt := _doubt(name, check, named, context):
             yield doubt
     tested = any(check.status != "not_applicable" for check in judgement.checks.values())
@@ -140,11 +129,11 @@ def _doubts(judgement: Judgement, indistinct: Names, context: Context) -> Iterat
         yield "noise was not assessed"
 
 
-def _finds_only_ties(check: Check) -> bool:
+def _finds_only_ties(check: CheckResult) -> bool:
     return all(isinstance(each, Setback) and not each.reversed for each in check.evidence)
 
 
-def _doubt(name: str, check: Check, named: set[Names], context: Context) -> str | None:
+def _doubt(name: str, check: CheckResult, named: set[Names], context: Context) -> str | None:
     setbacks = [each for each in check.evidence if isinstance(each, Setback)]
     for evidence in sorted(setbacks, key=lambda each: not each.reversed) or check.evidence:
         match evidence:
@@ -153,7 +142,7 @@ def _doubt(name: str, check: Check, named: set[Names], context: Context) -> str 
                 happens = outcome(evidence, context)
                 if kind == "pool":
                     return f"{happens} by {CHOICES[kind][labels[0]].words}"
-                if name in REMOVAL_OF:
+                if CHECKS[name].removes:
                     one_removal = replace(evidence, labels=labels[:1])
                     return f"{happens} {conditions_of(one_removal, context)[0]}"
                 return f"{happens} under {challenge_name(name, context)}"

@@ -17,7 +17,7 @@ def noise_source(tests: NoiseTests | Deficit, context: Context) -> str:
 def lead_in_doubt(tests: NoiseTests, rivals: str, noise: str, context: Context) -> str:
     """Completes `the ...`."""
     margin = context.plan.checks.equivalence
-    if unless := tests.sets.holds_unless:
+    if unless := tests.unless:
         clear = f"clearly more than {margin:g}" if margin else "clear"
         return f"lead over {rivals} is {clear} only if {condition(unless, context)}"
     picked = ""
@@ -46,10 +46,10 @@ def noise_in_words(tests: NoiseTests, context: Context) -> str:
 
 def _as_tested(tests: NoiseTests, context: Context) -> str:
     p, noise = phrases.p_value(tests.p_value or 0), noise_source(tests, context)
-    assumed = assumptions(tests.sets.assumed, context)
+    assumed = assumptions(tests.assumed, context)
     if tests.close:
         doubt = lead_in_doubt(tests, phrases.listing(tests.close, 3), noise, context)
-        if tests.sets.holds_unless:
+        if tests.unless:
             return f"the {doubt} (then {p}, given {noise})"
         return f"the {doubt} ({p}{' for the first' if len(tests.close) > 1 else ''}, {assumed})"
     tested = [rival for rival in context.claim.beats if rival not in tests.untested]

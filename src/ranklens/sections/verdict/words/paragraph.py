@@ -125,7 +125,7 @@ def _survived(judgement: Judgement, context: Context) -> list[str]:
             case RemovalsSurvived(axis):
                 words = f"removing any one {context.nouns.of(removed_noun(axis))}"
             case NoiseTests() as tests:
-                assumed = assumptions(tests.sets.assumed, context)
+                assumed = assumptions(tests.assumed, context)
                 words = f"{noise_source(tests, context)} ({assumed})"
             case _:
                 words = challenge_name(name, context)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from ranklens.checks.judge import Judgement
+from ranklens.checks.table import NOISE_CHECKS
 from ranklens.findings import Finding
 from ranklens.records.base import Names
 from ranklens.sections.ordering.compute.analysis import Standings
@@ -13,7 +14,6 @@ from ranklens.sections.verdict.words.evidence import check_in_words
 from ranklens.sections.verdict.words.headline import headline
 from ranklens.sections.verdict.words.paragraph import paragraph
 from ranklens.tables.context import Context
-from ranklens.tables.study import NOISE_OF
 
 
 def verdict(
@@ -36,7 +36,7 @@ def verdict(
     sentences = tuple(paragraph(judgement, findings, context))
     text = " ".join(each.text for each in sentences)
     of_noise = checks.filter(
-        pl.col("id").is_in(list(NOISE_OF)), pl.col("status") != "not_applicable"
+        pl.col("id").is_in(list(NOISE_CHECKS)), pl.col("status") != "not_applicable"
     )
     return Verdict(
         headline=headline(judgement, standings, indistinct, context),

@@ -8,8 +8,8 @@ import polars as pl
 
 from ranklens.core.arrays import Floats, divide
 from ranklens.core.losses import ranks
-from ranklens.engine import NOBODY, Baseline, Claim
-from ranklens.engine.levers import Lever, derived_lever, grouped, levers
+from ranklens.engine import NOBODY, Claim
+from ranklens.engine.levers import Lever, grouped
 from ranklens.engine.traits import traits_of
 from ranklens.records.base import Names
 from ranklens.records.caveats import if_cut_down
@@ -27,21 +27,21 @@ from ranklens.sections.weights.result import (
 )
 from ranklens.tables import flip_points
 from ranklens.tables.flip_points import Flip, Tipping
-from ranklens.tables.tilt import tilt
+from ranklens.tables.study import TableStudy
 
 _CURVE_METHODS = 5
 
 
-def weights(baseline: Baseline, claim: Claim) -> Weights:
-    movable = levers(baseline)
-    flips = {axis: _weight_flips(lever, claim) for axis, lever in movable.items()}
-    by_scenario, derived = movable.get("scenario"), derived_lever(baseline)
+def weights(study: TableStudy) -> Weights:
+    movable, tilts, claim = study.stated_levers, study.least_tilts, study.claim
+    flips = {axis: _weight_flips(lever, claim, *tilts[axis]) for axis, lever in movable.items()}
+    by_scenario, derived = movable.get("scenario"), study.derived_lever
     return Weights(
         scenario=flips.get("scenario"),
         metric=flips.get("metric"),
         group=flips.get("group"),
         metric_group=flips.get("metric_group"),
-        derived=_derived_tilt(derived, claim) if derived else None,
+        derived=_derived_tilt(derived, *tilts[derived.axis]) if derived else None,
         by_trait=BY_TRAIT_LEVEL.of_rows(_by_trait(by_scenario, claim) if by_scenario else ()),
     )
 
@@ -50,11 +50,10 @@ def _name(lever: Lever, method: int) -> str | None:
     return None if method == NOBODY else lever.baseline.name(method)
 
 
-def _weight_flips(lever: Lever, claim: Claim) -> WeightFlips:
+def _weight_flips(lever: Lever, claim: Claim, least_tilt: Flip, tilt_exact: bool) -> WeightFlips:
     baseline = lever.baseline
     tipping = flip_points.tipping(lever, claim)
     shift, shift_exact = flip_points.shift(lever, claim, tipping)
-    least_tilt, tilt_exact = tilt(lever, claim)
     change = np.zeros(0) if shift.weights is None else shift.weights - lever.weights
     sampled = sampled_weights(lever, claim)
     tipping_table = TIPPING.of(
@@ -88,8 +87,7 @@ def _weight_flips(lever: Lever, claim: Claim) -> WeightFlips:
     )
 
 
-def _derived_tilt(lever: Lever, claim: Claim) -> DerivedTilt:
-    flip, exact = tilt(lever, claim)
+def _derived_tilt(lever: Lever, flip: Flip, exact: bool) -> DerivedTilt:
     factors = None
     if flip.weights is not None:
         ratios = divide(flip.weights, lever.weights)

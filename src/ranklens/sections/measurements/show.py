@@ -3,15 +3,19 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import polars as pl
 
 from ranklens.report import failures, views
-from ranklens.report.page.grids import grid
+from ranklens.report.blocks import Figure
+from ranklens.report.charts.grids import metric_chart
+from ranklens.report.charts.standings import ranking_chart
+from ranklens.report.grids import grid
 from ranklens.report.selection import aim, measured_cells, shown_methods
 from ranklens.report.views import Remarked, View
 from ranklens.results import RankingRecord
+from ranklens.sections.measurements.charts import estimates_chart, nested_loop_chart
 from ranklens.text import phrases
 
 _MOST_METHODS, _MOST_SCENARIOS, _MOST_METRICS = 20, 60, 40
@@ -41,6 +45,16 @@ class MeasuredTables:
     @property
     def _n_rows(self) -> int:
         return sum(len(view.rows) for blocks in self.by_scenario.values() for view in blocks)
+
+
+def figures(result: RankingRecord) -> list[Figure]:
+    charts = {
+        "metrics": metric_chart,
+        "nested_loop": nested_loop_chart,
+        "estimates": estimates_chart,
+        "ranking": ranking_chart,
+    }
+    return [Figure(name, partial(draw, result)) for name, draw in charts.items()]
 
 
 def cell_parts(value: float | None, se: float | None, failed: int) -> tuple[str, str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ranklens.report.page.prose import unbroken_parts
+from ranklens.report.lettering import unbroken_parts
 from ranklens.report.views import View, parts_of
 
 # In characters: a printed line, a column of labels that wrap, and the padding of a column.

@@ -1,0 +1,39 @@
+"""The verdict's checks, as every output lists them."""
+
+from dataclasses import dataclass
+
+from ranklens.checks.table import CHECKS
+from ranklens.results import Verdict
+
+
+@dataclass(frozen=True)
+class CheckRow:
+    id: str
+    title: str
+    # Its outcome, or else its status.
+    state: str
+    text: str
+    # Set if it ran and did not pass, and the plan requires it.
+    fails: bool
+
+
+def check_title(check: str) -> str:
+    return CHECKS[check].title if check in CHECKS else check
+
+
+def check_rows(verdict: Verdict) -> list[CheckRow]:
+    rows = []
+    for row in verdict.checks.iter_rows(named=True):
+        state = row["outcome"] or row["status"]
+        waived = state not in ("holds", "not_applicable") and not row["required"]
+        text = row["text"] + (" (Not required.)" if waived else "")
+        rows.append(
+            CheckRow(
+                row["id"],
+                check_title(row["id"]),
+                state,
+                text,
+                row["status"] == "fails" and not waived,
+            )
+        )
+    return rows

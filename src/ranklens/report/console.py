@@ -1,0 +1,67 @@
+"""Text, lists and tables for a terminal. Users' text is never read as markup."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console, Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from ranklens.report.views import View, parts_of
+from ranklens.text import phrases
+
+
+def new_console(**options: Any) -> Console:
+    console = Console(markup=False, highlight=False, emoji=False, **options)
+    console.width = min(console.width, 120)
+    return console
+
+
+def text(words: str, style: str = "") -> Text:
+    return Text(phrases.printable(words), style, overflow="fold")
+
+
+def print_blocks(console: Console, blocks: Iterable[RenderableType]) -> None:
+    first = True
+    for block in blocks:
+        lines = console.render_lines(block, pad=False)
+        if lines and not first:
+            console.print()
+        for line in lines:
+            printed = Text.assemble(*((segment.text, segment.style or "") for segment in line))
+            printed.rstrip()
+            console.print(printed, no_wrap=True)
+        first = first and not lines
+
+
+def bullets(title: str, statements: Iterable[str]) -> RenderableType:
+    grid = Table.grid(padding=(0, 1))
+    grid.title, grid.title_justify = Text(title, "bold"), "left"
+    grid.add_column()
+    grid.add_column(overflow="fold", min_width=len(title))
+    for statement in statements:
+        grid.add_row("-", text(statement))
+    return grid if grid.row_count else Table.grid()
+
+
+def table(view: View) -> RenderableType:
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for index, title in enumerate(view.header):
+        words = index in view.text
+        widest = max((cell_len(x) for row in view.rows for x in parts_of(row[index])), default=0)
+        grid.add_column(
+            text(title),
+            justify="left" if words else "right",
+            overflow="fold",
+            width=None if words else max(widest, title_width(title)),
+        )
+    for row in view.rows:
+        grid.add_row(*(Text("\n").join(map(text, parts_of(cell))) for cell in row))
+    return Group(grid, *([text(view.note, "dim")] if view.note else []))
+
+
+def title_width(title: str) -> int:
+    """A long title wraps, but only between words."""
+    return max([min(cell_len(title), 9), *map(cell_len, title.split())])

@@ -1,0 +1,31 @@
+"""Find the nearest value of each fixed anchor that overturns the claim.
+
+Returns
+-------
+Scaling or None
+    None unless some metric has `anchors`.
+
+Examples
+--------
+>>> import ranklens as rl
+>>> values = [[[1, 40]], [[3, 10]]]
+>>> bench = rl.Benchmark.from_array(values, better="lower", anchors=(0, 100))
+>>> round(rl.scaling(bench).anchors["value"][-1])
+1500
+"""
+
+from ranklens.report.blocks import RECIPES
+from ranklens.sections.definition import Section
+from ranklens.sections.scaling.compute import scaling
+from ranklens.sections.scaling.show import show
+from ranklens.sections.scaling.words import of_scaling
+from ranklens.tables.study import TableStudy
+
+SECTION = Section(
+    title="Anchors",
+    study=TableStudy,
+    compute=lambda study: scaling(study.baseline, study.claim),
+    words=of_scaling,
+    show=show,
+    chapter=RECIPES,
+)

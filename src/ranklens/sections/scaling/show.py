@@ -1,0 +1,37 @@
+"""The nearest flip of each anchor."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ranklens.report import views
+from ranklens.report.blocks import (
+    Block,
+    Sentences,
+    Table,
+    Topic,
+)
+from ranklens.report.views import View
+from ranklens.results import (
+    AuditRecord,
+)
+from ranklens.sections.scaling.result import Scaling
+from ranklens.text import phrases
+
+
+def show(scaling: Scaling, audit: AuditRecord) -> Iterator[Block]:
+    table = Table("anchors", "The nearest flip of each anchor", partial(_anchors, scaling, audit))
+    yield Topic("Anchors", [Sentences(scaling.statements), table])
+
+
+def _anchors(scaling: Scaling, audit: AuditRecord, most: int) -> View:
+    anchors = views.rows_of(scaling.anchors, None, "metric side value rival now")
+    rows = [
+        (
+            f"{metric}, {side}",
+            phrases.number(now),
+            views.or_dash(phrases.number, value),
+            rival or "–",
+        )
+        for metric, side, value, rival, now in anchors
+    ]
+    return View(("Anchor", "Declared", "Flips at", views.towards(audit.claim)), rows, (0, 3))

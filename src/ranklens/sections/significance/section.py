@@ -1,0 +1,30 @@
+"""Run the Friedman and Wilcoxon tests over the scenarios.
+
+Returns
+-------
+Significance or None
+    None with fewer than two scenarios in which every method has a value.
+
+Examples
+--------
+>>> import ranklens as rl
+>>> bench = rl.Benchmark.from_array([[1, 9], [5, 6]], better="lower", methods=["A", "B"])
+>>> rl.significance(bench).pairs.select("wins", "ties", "losses").row(0)
+(1, 0, 1)
+"""
+
+from ranklens.report.blocks import NOISE
+from ranklens.sections.definition import Section
+from ranklens.sections.significance.compute import significance
+from ranklens.sections.significance.show import show
+from ranklens.sections.significance.words import of_significance
+from ranklens.tables.study import TableStudy
+
+SECTION = Section(
+    title="Significance",
+    study=TableStudy,
+    compute=lambda study: significance(study.baseline, study.claim),
+    words=of_significance,
+    show=show,
+    chapter=NOISE,
+)
