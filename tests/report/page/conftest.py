@@ -35,7 +35,7 @@ def desktop(browser):
 @pytest.fixture
 def without_charts(monkeypatch):
     """Drawing the charts takes most of the time that a page needs."""
-    monkeypatch.setattr(document, "charts_of", lambda result: {})
+    monkeypatch.setattr(document, "charts_of", lambda *_: {})
 
 
 @pytest.fixture

@@ -56,7 +56,7 @@ def audits(folder):
 def pages(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(document, "charts_of", lambda result: {})
+        patch.setattr(document, "charts_of", lambda *_: {})
         return {name: x.save(folder / f"{name}.html")[0].as_uri() for name, x in audits(folder)}
 
 
