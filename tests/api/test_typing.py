@@ -13,14 +13,14 @@ import ranklens as rl
 from ranklens.api import keywords
 from ranklens.checks.table import CHECKS
 from ranklens.core.stages.choices import CHOICES
-from ranklens.plan.settings import _SETTINGS
+from ranklens.plan.settings import KEYWORDS
 from ranklens.sections import ORDINARY, SECTIONS
 
 from helpers import NAN, bench, sample
 
 
 def test_every_setting_is_a_named_keyword():
-    assert set(inspect.signature(rl.audit).parameters) == {"source", *_SETTINGS}
+    assert set(inspect.signature(rl.audit).parameters) == {"source", *KEYWORDS}
 
 
 @pytest.mark.parametrize(

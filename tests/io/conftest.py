@@ -3,8 +3,9 @@ import shlex
 import pytest
 
 import ranklens
+from ranklens.cli.app import as_flag
 from ranklens.errors import OpenQuestions
-from ranklens.text.mentions import on_command_line
+from ranklens.text.mentions import spelt_by
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def refusal(read):
     def message(content, name="results.csv", **settings):
         with pytest.raises(ranklens.InputError) as caught:
             read(content, name, **settings)
-        with on_command_line():
+        with spelt_by(as_flag):
             return str(caught.value)
 
     return message
@@ -70,7 +71,7 @@ def undecided(read):
         with pytest.raises(OpenQuestions) as caught:
             read(content, name, **settings)
         assert caught.value.suggested == {}
-        with on_command_line():
+        with spelt_by(as_flag):
             return str(caught.value)
 
     return ask

@@ -8,7 +8,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 import ranklens
 from ranklens.errors import InputError, OpenQuestions
-from ranklens.text.mentions import as_flag, on_command_line
+from ranklens.text.mentions import spelt_by
 from ranklens.text.phrases import printable
 
 _COMMANDS = {
@@ -36,8 +36,28 @@ for position, (name, summary) in enumerate(_COMMANDS.items()):
     app.command(f"ranklens.cli.commands:{name}", name=name, help=summary, sort_key=position)
 
 
+def as_flag(name: str, value: object = None) -> str:
+    """A setting as it is typed on the command line."""
+    from ranklens.cli.flags import flag_name
+
+    flag = flag_name(name)
+    if value is None or value is True:
+        return flag
+    if isinstance(value, dict):
+        words = [
+            f"{key}={':'.join(map(str, item)) if isinstance(item, list) else item}"
+            if item is not None
+            else key
+            for key, item in value.items()
+        ]
+    else:
+        words = [str(item) for item in (value if isinstance(value, list | tuple) else [value])]
+    # After a space, a value such as -x would be taken for a flag.
+    return " ".join(f"{flag}{'=' if w.startswith('-') else ' '}{shlex.quote(w)}" for w in words)
+
+
 def run(arguments: Sequence[str]) -> int:
-    with on_command_line():
+    with spelt_by(as_flag):
         return _exit_code(arguments)
 
 

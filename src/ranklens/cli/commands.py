@@ -10,21 +10,17 @@ from cyclopts import Parameter
 
 import ranklens
 from ranklens.cli.console import warnings_as_lines, working
-from ranklens.cli.flags import AuditFlags, RecipeFlags, flag
+from ranklens.cli.flags import as_keywords, flag, flags_of
 from ranklens.cli.output_flags import OutputFlags
-from ranklens.cli.table_flags import TableFlags
 from ranklens.errors import InputError
+from ranklens.settings import SETTINGS
+from ranklens.settings.tables import GROUPS, READING_GROUPS
 from ranklens.text.phrases import printable
 
-Inputs = Annotated[
-    list[str],
-    Parameter(name="INPUT", help="Result files, - for standard input, or one plan.toml."),
-]
-_TABLE, _RECIPE, _AUDIT, _OUTPUT = TableFlags(), RecipeFlags(), AuditFlags(), OutputFlags()
-
-
-def _settings(*groups: TableFlags | RecipeFlags | AuditFlags) -> dict[str, Any]:
-    return {name: value for group in groups for name, value in group.settings().items()}
+Inputs = Annotated[list[str], Parameter(name="INPUT", help=SETTINGS["files"].flag.help)]
+Flags: Any = flags_of(GROUPS)
+DemoFlags: Any = flags_of(set(GROUPS) - set(READING_GROUPS))
+_FLAGS, _DEMO_FLAGS, _OUTPUT = Flags(), DemoFlags(), OutputFlags()
 
 
 def _deliver(
@@ -56,57 +52,25 @@ def _deliver(
     return result
 
 
-def demo(
-    *, recipe: RecipeFlags = _RECIPE, effort: AuditFlags = _AUDIT, output: OutputFlags = _OUTPUT
-) -> None:
-    _deliver(
-        lambda: ranklens.audit(ranklens.demo_plan(), **_settings(recipe, effort)),
-        output,
-        effort.jobs,
-    )
+def demo(*, flags: DemoFlags = _DEMO_FLAGS, output: OutputFlags = _OUTPUT) -> None:
+    _deliver(lambda: ranklens.audit(ranklens.demo_plan(), **as_keywords(flags)), output, flags.jobs)
 
 
-def rank(
-    inputs: Inputs,
-    /,
-    *,
-    table: TableFlags = _TABLE,
-    recipe: RecipeFlags = _RECIPE,
-    effort: AuditFlags = _AUDIT,
-    output: OutputFlags = _OUTPUT,
-) -> None:
-    _deliver(lambda: ranklens.rank(inputs, **_settings(table, recipe, effort)), output, effort.jobs)
+def rank(inputs: Inputs, /, *, flags: Flags = _FLAGS, output: OutputFlags = _OUTPUT) -> None:
+    _deliver(lambda: ranklens.rank(inputs, **as_keywords(flags)), output, flags.jobs)
 
 
-def audit(
-    inputs: Inputs,
-    /,
-    *,
-    table: TableFlags = _TABLE,
-    recipe: RecipeFlags = _RECIPE,
-    effort: AuditFlags = _AUDIT,
-    output: OutputFlags = _OUTPUT,
-) -> None:
-    _deliver(
-        lambda: ranklens.audit(inputs, **_settings(table, recipe, effort)), output, effort.jobs
-    )
+def audit(inputs: Inputs, /, *, flags: Flags = _FLAGS, output: OutputFlags = _OUTPUT) -> None:
+    _deliver(lambda: ranklens.audit(inputs, **as_keywords(flags)), output, flags.jobs)
 
 
-def check(
-    inputs: Inputs,
-    /,
-    *,
-    table: TableFlags = _TABLE,
-    recipe: RecipeFlags = _RECIPE,
-    effort: AuditFlags = _AUDIT,
-    output: OutputFlags = _OUTPUT,
-) -> int:
+def check(inputs: Inputs, /, *, flags: Flags = _FLAGS, output: OutputFlags = _OUTPUT) -> int:
     def compute() -> Any:
-        bench = ranklens.read(inputs, **_settings(table, recipe, effort))
+        bench = ranklens.read(inputs, **as_keywords(flags))
         only: Any = bench.plan.audit.only
         return ranklens.audit(bench, only=(*only, "verdict") if only else None)
 
-    return 0 if _deliver(compute, output, effort.jobs, checks_only=True).verdict.passed else 1
+    return 0 if _deliver(compute, output, flags.jobs, checks_only=True).verdict.passed else 1
 
 
 def init(
@@ -114,11 +78,9 @@ def init(
     /,
     *,
     out: Annotated[Path, flag("Output", "The plan to write (plan.toml).")] = Path("plan.toml"),
-    table: TableFlags = _TABLE,
-    recipe: RecipeFlags = _RECIPE,
-    effort: AuditFlags = _AUDIT,
+    flags: Flags = _FLAGS,
 ) -> None:
-    ranklens.init(inputs, out, **_settings(table, recipe, effort))
+    ranklens.init(inputs, out, **as_keywords(flags))
     name = printable(str(out))
     print(f"Wrote {name}. Complete it before you look at results, then run: ranklens audit {name}")
 

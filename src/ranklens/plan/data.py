@@ -1,75 +1,32 @@
 """The tables of a plan that say how to read the results."""
 
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
 
-from pydantic import (
-    AfterValidator,
-    Field,
-    StrictBool,
-    StrictInt,
-    StrictStr,
-    ValidationInfo,
-    field_validator,
-    model_validator,
-)
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
-from ranklens.plan.fields import (
-    Direction,
-    Level,
-    Listed,
-    Number,
-    NumberOrName,
-    PlanTable,
-    Scale,
-    Text,
-    Texts,
-    rising,
-    summable,
-)
+from ranklens.errors import valid_names
+from ranklens.settings.kinds import Level, Number
+from ranklens.settings.tables import DataKeys, MetricKeys
 
 _DIRECTIONS = ("better", "at_most", "at_least")
 
 
-class Data(PlanTable):
-    """Where the results are and how their table is laid out."""
+class PlanTable(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
 
-    files: Texts = ()
-    method: Texts = ()
-    scenario: Texts = ()
-    replicate: Texts = ()
-    replicate_rows: StrictBool = False
-    latest: StrictBool = False
-    filters: Texts = ()
-    wide: Literal["methods", "scenarios", "replicates", "metrics"] | None = None
-    metric_column: Text | None = None
-    value_column: Text | None = None
-    split: str | None = None
-    columns: Texts = ()
-    pairs: Literal["mean", "first", "second"] | None = None
-    percent: Literal["mixed", "all"] | None = None
-    se: Text | None = None
-    spread: Literal["se", "sd", "ci95"] | None = None
-    runs: Annotated[StrictInt, Field(ge=1)] | StrictStr | None = None
-    items: Annotated[StrictInt, Field(ge=1)] | StrictStr | None = None
-    where: Texts = ()
-    ignore_columns: Texts = ()
-    exclude_methods: Texts = ()
-    min_results: Annotated[Number, Field(ge=0)] | None = None
-    keep: Texts = ()
-    failed_text: Texts = ()
-    failed_where: Texts = ()
-    traits: Text | None = None
-    traits_on: dict[str, str] = {}
-    encoding: str | None = None
-    decimal: Literal[".", ","] | None = None
-    sheet: Text | None = None
-    better: Literal["lower", "higher"] | None = None
-    references: Texts = ()
-    groups: Annotated[dict[Text, Texts] | Texts, Field(union_mode="left_to_right")] = ()
-    clusters: Text | None = None
-    resample: Literal["scenarios", "replicates"] = "scenarios"
-    dependence: Literal["independent", "shared", "folds"] | None = None
-    test_share: Annotated[Number, Field(gt=0, lt=1)] | None = None
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, values: Any) -> Any:
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in values if isinstance(values, Mapping) else ():
+            if key not in known:
+                raise ValueError(f"{key!r} is not a key here. {valid_names(key, known)}")
+        return values
+
+
+class Data(PlanTable, DataKeys):
+    """Where the results are and how their table is laid out."""
 
     @property
     def cluster_column(self) -> str | None:
@@ -85,18 +42,7 @@ class Data(PlanTable):
         return share
 
 
-class MetricPlan(PlanTable):
-    better: Direction | None = None
-    at_most: Number | None = None
-    at_least: Number | None = None
-    group: Text | None = None
-    # Each end is a number, a column with one value per scenario, or a method.
-    anchors: Annotated[tuple[NumberOrName, NumberOrName], AfterValidator(rising)] | None = None
-    scale: Scale | None = None
-    clip: StrictBool = False
-    penalty: Annotated[NumberOrName, AfterValidator(summable)] | None = None
-    failed: Annotated[tuple[Number, ...], Listed] = ()
-
+class MetricPlan(PlanTable, MetricKeys):
     @model_validator(mode="after")
     def _one_direction(self) -> Self:
         if sum(getattr(self, key) is not None for key in _DIRECTIONS) > 1:

@@ -3,27 +3,14 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, StrictBool, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from ranklens.core.stages.choices import CHOICES, GROUPED, WEIGHT_CHOICES
-from ranklens.plan.data import Data, MetricPlan, Simulation
-from ranklens.plan.fields import (
-    Combine,
-    Level,
-    Listed,
-    Missing,
-    Number,
-    PlanTable,
-    Pool,
-    Scale,
-    Summary,
-    Text,
-    Texts,
-    Ties,
-    Weights,
-    Whole,
-    finite,
-)
+from ranklens.plan.data import Data, MetricPlan, PlanTable, Simulation
+from ranklens.settings import kinds
+from ranklens.settings.annotations import Hint
+from ranklens.settings.kinds import Listed, Texts, Weights, finite
+from ranklens.settings.tables import AuditKeys, CheckKeys, ClaimKeys, RecipeKeys
 
 
 class WeightSet(PlanTable):
@@ -43,20 +30,8 @@ class WeightSet(PlanTable):
         return self
 
 
-class Recipe(PlanTable):
+class Recipe(PlanTable, RecipeKeys):
     """One option for every choice. Unset weights mean the plan's first set, if it has one."""
-
-    missing: Missing = "worst"
-    summary: Summary = "mean"
-    scale: Scale = "declared"
-    metric_weights: Text = ""
-    combine: Combine = "weighted_sum"
-    scenario_weights: Text = ""
-    pool: Pool = "mean"
-    ties: Ties = "average"
-    # What the options `fallback` and `shifted_geometric_mean` need.
-    fallback: Text | None = None
-    shift: Annotated[Number, Field(ge=0)] | None = None
 
     def but(self, **options: str) -> Self:
         """The same recipe with these options changed."""
@@ -64,40 +39,26 @@ class Recipe(PlanTable):
 
 
 class Alternatives(PlanTable):
-    missing: Annotated[tuple[Missing, ...], Listed] | None = None
-    summary: Annotated[tuple[Summary, ...], Listed] | None = None
-    scale: Annotated[tuple[Scale, ...], Listed] | None = None
+    missing: Annotated[tuple[kinds.Missing, ...], Listed] | None = None
+    summary: Annotated[tuple[kinds.Summary, ...], Listed] | None = None
+    scale: Annotated[tuple[kinds.Scale, ...], Listed] | None = None
     metric_weights: Texts | None = None
-    combine: Annotated[tuple[Combine, ...], Listed] | None = None
+    combine: Annotated[tuple[kinds.Combine, ...], Listed] | None = None
     scenario_weights: Texts | None = None
-    pool: Annotated[tuple[Pool, ...], Listed] | None = None
-    ties: Annotated[tuple[Ties, ...], Listed] | None = None
+    pool: Annotated[tuple[kinds.Pool, ...], Listed] | None = None
+    ties: Annotated[tuple[kinds.Ties, ...], Listed] | None = None
 
 
-class Checks(PlanTable):
-    min_tilt: Annotated[Number, Field(ge=1)] = 1.5
-    level: Level = 0.95
-    equivalence: Annotated[Number, Field(ge=0)] = 0.0
-    require: Texts | None = None
+class Checks(PlanTable, CheckKeys):
+    """The `[checks]` table: what a claim must survive."""
 
 
-class ClaimPlan(PlanTable):
+class ClaimPlan(PlanTable, ClaimKeys):
     """The `[claim]` table. If it is empty, the claim is that the winner is first."""
 
-    method: Text | None = None
-    beats: Texts = ()
-    within: Annotated[Whole, Field(ge=1)] | None = None
 
-
-class Effort(PlanTable):
+class Effort(PlanTable, AuditKeys):
     """The `[audit]` table: how much is computed, and where."""
-
-    only: Texts = ()
-    top: Annotated[Whole, Field(ge=2)] = 30
-    resamples: Annotated[Whole, Field(ge=20)] = 1000
-    seed: Annotated[Whole, Field(ge=0)] = 0
-    full: StrictBool = False
-    jobs: Annotated[Whole, Field(ge=1)] | None = None
 
 
 class Origin(PlanTable):
@@ -114,8 +75,8 @@ class Origin(PlanTable):
 
 class Plan(PlanTable):
     version: Annotated[Literal[1], BeforeValidator(finite)] = Field(default=1, alias="schema")
-    title: str | None = None
-    rationale: str | None = None
+    title: Annotated[str | None, Hint("What is compared")] = None
+    rationale: Annotated[str | None, Hint("Why these metrics, scalings and weights")] = None
     data: Data = Data()
     metrics: dict[str, MetricPlan] = {}
     metric_weights: dict[str, WeightSet] = {}

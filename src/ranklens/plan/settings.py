@@ -6,25 +6,19 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from ranklens.errors import InputError, valid_names
-from ranklens.plan.data import Data, without_direction
-from ranklens.plan.fields import as_list
+from ranklens.plan.data import without_direction
 from ranklens.plan.loading import validated
-from ranklens.plan.models import Checks, Effort, Plan, Recipe
+from ranklens.plan.models import Plan
+from ranklens.settings import SETTINGS
+from ranklens.settings.kinds import as_list
+from ranklens.settings.tables import READING_GROUPS
 from ranklens.text.labels import public_names
 from ranklens.text.mentions import setting
 
-_TABLE_OF = {
-    name: table
-    for table, model in (("data", Data), ("recipe", Recipe), ("checks", Checks), ("audit", Effort))
-    for name in model.model_fields
-}
-_PER_METRIC = ("anchors", "penalty", "failed", "clip")
+_KEYWORD_AT = {(each.table, each.key): name for name, each in SETTINGS.items()}
+_PER_METRIC = [name for name, each in SETTINGS.items() if each.table == "metrics"]
 _WHOLE = ("title", "rationale", "alternatives", "checks", "simulation", "recipe")
-# The keys of the [claim] table, by their settings. `method` is taken by [data].
-_OF_CLAIM = {"claim": "method", "beats": "beats", "within": "within"}
-_SETTINGS = (*_TABLE_OF, *_OF_CLAIM, *_PER_METRIC, *_WHOLE, "metrics", "scheduler")
-# These add to a plan's own. Replacing them would bring back what the plan leaves out.
-_FILTERS = ("where", "failed_where", "failed_text", "exclude_methods", "ignore_columns", "keep")
+KEYWORDS = (*SETTINGS, *_WHOLE)
 _NO_EFFECT_ON_RESULTS = ("audit.jobs", "title", "rationale")
 _MAY_NAME_FILES = (
     "data.files",
@@ -35,21 +29,17 @@ _MAY_NAME_FILES = (
     "alternatives.scenario_weights",
 )
 # These shape the Benchmark, so they cannot change once it is built.
-READING_SETTINGS = frozenset({*Data.model_fields, *_PER_METRIC, "metrics", "simulation"}) - {
-    "resample",
-    "groups",
-    "clusters",
-    "dependence",
-    "test_share",
-}
+READING_SETTINGS = frozenset(
+    ["simulation", *(name for name, each in SETTINGS.items() if each.flag.group in READING_GROUPS)]
+)
 
 
 def with_settings(plan: Plan, settings: Mapping[str, Any]) -> Plan:
     """The plan with these settings in force. Those that are `None` count as not given."""
     given = {name: value for name, value in settings.items() if value is not None}
     for name in settings:
-        if name not in _SETTINGS:
-            raise InputError(f"{name!r} is not a setting. {valid_names(name, _SETTINGS)}")
+        if name not in KEYWORDS:
+            raise InputError(f"{name!r} is not a setting. {valid_names(name, KEYWORDS)}")
     document = plan.model_dump(by_alias=True, exclude_unset=True)
     for name, value in given.items():
         _apply(document, name, value)
@@ -79,19 +69,15 @@ def _apply(document: dict[str, Any], name: str, value: Any) -> None:
         label = "given" if "given" not in sets else f"given {len(sets) + 1}"
         sets[label] = {"values": dict(value.items())}
         document.setdefault("recipe", {})[name] = label
-    elif name in _OF_CLAIM:
-        document.setdefault("claim", {})[_OF_CLAIM[name]] = value
-    elif name in _FILTERS:
-        data = document.setdefault("data", {})
-        data[name] = [
-            *data.get(name, ()),
-            *(x for x in as_list(value) if x not in data.get(name, ())),
-        ]
-    elif name in _TABLE_OF:
-        document.setdefault(_TABLE_OF[name], {})[name] = value
     elif name in _WHOLE:
         merge = isinstance(value, Mapping)
         document[name] = {**(document.get(name) or {}), **value} if merge else value
+    elif (declared := SETTINGS[name]).table and name not in _PER_METRIC:
+        table = document.setdefault(declared.table, {})
+        if declared.flag.adds:
+            planned = table.get(declared.key, ())
+            value = [*planned, *(each for each in as_list(value) if each not in planned)]
+        table[declared.key] = value
 
 
 def _selected_metrics(planned: dict[str, Any], given: Any) -> Any:
@@ -122,12 +108,10 @@ def matches(pattern: str, name: str) -> bool:
 
 
 def _as_setting(keys: tuple[str, ...]) -> str:
-    if len(keys) > 1 and keys[0] == "claim" and keys[1] != "method":
-        return setting(keys[1])
-    if len(keys) > 1 and _TABLE_OF.get(keys[1]) == keys[0]:
-        return setting(keys[1])
     if len(keys) > 2 and keys[0] == "metrics":
         return f"{setting(keys[2] if keys[2] in _PER_METRIC else 'metrics')}, metric {keys[1]!r}"
+    if len(keys) > 1 and keys[0] != "metrics":
+        return setting(_KEYWORD_AT.get((keys[0], keys[1]), keys[0]))
     return setting(keys[0]) if keys else "Settings"
 
 

@@ -16,9 +16,12 @@ from ranklens.benchmark import Benchmark, UnknownDirection
 from ranklens.benchmark.resolved import stated_plan
 from ranklens.core.stages.choices import CHOICES, WEIGHT_CHOICES
 from ranklens.errors import InputError
-from ranklens.plan import Plan
+from ranklens.plan import MetricPlan, Plan
+from ranklens.plan.data import PlanTable
 from ranklens.plan.writing import Document, as_toml, fixed_folder, with_files_renamed
 from ranklens.report import files
+from ranklens.settings import SETTINGS
+from ranklens.settings.annotations import Flag, Hint
 from ranklens.text.mentions import setting
 from ranklens.text.phrases import printable
 
@@ -28,48 +31,6 @@ _INTRODUCTION = (
     "that overrides it. A line that starts with # is not in force. While missing, scale, pool or "
     "dependence is not stated, an audit is cautious, or asks, where its default would decide."
 )
-_MEANINGS = {
-    "missing": "What a failed run counts as",
-    "summary": "From replicates to a cell",
-    "scale": "How metrics are made comparable",
-    "metric_weights": "A set above, or",
-    "combine": "How metrics are combined in a scenario",
-    "scenario_weights": "A set above, a column, or",
-    "pool": "How scenarios are pooled",
-    "ties": "Ranks of tied methods",
-}
-# For each table, keys worth knowing about, with an example and a remark.
-_HINTS: dict[str, dict[str, tuple[Any, str]]] = {
-    "": {
-        "title": ("What is compared", ""),
-        "rationale": ("Why these metrics, scalings and weights", ""),
-    },
-    "data": {
-        "resample": ("scenarios", 'or "replicates", if the scenarios are a fixed design'),
-        "groups": ("TRAIT", 'to average within groups; or { NAME = "GLOB" }'),
-        "clusters": ("TRAIT", "scenarios that come from one source, and so are sampled together"),
-        "dependence": ("independent", 'of the replicates; or "shared" or "folds"'),
-        "failed_where": (["status!=ok"], "the rows of runs that failed"),
-    },
-    "metrics": {
-        "better": ("lower", 'REQUIRED: "lower", "higher", or a target such as 0.95'),
-        "anchors": ([0, 1], "a low and high that no rival moves: numbers, columns or methods"),
-        "penalty": (0, "what a failed run counts as: a number or a column"),
-    },
-    "recipe": {
-        "fallback": ("METHOD", "whose results stand in for failed runs"),
-        "shift": (1, "for shifted_geometric_mean"),
-    },
-    "claim": {
-        "method": ("NAME", "the method that the claim is about; by default, the winner"),
-        "beats": (["RIVAL"], "by default, all other methods"),
-    },
-    "checks": {
-        "min_tilt": (Plan().checks.min_tilt, "the winner must survive any smaller tilt"),
-        "level": (Plan().checks.level, "of intervals and tests"),
-        "require": (["weights", "failures"], "for `ranklens check`; by default, all"),
-    },
-}
 
 
 def write_plan(read: Callable[[dict[str, Any]], Benchmark], path: Path) -> None:
@@ -117,7 +78,7 @@ def _seen_from(plan_folder: Path, pattern: str) -> str:
 def _blocks(document: Document, bench: Benchmark) -> Iterator[str]:
     """The plan's tables in their order, whichever it has."""
     top = {key: value for key, value in document.items() if not isinstance(value, Mapping)}
-    yield _comment(_INTRODUCTION) + as_toml(top) + "".join(_hints("", top))
+    yield _comment(_INTRODUCTION) + as_toml(top) + "".join(_hints(Plan, top))
     for name, field in Plan.model_fields.items():
         if (field.alias or name) in top:
             continue
@@ -125,7 +86,7 @@ def _blocks(document: Document, bench: Benchmark) -> Iterator[str]:
         if name == "metrics":
             for metric, entry in stated.items():
                 bounded = {"better": None} if entry.keys() & {"at_most", "at_least"} else {}
-                yield _table((name, metric), entry, _hints(name, entry | bounded))
+                yield _table((name, metric), entry, _hints(MetricPlan, entry | bounded))
         elif name in WEIGHT_CHOICES:
             labels = bench.metrics if name == "metric_weights" else bench.scenarios
             if stated or len(labels) > 1:
@@ -157,7 +118,7 @@ def _remarks(table: str, stated: Document, bench: Benchmark) -> Iterator[str]:
                 if _has_groups(choice, bench):
                     names.insert(0, "grouped")
                     default = default if getattr(bench.plan, choice) else "grouped"
-                yield _comment(f"{_MEANINGS.get(choice, 'Options')}: {', '.join(names)}")
+                yield _comment(f"{SETTINGS[choice].flag.help} {', '.join(names)}")
                 yield _example({choice: default})
     if table == "alternatives":
         yield _comment("Each list replaces the options that an audit tries by default.")
@@ -165,13 +126,17 @@ def _remarks(table: str, stated: Document, bench: Benchmark) -> Iterator[str]:
             usual = [name for name, option in options.items() if option.alternative]
             if usual and choice not in stated:
                 yield _example({choice: usual})
-    yield from _hints(table, stated)
+    if isinstance(content := getattr(bench.plan, table), PlanTable):
+        yield from _hints(type(content), stated)
 
 
-def _hints(table: str, stated: Document) -> Iterator[str]:
-    for key, (example, remark) in _HINTS.get(table, {}).items():
-        if key not in stated:
-            yield _example({key: example}, remark)
+def _hints(table: type[PlanTable], stated: Document) -> Iterator[str]:
+    for key, field in table.model_fields.items():
+        declared = {type(each): each for each in field.metadata}
+        if (hint := declared.get(Hint)) and key not in stated:
+            example = field.default if hint.example is None else hint.example
+            help = declared[Flag].help if Flag in declared else ""
+            yield _example({key: example}, hint.remark or help)
 
 
 def _has_groups(choice: str, bench: Benchmark) -> bool:

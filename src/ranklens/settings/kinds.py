@@ -3,14 +3,13 @@
 import math
 import numbers
 import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from typing import Annotated, Any, Literal
-
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from ranklens.core.arrays import LARGEST_VALUE
 from ranklens.core.stages.choices import CHOICES
 from ranklens.errors import valid_names
+from ranklens.settings.annotations import Valid
 
 
 def finite(value: Any) -> Any:
@@ -50,13 +49,13 @@ def _number_or_name(value: Any) -> Any:
     return value if isinstance(value, str) else finite(value)
 
 
-def summable(value: float | str) -> float | str:
+def _summable(value: float | str) -> float | str:
     if not isinstance(value, str) and abs(value) > LARGEST_VALUE:
         raise ValueError(f"sums of values beyond {LARGEST_VALUE:g} overflow. Use a smaller one.")
     return value
 
 
-def rising(anchors: tuple[Any, Any]) -> tuple[Any, Any]:
+def _rising(anchors: tuple[Any, Any]) -> tuple[Any, Any]:
     if not any(isinstance(end, str) for end in anchors) and anchors[0] >= anchors[1]:
         raise ValueError(
             f"the low anchor {anchors[0]:g} must be below the high one, {anchors[1]:g}. "
@@ -65,40 +64,35 @@ def rising(anchors: tuple[Any, Any]) -> tuple[Any, Any]:
     return anchors
 
 
-def one_of(names: Collection[str]) -> AfterValidator:
+def one_of(names: Collection[str]) -> Valid:
     def check(value: str) -> str:
         if value not in names:
             raise ValueError(f"{value!r} is not an option. {valid_names(value, names)}")
         return value
 
-    return AfterValidator(check)
+    return Valid(after=check)
 
 
-Number = Annotated[float, BeforeValidator(finite)]
-NumberOrName = Annotated[float | str, BeforeValidator(_number_or_name)]
-Whole = Annotated[int, BeforeValidator(finite)]
-Text = Annotated[str, BeforeValidator(_as_text)]
-Texts = Annotated[tuple[Text, ...], BeforeValidator(as_list)]
-Direction = Annotated[Literal["lower", "higher"] | float, BeforeValidator(_direction)]
-Weights = Annotated[dict[Text, Number], AfterValidator(_weights)]
-Level = Annotated[Number, Field(ge=0.5, lt=1)]
+Number = Annotated[float, Valid(before=finite)]
+NumberOrName = Annotated[float | str, Valid(before=_number_or_name)]
+Whole = Annotated[int, Valid(before=finite)]
+NotNegative = Annotated[Number, Valid(ge=0)]
+Share = Annotated[Number, Valid(gt=0, lt=1)]
+Numbers = Annotated[tuple[Number, ...], Valid(before=as_list)]
+Count = Annotated[Whole, Valid(ge=1)]
+CountOrName = Annotated[int, Valid(strict=True, ge=1)] | Annotated[str, Valid(strict=True)]
+Switch = Annotated[bool, Valid(strict=True)]
+Anchors = Annotated[tuple[NumberOrName, NumberOrName], Valid(after=_rising)]
+Penalty = Annotated[NumberOrName, Valid(after=_summable)]
+Text = Annotated[str, Valid(before=_as_text)]
+Texts = Annotated[tuple[Text, ...], Valid(before=as_list)]
+Direction = Annotated[Literal["lower", "higher"] | float, Valid(before=_direction)]
+Weights = Annotated[dict[Text, Number], Valid(after=_weights)]
+Level = Annotated[Number, Valid(ge=0.5, lt=1)]
 Missing = Annotated[str, one_of(CHOICES["missing"])]
 Summary = Annotated[str, one_of(CHOICES["summary"])]
 Scale = Annotated[str, one_of(CHOICES["scale"])]
 Combine = Annotated[str, one_of(CHOICES["combine"])]
 Pool = Annotated[str, one_of(CHOICES["pool"])]
 Ties = Annotated[str, one_of(CHOICES["ties"])]
-Listed = BeforeValidator(as_list)
-
-
-class PlanTable(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_keys(cls, values: Any) -> Any:
-        known = [field.alias or name for name, field in cls.model_fields.items()]
-        for key in values if isinstance(values, Mapping) else ():
-            if key not in known:
-                raise ValueError(f"{key!r} is not a key here. {valid_names(key, known)}")
-        return values
+Listed = Valid(before=as_list)
