@@ -67,12 +67,11 @@ def _overridden(plan: Plan, settings: Mapping[str, Any]) -> Plan:
         and (name == "traits" or _is_file(plan, name, os.fspath(value), Path()))
     }
     plan = with_settings(plan, {**settings, **typed})
-    named = (("only", plan.audit.only, SECTIONS), ("require", plan.checks.require or (), CHECKS))
-    for key, given, known in named:
-        for name in (name for name in given if name not in known):
-            raise InputError(
-                f"{setting(key)}: {name!r} is not an option. {valid_names(name, known)}"
-            )
+    for table, key, known in (("audit", "only", SECTIONS), ("checks", "require", CHECKS)):
+        place = setting(key) if settings.get(key) is not None else f"The plan's {table}.{key}"
+        for name in getattr(getattr(plan, table), key) or ():
+            if name not in known:
+                raise InputError(f"{place}: {name!r} is not an option. {valid_names(name, known)}")
     return plan
 
 
