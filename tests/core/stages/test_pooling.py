@@ -14,7 +14,7 @@ import ranklens as rl
 from helpers import NAN, bench, column
 
 
-def test_78_the_shifted_geometric_mean():
+def test_the_shifted_geometric_mean():
     data = bench([[0.01, 100], [1, 20]])
     result = rl.rank(data, pool="shifted_geometric_mean", shift=10)
     assert column(result, "score") == approx([23.1828, 8.1659], abs=5e-5)
@@ -24,7 +24,7 @@ def test_78_the_shifted_geometric_mean():
     assert column(unshifted, "score") == approx([1, 20**0.5])
 
 
-def test_80_the_iqm_pools_all_runs():
+def test_the_iqm_pools_all_runs():
     values = np.array([[[0, 0, 0, 12], [1, 1, 1, 1]], [[1] * 4] * 2])[:, :, None]
     assert column(rl.rank(bench(values, "higher"), pool="iqm"), "score") == approx([0.75, 1])
 
@@ -105,7 +105,7 @@ def test_elo_refuses_methods_that_nothing_connects():
 
 @pytest.mark.parametrize("pool", ["elo", "win_rate"])
 @pytest.mark.parametrize("order", [[0, 1, 2, 3], [3, 1, 0, 2]])
-def test_83_one_strict_order_gives_finite_scores(pool, order):
+def test_one_strict_order_gives_finite_scores(pool, order):
     audit = rl.audit(bench(np.array(order)[:, None] * np.ones(5)), pool=pool, resamples=20)
     assert column(audit, "rank") == [place + 1 for place in order]
     assert np.isfinite(column(audit, "score")).all()
