@@ -1,7 +1,7 @@
 """Tests over replicates for any recipe, by rerunning it on resamples.
 
 A pair's p-value comes from how often its order reverses. If it never does, a t test can go
-further. Ranks and observed ranges flatten the noise of a method that happens to lie at an extreme,
+t_test. Ranks and observed ranges flatten the noise of a method that happens to lie at an extreme,
 so that test takes its standard error from resamples in which cells that are too close to tell
 apart are centred on a tie.
 """
@@ -66,28 +66,28 @@ class Bootstrap:
         units = np.maximum(cells.n_runs, 1) * baseline.counted[:, None]
         # Reported errors are no units to count, and they do vary even where the ranks do not.
         reported = np.asarray(cells.reported[..., : baseline.n_methods].any(axis=(0, 1)))
-        if_tied = pair_errors(bootstrap_deviations(centred), rows)
-        constant = never_varies(np.minimum(se, if_tied), declared.pooled, rows)
+        under_null = pair_errors(bootstrap_deviations(centred), rows)
+        constant = never_varies(np.minimum(se, under_null), declared.pooled, rows)
         constant &= ~(reported | reported[rows, None])
-        further = TTest(
+        t_test = TTest(
             score_gaps(declared, rows),
-            np.maximum(se, if_tied),
+            np.maximum(se, under_null),
             df,
             least_p=sign_test(constant, declared.terms, units, rows),
         )
         return Estimate(
             tests=(
-                ReversalTest(plain, declared.pooled.size, rows, further),
+                ReversalTest(plain, declared.pooled.size, rows, t_test),
                 *cells.sign_tests(rows),
             ),
-            gaps=further.gaps,
+            gaps=t_test.gaps,
             of_gaps=StandardErrors(se, df),
             of_scores=StandardErrors(np.hypot.reduce(deviations, axis=0), own_df),
             n_units=cells.n_units,
             overlap=float(self.baseline.weights @ dependence.overlap[:, 0]),
             errors_by_scenario=partial(self._errors_by_scenario, dependence),
             resamples=(used, tried),
-            if_tied=StandardErrors(further.se, df),
+            of_gaps_under_null=StandardErrors(t_test.se, df),
         )
 
     def _errors_by_scenario(self, dependence: Dependence, first: int, second: int) -> Floats:

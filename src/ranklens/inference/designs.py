@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ranklens.core.stats.pair_tests import Inflated, OnlyFor
 from ranklens.engine.sample import ScenarioSample
 from ranklens.inference.assumptions import Assumption, Over
 from ranklens.inference.copies import copied_scenarios
@@ -20,7 +19,7 @@ from ranklens.inference.dependence import (
     may_share_labels,
     n_folds,
 )
-from ranklens.inference.estimate import Estimate
+from ranklens.inference.estimate import Estimate, FurtherTest
 from ranklens.inference.estimator import Estimator
 
 FEWEST_UNITS = 6
@@ -88,7 +87,7 @@ def _noisy_single_runs(table: Estimator, _: Over) -> Estimate | None:
     if plain is None or baseline.plan.data.resample == "scenarios" or not run_once.any():
         return None
     test, pairs = table.sampled_scenarios, run_once | run_once[table.rows, None]
-    return test and plain.requiring(OnlyFor(pairs, test, plain.gaps))
+    return test and plain.requiring(FurtherTest(test, pairs))
 
 
 def _skewed_noise(table: Estimator, over: Over) -> Estimate | None:
@@ -103,7 +102,7 @@ def _skewed_noise(table: Estimator, over: Over) -> Estimate | None:
     few[np.arange(len(few)), table.rows] = False
     if not few.any():
         return None
-    return plain.requiring(OnlyFor(few, Inflated(plain, SKEW_FACTOR), plain.gaps))
+    return plain.requiring(FurtherTest(plain, few, factor=SKEW_FACTOR))
 
 
 def _copied_scenarios(table: Estimator, _: Over) -> Estimate | None:

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
-from ranklens.core.arrays import Floats, Ints
+from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.core.losses import difference
 from ranklens.core.stats.pair_tests import Outcome, PairTest, TTest
 from ranklens.core.stats.standard_errors import StandardErrors
@@ -14,10 +15,31 @@ from ranklens.engine.pipeline import Pipeline
 
 
 @dataclass(frozen=True)
+class FurtherTest:
+    """A test that must agree with an estimate's own."""
+
+    test: PairTest
+    # The pairs that it bears on.
+    pairs: Bools | bool = True
+    # What is added to every gap, and the factor on every p-value.
+    shift: Floats | float = 0.0
+    factor: float = 1.0
+    # A test on another scale can tell only the "direction". One that leaves the direction to
+    # another tells only whether a gap is beyond a "margin".
+    tells: Literal["both", "direction", "margin"] = "both"
+
+    def against(self, value: Floats | float) -> Outcome:
+        above, p = self.test.against(0.0 if self.tells == "direction" else value - self.shift)
+        if self.tells == "margin" and not np.any(value):
+            return Outcome(above, np.zeros(p.shape))
+        return Outcome(above, np.minimum(self.factor * p, 1))
+
+
+@dataclass(frozen=True)
 class Estimate:
     """On the scale that is tested, which is logs for a geometric mean."""
 
-    # A pair is separated only if all of these separate it.
+    # A pair is separated only if all of these, and those in `further`, separate it.
     tests: tuple[PairTest, ...]
     # (row, method)
     gaps: Floats
@@ -34,18 +56,15 @@ class Estimate:
     # Bootstrap resamples used and tried. Zero for a jackknife.
     resamples: tuple[int, int] = (0, 0)
     # From a bootstrap: the gaps' errors if close cells were tied, which ranks cannot flatten.
-    if_tied: StandardErrors | None = None
+    of_gaps_under_null: StandardErrors | None = None
+    further: tuple[FurtherTest, ...] = ()
 
     def against(self, value: Floats | float) -> Outcome:
-        """Test that each true gap equals this value. Tests that point opposite ways give p = 1."""
-        if not np.any(value):
-            return self._against_zero
-        return agreed([test.against(value) for test in self.tests])
+        """Test that each true gap equals this value."""
+        return self._against(value) if np.any(value) else self._against_zero
 
-    def requiring(self, *tests: PairTest | None) -> "Estimate":
-        """The same, where those of these tests that could be run must agree too."""
-        further = tuple(test for test in tests if test is not None)
-        return replace(self, tests=(self, *further)) if further else self
+    def requiring(self, *further: FurtherTest) -> "Estimate":
+        return replace(self, further=(*self.further, *further)) if further else self
 
     def with_common_noise(self, shared: "Estimate", independent: "Estimate | None") -> "Estimate":
         """Over scenarios, plus the noise that shared replicates add to all of them alike.
@@ -54,30 +73,27 @@ class Estimate:
         `independent` one, or all of it if the labels are stated to be shared. Few labels show it
         only roughly, so the `shared` test itself must agree too.
         """
-        of_gaps, of_scores = shared.if_tied or shared.of_gaps, shared.of_scores
+        of_gaps, of_scores = shared.of_gaps_under_null or shared.of_gaps, shared.of_scores
         if independent:
-            of_gaps = of_gaps.beyond(independent.if_tied or independent.of_gaps)
+            of_gaps = of_gaps.beyond(independent.of_gaps_under_null or independent.of_gaps)
             of_scores = of_scores.beyond(independent.of_scores)
         of_gaps, of_scores = of_gaps + self.of_gaps, of_scores + self.of_scores
+        tests = (*self.tests, TTest(self.gaps, of_gaps.se, of_gaps.df), shared)
         return replace(
-            self,
-            tests=(self, TTest(self.gaps, of_gaps.se, of_gaps.df), shared),
-            of_gaps=of_gaps,
-            of_scores=of_scores,
-            has_common_noise=True,
+            self, tests=tests, of_gaps=of_gaps, of_scores=of_scores, has_common_noise=True
         )
 
     @cached_property
     def _against_zero(self) -> Outcome:
-        return agreed([test.against(0.0) for test in self.tests])
+        return self._against(0.0)
 
-
-def agreed(outcomes: list[Outcome]) -> Outcome:
-    """The largest p-value where all point the same way, and 1 elsewhere."""
-    above, p = outcomes[0]
-    for other in outcomes[1:]:
-        p = np.where(other.above == above, np.maximum(p, other.p), 1.0)
-    return Outcome(above, p)
+    def _against(self, value: Floats | float) -> Outcome:
+        above, p = self.gaps > value, np.zeros(self.gaps.shape)
+        for each in (*map(FurtherTest, self.tests), *self.further):
+            found = each.against(value)
+            # A test that has the gap on the other side gives p = 1.
+            p = np.maximum(p, np.where(found.above == above, found.p, 1.0) * each.pairs)
+        return Outcome(above, p)
 
 
 def score_gaps(pipeline: Pipeline, rows: Ints) -> Floats:

@@ -8,7 +8,6 @@ import numpy as np
 from ranklens.core.arrays import Ints
 from ranklens.core.losses import difference
 from ranklens.core.options import CannotRun
-from ranklens.core.stats.pair_tests import OnlyFor, PairTest, Shifted
 from ranklens.engine import Baseline
 from ranklens.engine.sample import ScenarioSample
 from ranklens.engine.stand_in import stand_in
@@ -17,7 +16,7 @@ from ranklens.inference.bootstrap import Bootstrap
 from ranklens.inference.cells import CellNoise
 from ranklens.inference.dependence import Dependence
 from ranklens.inference.distances import with_noise_taken_out
-from ranklens.inference.estimate import Estimate, score_gaps
+from ranklens.inference.estimate import Estimate, FurtherTest, score_gaps
 from ranklens.inference.jackknife import Jackknife, suits_a_jackknife
 from ranklens.inference.scenarios import over_cut_scenarios, over_scenarios
 from ranklens.inference.unequal_counts import Cut, cuts
@@ -48,31 +47,29 @@ class Estimator:
         if estimate is None:
             return None
         if corrected := with_noise_taken_out(self.cells, dependence):
-            by = score_gaps(corrected, self.rows) - estimate.gaps
-            estimate = estimate.requiring(Shifted(estimate, by))
-        return estimate.requiring(*(self._on_equal_counts(estimate, cut) for cut in self.cuts))
+            shift = score_gaps(corrected, self.rows) - estimate.gaps
+            estimate = estimate.requiring(FurtherTest(estimate, shift=shift))
+        further = (self._on_equal_counts(estimate, cut) for cut in self.cuts)
+        return estimate.requiring(*filter(None, further))
 
     def over_scenarios(self, sample: ScenarioSample) -> Estimate | None:
-        baseline, declared, rows = self.baseline, self.baseline.pipeline, self.rows
-        estimate = over_scenarios(sample, declared, rows, baseline.budget)
+        declared, rows, budget = self.baseline.pipeline, self.rows, self.baseline.budget
+        estimate = over_scenarios(sample, declared, rows, budget)
         if estimate is None:
             return None
-        variants = [(sample, with_noise_taken_out(self.cells, self._within_scenarios))]
+        variants = []
+        if corrected := with_noise_taken_out(
+            self.cells, Dependence.within_scenarios(self.baseline)
+        ):
+            variants.append(over_scenarios(sample, corrected, rows, budget))
         if without := sample.without_lone_units():
-            variants.append((without, declared))
-        further: list[PairTest | None] = [
-            over_scenarios(units, pipeline, rows, baseline.budget)
-            for units, pipeline in variants
-            if pipeline
-        ]
-        for cut in self.cuts:
-            test = over_cut_scenarios(sample, declared, rows, baseline.budget, cut)
-            further.append(
-                OnlyFor(cut.pairs, test, estimate.gaps)
-                if test
-                else self._on_equal_counts(estimate, cut)
-            )
-        return estimate.requiring(*further)
+            variants.append(over_scenarios(without, declared, rows, budget))
+        on_cuts = (
+            over_cut_scenarios(sample, declared, rows, budget, cut)
+            or self._on_equal_counts(estimate, cut)
+            for cut in self.cuts
+        )
+        return estimate.requiring(*map(FurtherTest, filter(None, variants)), *filter(None, on_cuts))
 
     @cached_property
     def cells(self) -> CellNoise:
@@ -111,10 +108,6 @@ class Estimator:
         return self.over_replicates(Dependence.shared(self.bench))
 
     @cached_property
-    def _within_scenarios(self) -> Dependence:
-        return Dependence.within_scenarios(self.baseline)
-
-    @cached_property
     def _jackknife(self) -> Jackknife:
         return Jackknife(self.cells)
 
@@ -129,10 +122,10 @@ class Estimator:
                 return self._jackknife.estimate(dependence, self.rows)
         return self._bootstrap.estimate(dependence, self.rows)
 
-    def _on_equal_counts(self, estimate: Estimate, cut: Cut) -> PairTest | None:
+    def _on_equal_counts(self, estimate: Estimate, cut: Cut) -> FurtherTest | None:
         """The gap between the cut cells, with the error of the uncut ones."""
         scores = cut.averaged(self.baseline.pipeline, "pooled")
         if scores is None:
             return None
-        by = difference(scores[None, :], scores[self.rows, None]) - estimate.gaps
-        return OnlyFor(cut.pairs, Shifted(estimate, by), estimate.gaps)
+        shift = difference(scores[None, :], scores[self.rows, None]) - estimate.gaps
+        return FurtherTest(estimate, cut.pairs, shift)

@@ -10,7 +10,7 @@ import numpy as np
 from ranklens.core.arrays import Bools, Floats, Ints, divide
 from ranklens.core.stats.pair_tests import Outcome
 from ranklens.inference.assumptions import Assumption
-from ranklens.inference.estimate import Estimate, agreed
+from ranklens.inference.estimate import Estimate
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,8 @@ class PairTests:
         return replace(self, designs={name: self.designs[name] for name in designs})
 
     def against(self, value: Floats | float) -> Outcome:
-        return agreed([each.against(value) for each in self.estimates])
+        p = np.max([each.against(value).p for each in self.estimates], axis=0)
+        return Outcome(self.gaps > value, p)
 
     @cached_property
     def p(self) -> Floats:

@@ -13,9 +13,7 @@ from ranklens.core.groups import totals
 from ranklens.core.losses import Losses, ranks
 from ranklens.core.stats.exact_tests import are_coarse, by_ranks, by_signs
 from ranklens.core.stats.pair_tests import (
-    DirectionOnly,
     Floor,
-    MarginOnly,
     PairTest,
     ReversalTest,
     TTest,
@@ -30,6 +28,7 @@ from ranklens.engine.pipeline import Pipeline
 from ranklens.engine.sample import ScenarioSample
 from ranklens.inference.estimate import (
     Estimate,
+    FurtherTest,
     bootstrap_deviations,
     complete_rows,
     score_gaps,
@@ -50,14 +49,14 @@ def over_scenarios(
         in_ranks = pipeline.for_order if same_order else pipeline.under(pool="mean_rank")
         if (by_rank := _estimate(sample, in_ranks, rows, budget)) is None:
             return None
-        own = map(MarginOnly, estimate.tests) if same_order else estimate.tests
-        return replace(estimate, tests=(*own, *map(DirectionOnly, by_rank.tests)))
+        own = FurtherTest(estimate, tells="margin" if same_order else "both")
+        return replace(estimate, tests=(), further=(own, FurtherTest(by_rank, tells="direction")))
     return estimate
 
 
 def over_cut_scenarios(
     sample: ScenarioSample, pipeline: Pipeline, rows: Ints, budget: Budget, cut: Cut
-) -> PairTest | None:
+) -> FurtherTest | None:
     """The test of each scenario's terms, averaged over the draws. None unless they add up."""
     in_ranks = pipeline.pool.saturates
     pipeline = pipeline.under(pool="mean_rank") if in_ranks else pipeline
@@ -65,7 +64,9 @@ def over_cut_scenarios(
     if not pipeline.pool.linear or (terms := cut.averaged(pipeline, "terms")) is None:
         return None
     estimate = _estimate(sample, pipeline.given(terms=terms), rows, budget)
-    return DirectionOnly(estimate) if estimate and in_ranks else estimate
+    if estimate is None:
+        return None
+    return FurtherTest(estimate, cut.pairs, tells="direction" if in_ranks else "both")
 
 
 def _estimate(

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, Ints
-from ranklens.core.stats.pair_tests import OnlyFor, Outcome
+from ranklens.core.stats.pair_tests import Outcome
 from ranklens.engine.shared import SharedReadings
 from ranklens.inference.assumptions import Assumption, Over
+from ranklens.inference.estimate import FurtherTest
 from ranklens.inference.pairs import PairTests
 from ranklens.inference.table import pair_tests
 
@@ -75,8 +76,8 @@ def on_shared_results(
     for piece in pieces:
         too_few[piece.whole] = piece.tests.untested[piece.here]
 
-    def demand(design: Assumption | None) -> OnlyFor:
-        return OnlyFor(needs_reading, _OnSharedResults(tests.gaps, pieces, design), tests.gaps)
+    def demand(design: Assumption | None) -> FurtherTest:
+        return FurtherTest(_OnSharedResults(tests.gaps, pieces, design), needs_reading)
 
     names = [*tests.designs, *(name for piece in pieces for name in piece.tests.designs)]
     designs = {name: tests.designs.get(name, tests.plain).requiring(demand(name)) for name in names}

@@ -103,63 +103,6 @@ class Floor:
         return Outcome(excess > 0, np.where(np.sign(excess) * np.sign(value) >= 0, self.p, 0.0))
 
 
-@dataclass(frozen=True)
-class OnlyFor:
-    """A test of some pairs, which raises no objection to the others."""
-
-    pairs: Bools
-    test: PairTest
-    gaps: Floats
-
-    def against(self, value: Floats | float) -> Outcome:
-        above, p = self.test.against(value)
-        return Outcome(np.where(self.pairs, above, self.gaps > value), np.where(self.pairs, p, 0.0))
-
-
-@dataclass(frozen=True)
-class Inflated:
-    """The same test with its p-values multiplied."""
-
-    test: PairTest
-    factor: float
-
-    def against(self, value: Floats | float) -> Outcome:
-        above, p = self.test.against(value)
-        return Outcome(above, np.minimum(self.factor * p, 1))
-
-
-@dataclass(frozen=True)
-class Shifted:
-    """The same test with every gap moved."""
-
-    test: PairTest
-    by: Floats
-
-    def against(self, value: Floats | float) -> Outcome:
-        return self.test.against(value - self.by)
-
-
-@dataclass(frozen=True)
-class DirectionOnly:
-    """A test on another scale. It can tell which method is ahead, but not by how much."""
-
-    test: PairTest
-
-    def against(self, value: Floats | float) -> Outcome:
-        return self.test.against(0.0)
-
-
-@dataclass(frozen=True)
-class MarginOnly:
-    """A test that leaves it to another to tell which method is ahead."""
-
-    test: PairTest
-
-    def against(self, value: Floats | float) -> Outcome:
-        above, p = self.test.against(value)
-        return Outcome(above, p if np.any(value) else np.zeros(p.shape))
-
-
 def _t_statistic(excess: Floats, se: Floats) -> Floats:
     # Capped, so that a constant difference is finite and its cube is too.
     t = np.sign(excess) * np.minimum(np.abs(divide(excess, se, np.inf)), 1e30)
