@@ -157,3 +157,13 @@ def test_the_caption_says_what_was_filled_in_and_assumed(tmp_path):
     assert "In the entries, a failed run counts as the worst result" in table
     assert "The tests use only the successful runs." in table
     assert "as noisy as the noisiest" in table
+
+
+@pytest.mark.parametrize(
+    ("runs", "better"),
+    [([[0.94999] * 2, [0.95001] * 2], 0.95), ([[1e6 + 0.1, -1e6], [0.05, 0.05]], "lower")],
+)
+def test_the_entries_that_tie_are_those_that_the_ranking_ties(runs, better, tmp_path):
+    result = rl.rank(bench([[[own]] for own in runs], better))
+    row, overall = csv.DictReader(table(result, tmp_path, "csv").splitlines())
+    assert row["best"] == overall["best"] == "A; B"

@@ -16,6 +16,14 @@ def totals(values: Floats, group: Ints, axis: int = -1) -> Floats:
     return np.asarray(np.add.reduceat(values.take(order, axis), starts, axis))
 
 
+def group_means(losses: Losses, weights: Floats, group: Ints) -> Losses:
+    """From (..., label, method) to (..., group, method), over the labels that each method has."""
+    counted = weights[..., None] * ~np.isnan(losses.value)
+    held = totals(counted, group, -2)
+    value, size = (totals(counted * zero_filled(x), group, -2) for x in (losses.value, losses.size))
+    return Losses(divide(value, held), divide(size, held))
+
+
 def renumbered(group: Ints) -> Ints:
     return np.asarray(np.unique(group, return_inverse=True)[1])
 
@@ -48,13 +56,8 @@ class Groups:
             gaps = np.isnan(losses.value)
             if not gaps.any():
                 break
-            counted = weights[..., None] * ~gaps
-            held = totals(counted, level, -2)
-            means = (
-                divide(totals(counted * zero_filled(x), level, -2), held)
-                for x in (losses.value, losses.size)
-            )
-            value, size = (mean[..., level, :] for mean in means)
+            means = group_means(losses, weights, level)
+            value, size = means.value[..., level, :], means.size[..., level, :]
             losses = Losses(np.where(gaps, value, losses.value), np.where(gaps, size, losses.size))
         return losses
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ranklens.core.arrays import Floats, Ints, divide, sum_of_others, zero_filled
 from ranklens.core.chunks import chunked_map
-from ranklens.core.groups import totals
+from ranklens.core.groups import group_means, totals
 from ranklens.core.losses import Losses, ranks
 from ranklens.core.stats.exact_tests import are_coarse, by_ranks, by_signs
 from ranklens.core.stats.pair_tests import (
@@ -90,7 +90,7 @@ def _estimate(
     constant = never_varies(se, pipeline.pooled, rows)
     # Ranks are bounded, so their skew comes from the lead itself and hides no long tail.
     may_be_skewed = linear and not pipeline.pool.depends_on_rivals
-    gaps, by_unit = score_gaps(pipeline, rows), _unit_means(sample, terms)
+    gaps, by_unit = score_gaps(pipeline, rows), group_means(terms, sample.weights, sample.unit)
     test = TTest(
         gaps,
         se,
@@ -122,15 +122,6 @@ def _counts_ranks(pipeline: Pipeline) -> bool:
 def _summed(errors: Iterable[Floats], dfs: list[float]) -> StandardErrors:
     parts = (StandardErrors(se, np.full(se.shape, df)) for se, df in zip(errors, dfs, strict=True))
     return reduce(add, parts)
-
-
-def _unit_means(sample: ScenarioSample, terms: Losses) -> Losses:
-    counted = sample.weights[:, None] * ~np.isnan(terms.value)
-    held = totals(counted, sample.unit, axis=0)
-    value, size = (
-        totals(counted * zero_filled(x), sample.unit, axis=0) for x in (terms.value, terms.size)
-    )
-    return Losses(divide(value, held), divide(size, held))
 
 
 def _jackknifed(sample: ScenarioSample, terms: Losses) -> list[Floats]:

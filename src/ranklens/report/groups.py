@@ -3,10 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
+from ranklens.core.groups import Groups, group_means, totals
+from ranklens.core.losses import Losses, ranks
+from ranklens.records.columns import Columns, labels_at
 from ranklens.report import failures
 from ranklens.results import AuditRecord, RankingRecord
+
+_GROUP_SCORES = Columns(group=str, method=str, score=float, failed=bool, rank=float)
 
 
 @dataclass(frozen=True)
@@ -80,26 +86,22 @@ def scored_scenarios(result: RankingRecord) -> list[str]:
 def group_scores(result: RankingRecord) -> pl.DataFrame:
     """For each outermost `group` that has weight, each `method`'s mean `score` and its `rank`.
 
-    `failed` says whether it has failed runs there. Where the recipe averages within groups, the
-    means are taken from the innermost level outwards, so that a gap leaves its weight in its group.
+    `failed` says whether it has failed runs there. As in the ranking, a gap leaves its weight in
+    its innermost group, if the recipe averages within groups.
     """
-    levels = result.groups if result.groups[0].averaged else result.groups[:1]
-    columns = {f"level {depth}": level.group for depth, level in enumerate(levels)}
-    weights = result.scenario_weights
-    scenarios = pl.DataFrame(
-        {"scenario": list(weights), "weight": list(weights.values())} | columns
-    )
-    table = failures.scenario_scores(result).join(
-        scenarios.filter(pl.col("weight") > 0), "scenario", maintain_order="left"
-    )
-    score, weight = pl.col("score"), pl.col("weight")
-    mean = (score * weight).sum() / weight.filter(score.is_not_null()).sum()
-    for depth in range(len(levels), 0, -1):
-        table = table.group_by(*list(columns)[:depth], "method", maintain_order=True).agg(
-            pl.col("failed").any(), score=mean.fill_nan(None), weight=weight.sum()
-        )
-    labels = pl.col("level 0").replace_strict(dict(enumerate(levels[0].labels)))
-    # Means that differ only by rounding share a rank.
-    rank = score.round_sig_figs(12).rank("min", descending=result.scenario_better == "higher")
-    table = table.select(labels.alias("group"), "method", "score", "failed")
-    return table.with_columns(rank=rank.over("group"))
+    outer, table = result.groups[0], failures.scenario_scores(result)
+    weights = np.array(list(result.scenario_weights.values()))
+    values, failed = (table[x].to_numpy().reshape(len(weights), -1) for x in ("score", "failed"))
+    nesting = Groups(tuple(np.array(level.group) for level in result.groups[1:] if level.averaged))
+    scores, group = nesting.fill_gaps(Losses.of(values), weights), np.array(outer.group)
+    means = group_means(scores, weights, group)
+    sign = 1 if result.scenario_better == "lower" else -1
+    n_failed = totals(failed * weights[:, None], group, axis=0)
+    at, method = np.indices(means.value.shape).reshape(2, -1)
+    return _GROUP_SCORES.of(
+        group=labels_at(outer.labels, at),
+        method=table["method"].gather(method),
+        score=means.value.ravel(),
+        failed=n_failed.ravel() > 0,
+        rank=ranks(Losses(sign * means.value, means.size), "min").ravel(),
+    ).filter(np.array(outer.weights)[at] > 0)

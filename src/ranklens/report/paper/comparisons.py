@@ -1,13 +1,14 @@
 """What the table compares: every method's entry, for each scenario and metric."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import Literal
 
+import numpy as np
 import polars as pl
 
+from ranklens.core.losses import Losses, ranks
+from ranklens.core.stages.measured import Directions
 from ranklens.report import failures, groups, views
 from ranklens.report.selection import aim, measured_cells
 from ranklens.results import MetricUsed, RankingRecord
@@ -48,7 +49,7 @@ def by_metric(result: RankingRecord, scenarios: list[str]) -> Iterator[Compariso
     about = result.measurements
     cells = measured_cells(result).filter(pl.col("scenario").is_in(scenarios))
     for metric in result.metrics:
-        own = cells.filter(metric=metric.name)
+        own = _ranked(cells.filter(metric=metric.name), metric, result.shape.methods)
         spread: Spread | None = None
         if own["sd"].count():
             spread = "SD"
@@ -60,7 +61,7 @@ def by_metric(result: RankingRecord, scenarios: list[str]) -> Iterator[Compariso
         )
         for (scenario,), rows in own.group_by("scenario", maintain_order=True):
             if rows["value"].count():
-                entries, tested = _entries(rows, metric), rows["p_holm"].count() > 0
+                entries, tested = _entries(rows), rows["p_holm"].count() > 0
                 yield Comparison(str(scenario), metric.name, metric, entries, spread, tested)
 
 
@@ -69,8 +70,7 @@ def by_score(result: RankingRecord, scenarios: list[str]) -> Iterator[Comparison
     is_shown = pl.col("scenario").is_in(scenarios)
     scores = failures.scenario_scores(result).filter(is_shown).rename({"score": "value"})
     for (scenario,), rows in scores.group_by("scenario", maintain_order=True):
-        entries = _entries(rows, result.scenario_better)
-        yield Comparison(str(scenario), "score", result.scenario_better, entries)
+        yield Comparison(str(scenario), "score", result.scenario_better, _entries(rows))
 
 
 def by_group(result: RankingRecord) -> Iterator[Comparison]:
@@ -79,7 +79,7 @@ def by_group(result: RankingRecord) -> Iterator[Comparison]:
         return
     measure = views.score_name(result)
     for (group,), rows in groups.group_scores(result).group_by("group", maintain_order=True):
-        entries = _entries(rows.rename({"score": "value"}), result.scenario_better)
+        entries = _entries(rows.rename({"score": "value"}))
         yield Comparison(str(group), measure, result.scenario_better, entries)
 
 
@@ -93,26 +93,24 @@ def overall(result: RankingRecord) -> Comparison:
     return Comparison("Overall", "score", result.better, entries, tested=sets is not None)
 
 
-def _loss(value: float, measure: MetricUsed | Better) -> float:
-    if isinstance(measure, str):
-        return value if measure == "lower" else -value
-    if isinstance(measure.better, str):
-        return _loss(value, measure.better)
-    if measure.at_most is not None:
-        return max(value - measure.at_most, 0)
-    if measure.at_least is not None:
-        return max(measure.at_least - value, 0)
-    return abs(value - measure.better)
+def _ranked(cells: pl.DataFrame, metric: MetricUsed, n_methods: int) -> pl.DataFrame:
+    """One metric's cells, ranked in each scenario under the ranking's rule for ties."""
+    target = np.nan if isinstance(metric.better, str) else metric.better
+    side = (metric.at_most is not None) - (metric.at_least is not None)
+    sign = -1 if metric.better == "higher" else 1
+    directions = Directions(np.array(sign), np.array(target), side)
+    values = cells["value"].to_numpy().reshape(-1, n_methods)
+    losses = Losses(directions.loss(values), np.fmax(np.abs(values), abs(target)))
+    return cells.with_columns(rank=pl.Series(ranks(losses).ravel(), nan_to_null=True))
 
 
-def _entries(rows: pl.DataFrame, better: MetricUsed | Better) -> dict[str, Entry]:
-    loss = partial(_loss, measure=better)
-    least = min(map(loss, rows["value"].drop_nulls()), default=math.nan)
+def _entries(rows: pl.DataFrame) -> dict[str, Entry]:
+    first = rows["rank"].min()
     return {
         row["method"]: Entry(
             row["value"],
             row.get("error"),
-            row["value"] is not None and math.isclose(loss(row["value"]), least, rel_tol=1e-12),
+            row["value"] is not None and row["rank"] == first,
             bool(row.get("inseparable")),
             bool(row["failed"]),
         )

@@ -5,7 +5,7 @@ import polars as pl
 
 from ranklens.core.arrays import Floats
 from ranklens.core.groups import totals
-from ranklens.core.losses import Losses, ranks, zeroed
+from ranklens.core.losses import Losses, ranks, snapped, zeroed
 from ranklens.core.stages.choices import CHOICES
 from ranklens.core.stages.combining import mean_loss
 from ranklens.core.stages.failures import empty_cells
@@ -114,7 +114,7 @@ def _completeness(baseline: Baseline) -> pl.DataFrame:
 
 def _values(baseline: Baseline) -> Floats:
     """The cells in their own units, with failed runs filled as the recipe says."""
-    losses, directions = baseline.pipeline.cells, baseline.pipeline.inputs.directions
+    losses, directions = snapped(baseline.pipeline.cells), baseline.pipeline.inputs.directions
     cells = zeroed(losses.value, losses.size)
     observed = baseline.successes.raw[..., : baseline.n_methods]
     # A distance has lost its sign, so a metric with a target shows its successful runs' summary.
