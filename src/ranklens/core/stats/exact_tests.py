@@ -21,10 +21,25 @@ def by_signs(units: Floats, weights: Floats, rows: Ints, with_losses: bool) -> F
 
     A t test finds 4 wins and 96 ties convincing, whose chance is 1 in 8. Uneven weights make the
     units count as fewer (Kish). Set `with_losses` if the score sets wins against losses by weight.
+    A unit that one of the two lacks is neither, but they must share most of their units.
     """
+    has = ~np.isnan(units)
+    if (has == has[:, :1]).all():
+        return _by_signs(zero_filled(units), weights, rows, with_losses)
+    p, n_own = np.zeros((len(rows), units.shape[1])), has.sum(0)
+    for at, row in enumerate(rows):
+        held = has[:, row]
+        tied_if_lacking = np.where(has[held], units[held], units[held, row, None])
+        share_most = 2 * has[held].sum(0) > np.maximum(n_own, n_own[row])
+        if held.any():
+            p[at] = _by_signs(tied_if_lacking, weights[held], rows[[at]], with_losses) * share_most
+    return p
+
+
+def _by_signs(units: Floats, weights: Floats, rows: Ints, with_losses: bool) -> Floats:
     from scipy.special import betainc
 
-    units, p = zero_filled(units), np.zeros((len(rows), units.shape[1]))
+    p = np.zeros((len(rows), units.shape[1]))
     # On a continuous scale, the first few units are enough to rule out every pair.
     possible = _differ_by_one_amount(units[:_FIRST_LOOK], rows)
     possible[np.arange(len(rows)), rows] = False
