@@ -1,6 +1,6 @@
 """How precise each result is: its reported error, and the counts behind it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -44,6 +44,11 @@ class Precision:
     items: Floats | None = None
     right_items: Floats | None = None
     findings: list[Finding] = field(default_factory=list)
+
+    def changed(self, change: Callable[[Floats], Floats]) -> "Precision":
+        arrays = (self.errors, self.df, self.small_sample_errors, self.items, self.right_items)
+        errors, df, small, items, right = (None if x is None else change(x) for x in arrays)
+        return Precision(errors, df, small, items, right)
 
 
 def share_error(share: Floats, n: Floats | float) -> Floats:

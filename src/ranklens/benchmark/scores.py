@@ -132,12 +132,6 @@ class Benchmark:
         return int(self.recorded[: len(self.methods)].sum(-1).max())
 
     @cached_property
-    def replicate_units(self) -> Bools:
-        """What is resampled: (scenario, method, replicate). One method stands for all if paired."""
-        units = np.asarray(self.recorded.any(2)).swapaxes(0, 1)
-        return np.asarray(units.any(1, keepdims=True) if self.paired else units)
-
-    @cached_property
     def failed_runs(self) -> Ints:
         """Runs that failed on some metric, by method and scenario. A cell short of rows is one."""
         recorded = self.recorded[: len(self.methods)]

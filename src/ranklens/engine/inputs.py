@@ -1,5 +1,7 @@
 """What a Benchmark and its plan say about metrics and weights, as the arrays that kernels take."""
 
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -20,7 +22,7 @@ class Inputs:
 
     def __init__(self, bench: Benchmark) -> None:
         specs = bench.specs
-        self.bench = bench
+        self.bench, self.specs = bench, specs
         self.scenario_groups = grouping.scenario_groups(bench)
         self.metric_groups = grouping.metric_groups(bench)
         self.clusters = grouping.clusters(bench)
@@ -51,6 +53,25 @@ class Inputs:
         self.is_rate = np.asarray(
             ((values == 0) | (values == 1) | np.isnan(values)).all(axis=(0, 1, 3))
         )
+
+    def of_metric(self, metric: int) -> "Inputs":
+        other, measured, whole = copy(self), self.measured, self.directions
+        kept = slice(metric, metric + 1)
+        other.specs, other.metric_sets = self.specs[kept], {}
+        other.directions = Directions(whole.sign[kept], whole.target[kept], other.specs[0].side)
+        other.penalty, other.clip = self.penalty[kept], self.clip[kept]
+        other.is_rate, other.all_higher = self.is_rate[kept], other.specs[0].better == "higher"
+        other.measured = replace(
+            measured,
+            values=measured.values[:, kept],
+            recorded=measured.recorded[:, kept],
+            directions=other.directions,
+            comparable_runs=measured.comparable_runs[kept],
+            anchors=measured.anchors[:, :, kept],
+            penalties=None if measured.penalties is None else measured.penalties[:, kept],
+            fallback=None if measured.fallback is None else measured.fallback[:, kept],
+        )
+        return other
 
     @property
     def declared_recipe(self) -> Recipe:
@@ -91,7 +112,7 @@ class Inputs:
 
     def scale_names(self, option: str) -> list[str]:
         """Each metric's scaling under this option of `scale`."""
-        specs = self.bench.specs
+        specs = self.specs
         if option != "declared":
             return [option] * len(specs)
         default = "none" if len(specs) == 1 else "min_max"

@@ -61,6 +61,11 @@ class Pipeline(Staged):
             pipeline = pipeline.under(**dict(zip(choices, chosen, strict=True)))
             yield pipeline
 
+    @property
+    def in_own_units(self) -> Self:
+        """For one metric: a copy in which a scenario's loss is its cell's."""
+        return self.under(scale="none", metric_weights="equal", combine="weighted_sum")
+
     # Inputs that an analysis may replace.
 
     @stage()
@@ -248,7 +253,7 @@ class Pipeline(Staged):
         for_rates = MEAN if summary.hides_rates else summary
         return [
             OF_MEASURES[metric.statistic] if metric.statistic else for_rates if is_rate else summary
-            for metric, is_rate in zip(self.inputs.bench.specs, self.inputs.is_rate, strict=True)
+            for metric, is_rate in zip(self.inputs.specs, self.inputs.is_rate, strict=True)
         ]
 
     @property
@@ -262,7 +267,7 @@ class Pipeline(Staged):
     @property
     def stated_metric_weights(self) -> Floats | None:
         """None if they are derived from the scores."""
-        option, n = self.recipe.metric_weights, len(self.inputs.bench.specs)
+        option, n = self.recipe.metric_weights, len(self.inputs.specs)
         if option in self.inputs.metric_sets:
             return self.inputs.metric_sets[option].vector
         return np.full(n, 1 / n) if n == 1 or WEIGHTINGS[option].kernel is None else None
@@ -289,6 +294,10 @@ class Pipeline(Staged):
         return [each.against for each in self.scales] == ["nothing"]
 
     @property
+    def clips(self) -> bool:
+        return bool(self.inputs.clip.any()) and not self.unscaled
+
+    @property
     def reading(self) -> Reading:
         """Scores are higher-is-better if every metric is, whether they are scaled or not."""
         higher = self.inputs.all_higher
@@ -308,7 +317,7 @@ class Pipeline(Staged):
     @property
     def adds_metrics(self) -> bool:
         """Whether a scenario's loss is a weighted sum of its scaled losses."""
-        return RULES[self.recipe.combine].linear or len(self.inputs.bench.specs) == 1
+        return RULES[self.recipe.combine].linear or len(self.inputs.specs) == 1
 
     @property
     def linear_in_metrics(self) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.core.groups import Groups, renumbered, totals
 from ranklens.core.stats.resampling import bootstrap_counts
-from ranklens.engine.baseline import Baseline
+from ranklens.engine.experiment import Experiment
 
 _MOST_LONE_UNITS = 2
 
@@ -29,15 +29,20 @@ class ScenarioSample:
     alone: Bools
 
     @classmethod
-    def of(cls, baseline: Baseline, clusters: Ints | None = None) -> "ScenarioSample":
+    def of(cls, experiment: Experiment, clusters: Ints | None = None) -> "ScenarioSample":
         """`clusters` numbers each scenario's cluster, in place of the plan's."""
-        return cls.over(baseline, np.flatnonzero(baseline.counted), baseline.weights, clusters)
+        return cls.over(
+            experiment, np.flatnonzero(experiment.counted), experiment.weights, clusters
+        )
 
     @classmethod
     def over(
-        cls, baseline: Baseline, scenarios: Ints, weights: Floats, clusters: Ints | None = None
+        cls, experiment: Experiment, scenarios: Ints, weights: Floats, clusters: Ints | None = None
     ) -> "ScenarioSample":
-        stated, levels = baseline.pipeline.inputs.clusters, baseline.pipeline.scenario_groups.levels
+        stated, levels = (
+            experiment.pipeline.inputs.clusters,
+            experiment.pipeline.scenario_groups.levels,
+        )
         if clusters is None:
             clusters = stated.part if stated else np.arange(len(weights))
         unit = renumbered(clusters[scenarios])

@@ -31,16 +31,16 @@ from ranklens.inference.estimate import (
 
 class Bootstrap:
     def __init__(self, cells: CellNoise) -> None:
-        self.cells, self.baseline = cells, cells.baseline
-        self._runs = runs = self.baseline.pipeline.runs
+        self.cells, self.experiment = cells, cells.experiment
+        self._runs = runs = self.experiment.pipeline.runs
         self._cost = runs.resampling_cost
         self._by_cell = CellBootstrap(cells.units)
-        self._per_cell = np.maximum(runs.n[..., : self.baseline.n_methods], 2)
+        self._per_cell = np.maximum(runs.n[..., : self.experiment.n_methods], 2)
 
     def estimate(self, dependence: Dependence, rows: Ints) -> Estimate | None:
         """None if the recipe refuses nearly every resample."""
-        cells, baseline = self.cells, self.baseline
-        declared, budget = baseline.pipeline, baseline.budget
+        cells, experiment = self.cells, self.experiment
+        declared, budget = experiment.pipeline, experiment.budget
         observed = self._runs.observed.loss
         to_ties = drawn_together(observed, self._inseparable_within(dependence)) - observed
 
@@ -57,15 +57,15 @@ class Bootstrap:
         if dependence.shared_labels:
             own_df = cells.n_labels - 1
         elif declared.pool.picks_scenarios:
-            own_df = np.median(cells.df[baseline.counted], axis=0)
+            own_df = np.median(cells.df[experiment.counted], axis=0)
         else:
-            moved = baseline.weights[:, None] * sum(part[2] for part in parts)
+            moved = experiment.weights[:, None] * sum(part[2] for part in parts)
             own_df = satterthwaite(moved, cells.df)
         deviations = bootstrap_deviations(plain)
         se, df = pair_errors(deviations, rows), np.minimum(own_df[rows, None], own_df)
-        units = np.maximum(cells.n_runs, 1) * baseline.counted[:, None]
+        units = np.maximum(cells.n_runs, 1) * experiment.counted[:, None]
         # Reported errors are no units to count, and they do vary even where the ranks do not.
-        reported = np.asarray(cells.reported[..., : baseline.n_methods].any(axis=(0, 1)))
+        reported = np.asarray(cells.reported[..., : experiment.n_methods].any(axis=(0, 1)))
         under_null = pair_errors(bootstrap_deviations(centred), rows)
         constant = never_varies(np.minimum(se, under_null), declared.pooled, rows)
         constant &= ~(reported | reported[rows, None])
@@ -84,7 +84,7 @@ class Bootstrap:
             of_gaps=StandardErrors(se, df),
             of_scores=StandardErrors(np.hypot.reduce(deviations, axis=0), own_df),
             n_units=cells.n_units,
-            overlap=float(self.baseline.weights @ dependence.overlap[:, 0]),
+            overlap=float(self.experiment.weights @ dependence.overlap[:, 0]),
             errors_by_scenario=partial(self._errors_by_scenario, dependence),
             resamples=(used, tried),
             of_gaps_under_null=StandardErrors(t_test.se, df),
@@ -92,7 +92,7 @@ class Bootstrap:
 
     def _errors_by_scenario(self, dependence: Dependence, first: int, second: int) -> Floats:
         """What each scenario adds to the standard error of one pair's gap, in proportion."""
-        declared, budget = self.baseline.pipeline, self.baseline.budget
+        declared, budget = self.experiment.pipeline, self.experiment.budget
 
         def gaps(chunk: slice, rng: np.random.Generator) -> Floats:
             drawn = self._kept_positive(self._drawn(dependence, rng, chunk.stop - chunk.start))
@@ -102,13 +102,13 @@ class Bootstrap:
                 return zero_filled(terms[..., first] - terms[..., second])
 
             found = where_possible(of, "batch", len(drawn.loss))[0]
-            return np.empty((0, len(self.baseline.weights))) if found is None else found
+            return np.empty((0, len(self.experiment.weights))) if found is None else found
 
         n = min(budget.resamples, 200)
         drawn = np.vstack(list(chunked_map("Gauging scenarios", gaps, n, self._cost, budget.seed)))
         if len(drawn) < 2:
-            return np.zeros(len(self.baseline.weights))
-        return np.asarray(self.baseline.weights * np.hypot.reduce(bootstrap_deviations(drawn)))
+            return np.zeros(len(self.experiment.weights))
+        return np.asarray(self.experiment.weights * np.hypot.reduce(bootstrap_deviations(drawn)))
 
     def _drawn(
         self, dependence: Dependence, rng: np.random.Generator, n_resamples: int
@@ -137,19 +137,19 @@ class Bootstrap:
 
     def _rerun(self, drawn: Summaries) -> tuple[Floats, Floats]:
         """The scores, and how far each scenario's losses moved in all."""
-        declared, drawn = self.baseline.pipeline, self._kept_positive(drawn)
+        declared, drawn = self.experiment.pipeline, self._kept_positive(drawn)
 
         def of(kept: Ints) -> tuple[Floats, Floats]:
             again = declared.given(summaries=drawn[kept])
             moved = np.abs(zero_filled(again.combined.value - declared.combined.value)).sum(0)
             return complete_rows(again.pooled.value), moved
 
-        nothing = np.empty((0, self.baseline.n_methods)), np.zeros(self.cells.df.shape)
+        nothing = np.empty((0, self.experiment.n_methods)), np.zeros(self.cells.df.shape)
         return where_possible(of, "batch", len(drawn.loss))[0] or nothing
 
     def _kept_positive(self, drawn: Summaries) -> Summaries:
         """Widened or added noise must not take a value to zero where the recipe takes its log."""
-        declared = self.baseline.pipeline
+        declared = self.experiment.pipeline
         positive = np.array([[declared.pool.in_logs or x.needs_positive] for x in declared.scales])
         if not positive.any():
             return drawn
@@ -162,14 +162,14 @@ class Bootstrap:
         """How far another cell can lie from each and still pass for equal, among all pairs."""
         from scipy.special import stdtrit
 
-        cells, declared, n = self.cells, self.baseline.pipeline, self.baseline.n_methods
+        cells, declared, n = self.cells, self.experiment.pipeline, self.experiment.n_methods
         of_runs = self._unshared_errors * dependence.widening(cells.n_runs)[:, None]
         se = np.hypot(of_runs, cells.beyond_runs(dependence)[..., :n]) * np.sqrt(2 * n / (n - 1))
         # Moving a noisy outlier in would shrink an observed range, and so magnify all other noise.
         by_range = any(scale.against == "spread" for scale in declared.scales)
         typical = middle(se)
         se = typical if by_range and not declared.pool.depends_on_rivals else np.fmax(se, typical)
-        tail = (1 - self.baseline.plan.checks.level) / (n * (n - 1))
+        tail = (1 - self.experiment.plan.checks.level) / (n * (n - 1))
         df, place = np.unique(cells.df.ravel(), return_inverse=True)
         return np.asarray(stdtrit(df, 1 - tail)[place].reshape(-1, 1, n) * se)
 
@@ -179,7 +179,7 @@ class Bootstrap:
 
         It comes from a jackknife of the means, so that no seed decides who is drawn together.
         """
-        declared, n = self.baseline.pipeline, self._per_cell
+        declared, n = self.experiment.pipeline, self._per_cell
         runs = declared.under(summary="mean").runs
 
         def unshared(chunk: slice, _: np.random.Generator) -> Floats:

@@ -22,7 +22,7 @@ from ranklens.core.arrays import (
 from ranklens.core.stages.cells import Summaries
 from ranklens.core.stats.exact_tests import by_signs
 from ranklens.core.stats.pair_tests import KNOWN_VARIANCE, Floor
-from ranklens.engine import Baseline
+from ranklens.engine import Experiment
 from ranklens.inference.dependence import Dependence
 from ranklens.inference.estimate import score_gaps
 
@@ -30,15 +30,11 @@ from ranklens.inference.estimate import score_gaps
 class CellNoise:
     """Errors have the axes (scenario, metric, method), and include the unranked references."""
 
-    def __init__(self, baseline: Baseline, small_samples: bool = False) -> None:
-        """With `small_samples`, a share that reports an error of 0 rests on a handful of items."""
-        self._errors = baseline.bench.errors
-        for_few_items = baseline.bench.small_sample_errors
-        if small_samples and self._errors is not None and for_few_items is not None:
-            self._errors = np.fmax(self._errors, for_few_items)
-        self.baseline, self._runs = baseline, baseline.pipeline.runs
-        self._ranked = np.arange(self._runs.n.shape[-1]) < baseline.n_methods
-        self._counted = baseline.counted[:, None, None] & self._ranked
+    def __init__(self, experiment: Experiment) -> None:
+        self._errors = experiment.precision.errors
+        self.experiment, self._runs = experiment, experiment.pipeline.runs
+        self._ranked = np.arange(self._runs.n.shape[-1]) < experiment.n_methods
+        self._counted = experiment.counted[:, None, None] & self._ranked
 
     @property
     def measurable(self) -> bool:
@@ -46,7 +42,7 @@ class CellNoise:
 
     @property
     def has_errors(self) -> bool:
-        return bool(self.reported[self.baseline.counted].any())
+        return bool(self.reported[self.experiment.counted].any())
 
     @cached_property
     def has_replicates(self) -> bool:
@@ -55,17 +51,17 @@ class CellNoise:
     @cached_property
     def units(self) -> Bools:
         """What is resampled: (scenario, method, replicate). One method stands for all if paired."""
-        paired = self.baseline.bench.paired
-        return np.asarray(self._has_run.any(1, keepdims=True) if paired else self._has_run)
+        has_run = self._has_run
+        return np.asarray(has_run.any(1, keepdims=True) if self.experiment.paired else has_run)
 
     @property
     def n_units(self) -> int:
-        return int(self.units[self.baseline.counted].sum(-1).max(1).sum())
+        return int(self.units[self.experiment.counted].sum(-1).max(1).sum())
 
     @cached_property
     def n_labels(self) -> Floats:
         """For each method, the number of equally weighted labels that its runs amount to (Kish)."""
-        per_run = divide(self.baseline.weights[:, None] * (self.n_runs > 1), self.n_runs, 0.0)
+        per_run = divide(self.experiment.weights[:, None] * (self.n_runs > 1), self.n_runs, 0.0)
         weights = np.einsum("sm,smr->mr", per_run, self._has_run[:, self._ranked])
         labels = np.round(divide(weights.sum(1) ** 2, (weights**2).sum(1)), 9)
         return np.fmax(np.where(np.isnan(labels), highest(labels), labels), 2)
@@ -73,7 +69,7 @@ class CellNoise:
     @cached_property
     def n_runs(self) -> Ints:
         """(scenario, ranked method): the runs that count, filled ones included."""
-        fills = bool(self.baseline.pipeline.policy.fills_from)
+        fills = bool(self.experiment.pipeline.policy.fills_from)
         return np.asarray((self._runs.n + self._runs.n_failed * fills)[..., self._ranked].max(1))
 
     @cached_property
@@ -91,16 +87,15 @@ class CellNoise:
     @cached_property
     def reported(self) -> Floats:
         """Reported errors, less whatever the spread of the cell's own runs covers already."""
-        errors = self._errors
-        if errors is None:
+        if self._errors is None:
             return np.zeros(self._runs.n.shape)
-        errors = np.minimum(errors.transpose(1, 2, 0, 3), LARGEST_VALUE)
+        errors = np.minimum(self._errors, LARGEST_VALUE)
         errors[~self._runs.succeeded] = np.nan
         n_given = (~np.isnan(errors)).sum(-1)
         n_samples = self._runs.n
-        if (items := self.baseline.bench.items) is not None:
+        if (items := self.experiment.precision.items) is not None:
             # All runs are scored on the same items, so more of them do not lessen that noise.
-            n_samples = np.where(np.isnan(items.transpose(1, 2, 0, 3)).all(-1), n_samples, 1)
+            n_samples = np.where(np.isnan(items).all(-1), n_samples, 1)
         of_mean = divide(np.hypot.reduce(zero_filled(errors), -1), np.sqrt(n_given * n_samples), 0)
         covered = np.minimum(divide(self._of_runs, of_mean, 1.0), 1)
         return np.asarray(of_mean * np.sqrt(1 - covered**2))
@@ -116,7 +111,7 @@ class CellNoise:
     def run_once(self) -> Bools:
         """The ranked methods that borrow their noise in most scenarios."""
         borrows = self.borrowed[..., self._ranked].any(1)
-        return np.asarray(self.baseline.weights @ borrows > 0.5)
+        return np.asarray(self.experiment.weights @ borrows > 0.5)
 
     @property
     def n_unseen(self) -> int:
@@ -125,13 +120,13 @@ class CellNoise:
 
     def sign_tests(self, rows: Ints) -> tuple[Floor, ...]:
         """For paired runs of one metric, which may be right or wrong and nothing between."""
-        declared, baseline = self.baseline.pipeline, self.baseline
+        declared, experiment = self.experiment.pipeline, self.experiment
         one_metric = declared.measured.comparable_runs.tolist() == [True]
-        if not (baseline.bench.paired and self.has_replicates and one_metric) or self.has_errors:
+        if not (experiment.paired and self.has_replicates and one_metric) or self.has_errors:
             return ()
-        runs = self._runs.values[baseline.counted, 0, : baseline.n_methods]
-        by_unit = runs.swapaxes(1, 2).reshape(-1, baseline.n_methods)
-        per_run = divide(baseline.weights, self.units.sum(axis=(1, 2)), 0.0)[baseline.counted]
+        runs = self._runs.values[experiment.counted, 0, : experiment.n_methods]
+        by_unit = runs.swapaxes(1, 2).reshape(-1, experiment.n_methods)
+        per_run = divide(experiment.weights, self.units.sum(axis=(1, 2)), 0.0)[experiment.counted]
         is_mean = declared.pool.averages_losses and declared.statistics[0].smooth
         p = by_signs(by_unit, np.repeat(per_run, runs.shape[-1]), rows, with_losses=is_mean)
         return (Floor(score_gaps(declared, rows), p),)
@@ -152,7 +147,7 @@ class CellNoise:
     def in_all(self, dependence: Dependence) -> Floats:
         """Each cell's whole standard error."""
         widening = np.sqrt(1 + self._runs.n * dependence.overlap[..., None])
-        noisiness = [[statistic.noisiness] for statistic in self.baseline.pipeline.statistics]
+        noisiness = [[statistic.noisiness] for statistic in self.experiment.pipeline.statistics]
         unshared = replace(dependence, shared_labels=False, errors_move_together=False)
         return np.asarray(
             np.hypot(self._of_runs * widening * noisiness, self.beyond_runs(unshared))
@@ -172,10 +167,10 @@ class CellNoise:
     @cached_property
     def _reported_df(self) -> Floats | float:
         """Of each cell's reported error. Without a count behind it, it is taken as exact."""
-        df = self.baseline.bench.error_df
+        df = self.experiment.precision.df
         if df is None:
             return KNOWN_VARIANCE
-        fewest = np.fmin.reduce(df.transpose(1, 2, 0, 3), axis=-1)
+        fewest = np.fmin.reduce(df, axis=-1)
         return np.asarray(np.maximum(np.nan_to_num(fewest, nan=KNOWN_VARIANCE), 1))
 
     @cached_property
@@ -184,19 +179,18 @@ class CellNoise:
 
     @cached_property
     def _of_runs(self) -> Floats:
-        return zero_filled(self.baseline.pipeline.under(summary="mean").runs.standard_errors())
+        return zero_filled(self.experiment.pipeline.under(summary="mean").runs.standard_errors())
 
     @cached_property
     def _measured(self) -> Bools:
         """The cells that may lend or borrow. Fills and unranked references are fixed values."""
-        return np.asarray(self._counted & (self.baseline.successes.n > 0))
+        return np.asarray(self._counted & (self.experiment.successes.n > 0))
 
     @cached_property
     def _single(self) -> Bools:
         single = (self._runs.n == 1) & self._measured
-        errors = self._errors
-        if errors is not None:
-            single &= np.isnan(errors.transpose(1, 2, 0, 3)).all(-1)
+        if self._errors is not None:
+            single &= np.isnan(self._errors).all(-1)
         return np.asarray(single)
 
     @cached_property
@@ -221,7 +215,7 @@ class CellNoise:
     @cached_property
     def _widening_by_shared_labels(self) -> Floats:
         """(metric, 1): the most that any method's error grows when labels are units."""
-        runs = self._runs.values[self.baseline.counted][:, :, self._ranked]
+        runs = self._runs.values[self.experiment.counted][:, :, self._ranked]
         centred = zero_filled(runs - average(runs))
         standard = divide(centred, np.hypot.reduce(centred, axis=-1, keepdims=True), 0.0)
         ratio = divide((standard.sum(0) ** 2).sum(-1), (standard**2).sum(axis=(0, -1)), 1.0)

@@ -4,16 +4,16 @@ import numpy as np
 
 from ranklens.core.arrays import Floats, Ints, highest, lowest
 from ranklens.core.stats.exact_tests import are_coarse
-from ranklens.engine import Baseline
+from ranklens.engine import Experiment
 
 _FEWEST_ORIGINALS = 3
 _BY_CHANCE = 0.01
 
 
-def copied_scenarios(baseline: Baseline) -> Ints | None:
+def copied_scenarios(experiment: Experiment) -> Ints | None:
     """A number for each scenario, which copies share. None if no two agree beyond chance."""
-    counted = np.flatnonzero(baseline.counted)
-    cells = _rounded(baseline.successes.observed.loss[counted])
+    counted = np.flatnonzero(experiment.counted)
+    cells = _rounded(experiment.successes.observed.loss[counted])
     # Scenarios in which all methods tie are alike for a plain reason, such as being too easy.
     informative = np.asarray((lowest(cells) < highest(cells)).any(axis=(1, 2)))
     cells, counted = cells[informative], counted[informative]
@@ -25,7 +25,7 @@ def copied_scenarios(baseline: Baseline) -> Ints | None:
     repeated_evenly = np.gcd.reduce(times) > 1
     if (are_coarse(cells[kept]) and not repeated_evenly) or _may_coincide(cells[kept], len(cells)):
         return None
-    numbers = np.arange(len(baseline.counted))
+    numbers = np.arange(len(experiment.counted))
     numbers[counted] = counted[first]
     return numbers
 

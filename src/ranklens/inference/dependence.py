@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ranklens.benchmark import Benchmark
 from ranklens.core.arrays import Floats, Ints
-from ranklens.engine import Baseline
+from ranklens.engine import Experiment
 from ranklens.engine.sample import ScenarioSample
 from ranklens.inference.assumptions import Assumption
 
@@ -40,36 +39,36 @@ class Dependence:
     errors_move_together: bool = False
 
     @classmethod
-    def none(cls, bench: Benchmark) -> "Dependence":
-        return cls(np.zeros((len(bench.scenarios), 1)))
+    def none(cls, experiment: Experiment) -> "Dependence":
+        return cls(np.zeros((len(experiment.weights), 1)))
 
     @classmethod
-    def shared(cls, bench: Benchmark) -> "Dependence":
-        return cls(np.zeros((len(bench.scenarios), 1)), shared_labels=True)
+    def shared(cls, experiment: Experiment) -> "Dependence":
+        return cls(np.zeros((len(experiment.weights), 1)), shared_labels=True)
 
     @classmethod
-    def folds(cls, bench: Benchmark, test_share: float | None = None) -> "Dependence":
-        if (share := test_share or bench.plan.data.test_share) is not None:
-            return cls(np.full((len(bench.scenarios), 1), share / (1 - share)))
-        return cls(1 / (np.clip(n_folds(bench), 2, MOST_FOLDS)[:, None] - 1))
+    def folds(cls, experiment: Experiment, test_share: float | None = None) -> "Dependence":
+        if (share := test_share or experiment.plan.data.test_share) is not None:
+            return cls(np.full((len(experiment.weights), 1), share / (1 - share)))
+        return cls(1 / (np.clip(n_folds(experiment), 2, MOST_FOLDS)[:, None] - 1))
 
     @classmethod
-    def stated(cls, bench: Benchmark) -> "Dependence":
+    def stated(cls, experiment: Experiment) -> "Dependence":
         """What the plan states, and otherwise none."""
-        data = bench.plan.data
-        if bench.n_replicates < 2:
-            return cls.none(bench)
+        data = experiment.plan.data
+        if experiment.n_replicates < 2:
+            return cls.none(experiment)
         if data.dependence == "folds" or data.test_share is not None:
-            return cls.folds(bench)
+            return cls.folds(experiment)
         # Runs without any labels are taken in their order. Labels that never recur share nothing.
-        by_position = bench.replicates or not bench.source.keys["replicate"]
-        return cls.shared(bench) if data.dependence == "shared" and by_position else cls.none(bench)
+        by_position = experiment.replicates or not experiment.replicate_key
+        is_shared = data.dependence == "shared" and by_position
+        return cls.shared(experiment) if is_shared else cls.none(experiment)
 
     @classmethod
-    def within_scenarios(cls, baseline: Baseline) -> "Dependence":
+    def within_scenarios(cls, experiment: Experiment) -> "Dependence":
         """The cautious choice for the noise of single cells, which only folds can widen."""
-        bench = baseline.bench
-        return cls.folds(bench) if may_be_folds(baseline) else cls.stated(bench)
+        return cls.folds(experiment) if may_be_folds(experiment) else cls.stated(experiment)
 
     @property
     def name(self) -> Assumption:
@@ -80,47 +79,45 @@ class Dependence:
         return np.sqrt(1 + n_runs * self.overlap)
 
 
-def _is_open(bench: Benchmark) -> bool:
+def _is_open(experiment: Experiment) -> bool:
     """Whether there are replicates, and the plan does not say how they depend on each other."""
-    data = bench.plan.data
-    return bench.n_replicates > 1 and data.dependence is None and data.test_share is None
+    data = experiment.plan.data
+    return experiment.n_replicates > 1 and data.dependence is None and data.test_share is None
 
 
-def may_share_labels(baseline: Baseline) -> bool:
-    bench = baseline.bench
+def may_share_labels(experiment: Experiment) -> bool:
     # In an array of paired runs, the positions are the labels.
-    labelled = bench.replicates or (bench.paired and not bench.source.keys["replicate"])
-    units = bench.replicate_units[baseline.counted]
+    labelled = experiment.replicates or (experiment.paired and not experiment.replicate_key)
+    units = experiment.replicate_units[experiment.counted]
     repeated = units & (units.sum(-1, keepdims=True) > 1)
     recur = bool((repeated.sum(0) > 1).any())
-    return bench.plan.data.dependence is None and bool(labelled) and recur
+    return experiment.plan.data.dependence is None and bool(labelled) and recur
 
 
-def may_be_folds(baseline: Baseline) -> bool:
+def may_be_folds(experiment: Experiment) -> bool:
     """By their name, or because nothing else would show the mistake of taking them for fresh."""
-    bench = baseline.bench
-    if not _is_open(bench):
+    if not _is_open(experiment):
         return False
-    if _fold_key(bench) is not None:
+    if _fold_key(experiment) is not None:
         return True
-    sampled = bench.plan.data.resample == "scenarios" and ScenarioSample.of(baseline).strata
-    return bench.paired and not sampled and not _are_fresh_draws(bench)
+    sampled = experiment.plan.data.resample == "scenarios" and ScenarioSample.of(experiment).strata
+    return experiment.paired and not sampled and not _are_fresh_draws(experiment)
 
 
-def _are_fresh_draws(bench: Benchmark) -> bool:
+def _are_fresh_draws(experiment: Experiment) -> bool:
     """Whether each replicate is known to be a new seed or test item."""
-    names = bench.source.keys["replicate"]
-    from_an_array = not names and not bench.replicates
-    if from_an_array or bench.plan.simulation:
+    names = experiment.replicate_key
+    from_an_array = not names and not experiment.replicates
+    if from_an_array or experiment.plan.simulation:
         return True
-    words = names or [" ".join(label) for label in bench.replicates]
+    words = names or [" ".join(label) for label in experiment.replicates]
     return all(_FRESH_DRAWS.search(_as_words(each)) for each in words)
 
 
-def _fold_key(bench: Benchmark) -> int | None:
+def _fold_key(experiment: Experiment) -> int | None:
     """Which part of the replicate key numbers the folds, going by its name or its labels."""
-    names = bench.source.keys["replicate"]
-    parts = [set(part) for part in zip(*bench.replicates, strict=True)]
+    names = experiment.replicate_key
+    parts = [set(part) for part in zip(*experiment.replicates, strict=True)]
     for word in _FOLD_WORDS:
         for at in range(len(parts) or len(names)):
             named = at < len(names) and word.search(_as_words(names[at]))
@@ -138,10 +135,10 @@ def _as_words(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
 
 
-def n_folds(bench: Benchmark) -> Ints:
+def n_folds(experiment: Experiment) -> Ints:
     """The number of fold labels in each scenario."""
-    key, units = _fold_key(bench), bench.replicate_units
-    if key is None or not bench.replicates:
+    key, units = _fold_key(experiment), experiment.replicate_units
+    if key is None or not experiment.replicates:
         return np.asarray(units.sum(-1).max(1))
-    _, fold = np.unique([label[key] for label in bench.replicates], return_inverse=True)
+    _, fold = np.unique([label[key] for label in experiment.replicates], return_inverse=True)
     return np.array([len(np.unique(fold[used])) for used in np.asarray(units.any(1))])

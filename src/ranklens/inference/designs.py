@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ranklens.engine import Experiment
 from ranklens.engine.sample import ScenarioSample
 from ranklens.inference.assumptions import Assumption, Over
 from ranklens.inference.copies import copied_scenarios
@@ -43,48 +44,51 @@ class Design:
 
 def _shared_labels(table: Estimator, over: Over) -> Estimate | None:
     """A replicate's label may be the same patient or random stream in every scenario."""
-    return table.with_shared_labels(over) if may_share_labels(table.baseline) else None
+    return table.with_shared_labels(over) if may_share_labels(table.experiment) else None
 
 
 def _folds(table: Estimator, _: Over) -> Estimate | None:
     """The replicates may be folds of a cross-validation, which share training data."""
-    if not may_be_folds(table.baseline):
+    if not may_be_folds(table.experiment):
         return None
-    return table.over_replicates(Dependence.folds(table.bench))
+    return table.over_replicates(Dependence.folds(table.experiment))
 
 
 def _larger_test_sets(table: Estimator, _: Over) -> Estimate | None:
     """So many folds may be repeated or random splits, each of which tests on much of the data."""
-    are_folds = table.stated.overlap.any() or may_be_folds(table.baseline)
-    if not are_folds or table.bench.plan.data.test_share is not None:
+    are_folds = table.stated.overlap.any() or may_be_folds(table.experiment)
+    if not are_folds or table.experiment.plan.data.test_share is not None:
         return None
-    if n_folds(table.bench).max() <= MOST_FOLDS:
+    if n_folds(table.experiment).max() <= MOST_FOLDS:
         return None
-    return table.over_replicates(Dependence.folds(table.bench, _LARGE_TEST_SHARE))
+    return table.over_replicates(Dependence.folds(table.experiment, _LARGE_TEST_SHARE))
 
 
 def _errors_move_together(table: Estimator, _: Over) -> Estimate | None:
     """The reported errors of several metrics may come from the same test cases."""
-    errors = table.bench.errors
-    if errors is None or table.bench.plan.data.dependence == "independent":
+    errors = table.experiment.precision.errors
+    if errors is None or table.experiment.plan.data.dependence == "independent":
         return None
-    if np.max(np.count_nonzero((errors > 0).any(-1), axis=2)) < 2:
+    if np.max(np.count_nonzero((errors > 0).any(-1), axis=1)) < 2:
         return None
     return table.over_replicates(replace(table.stated, errors_move_together=True))
 
 
 def _small_samples(table: Estimator, _: Over) -> Estimate | None:
     """A share that reports an error of 0 may rest on a handful of items."""
-    if table.bench.small_sample_errors is None:
+    experiment, precision = table.experiment, table.cells.experiment.precision
+    if precision.errors is None or precision.small_sample_errors is None:
         return None
-    return Estimator(table.baseline, table.rows, small_samples=True).plain("replicates")
+    precision = replace(precision, errors=np.fmax(precision.errors, precision.small_sample_errors))
+    on_few_items = Experiment(experiment.pipeline, experiment.methods, precision)
+    return Estimator(on_few_items, table.rows).plain("replicates")
 
 
 def _noisy_single_runs(table: Estimator, _: Over) -> Estimate | None:
     """A method that was run once may be noisier than the rest. Only the scenarios can show that."""
-    baseline, plain = table.baseline, table.plain("replicates")
+    experiment, plain = table.experiment, table.plain("replicates")
     run_once = table.cells.run_once
-    if plain is None or baseline.plan.data.resample == "scenarios" or not run_once.any():
+    if plain is None or experiment.plan.data.resample == "scenarios" or not run_once.any():
         return None
     test, pairs = table.sampled_scenarios, run_once | run_once[table.rows, None]
     return test and plain.requiring(FurtherTest(test, pairs))
@@ -92,12 +96,12 @@ def _noisy_single_runs(table: Estimator, _: Over) -> Estimate | None:
 
 def _skewed_noise(table: Estimator, over: Over) -> Estimate | None:
     """A handful of units cannot show that their noise is skewed."""
-    baseline, cells, plain = table.baseline, table.cells, table.plain(over)
+    experiment, cells, plain = table.experiment, table.cells, table.plain(over)
     if plain is None or (over == "replicates" and cells.has_errors):
         return None
-    n_units = np.full(baseline.n_methods, plain.n_units)
+    n_units = np.full(experiment.n_methods, plain.n_units)
     if over == "replicates":
-        n_units = cells.n_runs[baseline.counted].sum(0)
+        n_units = cells.n_runs[experiment.counted].sum(0)
     few = np.maximum(n_units, n_units[table.rows, None]) < FEWEST_UNITS
     few[np.arange(len(few)), table.rows] = False
     if not few.any():
@@ -107,9 +111,10 @@ def _skewed_noise(table: Estimator, over: Over) -> Estimate | None:
 
 def _copied_scenarios(table: Estimator, _: Over) -> Estimate | None:
     """Scenarios with identical results may be one that was entered several times."""
-    if table.bench.plan.data.clusters or (copies := copied_scenarios(table.baseline)) is None:
+    experiment = table.experiment
+    if experiment.plan.data.clusters or (copies := copied_scenarios(experiment)) is None:
         return None
-    return table.over_scenarios(ScenarioSample.of(table.baseline, copies))
+    return table.over_scenarios(ScenarioSample.of(experiment, copies))
 
 
 INDEPENDENT = ("dependence", "independent")

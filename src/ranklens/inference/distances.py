@@ -18,13 +18,13 @@ from ranklens.inference.dependence import Dependence
 
 def with_noise_taken_out(cells: CellNoise, dependence: Dependence) -> Pipeline | None:
     """The declared recipe on corrected distances. None without a target, or if it refuses them."""
-    baseline = cells.baseline
-    declared = baseline.pipeline
+    experiment = cells.experiment
+    declared = experiment.pipeline
     has_target = ~np.isnan(declared.inputs.directions.target)
     if not has_target.any() or not cells.measurable:
         return None
     summaries = declared.summaries
-    se = np.where(has_target, cells.in_all(dependence)[..., : baseline.n_methods], 0.0)
+    se = np.where(has_target, cells.in_all(dependence)[..., : experiment.n_methods], 0.0)
 
     def rerun(distances: Floats) -> Pipeline:
         loss = np.where(has_target, distances, summaries.loss)

@@ -8,9 +8,8 @@ import numpy as np
 from ranklens.core.arrays import Ints
 from ranklens.core.losses import difference
 from ranklens.core.options import CannotRun
-from ranklens.engine import Baseline
+from ranklens.engine import Experiment
 from ranklens.engine.sample import ScenarioSample
-from ranklens.engine.stand_in import stand_in
 from ranklens.inference.assumptions import Over
 from ranklens.inference.bootstrap import Bootstrap
 from ranklens.inference.cells import CellNoise
@@ -25,10 +24,9 @@ from ranklens.inference.unequal_counts import Cut, cuts
 class Estimator:
     """For the methods in `rows` against every method. It gives None where nothing shows noise."""
 
-    def __init__(self, baseline: Baseline, rows: Ints, small_samples: bool = False) -> None:
-        self.baseline, self.bench, self.rows = baseline, baseline.bench, rows
-        self._small_samples = small_samples
-        self.stated = Dependence.stated(baseline.bench)
+    def __init__(self, experiment: Experiment, rows: Ints) -> None:
+        self.experiment, self.rows = experiment, rows
+        self.stated = Dependence.stated(experiment)
 
     def plain(self, over: Over) -> Estimate | None:
         """Under what the plan states, taking all else as harmless."""
@@ -53,14 +51,12 @@ class Estimator:
         return estimate.requiring(*filter(None, further))
 
     def over_scenarios(self, sample: ScenarioSample) -> Estimate | None:
-        declared, rows, budget = self.baseline.pipeline, self.rows, self.baseline.budget
+        declared, rows, budget = self.experiment.pipeline, self.rows, self.experiment.budget
         estimate = over_scenarios(sample, declared, rows, budget)
         if estimate is None:
             return None
-        variants = []
-        if corrected := with_noise_taken_out(
-            self.cells, Dependence.within_scenarios(self.baseline)
-        ):
+        variants, dependence = [], Dependence.within_scenarios(self.experiment)
+        if corrected := with_noise_taken_out(self.cells, dependence):
             variants.append(over_scenarios(sample, corrected, rows, budget))
         if without := sample.without_lone_units():
             variants.append(over_scenarios(without, declared, rows, budget))
@@ -73,16 +69,16 @@ class Estimator:
 
     @cached_property
     def cells(self) -> CellNoise:
-        baseline, declared = self.baseline, self.baseline.pipeline
+        experiment, declared = self.experiment, self.experiment.pipeline
         if declared.pool.of_runs:
             # The tests move cells, not single runs, so they get runs whose mean varies likewise.
-            runs = declared.pool.of_runs(declared.scaled_runs, baseline.weights)
-            baseline = stand_in(baseline, runs, np.arange(baseline.n_methods))
-        return CellNoise(baseline, self._small_samples)
+            runs = declared.pool.of_runs(declared.scaled_runs, experiment.weights)
+            experiment = experiment.of_losses(runs, np.arange(experiment.n_methods))
+        return CellNoise(experiment)
 
     @cached_property
     def sample(self) -> ScenarioSample:
-        return ScenarioSample.of(self.baseline)
+        return ScenarioSample.of(self.experiment)
 
     @cached_property
     def sampled_scenarios(self) -> Estimate | None:
@@ -90,7 +86,7 @@ class Estimator:
 
     @cached_property
     def cuts(self) -> list[Cut]:
-        return cuts(self.baseline, self.rows)
+        return cuts(self.experiment, self.rows)
 
     @cached_property
     def _plain_over_replicates(self) -> Estimate | None:
@@ -105,7 +101,7 @@ class Estimator:
 
     @cached_property
     def _shared_over_replicates(self) -> Estimate | None:
-        return self.over_replicates(Dependence.shared(self.bench))
+        return self.over_replicates(Dependence.shared(self.experiment))
 
     @cached_property
     def _jackknife(self) -> Jackknife:
@@ -124,7 +120,7 @@ class Estimator:
 
     def _on_equal_counts(self, estimate: Estimate, cut: Cut) -> FurtherTest | None:
         """The gap between the cut cells, with the error of the uncut ones."""
-        scores = cut.averaged(self.baseline.pipeline, "pooled")
+        scores = cut.averaged(self.experiment.pipeline, "pooled")
         if scores is None:
             return None
         shift = difference(scores[None, :], scores[self.rows, None]) - estimate.gaps

@@ -18,21 +18,21 @@ _STEP = 2.0**-10
 
 def suits_a_jackknife(cells: CellNoise) -> bool:
     """The score must be smooth in the cell means, and methods may share only paired runs."""
-    declared, bench = cells.baseline.pipeline, cells.baseline.bench
-    fills_from_rivals = declared.policy.fills_from == "rivals" and bench.failed_runs.any()
-    references = list(bench.reference_rows)
+    experiment, declared = cells.experiment, cells.experiment.pipeline
+    fills_from_rivals = declared.policy.fills_from == "rivals" and experiment.has_failures.any()
+    references = declared.measured.references.tolist()
     # A distance from a target can lie next to zero, where its log or inverse is far from straight.
-    has_target = any(metric.target is not None for metric in bench.specs)
+    has_target = any(metric.target is not None for metric in declared.inputs.specs)
     needs_positive = declared.pool.in_logs or any(each.needs_positive for each in declared.scales)
     return (
         declared.pool.linear
         and not declared.pool.depends_on_rivals
         and all(statistic.smooth for statistic in declared.statistics)
         and all(scale.depends_on == "nobody" for scale in declared.scales)
-        and not any(metric.clip for metric in bench.specs)
+        and not declared.clips
         and not (has_target and needs_positive)
         and declared.linear_in_metrics
-        and (bench.paired or not (references or fills_from_rivals))
+        and (experiment.paired or not (references or fills_from_rivals))
         and not (cells.reported + cells.borrowed)[..., references].any()
     )
 
@@ -41,14 +41,15 @@ class Jackknife:
     """With one scenario this is the paired t test, or Welch's if the runs are unpaired."""
 
     def __init__(self, cells: CellNoise) -> None:
-        self.cells, self.baseline = cells, cells.baseline
-        weights = self.baseline.weights[:, None] * ~np.isnan(self.baseline.pipeline.terms.value)
+        self.cells, self.experiment = cells, cells.experiment
+        weights = self.experiment.weights[:, None] * ~np.isnan(self.experiment.pipeline.terms.value)
         self._weights = weights / weights.sum(0)
 
     def estimate(self, dependence: Dependence, rows: Ints) -> Estimate:
-        cells, declared, paired = self.cells, self.baseline.pipeline, self.baseline.bench.paired
+        cells, declared, paired = self.cells, self.experiment.pipeline, self.experiment.paired
         deviations, df = self._deviations * dependence.widening(cells.n_runs), cells.df
-        terms, units = declared.terms, np.maximum(cells.n_runs, 1) * self.baseline.counted[:, None]
+        terms = declared.terms
+        units = np.maximum(cells.n_runs, 1) * self.experiment.counted[:, None]
         if dependence.shared_labels:
             # All scenarios become one stratum, whose units are the labels.
             labels = cells.n_labels[None]
@@ -62,7 +63,7 @@ class Jackknife:
                 extra = StandardErrors(extra.se, np.where(self._borrows, df[0], extra.df))
             own, pairs = own + extra, self._with_extra(pairs, extra.between(rows), rows)
         constant = never_varies(pairs.se, declared.pooled, rows)
-        by_unit = deviations.reshape(-1, self.baseline.n_methods)
+        by_unit = deviations.reshape(-1, self.experiment.n_methods)
         n_independent = 0 if dependence.overlap.any() else int(units.sum(0).max())
         test = TTest(
             score_gaps(declared, rows),
@@ -77,7 +78,7 @@ class Jackknife:
             of_gaps=pairs,
             of_scores=own,
             n_units=cells.n_units,
-            overlap=float(self.baseline.weights @ dependence.overlap[:, 0]),
+            overlap=float(self.experiment.weights @ dependence.overlap[:, 0]),
             errors_by_scenario=partial(self._errors_by_scenario, dependence),
         )
 
@@ -85,7 +86,7 @@ class Jackknife:
         """What each scenario adds to the standard error of one pair's gap."""
         pair = [first, second]
         deviations = self._deviations[..., pair] * dependence.widening(self.cells.n_runs)[:, pair]
-        if self.baseline.bench.paired:
+        if self.experiment.paired:
             deviations = np.diff(deviations)
         of_runs = np.hypot.reduce(np.hypot.reduce(deviations, axis=0), axis=1)
         return np.asarray(np.hypot(of_runs, np.hypot(*self._beyond_runs(dependence)[:, pair].T)))
@@ -96,7 +97,7 @@ class Jackknife:
 
         They are scaled so that their squares add up to its variance.
         """
-        declared, n = self.baseline.pipeline, self.cells.n_runs
+        declared, n = self.experiment.pipeline, self.cells.n_runs
         runs, observed = declared.runs, declared.terms.value
 
         def changes(chunk: slice, _: np.random.Generator) -> Floats:
@@ -110,7 +111,7 @@ class Jackknife:
 
     def _beyond_runs(self, dependence: Dependence) -> Floats:
         """(scenario, method): what reported and borrowed errors add to each score's error."""
-        cells, declared = self.cells, self.baseline.pipeline
+        cells, declared = self.cells, self.experiment.pipeline
         errors = cells.beyond_runs(dependence)
         if not errors.any():
             return np.zeros(self._weights.shape)
@@ -126,7 +127,7 @@ class Jackknife:
 
     @property
     def _borrows(self) -> Bools:
-        return np.asarray(self.cells.borrowed.any(axis=(0, 1)))[: self.baseline.n_methods]
+        return np.asarray(self.cells.borrowed.any(axis=(0, 1)))[: self.experiment.n_methods]
 
     def _with_extra(
         self, pairs: StandardErrors, extra: StandardErrors, rows: Ints

@@ -61,7 +61,7 @@ def on_shared_results(
     needs_reading[np.arange(len(rows)), rows] = False
     if over == "replicates":
         # One shared run shows no noise. If nothing was filled, the test that borrows it stands.
-        filled = readings.baseline.bench.failed_runs.sum(1) > 0
+        filled = readings.experiment.has_failures
         needs_reading &= ~(run_once | run_once[rows, None]) | filled | filled[rows, None]
     wanted = _wanted(tests, readings, needs_reading, subject)
     chosen = list(_affordable(tests, readings, wanted, subject))
@@ -90,7 +90,7 @@ def _wanted(
     tests: PairTests, readings: SharedReadings, needs_reading: Bools, subject: int
 ) -> list[tuple[int, int]]:
     """The pairs of classes to test: the subject's first, and then the best-placed."""
-    order, classes = readings.baseline.order, readings.classes
+    order, classes = readings.experiment.order, readings.classes
     subject_first = np.argsort(tests.rows != subject, kind="stable")
     row, rival = np.nonzero(needs_reading[np.ix_(subject_first, order)])
     both = np.sort([classes[tests.rows[subject_first[row]]], classes[order[rival]]], axis=0)
@@ -101,12 +101,13 @@ def _wanted(
 def _affordable(
     tests: PairTests, readings: SharedReadings, wanted: list[tuple[int, int]], subject: int
 ) -> Iterator[tuple[int, int]]:
-    baseline, spent = readings.baseline, 0.0
-    per_method = baseline.bench.runs[0].size * max(20, tests.plain.resamples[1])
+    experiment, spent = readings.experiment, 0.0
+    n_runs = experiment.pipeline.measured.values[:, :, 0].size
+    per_method = n_runs * max(20, tests.plain.resamples[1])
     for first, second in wanted:
         spent += _LEAST_COST + per_method * len(readings.members(first, second))
         own = readings.classes[subject] in (first, second)
-        if spent > (_FOR_THE_SUBJECT if own else _FOR_ALL) and not baseline.budget.full:
+        if spent > (_FOR_THE_SUBJECT if own else _FOR_ALL) and not experiment.budget.full:
             return
         yield first, second
 
@@ -120,7 +121,7 @@ def _pieces(
         return
     of_classes = (np.flatnonzero(readings.classes == each) for each in (first, second))
     tested = np.sort(min(*of_classes, rows[pairs.any(1)], key=len))
-    if (tests := pair_tests(reading.baseline, over, reading.index(tested))) is None:
+    if (tests := pair_tests(reading.experiment, over, reading.index(tested))) is None:
         return
     row, method = np.nonzero(pairs)
     is_tested = np.isin(rows[row], tested)

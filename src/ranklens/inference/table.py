@@ -5,16 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from ranklens.core.arrays import Ints
-from ranklens.engine import Baseline
+from ranklens.engine import Experiment
 from ranklens.inference.assumptions import Assumption, Over
 from ranklens.inference.designs import DESIGNS
 from ranklens.inference.estimator import Estimator
 from ranklens.inference.pairs import PairTests
 
 
-def pair_tests(baseline: Baseline, over: Over, rows: Ints) -> PairTests | None:
+def pair_tests(experiment: Experiment, over: Over, rows: Ints) -> PairTests | None:
     """Test the methods in `rows` against every method. None if this noise cannot be measured."""
-    return tests_by(Estimator(baseline, rows), over)
+    return tests_by(Estimator(experiment, rows), over)
 
 
 def tests_by(table: Estimator, over: Over) -> PairTests | None:
@@ -26,14 +26,14 @@ def tests_by(table: Estimator, over: Over) -> PairTests | None:
         for name, design in DESIGNS.items()
         if over in design.over and (estimate := design.test(table, over))
     }
-    declared = table.baseline.pipeline
+    declared = table.experiment.pipeline
     sign, pooled = declared.reading.sign, declared.pooled.value[table.rows, None]
     unlogged = sign * np.exp(sign * pooled) if declared.pool.in_logs else None
     return PairTests(table.rows, plain, designs, tuple(_assumed(table, over)), unlogged)
 
 
 def _assumed(table: Estimator, over: Over) -> Iterator[Assumption]:
-    cells, inputs = table.cells, table.baseline.pipeline.inputs
+    cells, inputs = table.cells, table.experiment.pipeline.inputs
     if over == "scenarios":
         yield "sampled_clusters" if inputs.clusters else "sampled_scenarios"
         if table.sample.stratum.any():
@@ -44,7 +44,7 @@ def _assumed(table: Estimator, over: Over) -> Iterator[Assumption]:
         if cells.has_replicates:
             yield table.stated.name
         if cells.has_errors:
-            yield "sampled_items" if table.bench.plan.data.items else "reported_errors"
+            yield "sampled_items" if table.experiment.plan.data.items else "reported_errors"
         if cells.borrowed.any():
             yield "single_runs"
     if cells.measurable and not np.isnan(inputs.directions.target).all():

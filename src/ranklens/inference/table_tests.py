@@ -1,5 +1,6 @@
 """The pair tests that an audit of a table uses."""
 
+from ranklens.core.arrays import Ints
 from ranklens.engine.shared import SharedReadings
 from ranklens.inference.assumptions import Over
 from ranklens.inference.claims import rows_to_test
@@ -10,9 +11,11 @@ from ranklens.inference.table import tests_by
 
 
 class TableTests:
-    def __init__(self, readings: SharedReadings, subject: int) -> None:
-        self._readings, self._subject, baseline = readings, subject, readings.baseline
-        self._estimator = Estimator(baseline, rows_to_test(baseline, subject))
+    def __init__(self, readings: SharedReadings, subject: int, rows: Ints | None = None) -> None:
+        """`rows` are the methods to test against all others, in place of the leaders."""
+        self._readings, self._subject, experiment = readings, subject, readings.experiment
+        rows = rows_to_test(experiment, subject) if rows is None else rows
+        self._estimator = Estimator(experiment, rows)
         # The numbers of shared readings that were tested, and that were wanted.
         self.n_readings: dict[Over, tuple[int, int]] = {}
 

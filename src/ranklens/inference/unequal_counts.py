@@ -13,7 +13,7 @@ from ranklens.core.chunks import chunked_map
 from ranklens.core.losses import Losses
 from ranklens.core.options import where_possible
 from ranklens.core.stages.cells import Summaries
-from ranklens.engine import Baseline, Pipeline
+from ranklens.engine import Experiment, Pipeline
 
 _DRAWS = 40
 _MOST_CUTS = 8
@@ -45,72 +45,71 @@ class Cut:
         return where_possible(of, "batch", len(self.cells.loss))[0]
 
 
-def cuts(baseline: Baseline, rows: Ints) -> list[Cut]:
+def cuts(experiment: Experiment, rows: Ints) -> list[Cut]:
     """One for each pattern of counts that pairs are cut to, or one for all if those are many."""
-    bench = baseline.bench
-    of_runs = bench.n_replicates > 1
-    if _is_unbiased(baseline) or not (of_runs or bench.items is not None):
+    of_runs, items = experiment.n_replicates > 1, experiment.precision.items
+    if _is_unbiased(experiment) or not (of_runs or items is not None):
         return []
-    counts = _n_runs(baseline) if of_runs else np.fmin.reduce(_by_cell(baseline, bench.items), 1)
+    counts = _n_runs(experiment) if of_runs else np.fmin.reduce(_by_cell(experiment, items), 1)
     # An empty cell has nothing to cut, and sets no limit.
     counts = np.where(counts > 0, counts, np.fmax(highest(counts), 1))
-    waiting, found = _biased_pairs(baseline, counts, rows), list[Cut]()
+    waiting, found = _biased_pairs(experiment, counts, rows), list[Cut]()
     if not waiting.any():
         return []
     pattern = np.unique(counts, axis=1, return_inverse=True)[1].ravel()
     # Pairs of methods with the same two patterns of counts share a cut.
     low, high = np.minimum(pattern[rows, None], pattern), np.maximum(pattern[rows, None], pattern)
     kind = low * len(pattern) + high
-    most = baseline.budget.affords(_MOST_CUTS, _DRAWS * bench.runs.size, 1e8)
+    most = experiment.budget.affords(_MOST_CUTS, _DRAWS * experiment.pipeline.runs.values.size, 1e8)
     one_each = len(np.unique(kind[waiting])) <= most
     while waiting.any():
         pairs = waiting & (kind == kind[waiting][0]) if one_each else waiting
         methods = np.union1d(rows[pairs.any(1)], np.flatnonzero(pairs.any(0)))
         limits = counts[:, methods].min(1)
-        found.append(Cut(pairs, (_fewer_runs if of_runs else _fewer_items)(baseline, limits)))
+        found.append(Cut(pairs, (_fewer_runs if of_runs else _fewer_items)(experiment, limits)))
         waiting = waiting & ~pairs
     return found
 
 
-def _is_unbiased(baseline: Baseline) -> bool:
+def _is_unbiased(experiment: Experiment) -> bool:
     """Whether a score is a mean of runs on a fixed scale, or pools the runs without cell means."""
-    declared, specs = baseline.pipeline, baseline.bench.specs
+    declared = experiment.pipeline
     return declared.pool.of_runs is not None or (
         declared.adds_cells
         and not declared.depends_on_rivals
         and all(statistic.smooth for statistic in declared.statistics)
-        and not any(metric.clip or metric.target is not None for metric in specs)
+        and not declared.clips
+        and all(metric.target is None for metric in declared.inputs.specs)
     )
 
 
-def _biased_pairs(baseline: Baseline, counts: Floats, rows: Ints) -> Bools:
+def _biased_pairs(experiment: Experiment, counts: Floats, rows: Ints) -> Bools:
     """The bias of a cell falls as 1/n, and its standard error as the root of that."""
-    reciprocal = baseline.weights @ (1 / counts)
+    reciprocal = experiment.weights @ (1 / counts)
     bias = np.abs(reciprocal - reciprocal[rows, None])
-    se = np.sqrt((reciprocal + reciprocal[rows, None]) * (baseline.weights**2).sum())
+    se = np.sqrt((reciprocal + reciprocal[rows, None]) * (experiment.weights**2).sum())
     return np.asarray(bias > _NEGLIGIBLE_BIAS * se)
 
 
-def _n_runs(baseline: Baseline) -> Floats:
-    present = baseline.pipeline.runs.succeeded[:, :, : baseline.n_methods].any(1)
+def _n_runs(experiment: Experiment) -> Floats:
+    present = experiment.pipeline.runs.succeeded[:, :, : experiment.n_methods].any(1)
     return np.asarray(present.sum(-1), dtype=float)
 
 
-def _by_cell(baseline: Baseline, by_run: Floats | None) -> Floats:
+def _by_cell(experiment: Experiment, by_run: Floats | None) -> Floats:
     """(scenario, metric, ranked method), for a table with one run in each cell."""
     assert by_run is not None
-    return np.asarray(np.fmax.reduce(by_run[: baseline.n_methods], axis=-1)).transpose(1, 2, 0)
+    return np.asarray(np.fmax.reduce(by_run[:, :, : experiment.n_methods], axis=-1))
 
 
-def _fewer_items(baseline: Baseline, limits: Floats) -> Summaries:
-    bench, runs = baseline.bench, baseline.pipeline.runs
-    items, right, values = (
-        _by_cell(baseline, each) for each in (bench.items, bench.right_items, bench.runs)
-    )
+def _fewer_items(experiment: Experiment, limits: Floats) -> Summaries:
+    precision, runs = experiment.precision, experiment.pipeline.runs
+    arrays = (precision.items, precision.right_items, experiment.pipeline.measured.values)
+    items, right, values = (_by_cell(experiment, each) for each in arrays)
     is_cut = (items > limits[:, None, None]) & (right > 0) & (items < _MOST_ITEMS)
     kept = np.broadcast_to(limits[:, None, None], items.shape)[is_cut].astype(int)
     n_right, n_wrong = right[is_cut].astype(int), (items - right)[is_cut].astype(int)
-    rng = np.random.default_rng(baseline.budget.seed)
+    rng = np.random.default_rng(experiment.budget.seed)
     drawn = rng.hypergeometric(n_right, n_wrong, kept, (_DRAWS, len(kept)))
     raw = np.repeat(values[None], _DRAWS, axis=0)
     raw[:, is_cut] *= (drawn / kept) / (n_right / items[is_cut])
@@ -119,11 +118,11 @@ def _fewer_items(baseline: Baseline, limits: Floats) -> Summaries:
     return replace(batch, loss=np.where(is_cut, runs.directions.loss(raw), batch.loss))
 
 
-def _fewer_runs(baseline: Baseline, limits: Floats) -> Summaries:
-    runs, budget = baseline.pipeline.runs, baseline.budget
+def _fewer_runs(experiment: Experiment, limits: Floats) -> Summaries:
+    runs, budget = experiment.pipeline.runs, experiment.budget
     present = np.asarray(runs.succeeded.any(1))
     # References that are not ranked keep all their runs.
-    limits = np.where(np.arange(present.shape[1]) < baseline.n_methods, limits[:, None], np.inf)
+    limits = np.where(np.arange(present.shape[1]) < experiment.n_methods, limits[:, None], np.inf)
 
     def draw(chunk: slice, rng: np.random.Generator) -> Summaries:
         keys = np.where(present, rng.random((chunk.stop - chunk.start, *present.shape)), 2)

@@ -11,7 +11,7 @@ from ranklens.core.arrays import Floats
 from ranklens.core.losses import difference, leading
 from ranklens.core.options import CannotRun
 from ranklens.core.stages.failures import POLICIES
-from ranklens.engine import Baseline, Claim, Pipeline
+from ranklens.engine import Baseline, Claim, Experiment, Pipeline
 from ranklens.engine.circumstances import magnitudes, on_different_scales, raw_cells
 from ranklens.engine.shared import SharedReading, SharedReadings
 from ranklens.inference.assumptions import Over
@@ -61,7 +61,7 @@ class CannotBeToldApart(Caveat):
 
 
 def _readings(
-    baseline: Baseline, claim: Claim, ways: tuple[dict[str, str], ...]
+    baseline: Experiment, claim: Claim, ways: tuple[dict[str, str], ...]
 ) -> Iterator[Reading]:
     for options in ways:
         with suppress(CannotRun):
@@ -109,7 +109,7 @@ def missing_results_decide(
 ) -> MissingResultsDecide | CannotBeToldApart | None:
     if not readings.needed:
         return None
-    baseline, within_noise = readings.baseline, []
+    baseline, within_noise = readings.experiment, []
     for subject in [claim.subject] if claim.stated else np.flatnonzero(claim.named).tolist():
         rivals = claim.rivals if claim.stated else baseline.order[baseline.order != subject]
         declared = difference(baseline.scores[rivals], baseline.scores[[subject]])
@@ -147,30 +147,30 @@ def _shared_leads(
     for other in np.unique(classes[rivals[needed]]):
         if reading := readings.of(classes[subject], other):
             positions = np.flatnonzero(needed & (classes[rivals] == other))
-            scores, own = reading.baseline.scores, reading.index(np.array([subject]))
+            scores, own = reading.experiment.scores, reading.index(np.array([subject]))
             leads = difference(scores[reading.index(rivals[positions])], scores[own])
             yield from (
                 (at, lead, reading) for at, lead in zip(positions.tolist(), leads, strict=True)
             )
 
 
-def _within_noise(baseline: Baseline, reading: SharedReading, subject: int, rival: int) -> bool:
+def _within_noise(baseline: Experiment, reading: SharedReading, subject: int, rival: int) -> bool:
     """Whether the pair has enough units to test, and neither reading separates it."""
     pair, alpha = np.array([subject, rival]), 1 - baseline.plan.checks.level
     fixed_design = baseline.plan.data.resample == "replicates"
     kinds: list[Over] = ["replicates"] if fixed_design else ["replicates", "scenarios"]
     most_units = 0
     for over in kinds:
-        for each, (own, other) in ((baseline, pair), (reading.baseline, reading.index(pair))):
+        for each, (own, other) in ((baseline, pair), (reading.experiment, reading.index(pair))):
             if tests := pair_tests(each, over, np.array([own])):
                 if tests.under().p[0, other] <= alpha:
                     return False
-                if each is reading.baseline:
+                if each is reading.experiment:
                     most_units = max(most_units, tests.plain.n_units)
     return most_units >= _FEWEST_UNITS
 
 
-def _policies(baseline: Baseline, claim: Claim) -> tuple[Reading, ...]:
+def _policies(baseline: Experiment, claim: Claim) -> tuple[Reading, ...]:
     """Those that compare like with like come first, since they are the ones to suggest."""
     usual = [name for name, row in POLICIES.items() if row.alternative or row.alternative_if]
     usual.sort(

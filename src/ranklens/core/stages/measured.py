@@ -85,17 +85,21 @@ class Measured:
             fallback=None if self.fallback is None else self.fallback[scenarios],
         )
 
-    def ranking_only(self, methods: Ints) -> "Measured":
-        """With the other methods still at hand as references."""
-        rows = np.concatenate([methods, self.references])
+    def of_methods(self, ranked: Ints, references: Ints | None = None) -> "Measured":
+        """Only these methods, followed by these references, which are not ranked."""
+        rows = ranked if references is None else np.concatenate([ranked, references])
         return replace(
             self,
             values=self.values[:, :, rows],
             recorded=self.recorded[:, :, rows],
-            n_ranked=len(methods),
-            penalties=None if self.penalties is None else self.penalties[:, :, methods],
-            references=len(methods) + np.arange(len(self.references)),
+            n_ranked=len(ranked),
+            penalties=None if self.penalties is None else self.penalties[:, :, ranked],
+            references=np.arange(len(ranked), len(rows)),
         )
+
+    def ranking_only(self, methods: Ints) -> "Measured":
+        """With the other methods still at hand as references."""
+        return self.of_methods(methods, self.references)
 
     def without(self, where: Bools) -> "Measured":
         """As if these runs had never been made."""

@@ -69,8 +69,9 @@ def _factors(bench: Benchmark) -> tuple[Factor, ...]:
 
 
 def _table(noise: CellNoise, design: Dependence, cells: pl.DataFrame) -> pl.DataFrame:
-    baseline, ranked = noise.baseline, np.s_[:, :, : noise.baseline.n_methods]
-    bench, inputs = baseline.bench, baseline.pipeline.inputs
+    baseline, ranked = noise.experiment, np.s_[:, :, : noise.experiment.n_methods]
+    inputs = baseline.pipeline.inputs
+    bench = inputs.bench
     n_runs, errors = baseline.successes.n[ranked], noise.in_all(design)[ranked]
     shown = cells["value"].to_numpy().reshape(len(bench.scenarios), baseline.n_methods, -1)
     # What was filled in for an empty cell is no result, so it is not the best one.
@@ -102,7 +103,7 @@ def _sd(runs: Floats) -> Floats:
 
 def _against_best(noise: CellNoise, design: Dependence, losses: Floats, errors: Floats) -> Floats:
     """Two-sided p-values, which are 1 unless the successful runs also favour the best."""
-    baseline, ranked = noise.baseline, np.s_[:, :, : noise.baseline.n_methods]
+    baseline, ranked = noise.experiment, np.s_[:, :, : noise.experiment.n_methods]
     measured, successes = baseline.pipeline.measured, baseline.successes
     best = np.where(np.isnan(losses), np.inf, losses).argmin(-1, keepdims=True)
 

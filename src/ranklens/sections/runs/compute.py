@@ -1,6 +1,6 @@
 """Aggregates of single runs, the probability of improvement, and performance profiles.
 
-Each interval comes from the tests over replicates, run on stand-ins for the runs whose mean is the
+Each interval comes from the tests over replicates, run on one value for each run, whose mean is the
 measure. So it allows for folds and shared seeds as those tests do. A method without repeated runs
 shows no noise of its own, and gets no interval.
 """
@@ -16,7 +16,6 @@ from ranklens.core.losses import Losses, ranks
 from ranklens.core.options import CannotRun
 from ranklens.core.stages import iqm
 from ranklens.engine import Baseline, Claim
-from ranklens.engine.stand_in import stand_in
 from ranklens.inference.table import pair_tests
 from ranklens.sections.runs.result import AGGREGATES, IMPROVEMENT, PROFILE, RunLevel
 
@@ -78,14 +77,14 @@ def aggregates(
     if (gaps := _optimality_gaps(baseline, losses)) is not None:
         measures["optimality_gap"] = gaps, "mean"
     for measure, (values, pool) in measures.items():
-        study = stand_in(baseline, values[:, methods], methods, pool)
-        tests = pair_tests(study, "replicates", np.array([0]))
+        experiment = baseline.of_losses(values[:, methods], methods, pool)
+        tests = pair_tests(experiment, "replicates", np.array([0]))
         level = baseline.plan.checks.level
         reach = tests.reach_of_scores(level) if tests else np.full(len(methods), np.nan)
         reach = np.where(unrepeated, np.nan, reach)
-        value, floor = declared.reading.reported(study.scores), -np.inf
+        value, floor = declared.reading.reported(experiment.scores), -np.inf
         if values is gaps:
-            value, floor = study.scores.value, 0.0
+            value, floor = experiment.scores.value, 0.0
         for at, method in enumerate(baseline.names(methods)):
             low, high = np.maximum(floor, value[at] - reach[at]), value[at] + reach[at]
             yield {
@@ -126,10 +125,10 @@ def improvement(baseline: Baseline, losses: Floats, methods: Ints) -> pl.DataFra
     shares = np.stack(
         [_share_beaten(losses[:, x], losses[:, y]) for x, y in zip(*sides, strict=True)], 1
     )
-    study, pairs = stand_in(baseline, shares, sides[0]), np.arange(len(a))
-    probability = study.scores.value[pairs]
+    experiment, pairs = baseline.of_losses(shares, sides[0]), np.arange(len(a))
+    probability = experiment.scores.value[pairs]
     low = high = np.full(len(a), np.nan)
-    if tests := pair_tests(study, "replicates", pairs):
+    if tests := pair_tests(experiment, "replicates", pairs):
         at = pairs, pairs + len(a)
         se = np.max([each.of_gaps.se[at] for each in tests.estimates], axis=0)
         df = np.min([each.of_gaps.df[at] for each in tests.estimates], axis=0)

@@ -33,7 +33,7 @@ def what_to_resample(baseline: Baseline) -> Over | None:
     """The plan's sample. A single scenario or cluster leaves only the replicates to vary."""
     if baseline.plan.data.resample == "scenarios" and ScenarioSample.of(baseline).n_units > 1:
         return "scenarios"
-    return "replicates" if baseline.bench.replicate_units.sum(-1).max() > 1 else None
+    return "replicates" if baseline.replicate_units.sum(-1).max() > 1 else None
 
 
 def overall_variance(
@@ -73,7 +73,7 @@ def _resampled(
     # A scenario to which no option gives weight is not part of the sample.
     counted = np.any([each.scenario_shares for each in declared.variants(weightings)], axis=0)
     sample = ScenarioSample.over(baseline, np.flatnonzero(counted), baseline.weights)
-    units = baseline.bench.replicate_units
+    units = baseline.replicate_units
     shape, cells = tuple(map(len, levels.values())), baseline.pipeline.cells.value
     n_recipes, n_methods = prod(shape), baseline.n_methods
     largest = max(
