@@ -155,7 +155,6 @@ def test_the_caption_says_what_was_filled_in_and_assumed(tmp_path):
     (path,) = rl.rank(tmp_path / "r.csv", missing="worst").save(paper_table=tmp_path / "t.md")
     table = path.read_text("utf-8")
     assert "In the entries, a failed run counts as the worst result" in table
-    assert "The tests use only the successful runs." in table
     assert "as noisy as the noisiest" in table
 
 

@@ -88,7 +88,9 @@ class Experiment(Board):
         inputs = self.pipeline.inputs.of_metric(metric)
         runs = inputs.measured.of_scenarios([scenario]).of_methods(methods)
         pipeline = Pipeline(inputs, self.pipeline.recipe).in_own_units
-        pipeline = pipeline.under(scenario_weights="equal", pool="mean")
+        # Runs that cannot be filled one by one, as for a bias, are shown without their failures.
+        missing = pipeline.recipe.missing if runs.comparable_runs[0] else "skip"
+        pipeline = pipeline.under(missing=missing, scenario_weights="equal", pool="mean")
         pipeline = pipeline.given(measured=runs, scenario_shares=np.ones(1))
         precision = self.precision.changed(lambda x: x[scenario, metric, methods][None, None])
         return Experiment(pipeline, self.names(methods), precision)

@@ -70,7 +70,8 @@ def as_csv(result: RankingRecord) -> str:
     comparisons = [*by_metric(result, list(result.scenario_weights)), *means, overall(result)]
     with_errors = methods if any(each.spread for each in comparisons) else []
     header = ["scenario", "metric", "better", *methods, *(f"{m} error" for m in with_errors)]
-    rows: list[list[object]] = [[*header, "error", "best", "not_separable", "incomplete"]]
+    header += ["error", "best", "not_separable", "incomplete", "tested"]
+    rows: list[list[object]] = [[*header]]
     lacking = views.incomplete_marks(result)
     for each in comparisons:
         entries = [each.entries[method] for method in methods]
@@ -81,7 +82,8 @@ def as_csv(result: RankingRecord) -> str:
         row: list[object] = [each.label, each.measure, _better(each)]
         row += [entry.value for entry in entries]
         row += [entry.error for entry in entries if with_errors]
-        rows.append([*row, each.spread, *("; ".join(x) or None for x in (best, level, incomplete))])
+        marks = ("; ".join(names) or None for names in (best, level, incomplete))
+        rows.append([*row, each.spread, *marks, "yes" if each.tested else "no"])
     texts = [[None if cell is None else str(cell) for cell in row] for row in rows]
     frame = pl.DataFrame(texts, orient="row", infer_schema_length=None)
     return spreadsheets.as_csv(frame, header=False)

@@ -19,10 +19,11 @@ from ranklens.report.paper.comparisons import (
 )
 from ranklens.report.selection import aim, is_bounded, shown_methods
 from ranklens.results import MetricUsed, RankingRecord
+from ranklens.sections.measurements.result import MOST_ROWS
 from ranklens.text import phrases
 
 # What fits a page in legible type. A column with errors is about half as wide again.
-_MOST_ROWS, _MOST_COLUMNS, _MOST_COLUMNS_WITH_ERRORS = 50, 12, 8
+_MOST_COLUMNS, _MOST_COLUMNS_WITH_ERRORS = 12, 8
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,11 @@ class Layout:
 def layout_of(result: RankingRecord, inseparable_are: str) -> Layout:
     """`inseparable_are` is how the format marks those that cannot be told from the best."""
     grouped = list(by_group(result))
-    comparisons, total = grouped[:_MOST_ROWS] or _comparisons(result), overall(result)
+    comparisons, total = grouped[:MOST_ROWS] or _comparisons(result), overall(result)
     has_errors = any(each.spread for each in comparisons)
     most_columns = _MOST_COLUMNS_WITH_ERRORS if has_errors else _MOST_COLUMNS
     turned = len(comparisons) <= most_columns and len(comparisons) < result.shape.methods
-    methods = shown_methods(result, _MOST_ROWS if turned else most_columns)
+    methods = shown_methods(result, MOST_ROWS if turned else most_columns)
     headings = list(dict.fromkeys(each.heading for each in comparisons))
     summary = [(total.label, next(_cells([total], methods)))]
     marks = views.incomplete_marks(result)
@@ -85,10 +86,10 @@ def _turned(layout: Layout) -> Layout:
 def _comparisons(result: RankingRecord) -> list[Comparison]:
     """Every metric in its own units if that fits, and otherwise the scenarios' scores."""
     scenarios, n_metrics = list(result.scenario_weights), result.shape.metrics
-    wanted = dict.fromkeys([*views.heavy_scenarios(result, _MOST_ROWS), *scenarios])
-    listed = list(wanted)[:_MOST_ROWS]
-    one_each = n_metrics == 1 or (len(scenarios) == 1 and n_metrics <= _MOST_ROWS // 2)
-    if one_each or n_metrics * (len(scenarios) + 1) <= _MOST_ROWS:
+    wanted = dict.fromkeys([*views.heavy_scenarios(result, MOST_ROWS), *scenarios])
+    listed = list(wanted)[:MOST_ROWS]
+    one_each = n_metrics == 1 or (len(scenarios) == 1 and n_metrics <= MOST_ROWS // 2)
+    if one_each or n_metrics * (len(scenarios) + 1) <= MOST_ROWS:
         return list(by_metric(result, listed))
     return list(by_score(result, listed))
 
@@ -139,8 +140,8 @@ def _number(value: float, decimals: int) -> str:
 def _of_groups(grouped: list[Comparison]) -> Iterator[str]:
     measure = f"{in_place(grouped[0].measure)} ({aim(grouped[0].better)})"
     yield f"Mean {measure} over the scenarios of each group, under the ranking's weights."
-    if len(grouped) > _MOST_ROWS:
-        yield f"Only the first {_MOST_ROWS} of {len(grouped):,} groups are listed."
+    if len(grouped) > MOST_ROWS:
+        yield f"Only the first {MOST_ROWS} of {len(grouped):,} groups are listed."
 
 
 def _of_scenarios(result: RankingRecord, comparisons: list[Comparison]) -> Iterator[str]:
@@ -152,9 +153,9 @@ def _of_scenarios(result: RankingRecord, comparisons: list[Comparison]) -> Itera
     else:
         what = f"Results for {in_place(first.measure)} ({aim(first.better)})"
     yield f"{what}{' in each scenario' * (shape.scenarios > 1)}{_errors(result, comparisons)}."
-    if shape.scenarios > _MOST_ROWS:
-        some = f"{_MOST_ROWS} of {shape.scenarios:,} scenarios are listed"
-        if heavy := len(views.heavy_scenarios(result, _MOST_ROWS)):
+    if shape.scenarios > MOST_ROWS:
+        some = f"{MOST_ROWS} of {shape.scenarios:,} scenarios are listed"
+        if heavy := len(views.heavy_scenarios(result, MOST_ROWS)):
             yield f"Only {some}, including the {heavy} with most weight."
         else:
             yield f"Only the first {some}."
@@ -173,7 +174,7 @@ def _marks(
     if about and any(each.tested for each in comparisons):
         folds = " and for overlapping folds" if about.folds else ""
         yield (
-            f"Those that are not separable from it are {inseparable_are} (two-sided t tests at "
+            f"Those that are not separable from it are {inseparable_are} (two-sided tests at "
             f"{phrases.percent(1 - about.level)}, corrected for all pairs of methods{folds})."
         )
         entries = (
@@ -198,8 +199,7 @@ def _of_failed_runs(result: RankingRecord, comparisons: list[Comparison]) -> str
     if all(isinstance(each, MetricUsed) and not each.shows_fills for each in measures):
         return "The entries describe the successful runs."
     but = f", except for {phrases.listing(unfilled)}" if unfilled else ""
-    tests = " The tests use only the successful runs." * any(each.tested for each in comparisons)
-    return f"In the entries, {CHOICES['missing'][result.recipe['missing']].words}{but}.{tests}"
+    return f"In the entries, {CHOICES['missing'][result.recipe['missing']].words}{but}."
 
 
 def _errors(result: RankingRecord, comparisons: list[Comparison]) -> str:

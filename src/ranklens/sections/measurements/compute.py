@@ -4,35 +4,28 @@ Arrays have the axes (scenario, metric, method), and runs add the replicate.
 """
 
 import math
-from typing import Any
+from contextlib import suppress
+from itertools import product
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from ranklens.benchmark import Benchmark
-from ranklens.core.arrays import (
-    Floats,
-    average,
-    divide,
-    highest,
-    n_present,
-    satterthwaite,
-    zero_filled,
-)
-from ranklens.core.chunks import chunked_map
-from ranklens.core.losses import TOLERANCE
+from ranklens.core.arrays import Floats, Ints, average, divide, highest, n_present
+from ranklens.core.options import CannotRun
 from ranklens.core.stats.inference import holm
-from ranklens.core.stats.pair_tests import TTest
 from ranklens.engine import Baseline
+from ranklens.engine.shared import SharedReadings
 from ranklens.inference.cells import CellNoise
 from ranklens.inference.dependence import Dependence
-from ranklens.sections.measurements.result import CELL_NOISE, Factor, Measurements
+from ranklens.inference.table_tests import TableTests
+from ranklens.sections.measurements.result import CELL_NOISE, MOST_ROWS, Factor, Measurements
 from ranklens.text.labels import as_number
 
 # A trait with more levels than this is no factor, unless it is part of the scenario's key.
 _MOST_LEVELS = 12
-_FEWEST_RUNS_FOR_SKEW = 6
+# The work allowed for the tests against the best, and the least that one of them costs.
+_ALLOWANCE, _LEAST_COST = 2e8, 1e6
 
 
 def measurements(baseline: Baseline, cells: pl.DataFrame) -> Measurements:
@@ -44,7 +37,9 @@ def measurements(baseline: Baseline, cells: pl.DataFrame) -> Measurements:
         factors=_factors(baseline.bench),
         monte_carlo=plan.simulation is not None or plan.data.resample == "replicates",
         folds=bool(design.overlap.any()),
-        noise=_table(noise, design, cells) if noise.measurable else CELL_NOISE.of_rows(()),
+        noise=_table(baseline, noise, design, cells)
+        if noise.measurable
+        else CELL_NOISE.of_rows(()),
     )
 
 
@@ -68,10 +63,11 @@ def _factors(bench: Benchmark) -> tuple[Factor, ...]:
     return tuple(factors) if is_design else ()
 
 
-def _table(noise: CellNoise, design: Dependence, cells: pl.DataFrame) -> pl.DataFrame:
-    baseline, ranked = noise.experiment, np.s_[:, :, : noise.experiment.n_methods]
-    inputs = baseline.pipeline.inputs
-    bench = inputs.bench
+def _table(
+    baseline: Baseline, noise: CellNoise, design: Dependence, cells: pl.DataFrame
+) -> pl.DataFrame:
+    bench, inputs = baseline.bench, baseline.pipeline.inputs
+    ranked = np.s_[:, :, : baseline.n_methods]
     n_runs, errors = baseline.successes.n[ranked], noise.in_all(design)[ranked]
     shown = cells["value"].to_numpy().reshape(len(bench.scenarios), baseline.n_methods, -1)
     # What was filled in for an empty cell is no result, so it is not the best one.
@@ -79,7 +75,9 @@ def _table(noise: CellNoise, design: Dependence, cells: pl.DataFrame) -> pl.Data
     is_plain = ~inputs.is_rate & [metric.statistic is None for metric in bench.specs]
     has_spread = (n_runs > 1) & is_plain[:, None]
     has_error = (n_runs > 1) | (noise.reported[ranked] > 0)
-    p = _against_best(noise, design, losses, errors)
+    p = np.full(losses.shape, np.nan)
+    for scenario, metric in product(_affordable(baseline), range(len(bench.specs))):
+        p[scenario, metric] = _against_best(baseline, scenario, metric, losses[scenario, metric])
     n = n_present(p)
     columns = {
         "sd": np.where(has_spread, _sd(baseline.pipeline.runs.values[ranked]), np.nan),
@@ -101,60 +99,25 @@ def _sd(runs: Floats) -> Floats:
         return np.asarray(np.sqrt(variance) * size[..., 0])
 
 
-def _against_best(noise: CellNoise, design: Dependence, losses: Floats, errors: Floats) -> Floats:
-    """Two-sided p-values, which are 1 unless the successful runs also favour the best."""
-    baseline, ranked = noise.experiment, np.s_[:, :, : noise.experiment.n_methods]
-    measured, successes = baseline.pipeline.measured, baseline.successes
-    best = np.where(np.isnan(losses), np.inf, losses).argmin(-1, keepdims=True)
-
-    def of_best(values: NDArray[Any]) -> NDArray[Any]:
-        return np.take_along_axis(np.broadcast_to(values, losses.shape), best, axis=-1)
-
-    unfilled, n_runs, df = successes.observed.loss, successes.n[ranked], noise.df[:, None]
-    # Halves, since the difference of two huge values of opposite sign overflows.
-    gaps = np.minimum(*(each / 2 - of_best(each) / 2 for each in (losses, unfilled)))
-    both = np.stack(np.broadcast_arrays(errors, of_best(errors))) / 2
-    se = np.hypot(*both)
-    constant = se <= TOLERANCE * np.abs(gaps)
-    welch = TTest(
-        gaps,
-        se,
-        satterthwaite(both, np.stack(np.broadcast_arrays(df, of_best(df)))),
-        least_p=constant * 2.0 ** (1 - np.clip(np.minimum(n_runs, of_best(n_runs)), 1, 1000)),
-    )
-    p = welch.against(0.0).p
-    if measured.paired and noise.has_replicates:
-        runs = measured.values[ranked]
-
-        def test(chunk: slice, _: np.random.Generator) -> Floats:
-            own = runs[chunk] * measured.directions.sign[..., None]
-            theirs = np.take_along_axis(own, best[chunk][..., None], axis=2)
-            return _paired_test(own, theirs, design.overlap[chunk][..., None])
-
-        paired = np.concatenate(list(chunked_map("Testing cells", test, len(runs), runs[0].size)))
-        # Runs of a metric with a target cannot be compared one by one.
-        applies = measured.comparable_runs.reshape(-1, 1) & ~np.isnan(paired)
-        reported = noise.reported[ranked] > 0
-        p = np.where(applies & ~reported & ~of_best(reported), paired, p)
-    return np.where(np.isnan(losses), np.nan, np.where(gaps > 0, p, 1.0))
+def _affordable(baseline: Baseline) -> Ints:
+    """The scenarios to test. Those that a table for a paper may list are always among them."""
+    runs, budget = baseline.pipeline.runs, baseline.budget
+    n_scenarios, n_metrics = runs.n.shape[:2]
+    is_smooth = all(statistic.smooth for statistic in baseline.pipeline.statistics)
+    cost = n_metrics * _LEAST_COST + runs.values[0].size * (20 if is_smooth else budget.resamples)
+    n_listed = max(1, MOST_ROWS // n_metrics)
+    heaviest = np.argsort(-baseline.weights, kind="stable")[:n_listed]
+    return np.union1d(np.arange(budget.affords(n_scenarios, cost, _ALLOWANCE, n_listed)), heaviest)
 
 
-def _paired_test(own: Floats, best: Floats, overlap: Floats) -> Floats:
-    """On the replicates that both have. NaN with fewer than two, and 1 if `own` is ahead."""
-    size = np.fmax(highest(np.abs(own)), highest(np.abs(best)))
-    size = np.where(size > 0, size, 1)
-    differences = own / size - best / size
-    n, mean = (~np.isnan(differences)).sum(-1), average(differences)
-    centred, gaps = zero_filled(differences - mean), mean[..., 0]
-    squares = (centred**2).sum(-1)
-    se = np.sqrt(divide(squares, np.maximum(n - 1, 0)) * (divide(1, n) + overlap))
-    constant = se <= TOLERANCE
-    skew = divide((centred**3).sum(-1), squares**1.5, 0.0)
-    test = TTest(
-        gaps,
-        se,
-        np.maximum(n - 1.0, 1),
-        np.where(constant | (n < _FEWEST_RUNS_FOR_SKEW), 0.0, skew),
-        least_p=constant * 2.0 ** (1 - np.clip(n, 1, 1000)),
-    )
-    return np.where(n < 2, np.nan, np.where(gaps > TOLERANCE, test.against(0.0).p, 1.0))
+def _against_best(baseline: Baseline, scenario: int, metric: int, losses: Floats) -> Floats:
+    """The p-values that an audit of these cells alone would give, or 1 if nothing shows noise."""
+    p, methods = np.where(np.isnan(losses), np.nan, 1.0), np.flatnonzero(~np.isnan(losses))
+    if len(methods) < 2:
+        return p
+    best = int(losses[methods].argmin())
+    with suppress(CannotRun):
+        readings = SharedReadings(baseline.of_cells(scenario, metric, methods))
+        if tests := TableTests(readings, best, rows=np.array([best])).over("replicates"):
+            p[methods] = np.where(tests.gaps[0] > 0, tests.p[0], 1.0)
+    return p

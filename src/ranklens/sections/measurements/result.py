@@ -7,6 +7,8 @@ import polars as pl
 from ranklens.records.base import Names, Record
 from ranklens.records.columns import Columns
 
+# What fits a page of a paper in legible type.
+MOST_ROWS = 50
 CELL_NOISE = Columns(scenario=str, method=str, metric=str, sd=float, se=float, p_holm=float)
 
 
@@ -32,7 +34,8 @@ class Measurements(Record):
     noise : polars.DataFrame
         Each cell's `sd` over its runs, its `se`, and the p-value of its difference from the best
         cell of that scenario and metric, corrected for all pairs of methods there. `sd` is None
-        for rates and simulation measures. Empty without replicates or reported errors.
+        for rates and simulation measures, and `p_holm` beyond the scenarios that the budget allows.
+        Empty without replicates or reported errors.
     """
 
     level: float
