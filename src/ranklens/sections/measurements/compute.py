@@ -105,6 +105,9 @@ def _affordable(baseline: Baseline) -> Ints:
     n_scenarios, n_metrics = runs.n.shape[:2]
     is_smooth = all(statistic.smooth for statistic in baseline.pipeline.statistics)
     cost = n_metrics * _LEAST_COST + runs.values[0].size * (20 if is_smooth else budget.resamples)
+    if SharedReadings(baseline).needed:
+        # Each method that lacks runs is also tested on those that it shares with the best.
+        cost *= 1 + baseline.lacking.any(-1).sum(-1).mean()
     n_listed = max(1, MOST_ROWS // n_metrics)
     heaviest = np.argsort(-baseline.weights, kind="stable")[:n_listed]
     return np.union1d(np.arange(budget.affords(n_scenarios, cost, _ALLOWANCE, n_listed)), heaviest)
