@@ -276,3 +276,24 @@ def test_a_perfect_score_on_few_items_does_not_pass(with_items):
     result = audit(table, metrics="acc", **({"items": "n"} if with_items else {}))
     assert outcomes(result)["replicate_noise"] == ("inconclusive" if with_items else "conditional")
     assert ("lead_is_conditional" in codes(result)) != with_items
+
+
+@pytest.mark.parametrize(("lead_over_c", "named"), [(30, False), (0.5, True)])
+def test_a_check_names_only_the_designs_of_the_pair_that_it_quotes(lead_over_c, named):
+    # C lacks a scenario, so its test has five units and allows for skew. B's has six.
+    third = np.append(lead_over_c + SPREAD[:5], NAN)
+    result = audit(bench([np.zeros(6), 1 + SPREAD, third]))
+    assert "skewed_noise" in result.uncertainty.scenarios.assumed
+    assert ("skewed noise" in check_text(result, "scenario_sampling")) == named
+
+
+@pytest.mark.parametrize(("better", "right", "wrong"), [("higher", 1, 0), ("lower", 0, 1)])
+def test_an_item_that_one_method_lacks_is_no_win_for_the_other(better, right, wrong):
+    values = [[right] * 100, [wrong] * 4 + [NAN] * 10 + [right] * 86]
+    data = bench(values, better, missing="skip")
+    assert p_of(data, "scenarios") == approx(stats.binomtest(4, 4).pvalue)
+
+
+def test_a_lead_over_all_rivals_is_not_said_to_be_corrected():
+    headline = audit(bench(sample((6, 12), step=5)), claim="A").verdict.headline
+    assert headline.endswith("A clearly beats all 5 rivals.")

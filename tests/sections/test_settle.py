@@ -99,3 +99,11 @@ def test_a_settled_claim_asks_for_nothing():
         "detectable_scenarios",
         "detectable_replicates",
     ]
+
+
+@pytest.mark.parametrize("recipe", [{}, {"pool": "mean_rank"}, {"scale": "min_max"}])
+def test_a_lead_wider_than_the_score_allows_is_not_offered_as_detectable(recipe):
+    data = bench([[0.9, 0.5, 0.8], [0.4, 0.6, 0.7]], "higher", metrics=["accuracy"])
+    settle = rl.audit(data, only="settle", **recipe).settle
+    assert settle.scenarios.detectable is None
+    assert "no lead that the score allows would be found" in settle.statements[0]

@@ -51,6 +51,6 @@ def _deficit(study: Study, claim: Claim, name: str) -> Deficit:
         over=NOISE_CHECKS[name],
         outcome=outcome,
         p_value=p_value(tests.under() if is_conditional else tests),
-        assumed=tests.assumed,
+        assumed=tests.assumed_for(row, rival),
         unless=conditions_among(failing) if is_conditional else (),
     )

@@ -15,7 +15,7 @@ def noise_check(study: Study, name: str) -> CheckResult:
     support, names = study.noise.support(tests), study.board.names
     evidence = NoiseTests(
         over,
-        tests.assumed,
+        support.assumed,
         support.unless,
         close=names(support.close),
         p_value=support.p_value,

@@ -35,6 +35,8 @@ class Support:
     # Two-sided, for the rival that decides. For a conditional claim, under the plain design.
     # None if no rival could be tested.
     p_value: float | None
+    # What the test against that rival assumed or allowed for.
+    assumed: tuple[Assumption, ...]
     # For a conditional claim, the designs under which it is not clear.
     unless: tuple[Assumption, ...] = ()
 
@@ -75,33 +77,36 @@ class ClaimTests:
         return self._suffice(self.p_of_leads(tests))
 
     def support(self, tests: PairTests) -> Support:
-        claim = self.claim
-        p = self.p_of_leads(tests)
+        claim, nobody = self.claim, self.claim.rivals[:0]
+        row, p = tests.row_of(claim.subject), self.p_of_leads(tests)
+
+        def deciding(p: Floats, at: int | None = None) -> tuple[float, tuple[Assumption, ...]]:
+            at = int(np.argsort(p)[-claim.within]) if at is None else at
+            return min(1.0, 2 * float(p[at])), tests.assumed_for(row, claim.rivals[at])
+
         if self._suffice(p):
-            return Support("holds", claim.rivals[:0], claim.rivals[:0], self._deciding(p))
-        untested = tests.untested[tests.row_of(claim.subject), claim.rivals] & (claim.leads > 0)
+            return Support("holds", nobody, nobody, *deciding(p))
+        untested = tests.untested[row, claim.rivals] & (claim.leads > 0)
+        if untested.all():
+            return Support("untested", nobody, claim.rivals, None, tests.common)
 
         def where_tested(designs: list[Assumption]) -> Floats:
             return np.where(untested, 0.0, self.p_of_leads(tests.under(designs)))
 
         p, plain, unknown = np.where(untested, 0.0, p), where_tested([]), claim.rivals[untested]
         if self._suffice(p):
-            deciding = None if untested.all() else self._deciding(p)
-            return Support("untested", claim.rivals[:0], unknown, deciding)
+            return Support("untested", nobody, unknown, *deciding(p))
         if not self._suffice(plain):
             close = self._close(plain)
-            return Support("inconclusive", claim.rivals[close], unknown, min(1, 2 * p[close[0]]))
+            return Support("inconclusive", claim.rivals[close], unknown, *deciding(p, close[0]))
         failing = [name for name in tests.designs if not self._suffice(where_tested([name]))]
         # With `within` above 1, it may take several designs together to leave it open.
         unless = conditions_among(failing or list(tests.designs))
         close = self._close(p)
-        return Support("conditional", claim.rivals[close], unknown, self._deciding(plain), unless)
+        return Support("conditional", claim.rivals[close], unknown, *deciding(plain), unless)
 
     def _suffice(self, p: Floats) -> bool:
         return surely_within(p, self.claim.within, 1 - self.alpha)
-
-    def _deciding(self, p: Floats) -> float:
-        return float(min(1.0, 2 * np.sort(p)[-self.claim.within]))
 
     def _close(self, p: Floats) -> Ints:
         """Positions among the rivals. Those that are ahead count only if nobody else is close."""

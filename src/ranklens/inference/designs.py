@@ -91,7 +91,7 @@ def _noisy_single_runs(table: Estimator, _: Over) -> Estimate | None:
     if plain is None or experiment.plan.data.resample == "scenarios" or not run_once.any():
         return None
     test, pairs = table.sampled_scenarios, run_once | run_once[table.rows, None]
-    return test and plain.requiring(FurtherTest(test, pairs))
+    return test and replace(plain.requiring(FurtherTest(test, pairs)), pairs=pairs)
 
 
 def _skewed_noise(table: Estimator, over: Over) -> Estimate | None:
@@ -106,7 +106,7 @@ def _skewed_noise(table: Estimator, over: Over) -> Estimate | None:
     few[np.arange(len(few)), table.rows] = False
     if not few.any():
         return None
-    return plain.requiring(FurtherTest(plain, few, factor=SKEW_FACTOR))
+    return replace(plain.requiring(FurtherTest(plain, few, factor=SKEW_FACTOR)), pairs=few)
 
 
 def _copied_scenarios(table: Estimator, _: Over) -> Estimate | None:

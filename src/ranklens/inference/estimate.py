@@ -58,6 +58,8 @@ class Estimate:
     # From a bootstrap: the gaps' errors if close cells were tied, which ranks cannot flatten.
     of_gaps_under_null: StandardErrors | None = None
     further: tuple[FurtherTest, ...] = ()
+    # The pairs that its design bears on. The others have the plain design's test.
+    pairs: Bools | bool = True
 
     def against(self, value: Floats | float) -> Outcome:
         """Test that each true gap equals this value."""

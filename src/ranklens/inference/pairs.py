@@ -41,6 +41,15 @@ class PairTests:
     def assumed(self) -> tuple[Assumption, ...]:
         return tuple(dict.fromkeys((*self.common, *self.designs)))
 
+    def bears_on(self, design: Assumption) -> Bools:
+        pairs = design in self.designs and self.designs[design].pairs
+        return np.broadcast_to(pairs, self.gaps.shape)
+
+    def assumed_for(self, row: int, method: int) -> tuple[Assumption, ...]:
+        """Without the designs that bear only on other pairs."""
+        designs = (name for name in self.designs if self.bears_on(name)[row, method])
+        return tuple(dict.fromkeys((*self.common, *designs)))
+
     @cached_property
     def untested(self) -> Bools:
         """The pairs whose noise nothing shows. Their p-values are 1."""

@@ -9,7 +9,7 @@ from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.core.stats.pair_tests import Outcome
 from ranklens.engine.shared import SharedReadings
 from ranklens.inference.assumptions import Assumption, Over
-from ranklens.inference.estimate import FurtherTest
+from ranklens.inference.estimate import Estimate, FurtherTest
 from ranklens.inference.pairs import PairTests
 from ranklens.inference.table import pair_tests
 
@@ -79,8 +79,15 @@ def on_shared_results(
     def demand(design: Assumption | None) -> FurtherTest:
         return FurtherTest(_OnSharedResults(tests.gaps, pieces, design), needs_reading)
 
+    def under(design: Assumption) -> Estimate:
+        pairs = tests.bears_on(design).copy()
+        for piece in pieces:
+            pairs[piece.whole] |= piece.tests.bears_on(design)[piece.here]
+        estimate = tests.designs.get(design, tests.plain)
+        return replace(estimate.requiring(demand(design)), pairs=pairs)
+
     names = [*tests.designs, *(name for piece in pieces for name in piece.tests.designs)]
-    designs = {name: tests.designs.get(name, tests.plain).requiring(demand(name)) for name in names}
+    designs = {name: under(name) for name in dict.fromkeys(names)}
     plain = tests.plain.requiring(demand(None))
     both = replace(tests, plain=plain, designs=designs, too_few_shared=too_few)
     return both, (len(chosen), len(wanted))

@@ -8,8 +8,10 @@ import numpy as np
 import polars as pl
 
 from ranklens.core.arrays import divide
-from ranklens.core.losses import TOLERANCE
+from ranklens.core.losses import TOLERANCE, Losses
 from ranklens.core.stats.power import detectable_gap, fewest_units
+from ranklens.engine import Baseline
+from ranklens.engine.circumstances import natural_range
 from ranklens.inference.assumptions import Over
 from ranklens.inference.cells import CellNoise
 from ranklens.inference.designs import FEWEST_UNITS, SKEW_FACTOR
@@ -27,6 +29,13 @@ class StillOpen(Caveat):
     over: Over
     # Set if no number of replicates would settle it, because they are folds of the same data.
     needs_new_data: bool
+
+
+@dataclass(frozen=True)
+class NothingDetectable(Caveat):
+    """The lead that today's units would find is wider than the score allows."""
+
+    over: Over
 
 
 @dataclass(frozen=True)
@@ -65,15 +74,18 @@ class _PowerCurve:
 def settle(study: TableStudy) -> Settle | None:
     """None if no noise can be measured."""
     sizes: dict[Over, SampleSize] = {}
-    still_open, helps_most = [], HELPFUL_SCENARIOS.of_rows([])
+    caveats, helps_most = list[Caveat](), HELPFUL_SCENARIOS.of_rows([])
     for over in get_args(Over):
         if (tests := study.noise.over(over)) is None:
             continue
         if (rival := _deciding_rival(study, tests)) is None:
             continue
         sizes[over], needs_new_data = _sample_size(study, over, tests, rival)
+        if (sizes[over].detectable or 0) > _widest_lead(study.baseline):
+            sizes[over] = sizes[over].model_copy(update={"detectable": None})
+            caveats.append(NothingDetectable(over))
         if study.noise.support(tests).outcome in ("conditional", "inconclusive"):
-            still_open.append(StillOpen(over, needs_new_data))
+            caveats.append(StillOpen(over, needs_new_data))
             if over == "replicates" and sizes[over].need is not None:
                 helps_most = _helpful_scenarios(study, tests.plain, rival)
     if not sizes:
@@ -82,8 +94,23 @@ def settle(study: TableStudy) -> Settle | None:
         replicates=sizes.get("replicates"),
         scenarios=sizes.get("scenarios"),
         helps_most=helps_most,
-        caveats=tuple(still_open),
+        caveats=tuple(caveats),
     )
+
+
+def _widest_lead(baseline: Baseline) -> float:
+    """The most by which two scores can differ. It is infinite if nothing bounds them."""
+    declared = baseline.pipeline
+    if declared.pool.depends_on_rivals:
+        in_one_order = np.indices(declared.combined.value.shape, dtype=float)[1]
+        return float(np.ptp(declared.given(combined=Losses.of(in_one_order)).scores.value))
+    if declared.unscaled:
+        low, high = natural_range(baseline, 0)
+        # A penalty may lie outside the metric's range.
+        observed = np.nanmax(declared.cells.value) - np.nanmin(declared.cells.value)
+        return max(high - low, float(observed))
+    is_bounded = all(x.depends_on == "extremes" or x.against == "ranks" for x in declared.scales)
+    return 1.0 if is_bounded and declared.adds_metrics else math.inf
 
 
 def _deciding_rival(study: TableStudy, tests: PairTests) -> int | None:
@@ -112,7 +139,7 @@ def _sample_size(
     # Noise that all scenarios have in common falls with more replicates, and is counted there.
     others = (x for name, x in tests.designs.items() if name != "skewed_noise")
     estimates = [tests.plain, *(x for x in others if not x.has_common_noise)]
-    few = "skewed_noise" in tests.designs
+    few = bool(tests.bears_on("skewed_noise")[row, rival])
     curves = [_curve(study, estimate, (row, rival), have, few) for estimate in estimates]
     margin = float(np.broadcast_to(tests.as_tested(checks.equivalence), tests.gaps.shape)[row, 0])
     needs = [need for curve in curves if (need := curve.need(margin, alpha)) is not None]

@@ -24,7 +24,8 @@ class SampleSize(Record):
         The fewest that would give the t test 80% power, if the observed lead and spread were the
         true ones. It promises nothing, since the true lead may be nil. None if no number will do.
     detectable : float or None
-        The lead that today's units would find with 80% power, in the score's units.
+        The lead that today's units would find with 80% power, in the score's units. None if that
+        is wider than the score allows.
     """
 
     rival: str

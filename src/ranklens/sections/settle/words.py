@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from ranklens.records.base import Statement
-from ranklens.sections.settle.compute import StillOpen
+from ranklens.sections.settle.compute import NothingDetectable, StillOpen
 from ranklens.sections.settle.result import POWER, SampleSize, Settle
 from ranklens.sections.uncertainty.words import errors_in_words
 from ranklens.tables.context import Context
@@ -16,6 +16,7 @@ _MOST_NAMED = 3
 
 def of_settle(result: Settle, context: Context) -> Settle:
     still_open = {each.over: each for each in result.caveats if isinstance(each, StillOpen)}
+    hopeless = {each.over for each in result.caveats if isinstance(each, NothingDetectable)}
     sizes = {"scenarios": result.scenarios, "replicates": result.replicates}
     if context.plan.data.resample == "replicates":
         del sizes["scenarios"]
@@ -23,7 +24,7 @@ def of_settle(result: Settle, context: Context) -> Settle:
     for over, size in sizes.items():
         if size is None:
             continue
-        found = _detectable(size, over, context)
+        found = _detectable(size, over, over in hopeless, context)
         if over in still_open:
             text = f"{found} {_what_it_takes(size, still_open[over], context)}"
             sentences.append(Statement(f"settle_{over}", text.strip(), 1))
@@ -70,13 +71,14 @@ def _what_it_takes(size: SampleSize, why: StillOpen, context: Context) -> str:
     )
 
 
-def _detectable(size: SampleSize, over: str, context: Context) -> str:
-    if size.detectable is None:
-        return ""
+def _detectable(size: SampleSize, over: str, out_of_range: bool, context: Context) -> str:
     only_errors = context.n_replicates == 1 and over == "replicates"
     today = f"With {_units(size.have, over, context)}"
     if only_errors:
         today = f"Given {errors_in_words(context)}"
+    if size.detectable is None:
+        no_lead = f"no lead that the score allows would be found with {_POWER} in this much noise"
+        return f"{today}, {no_lead}." if out_of_range else ""
     return (
         f"{today}, the test would find a true lead over {phrases.short(size.rival)} of "
         f"{phrases.number(size.detectable, 3)} with {_POWER}."

@@ -186,6 +186,8 @@ def _what_holds(judgement: Judgement, standings: Standings, context: Context) ->
 def _some(rivals: list[str], context: Context) -> str:
     if len(rivals) <= 3:
         return phrases.listing(rivals)
+    if len(rivals) == context.n_methods - 1:
+        return f"all {len(rivals):,} rivals"
     others = f"{len(rivals):,} of the other {context.n_methods - 1:,} {context.nouns.methods}"
     return f"{others}, corrected for multiple testing"
 
