@@ -104,3 +104,13 @@ def test_workers_that_die_are_a_clear_error(one_worker, restarts):
             one_worker.workers[0].status = Status.closing_gracefully
         with pytest.raises(rl.InputError, match=r"the cluster failed|lost all its workers"):
             list(cluster.map(lambda *_: os._exit(1), [(slice(1), None)]))
+
+
+def test_draws_follow_the_seed_and_the_stream_and_not_the_progress_label():
+    def drawn(label, seed, stream):
+        return list(chunks.chunked_map(label, lambda _, rng: rng.random(), 1, 1, seed, stream))
+
+    first = drawn("Resampling", 0, chunks.Stream.SCENARIO_RESAMPLES)
+    assert drawn("Reworded", 0, chunks.Stream.SCENARIO_RESAMPLES) == first
+    assert drawn("Resampling", 1, chunks.Stream.SCENARIO_RESAMPLES) != first
+    assert drawn("Resampling", 0, chunks.Stream.REPLICATE_RESAMPLES) != first

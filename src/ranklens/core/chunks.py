@@ -3,11 +3,11 @@
 Chunks and their seeds depend on the work alone, so results do not depend on the workers.
 """
 
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from enum import IntEnum, unique
 from typing import Any, TypeVar
 
 import numpy as np
@@ -21,6 +21,24 @@ CHUNK_ELEMENTS = 1_000_000
 # glibc hands freed arrays back to the system, to be faulted in again, until it has seen a large
 # one freed. This untouched block is that one, and about halves the time of batched work.
 np.empty(30_000_000, dtype=np.uint8)
+
+
+@unique
+class Stream(IntEnum):
+    """Independent streams of draws from one seed. A new one takes any unused number.
+
+    Changing a number changes published results.
+    """
+
+    NO_DRAWS = 0
+    WEIGHT_SAMPLES = 1
+    SCENARIO_RESAMPLES = 0x097704E5
+    REPLICATE_RESAMPLES = 0x8CF77FDC
+    NOISE_BY_SCENARIO = 0xF45F9E9A
+    RUN_SUBSAMPLES = 0x80D3D228
+    RECIPE_RESAMPLES = 0xB15808D3
+    WEIGHT_PROBES = 0x1DDCD3A2
+    PAIR_TILTS = 0x4387253E
 
 
 @dataclass(frozen=True)
@@ -76,11 +94,12 @@ def chunked_map(
     n_items: int,
     elements_per_item: int,
     seed: int = 0,
+    stream: Stream = Stream.NO_DRAWS,
 ) -> Iterator[Part]:
-    """`compute(items, rng)` for each chunk of items, in order."""
+    """`compute(items, rng)` for each chunk of items, in order. `task` only labels the progress."""
     step = max(1, CHUNK_ELEMENTS // max(1, elements_per_item))
     chunks = [slice(start, min(start + step, n_items)) for start in range(0, n_items, step)]
-    seeds = np.random.SeedSequence([seed, zlib.crc32(task.encode())]).spawn(len(chunks))
+    seeds = np.random.SeedSequence([seed, stream]).spawn(len(chunks))
     arguments = list(zip(chunks, map(np.random.default_rng, seeds), strict=True))
     workers, progress = _WORKERS.get(), _PROGRESS.get()
     if workers and workers.remote:

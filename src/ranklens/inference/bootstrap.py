@@ -12,7 +12,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from ranklens.core.arrays import Floats, Ints, lowest, satterthwaite, zero_filled
-from ranklens.core.chunks import chunked_map
+from ranklens.core.chunks import Stream, chunked_map
 from ranklens.core.options import where_possible
 from ranklens.core.stages.cells import Summaries
 from ranklens.core.stages.draws import Counts
@@ -50,7 +50,16 @@ class Bootstrap:
             return plain, *self._rerun(replace(drawn, loss=drawn.loss + to_ties))
 
         tried = budget.affords(budget.resamples, self._cost, 8e8, least=200)
-        parts = list(chunked_map("Resampling replicates", both, tried, self._cost, budget.seed))
+        parts = list(
+            chunked_map(
+                "Resampling replicates",
+                both,
+                tried,
+                self._cost,
+                budget.seed,
+                Stream.REPLICATE_RESAMPLES,
+            )
+        )
         plain, centred = (np.vstack([part[which] for part in parts]) for which in (0, 1))
         if (used := min(len(plain), len(centred))) < 2:
             return None
@@ -105,7 +114,10 @@ class Bootstrap:
             return np.empty((0, len(self.experiment.weights))) if found is None else found
 
         n = min(budget.resamples, 200)
-        drawn = np.vstack(list(chunked_map("Gauging scenarios", gaps, n, self._cost, budget.seed)))
+        chunks = chunked_map(
+            "Gauging scenarios", gaps, n, self._cost, budget.seed, Stream.NOISE_BY_SCENARIO
+        )
+        drawn = np.vstack(list(chunks))
         if len(drawn) < 2:
             return np.zeros(len(self.experiment.weights))
         return np.asarray(self.experiment.weights * np.hypot.reduce(bootstrap_deviations(drawn)))

@@ -8,7 +8,7 @@ from operator import add
 import numpy as np
 
 from ranklens.core.arrays import Floats, Ints, divide, sum_of_others, zero_filled
-from ranklens.core.chunks import chunked_map
+from ranklens.core.chunks import Stream, chunked_map
 from ranklens.core.groups import group_means, totals
 from ranklens.core.losses import Losses, ranks
 from ranklens.core.stats.exact_tests import are_coarse, by_ranks, by_signs
@@ -167,4 +167,7 @@ def _resampled_scores(sample: ScenarioSample, pipeline: Pipeline, budget: Budget
         weights = sample.resampled_weights(rng, chunk.stop - chunk.start)
         return pipeline.given(scenario_shares=weights).pooled.value
 
-    return np.vstack(list(chunked_map("Resampling scenarios", scores, n, cost.room, budget.seed)))
+    chunks = chunked_map(
+        "Resampling scenarios", scores, n, cost.room, budget.seed, Stream.SCENARIO_RESAMPLES
+    )
+    return np.vstack(list(chunks))

@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, Ints, average, highest
-from ranklens.core.chunks import chunked_map
+from ranklens.core.chunks import Stream, chunked_map
 from ranklens.core.losses import Losses
 from ranklens.core.options import where_possible
 from ranklens.core.stages.cells import Summaries
@@ -130,7 +130,9 @@ def _fewer_runs(experiment: Experiment, limits: Floats) -> Summaries:
         return runs.resampled(((place < limits[..., None]) | ~present).astype(float))
 
     n = budget.affords(_DRAWS, runs.values.size, 4e7, least=8)
-    parts = list(chunked_map("Cutting runs", draw, n, runs.values.size, budget.seed))
+    parts = list(
+        chunked_map("Cutting runs", draw, n, runs.values.size, budget.seed, Stream.RUN_SUBSAMPLES)
+    )
     return Summaries(
         *(np.concatenate([getattr(each, x.name) for each in parts]) for x in fields(Summaries))
     )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ranklens.core.arrays import Bools, Ints
-from ranklens.core.chunks import chunked_map
+from ranklens.core.chunks import Stream, chunked_map
 from ranklens.core.losses import difference
 from ranklens.core.stats import flips
 from ranklens.engine.levers import Lever
@@ -51,5 +51,7 @@ def _searched(lever: Lever, better: Ints, worse: Ints, factor: float) -> Bools:
         scores = lever.score(tilted(lever, raised.astype(float), factor))
         return np.asarray((difference(scores[:, worse], scores[:, better]) <= 0).any(0))
 
-    parts = chunked_map("Tilting pairs", reached, n, lever.cost.room + len(better))
+    parts = chunked_map(
+        "Tilting pairs", reached, n, lever.cost.room + len(better), stream=Stream.PAIR_TILTS
+    )
     return np.asarray(np.any(list(parts), axis=0))

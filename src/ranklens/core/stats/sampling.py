@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, Ints, divide, highest
-from ranklens.core.chunks import chunked_map
+from ranklens.core.chunks import Stream, chunked_map
 from ranklens.core.losses import TOLERANCE, Losses, difference, ranks
 
 
@@ -70,7 +70,14 @@ def acceptability(
         n_holding = int(holds(Losses.of(place + 1.0)).sum()) if holds else 0
         return _place_counts(place, n_places), winning_weights, n_holding
 
-    parts = chunked_map(f"Sampling weights (total {alpha.sum():g})", tally, n_draws, room, seed)
+    parts = chunked_map(
+        f"Sampling weights (total {alpha.sum():g})",
+        tally,
+        n_draws,
+        room,
+        seed,
+        Stream.WEIGHT_SAMPLES,
+    )
     counts, totals, n_holding = reduce(lambda a, b: (a[0] + b[0], a[1] + b[1], a[2] + b[2]), parts)
     return Acceptability(counts / n_draws, divide(totals, counts[:, :1]), n_holding / n_draws)
 
@@ -84,7 +91,8 @@ def nearest_flipping_draws(
         draws = from_logs(dirichlet_logs(rng, 2 * weights, chunk.stop - chunk.start))
         return np.asarray(draws[flips(draws)])
 
-    draws = np.concatenate(list(chunked_map("Probing weights", flipping, n_draws, room)))
+    chunks = chunked_map("Probing weights", flipping, n_draws, room, stream=Stream.WEIGHT_PROBES)
+    draws = np.concatenate(list(chunks))
     return np.asarray(draws[np.argsort(np.abs(draws - weights).sum(1))[:8]])
 
 

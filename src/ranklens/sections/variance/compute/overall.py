@@ -7,7 +7,7 @@ from math import prod
 import numpy as np
 
 from ranklens.core.arrays import Floats, Ints
-from ranklens.core.chunks import chunked_map
+from ranklens.core.chunks import Stream, chunked_map
 from ranklens.core.losses import Losses
 from ranklens.core.options import where_possible
 from ranklens.core.stats.resampling import bootstrap_counts
@@ -111,7 +111,14 @@ def _resampled(
 
         return where_possible(grid, "batch", len(counts))[0]
 
-    parts = chunked_map("Resampling every recipe", partial_sums, n, largest // 4, budget.seed)
+    parts = chunked_map(
+        "Resampling every recipe",
+        partial_sums,
+        n,
+        largest // 4,
+        budget.seed,
+        Stream.RECIPE_RESAMPLES,
+    )
     sums = reduce(lambda a, b: a + b if a and b else a or b, parts)
     caveats += if_cut_down("variance_resamples", n, budget.resamples)
     if lost := n - (sums.n_levels if sums else 0):

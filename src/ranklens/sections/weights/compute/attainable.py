@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from ranklens.core.arrays import Floats, Ints
-from ranklens.core.chunks import CHUNK_ELEMENTS, chunked_map
+from ranklens.core.chunks import CHUNK_ELEMENTS, Stream, chunked_map
 from ranklens.core.losses import ranks
 from ranklens.core.stats.attainable import most_behind, widest_lead
 from ranklens.core.stats.flips import dominates
@@ -79,7 +79,10 @@ def _probe(lever: Lever) -> Floats:
         places = np.vstack([places, lever.baseline.places])
         return np.stack([places.min(0), places.max(0)])
 
-    parts = np.array(list(chunked_map("Probing weights", extremes, n_probes, lever.cost.room)))
+    chunks = chunked_map(
+        "Probing weights", extremes, n_probes, lever.cost.room, stream=Stream.WEIGHT_PROBES
+    )
+    parts = np.array(list(chunks))
     return np.stack([parts[:, 0].min(0), parts[:, 1].max(0)])
 
 
