@@ -23,7 +23,7 @@ def passes(design: RandomDesign, rng: np.random.Generator) -> bool:
         noise = claim_tests(design.benchmark(rng))
     except InputError:
         return False
-    if noise.claim.level or noise.claim.trails:
+    if noise.claim.tied or noise.claim.trails:
         return False
     kinds = ["scenarios", "replicates"] if design.resample == "scenarios" else ["replicates"]
     tested = False

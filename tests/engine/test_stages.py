@@ -35,7 +35,7 @@ def test_a_made_up_pool_is_one_kernel_and_one_row(monkeypatch):
     def best_case(losses, weights):
         return Losses.of(np.where(weights[..., None] > 0, losses.value, np.inf).min(-2))
 
-    row = Pool(best_case, "the best case", alternative=True, saturates=True)
+    row = Pool(best_case, "the best case", alternative=True, unreliable_bootstrap=True)
     monkeypatch.setitem(POOLS, "best_case", row)
     data = bench([[1, 9, 9], [4, 5, 6], [7, 8, 8]])
     declared = rl.audit(data, pool="best_case")

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from ranklens.benchmark.failed import leave_out_absent, mark_failures
 from ranklens.benchmark.metrics import Metric, describe_metrics
+from ranklens.benchmark.named_values import Named, anchor_values, penalty_values
 from ranklens.benchmark.precision import Reported, precision_of
 from ranklens.benchmark.ranges import check_against_cards
 from ranklens.benchmark.selection import (
@@ -20,7 +21,6 @@ from ranklens.benchmark.selection import (
     usable_scenarios,
     with_too_few_results,
 )
-from ranklens.benchmark.yardsticks import Named, anchor_values, penalty_values
 from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.errors import InputError, valid_names
 from ranklens.findings import Finding, info

@@ -24,7 +24,7 @@ class Tilt:
 
 
 @dataclass(frozen=True)
-class LevelAlready:
+class AlreadyTied:
     axis: str
 
 
@@ -100,7 +100,7 @@ class Inapplicable:
 
 Evidence = (
     Tilt
-    | LevelAlready
+    | AlreadyTied
     | Setback
     | FalseClaim
     | Deficit

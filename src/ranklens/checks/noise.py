@@ -10,7 +10,7 @@ def noise_check(study: Study, name: str) -> CheckResult:
     if tests is None:
         cause = "one_unit" if study.is_sampled(over) else "fixed_design"
         return CheckResult("not_applicable", (Inapplicable(cause, over),))
-    if claim.level or claim.trails:
+    if claim.tied or claim.trails:
         return CheckResult("fails", (TiedUnderNoise(over),))
     support, names = study.noise.support(tests), study.board.names
     evidence = NoiseTests(

@@ -32,10 +32,10 @@ def renumbered(group: Ints) -> Ints:
 class Groups:
     """For each level, outermost first, the group of every label. Flat weights have none."""
 
-    levels: tuple[Ints, ...] = ()
+    partitions: tuple[Ints, ...] = ()
 
     def of_labels(self, labels: Ints) -> "Groups":
-        return Groups(tuple(renumbered(level[labels]) for level in self.levels))
+        return Groups(tuple(renumbered(partition[labels]) for partition in self.partitions))
 
     def share_out(self, weights: Floats, kept: ArrayLike) -> Floats:
         """The weights (..., label) times `kept`, rescaled so that every group has its old total.
@@ -43,8 +43,11 @@ class Groups:
         A group that keeps nothing passes its weight to the others in its parent.
         """
         shared: Floats = weights * np.asarray(kept)
-        for level in reversed(self.levels):
-            shared = shared * divide(totals(weights, level), totals(shared, level), 0.0)[..., level]
+        for partition in reversed(self.partitions):
+            shared = (
+                shared
+                * divide(totals(weights, partition), totals(shared, partition), 0.0)[..., partition]
+            )
         return shared
 
     def fill_gaps(self, losses: Losses, weights: Floats) -> Losses:
@@ -52,12 +55,12 @@ class Groups:
 
         A weighted mean of the result is then the mean of the method's group means.
         """
-        for level in reversed(self.levels):
+        for partition in reversed(self.partitions):
             gaps = np.isnan(losses.value)
             if not gaps.any():
                 break
-            means = group_means(losses, weights, level)
-            value, size = means.value[..., level, :], means.size[..., level, :]
+            means = group_means(losses, weights, partition)
+            value, size = means.value[..., partition, :], means.size[..., partition, :]
             losses = Losses(np.where(gaps, value, losses.value), np.where(gaps, size, losses.size))
         return losses
 

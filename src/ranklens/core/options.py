@@ -11,7 +11,7 @@ from ranklens.core.arrays import Bools, Ints
 Kernel = TypeVar("Kernel")
 Outcome = TypeVar("Outcome")
 # What a table can be like, as far as that decides which alternatives are reasonable.
-Circumstance = Literal[
+TableProperty = Literal[
     "paired_replicates",
     "positive_on_different_scales",
     "two_valued",
@@ -28,12 +28,12 @@ class Option(Generic[Kernel]):
     # Whether an audit tries it when the plan lists no alternatives.
     alternative: bool = False
     # Or tries it only on some tables, or on all but some.
-    alternative_if: Circumstance | None = None
-    unless: Circumstance | None = None
+    alternative_if: TableProperty | None = None
+    unless: TableProperty | None = None
 
-    def is_tried_in(self, circumstances: Collection[Circumstance]) -> bool:
-        wanted = self.alternative or self.alternative_if in circumstances
-        return wanted and self.unless not in circumstances
+    def is_tried_in(self, properties: Collection[TableProperty]) -> bool:
+        wanted = self.alternative or self.alternative_if in properties
+        return wanted and self.unless not in properties
 
 
 class CannotRun(Exception):

@@ -82,7 +82,7 @@ class Claim:
         return int(self.rivals[self.within - 1])
 
     @property
-    def level(self) -> bool:
+    def tied(self) -> bool:
         """Whether that rival is level already, so that no change is needed."""
         return bool(self.leads[self.within - 1] == 0)
 
@@ -93,7 +93,7 @@ class Claim:
 
     @property
     def true(self) -> bool:
-        return not (self.stated and (self.level or self.trails))
+        return not (self.stated and (self.tied or self.trails))
 
     @property
     def sign(self) -> int:

@@ -36,7 +36,7 @@ Nesting = tuple[Partition, ...]
 
 
 def as_groups(nesting: Nesting) -> Groups:
-    return Groups(tuple(level.part for level in nesting))
+    return Groups(tuple(partition.part for partition in nesting))
 
 
 def scenario_groups(bench: Benchmark) -> Nesting:

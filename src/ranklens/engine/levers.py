@@ -89,7 +89,7 @@ class Lever:
         rivals = claim.nearest_first
         return np.asarray(rivals[~settled(claim.subject)[rivals]])
 
-    def obstacles(self, claim: Claim) -> Floats:
+    def margins_to_overcome(self, claim: Claim) -> Floats:
         """(label, way): for each way of flipping the claim, how far each label stands against it.
 
         A way is one rival drawing level, along with those that must do so first. Each of those is
@@ -172,7 +172,7 @@ def metric_lever(baseline: Baseline) -> Lever | None:
 
     def by_scenario(weights: Floats) -> Floats:
         """A metric that a scenario lacks leaves its weight in its group."""
-        if not groups.levels:
+        if not groups.partitions:
             return weights[..., None, :]
         return groups.share_out(weights[..., None, :], ~np.isnan(declared.scaled.value).all(-1))
 
@@ -287,7 +287,7 @@ def removal_lever(baseline: Baseline, parts: Partition | None) -> Lever | None:
         return None
     groups = baseline.pipeline.scenario_groups.of_labels(np.flatnonzero(baseline.in_play))
     lever = by_scenario if parts is None else group_lever(by_scenario, parts)
-    if lever is None or (lever.linear and not groups.levels):
+    if lever is None or (lever.linear and not groups.partitions):
         return lever
     part = np.arange(len(lever.labels)) if parts is None else parts_in_play(by_scenario, parts)[1]
 

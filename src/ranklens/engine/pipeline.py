@@ -18,8 +18,8 @@ from ranklens.core.stages.draws import Counts, spelt_out
 from ranklens.core.stages.failures import POLICIES, Policy
 from ranklens.core.stages.iqm import RunTerms
 from ranklens.core.stages.measured import Measured
-from ranklens.core.stages.pooling import POOLS, Pool, Reading, from_logs
-from ranklens.core.stages.scaling import SCALES, Scale, Yardsticks, scale, scale_runs
+from ranklens.core.stages.pooling import POOLS, Conventions, Pool, from_logs
+from ranklens.core.stages.scaling import SCALES, Scale, ScaleParameters, scale, scale_runs
 from ranklens.core.stages.summaries import MEAN, OF_MEASURES, SUMMARIES, Statistic
 from ranklens.core.stages.weighting import WEIGHTINGS, derive_weights
 from ranklens.engine.inputs import Inputs
@@ -115,14 +115,16 @@ class Pipeline(Staged):
         return self.policy.finish(self.summaries, self.penalty)
 
     @stage("summaries", "anchors")
-    def yardsticks(self) -> Yardsticks:
+    def scale_parameters(self) -> ScaleParameters:
         sign, (best, worst) = self.inputs.directions.sign, self.anchors
         references, all_higher = self.summaries.references, self.inputs.all_higher
-        return Yardsticks(sign, best, worst, self.inputs.clip, references, as_scores=all_higher)
+        return ScaleParameters(
+            sign, best, worst, self.inputs.clip, references, as_scores=all_higher
+        )
 
-    @stage("scale", "cells", "yardsticks")
+    @stage("scale", "cells", "scale_parameters")
     def scaled(self) -> Losses:
-        return scale(self.cells, [each.kernel for each in self.scales], self.yardsticks)
+        return scale(self.cells, [each.kernel for each in self.scales], self.scale_parameters)
 
     @stage("metric_weights", "scaled")
     def metric_shares(self) -> Floats:
@@ -137,11 +139,13 @@ class Pipeline(Staged):
     def combined(self) -> Losses:
         """(scenario, method). Each scenario depends on its own runs alone."""
         scaled, shares = self.scaled, self.metric_shares
-        if self.adds_metrics and self.metric_groups.levels:
+        if self.adds_metrics and self.metric_groups.partitions:
             scaled = replace(self.metric_groups.fill_gaps(scaled, shares), failed=scaled.failed)
         return combine(self.recipe.combine, scaled, shares)
 
-    @stage("scale", "runs", "cells", "yardsticks", "combined", "replicate_counts", "scenarios")
+    @stage(
+        "scale", "runs", "cells", "scale_parameters", "combined", "replicate_counts", "scenarios"
+    )
     def scaled_runs(self) -> RunTerms:
         """The combined losses with the single runs behind them. Few pools ask for this."""
         one_metric = self.measured.comparable_runs.tolist() == [True]
@@ -150,7 +154,7 @@ class Pipeline(Staged):
         losses = self.inputs.directions.sign * np.moveaxis(self.runs.values[:, :, :n_ranked], -1, 0)
         # The replicates lead, in front of any batch axes.
         losses = losses[:, *(None,) * (combined.value.ndim - 2)]
-        runs = scale_runs(Losses.of(losses), self.cells, self.scales[0], self.yardsticks)
+        runs = scale_runs(Losses.of(losses), self.cells, self.scales[0], self.scale_parameters)
         value, size = (
             np.moveaxis(x[..., self.scenarios, 0, :], 0, -1) for x in (runs.value, runs.size)
         )
@@ -167,7 +171,7 @@ class Pipeline(Staged):
         """What the pool takes from each scenario: its loss, rank, log or runs."""
         if self.pool.of_runs:
             return self.scaled_runs
-        return self.pool.terms(self.combined[..., self.scenarios, :], self.reading)
+        return self.pool.terms(self.combined[..., self.scenarios, :], self.conventions)
 
     @stage("scenario_weights", "scenario_counts", "scenarios")
     def scenario_shares(self) -> Floats:
@@ -179,7 +183,7 @@ class Pipeline(Staged):
     @stage("scenario_weights", "scenario_shares", "combined", "scenarios")
     def effective_shares(self) -> Floats:
         """A scenario that nobody has leaves its weight in its group."""
-        if not self.scenario_groups.levels:
+        if not self.scenario_groups.partitions:
             return self.scenario_shares
         in_play = ~np.isnan(self.combined.value[..., self.scenarios, :]).all(-1)
         return self.scenario_groups.share_out(self.scenario_shares, in_play)
@@ -195,11 +199,11 @@ class Pipeline(Staged):
     @stage("pooled")
     def scores(self) -> Losses:
         """NaN for a method that has no value where there is weight."""
-        return from_logs(self.pooled, self.reading) if self.pool.in_logs else self.pooled
+        return from_logs(self.pooled, self.conventions) if self.pool.in_logs else self.pooled
 
     def shown(self, scores: Floats) -> Floats:
         """Scores as people read them, which may be higher-is-better, and never -0."""
-        return 0.0 + self.pool.sign * scores if self.pool.sign else self.reading.shown(scores)
+        return 0.0 + self.pool.sign * scores if self.pool.sign else self.conventions.shown(scores)
 
     def reported(self, scores: Losses) -> Floats:
         """As shown, and exactly zero where they tie with it."""
@@ -280,7 +284,7 @@ class Pipeline(Staged):
     @property
     def scenario_groups(self) -> Groups:
         stated = self.inputs.scenario_sets.get(self.recipe.scenario_weights)
-        if stated is None or not stated.groups.levels:
+        if stated is None or not stated.groups.partitions:
             return FLAT
         return stated.groups.of_labels(np.arange(len(stated.vector))[self.scenarios])
 
@@ -298,10 +302,10 @@ class Pipeline(Staged):
         return bool(self.inputs.clip.any()) and not self.unscaled
 
     @property
-    def reading(self) -> Reading:
+    def conventions(self) -> Conventions:
         """Scores are higher-is-better if every metric is, whether they are scaled or not."""
         higher = self.inputs.all_higher
-        return Reading(
+        return Conventions(
             ties=self.recipe.ties,
             sign=-1.0 if higher else 1.0,
             offset=1.0 if higher and not self.unscaled else 0.0,
@@ -312,7 +316,7 @@ class Pipeline(Staged):
     @property
     def score_sign(self) -> float:
         """-1 if the scores are shown as higher-is-better."""
-        return self.pool.sign or self.reading.sign
+        return self.pool.sign or self.conventions.sign
 
     @property
     def adds_metrics(self) -> bool:

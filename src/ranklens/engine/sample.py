@@ -39,18 +39,18 @@ class ScenarioSample:
     def over(
         cls, experiment: Experiment, scenarios: Ints, weights: Floats, clusters: Ints | None = None
     ) -> "ScenarioSample":
-        stated, levels = (
+        stated, partitions = (
             experiment.pipeline.inputs.clusters,
-            experiment.pipeline.scenario_groups.levels,
+            experiment.pipeline.scenario_groups.partitions,
         )
         if clusters is None:
             clusters = stated.part if stated else np.arange(len(weights))
         unit = renumbered(clusters[scenarios])
         group = np.zeros(unit.max() + 1, dtype=int)
-        if levels:
-            group[unit] = levels[-1][scenarios]
+        if partitions:
+            group[unit] = partitions[-1][scenarios]
             # A cluster that spans groups cannot be drawn within one, so then all form one stratum.
-            group *= (group[unit] == levels[-1][scenarios]).all()
+            group *= (group[unit] == partitions[-1][scenarios]).all()
         alone = np.bincount(group)[group] == 1
         stratum = renumbered(np.where(alone, -1, group))
         return cls(scenarios, weights[scenarios], unit, stratum, alone)

@@ -83,17 +83,19 @@ def _within_groups(
     place: str, weights: Floats, nesting: Nesting, of_groups: Mapping[str, float]
 ) -> Floats:
     """From the innermost level outwards, give each group its weight and keep its proportions."""
-    known = [name for level in nesting for name in level.names]
+    known = [name for partition in nesting for name in partition.names]
     for name in of_groups:
         if loosely(name) not in map(loosely, known):
             raise InputError(f"{place}: no group is called {name!r}. {valid_names(name, known)}")
-    for level in reversed(nesting):
-        spellings = set(map(loosely, level.names))
+    for partition in reversed(nesting):
+        spellings = set(map(loosely, partition.names))
         stated = {name: weight for name, weight in of_groups.items() if loosely(name) in spellings}
         wanted = (
-            _by_label(place, stated, level.names, None) if stated else np.ones(len(level.names))
+            _by_label(place, stated, partition.names, None)
+            if stated
+            else np.ones(len(partition.names))
         )
-        weights = weights * divide(wanted, totals(weights, level.part), 0.0)[level.part]
+        weights = weights * divide(wanted, totals(weights, partition.part), 0.0)[partition.part]
     return weights
 
 

@@ -26,10 +26,12 @@ class Trait:
 def traits_of(baseline: Baseline) -> list[Trait]:
     """Those that form groups. A constant, a second name, an anchor or a count forms none."""
     traits = []
-    yardsticks = {x for each in baseline.bench.specs for x in (each.penalty, *(each.anchors or ()))}
-    yardsticks |= {baseline.plan.data.items, baseline.plan.data.runs}
+    named_by_settings = {
+        x for each in baseline.bench.specs for x in (each.penalty, *(each.anchors or ()))
+    }
+    named_by_settings |= {baseline.plan.data.items, baseline.plan.data.runs}
     for name, values in baseline.bench.traits.items():
-        if name in yardsticks:
+        if name in named_by_settings:
             continue
         texts = [values[index] for index in np.flatnonzero(baseline.in_play)]
         labels, order = _levels(texts)

@@ -44,7 +44,7 @@ def over_scenarios(
         return None
     pipeline = pipeline.given(scenarios=sample.scenarios, scenario_shares=sample.weights)
     estimate = _estimate(sample, pipeline, rows, budget)
-    if estimate and pipeline.pool.saturates:
+    if estimate and pipeline.pool.unreliable_bootstrap:
         same_order = pipeline.for_order is not pipeline
         in_ranks = pipeline.for_order if same_order else pipeline.under(pool="mean_rank")
         if (by_rank := _estimate(sample, in_ranks, rows, budget)) is None:
@@ -58,7 +58,7 @@ def over_cut_scenarios(
     sample: ScenarioSample, pipeline: Pipeline, rows: Ints, budget: Budget, cut: Cut
 ) -> FurtherTest | None:
     """The test of each scenario's terms, averaged over the draws. None unless they add up."""
-    in_ranks = pipeline.pool.saturates
+    in_ranks = pipeline.pool.unreliable_bootstrap
     pipeline = pipeline.under(pool="mean_rank") if in_ranks else pipeline
     pipeline = pipeline.given(scenarios=sample.scenarios, scenario_shares=sample.weights)
     if not pipeline.pool.linear or (terms := cut.averaged(pipeline, "terms")) is None:

@@ -27,7 +27,7 @@ def tests_by(table: Estimator, over: Over) -> PairTests | None:
         if over in design.over and (estimate := design.test(table, over))
     }
     declared = table.experiment.pipeline
-    sign, pooled = declared.reading.sign, declared.pooled.value[table.rows, None]
+    sign, pooled = declared.conventions.sign, declared.pooled.value[table.rows, None]
     unlogged = sign * np.exp(sign * pooled) if declared.pool.in_logs else None
     return PairTests(table.rows, plain, designs, tuple(_assumed(table, over)), unlogged)
 

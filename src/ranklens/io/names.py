@@ -140,7 +140,7 @@ def field_values(
     `pieces` alternates regular expressions and field names, like the result of `FIELD.split`.
     """
     fields = list(dict.fromkeys(pieces[1::2]))
-    readings: list[dict[str, str]] = []
+    parses: list[dict[str, str]] = []
     for repeat in ("+?", "+"):
         expression = pieces[0]
         for field, after in zip(pieces[1::2], pieces[2::2], strict=True):
@@ -149,6 +149,6 @@ def field_values(
             seen = f"(?P<{group}>" in expression
             expression += (f"(?P={group})" if seen else f"(?P<{group}>{content})") + after
         if match := re.fullmatch(expression, text, re.DOTALL):
-            reading = {field: match[f"field{index}"] for index, field in enumerate(fields)}
-            readings += [reading] * (reading not in readings)
-    return readings
+            parse = {field: match[f"field{index}"] for index, field in enumerate(fields)}
+            parses += [parse] * (parse not in parses)
+    return parses

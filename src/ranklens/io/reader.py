@@ -68,17 +68,17 @@ def _read(table: Table, side: Table | None, paths: tuple[str, ...], plan: Plan) 
             f"{setting('filters')} is for the output of a harness, which {table.name} is not. To "
             f"choose rows, use {setting('where')}."
         )
-    reading = _with_implied_settings(plan, table)
-    table = prepared(table, reading.data)
+    effective = _with_implied_settings(plan, table)
+    table = prepared(table, effective.data)
     refuse_index_names(table)
     refuse_named_curves(table)
-    table, on_notes = without_notes(table, reading.data)
-    layout = find_layout(table, reading)
-    refuse_rising_runs(table, layout, reading.data)
+    table, on_notes = without_notes(table, effective.data)
+    layout = find_layout(table, effective)
+    refuse_rising_runs(table, layout, effective.data)
     layout.findings[:0] = on_notes
     questions = layout.questions
     try:
-        bench = _built(table, side, paths, layout, reading, plan)
+        bench = _built(table, side, paths, layout, effective, plan)
     except OpenQuestions as error:
         questions += error.questions
     except InputError as error:
@@ -98,9 +98,9 @@ def _with_implied_settings(plan: Plan, table: Table) -> Plan:
     return with_settings(plan, implied) if implied else plan
 
 
-def _with_implied_groups(plan: Plan, reading: Plan, traits: Traits) -> Plan:
+def _with_implied_groups(plan: Plan, effective: Plan, traits: Traits) -> Plan:
     """A format may say that a task's subsets are averaged first. That matters if it has several."""
-    implied = () if "groups" in plan.data.model_fields_set else reading.data.groups
+    implied = () if "groups" in plan.data.model_fields_set else effective.data.groups
     if not any(len({*traits.get(name, ())}) < len(traits.get(name, ())) for name in implied):
         return plan
     return plan.model_copy(update={"data": plan.data.model_copy(update={"groups": implied})})
@@ -111,11 +111,11 @@ def _built(
     side: Table | None,
     paths: tuple[str, ...],
     layout: Layout,
-    reading: Plan,
+    effective: Plan,
     plan: Plan,
 ) -> Benchmark:
-    """`reading` is the user's `plan` with what the format implies."""
-    keys, data = layout.keys, reading.data
+    """`effective` is the user's `plan` with what the format implies."""
+    keys, data = layout.keys, effective.data
     long, long_layout = long_form(table, layout, data)
     findings = layout.findings
     if side is not None:
@@ -126,25 +126,25 @@ def _built(
     present.update(rows.axes["metric"].labels if keys["metric"] else ())
     select_results(rows, long_layout, side, data)
     if keys["metric"]:
-        select_metrics(rows, long_layout, reading)
+        select_metrics(rows, long_layout, effective)
     check_blank_keys(rows, keys)
     try:
-        results = read_results(rows, long_layout, reading)
+        results = read_results(rows, long_layout, effective)
     except RepeatedKeysError as error:
         raise asking([repeated_keys(table, rows, layout, data, *error.args)]) from None
     for role in ("method", "scenario", "metric"):
         if keys[role]:
             check_labels(rows.axes[role], role)
             findings += look_alikes(rows.axes, role, data.keep)
-    layout.questions += against_the_column(rows, long_layout, results, reading)
-    layout.questions += against_the_flag(rows, results, reading)
+    layout.questions += against_the_column(rows, long_layout, results, effective)
+    layout.questions += against_the_flag(rows, results, effective)
     findings += from_column_names(layout, rows.axes)
     scenarios = rows.axes["scenario"]
     unused = free_columns(rows.table, keys, but=long_layout.numbers)
     traits = scenario_traits(rows.table, scenarios, keys["scenario"], unused, data.decimal)
     sheets = table.sheets + (() if side is None else side.sheets)
     source = Source(
-        description=described(table, side, layout, results.metrics, reading),
+        description=described(table, side, layout, results.metrics, effective),
         inputs=tuple((sheet.file, sheet.sha256.result()) for sheet in sheets if sheet.sha256),
         paths=paths,
         findings=(*(finding for sheet in sheets for finding in sheet.findings), *findings),
@@ -163,7 +163,7 @@ def _built(
             rows.axes["method"].labels,
             scenarios.labels,
             results.metrics,
-            _with_implied_groups(plan, reading, traits),
+            _with_implied_groups(plan, effective, traits),
             paired=results.grid.paired,
             replicates=results.grid.replicates or (),
             reported=results.reported,
@@ -182,7 +182,7 @@ def _built(
                 f"{setting('metrics')}."
             )
         text = f"{understood} {error.args[0]}"
-        if answers := likely_directions(layout, results, reading):
+        if answers := likely_directions(layout, results, effective):
             raise OpenQuestions([Question(text, answers)]) from None
         raise UnknownDirection(text) from None
     if layout.kind == "methods":

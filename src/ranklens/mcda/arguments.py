@@ -13,7 +13,14 @@ from ranklens.core.losses import Losses
 from ranklens.core.options import refuse, where_possible
 from ranklens.core.stages.combining import RULES
 from ranklens.core.stages.measured import Directions
-from ranklens.core.stages.scaling import SCALES, ScaleKernel, Yardsticks, between, clipped, scale
+from ranklens.core.stages.scaling import (
+    SCALES,
+    ScaleKernel,
+    ScaleParameters,
+    between,
+    clipped,
+    scale,
+)
 from ranklens.errors import InputError, valid_names
 
 Normalization = str | Sequence[str | None] | None
@@ -24,14 +31,14 @@ METHODS = tuple("saw" if name == "weighted_sum" else name for name in RULES)
 _SIGNS = {"higher_is_better": -1.0, "lower_is_better": 1.0, "target_value": 1.0}
 
 
-def _within_bounds(cells: Losses, given: Yardsticks) -> Losses:
+def _within_bounds(cells: Losses, given: ScaleParameters) -> Losses:
     best = np.where(np.isnan(given.best), lowest(cells.value), given.best)
     worst = np.where(np.isnan(given.worst), highest(cells.value), given.worst)
     refuse((best > worst)[..., 0], "sk", "scale", "min_max needs a value inside the bound given")
     return between(cells, best, worst)
 
 
-def _from_baseline(cells: Losses, given: Yardsticks) -> Losses:
+def _from_baseline(cells: Losses, given: ScaleParameters) -> Losses:
     best = np.where(np.isnan(given.best), lowest(cells.value), given.best)
     scaled = clipped(between(cells, best, given.worst), np.array(True))
     nobody_above = (best >= given.worst) & ~np.isnan(cells.value)
@@ -189,13 +196,13 @@ def scaled_losses(
         warnings.warn(f"Metric {metric} has scores outside its `bounds`.", stacklevel=3)
     loss[np.isinf(loss)] = np.nan
     cells = Losses(loss, np.fmax(np.abs(loss), np.abs(raw)))
-    given = Yardsticks(sign, best, worst, np.zeros((n, 1), bool), np.empty((n, 0)))
+    given = ScaleParameters(sign, best, worst, np.zeros((n, 1), bool), np.empty((n, 0)))
     kernels = [_NORMALIZATIONS[name] for name in names[:, 0]]
     return Scaled(*_scale(cells, kernels, given, missing), values.ndim == 3)
 
 
 def _scale(
-    cells: Losses, kernels: list[ScaleKernel], given: Yardsticks, missing: str
+    cells: Losses, kernels: list[ScaleKernel], given: ScaleParameters, missing: str
 ) -> tuple[Losses, dict[int, str]]:
     def compute(datasets: Ints) -> Losses:
         part = cells[datasets]

@@ -38,8 +38,11 @@ def group_of(result: RankingRecord, noun: str) -> dict[str, str]:
         return {metric.name: metric.group or metric.name for metric in result.metrics if grouped}
     if not result.groups:
         return {}
-    level = result.groups[0]
-    return {s: level.labels[at] for s, at in zip(result.scenario_weights, level.group, strict=True)}
+    partition = result.groups[0]
+    return {
+        s: partition.labels[at]
+        for s, at in zip(result.scenario_weights, partition.group, strict=True)
+    }
 
 
 def are_several(result: RankingRecord) -> bool:
@@ -92,7 +95,9 @@ def group_scores(result: RankingRecord) -> pl.DataFrame:
     outer, table = result.groups[0], failures.scenario_scores(result)
     weights = np.array(list(result.scenario_weights.values()))
     values, failed = (table[x].to_numpy().reshape(len(weights), -1) for x in ("score", "failed"))
-    nesting = Groups(tuple(np.array(level.group) for level in result.groups[1:] if level.averaged))
+    nesting = Groups(
+        tuple(np.array(partition.group) for partition in result.groups[1:] if partition.averaged)
+    )
     scores, group = nesting.fill_gaps(Losses.of(values), weights), np.array(outer.group)
     means = group_means(scores, weights, group)
     sign = 1 if result.scenario_better == "lower" else -1

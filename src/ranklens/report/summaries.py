@@ -15,8 +15,8 @@ def in_order(table: pl.DataFrame, methods: list[str]) -> pl.DataFrame:
 
 def group_view(result: RankingRecord, n_groups: int, n_methods: int) -> View:
     """Each outermost group's weight, and the leaders' mean scores in it."""
-    level, methods = result.groups[0], shown_methods(result, n_methods)
-    weights = dict(zip(level.labels, level.weights, strict=True))
+    partition, methods = result.groups[0], shown_methods(result, n_methods)
+    weights = dict(zip(partition.labels, partition.weights, strict=True))
     scores = groups.group_scores(result).filter(pl.col("method").is_in(methods))
     by_group = scores.partition_by("group", maintain_order=True)
     rows = []

@@ -24,7 +24,7 @@ class Context:
     claim: ClaimMade
     closest_rival: str
     # Whether that rival is level with the subject already.
-    level: bool
+    tied: bool
     # Where the subject ranks among all methods, a tie counting as its best place.
     rank: int
     nouns: Nouns
@@ -78,7 +78,7 @@ def claim_made(baseline: Baseline, claim: Claim) -> ClaimMade:
 def context_of(baseline: Baseline, claim: Claim) -> Context:
     bench, declared, order = baseline.bench, baseline.pipeline, baseline.order
     scores = baseline.shown_scores[order]
-    levels = declared.scenario_groups.levels
+    partitions = declared.scenario_groups.partitions
     return Context(
         plan=baseline.plan,
         recipe=declared.recipe,
@@ -89,13 +89,13 @@ def context_of(baseline: Baseline, claim: Claim) -> Context:
         rank=int(baseline.places[claim.subject]),
         nouns=Nouns.from_columns(bench.source.keys),
         closest_rival=baseline.name(claim.closest_rival),
-        level=claim.level,
+        tied=claim.tied,
         defeats=defeats(baseline, claim),
         metrics=bench.specs,
         scales=tuple(declared.scale_names),
         n_scenarios=len(bench.scenarios),
         n_counted=int(baseline.counted.sum()),
-        n_groups=len({*levels[0][baseline.counted]}) if levels else 0,
+        n_groups=len({*partitions[0][baseline.counted]}) if partitions else 0,
         n_replicates=bench.n_replicates,
         n_failed_runs=int(bench.failed_runs.sum()),
         witness_settings=witness_settings(baseline, claim),

@@ -59,8 +59,8 @@ def least_of(amounts: Floats, rivals: Ints, weights_of: Callable[[int], Floats |
 
 
 def most_promising(lever: Lever, claim: Claim) -> Floats:
-    """The obstacles of the ways to search: the best placed, and those a mean would favour."""
-    budget, gaps = lever.baseline.budget, lever.obstacles(claim)
+    """The margins of the ways to search: the best placed, and those a mean would favour."""
+    budget, gaps = lever.baseline.budget, lever.margins_to_overcome(claim)
     n = gaps.shape[1] if budget.full else affordable_paths(lever, budget.top)
     by_tilt = np.argsort(flips.tilts(gaps, lever.weights), kind="stable")
     alternating = np.column_stack([np.arange(gaps.shape[1]), by_tilt]).ravel()
@@ -69,7 +69,7 @@ def most_promising(lever: Lever, claim: Claim) -> Floats:
 
 def shift(lever: Lever, claim: Claim, tipping: Tipping) -> tuple[Flip, bool]:
     """The flip, and whether it is certain that no smaller shift would do."""
-    if claim.level:
+    if claim.tied:
         return Flip(0.0, claim.closest_rival, lever.weights), True
     if not lever.can_flip(claim):
         return Flip(), True
@@ -157,7 +157,7 @@ def tipping(lever: Lever, claim: Claim, group: Ints | None = None) -> Tipping:
     """For each label, or for each group of labels numbered by `group`."""
     now, within = (lever.weights, None) if group is None else grouped(lever, group)
     everything = np.arange(len(now))
-    if claim.level:
+    if claim.tied:
         return Tipping(everything, now, np.full(len(now), claim.closest_rival))
     rivals = lever.challengers(claim)
     if not lever.can_flip(claim):

@@ -17,7 +17,7 @@ from ranklens.core.stages.failures import empty_cells
 from ranklens.core.stages.pooling import POOLS
 from ranklens.core.stages.summaries import SUMMARIES
 from ranklens.engine import Baseline, Claim, Pipeline
-from ranklens.engine.circumstances import circumstances
+from ranklens.engine.table_properties import table_properties
 from ranklens.plan import Recipe
 from ranklens.records.base import Names
 from ranklens.tables.questions import scales_would_decide
@@ -150,7 +150,7 @@ def _questioned_pools(baseline: Baseline, claim: Claim, alternatives: Names) -> 
 def _options_to_try(baseline: Baseline) -> tuple[dict[str, Names], dict[str, Cause]]:
     varied: dict[str, Names] = {}
     not_varied: dict[str, Cause] = {}
-    table_is = set(circumstances(baseline))
+    table_is = set(table_properties(baseline))
     for choice, table in CHOICES.items():
         alternatives = getattr(baseline.plan.alternatives, choice)
         if alternatives is None:

@@ -12,8 +12,8 @@ from ranklens.core.losses import difference, leading
 from ranklens.core.options import CannotRun
 from ranklens.core.stages.failures import POLICIES
 from ranklens.engine import Baseline, Claim, Experiment, Pipeline
-from ranklens.engine.circumstances import magnitudes, on_different_scales, raw_cells
 from ranklens.engine.shared import SharedReading, SharedReadings
+from ranklens.engine.table_properties import magnitudes, on_different_scales, raw_cells
 from ranklens.inference.assumptions import Over
 from ranklens.inference.table import pair_tests
 from ranklens.records.base import Caveat, Names
@@ -28,7 +28,7 @@ _WAYS_TO_POOL = (
 
 
 @dataclass(frozen=True)
-class Reading:
+class Consequence:
     """What one answer would give."""
 
     options: Mapping[str, str]
@@ -42,7 +42,7 @@ class MissingResultsDecide:
 
     ahead: str
     behind: str
-    readings: tuple[Reading, ...]
+    consequences: tuple[Consequence, ...]
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class ScalesDecide:
     # The scenarios with the smallest and the largest values, and their typical sizes.
     smallest: tuple[str, float]
     largest: tuple[str, float]
-    readings: tuple[Reading, ...]
+    consequences: tuple[Consequence, ...]
 
 
 @dataclass(frozen=True)
@@ -60,13 +60,13 @@ class CannotBeToldApart(Caveat):
     rivals: Names
 
 
-def _readings(
+def _consequences(
     baseline: Experiment, claim: Claim, ways: tuple[dict[str, str], ...]
-) -> Iterator[Reading]:
+) -> Iterator[Consequence]:
     for options in ways:
         with suppress(CannotRun):
             scores = baseline.pipeline.under(**options).complete_scores()
-            yield Reading(options, baseline.names(leading(scores)), bool(claim.holds(scores)))
+            yield Consequence(options, baseline.names(leading(scores)), bool(claim.holds(scores)))
 
 
 def scales_decide(baseline: Baseline, claim: Claim) -> ScalesDecide | None:
@@ -78,7 +78,7 @@ def scales_decide(baseline: Baseline, claim: Claim) -> ScalesDecide | None:
         (baseline.bench.scenarios[counted[at]], float(sizes[at]))
         for at in (sizes.argmin(), sizes.argmax())
     )
-    return ScalesDecide(smallest, largest, tuple(_readings(baseline, claim, _WAYS_TO_POOL)))
+    return ScalesDecide(smallest, largest, tuple(_consequences(baseline, claim, _WAYS_TO_POOL)))
 
 
 def scales_would_decide(baseline: Baseline, claim: Claim, raw_mean: Pipeline) -> bool:
@@ -170,7 +170,7 @@ def _within_noise(baseline: Experiment, reading: SharedReading, subject: int, ri
     return most_units >= _FEWEST_UNITS
 
 
-def _policies(baseline: Experiment, claim: Claim) -> tuple[Reading, ...]:
+def _policies(baseline: Experiment, claim: Claim) -> tuple[Consequence, ...]:
     """Those that compare like with like come first, since they are the ones to suggest."""
     usual = [name for name, row in POLICIES.items() if row.alternative or row.alternative_if]
     usual.sort(
@@ -180,4 +180,4 @@ def _policies(baseline: Experiment, claim: Claim) -> tuple[Reading, ...]:
             bool(POLICIES[name].fills_from),
         )
     )
-    return tuple(_readings(baseline, claim, tuple({"missing": name} for name in usual)))
+    return tuple(_consequences(baseline, claim, tuple({"missing": name} for name in usual)))

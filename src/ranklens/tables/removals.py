@@ -24,10 +24,10 @@ def removals(baseline: Baseline, claim: Claim) -> dict[str, Challenges]:
         found["scenario"] = _without_each(
             lever, claim, "cluster" if inputs.clusters else "scenario"
         )
-    by_level = (removal_lever(baseline, level) for level in inputs.scenario_groups)
-    if groups := [_without_each(each, claim, "group") for each in by_level if each]:
-        labels = tuple(label for level in groups for label in level.labels)
-        scores = Losses.stacked([level.scores for level in groups])
+    by_partition = (removal_lever(baseline, partition) for partition in inputs.scenario_groups)
+    if groups := [_without_each(each, claim, "group") for each in by_partition if each]:
+        labels = tuple(label for partition in groups for label in partition.labels)
+        scores = Losses.stacked([partition.scores for partition in groups])
         found["group"] = Challenges(
             "group", labels, scores, wanted=sum(x.wanted or 0 for x in groups)
         )
@@ -51,7 +51,9 @@ def _without_each(lever: Lever, claim: Claim, kind: str) -> Challenges:
     baseline, n = lever.baseline, len(lever.labels)
     declared = baseline.pipeline.for_order
     plain_mean = (
-        declared.pool.linear and lever.axis == "scenario" and not declared.scenario_groups.levels
+        declared.pool.linear
+        and lever.axis == "scenario"
+        and not declared.scenario_groups.partitions
     )
     if lever.linear or plain_mean:
         scores = leaving_out_unscored(means_without_each(lever.terms, lever.weights))

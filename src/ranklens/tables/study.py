@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ranklens.checks.challenges import Challenges
-from ranklens.checks.evidence import Inapplicable, LevelAlready, Tilt
+from ranklens.checks.evidence import AlreadyTied, Inapplicable, Tilt
 from ranklens.checks.study import FurtherEvidence, Study
 from ranklens.checks.table import CHECKS
 from ranklens.core.arrays import Bools, Ints
@@ -102,7 +102,7 @@ class TableStudy(Study):
         if check == "weights":
             tilts = list(self._tilts())
             too_small = [x for x in tilts if not x.enough]
-            against = [LevelAlready(x.axis) if claim.level else x for x in too_small]
+            against = [AlreadyTied(x.axis) if claim.tied else x for x in too_small]
             return FurtherEvidence(against, tilts, all(x.exact for x in tilts))
         if check == "failures" and claim.true:
             fills = failed_runs.self_serving_fills(self.baseline, claim, self._free_failures)
@@ -114,7 +114,7 @@ class TableStudy(Study):
         if check == "weights":
             for lever in self.levers:
                 fails |= easily_tilted(lever, better, worse)
-            if claim.within == 1 and not claim.level:
+            if claim.within == 1 and not claim.tied:
                 # The claim's own search goes further than the one that all pairs get.
                 names = (x.rival for x in self._tilts() if x.rival and not x.enough)
                 known = [self.baseline.methods.index(name) for name in names]
@@ -137,7 +137,7 @@ class TableStudy(Study):
         baseline, claim = self.baseline, self.claim
         least = baseline.plan.checks.min_tilt * (1 - 1e-9)
         for lever in self.levers:
-            if lever.can_tilt or claim.level:
+            if lever.can_tilt or claim.tied:
                 flip, exact = self.least_tilts[lever.axis]
                 factor = flip.amount if np.isfinite(flip.amount or np.nan) else None
                 rival = None if flip.rival == NOBODY else baseline.name(flip.rival)

@@ -27,7 +27,7 @@ _PAST_HALF = 1e-6
 
 def tilt(lever: Lever, claim: Claim) -> tuple[Flip, bool]:
     """The flip, and whether it is certain that no smaller tilt would do."""
-    if claim.level:
+    if claim.tied:
         return Flip(1.0, claim.closest_rival, lever.weights), True
     rivals = lever.challengers(claim)
     rule = lever.tilts

@@ -1,7 +1,7 @@
 """What must be stated along with a witness, so that it meets no question and the same claim."""
 
 from ranklens.engine import Baseline, Claim
-from ranklens.engine.circumstances import could_differ_in_scale
+from ranklens.engine.table_properties import could_differ_in_scale
 from ranklens.tables.left_out import have_few_results, lone_scenarios_left_out
 
 

@@ -40,7 +40,7 @@ def is_unchanged(context: Context) -> str:
     return "the claim holds" if context.claim.stated else "the winner is the same"
 
 
-def draws_level(rival: str, context: Context) -> str:
+def catches_up_with(rival: str, context: Context) -> str:
     """`B draws level`. If the claim is false, it is the subject that catches up."""
     if context.claim.true:
         return f"{phrases.short(rival)} draws level"
@@ -59,13 +59,13 @@ def has_one_challenger(context: Context) -> bool:
     return claim.within == (1 if claim.true else len(claim.beats) or context.n_methods - 1)
 
 
-def level_methods(context: Context) -> tuple[str, ...]:
+def tied_methods(context: Context) -> tuple[str, ...]:
     """For a claim that is level."""
     return (context.subject, context.closest_rival) if context.claim.stated else context.winners
 
 
-def level_already(context: Context) -> str:
-    return f"{phrases.listing(level_methods(context))} are level already"
+def already_tied(context: Context) -> str:
+    return f"{phrases.listing(tied_methods(context))} are level already"
 
 
 def outcome(setback: Setback, context: Context) -> str:
@@ -74,8 +74,8 @@ def outcome(setback: Setback, context: Context) -> str:
     if not context.claim.stated:
         return phrases.first_place(by)
     if not context.claim.true:
-        level = f"{subject} draws level with {phrases.listing(by)}"
-        return "the claim would hold" if setback.reversed else level
+        catching_up = f"{subject} draws level with {phrases.listing(by)}"
+        return "the claim would hold" if setback.reversed else catching_up
     one = len(by) == 1
     passes, draws = ("passes", "draws level with") if one else ("pass", "draw level with")
     verb = passes if setback.ahead == by else f"{draws} or {passes}" if setback.ahead else draws

@@ -4,7 +4,12 @@ from ranklens.errors import Answer, Question
 from ranklens.findings import Finding, warning
 from ranklens.tables.context import Context
 from ranklens.tables.left_out import LoneScenariosDecide, Outcome, WinnerHasFewResults
-from ranklens.tables.questions import CannotBeToldApart, MissingResultsDecide, Reading, ScalesDecide
+from ranklens.tables.questions import (
+    CannotBeToldApart,
+    Consequence,
+    MissingResultsDecide,
+    ScalesDecide,
+)
 from ranklens.text import phrases
 from ranklens.wording.recipes import change_in_words
 
@@ -16,7 +21,7 @@ def question(found: Deciding, context: Context) -> Question:
         return _on_lone_scenarios(found, context)
     if isinstance(found, WinnerHasFewResults):
         return _on_few_results(found, context)
-    answers = [Answer(each.options, _gives(each, context)) for each in found.readings]
+    answers = [Answer(each.options, _gives(each, context)) for each in found.consequences]
     if isinstance(found, MissingResultsDecide):
         ahead, behind = phrases.short(found.ahead), phrases.short(found.behind)
         return Question(
@@ -60,12 +65,12 @@ def _on_few_results(found: WinnerHasFewResults, context: Context) -> Question:
     )
 
 
-def _gives(reading: Reading, context: Context) -> str:
-    ((choice, option),) = reading.options.items()
-    return f"{_result(reading, context)} ({change_in_words(choice, option, context.nouns)})"
+def _gives(consequence: Consequence, context: Context) -> str:
+    ((choice, option),) = consequence.options.items()
+    return f"{_result(consequence, context)} ({change_in_words(choice, option, context.nouns)})"
 
 
-def _result(outcome: Reading | Outcome, context: Context) -> str:
+def _result(outcome: Consequence | Outcome, context: Context) -> str:
     if context.claim.stated:
         return f"the claim is {'true' if outcome.claim_holds else 'false'}"
     return phrases.first_place(outcome.winners)

@@ -96,12 +96,12 @@ def _comet(losses: Losses, weights: Floats) -> Losses:
     outside = np.abs(losses.value - 0.5) > 0.5 + TOLERANCE * losses.size
     refuse(outside, "skm", "combine", "comet needs scaled losses from 0 to 1")
     corners = (np.arange(2**n_metrics) >> np.arange(n_metrics)[:, None]) & 1
-    levels = ranks(Losses.of(weights @ corners), "dense") - 1
-    levels = divide(levels, highest(levels), 0.0)
+    preferences = ranks(Losses.of(weights @ corners), "dense") - 1
+    preferences = divide(preferences, highest(preferences), 0.0)
     # Two half-cubes and a matrix product spare a table of 2^K corners for every method.
     half = n_metrics // 2
     inside = np.clip(zero_filled(losses.value), 0, 1)
-    table = levels.reshape(*levels.shape[:-1], -1, 2**half)
+    table = preferences.reshape(*preferences.shape[:-1], -1, 2**half)
     partial = table @ _corner_shares(inside[..., :half, :])
     value = (partial * _corner_shares(inside[..., half:, :])).sum(-2)
     return Losses(value, weigh((weights > 0).astype(float), zero_filled(losses.size)))

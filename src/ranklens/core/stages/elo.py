@@ -22,7 +22,7 @@ def cost(n_scenarios: int, n_methods: int) -> Cost:
 
 
 @dataclass(frozen=True)
-class Standings(Losses):
+class ScenarioRanks(Losses):
     """Average ranks (..., scenario, method)."""
 
     # The method that is rated 1000.
@@ -38,7 +38,7 @@ class Standings(Losses):
 
 def ratings(places: Losses, weights: Floats) -> Losses:
     """Negated ratings (..., method)."""
-    assert isinstance(places, Standings)
+    assert isinstance(places, ScenarioRanks)
     weights = divide(weights, weights.sum(-1, keepdims=True), 0.0)
     played = (~np.isnan(places.value)).astype(float)
     met_anybody = weigh(weights, played * (played.sum(-1, keepdims=True) > 1)) > 0

@@ -30,7 +30,7 @@ _HALVES = np.array([0.5, 0.5])
 
 
 @dataclass(frozen=True)
-class Reading:
+class Conventions:
     """How to read the losses. They are shown as `offset` + `sign` × loss."""
 
     ties: str = "average"
@@ -49,7 +49,7 @@ class Reading:
         return zeroed(self.shown(losses.value), losses.size)
 
 
-def _unchanged(losses: Losses, _: Reading) -> Losses:
+def _unchanged(losses: Losses, _: Conventions) -> Losses:
     return losses
 
 
@@ -66,14 +66,14 @@ def _sorting(n_scenarios: int, n_methods: int) -> int:
 class Pool(Option[Callable[[Losses, Floats], Losses]]):
     """The kernel pools `terms`. A pool whose kernel is `mean_loss` is linear in the weights."""
 
-    terms: Callable[[Losses, Reading], Losses] = _unchanged
+    terms: Callable[[Losses, Conventions], Losses] = _unchanged
     # What its score is called, with the name of the metric in place of the braces.
     called: str = "score"
     in_logs: bool = False
     # Set where the score counts ranks (1) or wins (-1), and so depends on the rivals.
     sign: float | None = None
     # Set where a lucky lead looks steady under resampling, so that a test of it needs support.
-    saturates: bool = False
+    unreliable_bootstrap: bool = False
     # Set if the score is the value of one or two scenarios, and so has no more runs than they do.
     picks_scenarios: bool = False
     # How the least tilt of the weights that flips it is found, if it is not linear: by the formula
@@ -105,34 +105,36 @@ class Pool(Option[Callable[[Losses, Floats], Losses]]):
         return self.sign is not None
 
 
-def _logs(losses: Losses, reading: Reading) -> Losses:
-    level = reading.shown(losses.value) + (reading.shift or 0.0)
-    refuse(level <= 0, "sm", "pool", "geometric_mean needs positive values")
-    size = losses.size + abs(reading.offset) + abs(reading.shift or 0.0)
-    return logarithm(Losses(reading.sign * level, size), reading.sign)
+def _logs(losses: Losses, conventions: Conventions) -> Losses:
+    shifted = conventions.shown(losses.value) + (conventions.shift or 0.0)
+    refuse(shifted <= 0, "sm", "pool", "geometric_mean needs positive values")
+    size = losses.size + abs(conventions.offset) + abs(conventions.shift or 0.0)
+    return logarithm(Losses(conventions.sign * shifted, size), conventions.sign)
 
 
-def _shifted_logs(losses: Losses, reading: Reading) -> Losses:
-    refuse(reading.shift is None, "", "pool", "shifted_geometric_mean needs a shift", lacks="shift")
+def _shifted_logs(losses: Losses, conventions: Conventions) -> Losses:
+    refuse(
+        conventions.shift is None, "", "pool", "shifted_geometric_mean needs a shift", lacks="shift"
+    )
     reason = "shifted_geometric_mean needs positive values after the shift"
-    refuse(reading.shown(losses.value) + (reading.shift or 0.0) <= 0, "sm", "pool", reason)
-    return _logs(losses, reading)
+    refuse(conventions.shown(losses.value) + (conventions.shift or 0.0) <= 0, "sm", "pool", reason)
+    return _logs(losses, conventions)
 
 
-def _standings(losses: Losses, reading: Reading) -> Losses:
+def _scenario_ranks(losses: Losses, conventions: Conventions) -> Losses:
     places = ranks(losses)
-    return elo.Standings(places, places, reference=reading.reference)
+    return elo.ScenarioRanks(places, places, reference=conventions.reference)
 
 
-def _ranks(losses: Losses, reading: Reading) -> Losses:
-    return Losses.of(ranks(losses, reading.ties))
+def _ranks(losses: Losses, conventions: Conventions) -> Losses:
+    return Losses.of(ranks(losses, conventions.ties))
 
 
-def _duels(losses: Losses, _: Reading) -> Losses:
+def _duels(losses: Losses, _: Conventions) -> Losses:
     return copeland.Duels.of(ranks(losses))
 
 
-def _rivals_beaten(losses: Losses, _: Reading) -> Losses:
+def _rivals_beaten(losses: Losses, _: Conventions) -> Losses:
     n = n_present(losses.value)
     return Losses.of(divide(ranks(losses) - n, n - 1))
 
@@ -218,7 +220,7 @@ POOLS = {
         _worst_case,
         "the worst case",
         called="worst-case {}",
-        saturates=True,
+        unreliable_bootstrap=True,
         picks_scenarios=True,
         tilts="never",
         alternative_if="target",
@@ -246,7 +248,7 @@ POOLS = {
         called="Copeland score",
         terms=_duels,
         sign=-1,
-        saturates=True,
+        unreliable_bootstrap=True,
         cost=copeland.cost,
         cost_of_terms=lambda n_scenarios, n_methods: n_scenarios * n_methods**2 // 4,
     ),
@@ -254,9 +256,9 @@ POOLS = {
         elo.ratings,
         "the Elo rating",
         called="Elo rating",
-        terms=_standings,
+        terms=_scenario_ranks,
         sign=-1,
-        saturates=True,
+        unreliable_bootstrap=True,
         ordered_like={"pool": "mean_rank", "ties": "average"},
         matches_pairs=True,
         cost=elo.cost,
@@ -265,11 +267,11 @@ POOLS = {
 }
 
 
-def from_logs(pooled: Losses, reading: Reading) -> Losses:
+def from_logs(pooled: Losses, conventions: Conventions) -> Losses:
     """A score that was pooled in logs, back in its own units."""
-    level = np.exp(np.minimum(reading.sign * pooled.value, 700))
-    origin = reading.offset + (reading.shift or 0.0)
-    return Losses(reading.sign * (level - origin), level * pooled.size + abs(origin))
+    shifted = np.exp(np.minimum(conventions.sign * pooled.value, 700))
+    origin = conventions.offset + (conventions.shift or 0.0)
+    return Losses(conventions.sign * (shifted - origin), shifted * pooled.size + abs(origin))
 
 
 def means_without_each(terms: Losses, weights: Floats) -> Losses:

@@ -24,7 +24,7 @@ from ranklens.core.options import CannotRun, Option, refuse
 
 
 @dataclass(frozen=True)
-class Yardsticks:
+class ScaleParameters:
     """What the scalings measure against. Metrics are the last axis but one, as in the cells."""
 
     sign: Floats
@@ -36,12 +36,12 @@ class Yardsticks:
     # Set if 1 - L is what is shown, because higher is better for every metric.
     as_scores: bool = False
 
-    def of_metrics(self, metrics: Bools) -> "Yardsticks":
+    def of_metrics(self, metrics: Bools) -> "ScaleParameters":
         arrays = ("sign", "best", "worst", "clip", "references")
         return replace(self, **{name: getattr(self, name)[..., metrics, :] for name in arrays})
 
 
-ScaleKernel = Callable[[Losses, Yardsticks], Losses]
+ScaleKernel = Callable[[Losses, ScaleParameters], Losses]
 
 
 @dataclass(frozen=True)
@@ -95,23 +95,23 @@ def rank_fraction(losses: Losses) -> Losses:
 
 
 def _in_range(scaled: Losses) -> Losses:
-    """Dividing by a fixed yardstick can take a value to where sums overflow."""
+    """Dividing by a fixed anchor or reference can take a value to where sums overflow."""
     reason = f"scaled values must stay within {LARGEST_VALUE:g}"
     refuse(np.abs(scaled.value) > LARGEST_VALUE, "skm", "scale", reason)
     return scaled
 
 
-def _none(cells: Losses, _: Yardsticks) -> Losses:
+def _none(cells: Losses, _: ScaleParameters) -> Losses:
     return cells
 
 
-def _anchors(cells: Losses, given: Yardsticks) -> Losses:
+def _anchors(cells: Losses, given: ScaleParameters) -> Losses:
     unstated = np.isnan(given.best + given.worst) & ~np.isnan(lowest(cells.value))
     refuse(unstated[..., 0], "sk", "scale", "anchors needs a stated low and high", "anchors")
     return _in_range(clipped(between(cells, given.best, given.worst), given.clip))
 
 
-def _reference_extremes(cells: Losses, given: Yardsticks, name: str) -> tuple[Floats, Floats]:
+def _reference_extremes(cells: Losses, given: ScaleParameters, name: str) -> tuple[Floats, Floats]:
     refuse(
         not given.references.shape[-1],
         "",
@@ -125,14 +125,14 @@ def _reference_extremes(cells: Losses, given: Yardsticks, name: str) -> tuple[Fl
     return best, highest(given.references)
 
 
-def _reference_range(cells: Losses, given: Yardsticks) -> Losses:
+def _reference_range(cells: Losses, given: ScaleParameters) -> Losses:
     best, worst = _reference_extremes(cells, given, "reference_range")
     flat = (difference(Losses.of(worst), Losses.of(best)) == 0) & ~np.isnan(lowest(cells.value))
     refuse(flat[..., 0], "sk", "scale", "reference_range needs references that differ")
     return _in_range(clipped(between(cells, best, worst), given.clip))
 
 
-def _ratio(cells: Losses, given: Yardsticks) -> Losses:
+def _ratio(cells: Losses, given: ScaleParameters) -> Losses:
     refuse(given.references.shape[-1] > 1, "", "scale", "ratio needs exactly one reference method")
     reference = given.sign * _reference_extremes(cells, given, "ratio")[0]
     raw = given.sign * cells.value
@@ -145,16 +145,16 @@ def _ratio(cells: Losses, given: Yardsticks) -> Losses:
     return _in_range(Losses(value, value * (cells.size / raw)))
 
 
-def _min_max(cells: Losses, _: Yardsticks) -> Losses:
+def _min_max(cells: Losses, _: ScaleParameters) -> Losses:
     return between(cells, lowest(cells.value), highest(cells.value))
 
 
-def _log_min_max(cells: Losses, given: Yardsticks) -> Losses:
+def _log_min_max(cells: Losses, given: ScaleParameters) -> Losses:
     refuse(given.sign * cells.value <= 0, "skm", "scale", "log_min_max needs positive values")
     return _min_max(logarithm(cells, given.sign), given)
 
 
-def _zscore(cells: Losses, given: Yardsticks) -> Losses:
+def _zscore(cells: Losses, given: ScaleParameters) -> Losses:
     # Going through [0, 1] keeps the square of a diverged value finite.
     unit = _min_max(cells, given)
     centred = unit.value - average(unit.value)
@@ -203,7 +203,7 @@ SCALES = {
 }
 
 
-def scale(cells: Losses, kernels: Sequence[ScaleKernel], given: Yardsticks) -> Losses:
+def scale(cells: Losses, kernels: Sequence[ScaleKernel], given: ScaleParameters) -> Losses:
     """Scale each metric by its own kernel."""
     refuse(
         len(kernels) > 1 and _none in kernels,
@@ -228,7 +228,7 @@ def scale(cells: Losses, kernels: Sequence[ScaleKernel], given: Yardsticks) -> L
     return Losses(value, size, failed)
 
 
-def scale_runs(runs: Losses, cells: Losses, row: Scale, given: Yardsticks) -> Losses:
+def scale_runs(runs: Losses, cells: Losses, row: Scale, given: ScaleParameters) -> Losses:
     """Put one metric's single runs (replicate, ..., scenario, 1, method) on their cells' scale."""
     if row.of_runs:
         return row.of_runs(runs, cells)

@@ -10,7 +10,7 @@ from ranklens.core.arrays import Floats, average, divide
 
 # Above the solver's own tolerance of 1e-6, on gaps rescaled to at most one.
 _STRICT_LEAD = 1e-5
-_LEVEL = 1e-9
+_TIE_TOLERANCE = 1e-9
 # Among many labels, those with the most rivals behind usually give a lead by themselves.
 _PROMISING_LABELS = 300
 
@@ -43,7 +43,7 @@ def widest_lead(gaps: Floats) -> float:
         bounds=[(0, None)] * n_labels + [(None, None)],
     )
     lead = -float(solution.fun)
-    return lead if abs(lead) > _LEVEL else 0.0
+    return lead if abs(lead) > _TIE_TOLERANCE else 0.0
 
 
 def most_behind(gaps: Floats, *, strictly: bool, nodes: int) -> tuple[int, int]:

@@ -102,20 +102,20 @@ def tipping_weights(gaps: Floats, sizes: Floats, weights: Floats, needed: int = 
     rest[np.abs(rest) <= TOLERANCE * sum_of_others(weights[:, None] * sizes)] = 0
     rest = divide(rest, sum_of_others(weights)[:, None])
     crosses = np.sign(rest) * np.sign(gaps) <= 0
-    level_at = np.where(crosses, divide(rest, rest - gaps) + 0.0, np.nan)
+    tied_at = np.where(crosses, divide(rest, rest - gaps) + 0.0, np.nan)
     if needed == 1:
-        return level_at
+        return tied_at
     # A rival counts from its crossing upwards, from there downwards, always or never.
-    crosses = ~np.isnan(level_at)
+    crosses = ~np.isnan(tied_at)
     upwards, downwards = crosses & (gaps < rest), crosses & (gaps > rest)
     always = (~crosses & (rest <= 0)).sum(1, keepdims=True)
     # Rivals that cross together count together.
-    order = np.argsort(level_at + np.where(upwards, -TOLERANCE, TOLERANCE), axis=1)
+    order = np.argsort(tied_at + np.where(upwards, -TOLERANCE, TOLERANCE), axis=1)
     from_below = np.take_along_axis(upwards, order, 1).cumsum(1)
     from_above = np.take_along_axis(downwards, order, 1)[:, ::-1].cumsum(1)[:, ::-1]
     counting = np.empty(order.shape)
     np.put_along_axis(counting, order, always + from_below + from_above, 1)
-    return np.where(counting >= needed, level_at, np.nan)
+    return np.where(counting >= needed, tied_at, np.nan)
 
 
 def fewest_removals(gaps: Floats, sizes: Floats, weights: Floats) -> tuple[Floats, Ints]:
@@ -127,6 +127,6 @@ def fewest_removals(gaps: Floats, sizes: Floats, weights: Floats) -> tuple[Float
     order = np.argsort(-contributions, axis=0, kind="stable")
     margin = _after(np.take_along_axis(contributions, order, 0))
     size = _after(np.take_along_axis(weights[:, None] * sizes, order, 0))
-    level = margin <= TOLERANCE * size
-    level[-1] = False
-    return np.where(level.any(0), level.argmax(0) + 1.0, np.nan), order
+    tied = margin <= TOLERANCE * size
+    tied[-1] = False
+    return np.where(tied.any(0), tied.argmax(0) + 1.0, np.nan), order

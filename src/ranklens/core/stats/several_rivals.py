@@ -31,10 +31,8 @@ def least_change(
     """
     gaps = divide(gaps, np.abs(gaps).max(0), 0.0)
     counts = weights @ gaps <= 0
-    towards_level = np.where(counts, -gaps, gaps)
-    alone = (
-        shifts(towards_level, weights)[0] if measure == "shift" else tilts(towards_level, weights)
-    )
+    towards_tie = np.where(counts, -gaps, gaps)
+    alone = shifts(towards_tie, weights)[0] if measure == "shift" else tilts(towards_tie, weights)
     nearest_first = np.argsort(alone, kind="stable")[: np.count_nonzero(~np.isnan(alone))]
     n_free, best = 8 + 2 * (needed - int(counts.sum())), None
     while True:

@@ -103,15 +103,15 @@ def _matches(pattern: str, folder: Path) -> list[File]:
     files = []
     for match in sorted(glob.glob(wildcards, root_dir=folder, recursive=True)):  # noqa: PTH207
         name = Path(match).as_posix()
-        readings = field_values(pieces, name, anything="[^/]")
-        if len(readings) > 1:
+        parses = field_values(pieces, name, anything="[^/]")
+        if len(parses) > 1:
             raise InputError(
-                f"{pattern} fits {name} in two ways: {readings[0]} and {readings[1]}. Spell out "
+                f"{pattern} fits {name} in two ways: {parses[0]} and {parses[1]}. Spell out "
                 "more of the name, or give one pattern for each value of a field."
             )
         # Excel keeps a lock file beside a workbook that is open.
-        if readings and (folder / name).is_file() and not Path(name).name.startswith("~$"):
-            files.append(File(name, folder / name, readings[0]))
+        if parses and (folder / name).is_file() and not Path(name).name.startswith("~$"):
+            files.append(File(name, folder / name, parses[0]))
     if not files:
         raise InputError(f"No file matches {pattern} in {folder.resolve()}. Check the pattern.")
     return files

@@ -17,7 +17,6 @@ from ranklens.io.spelling import (
     NUMERAL,
     PAIR,
     TRUE_OR_FALSE,
-    with_mark,
 )
 from ranklens.io.table import Codes, Sheet, Table, as_text, cast
 from ranklens.text.mentions import setting
@@ -69,9 +68,9 @@ def read_numbers(
     for sheet, rows in _rows_by_sheet(table) if len(texts) else ():
         # All the columns at once, so that one can settle the decimal mark of another.
         cells = pl.concat([scores[at][rows] for at in texts])
-        readings = [cells.str.replace(PAIR, part) for part in _PARTS[pairs]] if pairs else [cells]
+        parts = [cells.str.replace(PAIR, part) for part in _PARTS[pairs]] if pairs else [cells]
         try:
-            first, *second = (_parse(each, sheet, decimal, remedy) for each in readings)
+            first, *second = (_parse(each, sheet, decimal, remedy) for each in parts)
         except _CellError as error:
             column, row = divmod(error.args[0], len(cells) // len(texts))
             cell = table.cell(np.arange(len(table))[rows][row], columns[texts[column]])
@@ -129,7 +128,7 @@ def _parse(cells: pl.Series, sheet: Sheet, decimal: str | None, remedy: Remedy |
     if positions.is_empty():
         return Numbers(values, False)
     written = cells.gather(positions)
-    point, comma = _readings(written)
+    point, comma = _under_each_mark(written)
     differ = (point != comma).fill_null(False)
     mark = decimal or (_mark(written, point, comma, sheet) if differ.any() else None)
     if mark is None and differ.any():
@@ -156,7 +155,7 @@ def _parse(cells: pl.Series, sheet: Sheet, decimal: str | None, remedy: Remedy |
     return Numbers(values, True)
 
 
-def _readings(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
+def _under_each_mark(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     """Each cell's value with a decimal point and with a decimal comma, or None."""
     numeral = cells.str.extract(NUMERAL).str.replace_all("[−–]", "-")
     outcome = cells.str.extract(TRUE_OR_FALSE, 0).str.contains("[tT]")
@@ -165,12 +164,12 @@ def _readings(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     infinite = cells.str.contains(INFINITE).fill_null(False)
     infinity = (0.5 - cells.str.contains("[-−]").cast(pl.Float64)) * np.inf
 
-    def reading(mark: str) -> pl.Series:
+    def with_mark(mark: str) -> pl.Series:
         valid = numeral.str.extract(with_mark(mark), 0)
         digits = valid.str.replace_all("[, ]" if mark == "." else "[. ]", "").str.replace(",", ".")
         return infinity.zip_with(infinite, digits.cast(pl.Float64, strict=False))
 
-    return reading("."), reading(",")
+    return with_mark("."), with_mark(",")
 
 
 def _shown_marks(point: pl.Series, comma: pl.Series) -> set[str]:
@@ -189,7 +188,7 @@ def _mark(written: pl.Series, point: pl.Series, comma: pl.Series, sheet: Sheet) 
     marks = _shown_marks(point, comma)
     if not marks:
         rest = pl.concat([as_text(cells) for cells in sheet.cells.head(_GLANCE)])
-        marks = _shown_marks(*_readings(rest))
+        marks = _shown_marks(*_under_each_mark(rest))
         if not written.str.contains(",", literal=True).any():
             # 1.234 is in doubt only where decimal commas are usual, or beside whole numbers.
             beside_whole = (point == comma).any()

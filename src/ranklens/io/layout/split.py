@@ -85,18 +85,18 @@ def _fitted(pattern: str, column: str, plan: Plan) -> dict[str, str]:
     pieces = FIELD.split(pattern)
     pieces[::2] = [f"(?i:{re.escape(text)})" for text in pieces[::2]]
     metric = next((name for name in pieces[1::2] if usual_role(name) == "metric"), None)
-    readings = field_values(pieces, column)
+    parses = field_values(pieces, column)
     has_names = plan.metrics and not re.search(r"[*?]", "".join(plan.metrics))
-    if len(readings) > 1 and metric and has_names:
+    if len(parses) > 1 and metric and has_names:
         fixed = [{metric: f"(?i:{re.escape(name)})"} for name in plan.metrics]
-        readings = [each for one in fixed for each in field_values(pieces, column, fixed=one)]
-    if len(readings) > 1:
-        first, second = (", ".join(f"{k} {v!r}" for k, v in r.items()) for r in readings[:2])
+        parses = [each for one in fixed for each in field_values(pieces, column, fixed=one)]
+    if len(parses) > 1:
+        first, second = (", ".join(f"{k} {v!r}" for k, v in r.items()) for r in parses[:2])
         remedy = "Rename the columns, so that the text between the fields is in no label."
         if metric and not plan.metrics:
-            remedy = f"Name each metric, as in {setting('metrics', readings[0][metric])}."
+            remedy = f"Name each metric, as in {setting('metrics', parses[0][metric])}."
         raise InputError(
             f"{setting('split', pattern)} fits column {column!r} in two ways: {first}; or "
             f"{second}. {remedy}"
         )
-    return readings[0] if readings else {}
+    return parses[0] if parses else {}

@@ -76,11 +76,11 @@ def _settings(metric: MetricUsed, planned: Mapping[str, Any]) -> str:
 
 def _group_weights(result: RankingRecord, most: int) -> Named:
     rows = []
-    for level in result.groups:
-        sizes = Counter(level.group)
+    for partition in result.groups:
+        sizes = Counter(partition.group)
         rows += [
-            (label, f"{sizes[at]:,}", phrases.percent(level.weights[at]))
-            for at, label in enumerate(level.labels)
+            (label, f"{sizes[at]:,}", phrases.percent(partition.weights[at]))
+            for at, label in enumerate(partition.labels)
         ]
     note = views.showing(min(most, len(rows)), len(rows), "groups", "the first")
     yield "group_weights", View(("Group", "Scenarios", "Weight"), rows[:most], note=note)

@@ -246,14 +246,14 @@ def _averages_metric_groups(audit: AuditRecord) -> bool:
 def _scenario_sets(audit: AuditRecord) -> tuple[list[Data], list[Data]]:
     scenarios, scored = list(audit.scenario_weights), set(groups.scored_scenarios(audit))
     by_group = []
-    for level in audit.groups:
-        members = zip(scenarios, level.group, strict=True)
-        labels = [level.labels[at] if scenario in scored else None for scenario, at in members]
-        title = "Groups" if level.name == "group" else f"Groups by {level.name}"
-        by_group.append(_set(f"group {level.name}", title, "group", labels))
+    for partition in audit.groups:
+        members = zip(scenarios, partition.group, strict=True)
+        labels = [partition.labels[at] if scenario in scored else None for scenario, at in members]
+        title = "Groups" if partition.name == "group" else f"Groups by {partition.name}"
+        by_group.append(_set(f"group {partition.name}", title, "group", labels))
     by_trait = []
     for trait in audit.sliders.traits if audit.sliders else ():
-        if all(trait.name.casefold() != level.name.casefold() for level in audit.groups):
+        if all(trait.name.casefold() != partition.name.casefold() for partition in audit.groups):
             in_play = (scenario for scenario in scenarios if scenario in scored)
             level_of = {s: trait.levels[at] for s, at in zip(in_play, trait.group, strict=True)}
             name, labels = trait.name, [level_of.get(scenario) for scenario in scenarios]
@@ -261,7 +261,7 @@ def _scenario_sets(audit: AuditRecord) -> tuple[list[Data], list[Data]]:
     singly = _set(
         "scenario", "Scenarios", "scenario", [s if s in scored else None for s in scenarios]
     )
-    averaged = any(level.averaged for level in audit.groups)
+    averaged = any(partition.averaged for partition in audit.groups)
     return [*by_group, *by_trait, singly], by_group if averaged else []
 
 

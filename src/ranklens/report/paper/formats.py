@@ -76,13 +76,13 @@ def as_csv(result: RankingRecord) -> str:
     for each in comparisons:
         entries = [each.entries[method] for method in methods]
         best = [method for method in methods if each.entries[method].best]
-        level = [m for m in methods if each.entries[m].inseparable and m not in best]
+        inseparable = [m for m in methods if each.entries[m].inseparable and m not in best]
         failed = [method for method in methods if each.entries[method].failed]
         incomplete = list(lacking) if each is comparisons[-1] else failed
         row: list[object] = [each.label, each.measure, _better(each)]
         row += [entry.value for entry in entries]
         row += [entry.error for entry in entries if with_errors]
-        marks = ("; ".join(names) or None for names in (best, level, incomplete))
+        marks = ("; ".join(names) or None for names in (best, inseparable, incomplete))
         rows.append([*row, each.spread, *marks, "yes" if each.tested else "no"])
     texts = [[None if cell is None else str(cell) for cell in row] for row in rows]
     frame = pl.DataFrame(texts, orient="row", infer_schema_length=None)

@@ -43,14 +43,14 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Layout:
+class PaperTable:
     corner: str
     columns: list[str]
     blocks: list[Block]
     caption: str
 
 
-def layout_of(result: RankingRecord, inseparable_are: str) -> Layout:
+def layout_of(result: RankingRecord, inseparable_are: str) -> PaperTable:
     """`inseparable_are` is how the format marks those that cannot be told from the best."""
     grouped = list(by_group(result))
     comparisons, total = grouped[:MOST_ROWS] or _comparisons(result), overall(result)
@@ -71,16 +71,16 @@ def layout_of(result: RankingRecord, inseparable_are: str) -> Layout:
         labels = [_label(result, each, len(headings)) if turned else each.label for each in alike]
         rows = list(zip(labels, _cells(alike, methods), strict=True))
         blocks.append(Block(heading if len(headings) > 1 else "", rows))
-    layout = Layout(
+    layout = PaperTable(
         "Group" if grouped else "Scenario", methods, [*blocks, Block("", summary)], caption
     )
     return _turned(layout) if turned else layout
 
 
-def _turned(layout: Layout) -> Layout:
+def _turned(layout: PaperTable) -> PaperTable:
     labels, columns = zip(*(row for block in layout.blocks for row in block.rows), strict=True)
     rows = [(name, [cells[at] for cells in columns]) for at, name in enumerate(layout.columns)]
-    return Layout("Method", list(labels), [Block("", rows)], layout.caption)
+    return PaperTable("Method", list(labels), [Block("", rows)], layout.caption)
 
 
 def _comparisons(result: RankingRecord) -> list[Comparison]:

@@ -15,7 +15,7 @@ from ranklens.core.options import CannotRun
 from ranklens.core.stages.failures import POLICIES, cells_with_failures, empty_cells
 from ranklens.core.stats.search import EVALUATIONS_PER_PATH, first_flips
 from ranklens.engine import NOBODY, Baseline, Claim, Pipeline
-from ranklens.engine.circumstances import natural_range
+from ranklens.engine.table_properties import natural_range
 from ranklens.records.base import Caveat
 from ranklens.records.caveats import if_cut_down
 from ranklens.records.columns import labels_at

@@ -11,9 +11,9 @@ from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.claims import (
     ahead_and_behind,
+    already_tied,
     changes_it,
     is_unchanged,
-    level_already,
     setback_in_words,
 )
 from ranklens.wording.limits import cut_downs, exactness, removed_noun
@@ -40,7 +40,7 @@ def _fewest(result: Influence, context: Context) -> str:
             return f"No removal of {nouns.scenarios} reverses the {what} (exact)."
         return f"A search found no removal of {nouns.scenarios} that {changes_it(context)}."
     if not fewest:
-        return f"{level_already(context)}, with no {nouns.scenario} removed (exact)."
+        return f"{already_tied(context)}, with no {nouns.scenario} removed (exact)."
     ahead, behind = ahead_and_behind(result.fewest_rival, context)
     catches_up = "draw level or pass" if context.claim.true else f"draw level with or pass {ahead}"
     return (

@@ -43,9 +43,9 @@ def _standing(standings: Standings, context: Context) -> Iterator[str]:
             is_counted = _MOST_NAMED < len(rivals) < context.n_methods - 1
             corrected = ", corrected for multiple testing" if is_counted else ""
             yield f"{subject} {verb} {_some(rivals, context)} under every check{corrected}."
-    if level := rivals_that(standings, "level"):
+    if tied := rivals_that(standings, "level"):
         within = f", to within {margin:g}" if margin else ""
-        yield f"{subject} is level with {_some(level, context)}{within}."
+        yield f"{subject} is level with {_some(tied, context)}{within}."
     for relation in ("leads", "trails"):
         by_reason: dict[str, list[str]] = {}
         for rival in rivals_that(standings, relation):

@@ -48,7 +48,7 @@ class MetricUsed(Record):
     shows_fills: bool = True
 
 
-class GroupLevel(Record):
+class GroupPartition(Record):
     """One level of the groups of scenarios.
 
     Attributes
@@ -92,7 +92,7 @@ class RankingRecord(Result):
         The factors of the design, and each cell's spread and test against the best.
     worst_scenarios : polars.DataFrame
         For each metric with a target, the scenario in which each method is furthest from it.
-    groups : tuple of GroupLevel
+    groups : tuple of GroupPartition
         The groups of scenarios, outermost first.
     recipe : mapping
         The option in force for every choice.
@@ -117,5 +117,5 @@ class RankingRecord(Result):
     scenarios: Annotated[pl.DataFrame, BY_SCENARIO]
     cells: Annotated[pl.DataFrame, CELLS]
     worst_scenarios: Annotated[pl.DataFrame, WORST_SCENARIOS] = WORST_SCENARIOS.of_rows(())
-    groups: tuple[GroupLevel, ...] = ()
+    groups: tuple[GroupPartition, ...] = ()
     measurements: Measurements | None = None

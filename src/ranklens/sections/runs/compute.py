@@ -41,7 +41,7 @@ def run_level(baseline: Baseline, claim: Claim) -> RunLevel | None:
     has_single, unrepeated = (_n_runs(baseline, losses) == 1).any(0), _unrepeated(baseline, losses)
     return RunLevel(
         level=baseline.plan.checks.level,
-        better="lower" if baseline.pipeline.reading.sign > 0 else "higher",
+        better="lower" if baseline.pipeline.conventions.sign > 0 else "higher",
         aggregates=AGGREGATES.of_rows(aggregates(baseline, losses, terms, shown)),
         improvement=improvement(baseline, losses, baseline.order[compared]),
         profile=PROFILE.of_rows(_profiles(baseline, losses, shown)),
@@ -82,7 +82,7 @@ def aggregates(
         level = baseline.plan.checks.level
         reach = tests.reach_of_scores(level) if tests else np.full(len(methods), np.nan)
         reach = np.where(unrepeated, np.nan, reach)
-        value, floor = declared.reading.reported(experiment.scores), -np.inf
+        value, floor = declared.conventions.reported(experiment.scores), -np.inf
         if values is gaps:
             value, floor = experiment.scores.value, 0.0
         for at, method in enumerate(baseline.names(methods)):
@@ -99,8 +99,8 @@ def aggregates(
 def _optimality_gaps(baseline: Baseline, losses: Floats) -> Floats | None:
     """How far each run falls short of a score of 1. Unscaled values must be such scores already."""
     declared = baseline.pipeline
-    if declared.reading.sign < 0:
-        scores = declared.reading.shown(losses)
+    if declared.conventions.sign < 0:
+        scores = declared.conventions.shown(losses)
         are_scores = not declared.unscaled or np.nanquantile(scores, 0.1) < 1
         return np.maximum(1 - scores, 0) if are_scores else None
     return np.maximum(losses, 0) if declared.scales[0].has_fixed_range else None
@@ -156,21 +156,21 @@ def _wilson(p: Floats, se: Floats, critical: Floats, n_runs: Ints) -> tuple[Floa
 
 def _profiles(baseline: Baseline, losses: Floats, methods: Ints) -> Iterator[dict[str, Any]]:
     """At thresholds that all methods share, and at each method's own steps."""
-    reading, counted = baseline.pipeline.reading, baseline.counted
-    scores = reading.shown(losses[counted][:, methods])
+    conventions, counted = baseline.pipeline.conventions, baseline.counted
+    scores = conventions.shown(losses[counted][:, methods])
     low, high = np.nanquantile(scores, [0.02, 0.95])
     landmarks = [mark for mark in (0.0, 1.0) if low - (high - low) <= mark <= high + (high - low)]
     low, high = min([low, *landmarks]), max([high, *landmarks])
     shared = np.union1d(np.linspace(low, high, _THRESHOLDS), landmarks)
     for method, own in zip(baseline.names(methods), scores.swapaxes(0, 1), strict=True):
-        best_first, shares = _accumulated(reading.sign * own, baseline.weights[counted])
+        best_first, shares = _accumulated(conventions.sign * own, baseline.weights[counted])
         steps = best_first
         if len(steps) > _MOST_STEPS:
             steps = steps[np.searchsorted(shares[1:], np.linspace(0, 1, _MOST_STEPS + 1))]
         # A run counts once the threshold is just worse than it.
-        edges = reading.sign * np.append(best_first[:1], np.nextafter(steps, np.inf))
+        edges = conventions.sign * np.append(best_first[:1], np.nextafter(steps, np.inf))
         thresholds = np.union1d(shared, edges[(low <= edges) & (edges <= high)])
-        n_better = np.searchsorted(best_first, reading.sign * thresholds)
+        n_better = np.searchsorted(best_first, conventions.sign * thresholds)
         for threshold, share in zip(thresholds, shares[n_better], strict=True):
             yield {"method": method, "threshold": threshold, "share": share}
 

@@ -54,7 +54,7 @@ def _flip(
     baseline: Baseline, claim: Claim, metric: int, side: str, margins: Losses | None
 ) -> tuple[float, int]:
     """By what factor the distance between the anchors must change, and who draws level."""
-    if claim.level:
+    if claim.tied:
         return 1.0, claim.closest_rival
     if margins is None:
         stretches, rivals = _searched(baseline, claim, metric, side)

@@ -6,7 +6,7 @@ from ranklens.records.base import first_is_key
 from ranklens.sections.scaling.result import Scaling
 from ranklens.tables.context import Context
 from ranklens.text import phrases
-from ranklens.wording.claims import changes_it, draws_level, level_already
+from ranklens.wording.claims import already_tied, catches_up_with, changes_it
 from ranklens.wording.limits import exactness
 
 
@@ -15,8 +15,8 @@ def of_scaling(result: Scaling, context: Context) -> Scaling:
 
 
 def _anchors(result: Scaling, context: Context) -> list[str]:
-    if context.level:
-        return [f"{level_already(context)}, with no change of anchors (exact)."]
+    if context.tied:
+        return [f"{already_tied(context)}, with no change of anchors (exact)."]
     # Either side makes the same flip in a sum. The high one less often leaves the natural range.
     other = pl.col("now").reverse().over("metric")
     stretch = (pl.col("value") - other) / (pl.col("now") - other)
@@ -28,7 +28,7 @@ def _anchors(result: Scaling, context: Context) -> list[str]:
     for row in nearest.iter_rows(named=True):
         digits = phrases.digits_apart([row["value"], row["now"]])
         texts.append(
-            f"{draws_level(row['rival'], context)} if the {row['side']} anchor of "
+            f"{catches_up_with(row['rival'], context)} if the {row['side']} anchor of "
             f"{row['metric']} is "
             f"{phrases.number(row['value'], digits)} instead of "
             f"{phrases.number(row['now'], digits)} {exactness(result.exact)}."

@@ -28,7 +28,7 @@ def score_vs_rank(baseline: Baseline) -> ScoreVsRank | None:
     return ScoreVsRank(
         methods=SCORE_AND_RANK.of(
             method=baseline.names(baseline.order),
-            mean_score=declared.reading.reported(score)[baseline.order],
+            mean_score=declared.conventions.reported(score)[baseline.order],
             by_score=ranks(score, ties)[baseline.order],
             mean_rank=rank.value[baseline.order],
             by_rank=ranks(rank, ties)[baseline.order],

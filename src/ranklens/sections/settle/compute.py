@@ -11,7 +11,7 @@ from ranklens.core.arrays import divide
 from ranklens.core.losses import TOLERANCE, Losses
 from ranklens.core.stats.power import detectable_gap, fewest_units
 from ranklens.engine import Baseline
-from ranklens.engine.circumstances import natural_range
+from ranklens.engine.table_properties import natural_range
 from ranklens.inference.assumptions import Over
 from ranklens.inference.cells import CellNoise
 from ranklens.inference.designs import FEWEST_UNITS, SKEW_FACTOR

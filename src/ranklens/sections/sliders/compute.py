@@ -56,8 +56,8 @@ def sliders(baseline: Baseline) -> Sliders | None:
         sizes=None if plain else _roughly(losses.size).tolist(),
         pool=summed.recipe.pool,
         sign=summed.score_sign,
-        offset=0.0 if summed.pool.sign else summed.reading.offset,
-        shift=summed.reading.shift or 0.0,
+        offset=0.0 if summed.pool.sign else summed.conventions.offset,
+        shift=summed.conventions.shift or 0.0,
         in_logs=summed.pool.in_logs,
     )
 

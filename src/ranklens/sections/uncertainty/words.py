@@ -8,7 +8,7 @@ from ranklens.core.stages.pooling import POOLS
 from ranklens.findings import Finding, warning
 from ranklens.inference.assumptions import Assumption
 from ranklens.records.base import Statement
-from ranklens.sections.uncertainty.compute.analysis import Doubt
+from ranklens.sections.uncertainty.compute.analysis import ConfidenceCaveat
 from ranklens.sections.uncertainty.result import RankSets, Uncertainty
 from ranklens.tables.context import Context
 from ranklens.text import phrases
@@ -132,13 +132,13 @@ def _disasters(sets: RankSets, over: str, context: Context) -> Iterator[Statemen
 
 
 def _doubts(sets: RankSets, over: str, context: Context) -> Iterator[Finding]:
-    doubts = [_doubt(each, context) for each in sets.caveats if isinstance(each, Doubt)]
+    doubts = [_doubt(each, context) for each in sets.caveats if isinstance(each, ConfidenceCaveat)]
     if doubts:
         message = f"The confidence level over {over} is not guaranteed: {'; '.join(doubts)}."
         yield warning("level_not_guaranteed", context.nouns.of(message))
 
 
-def _doubt(doubt: Doubt, context: Context) -> str:
+def _doubt(doubt: ConfidenceCaveat, context: Context) -> str:
     n = int(doubt.number)
     return {
         "few_units": f"there are only {n}{' clusters' if context.plan.data.cluster_column else ''}",

@@ -13,7 +13,7 @@ from ranklens.sections.weights.result import DerivedTilt, WeightFlips, Weights, 
 from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
-from ranklens.wording.claims import changes_it, draws_level, has_one_challenger, level_already
+from ranklens.wording.claims import already_tied, catches_up_with, changes_it, has_one_challenger
 from ranklens.wording.limits import FULL, cut_downs, exactness
 
 
@@ -25,7 +25,7 @@ def of_weights(result: Weights, context: Context) -> Weights:
         priority = DETAIL if result.derived.tilt is None else 2
         sentences.append(Statement("derived_weights", _derived(result.derived, context), priority))
     of_traits = (
-        _traits(result.by_trait, scenario.exact, context) if scenario and not context.level else []
+        _traits(result.by_trait, scenario.exact, context) if scenario and not context.tied else []
     )
     findings = [finding for part in parts.values() for finding in part.findings]
     if context.witness_settings and any(flips.shift for flips in parts.values()):
@@ -42,8 +42,8 @@ def of_weights(result: Weights, context: Context) -> Weights:
 
 def _derived(found: DerivedTilt, context: Context) -> str:
     derived = "The metric weights are derived from the scores"
-    if context.level:
-        return f"{derived}, and {level_already(context)}."
+    if context.tied:
+        return f"{derived}, and {already_tied(context)}."
     if found.tilt is None or found.rival is None or found.factors is None:
         return f"{derived}, and {no_tilt('metric', found.exact, context)}."
     raised = [metric for metric, factor in found.factors.items() if factor > 1 + 1e-9]
@@ -53,8 +53,8 @@ def _derived(found: DerivedTilt, context: Context) -> str:
         condition = (
             f"{phrases.listing(raised, 3)} {counts} {phrases.factor(found.tilt)} times as much"
         )
-    level = draws_level(found.rival, context)
-    return f"{derived}. {level} if {condition} {exactness(found.exact)}."
+    catching_up = catches_up_with(found.rival, context)
+    return f"{derived}. {catching_up} if {condition} {exactness(found.exact)}."
 
 
 def no_tilt(noun: str, exact: bool, context: Context) -> str:
@@ -82,8 +82,8 @@ def _shift(flips: WeightFlips, noun: str, context: Context) -> str:
             f"Metric weights have no effect, since no {context.nouns.scenario} has more than one "
             "metric (exact)."
         )
-    if context.level:
-        return f"{level_already(context)}, with no change of {noun} weights (exact)."
+    if context.tied:
+        return f"{already_tied(context)}, with no change of {noun} weights (exact)."
     if flips.obstacle == "dominance":
         return (
             f"No change of {noun} weights {changes_it(context)}: {_dominance(context)} in every "
@@ -130,7 +130,7 @@ def _tilt_and_tipping(flips: WeightFlips, axis: str, context: Context) -> Iterat
         one_sided = flips.exact and has_one_challenger(context)
         condition = tilt_in_words(noun, flips.tilt, one_sided, context)
         how = exactness(bool(flips.tilt_exact))
-        text = f"{draws_level(flips.tilt_rival, context)} if {condition} {how}."
+        text = f"{catches_up_with(flips.tilt_rival, context)} if {condition} {how}."
         yield Statement(f"{axis}_tilt", text, 2 if nearest is None else DETAIL)
     if nearest is not None:
         row = flips.tipping.row(nearest, named=True)
@@ -152,17 +152,17 @@ def least_tilt_in_words(tilt: Tilt, context: Context) -> str:
     noun = context.nouns.of(tilt.axis.replace("_", " "))
     if tilt.factor is None or tilt.rival is None:
         return no_tilt(noun, tilt.exact, context)
-    level = draws_level(tilt.rival, context)
+    catching_up = catches_up_with(tilt.rival, context)
     condition = tilt_in_words(noun, tilt.factor, tilt.one_sided, context)
     if not tilt.enough:
-        return f"{level} if {condition}"
-    return f"{'' if tilt.exact else 'in a search, '}{level} only if {condition}"
+        return f"{catching_up} if {condition}"
+    return f"{'' if tilt.exact else 'in a search, '}{catching_up} only if {condition}"
 
 
 def _tips_at(what: str, row: dict[str, Any], exact: bool, context: Context) -> str:
     then, at_present = phrases.percents_apart(row["weight"], row["now"])
     return (
-        f"{draws_level(row['rival'], context)} once {what} carries {then} of the weight, "
+        f"{catches_up_with(row['rival'], context)} once {what} carries {then} of the weight, "
         f"instead of {at_present} {exactness(exact)}."
     )
 

@@ -51,7 +51,7 @@ def read_harness(files: Sequence[File], plan: Plan) -> list[Sheet]:
         findings=(*findings, *noted),
         implied={**sheets[0].implied, **({"items": "items"} if "items" in columns else {})},
         directions=_directions(runs),
-        group_weights={level: name for level, name in WEIGHTS.items() if name in columns},
+        group_weights={partition: name for partition, name in WEIGHTS.items() if name in columns},
         units_by_scenario=True,
     )
     return sheets

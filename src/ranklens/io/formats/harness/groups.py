@@ -131,16 +131,18 @@ def _labels(
     sizes: Mapping[str, float],
 ) -> dict[str, Json]:
     lines = {task: ancestry(task, parents) for task in tasks}
-    levels = {"group": {task: line[0] for task, line in lines.items()}} if parents else {}
+    partitions = {"group": {task: line[0] for task, line in lines.items()}} if parents else {}
     if any(len(line) > 2 for line in lines.values()):
-        levels["subgroup"] = {t: line[1] if len(line) > 2 else line[0] for t, line in lines.items()}
+        partitions["subgroup"] = {
+            t: line[1] if len(line) > 2 else line[0] for t, line in lines.items()
+        }
     labels: dict[str, Json] = {task: {} for task in tasks}
-    for level, groups in levels.items():
+    for partition, groups in partitions.items():
         is_weighted = any(group in by_size for group in groups.values())
         for task, group in groups.items():
-            labels[task][level] = group
+            labels[task][partition] = group
             if is_weighted:
-                labels[task][WEIGHTS[level]] = sizes.get(task, 1) if group in by_size else 1
+                labels[task][WEIGHTS[partition]] = sizes.get(task, 1) if group in by_size else 1
     return labels
 
 

@@ -121,9 +121,9 @@ def _run(document: Json, path: Path, otherwise: str, rows: list[Json]) -> Evalua
 
 def _descendants(group: str, members: dict[str, list[str]]) -> set[str]:
     found: set[str] = set()
-    level = {group}
-    while level := {name for each in level for name in members.get(each, ())} - found:
-        found |= level
+    generation = {group}
+    while generation := {name for each in generation for name in members.get(each, ())} - found:
+        found |= generation
     return found
 
 

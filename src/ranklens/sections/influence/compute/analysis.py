@@ -18,7 +18,7 @@ from ranklens.tables.removals import scenario_units
 def influence(baseline: Baseline, claim: Claim, removed: dict[str, Challenges]) -> Influence:
     lever = scenario_units(baseline)
     shares = [SHARES_OF_LEAD.of_rows(())]
-    has_a_lead = not claim.level
+    has_a_lead = not claim.tied
     if lever and has_a_lead:
         shares.append(_scenario_shares(lever, claim, removed["scenario"]))
     if has_a_lead and (by_group := _group_lever(baseline)):
@@ -52,8 +52,8 @@ def influence(baseline: Baseline, claim: Claim, removed: dict[str, Challenges]) 
 
 def _group_lever(baseline: Baseline) -> Lever | None:
     """Of nested groups, the outermost."""
-    levels = baseline.pipeline.inputs.scenario_groups
-    return removal_lever(baseline, levels[0]) if levels else None
+    partitions = baseline.pipeline.inputs.scenario_groups
+    return removal_lever(baseline, partitions[0]) if partitions else None
 
 
 def _scenarios_in(baseline: Baseline, units: Names) -> Names:

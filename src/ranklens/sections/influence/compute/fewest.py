@@ -18,7 +18,7 @@ _ALL_SUBSETS_UP_TO = 12
 def fewest_scenarios(lever: Lever, claim: Claim) -> tuple[Names | None, str | None, bool]:
     """The scenarios, the rival that draws level, and whether no fewer would do."""
     baseline, rivals = lever.baseline, lever.challengers(claim)
-    if claim.level:
+    if claim.tied:
         return (), baseline.name(claim.closest_rival), True
     if len(rivals) < claim.needed:
         return None, None, True
@@ -38,7 +38,9 @@ def fewest_scenarios(lever: Lever, claim: Claim) -> tuple[Names | None, str | No
     elif all_subsets:
         options = _flipping_subsets(lever, claim, counted)
     else:
-        support = (lever.weights[:, None] * lever.obstacles(claim))[counted, : baseline.budget.top]
+        support = (lever.weights[:, None] * lever.margins_to_overcome(claim))[
+            counted, : baseline.budget.top
+        ]
         options = _flipping_prefixes(lever, claim, counted[np.argsort(-support.T, kind="stable")])
     exact = by_formula or all_subsets
     if not options:

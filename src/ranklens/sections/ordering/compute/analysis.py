@@ -31,7 +31,7 @@ def standings(study: Study) -> Standings:
     claim, judgement = study.claim, study.once(judge)
     # A claim that passes needs a lead over each of its rivals, so no correction is due among them.
     passes = claim.true and claim.within == 1 and not any(map(judgement.outcome, judgement.checks))
-    standing, doubts = _standing(study, passes and not claim.level)
+    standing, doubts = _standing(study, passes and not claim.tied)
     board, leaders = study.board, study.board.leaders
     first, second = np.triu_indices(len(leaders), 1)
     pairs = Pairs(leaders[first], leaders[second])
@@ -106,11 +106,11 @@ def _ranks_after(board: Board, scores: Losses) -> Floats:
     places = np.where(left_out, np.nan, ranks(scores, "min"))
     for row, method in zip(*np.nonzero(left_out), strict=True):
         place = board.places[method]
-        places[row] += places[row] >= place + _level_with(board.places, method)
+        places[row] += places[row] >= place + _tied_with(board.places, method)
     places = np.where(left_out, board.places, places)
     return np.where(left_out, np.nan, ranks(Losses.of(places), board.plan.recipe.ties))
 
 
-def _level_with(places: np.ndarray, method: int) -> bool:
+def _tied_with(places: np.ndarray, method: int) -> bool:
     """Whether another method shares this one's place, and so still holds it."""
     return bool((places == places[method]).sum() > 1)

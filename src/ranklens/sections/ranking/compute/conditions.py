@@ -17,7 +17,7 @@ from ranklens.text.labels import as_number, loosely
 
 
 @dataclass(frozen=True)
-class Condition(Caveat):
+class RankingCaveat(Caveat):
     """Something that holds for these metrics, scenarios or methods. `code` is the finding's."""
 
     code: Literal[
@@ -93,13 +93,13 @@ def _measures(baseline: Baseline) -> Iterator[Caveat]:
     truths = bench.traits.get(str(simulation.truth), ()) if simulation else ()
     by_definition = [metric.name for metric in bench.specs if metric.direction_from == "definition"]
     if 0 in map(as_number, truths) and "power" in by_definition:
-        yield Condition("power_under_null")
+        yield RankingCaveat("power_under_null")
     if bench.errors is not None and baseline.pipeline.pool.of_runs:
-        yield Condition("errors_unused")
+        yield RankingCaveat("errors_unused")
     summary = SUMMARIES[baseline.pipeline.recipe.summary]
     exempt = [statistic is not summary for statistic in baseline.pipeline.statistics]
     if summary.hides_rates and any(exempt):
-        yield Condition("median_not_used", _labels(bench.metrics, exempt))
+        yield RankingCaveat("median_not_used", _labels(bench.metrics, exempt))
 
 
 def _spread(baseline: Baseline) -> Iterator[Caveat]:
@@ -124,17 +124,17 @@ def _scaling(baseline: Baseline) -> Iterator[Caveat]:
     bench, declared = baseline.bench, baseline.pipeline
     scales, scaled = declared.scales, declared.scaled
     if assumed := declared.inputs.scaled_by_default(declared.recipe.scale):
-        yield Condition("scale_assumed", assumed)
+        yield RankingCaveat("scale_assumed", assumed)
     outside = np.abs(scaled.value - 0.5) > 0.5 + TOLERANCE * scaled.size
     outside &= np.array([[scale.has_fixed_range] for scale in scales])
     if outside.any():
         yield OutsideRange(int(outside.sum()), _labels(bench.metrics, outside.any(axis=(0, 2))))
     if declared.pool.averages_losses and any(each.against == "one reference" for each in scales):
-        yield Condition("mean_of_ratios")
+        yield RankingCaveat("mean_of_ratios")
     if (risky := np.array([scale.can_join for scale in scales])).any():
         before, after = (ranks(each[:, risky], "min") for each in (declared.cells, scaled))
         if (joined := (after < before).any(axis=(1, 2))).any():
-            yield Condition("zscore_joins", _labels(bench.scenarios, joined))
+            yield RankingCaveat("zscore_joins", _labels(bench.scenarios, joined))
 
 
 def _trait_shares(baseline: Baseline) -> Iterator[Caveat]:
@@ -169,18 +169,18 @@ def _failures(baseline: Baseline) -> Iterator[Caveat]:
     affected = cells_with_failures(summaries)
     unmatched = (baseline.lacking & ~baseline.pipeline.measured.failed).any(axis=(0, 1, 3))
     if unmatched.any():
-        yield Condition("replicates_differ", _labels(baseline.bench.methods, unmatched))
+        yield RankingCaveat("replicates_differ", _labels(baseline.bench.methods, unmatched))
     if not affected.any():
         return
     inputs = baseline.pipeline.inputs
     if inputs.has_penalty.any() and not inputs.states("missing"):
-        yield Condition("penalty_unused", _labels(baseline.bench.metrics, inputs.unpenalised))
+        yield RankingCaveat("penalty_unused", _labels(baseline.bench.metrics, inputs.unpenalised))
     failed = baseline.bench.failed_runs.sum(1)
     by_method = {baseline.name(method): int(failed[method]) for method in _most_first(failed)}
     yield FailedRuns(by_method, int(empty_cells(summaries).sum()))
     if baseline.pipeline.policy.fills_from == "rivals":
         supplied = _fill_suppliers(baseline).sum(0)
-        yield Condition("fill_suppliers", baseline.names(_most_first(supplied)))
+        yield RankingCaveat("fill_suppliers", baseline.names(_most_first(supplied)))
 
 
 def _fill_suppliers(baseline: Baseline) -> Any:

@@ -19,7 +19,7 @@ from ranklens.sections.ranking.result import (
     COMPLETENESS,
     RANKING,
     WORST_SCENARIOS,
-    GroupLevel,
+    GroupPartition,
     MetricUsed,
     RankingRecord,
     Shape,
@@ -45,7 +45,7 @@ def ranking(baseline: Baseline) -> RankingRecord:
         metrics=metrics_used(baseline),
         scenario_weights=dict(zip(bench.scenarios, baseline.weights.tolist(), strict=True)),
         better="lower" if declared.score_sign > 0 else "higher",
-        scenario_better="lower" if declared.reading.sign > 0 else "higher",
+        scenario_better="lower" if declared.conventions.sign > 0 else "higher",
         ranking=RANKING.of(
             method=baseline.names(order),
             score=baseline.shown_scores[order],
@@ -55,7 +55,7 @@ def ranking(baseline: Baseline) -> RankingRecord:
         scenarios=BY_SCENARIO.of(
             scenario=labels_at(bench.scenarios, scenario),
             method=labels_at(bench.methods, method),
-            score=declared.reading.reported(declared.combined).ravel(),
+            score=declared.conventions.reported(declared.combined).ravel(),
             rank=ranks(declared.combined, ties).ravel(),
         ),
         completeness=_completeness(baseline),
@@ -68,16 +68,16 @@ def ranking(baseline: Baseline) -> RankingRecord:
     )
 
 
-def _groups(baseline: Baseline) -> tuple[GroupLevel, ...]:
+def _groups(baseline: Baseline) -> tuple[GroupPartition, ...]:
     return tuple(
-        GroupLevel(
-            name=level.name,
-            labels=level.labels,
-            group=level.part.tolist(),
-            weights=totals(baseline.weights, level.part).tolist(),
-            averaged=bool(baseline.pipeline.scenario_groups.levels),
+        GroupPartition(
+            name=partition.name,
+            labels=partition.labels,
+            group=partition.part.tolist(),
+            weights=totals(baseline.weights, partition.part).tolist(),
+            averaged=bool(baseline.pipeline.scenario_groups.partitions),
         )
-        for level in baseline.pipeline.inputs.scenario_groups
+        for partition in baseline.pipeline.inputs.scenario_groups
     )
 
 
@@ -125,7 +125,7 @@ def _values(baseline: Baseline) -> Floats:
 
 def _scaled_sign(baseline: Baseline) -> float:
     """A scaled value is a loss, but a metric that is not scaled stays as it was measured."""
-    return baseline.pipeline.reading.sign if baseline.pipeline.unscaled else 1.0
+    return baseline.pipeline.conventions.sign if baseline.pipeline.unscaled else 1.0
 
 
 def _worst_scenarios(baseline: Baseline) -> pl.DataFrame:

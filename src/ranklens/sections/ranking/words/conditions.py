@@ -6,10 +6,10 @@ from ranklens.core.stages.choices import CHOICES
 from ranklens.findings import Finding, info, warning
 from ranklens.records.base import Caveat
 from ranklens.sections.ranking.compute.conditions import (
-    Condition,
     FailedRuns,
     MetricsAbsent,
     OutsideRange,
+    RankingCaveat,
     ScalesDiffer,
     ScenariosDropped,
     TraitShares,
@@ -148,7 +148,7 @@ def _weights(context: Context) -> Iterator[Finding]:
 
 def _finding(caveat: Caveat, context: Context) -> Finding:
     match caveat:
-        case Condition(code, labels):
+        case RankingCaveat(code, labels):
             build, fact, *remedy = _CONDITIONS[code]
             return build(code, fact.replace("LABELS", phrases.listing(labels)), *remedy)
         case ScalesDiffer(scenarios, times, share):

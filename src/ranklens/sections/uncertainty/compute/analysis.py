@@ -31,7 +31,7 @@ from ranklens.tables.study import TableStudy
 
 
 @dataclass(frozen=True)
-class Doubt(Caveat):
+class ConfidenceCaveat(Caveat):
     """A reason why the confidence level may not be met, with the number that it concerns."""
 
     reason: Literal["few_units", "uneven_weights", "no_mean", "few_runs", "single_runs", "refusals"]
@@ -121,23 +121,23 @@ def _intervals(baseline: Baseline, tests: PairTests) -> pl.DataFrame:
     )
 
 
-def _doubts(study: TableStudy, over: Over, tests: PairTests) -> Iterator[Doubt]:
+def _doubts(study: TableStudy, over: Over, tests: PairTests) -> Iterator[ConfidenceCaveat]:
     baseline = study.baseline
     if over == "scenarios":
         sample = ScenarioSample.of(baseline)
         if sample.n_units < FEWEST_UNITS:
-            yield Doubt("few_units", sample.n_units)
+            yield ConfidenceCaveat("few_units", sample.n_units)
         elif sample.effective_size() < FEWEST_UNITS:
-            yield Doubt("uneven_weights", sample.effective_size())
+            yield ConfidenceCaveat("uneven_weights", sample.effective_size())
         if not baseline.pipeline.pool.linear:
-            yield Doubt("no_mean")
+            yield ConfidenceCaveat("no_mean")
     else:
         cells = CellNoise(baseline)
         n = cells.n_runs[baseline.counted]
         if cells.has_replicates and (typical := int(np.median(n[n > 1]))) < FEWEST_UNITS:
-            yield Doubt("few_runs", typical)
+            yield ConfidenceCaveat("few_runs", typical)
         if cells.n_unseen:
-            yield Doubt("single_runs", cells.n_unseen)
+            yield ConfidenceCaveat("single_runs", cells.n_unseen)
     used, tried = min(each.resamples for each in tests.estimates)
     if used < tried:
-        yield Doubt("refusals", tried - used, tried)
+        yield ConfidenceCaveat("refusals", tried - used, tried)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ranklens.core.arrays import divide
 from ranklens.engine import Baseline
-from ranklens.engine.circumstances import natural_range
+from ranklens.engine.table_properties import natural_range
 from ranklens.inference.assumptions import Over
 from ranklens.inference.pairs import PairTests
 from ranklens.tables.study import TableStudy

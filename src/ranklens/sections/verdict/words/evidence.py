@@ -2,12 +2,12 @@
 
 from ranklens.checks.challenges import Setback
 from ranklens.checks.evidence import (
+    AlreadyTied,
     CheckResult,
     Deficit,
     Evidence,
     FalseClaim,
     Inapplicable,
-    LevelAlready,
     NoiseTests,
     OptionsSurvived,
     RemovalsSurvived,
@@ -24,8 +24,8 @@ from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.claims import (
     is_unchanged,
-    level_methods,
     setback_in_words,
+    tied_methods,
 )
 
 _ALTERNATIVE = {"scale": "scaling", "pool": "rule", "missing": "way of counting failed runs"}
@@ -65,9 +65,9 @@ def in_words(evidence: Evidence, context: Context) -> str:
             return deficit_in_words(evidence, context)
         case Tilt():
             return least_tilt_in_words(evidence, context)
-        case LevelAlready(axis):
+        case AlreadyTied(axis):
             noun = nouns.of(axis.replace("_", " "))
-            who = phrases.listing(level_methods(context)) if context.claim.stated else "the winners"
+            who = phrases.listing(tied_methods(context)) if context.claim.stated else "the winners"
             return f"{who} are level at the declared {noun} weights"
         case OptionsSurvived(options):
             return f"{is_unchanged(context)} with {phrases.named('the option', options, 8)}"
@@ -83,7 +83,7 @@ def in_words(evidence: Evidence, context: Context) -> str:
         case NoiseTests():
             return noise_in_words(evidence, context)
         case TiedUnderNoise(over):
-            tied = phrases.listing(level_methods(context))
+            tied = phrases.listing(tied_methods(context))
             return f"{tied} are level, so no test over {nouns.of(over)} can part them"
         case Inapplicable("cannot_run", choice):
             return f"no other {_ALTERNATIVE[choice]} can run"

@@ -63,7 +63,7 @@ def for_the_headline(judgement: Judgement, n_clauses: int, context: Context) -> 
 def for_the_paragraph(judgement: Judgement, context: Context) -> Iterator[Statement]:
     for deficit in _deficits(judgement):
         yield Statement("gap", phrases.sentence(deficit_in_words(deficit, context), context.scores))
-    if not judgement.noise_assessed and not context.level:
+    if not judgement.noise_assessed and not context.tied:
         yield Statement("no_noise", "Noise was not assessed, so the gap may be chance.")
     changes = _changes_that_make_it_true(judgement, context)
     if more := len(changes[_LISTED_CHANGES:]):

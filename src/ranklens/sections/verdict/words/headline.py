@@ -46,7 +46,7 @@ def _judgement(judgement: Judgement, doubts: list[str], n_doubts: int, context: 
         refuted = f"It is not true that {claim_in_words(context)}: {why_false(context)}."
         return f"{refuted} {for_the_headline(judgement, n_doubts, context)}".strip()
     opening = _stated(context) if context.claim.stated else _best(context)
-    if context.level:
+    if context.tied:
         return f"{opening}."
     if doubts:
         return f"{opening}, but {', and '.join(doubts[:n_doubts])}."
@@ -60,7 +60,7 @@ def _judgement(judgement: Judgement, doubts: list[str], n_doubts: int, context: 
 def why_false(context: Context) -> str:
     rival, subject = context.closest_rival, context.subject
     own, other = _apart(context.scores[subject], context.scores[rival])
-    if context.level:
+    if context.tied:
         return f"it is level with {phrases.short(rival)}, at {own}"
     place = f"{context.rank:,} of {context.n_methods:,}"
     return f"it ranks {place}, with {own} against {other} for {phrases.short(rival)}"
@@ -89,7 +89,7 @@ def _best(context: Context) -> str:
     name, aside = _score_name(context)
     own, _ = _apart(context.scores[context.subject], context.scores[context.closest_rival])
     extreme = "best" if aside else "lowest" if context.better == "lower" else "highest"
-    verb = "share" if context.level else "has"
+    verb = "share" if context.tied else "has"
     return f"{phrases.listing(context.winners, 3)} {verb} the {extreme} {name} ({own}{aside})"
 
 
@@ -169,9 +169,9 @@ def _what_holds(judgement: Judgement, standings: Standings, context: Context) ->
     if is_chain and context.n_methods <= min(_FEW_ENOUGH_TO_CHAIN, context.n_leaders):
         return _chain(tiers)
     margin, subject = context.plan.checks.equivalence, phrases.short(context.subject)
-    level = rivals_that(standings, "level") if margin else []
-    if level:
-        return f"{subject} is level with {_some(level, context)}, to within {margin:g}."
+    tied = rivals_that(standings, "level") if margin else []
+    if tied:
+        return f"{subject} is level with {_some(tied, context)}, to within {margin:g}."
     if beaten and set(beaten) != set(context.claim.beats):
         also = "also " if judgement.passed and context.claim.beats else ""
         others = [each for each in beaten if not also or each not in context.claim.beats]

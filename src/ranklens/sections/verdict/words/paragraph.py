@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ranklens.checks.challenges import Setback
 from ranklens.checks.evidence import (
-    LevelAlready,
+    AlreadyTied,
     NoiseTests,
     RemovalsSurvived,
     SelfServingFill,
@@ -152,7 +152,7 @@ def _against(judgement: Judgement, context: Context) -> Iterator[str]:
         named.update(by)
     for evidence in failing:
         # Tied winners are level and never significantly apart, which needs no saying.
-        says_nothing_new = isinstance(evidence, Setback | LevelAlready | TiedUnderNoise)
+        says_nothing_new = isinstance(evidence, Setback | AlreadyTied | TiedUnderNoise)
         if isinstance(evidence, SelfServingFill) and not evidence.wholly:
             says_nothing_new = True
         if not says_nothing_new and not (isinstance(evidence, Tilt) and evidence.rival in named):

@@ -113,7 +113,7 @@ def _gaining(lever: Lever, change: Floats) -> Names:
 def _obstacle(lever: Lever, claim: Claim) -> Literal["inert", "dominance"] | None:
     if lever.inert:
         return "inert"
-    return None if claim.level or lever.can_flip(claim) else "dominance"
+    return None if claim.tied or lever.can_flip(claim) else "dominance"
 
 
 def _dominance(lever: Lever, claim: Claim) -> tuple[tuple[str, str], ...]:

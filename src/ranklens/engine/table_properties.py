@@ -6,14 +6,14 @@ import numpy as np
 
 from ranklens.cards import find_card
 from ranklens.core.arrays import Floats
-from ranklens.core.options import Circumstance
+from ranklens.core.options import TableProperty
 from ranklens.core.stats.resampling import middle
 from ranklens.engine.baseline import Baseline
 
 _FAR_APART = 10
 
 
-def circumstances(baseline: Baseline) -> Iterator[Circumstance]:
+def table_properties(baseline: Baseline) -> Iterator[TableProperty]:
     declared = baseline.pipeline
     if baseline.bench.paired and baseline.bench.runs.shape[-1] > 1:
         yield "paired_replicates"
@@ -27,7 +27,7 @@ def circumstances(baseline: Baseline) -> Iterator[Circumstance]:
     known = losses[~np.isnan(losses)]
     if ((known == known.min()) | (known == known.max())).all() and len(losses) > 2:
         yield "two_valued"
-    if (declared.reading.shown(known) > 0).all() and on_different_scales(baseline):
+    if (declared.conventions.shown(known) > 0).all() and on_different_scales(baseline):
         yield "positive_on_different_scales"
 
 
