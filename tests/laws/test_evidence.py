@@ -4,7 +4,8 @@ import re
 
 import polars as pl
 import pytest
-from ranklens.analyses.checks.gauntlet import CHOICES_OF, NOISE_OF, REMOVAL_OF
+
+from ranklens.checks.table import CHECKS
 
 from laws.boards import SEEDS, draw_board, refused
 
@@ -12,7 +13,9 @@ RAN = pl.col("winners").list.len() > 0
 
 
 def options_tried(audit, check):
-    changes = audit.choices.single_changes.filter(RAN, pl.col("choice").is_in(CHOICES_OF[check]))
+    changes = audit.choices.single_changes.filter(
+        RAN, pl.col("choice").is_in(CHECKS[check].choices)
+    )
     return changes["option"].to_list()
 
 
@@ -21,7 +24,7 @@ def assert_names_options(audit, check, text):
     # Failed runs are also counted in ways that are no option, so that text may name the policies.
     assert tried or (check == "failures" and "option" in text)
     assert all(option in text for option in tried[:7])
-    assert audit.choices.flips.filter(pl.col("choice").is_in(CHOICES_OF[check])).is_empty()
+    assert audit.choices.flips.filter(pl.col("choice").is_in(CHECKS[check].choices)).is_empty()
 
 
 def assert_names_tilts(audit, text):
@@ -39,7 +42,7 @@ def assert_names_tilts(audit, text):
 
 
 def assert_counts_removals(audit, check, text):
-    axes = ["scenario", "cluster"] if check == "scenario_removal" else [REMOVAL_OF[check]]
+    axes = ["scenario", "cluster"] if check == "scenario_removal" else [CHECKS[check].removes]
     tried = audit.influence.without.filter(RAN, pl.col("axis").is_in(axes))
     assert len(tried) > 0
     assert f"({len(tried)} tried)" in text
@@ -47,7 +50,7 @@ def assert_counts_removals(audit, check, text):
 
 
 def assert_gives_a_test(audit, check, text):
-    rank_sets = getattr(audit.uncertainty, NOISE_OF[check])
+    rank_sets = getattr(audit.uncertainty, CHECKS[check].noise)
     unclear = rank_sets.winner_tests.filter(
         ~((pl.col("p_value") <= 1 - rank_sets.level) & (pl.col("lead") > 0)).fill_null(False)
     )
@@ -67,9 +70,9 @@ def test_a_check_that_holds_names_what_was_tried(seed):
     for check, text in holding.select("id", "text").iter_rows():
         if check == "weights":
             assert_names_tilts(audit, text)
-        elif check in CHOICES_OF:
+        elif CHECKS[check].choices:
             assert_names_options(audit, check, text)
-        elif check in REMOVAL_OF:
+        elif CHECKS[check].removes:
             assert_counts_removals(audit, check, text)
         else:
             assert_gives_a_test(audit, check, text)
