@@ -17,6 +17,7 @@ from ranklens.io.spelling import (
     NUMERAL,
     PAIR,
     TRUE_OR_FALSE,
+    with_mark,
 )
 from ranklens.io.table import Codes, Sheet, Table, as_text, cast
 from ranklens.text.mentions import setting
@@ -164,12 +165,12 @@ def _under_each_mark(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     infinite = cells.str.contains(INFINITE).fill_null(False)
     infinity = (0.5 - cells.str.contains("[-−]").cast(pl.Float64)) * np.inf
 
-    def with_mark(mark: str) -> pl.Series:
+    def parsed(mark: str) -> pl.Series:
         valid = numeral.str.extract(with_mark(mark), 0)
         digits = valid.str.replace_all("[, ]" if mark == "." else "[. ]", "").str.replace(",", ".")
         return infinity.zip_with(infinite, digits.cast(pl.Float64, strict=False))
 
-    return with_mark("."), with_mark(",")
+    return parsed("."), parsed(",")
 
 
 def _shown_marks(point: pl.Series, comma: pl.Series) -> set[str]:
