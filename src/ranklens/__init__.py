@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         Benchmark,
         Ranking,
         Settings,
+        Votes,
         audit,
         demo_plan,
         init,
@@ -35,6 +36,9 @@ if TYPE_CHECKING:
     settle: SectionFunction[results.Settle | None]
     significance: SectionFunction[results.Significance | None]
     runs: SectionFunction[results.RunLevel | None]
+    fewest_votes: SectionFunction[results.FewestVotes]
+    categories: SectionFunction[results.Categories | None]
+    refits: SectionFunction[results.Refits]
 
 __all__ = [
     "Audit",
@@ -43,6 +47,7 @@ __all__ = [
     "OpenQuestions",
     "Ranking",
     "Settings",
+    "Votes",
     "__version__",
     "audit",
     "cards",

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from typing import get_args
 
+import numpy as np
 import pydantic
 import pytest
 
@@ -14,9 +15,11 @@ from ranklens.api import keywords
 from ranklens.checks.table import CHECKS
 from ranklens.core.stages.choices import CHOICES
 from ranklens.plan.settings import KEYWORDS
-from ranklens.sections import ORDINARY, SECTIONS
+from ranklens.sections import ORDINARY, SECTIONS, section
+from ranklens.votes.study import VoteStudy
 
 from helpers import NAN, bench, sample
+from vote_tables import random_votes
 
 
 def test_every_setting_is_a_named_keyword():
@@ -68,10 +71,10 @@ def test_a_result_cannot_be_changed():
 
 def test_every_section_is_an_exported_documented_class():
     audit = rl.audit(bench([[1, 9], [5, 6]], anchors=(0, 10)))
-    for section in filter(None, (getattr(audit, name) for name in SECTIONS)):
-        exported = getattr(rl.results, type(section).__name__)
+    for part in filter(None, (getattr(audit, name) for name in SECTIONS)):
+        exported = getattr(rl.results, type(part).__name__)
         assert "Attributes" in exported.__doc__
-        assert section.caveats == ()
+        assert part.caveats == ()
 
 
 @pytest.mark.parametrize("name", ORDINARY)
@@ -79,6 +82,8 @@ def test_every_section_has_a_function_and_can_be_asked_for_alone(name):
     values = sample((3, 4, 1, 3)) + 9
     values[2, 0, 0, 0] = NAN
     data = bench(values, anchors=(0, 20), missing="worst", resamples=20)
+    if section(name).study is VoteStudy:
+        data = rl.read(random_votes(np.random.default_rng(0), 3, 60))
     function = getattr(rl, name)
     found = getattr(rl.audit(data, only=name), name)
     assert found is not None

@@ -5,6 +5,7 @@ from ranklens.api.inputs import demo_plan
 from ranklens.api.keywords import Settings
 from ranklens.api.saved import Audit, Ranking
 from ranklens.benchmark import Benchmark
+from ranklens.benchmark.votes import Votes
 from ranklens.report import display
 
 display.install()
@@ -14,6 +15,7 @@ __all__ = [
     "Benchmark",
     "Ranking",
     "Settings",
+    "Votes",
     "audit",
     "demo_plan",
     "function_of",

@@ -1,48 +1,52 @@
-"""One analysis of a Benchmark: each section is computed at most once, and put into words."""
+"""One analysis of a study: each section is computed at most once, and put into words."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 from ranklens import results
 from ranklens._version import __version__
 from ranklens.api.saved import Audit, Ranking
+from ranklens.api.studies import OfTable, OfVotes
 from ranklens.benchmark import Benchmark
 from ranklens.benchmark.resolved import resolved_plan
+from ranklens.benchmark.votes import Votes
 from ranklens.checks.judge import judge
-from ranklens.engine import Baseline, Claim
-from ranklens.errors import OpenQuestions
+from ranklens.checks.table import CHECKS
+from ranklens.errors import InputError
+from ranklens.plan.studies import STUDY_NOUNS
 from ranklens.results.audit import InputFile
 from ranklens.sections import ORDINARY, SECTIONS, section
-from ranklens.sections.measurements.compute import measurements
 from ranklens.sections.ordering.compute.analysis import standings
-from ranklens.sections.ranking.compute.tables import ranking
-from ranklens.sections.ranking.words.ranking import of_ranking
 from ranklens.sections.verdict.words.verdict import verdict
-from ranklens.tables.context import context_of
-from ranklens.tables.left_out import lone_scenarios_decide, winner_has_few_results
-from ranklens.tables.questions import CannotBeToldApart, missing_results_decide, scales_decide
-from ranklens.tables.study import TableStudy
+from ranklens.text.mentions import setting
 from ranklens.wording.limits import leaders_only
-from ranklens.wording.questions import Deciding, cannot_be_told_apart, question
 
 
 class Analysis:
     """Making one raises `OpenQuestions` if a default would decide the answer."""
 
-    def __init__(self, bench: Benchmark, *, only_ranking: bool = False) -> None:
-        self.baseline = baseline = Baseline(bench)
-        claim = Claim.or_default(baseline) if only_ranking else Claim.of(baseline)
-        self.study, self.context = TableStudy(baseline, claim), context_of(baseline, claim)
-        found = (
-            winner_has_few_results(baseline, claim),
-            lone_scenarios_decide(baseline, claim),
-            missing_results_decide(self.study.readings, claim),
-            scales_decide(baseline, claim),
+    def __init__(self, data: Benchmark | Votes, *, only_ranking: bool = False) -> None:
+        self.data = data
+        self._own = (
+            OfVotes(data, only_ranking=only_ranking)
+            if isinstance(data, Votes)
+            else OfTable(data, only_ranking=only_ranking)
         )
-        if deciding := [x for x in found if isinstance(x, Deciding)]:
-            raise OpenQuestions([question(each, self.context) for each in deciding])
-        self._indistinct = [each for each in found if isinstance(each, CannotBeToldApart)]
+        self.study, self.context = self._own.study, self._own.context
         self._results: dict[str, results.Result | None] = {}
+        for name in data.plan.checks.require or ():
+            if self.study.kind not in CHECKS[name].studies:
+                raise InputError(
+                    f"{setting('require', name)} has no meaning for "
+                    f"{STUDY_NOUNS[self.study.kind]}. Choose from: {', '.join(self.study.checks)}."
+                )
+
+    def refuse_other_sections(self, names: Iterable[str]) -> None:
+        for name in names:
+            if name in ORDINARY and not isinstance(self.study, section(name).study):
+                kind = STUDY_NOUNS[self.study.kind]
+                raise InputError(f"The section {name!r} has no meaning for {kind}.")
 
     def result(self, name: str) -> results.Result | None:
         """A section, or None if it does not apply."""
@@ -58,7 +62,8 @@ class Analysis:
         return Ranking(**self._ranking_fields())
 
     def audit(self) -> Audit:
-        asked = {"ranking", *(self.baseline.plan.audit.only or SECTIONS)}
+        self.refuse_other_sections(self.data.plan.audit.only)
+        asked = {"ranking", *(self.data.plan.audit.only or SECTIONS)}
         fields: dict[str, Any] = dict.fromkeys(SECTIONS)
         for name in ORDINARY:
             if asked & {name, section(name).comes_with} and (found := self.result(name)):
@@ -73,27 +78,19 @@ class Analysis:
         return Audit(**fields, claim=self.context.claim, manifest=self._manifest())
 
     @cached_property
-    def _ranking(self) -> results.RankingRecord:
-        found = of_ranking(ranking(self.baseline), self.context)
-        indistinct = (cannot_be_told_apart(each, self.context) for each in self._indistinct)
-        return found.saying(found.sentences, [*found.findings, *indistinct])
-
-    @cached_property
     def _verdict(self) -> results.Verdict:
         informing = (self.result(name) for name in ORDINARY if section(name).informs_verdict)
-        findings = [x for part in (self._ranking, *informing) if part for x in part.findings]
-        indistinct = tuple(rival for each in self._indistinct for rival in each.rivals)
+        findings = [x for part in (self._own.ranking, *informing) if part for x in part.findings]
         judgement, standing = self.study.once(judge), self.study.once(standings)
-        return verdict(judgement, standing, indistinct, findings, self.context)
+        return verdict(judgement, standing, self._own.indistinct, findings, self.context)
 
     def _ranking_fields(self) -> dict[str, Any]:
-        fields = dict(self._ranking)
+        fields = dict(self._own.ranking)
         fields["schema"] = fields.pop("version")
-        fields["measurements"] = measurements(self.baseline, fields["cells"])
-        return fields | {"input_paths": self.baseline.bench.source.paths}
+        return fields | {"input_paths": self.data.source.paths}
 
     def _manifest(self) -> results.Manifest:
-        plan, inputs = self.baseline.plan, self.baseline.bench.source.inputs
+        plan, inputs = self.data.plan, self.data.source.inputs
         return results.Manifest(
             version=__version__,
             seed=plan.audit.seed,
@@ -104,6 +101,6 @@ class Analysis:
             plan_sha256=plan.origin.sha256,
             inputs=tuple(InputFile(name=name, sha256=sha256) for name, sha256 in inputs),
             departures=plan.origin.departures,
-            plan=resolved_plan(self.baseline.bench),
+            plan=resolved_plan(self.data),
             witness_settings=self.context.witness_settings,
         )

@@ -13,6 +13,7 @@ from ranklens.api.keywords import Location, Settings, with_keywords
 from ranklens.api.saved import Audit, Ranking
 from ranklens.api.workers import workers_for
 from ranklens.benchmark import Benchmark
+from ranklens.benchmark.votes import Votes
 from ranklens.errors import InputError, valid_names
 from ranklens.inference.assumptions import Over
 
@@ -25,7 +26,7 @@ class Labelled(Protocol):
 
 
 Readable = Location | Sequence[Location] | Labelled | Mapping[str, Any]
-Data = Benchmark | Readable
+Data = Benchmark | Votes | Readable
 Answer_co = TypeVar("Answer_co", covariant=True)
 _PARAMETERS = """
 Parameters
@@ -52,8 +53,8 @@ def _analysis(
 
 
 @with_keywords
-def read(source: Readable, **settings: Unpack[Settings]) -> Benchmark:
-    """Read results into a Benchmark, which remembers its plan for `rank` and `audit`.
+def read(source: Readable, **settings: Unpack[Settings]) -> Benchmark | Votes:
+    """Read a Benchmark or Votes, which remember their plan for `rank` and `audit`.
 
     Parameters
     ----------
@@ -65,8 +66,8 @@ def read(source: Readable, **settings: Unpack[Settings]) -> Benchmark:
 
     Returns
     -------
-    Benchmark
-        Every run of every method, with its labels.
+    Benchmark or Votes
+        Every run of every method, or every vote, with its labels.
 
     Raises
     ------
@@ -145,6 +146,7 @@ def function_of(name: str) -> Callable[..., results.Result | None]:
 
     def function(source: Data, **settings: Unpack[Settings]) -> results.Result | None:
         with _analysis(source, settings) as analysis:
+            analysis.refuse_other_sections([name])
             return analysis.result(name)
 
     function.__name__ = function.__qualname__ = name
@@ -172,8 +174,8 @@ def uncertainty(
     ----------
     source : Benchmark, path, list of paths, frame or array
         The results, or a plan that names them. See `read`.
-    over : {"scenarios", "replicates"}, optional
-        The one kind of noise to judge. By default both are, separately.
+    over : {"scenarios", "replicates", "votes"}, optional
+        The one kind of noise to judge. By default all that apply are, separately.
     **settings
         The plan's keys, such as `level`.
 

@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from ranklens.benchmark import Benchmark
+from ranklens.benchmark.votes import Votes
 from ranklens.checks.table import CHECKS
 from ranklens.core.stages.choices import CHOICES
 from ranklens.errors import InputError, valid_names
 from ranklens.io import read_benchmark, read_weights
 from ranklens.plan import READING_SETTINGS, Plan, WeightSet, load_plan, with_settings
+from ranklens.plan.studies import refuse_other_settings
 from ranklens.sections import SECTIONS
 from ranklens.text.labels import public_names
 from ranklens.text.mentions import setting
@@ -24,7 +26,7 @@ def demo_plan() -> Path:
     return Path(__file__).parents[1] / "demo" / "plan.toml"
 
 
-def read(source: Any, **settings: Any) -> Benchmark:
+def read(source: Any, **settings: Any) -> Benchmark | Votes:
     """Read result files, a plan, a pandas or polars frame, or an xarray array.
 
     Keywords have the plan's names, as in `method="framework", metrics={"acc": "higher"}`. The
@@ -42,15 +44,22 @@ def read(source: Any, **settings: Any) -> Benchmark:
             settings = {"files": paths} | settings
         if plans and not (plan.data.files or settings.get("files")):
             raise InputError(f'{plans[0]} names no results. Add files = ["..."] under [data].')
-    return _with_weight_files(read_benchmark(source, _overridden(plan, settings)))
+    data = read_benchmark(source, _overridden(plan, settings))
+    return data if isinstance(data, Votes) else _with_weight_files(data)
 
 
-def benchmark_of(source: Any, settings: Mapping[str, Any]) -> Benchmark:
-    if not isinstance(source, Benchmark):
+def benchmark_of(source: Any, settings: Mapping[str, Any]) -> Benchmark | Votes:
+    if not isinstance(source, Benchmark | Votes):
         return read(source, **settings)
-    for name in READING_SETTINGS & {name for name, value in settings.items() if value is not None}:
-        raise InputError(f"{setting(name)} shapes the Benchmark, so pass it where that is made.")
+    # Votes keep only the columns that were named when they were read.
+    fixed = READING_SETTINGS | ({"clusters", "groups"} if isinstance(source, Votes) else set())
+    for name in fixed & {name for name, value in settings.items() if value is not None}:
+        made = type(source).__name__
+        raise InputError(f"{setting(name)} shapes the {made}, so pass it where that is made.")
     plan = _overridden(source.plan, settings)
+    refuse_other_settings(plan, "votes" if isinstance(source, Votes) else "table")
+    if isinstance(source, Votes):
+        return replace(source, plan=plan)
     # A `missing` that is stated only now may bring back scenarios that were left out.
     bench = source.selected_by(plan) if source.unselected else replace(source, plan=plan)
     return _with_weight_files(bench)

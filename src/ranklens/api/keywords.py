@@ -72,6 +72,12 @@ class Settings(TypedDict, total=False):
     ignore_columns: Names | None
     exclude_methods: Names | None
     min_results: float | None
+    sides: Sequence[str] | None
+    outcome: Names | None
+    counts: str | None
+    vote_weights: str | None
+    control: Names | None
+    side_advantage: bool | None
     keep: Names | None
     failed_text: Names | None
     failed_where: Names | None
@@ -103,7 +109,7 @@ class Settings(TypedDict, total=False):
     fallback: str | None
     shift: float | None
     groups: Names | Mapping[str, Names] | None
-    clusters: str | None
+    clusters: Names | None
     recipe: Mapping[str, str] | None
     alternatives: Mapping[str, Names] | None
 

@@ -4,12 +4,13 @@ from pathlib import PurePath
 
 from ranklens.benchmark.metrics import Metric
 from ranklens.benchmark.scores import Benchmark
+from ranklens.benchmark.votes import Votes
 from ranklens.plan import MetricPlan
 from ranklens.plan.writing import Document, fixed_folder, named_files, with_files_renamed
 from ranklens.text.labels import public_names
 
 
-def stated_plan(bench: Benchmark) -> Document:
+def stated_plan(bench: Benchmark | Votes) -> Document:
     """What the user stated, with each metric by its own name.
 
     A default is left out, since stating one can switch off the question that guards it.
@@ -18,15 +19,18 @@ def stated_plan(bench: Benchmark) -> Document:
         mode="json",
         exclude_unset=True,
         exclude_none=True,
-        # Each metric gets its own direction, and the number of threads changes no result.
-        exclude={"version": True, "data": {"better"}, "audit": {"jobs"}},
+        # The number of threads changes no result.
+        exclude={"version": True, "audit": {"jobs"}},
     )
-    stated["metrics"] = {metric.name: _settings_of(metric) for metric in bench.specs}
+    if isinstance(bench, Benchmark):
+        # Each metric gets its own direction.
+        stated.get("data", {}).pop("better", None)
+        stated["metrics"] = {metric.name: _settings_of(metric) for metric in bench.specs}
     in_order = {name: stated[name] for name in type(bench.plan).model_fields if stated.get(name)}
     return {"schema": bench.plan.version} | in_order
 
 
-def resolved_plan(bench: Benchmark) -> Document:
+def resolved_plan(bench: Benchmark | Votes) -> Document:
     """The stated plan without the folders of absolute paths, which may name their owner."""
     document = stated_plan(bench)
     patterns = named_files(document)

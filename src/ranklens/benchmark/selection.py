@@ -41,7 +41,7 @@ def result_counts(runs: Floats) -> Ints:
 
 
 def with_too_few_results(
-    methods: Sequence[str], counts: Ints, min_results: float | None
+    methods: Sequence[str], counts: Ints, min_results: float | None, noun: str = "result"
 ) -> tuple[list[str], list[Finding]]:
     """The methods to set aside. Below 1, `min_results` is a share of the most that any has."""
     if not min_results:
@@ -56,7 +56,7 @@ def with_too_few_results(
         )
     message = (
         f"Set aside {phrases.count(len(names), 'method')} with fewer than "
-        f"{phrases.count(fewest, 'result')}: {phrases.listing(names, 8)}."
+        f"{phrases.count(fewest, noun)}: {phrases.listing(names, 8)}."
     )
     return names, [warning("methods_set_aside", message)] if names else []
 

@@ -30,7 +30,8 @@ class AlreadyTied:
 
 @dataclass(frozen=True)
 class OptionsSurvived:
-    options: Names
+    # Each is the kind of a change and its label, such as a choice and its option.
+    changes: tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Judge the claim, check by check."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
@@ -73,11 +74,11 @@ def judge(study: Study) -> Judgement:
 def _by_challenges(study: Study, name: str) -> CheckResult:
     kinds, further = study.challenges[name], study.further_evidence(name)
     against = [each for kind in kinds for each in setbacks(study.board, study.claim, kind)]
-    tried = [x.labels[at] for x in kinds for at in np.flatnonzero(x.judged(study.claim))]
+    tried = [(x.kind, x.labels[at]) for x in kinds for at in np.flatnonzero(x.judged(study.claim))]
     survived: list[Evidence] = []
     exhaustive = further.exhaustive
     if tried and CHECKS[name].removes:
-        survived = [RemovalsSurvived(kinds[0].kind, len(tried))]
+        survived = [RemovalsSurvived(*each) for each in Counter(kind for kind, _ in tried).items()]
         exhaustive = len(tried) >= sum(x.wanted or len(x.labels) for x in kinds)
     elif tried:
         survived = [OptionsSurvived(tuple(dict.fromkeys(tried)))]

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from ranklens.engine import Board, Claim
 from ranklens.inference.assumptions import Over
 from ranklens.inference.claims import ClaimTests
 from ranklens.inference.pairs import PairTests
+from ranklens.settings.annotations import StudyKind
 
 Found = TypeVar("Found")
 
@@ -29,6 +30,8 @@ class FurtherEvidence:
 
 
 class Study(ABC):
+    kind: ClassVar[StudyKind]
+
     def __init__(self, board: Board, claim: Claim, noise: ClaimTests) -> None:
         self.board, self.claim, self.noise = board, claim, noise
         self._found: dict[Callable[[Any], Any], Any] = {}

@@ -6,6 +6,7 @@ from typing import Literal
 
 from ranklens.core.stages.choices import WEIGHT_CHOICES
 from ranklens.inference.assumptions import Over
+from ranklens.settings.annotations import BOTH_KINDS, StudyKind
 
 CheckId = Literal[
     "weights",
@@ -15,9 +16,12 @@ CheckId = Literal[
     "scenario_removal",
     "group_removal",
     "metric_removal",
+    "alternatives",
+    "cluster_removal",
     "rival_removal",
     "replicate_noise",
     "scenario_sampling",
+    "vote_noise",
 ]
 
 
@@ -32,6 +36,7 @@ class Check:
     choices: tuple[str, ...] = ()
     removes: str | None = None
     noise: Over | None = None
+    studies: tuple[StudyKind, ...] = ("table",)
 
 
 CHECKS: Mapping[str, Check] = {
@@ -46,12 +51,27 @@ CHECKS: Mapping[str, Check] = {
     ),
     "group_removal": Check("Removing a group", "the removal of one group", 7, removes="group"),
     "metric_removal": Check("Removing a metric", "the removal of one metric", 9, removes="metric"),
-    "rival_removal": Check("Removing a rival", "the removal of one rival", 10, removes="method"),
+    "alternatives": Check("Other analyses", "other analyses", 5, studies=("votes",)),
+    "cluster_removal": Check(
+        "Removing a cluster",
+        "the removal of one {cluster}",
+        8,
+        removes="cluster",
+        studies=("votes",),
+    ),
+    "rival_removal": Check(
+        "Removing a rival", "the removal of one rival", 10, removes="method", studies=BOTH_KINDS
+    ),
     "replicate_noise": Check(
         "Replicate noise", "the noise between replicates", 3, noise="replicates"
     ),
     "scenario_sampling": Check(
         "Scenario sampling", "the noise between {unit}s", 2, noise="scenarios"
     ),
+    "vote_noise": Check("Noise", "the noise between votes", 2, noise="votes", studies=("votes",)),
 }
 NOISE_CHECKS = {name: check.noise for name, check in CHECKS.items() if check.noise}
+
+
+def checks_of(kind: StudyKind) -> dict[str, Check]:
+    return {name: check for name, check in CHECKS.items() if kind in check.studies}

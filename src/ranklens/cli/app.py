@@ -38,11 +38,13 @@ for position, (name, summary) in enumerate(_COMMANDS.items()):
 
 def as_flag(name: str, value: object = None) -> str:
     """A setting as it is typed on the command line."""
-    from ranklens.cli.flags import flag_name
+    from ranklens.cli.flags import flag_name, negative_name
 
     flag = flag_name(name)
     if value is None or value is True:
         return flag
+    if value is False:
+        return negative_name(name)
     if isinstance(value, dict):
         words = [
             f"{key}={':'.join(map(str, item)) if isinstance(item, list) else item}"

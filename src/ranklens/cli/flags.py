@@ -13,8 +13,12 @@ from ranklens.settings.tables import GROUPS, READING_GROUPS
 _GROUPS = {name: Group(name, sort_key=at) for at, name in enumerate((*GROUPS, "Output"))}
 
 
-def flag(group: str, help: str, name: str | None = None) -> Parameter:
-    return Parameter(name=name, group=_GROUPS[group], help=help)
+def flag(group: str, help: str, name: str | None = None, negative: str | None = None) -> Parameter:
+    return Parameter(name=name, negative=negative or (), group=_GROUPS[group], help=help)
+
+
+def negative_name(keyword: str) -> str:
+    return "--no-" + flag_name(keyword).removeprefix("--")
 
 
 def flag_name(keyword: str) -> str:
@@ -56,7 +60,10 @@ def _annotation(keyword: str, setting: Setting) -> Any:
         help = f"{help} {', '.join([first, *others])}."
     elif typed in (int, float) and setting.default is not None:
         help = f"{help.removesuffix('.')} ({setting.default:,g})."
-    return Annotated[typed | None, flag(setting.flag.group, help, setting.flag.name or None)]
+    negative = negative_name(keyword) if setting.flag.negatable else None
+    return Annotated[
+        typed | None, flag(setting.flag.group, help, setting.flag.name or None, negative)
+    ]
 
 
 def _parts(kind: Any) -> list[Any]:

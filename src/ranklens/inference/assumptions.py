@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Over = Literal["replicates", "scenarios"]
+Over = Literal["replicates", "scenarios", "votes"]
 Assumption = Literal[
     "independent",
     "shared",
@@ -21,4 +21,9 @@ Assumption = Literal[
     "noisy_single_runs",
     "skewed_noise",
     "copied_scenarios",
+    "independent_votes",
+    "stated_clusters",
+    "clustered_votes",
+    "first_side",
+    "first_side_in_clusters",
 ]

@@ -33,11 +33,11 @@ _LARGE_TEST_SHARE = 1 / 3
 class Design:
     # The kinds of noise that it bears on.
     over: tuple[Over, ...]
-    # Its test, or None if it cannot apply to this table.
-    test: Callable[[Estimator, Over], Estimate | None]
+    # Its test, which gives None if it cannot apply to this table. Votes have theirs in `votes`.
+    test: Callable[[Estimator, Over], Estimate | None] | None
     # The setting that rules it out, with the value that does if there is just one.
     # Without a setting, only more data can.
-    ruled_out_by: tuple[str, str | None] | None
+    ruled_out_by: tuple[str, str | bool | None] | None
     # A design that it is a harsher form of.
     variant_of: Assumption | None = None
 
@@ -118,6 +118,7 @@ def _copied_scenarios(table: Estimator, _: Over) -> Estimate | None:
 
 
 INDEPENDENT = ("dependence", "independent")
+_NO_ADVANTAGE = ("side_advantage", False)
 DESIGNS: Mapping[Assumption, Design] = {
     "shared": Design(("replicates", "scenarios"), _shared_labels, INDEPENDENT),
     "folds": Design(("replicates",), _folds, INDEPENDENT),
@@ -127,4 +128,7 @@ DESIGNS: Mapping[Assumption, Design] = {
     "noisy_single_runs": Design(("replicates",), _noisy_single_runs, None),
     "skewed_noise": Design(("replicates", "scenarios"), _skewed_noise, None),
     "copied_scenarios": Design(("scenarios",), _copied_scenarios, ("clusters", "none")),
+    "clustered_votes": Design(("votes",), None, ("clusters", "none")),
+    "first_side": Design(("votes",), None, _NO_ADVANTAGE),
+    "first_side_in_clusters": Design(("votes",), None, _NO_ADVANTAGE, "clustered_votes"),
 }

@@ -24,7 +24,7 @@ def tests_by(table: Estimator, over: Over) -> PairTests | None:
     designs = {
         name: estimate
         for name, design in DESIGNS.items()
-        if over in design.over and (estimate := design.test(table, over))
+        if over in design.over and design.test and (estimate := design.test(table, over))
     }
     declared = table.experiment.pipeline
     sign, pooled = declared.conventions.sign, declared.pooled.value[table.rows, None]

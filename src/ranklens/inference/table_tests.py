@@ -20,7 +20,7 @@ class TableTests:
         self.n_readings: dict[Over, tuple[int, int]] = {}
 
     def over(self, over: Over) -> PairTests | None:
-        tests = tests_by(self._estimator, over)
+        tests = None if over == "votes" else tests_by(self._estimator, over)
         if tests and self._readings.needed:
             tests, self.n_readings[over] = on_shared_results(
                 tests, self._readings, over, self._subject, self._estimator.cells.run_once

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ranklens.benchmark import Benchmark, Source, UnknownDirection
+from ranklens.benchmark.votes import Votes
 from ranklens.errors import InputError, OpenQuestions, Question, asking
 from ranklens.io.formats.sources import read_tables
 from ranklens.io.layout.arrays import RepeatedKeysError
@@ -30,13 +31,20 @@ from ranklens.io.layout.traits import Traits, scenario_traits, with_side_table
 from ranklens.io.layout.wide import anchors_among_methods
 from ranklens.io.names import listed
 from ranklens.io.table import Table
+from ranklens.io.votes.columns import find_sides
+from ranklens.io.votes.reader import read_votes
 from ranklens.plan import Plan, with_settings
+from ranklens.plan.studies import refuse_other_settings
 from ranklens.text.mentions import setting
 
 
-def read_benchmark(source: Any, plan: Plan) -> Benchmark:
+def read_benchmark(source: Any, plan: Plan) -> Benchmark | Votes:
     """Read a frame or labelled arrays, or the plan's files if `source` is None."""
     table, side, paths = read_tables(source, plan)
+    if not table.sheets[0].implied and (sides := find_sides(table, plan.data)):
+        refuse_other_settings(plan, "votes")
+        return read_votes(table, sides, paths, plan)
+    refuse_other_settings(plan, "table")
     try:
         return _read(table, side, paths, plan)
     except OpenQuestions as error:

@@ -29,9 +29,29 @@ class Data(PlanTable, DataKeys):
     """Where the results are and how their table is laid out."""
 
     @property
-    def cluster_column(self) -> str | None:
+    def cluster_columns(self) -> tuple[str, ...]:
         """`none` states that there are no clusters."""
-        return None if self.clusters == "none" else self.clusters
+        named = (self.clusters,) if isinstance(self.clusters, str) else self.clusters or ()
+        return () if named == ("none",) else tuple(dict.fromkeys(named))
+
+    @property
+    def cluster_column(self) -> str | None:
+        """A table has at most one."""
+        return next(iter(self.cluster_columns), None)
+
+    @field_validator("sides")
+    @classmethod
+    def _two_sides(cls, sides: tuple[str, ...]) -> tuple[str, ...]:
+        if len(sides) not in (0, 2):
+            raise ValueError("a vote has two sides. Name the first column, and then the second")
+        return sides
+
+    @field_validator("outcome")
+    @classmethod
+    def _at_most_three(cls, columns: tuple[str, ...]) -> tuple[str, ...]:
+        if len(columns) > 3:
+            raise ValueError("name one column, two of scores, or three of a win, a loss and a tie")
+        return columns
 
     @field_validator("test_share")
     @classmethod

@@ -15,6 +15,9 @@ Work = Literal[
     "rank_sets",
     "wilcoxon",
     "shared_readings",
+    "score_tests",
+    "fewest_votes",
+    "categories",
 ]
 
 

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from ranklens import sections
-from ranklens.report.blocks import Block, Chapter
+from ranklens.report.blocks import SCENARIOS, Block, Chapter
 from ranklens.results import AuditRecord, RankingRecord, Result
+from ranklens.sections.ranking.show import where_it_loses
+from ranklens.sections.ratings import show as ratings
 
 
 @dataclass(frozen=True)
@@ -27,3 +29,10 @@ def parts_of(result: RankingRecord) -> list[Part]:
         section = sections.section(name)
         found.append(Part(section.title, section.chapter, part, list(section.show(part, result))))
     return found
+
+
+def of_the_ranking(result: RankingRecord) -> tuple[Chapter, list[Block]]:
+    """What stands behind the scores: a table's scenarios, or the records of votes."""
+    if result.kind == "votes":
+        return ratings.CHAPTER, list(ratings.show(result))
+    return SCENARIOS, list(where_it_loses(result))

@@ -7,10 +7,9 @@ from ranklens.plan.writing import as_toml
 from ranklens.report import groups, summaries, views
 from ranklens.report.blocks import Block, tables_for
 from ranklens.report.checks import check_rows
-from ranklens.report.contents import parts_of
+from ranklens.report.contents import of_the_ranking, parts_of
 from ranklens.report.lettering import in_place
 from ranklens.results import AuditRecord, RankingRecord, Verdict
-from ranklens.sections.ranking.show import where_it_loses
 from ranklens.text.phrases import printable
 
 _PAGE_OF_ROWS = 40
@@ -75,8 +74,12 @@ def _blocks(result: RankingRecord) -> Iterator[str]:
     yield from ("## Ranking", _markdown_table(views.ranking_view(result, _PAGE_OF_ROWS)))
     if groups.are_several(result):
         yield from ("## Groups", _markdown_table(summaries.group_view(result, _PAGE_OF_ROWS, 8)))
-    yield from ("## Scenarios", _markdown_table(views.scenario_view(result, _PAGE_OF_ROWS, 8)))
-    yield from _tables(where_it_loses(result))
+    chapter, blocks = of_the_ranking(result)
+    yield f"## {chapter.link}"
+    if result.shape.scenarios:
+        yield _markdown_table(views.scenario_view(result, _PAGE_OF_ROWS, 8))
+    yield from map(markdown_text, result.said("control"))
+    yield from _tables(blocks)
     for part in parts_of(result):
         yield from _markdown_list(part.title, part.result.statements)
         yield from _tables(part.blocks)

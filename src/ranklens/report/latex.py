@@ -126,6 +126,10 @@ def as_latex(result: RankingRecord) -> str:
 
 
 def _caption(result: RankingRecord, view: views.View) -> str:
+    if result.kind == "votes":
+        return " ".join(
+            [f"Ratings from {views.size_text(result)}.", *result.recipe_words, view.note]
+        )
     methods = phrases.count(result.shape.methods, "method")
     scenarios = phrases.count(result.shape.scenarios, "scenario")
     parts = [f"The ranking of {methods} over {scenarios}.", *result.recipe_words, view.note]

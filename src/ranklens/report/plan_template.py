@@ -14,26 +14,28 @@ from typing import Any
 
 from ranklens.benchmark import Benchmark, UnknownDirection
 from ranklens.benchmark.resolved import stated_plan
+from ranklens.benchmark.votes import Votes
 from ranklens.core.stages.choices import CHOICES, WEIGHT_CHOICES
 from ranklens.errors import InputError
 from ranklens.plan import MetricPlan, Plan
 from ranklens.plan.data import PlanTable
+from ranklens.plan.studies import ONLY_FOR_TABLES
 from ranklens.plan.writing import Document, as_toml, fixed_folder, with_files_renamed
 from ranklens.report import files
 from ranklens.settings import SETTINGS
-from ranklens.settings.annotations import Flag, Hint
+from ranklens.settings.annotations import Flag, Hint, StudyKind
 from ranklens.text.mentions import setting
 from ranklens.text.phrases import printable
 
 _MOST_LABELS = 12
 _INTRODUCTION = (
     "Settle this plan before you look at the results. An audit records its hash, and every flag "
-    "that overrides it. A line that starts with # is not in force. While missing, scale, pool or "
-    "dependence is not stated, an audit is cautious, or asks, where its default would decide."
+    "that overrides it. A line that starts with # is not in force. While {} is not stated, an "
+    "audit is cautious, or asks, where its default would decide."
 )
 
 
-def write_plan(read: Callable[[dict[str, Any]], Benchmark], path: Path) -> None:
+def write_plan(read: Callable[[dict[str, Any]], Benchmark | Votes], path: Path) -> None:
     """`read` reads the table with more settings."""
     path = files.as_path(path)
     if path.suffix.lower() != ".toml":
@@ -47,6 +49,7 @@ def write_plan(read: Callable[[dict[str, Any]], Benchmark], path: Path) -> None:
         bench = read({})
     except UnknownDirection:
         bench, opposite = read({"better": "lower"}), read({"better": "higher"})
+        assert isinstance(bench, Benchmark) and isinstance(opposite, Benchmark)
         undecided = [a.name for a, b in zip(bench.specs, opposite.specs, strict=True) if a != b]
     if bench.plan.origin.sha256 or not bench.plan.data.files or "-" in bench.plan.data.files:
         raise InputError("A plan must name the files that hold the results. Give those as INPUT.")
@@ -54,7 +57,10 @@ def write_plan(read: Callable[[dict[str, Any]], Benchmark], path: Path) -> None:
     for metric in undecided:
         del document["metrics"][metric]["better"]
     try:
-        content = "\n".join(_blocks(document, bench)).encode()
+        blocks = (
+            _of_votes(document, bench) if isinstance(bench, Votes) else _blocks(document, bench)
+        )
+        content = "\n".join(blocks).encode()
     except UnicodeEncodeError as error:
         line = next(line for line in error.object.split("\n") if error.object[error.start] in line)
         raise InputError(f"A plan is UTF-8 text, and {line} is not. Rename that.") from None
@@ -78,7 +84,8 @@ def _seen_from(plan_folder: Path, pattern: str) -> str:
 def _blocks(document: Document, bench: Benchmark) -> Iterator[str]:
     """The plan's tables in their order, whichever it has."""
     top = {key: value for key, value in document.items() if not isinstance(value, Mapping)}
-    yield _comment(_INTRODUCTION) + as_toml(top) + "".join(_hints(Plan, top))
+    introduction = _INTRODUCTION.format("missing, scale, pool or dependence")
+    yield _comment(introduction) + as_toml(top) + "".join(_hints(Plan, top))
     for name, field in Plan.model_fields.items():
         if (field.alias or name) in top:
             continue
@@ -93,6 +100,23 @@ def _blocks(document: Document, bench: Benchmark) -> Iterator[str]:
                 yield as_toml({name: stated}) if stated else _example_weights(name, labels, bench)
         elif (remarks := list(_remarks(name, stated, bench))) or stated:
             yield _table((name,), stated, remarks)
+
+
+def _of_votes(document: Document, votes: Votes) -> Iterator[str]:
+    top = {key: value for key, value in document.items() if not isinstance(value, Mapping)}
+    yield (
+        _comment(_INTRODUCTION.format("clusters or side_advantage"))
+        + as_toml(top)
+        + "".join(_hints(Plan, top, "votes"))
+    )
+    for name, content in votes.plan:
+        if isinstance(content, PlanTable) and name not in ONLY_FOR_TABLES:
+            stated = document.get(name, {})
+            remarks = list(_hints(type(content), stated, "votes"))
+            if name == "data":
+                remarks.insert(0, _comment(f"With these settings the table has {votes.size}."))
+            if remarks or stated:
+                yield _table((name,), stated, remarks)
 
 
 def _table(path: tuple[str, ...], stated: Document, remarks: Iterable[str]) -> str:
@@ -130,13 +154,15 @@ def _remarks(table: str, stated: Document, bench: Benchmark) -> Iterator[str]:
         yield from _hints(type(content), stated)
 
 
-def _hints(table: type[PlanTable], stated: Document) -> Iterator[str]:
+def _hints(table: type[PlanTable], stated: Document, kind: StudyKind = "table") -> Iterator[str]:
     for key, field in table.model_fields.items():
-        declared = {type(each): each for each in field.metadata}
-        if (hint := declared.get(Hint)) and key not in stated:
-            example = field.default if hint.example is None else hint.example
-            help = declared[Flag].help if Flag in declared else ""
-            yield _example({key: example}, hint.remark or help)
+        flag = next((each for each in field.metadata if isinstance(each, Flag)), None)
+        if key in stated or (flag and kind not in flag.studies):
+            continue
+        for hint in field.metadata:
+            if isinstance(hint, Hint) and kind in hint.studies:
+                example = field.default if hint.example is None else hint.example
+                yield _example({key: example}, hint.remark or (flag.help if flag else ""))
 
 
 def _has_groups(choice: str, bench: Benchmark) -> bool:

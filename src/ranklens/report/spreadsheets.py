@@ -23,7 +23,9 @@ def as_csv(frame: pl.DataFrame, header: bool = True) -> str:
 
 
 def marked_ranking(result: RankingRecord) -> pl.DataFrame:
-    """With the columns of `completeness`, if any method lacks results."""
+    """With the columns of `completeness`, if any method lacks results, or those of `ratings`."""
+    if result.ratings is not None:
+        return result.ranking.hstack(result.ratings.drop("method", "rating"))
     if not views.incomplete_marks(result):
         return result.ranking
     return result.ranking.join(result.completeness, "method", "left", maintain_order="left")
@@ -32,6 +34,8 @@ def marked_ranking(result: RankingRecord) -> pl.DataFrame:
 def table_files(result: RankingRecord) -> dict[str, bytes]:
     """Every table, and each witness as a file of weights."""
     tables = result.tables() | {"ranking": marked_ranking(result)}
+    if result.kind == "votes":
+        tables = {name: frame for name, frame in tables.items() if len(frame)}
     for axis, witness in groups.witnesses(result).items():
         columns = {witness.noun: list(witness.weights), "weight": list(witness.weights.values())}
         tables[f"weights_{axis}_witness"] = pl.DataFrame(columns)

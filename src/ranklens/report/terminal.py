@@ -118,6 +118,7 @@ def _whole(
         yield table(_fitting(result, partial(summaries.group_view, result, n_rows), width))
     if shape.scenarios > 1 and (details or not by_group):
         yield table(_fitting(result, partial(views.scenario_view, result, n_rows), width))
+    yield bullets("Controls", result.said("control"))
     yield bullets("Worst cases", result.said("worst_scenario"))
     if details and (worst := summaries.worst_view(result, n_methods)).rows:
         yield table(worst)

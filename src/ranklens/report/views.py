@@ -13,6 +13,7 @@ from ranklens.results import AuditRecord, ClaimMade, RankingRecord, RankSets
 from ranklens.sections.uncertainty.result import LARGE_BOARD
 from ranklens.sections.uncertainty.words import source_of_errors
 from ranklens.text import phrases
+from ranklens.wording.votes import record
 
 RangeKind = Literal["sets", "own", "spans"]
 RANGE_TITLES: dict[RangeKind, str] = {"sets": "Rank set", "own": "Own ranks", "spans": "Span"}
@@ -125,7 +126,7 @@ def rank_sets(result: RankingRecord) -> dict[str, RankSets]:
     if noise is None:
         return {}
     # A fixed design is no sample of scenarios, so their rank sets do not belong beside its ranking.
-    order = ("replicates",) if noise.resample == "replicates" else ("scenarios", "replicates")
+    order = ("scenarios", "replicates") if noise.resample == "scenarios" else (noise.resample,)
     return {over: getattr(noise, over) for over in order if getattr(noise, over)}
 
 
@@ -141,14 +142,44 @@ def noise_words(over: str, sets: RankSets) -> str:
 
 
 def incomplete_marks(result: RankingRecord) -> dict[str, str]:
-    """For each method that lacks results, what it has: `6 of 12`, or `3 runs short`."""
+    """For each method that lacks results, what it has: `6 of 12`, or `3 runs short`.
+
+    A provisional rating has its record.
+    """
     marks = {}
+    if result.ratings is not None:
+        for row in result.ratings.filter("provisional").iter_rows(named=True):
+            marks[row["method"]] = f"provisional, {record(row)}"
     for row in result.completeness.iter_rows(named=True):
         if row["results"] < row["of"]:
             marks[row["method"]] = f"{row['results']:,} of {row['of']:,}"
         elif row["missing_runs"]:
             marks[row["method"]] = f"{phrases.count(row['missing_runs'], 'run')} short"
     return marks
+
+
+def meaning_of_marks(result: RankingRecord) -> str:
+    """Completes `A tag marks ...`."""
+    if result.kind == "votes":
+        return "a rating that is finite only by an added tie, and gives its wins, losses and ties"
+    return "a method that lacks some results or runs"
+
+
+def score_title(result: RankingRecord) -> str:
+    return "Rating" if result.kind == "votes" else "Score"
+
+
+def rating_columns(result: RankingRecord, methods: Sequence[str]) -> dict[str, list[str]]:
+    """For these methods, which are best first: their ratings, intervals and votes."""
+    ratings = result.ratings_of(methods)
+    ends = ratings.select("low", "high").iter_rows()
+    return {
+        "Rating": numbers(ratings["rating"].to_list()),
+        f"{phrases.percent(result.level or 0)} interval": [
+            "–" if low is None else f"{low:z,.0f} to {high:z,.0f}" for low, high in ends
+        ],
+        "Votes": [f"{n:,}" for n in ratings["votes"]],
+    }
 
 
 def score_name(result: RankingRecord) -> str:
@@ -211,14 +242,15 @@ def ranking_view(result: RankingRecord, most: int, n_sets: int = 2) -> View:
     named = [claim.method, *claim.beats[:most]] if claim else []
     top = result.ranking.filter((pl.int_range(pl.len()) < most) | pl.col("method").is_in(named))
     methods = top["method"].to_list()
-    columns = {
-        "Rank": list(map(rank_text, top["rank"])),
-        "Method": methods,
-        "Score": numbers(top["score"].to_list()),
-    }
+    columns = {"Rank": list(map(rank_text, top["rank"])), "Method": methods}
+    if result.kind == "votes":
+        columns |= rating_columns(result, methods)
+    else:
+        columns["Score"] = numbers(top["score"].to_list())
     marks = incomplete_marks(result)
     if any(method in marks for method in methods):
-        columns["Results"] = [marks.get(method, "all") for method in methods]
+        title, unmarked = ("Note", "") if result.kind == "votes" else ("Results", "all")
+        columns[title] = [marks.get(method, unmarked) for method in methods]
     both = result.score_vs_rank if isinstance(result, AuditRecord) else None
     if both:
         means = both.methods.filter(pl.col("method").is_in(methods))
@@ -342,10 +374,11 @@ def frame_view(frame: pl.DataFrame, most: int) -> View:
 
 def manifest_rows(audit: AuditRecord) -> list[tuple[str, str]]:
     manifest = audit.manifest
+    draws = f"{manifest.resamples:,}, from seed {manifest.seed}"
     planned = "; ".join(manifest.departures) or "none"
     return [
         ("Version", f"ranklens {manifest.version}"),
-        ("Random draws", f"{manifest.resamples:,}, from seed {manifest.seed}"),
+        ("Random draws", "none" if audit.kind == "votes" else draws),
         ("Plan, SHA-256", manifest.plan_sha256 or "no plan file was used"),
         *([("Departures from the plan", planned)] if manifest.plan_sha256 else []),
         *((f"{each.name}, SHA-256", each.sha256) for each in manifest.inputs),
@@ -354,6 +387,8 @@ def manifest_rows(audit: AuditRecord) -> list[tuple[str, str]]:
 
 def size_text(result: RankingRecord) -> str:
     shape = result.shape
+    if result.kind == "votes":
+        return f"{phrases.count(shape.votes, 'vote')} on {shape.methods:,} methods"
     sizes = {"method": shape.methods, "scenario": shape.scenarios, "metric": shape.metrics}
     parts = [phrases.count(n, noun) for noun, n in sizes.items()]
     if shape.replicates > 1:

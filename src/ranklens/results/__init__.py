@@ -3,12 +3,15 @@
 from ranklens.findings import Finding
 from ranklens.records.base import Result, Statement
 from ranklens.results.audit import AuditRecord, Manifest
+from ranklens.sections.categories.result import Categories
 from ranklens.sections.choices.result import Agreement, Choices
 from ranklens.sections.failures.result import Failures
+from ranklens.sections.fewest_votes.result import FewestVotes
 from ranklens.sections.influence.result import Influence
 from ranklens.sections.measurements.result import Measurements
 from ranklens.sections.ordering.result import Ordering
 from ranklens.sections.ranking.result import MetricUsed, RankingRecord, Shape
+from ranklens.sections.refits.result import Refits
 from ranklens.sections.runs.result import RunLevel
 from ranklens.sections.scaling.result import Scaling
 from ranklens.sections.score_vs_rank.result import ScoreVsRank
@@ -23,9 +26,11 @@ from ranklens.sections.weights.result import Sampled, WeightFlips, Weights
 __all__ = [
     "Agreement",
     "AuditRecord",
+    "Categories",
     "Choices",
     "ClaimMade",
     "Failures",
+    "FewestVotes",
     "Finding",
     "Friedman",
     "Influence",
@@ -35,6 +40,7 @@ __all__ = [
     "Ordering",
     "RankSets",
     "RankingRecord",
+    "Refits",
     "Result",
     "RunLevel",
     "SampleSize",

@@ -7,11 +7,14 @@ from pydantic import Field
 
 from ranklens.records.base import ByName, Names, Record
 from ranklens.results.plan import StoredPlan
+from ranklens.sections.categories.result import Categories
 from ranklens.sections.choices.result import Choices
 from ranklens.sections.failures.result import Failures
+from ranklens.sections.fewest_votes.result import FewestVotes
 from ranklens.sections.influence.result import Influence
 from ranklens.sections.ordering.result import ORDER, RANK_RANGES, STANDING, Ordering
 from ranklens.sections.ranking.result import RankingRecord
+from ranklens.sections.refits.result import Refits
 from ranklens.sections.runs.result import RunLevel
 from ranklens.sections.scaling.result import Scaling
 from ranklens.sections.score_vs_rank.result import ScoreVsRank
@@ -84,3 +87,6 @@ class AuditRecord(RankingRecord):
     rank_ranges: Annotated[pl.DataFrame, RANK_RANGES] = RANK_RANGES.of_rows(())
     ordering: Ordering | None = None
     runs: RunLevel | None = None
+    fewest_votes: FewestVotes | None = None
+    categories: Categories | None = None
+    refits: Refits | None = None

@@ -12,6 +12,9 @@ if TYPE_CHECKING:
 # In the order in which they are shown. Each is also a field of the audit.
 OrdinarySection = Literal[
     "ordering",
+    "fewest_votes",
+    "categories",
+    "refits",
     "weights",
     "influence",
     "choices",

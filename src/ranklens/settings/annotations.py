@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, dataclass_transform
+from typing import Any, Literal, dataclass_transform
+
+StudyKind = Literal["table", "votes"]
+BOTH_KINDS: tuple[StudyKind, ...] = ("table", "votes")
 
 
 @dataclass_transform(kw_only_default=True)
@@ -23,6 +26,10 @@ class Flag:
     parse: Callable[[Any], Any] | None = None
     # A filter adds to a plan's own. Replacing that would bring back what the plan leaves out.
     adds: bool = False
+    # The kinds of study for which it has a meaning.
+    studies: tuple[StudyKind, ...] = ("table",)
+    # Set for a switch that is neither on nor off until it is stated, and so has a --no- form.
+    negatable: bool = False
 
 
 @dataclass(eq=False)
@@ -31,6 +38,8 @@ class Hint:
 
     example: Any = None
     remark: str = ""
+    # It is offered to these kinds of study, as far as its setting has a meaning for them.
+    studies: tuple[StudyKind, ...] = BOTH_KINDS
 
 
 class Valid:

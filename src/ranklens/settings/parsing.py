@@ -27,6 +27,10 @@ def comma_separated(given: list[str]) -> list[str]:
     return ",".join(given).split(",")
 
 
+def one_or_several(given: list[str]) -> str | list[str]:
+    return given[0] if len(given) == 1 else given
+
+
 def count_or_name(text: str) -> int | str:
     return int(text) if text.isdecimal() else text
 

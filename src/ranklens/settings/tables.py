@@ -4,17 +4,21 @@ from functools import partial
 from typing import Annotated, Literal
 
 from ranklens.settings import kinds, parsing
-from ranklens.settings.annotations import Flag, Hint, Keys, Valid
+from ranklens.settings.annotations import BOTH_KINDS, Flag, Hint, Keys, Valid
 from ranklens.settings.kinds import Number, Switch, Text, Texts, Whole
 
-# The groups of `--help`. Settings of the first two shape the Benchmark.
-GROUPS = ("Table", "Metrics", "Recipe", "Claim", "Audit")
-READING_GROUPS = GROUPS[:2]
-table, metric, recipe, claim, audit = (partial(Flag, group) for group in GROUPS)
+# The groups of `--help`. Settings of the first three shape the data as it is read.
+GROUPS = ("Table", "Metrics", "Votes", "Recipe", "Claim", "Audit")
+READING_GROUPS = GROUPS[:3]
+table, metric, recipe, audit = (partial(Flag, x) for x in ("Table", "Metrics", "Recipe", "Audit"))
+votes = partial(Flag, "Votes", studies=("votes",))
+claim = partial(Flag, "Claim", studies=BOTH_KINDS)
 
 
 class DataKeys(Keys):
-    files: Annotated[Texts, table("Result files, - for standard input, or one plan.toml.")] = ()
+    files: Annotated[
+        Texts, table("Result files, - for standard input, or one plan.toml.", studies=BOTH_KINDS)
+    ] = ()
     method: Annotated[Texts, table("Column of methods, or one part of their key.")] = ()
     scenario: Annotated[Texts, table("Column of scenarios.")] = ()
     replicate: Annotated[Texts, table("Column of replicates.")] = ()
@@ -48,18 +52,25 @@ class DataKeys(Keys):
         kinds.CountOrName | None,
         table("Test items behind a share: a number or a column.", parse=parsing.count_or_name),
     ] = None
-    where: Annotated[Texts, table("Keep rows that pass, as in n<100.", adds=True)] = ()
+    where: Annotated[
+        Texts, table("Keep rows that pass, as in n<100.", studies=BOTH_KINDS, adds=True)
+    ] = ()
     ignore_columns: Annotated[
-        Texts, table("Leave a column out.", name="--ignore-column", adds=True)
+        Texts, table("Leave a column out.", studies=BOTH_KINDS, name="--ignore-column", adds=True)
     ] = ()
     exclude_methods: Annotated[
-        Texts, table("Do not rank it.", name="--exclude-method", adds=True)
+        Texts, table("Do not rank it.", studies=BOTH_KINDS, name="--exclude-method", adds=True)
     ] = ()
     min_results: Annotated[
         kinds.NotNegative | None,
-        table("Set aside methods with fewer results. Below 1, a share of the most."),
+        table(
+            "Set aside methods with fewer results. Below 1, a share of the most.",
+            studies=BOTH_KINDS,
+        ),
     ] = None
-    keep: Annotated[Texts, table("A label that is a result, however it looks.", adds=True)] = ()
+    keep: Annotated[
+        Texts, table("A label that is a result, however it looks.", studies=BOTH_KINDS, adds=True)
+    ] = ()
     failed_text: Annotated[Texts, table("A word that marks a failed run.", adds=True)] = ()
     failed_where: Annotated[
         Texts, table("Rows of failed runs, as in status!=ok.", adds=True), Hint(["status!=ok"])
@@ -68,23 +79,45 @@ class DataKeys(Keys):
     traits_on: Annotated[
         dict[str, str], table("Its join: COLUMN=SIDE_COLUMN.", parse=parsing.traits_on)
     ] = {}
-    encoding: Annotated[str | None, table("Text encoding, if not UTF-8.")] = None
-    decimal: Annotated[Literal[".", ","] | None, table("Decimal mark: point or comma.")] = None
-    sheet: Annotated[Text | None, table("The sheet of a workbook.")] = None
-    better: Annotated[Literal["lower", "higher"] | None, metric("For metrics without a card:")] = (
+    encoding: Annotated[str | None, table("Text encoding, if not UTF-8.", studies=BOTH_KINDS)] = (
         None
     )
-    references: Annotated[Texts, metric("A method to scale by.", name="--reference")] = ()
+    decimal: Annotated[
+        Literal[".", ","] | None, table("Decimal mark: point or comma.", studies=BOTH_KINDS)
+    ] = None
+    sheet: Annotated[Text | None, table("The sheet of a workbook.", studies=BOTH_KINDS)] = None
+    sides: Annotated[Texts, votes("A column of methods. Give it twice.")] = ()
+    outcome: Annotated[
+        Texts, votes("Who won, or the first side's share. Twice, the two sides' scores.")
+    ] = ()
+    counts: Annotated[Text | None, votes("Column of how many votes a row is.")] = None
+    vote_weights: Annotated[Text | None, votes("Column of how much a vote matters.")] = None
+    better: Annotated[
+        Literal["lower", "higher"] | None, metric("For metrics without a card:", studies=BOTH_KINDS)
+    ] = None
+    references: Annotated[
+        Texts,
+        metric("A method to scale by, or to rate 1000.", studies=BOTH_KINDS, name="--reference"),
+    ] = ()
     groups: Annotated[
         dict[Text, Texts] | Texts,
         Valid(union_mode="left_to_right"),
-        recipe("Average within groups first: a TRAIT, or NAME=GLOB.", parse=parsing.groups),
-        Hint("TRAIT", 'to average within groups; or { NAME = "GLOB" }'),
+        recipe(
+            "Average within groups first: a TRAIT, or NAME=GLOB.",
+            studies=BOTH_KINDS,
+            parse=parsing.groups,
+        ),
+        Hint("TRAIT", 'to average within groups; or { NAME = "GLOB" }', studies=("table",)),
+        Hint(["COLUMN"], "within whose values the methods are rated again", studies=("votes",)),
     ] = ()
     clusters: Annotated[
-        Text | None,
-        recipe("A trait whose scenarios share a source, and are sampled together."),
-        Hint("TRAIT"),
+        Text | Texts | None,
+        recipe(
+            "A column whose scenarios or votes are sampled together, or none.",
+            studies=BOTH_KINDS,
+            parse=parsing.one_or_several,
+        ),
+        Hint("COLUMN"),
     ] = None
     resample: Annotated[
         Literal["scenarios", "replicates"],
@@ -143,6 +176,14 @@ class RecipeKeys(Keys):
     shift: Annotated[
         kinds.NotNegative | None, recipe("The shift of the shifted geometric mean."), Hint(1)
     ] = None
+    control: Annotated[
+        Texts, votes("Column of a number that favours the first side."), Hint(["COLUMN"])
+    ] = ()
+    side_advantage: Annotated[
+        Switch | None,
+        votes("Whether the first side has an advantage of its own.", negatable=True),
+        Hint(True),
+    ] = None
 
 
 class ClaimKeys(Keys):
@@ -159,22 +200,31 @@ class CheckKeys(Keys):
     min_tilt: Annotated[
         Number, Valid(ge=1), audit("Least tilt of the weights that passes."), Hint()
     ] = 1.5
-    level: Annotated[kinds.Level, audit("Confidence level."), Hint()] = 0.95
-    equivalence: Annotated[kinds.NotNegative, audit("Largest difference that ties.")] = 0.0
+    level: Annotated[kinds.Level, audit("Confidence level.", studies=BOTH_KINDS), Hint()] = 0.95
+    equivalence: Annotated[
+        kinds.NotNegative, audit("Largest difference that ties.", studies=BOTH_KINDS)
+    ] = 0.0
     require: Annotated[
         Texts | None,
-        audit("A check that must hold (all).", parse=parsing.comma_separated),
-        Hint(["weights", "failures"], "for `ranklens check`; by default, all"),
+        audit("A check that must hold (all).", studies=BOTH_KINDS, parse=parsing.comma_separated),
+        Hint(["weights", "failures"], "for `ranklens check`; by default, all", studies=("table",)),
+        Hint(["vote_noise"], "for `ranklens check`; by default, all", studies=("votes",)),
     ] = None
 
 
 class AuditKeys(Keys):
-    only: Annotated[Texts, audit("Run only this section.", parse=parsing.comma_separated)] = ()
-    top: Annotated[Whole, Valid(ge=2), audit("Leaders in pairwise listings.")] = 30
+    only: Annotated[
+        Texts, audit("Run only this section.", studies=BOTH_KINDS, parse=parsing.comma_separated)
+    ] = ()
+    top: Annotated[
+        Whole, Valid(ge=2), audit("Leaders in pairwise listings.", studies=BOTH_KINDS)
+    ] = 30
     resamples: Annotated[Whole, Valid(ge=20), audit("Random draws.")] = 1000
     seed: Annotated[Whole, Valid(ge=0), audit("Seed of those draws.")] = 0
-    full: Annotated[Switch, audit("Cut no analysis down, however long it takes.")] = False
-    jobs: Annotated[kinds.Count | None, audit("Threads (all cores).")] = None
+    full: Annotated[
+        Switch, audit("Cut no analysis down, however long it takes.", studies=BOTH_KINDS)
+    ] = False
+    jobs: Annotated[kinds.Count | None, audit("Threads (all cores).", studies=BOTH_KINDS)] = None
 
 
 # Two flags are no table's key. One selects whole tables, and no plan may hold the other.

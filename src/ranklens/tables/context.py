@@ -1,10 +1,11 @@
 """The facts about a ranking and its claim that any sentence may refer to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from ranklens.benchmark import Metric
 from ranklens.core.stages.pooling import POOLS
-from ranklens.engine import Baseline, Claim
+from ranklens.engine import Baseline, Board, Claim
 from ranklens.plan import Plan, Recipe
 from ranklens.records.base import Names
 from ranklens.sections.verdict.result import ClaimMade
@@ -16,7 +17,6 @@ from ranklens.text.nouns import Nouns
 @dataclass(frozen=True)
 class Context:
     plan: Plan
-    recipe: Recipe
     # Every method's score as it is shown, best first.
     scores: dict[str, float]
     better: str
@@ -27,19 +27,27 @@ class Context:
     tied: bool
     # Where the subject ranks among all methods, a tie counting as its best place.
     rank: int
-    nouns: Nouns
-    defeats: Defeats
-    metrics: tuple[Metric, ...]
-    scales: Names
-    n_scenarios: int
-    # The scenarios that have weight.
-    n_counted: int
-    # The groups of the outermost level, if the recipe averages within groups.
-    n_groups: int
-    n_replicates: int
-    n_failed_runs: int
     # What to state beside a witness, so that nothing else changes with it.
     witness_settings: dict[str, str | int]
+    nouns: Nouns = field(default_factory=Nouns)
+
+    # Of a table. Votes have no scenarios, metrics or replicates.
+    recipe: Recipe = field(default_factory=Recipe)
+    defeats: Defeats = field(default_factory=Defeats)
+    metrics: tuple[Metric, ...] = ()
+    scales: Names = ()
+    n_scenarios: int = 0
+    # The scenarios that have weight.
+    n_counted: int = 0
+    # The groups of the outermost level, if the recipe averages within groups.
+    n_groups: int = 0
+    n_replicates: int = 0
+    n_failed_runs: int = 0
+
+    # Of votes. A table has none.
+    n_votes: int = 0
+    # What the values of each stated or suspected column of clusters are, such as "prompt".
+    cluster_nouns: Names = ()
 
     @property
     def subject(self) -> str:
@@ -56,6 +64,10 @@ class Context:
         """What the scenarios are sampled and removed as."""
         return "cluster" if self.plan.data.cluster_column else self.nouns.scenario
 
+    def unit_of(self, over: str) -> str:
+        """What this kind of noise is between."""
+        return {"scenarios": self.unit, "replicates": self.nouns.replicate, "votes": "vote"}[over]
+
     @property
     def n_methods(self) -> int:
         return len(self.scores)
@@ -65,31 +77,40 @@ class Context:
         return min(self.n_methods, self.plan.audit.top)
 
 
-def claim_made(baseline: Baseline, claim: Claim) -> ClaimMade:
+def claim_made(board: Board, claim: Claim) -> ClaimMade:
     return ClaimMade(
-        method=baseline.name(claim.subject),
-        beats=baseline.names(claim.rivals) if claim.stated and baseline.plan.claim.beats else (),
+        method=board.name(claim.subject),
+        beats=board.names(claim.rivals) if claim.stated and board.plan.claim.beats else (),
         within=claim.within,
         stated=claim.stated,
         true=claim.true,
     )
 
 
-def context_of(baseline: Baseline, claim: Claim) -> Context:
-    bench, declared, order = baseline.bench, baseline.pipeline, baseline.order
-    scores = baseline.shown_scores[order]
-    partitions = declared.scenario_groups.partitions
+def context_of_claim(board: Board, claim: Claim, **facts: Any) -> Context:
+    """`facts` are the fields that depend on the kind of study."""
+    scores = board.shown_scores[board.order]
     return Context(
-        plan=baseline.plan,
-        recipe=declared.recipe,
-        scores=dict(zip(baseline.names(order), scores.tolist(), strict=True)),
-        better="lower" if declared.score_sign > 0 else "higher",
-        winners=baseline.names(baseline.places == 1),
-        claim=claim_made(baseline, claim),
-        rank=int(baseline.places[claim.subject]),
-        nouns=Nouns.from_columns(bench.source.keys),
-        closest_rival=baseline.name(claim.closest_rival),
+        plan=board.plan,
+        scores=dict(zip(board.names(board.order), scores.tolist(), strict=True)),
+        winners=board.names(board.places == 1),
+        claim=claim_made(board, claim),
+        rank=int(board.places[claim.subject]),
+        closest_rival=board.name(claim.closest_rival),
         tied=claim.tied,
+        **facts,
+    )
+
+
+def context_of(baseline: Baseline, claim: Claim) -> Context:
+    bench, declared = baseline.bench, baseline.pipeline
+    partitions = declared.scenario_groups.partitions
+    return context_of_claim(
+        baseline,
+        claim,
+        recipe=declared.recipe,
+        better="lower" if declared.score_sign > 0 else "higher",
+        nouns=Nouns.from_columns(bench.source.keys),
         defeats=defeats(baseline, claim),
         metrics=bench.specs,
         scales=tuple(declared.scale_names),

@@ -17,7 +17,7 @@ from ranklens.plan import with_settings
 from ranklens.records.base import Names
 
 # A winner is asked about if the median method has over this many times its results.
-_TIMES_AS_MANY = 10
+TIMES_AS_MANY = 10
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ def _penalised(bench: Benchmark, penalties: dict[str, float]) -> Benchmark:
 
 def have_few_results(bench: Benchmark) -> Bools:
     counts = result_counts(bench.values)
-    return np.asarray(_TIMES_AS_MANY * counts < np.median(counts))
+    return np.asarray(TIMES_AS_MANY * counts < np.median(counts))
 
 
 def winner_has_few_results(baseline: Baseline, claim: Claim) -> WinnerHasFewResults | None:
@@ -132,7 +132,7 @@ def winner_has_few_results(baseline: Baseline, claim: Claim) -> WinnerHasFewResu
         return None
     outcomes = {
         fewest: outcome
-        for fewest in (math.ceil(median / _TIMES_AS_MANY), 0)
+        for fewest in (math.ceil(median / TIMES_AS_MANY), 0)
         if (outcome := _outcome(bench, min_results=fewest))
     }
     return WinnerHasFewResults(baseline.name(winner), int(counts[winner]), median, outcomes)

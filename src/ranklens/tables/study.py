@@ -8,7 +8,7 @@ import numpy as np
 from ranklens.checks.challenges import Challenges
 from ranklens.checks.evidence import AlreadyTied, Inapplicable, Tilt
 from ranklens.checks.study import FurtherEvidence, Study
-from ranklens.checks.table import CHECKS
+from ranklens.checks.table import CHECKS, checks_of
 from ranklens.core.arrays import Bools, Ints
 from ranklens.engine import NOBODY, Baseline, Claim
 from ranklens.engine.grouping import Partition
@@ -28,6 +28,8 @@ _FEWEST_TO_REMOVE_FROM = 3
 
 
 class TableStudy(Study):
+    kind = "table"
+
     def __init__(self, baseline: Baseline, claim: Claim) -> None:
         self.baseline, self.readings = baseline, SharedReadings(baseline)
         self.table_tests = TableTests(self.readings, claim.subject)
@@ -39,7 +41,7 @@ class TableStudy(Study):
         has_groups = self.baseline.pipeline.inputs.scenario_groups
         return [
             name
-            for name, check in CHECKS.items()
+            for name, check in checks_of(self.kind).items()
             if check.removes != "group" or has_groups or name in required
         ]
 
@@ -71,7 +73,7 @@ class TableStudy(Study):
     @cached_property
     def challenges(self) -> dict[str, list[Challenges]]:
         changes, found = self.multiverse.single_changes(), {}
-        for name, check in CHECKS.items():
+        for name, check in checks_of(self.kind).items():
             if check.choices:
                 found[name] = [each for each in changes if each.kind in check.choices]
             elif check.removes:
@@ -94,7 +96,9 @@ class TableStudy(Study):
 
     def single_changes(self) -> list[Challenges]:
         """Every removal counts, also on an axis that is too short for its check."""
-        recipes = (self.challenges[name] for name, check in CHECKS.items() if check.choices)
+        recipes = (
+            self.challenges[name] for name, check in checks_of(self.kind).items() if check.choices
+        )
         return [*(each for kinds in recipes for each in kinds), *self.removals.values()]
 
     def further_evidence(self, check: str) -> FurtherEvidence:

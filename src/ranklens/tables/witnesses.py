@@ -1,6 +1,6 @@
 """What must be stated along with a witness, so that it meets no question and the same claim."""
 
-from ranklens.engine import Baseline, Claim
+from ranklens.engine import Baseline, Board, Claim
 from ranklens.engine.table_properties import could_differ_in_scale
 from ranklens.tables.left_out import have_few_results, lone_scenarios_left_out
 
@@ -10,7 +10,7 @@ def witness_settings(baseline: Baseline, claim: Claim) -> dict[str, str | int]:
 
     A witness lies where two methods are level, so there almost any default decides the answer.
     """
-    return _defaults_in_question(baseline) | _parts_that_follow_the_ranking(baseline, claim)
+    return _defaults_in_question(baseline) | parts_that_follow_the_ranking(baseline, claim)
 
 
 def _defaults_in_question(baseline: Baseline) -> dict[str, str | int]:
@@ -36,11 +36,11 @@ def _for_gaps(baseline: Baseline) -> dict[str, str | int]:
     return {"missing": declared.recipe.missing, "where": f"{columns[0]}!={','.join(lone)}"}
 
 
-def _parts_that_follow_the_ranking(baseline: Baseline, claim: Claim) -> dict[str, str | int]:
+def parts_that_follow_the_ranking(board: Board, claim: Claim) -> dict[str, str | int]:
     """An unnamed subject is whoever wins, and a subject alone claims whichever rank it has."""
-    stated = baseline.plan.claim
+    stated = board.plan.claim
     if claim.stated and stated.method is None:
-        return {"claim": baseline.name(claim.subject)}
+        return {"claim": board.name(claim.subject)}
     if claim.stated and not (stated.beats or stated.within):
         return {"within": claim.within}
     return {}

@@ -12,6 +12,10 @@ _KNOWN = {
     "subject language site function domain setting condition case patient image",
     "replicate": "fold seed case patient trial split iteration image sample episode",
 }
+_CLUSTERS = re.compile(
+    r"(prompt|question|voter|worker|judge|user|annotator|rater|session|conversation|task|season)"
+    r"s?([ _.-]?(id|name|hash|text))?"
+)
 _OURS = re.compile(r"\b([Aa] )?(method|scenario|replicate)(?=s?\b)")
 
 
@@ -51,3 +55,9 @@ class Nouns:
     def _replaced(self, ours: re.Match[str]) -> str:
         article, noun = ours[1] or "", str(getattr(self, ours[2]))
         return f"{article[0]}n {noun}" if article and noun[0] in "aeiou" else article + noun
+
+
+def cluster_noun(column: str) -> str:
+    """What one value of a column of clusters is, as `prompt_id` names a prompt."""
+    found = _CLUSTERS.fullmatch(column.casefold())
+    return found[1] if found else "cluster"

@@ -1,11 +1,14 @@
 """The claim in words, and what it takes to overturn it."""
 
+from collections.abc import Sequence
+
 from ranklens.checks.challenges import Setback
 from ranklens.core.stages.choices import CHOICES
 from ranklens.sections.verdict.result import ClaimMade
 from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.recipes import change_in_words
+from ranklens.wording.votes import CHANGES, vote_change_in_words
 
 _LISTED_REMOVALS = 2
 
@@ -53,6 +56,23 @@ def ahead_and_behind(rival: str, context: Context) -> tuple[str, str]:
     return (subject, other) if context.claim.true else (other, subject)
 
 
+def catches_up(rival: str, context: Context) -> str:
+    """Completes `That lets ...`."""
+    ahead, behind = ahead_and_behind(rival, context)
+    if not context.claim.true:
+        return f"{behind} draw level with or pass {ahead}"
+    return f"{behind} draw level or pass"
+
+
+def changes_survived(changes: Sequence[tuple[str, str]], context: Context) -> str:
+    """Each is a choice and its option, or a change to the analysis of votes and its column."""
+    if changes[0][0] in CHANGES:
+        each = [f"if {vote_change_in_words(*change)}" for change in changes]
+        return f"{is_unchanged(context)} {phrases.joined(each, 'or')}"
+    options = dict.fromkeys(option for _, option in changes)
+    return f"{is_unchanged(context)} with {phrases.named('the option', options, 8)}"
+
+
 def has_one_challenger(context: Context) -> bool:
     """Whether it takes only one pair drawing level to flip the claim."""
     claim = context.claim
@@ -87,6 +107,8 @@ def conditions_of(setback: Setback, context: Context) -> list[str]:
     kind, labels, nouns = setback.kind, setback.labels, context.nouns
     if kind in CHOICES:
         return [f"if {change_in_words(kind, option, nouns)}" for option in labels]
+    if kind in CHANGES:
+        return [f"if {vote_change_in_words(kind, column)}" for column in labels]
     if kind == "worst_run":
         return [f"if a failed run counts as the worst run in its {nouns.scenario}"]
     if kind == "survivors":

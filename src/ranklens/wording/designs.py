@@ -9,6 +9,7 @@ from ranklens.inference.designs import DESIGNS, FEWEST_UNITS, INDEPENDENT
 from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
+from ranklens.wording.votes import sharing_a_cluster
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,11 @@ class _DesignWords:
     remedy: str
 
 
+_FIRST_SIDE = _DesignWords(
+    "an advantage of the first side",
+    "the first side has no advantage",
+    "If the order of the sides means nothing, add {}. If not, swap them in further votes.",
+)
 _DESIGNS: dict[Assumption, _DesignWords] = {
     "shared": _DesignWords(
         "replicates that recur across scenarios",
@@ -62,6 +68,13 @@ _DESIGNS: dict[Assumption, _DesignWords] = {
         "the scenarios with identical results are separate evidence",
         "If they are, add {}. If they are copies, keep one of each.",
     ),
+    "clustered_votes": _DesignWords(
+        "{clustered}",
+        "{clustered} are independent",
+        "If they are, add {}. If not, it takes more clusters to tell.",
+    ),
+    "first_side": _FIRST_SIDE,
+    "first_side_in_clusters": _FIRST_SIDE,
 }
 _ASSUMED: dict[Assumption, str] = {
     "sampled_scenarios": "taking the scenarios as an independent sample",
@@ -70,8 +83,10 @@ _ASSUMED: dict[Assumption, str] = {
     "independent": "taking runs as independent",
     "reported_errors": "using the reported errors",
     "sampled_items": "taking the test items as an independent sample",
+    "independent_votes": "taking the votes as independent",
 }
 _ALLOWED_FOR: dict[Assumption, str] = {
+    "stated_clusters": "{clustered}",
     **{name: words.allowed_for for name, words in _DESIGNS.items()},
     "noisy_distances": "the noise in distances from a target",
     "unequal_counts": "unequal numbers of runs or items",
@@ -83,18 +98,24 @@ def assumptions(assumed: Iterable[Assumption], context: Context) -> str:
     names = set(assumed)
     if names & {"shared", "folds"}:
         names.discard("independent")
+    if "clustered_votes" in names:
+        names -= {"independent_votes", "first_side_in_clusters"}
     parts = [words for name, words in _ASSUMED.items() if name in names]
     if allowed := [words for name, words in _ALLOWED_FOR.items() if name in names]:
         parts.append(f"allowing for {' and for '.join(allowed)}")
     if "single_runs" in names:
         parts.append("taking a single run to be as noisy as the noisiest method's")
-    return context.nouns.of(phrases.joined(parts))
+    return _with_nouns(phrases.joined(parts), context)
 
 
 def condition(unless: Iterable[Assumption], context: Context) -> str:
     """Completes `the lead is clear only if ...`."""
     conditions = dict.fromkeys(_DESIGNS[name].harmless_if for name in unless)
-    return context.nouns.of(phrases.joined(list(conditions)))
+    return _with_nouns(phrases.joined(list(conditions)), context)
+
+
+def _with_nouns(words: str, context: Context) -> str:
+    return context.nouns.of(words).format(clustered=sharing_a_cluster(context))
 
 
 def what_settles_it(unless: Iterable[Assumption], context: Context) -> Iterator[Finding]:

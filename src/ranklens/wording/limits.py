@@ -24,6 +24,11 @@ _CUT_DOWN = {
     "shared_readings": "Pairs with missing results were tested over {axis} on {done:,} of the "
     "{wanted:,} sets of results that they share. The others count as not separated. "
     "{full} tests all.",
+    "score_tests": "Of the {wanted:,} pairs with few votes, {done:,} got the score test. The "
+    "others got the Wald test, which can miss a one-sided record. {full} tests all.",
+    "fewest_votes": "The fewest votes were sought against the {done:,} likeliest of {wanted:,} "
+    "rivals. {full} tries all.",
+    "categories": "The {done:,} largest of {wanted:,} categories were rated. {full} rates all.",
     "wilcoxon": "Wilcoxon tests were run among the {done:,} leaders. Holm's correction counts the "
     "other pairs as p = 1, which can only hide differences. {full} tests all.",
 }
@@ -53,8 +58,9 @@ def cut_downs(caveats: Iterable[Caveat]) -> list[Finding]:
 def leaders_only(context: Context) -> list[Finding]:
     if context.n_leaders == context.n_methods:
         return []
+    listings = "Pairwise" if context.n_votes else "Dominance, attainable ranks and pairwise"
     message = (
-        f"Dominance, attainable ranks and pairwise listings cover the {context.n_leaders} "
+        f"{listings} listings cover the {context.n_leaders} "
         f"leaders of {context.n_methods:,} methods. {setting('top')} sets how many."
     )
     return [info("leaders_only", message)]

@@ -54,12 +54,12 @@ def _on_lone_scenarios(found: LoneScenariosDecide, context: Context) -> Question
 
 
 def _on_few_results(found: WinnerHasFewResults, context: Context) -> Question:
-    answers = []
+    answers, noun = [], "vote" if context.n_votes else "result"
     for fewest, outcome in found.outcomes.items():
-        change = "methods with fewer results are set aside" if fewest else "every method is ranked"
+        change = f"methods with fewer {noun}s are set aside" if fewest else "every method is ranked"
         answers.append(Answer({"min_results": fewest}, f"{_result(outcome, context)} ({change})"))
     return Question(
-        f"{phrases.short(found.method)} is first on {phrases.count(found.n_results, 'result')}, "
+        f"{phrases.short(found.method)} is first on {phrases.count(found.n_results, noun)}, "
         f"where the median method has {found.median:,g}. Should a method with so few be ranked?",
         answers,
     )

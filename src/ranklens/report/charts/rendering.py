@@ -9,11 +9,10 @@ from ranklens.report.blocks import Block, Figure, flattened
 from ranklens.report.charts import fonts
 from ranklens.report.charts.fonts import as_svg
 from ranklens.report.charts.style import Chart
-from ranklens.report.contents import parts_of
+from ranklens.report.contents import of_the_ranking, parts_of
 from ranklens.report.notices import OutputWarning
 from ranklens.results import RankingRecord
 from ranklens.sections.measurements.show import figures as figures_of_measurements
-from ranklens.sections.ranking.show import where_it_loses
 from ranklens.text import phrases
 
 _PNG_DOTS_PER_INCH = 300
@@ -23,8 +22,9 @@ def charts_of(result: RankingRecord, blocks: Iterable[Block] | None = None) -> d
     """Those that apply, by file name. `blocks` are all of the result's, if they are at hand."""
     if blocks is None:
         of_sections = (block for part in parts_of(result) for block in part.blocks)
-        blocks = [*where_it_loses(result), *of_sections]
-    every = flattened([*figures_of_measurements(result), *blocks])
+        blocks = [*of_the_ranking(result)[1], *of_sections]
+    measured = figures_of_measurements(result) if result.metrics else []
+    every = flattened([*measured, *blocks])
     figures = {each.name: each for each in every if isinstance(each, Figure)}
     return {name: figure.chart for name, figure in figures.items() if figure.chart}
 

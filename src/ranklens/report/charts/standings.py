@@ -63,7 +63,11 @@ def ranking_chart(result: RankingRecord) -> Chart:
 
     arrows = _cut_short(rows, _reach(result)) if sets and sets.units <= _FEW_UNITS else []
     score = quantity(
-        "score", f"Score ({result.better} is better)", {"tickCount": 4}, zero=False, padding=8
+        "score",
+        f"{views.score_title(result)} ({result.better} is better)",
+        {"tickCount": 4},
+        zero=False,
+        padding=8,
     )
     panels = [panel(category("method"), score, "start", "end", strokeWidth=2)]
     if sets and arrows:
@@ -92,7 +96,7 @@ def ranking_chart(result: RankingRecord) -> Chart:
             "Every leader above a dotted line beats all those below it, under every check."
         )
     if marks.keys() & methods:
-        caption.append("Brackets mark the methods that lack results.")
+        caption.append(f"Brackets mark {views.meaning_of_marks(result)}.")
     caption.append(methods_note(result, methods))
     return chart(" ".join(caption), {"hconcat": panels, "spacing": 22}, method=names)
 
@@ -122,7 +126,7 @@ def _tier_starts(result: RankingRecord, methods: list[str]) -> list[int]:
 def _reach(result: RankingRecord) -> tuple[float, float]:
     """The range of what was observed, on the scale of the scores."""
     observed = result.ranking["score"].to_list()
-    if POOLS[result.recipe["pool"]].depends_on_rivals:
+    if result.kind == "votes" or POOLS[result.recipe["pool"]].depends_on_rivals:
         spread = max(observed) - min(observed) or 1.0
         return min(observed) - spread / 2, max(observed) + spread / 2
     observed += result.scenarios["score"].drop_nulls().to_list()

@@ -14,18 +14,17 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ranklens.report import views
-from ranklens.report.blocks import SCENARIOS, Block, Chapter, Figure, flattened
+from ranklens.report.blocks import Block, Chapter, Figure, flattened
 from ranklens.report.charts.fonts import as_svg
 from ranklens.report.charts.rendering import charts_of
 from ranklens.report.charts.style import Chart, method_colours
-from ranklens.report.contents import parts_of
+from ranklens.report.contents import of_the_ranking, parts_of
 from ranklens.report.numeric_labels import for_people
 from ranklens.report.page import details, explorer, overview
 from ranklens.report.page.prose import Prose
 from ranklens.report.page.rerun import rerun
 from ranklens.results import AuditRecord, RankingRecord, Result
 from ranklens.sections.measurements import show as measurements
-from ranklens.sections.ranking.show import where_it_loses
 from ranklens.text import phrases
 
 # In cascading order.
@@ -60,7 +59,7 @@ def as_html(result: RankingRecord) -> str:
             board=overview.board(result),
             checks=overview.checks(result),
             tiers=views.tier_of(result),
-            measured=measurements.measurements(result),
+            measured=measurements.measurements(result) if result.metrics else None,
             tables=details.tables(result),
             figures={name: _figure(chart) for name, chart in charts.items()},
             unplaced=[name for name in charts if name not in placed],
@@ -76,17 +75,19 @@ def as_html(result: RankingRecord) -> str:
 
 def _chapters(result: RankingRecord) -> dict[Chapter, list[Block] | None]:
     """In order, with their blocks. One that has None has a template of its own."""
-    of_sections = {SCENARIOS: list(where_it_loses(result))}
+    own, own_blocks = of_the_ranking(result)
+    of_sections = {own: own_blocks}
     for part in parts_of(result):
         of_sections.setdefault(part.chapter, []).extend(part.blocks)
     subject = views.subject_of(result)
     who = "the winner" if subject in result.winners else phrases.short(subject)
-    where = replace(SCENARIOS, question=f"Where does {who} lose?"), of_sections.pop(SCENARIOS)
+    where = replace(own, question=own.question or f"Where does {who} lose?"), of_sections.pop(own)
+    measured = Chapter("measured", "Measurements", "What was measured?")
     return dict(
         [
             (Chapter("explore", "Explore", "Explore the ranking"), None),
             *((chapter, blocks) for chapter, blocks in of_sections.items() if chapter.leads),
-            (Chapter("measured", "Measurements", "What was measured?"), None),
+            *([(measured, None)] if result.metrics else []),
             where,
             *((chapter, blocks) for chapter, blocks in of_sections.items() if not chapter.leads),
             (Chapter("done", "What was done", "What exactly was done?"), None),

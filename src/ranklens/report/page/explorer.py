@@ -19,6 +19,7 @@ from ranklens.report.selection import aim, measured_cells
 from ranklens.results import AuditRecord, RankingRecord
 from ranklens.sections.measurements import show as measurements
 from ranklens.sections.ordering.show import standings as standings_of
+from ranklens.sections.ratings.result import n_with_records
 from ranklens.sections.sliders.result import MOST_VALUES
 from ranklens.sections.verdict.result import ClaimMade
 from ranklens.text.phrases import printable
@@ -31,6 +32,7 @@ def data(result: RankingRecord) -> Data:
     audit = result if isinstance(result, AuditRecord) else None
     methods, scenarios = result.ranking["method"].to_list(), list(result.scenario_weights)
     metrics = [metric.name for metric in result.metrics]
+    of_votes = result.kind == "votes"
     colours, marks = method_colours(result), views.incomplete_marks(result)
     axes = _axes(audit) if audit and audit.weights else {}
     levels = [level for axis in axes.values() for each in axis["sets"] for level in each["levels"]]
@@ -50,16 +52,19 @@ def data(result: RankingRecord) -> Data:
             for metric in result.metrics
         ],
         "spelt": [[label, shown] for label, shown in spelt.items() if shown != label],
-        "ties": result.recipe["ties"],
+        "ties": result.recipe.get("ties"),
+        "scoreTitle": views.score_title(result),
+        "tagged": views.meaning_of_marks(result),
         "declared": _ranking(result, result.ranking, methods),
         "facts": _facts(result, methods),
         **_standing(audit, methods),
-        "results": _results(result, methods, scenarios, metrics),
+        "results": None if of_votes else _results(result, methods, scenarios, metrics),
+        "votes": _votes(result, methods) if of_votes else None,
         "recipes": _single_changes(audit, methods) if audit else [],
         "axes": axes,
         "witnesses": _witnesses(audit, methods) if audit else {},
         "terms": _terms(audit, methods, scenarios) if audit else None,
-        "rerun": asdict(rerun(audit)) if audit else None,
+        "rerun": asdict(rerun(audit)) if audit and not of_votes else None,
     }
 
 
@@ -171,6 +176,15 @@ def _results(
             column: _array(means, column, metric=metrics, method=methods)
             for column in ("value", "rank", "failed")
         },
+    }
+
+
+def _votes(result: RankingRecord, methods: list[str]) -> Data:
+    places = pl.col("method", "rival").cast(pl.Enum(methods)).to_physical()
+    return {
+        "records": result.of_votes("pair_records").with_columns(places).rows(),
+        "held": n_with_records(len(methods)),
+        "columns": list(views.rating_columns(result, methods).items())[1:],
     }
 
 

@@ -30,6 +30,8 @@ class Row:
     score: str
     # Whether it is the subject of a stated claim.
     claimed: bool
+    # Of a rating.
+    interval: str = ""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Leaders:
     # The worst rank that the bars reach.
     last_rank: float
     note: str
+    score_title: str
+    interval_title: str
 
     @property
     def in_logs(self) -> bool:
@@ -60,9 +64,15 @@ def board(result: RankingRecord) -> Leaders:
     shown = (pl.int_range(pl.len()) < n_leaders) | pl.col("method").is_in(claimed)
     top, ranges = result.ranking.filter(shown), main_ranges(result)
     scores = views.numbers(top["score"].to_list())
+    interval_title, intervals = "", [""] * len(top)
+    if result.kind == "votes":
+        _, (interval_title, intervals), _ = views.rating_columns(
+            result, top["method"].to_list()
+        ).items()
+    columns = zip(top["method"], top["rank"], scores, intervals, strict=True)
     rows = [
-        Row(method, rank, score, method in claimed[:1])
-        for method, rank, score in zip(top["method"], top["rank"], scores, strict=True)
+        Row(method, rank, score, method in claimed[:1], interval)
+        for method, rank, score, interval in columns
     ]
     worst = [each.ends.get(row.method, (1, 1))[1] for each in ranges.values() for row in rows]
     which = "the leaders" if near_the_top else "the leaders and those in the claim"
@@ -71,8 +81,11 @@ def board(result: RankingRecord) -> Leaders:
         views.showing(len(rows), result.shape.methods, "methods", which),
     ]
     if views.incomplete_marks(result).keys() & top["method"].to_list():
-        notes.append("A tag marks a method that lacks some results or runs.")
-    return Leaders(rows, ranges, max(2, *top["rank"], *worst), " ".join(notes))
+        notes.append(f"A tag marks {views.meaning_of_marks(result)}.")
+    last_rank = max(2, *top["rank"], *worst)
+    return Leaders(
+        rows, ranges, last_rank, " ".join(notes), views.score_title(result), interval_title
+    )
 
 
 def checks(result: RankingRecord) -> list[tuple[CheckRow, str]]:

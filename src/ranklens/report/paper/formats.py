@@ -8,13 +8,18 @@ from ranklens.report import latex, spreadsheets, views
 from ranklens.report.exports import markdown_text
 from ranklens.report.lettering import in_place
 from ranklens.report.paper.comparisons import Comparison, by_group, by_metric, overall
-from ranklens.report.paper.layout import Cell, layout_of
+from ranklens.report.paper.layout import Cell, PaperTable, layout_of
+from ranklens.report.paper.ratings import layout_of_ratings
 from ranklens.report.selection import aim, is_bounded
 from ranklens.results import RankingRecord
 
 
+def _layout(result: RankingRecord, inseparable_are: str) -> PaperTable:
+    return (layout_of_ratings if result.kind == "votes" else layout_of)(result, inseparable_are)
+
+
 def as_latex(result: RankingRecord) -> str:
-    layout = layout_of(result, "underlined")
+    layout = _layout(result, "underlined")
     n = len(layout.columns)
     has_errors = any(cell.error for _, cells in layout.blocks[0].rows for cell in cells)
     header = [layout.corner, *latex.headings(layout.columns, 17 if has_errors else 12)]
@@ -43,7 +48,7 @@ def _latex_cell(cell: Cell) -> str:
 
 
 def as_markdown(result: RankingRecord) -> str:
-    layout = layout_of(result, "in italics")
+    layout = _layout(result, "in italics")
 
     def label(text: str) -> str:
         return markdown_text(in_place(text))
@@ -65,6 +70,8 @@ def _markdown_cell(cell: Cell) -> str:
 
 def as_csv(result: RankingRecord) -> str:
     """Numbers in full. The marks of the other formats are columns that list methods."""
+    if result.ratings is not None:
+        return spreadsheets.as_csv(result.ratings)
     methods = result.ranking["method"].to_list()
     means = [replace(each, measure=f"group mean of {each.measure}") for each in by_group(result)]
     comparisons = [*by_metric(result, list(result.scenario_weights)), *means, overall(result)]

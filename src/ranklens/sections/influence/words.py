@@ -1,17 +1,18 @@
 """What the lead rests on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import polars as pl
 
 from ranklens.checks.challenges import Setback
-from ranklens.records.base import DETAIL, Statement
+from ranklens.records.base import DETAIL, Caveat, Statement
 from ranklens.sections.influence.result import Influence
 from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.claims import (
     ahead_and_behind,
     already_tied,
+    catches_up,
     changes_it,
     is_unchanged,
     setback_in_words,
@@ -22,7 +23,9 @@ from ranklens.wording.limits import cut_downs, exactness, removed_noun
 def of_influence(result: Influence, context: Context) -> Influence:
     texts = [("fewest", _fewest(result, context))] if context.n_counted > 1 else []
     texts += [("share", text) for text in _shares(result.shares, context)]
-    texts += [("removal", text) for text in _removals(result, context)]
+    texts += [
+        ("removal", text) for text in removals_in_words(result.without, result.caveats, context)
+    ]
     sentences = [
         Statement(name, text, DETAIL if at else 1) for at, (name, text) in enumerate(texts)
     ]
@@ -41,11 +44,10 @@ def _fewest(result: Influence, context: Context) -> str:
         return f"A search found no removal of {nouns.scenarios} that {changes_it(context)}."
     if not fewest:
         return f"{already_tied(context)}, with no {nouns.scenario} removed (exact)."
-    ahead, behind = ahead_and_behind(result.fewest_rival, context)
-    catches_up = "draw level or pass" if context.claim.true else f"draw level with or pass {ahead}"
     return (
         f"Removing {len(fewest):,} of the {context.n_counted:,} {nouns.scenarios} "
-        f"({phrases.listing(fewest)}) lets {behind} {catches_up} {exactness(result.fewest_exact)}."
+        f"({phrases.listing(fewest)}) lets {catches_up(result.fewest_rival, context)} "
+        f"{exactness(result.fewest_exact)}."
     )
 
 
@@ -67,10 +69,13 @@ def _shares(shares: pl.DataFrame, context: Context) -> Iterator[str]:
         )
 
 
-def _removals(result: Influence, context: Context) -> Iterator[str]:
-    ran = result.without.filter(pl.col("winners").list.len() > 0)
+def removals_in_words(
+    without: pl.DataFrame, caveats: Sequence[Caveat], context: Context
+) -> Iterator[str]:
+    """A sentence for each axis."""
+    ran = without.filter(pl.col("winners").list.len() > 0)
     for (axis,), rows in ran.group_by("axis", maintain_order=True):
-        found = [each for each in result.caveats if isinstance(each, Setback) and each.kind == axis]
+        found = [each for each in caveats if isinstance(each, Setback) and each.kind == axis]
         clauses = [clause for each in found[:3] for clause in setback_in_words(each, context)]
         survived = removals_survived(axis, len(rows), context)
         text = f"{'; '.join(clauses)} (exact)" if clauses else survived

@@ -21,7 +21,8 @@ def challenge_name(check: str, context: Context) -> str:
     """Completes `It survives ...`."""
     if check == "replicate_noise" and context.n_replicates == 1:
         return errors_in_words(context)
-    return context.nouns.of(CHECKS[check].phrase).format(unit=context.unit)
+    cluster = phrases.joined(context.cluster_nouns, "or")
+    return context.nouns.of(CHECKS[check].phrase).format(unit=context.unit, cluster=cluster)
 
 
 def rivals_that(standings: Standings, relation: str) -> list[str]:
@@ -78,6 +79,8 @@ def _some(rivals: list[str], context: Context) -> str:
 
 def _why(reason: str, doubts: list[PairDoubt], context: Context) -> str:
     one = len(doubts) == 1
+    if reason == "untested" and context.n_votes:
+        return "one cluster alone links them, which is too few for a test"
     if reason == "untested":
         return "they have too few results in common for a test"
     if reason == "correction":

@@ -1,13 +1,16 @@
 """Who wins under the declared recipe, and the cells behind it."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 import polars as pl
-from pydantic import Field
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
 
 from ranklens.records.base import ByName, Names, Real, Record, Result
 from ranklens.records.columns import Columns
 from ranklens.sections.measurements.result import Measurements
+from ranklens.sections.ratings.result import CONTROLS, PAIR_RECORDS, RATINGS, Effect, n_with_records
+from ranklens.settings.annotations import StudyKind
 
 Better = Literal["lower", "higher"]
 
@@ -22,13 +25,20 @@ CELLS = Columns(
 
 
 class Shape(Record):
-    """The size of the table. `replicates` is the most runs in any cell."""
+    """The size of the table, or the number of `votes`. `replicates` is the most in any cell."""
 
     methods: int
-    scenarios: int
-    metrics: int
-    replicates: int
-    failed_runs: int
+    scenarios: int = 0
+    metrics: int = 0
+    replicates: int = 0
+    failed_runs: int = 0
+    votes: int = 0
+
+    @model_serializer(mode="wrap")
+    def _of_its_own_kind(self, as_usual: SerializerFunctionWrapHandler) -> dict[str, int]:
+        sizes: dict[str, int] = as_usual(self)
+        votes = sizes.pop("votes")
+        return {"methods": self.methods, "votes": votes} if votes else sizes
 
 
 class MetricUsed(Record):
@@ -73,6 +83,8 @@ class RankingRecord(Result):
 
     Attributes
     ----------
+    kind : {"table", "votes"}
+        Votes have no scenarios, metrics or cells, and a table has None from `ratings` on.
     ranking : polars.DataFrame
         `method`, `score` and `rank`, best first.
     winners : tuple of str
@@ -96,26 +108,63 @@ class RankingRecord(Result):
         The groups of scenarios, outermost first.
     recipe : mapping
         The option in force for every choice.
+    ratings : polars.DataFrame
+        Each `method`'s `rating`, its interval from `low` to `high` at `level`, its `votes`,
+        whether it is `provisional`, and its `wins`, `losses` and `ties`.
+    controls : polars.DataFrame
+        The `points` that one unit of each control is worth, with their interval.
+    side_advantage : Effect or None
+        What the first side is worth, if that can be seen and the plan does not settle it.
+    pair_records : polars.DataFrame
+        The `wins`, `losses` and `ties` of each `method` against each lower `rival` that it met.
+        On a board of over 141 methods, only the leaders have rows.
     """
 
     version: Literal[1] = Field(default=1, alias="schema")
+    kind: StudyKind = "table"
     title: str | None
     rationale: str | None
     shape: Shape
     reading: Names
-    recipe: ByName[str]
+    recipe: ByName[str] = Field(default_factory=dict)
     recipe_words: Names = ()
-    metrics: tuple[MetricUsed, ...]
-    scenario_weights: ByName[float]
+    metrics: tuple[MetricUsed, ...] = ()
+    scenario_weights: ByName[float] = Field(default_factory=dict)
     better: Better
-    scenario_better: Better
+    scenario_better: Better = "higher"
     ranking: Annotated[pl.DataFrame, RANKING]
     winners: Names
     where_it_loses: str = ""
     completeness: Annotated[pl.DataFrame, COMPLETENESS] = COMPLETENESS.of_rows(())
-    by_metric: Annotated[pl.DataFrame, BY_METRIC]
-    scenarios: Annotated[pl.DataFrame, BY_SCENARIO]
-    cells: Annotated[pl.DataFrame, CELLS]
+    by_metric: Annotated[pl.DataFrame, BY_METRIC] = BY_METRIC.of_rows(())
+    scenarios: Annotated[pl.DataFrame, BY_SCENARIO] = BY_SCENARIO.of_rows(())
+    cells: Annotated[pl.DataFrame, CELLS] = CELLS.of_rows(())
     worst_scenarios: Annotated[pl.DataFrame, WORST_SCENARIOS] = WORST_SCENARIOS.of_rows(())
     groups: tuple[GroupPartition, ...] = ()
     measurements: Measurements | None = None
+    ratings: Annotated[pl.DataFrame, RATINGS] | None = None
+    level: float | None = None
+    controls: Annotated[pl.DataFrame, CONTROLS] | None = None
+    side_advantage: Effect | None = None
+    pair_records: Annotated[pl.DataFrame, PAIR_RECORDS] | None = None
+
+    def of_votes(self, name: Literal["ratings", "controls", "pair_records"]) -> pl.DataFrame:
+        """One of the tables that only votes have."""
+        table: pl.DataFrame | None = getattr(self, name)
+        if table is None:
+            raise ValueError(f"This result has no `{name}`.")
+        return table
+
+    def ratings_of(self, methods: Sequence[str]) -> pl.DataFrame:
+        """Their rows of `ratings`, best first."""
+        return self.of_votes("ratings").filter(pl.col("method").is_in(methods))
+
+    def records_of(self, method: str) -> pl.DataFrame | None:
+        """Its `wins`, `losses` and `ties` against each `rival`. None if they are not all stored."""
+        if method not in self.ranking["method"].head(n_with_records(self.shape.methods)):
+            return None
+        records = self.of_votes("pair_records")
+        turned = records.select(
+            method="rival", rival="method", wins="losses", losses="wins", ties="ties"
+        )
+        return pl.concat([turned, records]).filter(method=method)

@@ -1,4 +1,4 @@
-"""How many more replicates or scenarios would tell the lead from noise?"""
+"""How many more replicates, scenarios or votes would tell the lead from noise?"""
 
 import math
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import get_args
 import numpy as np
 import polars as pl
 
+from ranklens.checks.study import Study
 from ranklens.core.arrays import divide
 from ranklens.core.losses import TOLERANCE, Losses
 from ranklens.core.stats.power import detectable_gap, fewest_units
@@ -20,6 +21,7 @@ from ranklens.inference.pairs import PairTests
 from ranklens.records.base import Caveat
 from ranklens.sections.settle.result import HELPFUL_SCENARIOS, POWER, SampleSize, Settle
 from ranklens.tables.study import TableStudy
+from ranklens.votes.study import VoteStudy
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ class _PowerCurve:
         )
 
 
-def settle(study: TableStudy) -> Settle | None:
+def settle(study: Study) -> Settle | None:
     """None if no noise can be measured."""
     sizes: dict[Over, SampleSize] = {}
     caveats, helps_most = list[Caveat](), HELPFUL_SCENARIOS.of_rows([])
@@ -81,18 +83,20 @@ def settle(study: TableStudy) -> Settle | None:
         if (rival := _deciding_rival(study, tests)) is None:
             continue
         sizes[over], needs_new_data = _sample_size(study, over, tests, rival)
-        if (sizes[over].detectable or 0) > _widest_lead(study.baseline):
+        widest = _widest_lead(study.baseline) if isinstance(study, TableStudy) else math.inf
+        if (sizes[over].detectable or 0) > widest:
             sizes[over] = sizes[over].model_copy(update={"detectable": None})
             caveats.append(NothingDetectable(over))
         if study.noise.support(tests).outcome in ("conditional", "inconclusive"):
             caveats.append(StillOpen(over, needs_new_data))
-            if over == "replicates" and sizes[over].need is not None:
+            if isinstance(study, TableStudy) and over == "replicates" and sizes[over].need:
                 helps_most = _helpful_scenarios(study, tests.plain, rival)
     if not sizes:
         return None
     return Settle(
         replicates=sizes.get("replicates"),
         scenarios=sizes.get("scenarios"),
+        votes=sizes.get("votes"),
         helps_most=helps_most,
         caveats=tuple(caveats),
     )
@@ -113,7 +117,7 @@ def _widest_lead(baseline: Baseline) -> float:
     return 1.0 if is_bounded and declared.adds_metrics else math.inf
 
 
-def _deciding_rival(study: TableStudy, tests: PairTests) -> int | None:
+def _deciding_rival(study: Study, tests: PairTests) -> int | None:
     """Of those that could be tested, the least surely beaten, after any that may be ahead."""
     claim = study.claim
     at = tests.row_of(claim.subject), claim.rivals
@@ -126,19 +130,26 @@ def _deciding_rival(study: TableStudy, tests: PairTests) -> int | None:
     )
 
 
-def _sample_size(
-    study: TableStudy, over: Over, tests: PairTests, rival: int
-) -> tuple[SampleSize, bool]:
-    """Also says whether folds are what stands in the way."""
-    baseline, checks = study.baseline, study.baseline.plan.checks
-    row, alpha = tests.row_of(study.claim.subject), study.noise.alpha / study.claim.within
-    have = tests.plain.n_units
-    if over == "replicates":
+def _n_units(study: Study, over: Over, tests: PairTests, rival: int) -> int:
+    if isinstance(study, VoteStudy):
+        return study.votes.n_votes
+    if isinstance(study, TableStudy) and over == "replicates":
+        baseline = study.baseline
         n_runs = CellNoise(baseline).n_runs[baseline.counted][:, [study.claim.subject, rival]]
-        have = max(1, int(np.median(n_runs.min(1))))
+        return max(1, int(np.median(n_runs.min(1))))
+    return tests.plain.n_units
+
+
+def _sample_size(study: Study, over: Over, tests: PairTests, rival: int) -> tuple[SampleSize, bool]:
+    """Also says whether folds are what stands in the way."""
+    checks = study.board.plan.checks
+    row, alpha = tests.row_of(study.claim.subject), study.noise.alpha / study.claim.within
+    have = _n_units(study, over, tests, rival)
     # Noise that all scenarios have in common falls with more replicates, and is counted there.
     others = (x for name, x in tests.designs.items() if name != "skewed_noise")
     estimates = [tests.plain, *(x for x in others if not x.has_common_noise)]
+    # Nothing can be said of a design under which the pair cannot be tested.
+    estimates = [x for x in estimates if not np.isnan(x.of_gaps.se[row, rival])]
     few = bool(tests.bears_on("skewed_noise")[row, rival])
     curves = [_curve(study, estimate, (row, rival), have, few) for estimate in estimates]
     margin = float(np.broadcast_to(tests.as_tested(checks.equivalence), tests.gaps.shape)[row, 0])
@@ -146,7 +157,7 @@ def _sample_size(
     reachable = len(needs) == len(curves)
     beyond_margin = max(curve.detectable(have, alpha) for curve in curves)
     size = SampleSize(
-        rival=baseline.name(rival),
+        rival=study.board.name(rival),
         have=have,
         need=max(needs) if reachable else None,
         detectable=tests.as_scored(margin + beyond_margin, row) if beyond_margin > 0 else None,
@@ -156,10 +167,11 @@ def _sample_size(
 
 
 def _curve(
-    study: TableStudy, estimate: Estimate, at: tuple[int, int], have: int, few: bool
+    study: Study, estimate: Estimate, at: tuple[int, int], have: int, few: bool
 ) -> _PowerCurve:
     overlap = have * estimate.overlap
-    size = study.baseline.pipeline.pooled.size[[study.claim.subject, at[1]]].max()
+    tested = study.baseline.pipeline.pooled if isinstance(study, TableStudy) else study.board.scores
+    size = tested.size[[study.claim.subject, at[1]]].max()
     return _PowerCurve(
         have=have,
         lead=float(estimate.gaps[at]),

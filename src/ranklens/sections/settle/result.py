@@ -19,7 +19,7 @@ class SampleSize(Record):
     rival : str
         Of the rivals that could be tested, the one over which the lead is least sure.
     have : int
-        Today's scenarios, or replicates in a typical scenario.
+        Today's votes or scenarios, or replicates in a typical scenario.
     need : int or None
         The fewest that would give the t test 80% power, if the observed lead and spread were the
         true ones. It promises nothing, since the true lead may be nil. None if no number will do.
@@ -39,7 +39,7 @@ class Settle(Result):
 
     Attributes
     ----------
-    replicates, scenarios : SampleSize or None
+    replicates, scenarios, votes : SampleSize or None
         None where that noise cannot be measured.
     helps_most : polars.DataFrame
         While the noise between replicates leaves the claim open: the scenarios where one more
@@ -49,3 +49,4 @@ class Settle(Result):
     replicates: SampleSize | None
     scenarios: SampleSize | None
     helps_most: Annotated[pl.DataFrame, HELPFUL_SCENARIOS]
+    votes: SampleSize | None = None

@@ -13,16 +13,16 @@ Examples
 2
 """
 
+from ranklens.checks.study import Study
 from ranklens.report.blocks import NOISE
 from ranklens.sections.definition import Section
 from ranklens.sections.settle.compute import settle
 from ranklens.sections.settle.show import show
 from ranklens.sections.settle.words import of_settle
-from ranklens.tables.study import TableStudy
 
 SECTION = Section(
     title="What would settle it",
-    study=TableStudy,
+    study=Study,
     compute=settle,
     words=of_settle,
     show=show,

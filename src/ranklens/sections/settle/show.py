@@ -18,7 +18,7 @@ from ranklens.results import (
 from ranklens.sections.settle.result import POWER
 from ranklens.text import phrases
 
-_STILL_OPEN = ("settle_replicates", "settle_scenarios")
+_STILL_OPEN = ("settle_replicates", "settle_scenarios", "settle_votes")
 
 
 def show(settle: Settle, _: AuditRecord) -> Iterator[Block]:
@@ -30,6 +30,7 @@ def show(settle: Settle, _: AuditRecord) -> Iterator[Block]:
 
 
 def _sample_sizes(settle: Settle, _: int) -> View:
+    sizes = {"replicates": settle.replicates, "scenarios": settle.scenarios, "votes": settle.votes}
     rows = [
         (
             # With reported errors there are no replicates to count.
@@ -39,7 +40,7 @@ def _sample_sizes(settle: Settle, _: int) -> View:
             "no number" if size.need is None else f"{size.need:,}",
             views.or_dash(partial(phrases.number, digits=3), size.detectable),
         )
-        for unit, size in (("replicates", settle.replicates), ("scenarios", settle.scenarios))
+        for unit, size in sizes.items()
         if size
     ]
     note = (

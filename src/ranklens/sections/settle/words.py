@@ -17,7 +17,7 @@ _MOST_NAMED = 3
 def of_settle(result: Settle, context: Context) -> Settle:
     still_open = {each.over: each for each in result.caveats if isinstance(each, StillOpen)}
     hopeless = {each.over for each in result.caveats if isinstance(each, NothingDetectable)}
-    sizes = {"scenarios": result.scenarios, "replicates": result.replicates}
+    sizes = {"scenarios": result.scenarios, "replicates": result.replicates, "votes": result.votes}
     if context.plan.data.resample == "replicates":
         del sizes["scenarios"]
     sentences = []
@@ -34,15 +34,13 @@ def of_settle(result: Settle, context: Context) -> Settle:
 
 
 def _units(n: int, over: str, context: Context) -> str:
-    if over == "scenarios":
-        return phrases.count(n, context.unit)
-    in_each = f" per {context.nouns.scenario}" if context.n_counted > 1 else ""
-    return phrases.count(n, context.nouns.replicate) + in_each
+    in_each = over == "replicates" and context.n_counted > 1
+    return phrases.count(n, context.unit_of(over)) + f" per {context.nouns.scenario}" * in_each
 
 
 def _what_it_takes(size: SampleSize, why: StillOpen, context: Context) -> str:
     subject, rival = phrases.short(context.subject), phrases.short(size.rival)
-    units = f"{context.unit}s" if why.over == "scenarios" else context.nouns.replicates
+    units = f"{context.unit_of(why.over)}s"
     lead = f"{subject}'s lead over {rival}"
     margin = context.plan.checks.equivalence
     if why.needs_new_data:
@@ -65,6 +63,10 @@ def _what_it_takes(size: SampleSize, why: StillOpen, context: Context) -> str:
         amount = f"{size.need:,} times as much data behind each score"
     else:
         amount = f"{_units(size.need, why.over, context)} instead of {size.have:,}"
+    if context.cluster_nouns:
+        amount += (
+            f", with new {phrases.joined([f'{x}s' for x in context.cluster_nouns])} in proportion"
+        )
     return (
         f"Finding a lead of the observed size{'' if size.detectable else f' over {rival}'} would "
         f"take about {amount}, but the true lead may be smaller, or nil."

@@ -50,7 +50,7 @@ class RankSets(Result):
 
     level: float
     units: int
-    estimator: Literal["jackknife", "bootstrap"]
+    estimator: Literal["jackknife", "bootstrap", "sandwich"]
     rank_sets: Annotated[pl.DataFrame, RANK_SETS]
     own_ranks: Annotated[pl.DataFrame, RANK_SETS] = Field(
         default_factory=lambda: RANK_SETS.of_rows([])
@@ -66,16 +66,17 @@ class RankSets(Result):
 
 
 class Uncertainty(Result):
-    """Rank sets over replicates and over scenarios, which are never merged.
+    """Rank sets over replicates and over scenarios, which are never merged, or else over votes.
 
     Attributes
     ----------
-    resample : {"scenarios", "replicates"}
-        Which of the two the plan treats as the sample.
-    replicates, scenarios : RankSets or None
+    resample : {"scenarios", "replicates", "votes"}
+        Which the plan treats as the sample.
+    replicates, scenarios, votes : RankSets or None
         None without two such units.
     """
 
     resample: Over
     replicates: RankSets | None
     scenarios: RankSets | None
+    votes: RankSets | None = None

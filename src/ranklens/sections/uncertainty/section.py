@@ -1,5 +1,6 @@
 """The section of rank sets. Its public function, which also takes `over`, is in `api`."""
 
+from ranklens.checks.study import Study
 from ranklens.inference.assumptions import Over
 from ranklens.report.blocks import NOISE
 from ranklens.sections.definition import Section
@@ -8,11 +9,10 @@ from ranklens.sections.uncertainty.result import RankSets
 from ranklens.sections.uncertainty.show import show
 from ranklens.sections.uncertainty.words import of_rank_sets, of_uncertainty
 from ranklens.tables.context import Context
-from ranklens.tables.study import TableStudy
 
 SECTION = Section(
     title="Noise",
-    study=TableStudy,
+    study=Study,
     compute=uncertainty,
     words=of_uncertainty,
     show=show,
@@ -21,7 +21,7 @@ SECTION = Section(
 )
 
 
-def rank_sets(study: TableStudy, over: Over, context: Context) -> RankSets | None:
+def rank_sets(study: Study, over: Over, context: Context) -> RankSets | None:
     """For one kind of noise alone."""
     sets = over_units(study, over)
     return sets and of_rank_sets(sets, over, context)

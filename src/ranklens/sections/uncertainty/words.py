@@ -8,7 +8,7 @@ from ranklens.core.stages.pooling import POOLS
 from ranklens.findings import Finding, warning
 from ranklens.inference.assumptions import Assumption
 from ranklens.records.base import Statement
-from ranklens.sections.uncertainty.compute.analysis import ConfidenceCaveat
+from ranklens.sections.uncertainty.compute.tables import ConfidenceCaveat
 from ranklens.sections.uncertainty.result import RankSets, Uncertainty
 from ranklens.tables.context import Context
 from ranklens.text import phrases
@@ -27,12 +27,14 @@ def of_uncertainty(result: Uncertainty, context: Context) -> Uncertainty:
     sample_first = (
         (replicates, scenarios) if result.resample == "replicates" else (scenarios, replicates)
     )
-    parts = [part for part in sample_first if part]
+    votes = result.votes and of_rank_sets(result.votes, "votes", context)
+    parts = [part for part in (*sample_first, votes) if part]
     return result.saying(
         [each for part in parts for each in part.sentences],
         dict.fromkeys(each for part in parts for each in part.findings),
         replicates=replicates,
         scenarios=scenarios,
+        votes=votes,
     )
 
 

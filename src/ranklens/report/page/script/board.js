@@ -40,6 +40,12 @@ function scoreCell(method, text, ranking) {
   return element("data", { value: ranking?.scores[method] ?? "" }, text);
 }
 
+/** A key to sort by, which is lowest for the text that starts with the largest number. */
+function leadingNumber(text) {
+  const number = Number.parseFloat(text.replaceAll(",", ""));
+  return Number.isNaN(number) ? null : -number;
+}
+
 function columnsOf(view) {
   const rankOf = (method) => view.ranking?.ranks[method] ?? null;
   const scoreOf = (method) => view.ranking?.scores[method] ?? null;
@@ -65,13 +71,20 @@ function columnsOf(view) {
     { id: "method", title: "Method", className: "text", cells: each((m) => choice(m, view)) },
     {
       id: "score",
-      title: view.ranking?.standIn?.title ?? "Score",
+      title: view.ranking?.standIn?.title ?? data.scoreTitle,
       key: rankOf,
       cells: (methods) =>
         format
           .column(methods.map(scoreOf))
           .map((text, row) => scoreCell(methods[row], text, view.ranking)),
     },
+    ...(data.votes?.columns ?? []).map(([title, texts]) => ({
+      id: title,
+      title,
+      className: "number optional",
+      key: (method) => leadingNumber(texts[method]),
+      cells: each((method) => texts[method]),
+    })),
     // The ranges were found for the declared ranking, so they go when that does.
     ...(view.changed ? [asDeclared] : ranges),
     ...(extra ? [extra] : []),
@@ -110,8 +123,7 @@ function notes(view, shown) {
     view.ranking && `${view.ranking.better === "lower" ? "Lower" : "Higher"} scores are better. `,
     ranked < data.methods.length &&
       `Only ${format.count(ranked)} methods are ranked again here. The command ranks them all. `,
-    shown.some((method) => data.incomplete[method]) &&
-      "A tag marks a method that lacks some results or runs. ",
+    shown.some((method) => data.incomplete[method]) && `A tag marks ${data.tagged}. `,
     extra && shown.some(extra.failed) && `${data.results.failedKey} `,
     extra?.hasTarget && "The added column sorts by how far each scenario misses the target. ",
     extra && view.changed && "The added column is as declared. ",

@@ -4,6 +4,7 @@ import { button, byId, byKey, element, fill, goTo, methodName, note } from "page
 import { count } from "page/format.js";
 import { methodFacts, methodResults } from "page/method.js";
 import { comparison } from "page/pair.js";
+import { records } from "page/records.js";
 import { standingOf } from "page/standing.js";
 import { change } from "page/state.js";
 import { turnAllToStart } from "page/table.js";
@@ -21,6 +22,14 @@ function close(method) {
   (byKey(`method ${method}`) ?? byId("search")).focus();
 }
 
+function inScenarios(view) {
+  const held = data.results.scenario.scores.length;
+  if (view.chosen.some((method) => method >= held)) {
+    return note(`The page holds each scenario's results for the ${count(held)} leaders only.`);
+  }
+  return view.chosen.length === 1 ? methodResults(view.chosen[0]) : comparison(view.chosen, view);
+}
+
 export function drawChosen(view) {
   const panel = byId("chosen");
   const [first, second] = view.chosen;
@@ -34,11 +43,7 @@ export function drawChosen(view) {
 
   const names = view.chosen.map((method, index) => [index > 0 && " against ", methodName(method)]);
   const closer = button("Close", () => close(first), { key: "close" });
-  const held = data.results.scenario.scores.length;
-  let results = note(`The page holds each scenario's results for the ${count(held)} leaders only.`);
-  if (view.chosen.every((method) => method < held)) {
-    results = second === undefined ? methodResults(first) : comparison(view.chosen, view);
-  }
+  const results = data.votes ? records(view.chosen) : inScenarios(view);
   const head = element("header", {}, element("h3", {}, names), closer);
   fill(panel, head, methodFacts(view), standingOf(view.chosen), results);
 }

@@ -13,6 +13,8 @@
 //              and label the scores, the ranks, and whether no runs `failed` (0), some (1) or all
 //              (2). By metric, the `cells`' texts and the `means`. On a very large table, only the
 //              leaders have more than means
+//   votes      in place of `results`: `records` of [better, worse, wins, losses, ties], for the pairs
+//              with one of the first `held` methods, and `columns` of a title and texts by method
 //   axes       for "scenario" and "metric": the labels, their declared weights, and the `sets` of
 //              levels that can be moved. Each label has a group in each set. `keeping` repeats
 //              the groups of the sets that are averaged within, outermost first

@@ -34,7 +34,7 @@ function metricColumn({ name, better }, k) {
 }
 
 function scoreColumns(noun) {
-  const { labels = [], scores, ranks, failed } = data.results[noun] ?? {};
+  const { labels = [], scores, ranks, failed } = data.results?.[noun] ?? {};
   return labels.map((name, at) => {
     const of = (values) => (method) => values[method]?.[at] ?? null;
     return {
@@ -63,5 +63,6 @@ export function setUpExtras() {
     return options.length > 0 && element("optgroup", { label: title }, options);
   });
   fill(byId("column"), new Option("Nothing more", ""), groups);
+  byId("column").parentElement.hidden = !data.results;
   byId("column").addEventListener("change", ({ target }) => change({ column: target.value }));
 }

@@ -13,7 +13,8 @@ export function methodFacts(view) {
   const score = view.ranking?.standIn?.title.toLowerCase() ?? "score";
   const facts = [
     view.changed && view.ranking && { title: `Rank (${score}) now`, text: place(view.ranking) },
-    { title: "Declared rank (score)", text: place(data.declared) },
+    { title: `Declared rank (${data.scoreTitle.toLowerCase()})`, text: place(data.declared) },
+    ...(data.votes?.columns ?? []).map(([title, texts]) => ({ title, text: (at) => texts[at] })),
     ...data.facts
       .filter(({ ends }) => view.chosen.some((method) => ends[method]))
       .map((fact) => ({ ...fact, text: (method) => format.span(fact.ends[method]) })),

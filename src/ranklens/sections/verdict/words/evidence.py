@@ -23,7 +23,7 @@ from ranklens.sections.weights.words import least_tilt_in_words
 from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.claims import (
-    is_unchanged,
+    changes_survived,
     setback_in_words,
     tied_methods,
 )
@@ -31,6 +31,7 @@ from ranklens.wording.claims import (
 _ALTERNATIVE = {"scale": "scaling", "pool": "rule", "missing": "way of counting failed runs"}
 _INAPPLICABLE = {
     "fixed_design": "the scenarios are a fixed design, not a sample",
+    "no_other_analysis": "no other analysis would differ from the declared one",
     "no_weights": "there are no weights to vary",
     "fewer_than_three": "it needs at least three {axis}s that count",
     "none_removable": "no {axis} can be removed",
@@ -69,8 +70,8 @@ def in_words(evidence: Evidence, context: Context) -> str:
             noun = nouns.of(axis.replace("_", " "))
             who = phrases.listing(tied_methods(context)) if context.claim.stated else "the winners"
             return f"{who} are level at the declared {noun} weights"
-        case OptionsSurvived(options):
-            return f"{is_unchanged(context)} with {phrases.named('the option', options, 8)}"
+        case OptionsSurvived(changes):
+            return changes_survived(changes, context)
         case SelfServingFill(method, scenarios, metrics, source):
             on = f"on {phrases.listing(metrics)} " if len(context.metrics) > 1 else ""
             return (

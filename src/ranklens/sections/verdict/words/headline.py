@@ -72,6 +72,8 @@ def _apart(*scores: float, least: int = 3) -> list[str]:
 
 def _score_name(context: Context) -> tuple[str, str]:
     """What the score is called, and what a reader must know beside its value."""
+    if context.n_votes:
+        return "rating", ""
     metric, *others = context.metrics
     called = POOLS[context.recipe.pool].called if context.pool_matters else "{}"
     if others or SCALES[context.scales[0]].against != "nothing":

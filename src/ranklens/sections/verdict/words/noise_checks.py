@@ -10,8 +10,7 @@ def noise_source(tests: NoiseTests | Deficit, context: Context) -> str:
     """Completes `within ...`, where the words that follow say what was assumed."""
     if tests.over == "replicates" and context.n_replicates == 1:
         return "the noise"
-    unit = context.unit if tests.over == "scenarios" else context.nouns.replicate
-    return f"the noise between {unit}s"
+    return f"the noise between {context.unit_of(tests.over)}s"
 
 
 def lead_in_doubt(tests: NoiseTests, rivals: str, noise: str, context: Context) -> str:
@@ -30,11 +29,12 @@ def lead_in_doubt(tests: NoiseTests, rivals: str, noise: str, context: Context) 
 
 def lead_untested(tests: NoiseTests, context: Context) -> str:
     """Completes `the ...`."""
-    units = f"{context.unit}s" if tests.over == "scenarios" else "runs"
-    return (
-        f"lead over {phrases.listing(tests.untested, 3)} could not be tested, for want of enough "
-        f"{units} in common"
-    )
+    why = {
+        "scenarios": f"for want of enough {context.unit}s in common",
+        "replicates": "for want of enough runs in common",
+        "votes": "since one cluster alone links them",
+    }
+    return f"lead over {phrases.listing(tests.untested, 3)} could not be tested, {why[tests.over]}"
 
 
 def noise_in_words(tests: NoiseTests, context: Context) -> str:

@@ -28,6 +28,7 @@ from ranklens.wording.claims import claim_in_words, conditions_of, outcome
 from ranklens.wording.designs import assumptions
 from ranklens.wording.limits import removed_noun
 from ranklens.wording.recipes import metrics_in_words, policy_in_words, the_shift, weights_in_words
+from ranklens.wording.votes import rating_in_words
 
 _CONDITIONS_FOR_EACH = 2
 # Warnings that need no place in a paper, because a check has tested what they warn of.
@@ -54,7 +55,7 @@ def paragraph(
     judgement: Judgement, findings: Sequence[Finding], context: Context
 ) -> Iterator[Statement]:
     yield Statement("claim", _conditional_claim(context), priority=0)
-    yield Statement("basis", _basis(context))
+    yield Statement("basis", rating_in_words(context) if context.n_votes else _basis(context))
     if context.claim.true:
         if survived := _survived(judgement, context):
             what = "The claim" if context.claim.stated else "The result"
@@ -75,18 +76,20 @@ def paragraph(
         yield Statement("defeats", where_it_loses(context))
 
 
-def _conditional_claim(context: Context) -> str:
-    n, nouns, claim = context.n_counted, context.nouns, context.claim
+def _scope(context: Context) -> str:
+    if context.n_votes:
+        return f"By these {context.n_votes:,} votes" if context.n_votes > 1 else "By this one vote"
+    n, nouns = context.n_counted, context.nouns
     weights = weights_in_words("scenario_weights", context.recipe.scenario_weights)
-    scope = (
-        f"Under these {n:,} {nouns.scenarios} and {weights}"
-        if n > 1
-        else f"In this one {nouns.scenario}"
-    )
     if context.n_groups:
-        scope = (
-            f"Under these {n:,} {nouns.scenarios} in {context.n_groups:,} groups, with {weights}"
-        )
+        return f"Under these {n:,} {nouns.scenarios} in {context.n_groups:,} groups, with {weights}"
+    if n > 1:
+        return f"Under these {n:,} {nouns.scenarios} and {weights}"
+    return f"In this one {nouns.scenario}"
+
+
+def _conditional_claim(context: Context) -> str:
+    scope, claim = _scope(context), context.claim
     if not claim.stated:
         return f"{scope}, {first_place(context)}."
     direction = f"({context.better} is better)"
@@ -122,8 +125,10 @@ def _survived(judgement: Judgement, context: Context) -> list[str]:
                 words = (
                     f"any tilt of the weights of less than {context.plan.checks.min_tilt:g}-fold"
                 )
-            case RemovalsSurvived(axis):
-                words = f"removing any one {context.nouns.of(removed_noun(axis))}"
+            case RemovalsSurvived():
+                axes = (each.axis for each in check.evidence if isinstance(each, RemovalsSurvived))
+                nouns = [context.nouns.of(removed_noun(axis)) for axis in axes]
+                words = f"removing any one {phrases.joined(nouns, 'or')}"
             case NoiseTests() as tests:
                 assumed = assumptions(tests.assumed, context)
                 words = f"{noise_source(tests, context)} ({assumed})"

@@ -1,0 +1,1 @@
+"""Who leads within each category of votes?"""

@@ -1,0 +1,31 @@
+"""Where another method leads."""
+
+import polars as pl
+
+from ranklens.records.base import DETAIL, Statement
+from ranklens.sections.categories.result import Categories
+from ranklens.tables.context import Context
+from ranklens.text import phrases
+from ranklens.wording.limits import cut_downs
+
+
+def of_categories(result: Categories, context: Context) -> Categories:
+    rated = result.leaders.filter(pl.col("winners").list.len() > 0)
+    columns = rated.partition_by("column", maintain_order=True)
+    return result.saying([_in_column(each, context) for each in columns], cut_downs(result.caveats))
+
+
+def _in_column(leaders: pl.DataFrame, context: Context) -> Statement:
+    others = leaders.filter(~pl.col("winners").list.contains(pl.lit(context.subject)))
+    first = (
+        f"By {phrases.short(leaders['column'][0])}, {phrases.short(context.subject)} is first in "
+        f"{len(leaders) - len(others):,} of {phrases.count(len(leaders), 'value')}"
+    )
+    if others.is_empty():
+        return Statement("categories", f"{first}.", DETAIL)
+    examples = "; ".join(
+        f"in {phrases.short(row['value'])}, {phrases.first_place(row['winners'])}"
+        + (" on a provisional rating" if row["provisional"] else "")
+        for row in others.head(3).iter_rows(named=True)
+    )
+    return Statement("categories", f"{first}; {examples} (not tested for noise).", 2)

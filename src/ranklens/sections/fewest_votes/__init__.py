@@ -1,0 +1,1 @@
+"""How few votes would it take to overturn the claim?"""

@@ -1,0 +1,1 @@
+"""Who leads if the votes are analysed differently, or some are removed?"""

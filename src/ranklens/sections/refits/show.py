@@ -1,0 +1,46 @@
+"""Each other analysis, and the removals that matter most."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import polars as pl
+
+from ranklens.report import views
+from ranklens.report.blocks import Block, Sentences, Table
+from ranklens.report.views import View
+from ranklens.results import AuditRecord, Refits
+from ranklens.text import phrases
+from ranklens.wording.votes import vote_change_in_words
+
+_LEAD = "The lead is the subject's over its closest rival, in points."
+
+
+def show(refits: Refits, _: AuditRecord) -> Iterator[Block]:
+    yield Sentences(refits.statements)
+    yield Table("alternatives", "Other analyses", partial(_alternatives, refits), fold="open")
+    yield Table("removals", "The removals that matter most", partial(_removals, refits))
+
+
+def _view(title: str, changes: list[str], table: pl.DataFrame, note: str) -> View:
+    winners = map(phrases.listing, table["winners"].to_list())
+    leads = views.aligned(table["lead"].to_list())
+    rows = list(zip(changes, winners, leads, strict=True))
+    return View((title, "First", "Lead"), rows, (0, 1), f"{_LEAD} {note}".strip())
+
+
+def _alternatives(refits: Refits, _: int) -> View:
+    table = refits.alternatives
+    changes = [vote_change_in_words(*row) for row in table.select("change", "column").iter_rows()]
+    return _view("If", changes, table, "")
+
+
+def _removals(refits: Refits, most: int) -> View:
+    ran = refits.without.filter(pl.col("winners").list.len() > 0)
+    by_danger = ran.sort(
+        ~pl.col("flips"), pl.col("lead").abs(), nulls_last=True, maintain_order=True
+    )
+    table = by_danger.head(most)
+    labels = [f"{axis} {label}" for axis, label in table.select("axis", "label").iter_rows()]
+    return _view(
+        "Without", labels, table, views.showing(len(table), len(ran), "removals", "the closest")
+    )
