@@ -9,7 +9,7 @@ BOTH_KINDS: tuple[StudyKind, ...] = ("table", "votes")
 
 
 @dataclass_transform(kw_only_default=True)
-class Keys:
+class PlanKeys:
     """The keys of one table. Its model in `plan` inherits them as fields."""
 
 

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Annotated, Literal
 
 from ranklens.settings import kinds, parsing
-from ranklens.settings.annotations import BOTH_KINDS, Flag, Hint, Keys, Valid
+from ranklens.settings.annotations import BOTH_KINDS, Flag, Hint, PlanKeys, Valid
 from ranklens.settings.kinds import Number, Switch, Text, Texts, Whole
 
 # The groups of `--help`. Settings of the first three shape the data as it is read.
@@ -15,7 +15,7 @@ votes = partial(Flag, "Votes", studies=("votes",))
 claim = partial(Flag, "Claim", studies=BOTH_KINDS)
 
 
-class DataKeys(Keys):
+class DataKeys(PlanKeys):
     files: Annotated[
         Texts, table("Result files, - for standard input, or one plan.toml.", studies=BOTH_KINDS)
     ] = ()
@@ -33,7 +33,9 @@ class DataKeys(Keys):
     ] = None
     metric_column: Annotated[Text | None, table("Column that names each row's metric.")] = None
     value_column: Annotated[Text | None, table("Column that holds each row's value.")] = None
-    split: Annotated[str | None, table("Keys in column names, as in {metric}_{scenario}.")] = None
+    split: Annotated[str | None, table("PlanKeys in column names, as in {metric}_{scenario}.")] = (
+        None
+    )
     columns: Annotated[Texts, table("The result columns: a name, a glob or FIRST..LAST.")] = ()
     pairs: Annotated[
         Literal["mean", "first", "second"] | None, table("What 94.2/92.3 counts as:")
@@ -134,7 +136,7 @@ class DataKeys(Keys):
     ] = None
 
 
-class MetricKeys(Keys):
+class MetricKeys(PlanKeys):
     better: Annotated[
         kinds.Direction | None,
         Hint("lower", 'REQUIRED: "lower", "higher", or a target such as 0.95'),
@@ -161,7 +163,7 @@ class MetricKeys(Keys):
     ] = ()
 
 
-class RecipeKeys(Keys):
+class RecipeKeys(PlanKeys):
     missing: Annotated[kinds.Missing, recipe("What a failed run counts as:")] = "worst"
     summary: Annotated[kinds.Summary, recipe("From replicates to a cell:")] = "mean"
     scale: Annotated[kinds.Scale, recipe("How metrics are made comparable:")] = "declared"
@@ -186,7 +188,7 @@ class RecipeKeys(Keys):
     ] = None
 
 
-class ClaimKeys(Keys):
+class ClaimKeys(PlanKeys):
     method: Annotated[
         Text | None,
         claim("The method that the claim is about (the winner).", keyword="claim"),
@@ -196,7 +198,7 @@ class ClaimKeys(Keys):
     within: Annotated[kinds.Count | None, claim("The rank that it keeps (its present one).")] = None
 
 
-class CheckKeys(Keys):
+class CheckKeys(PlanKeys):
     min_tilt: Annotated[
         Number, Valid(ge=1), audit("Least tilt of the weights that passes."), Hint()
     ] = 1.5
@@ -212,7 +214,7 @@ class CheckKeys(Keys):
     ] = None
 
 
-class AuditKeys(Keys):
+class AuditKeys(PlanKeys):
     only: Annotated[
         Texts, audit("Run only this section.", studies=BOTH_KINDS, parse=parsing.comma_separated)
     ] = ()
