@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ranklens.text.mentions import setting, spelt
+from ranklens.text.parts import plain
 
 _LISTED_NAMES = 20
 
@@ -13,7 +14,7 @@ class InputError(ValueError):
     """Bad input or usage. The message gives the place, the value and the remedy."""
 
     def __str__(self) -> str:
-        return spelt(self.args[0])
+        return plain(spelt(self.args[0]))
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ def test_people_read_them_rounded_and_programs_as_they_are(tmp_path):
 
 @pytest.mark.parametrize(
     "labels",
-    [{"scenarios": ["2.0", "2", "3"]}, {"scenarios": ["2.0", "4", "3"], "methods": ["v 2.0", "B"]}],
+    [{"scenarios": ["2.0", "2", "3"]}, {"scenarios": ["2.0", "4", "3"], "methods": ["2", "B"]}],
 )
 def test_a_label_stays_if_rounding_would_confuse_it(labels):
     assert re.search(r"^\W*2\.0\s", str(rl.rank(bench(VALUES, **labels))), re.MULTILINE)

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
+from ranklens.text.parts import named_by
+from ranklens.text.display_names import DisplayNames
 from ranklens import results
 from ranklens._version import __version__
 from ranklens.api.saved import Audit, Ranking
@@ -35,6 +37,8 @@ class Analysis:
         )
         self.study, self.context = self._own.study, self._own.context
         self._results: dict[str, results.Result | None] = {}
+        scenarios = () if isinstance(data, Votes) else data.scenarios
+        self._names = DisplayNames([*self.context.scores, *scenarios])
         for name in data.plan.checks.require or ():
             if self.study.kind not in CHECKS[name].studies:
                 raise InputError(
@@ -55,7 +59,8 @@ class Analysis:
         if name not in self._results:
             each = section(name)
             found = self.study.once(each.compute) if isinstance(self.study, each.study) else None
-            self._results[name] = None if found is None else each.words(found, self.context)
+            with named_by(self._names):
+                self._results[name] = None if found is None else each.words(found, self.context)
         return self._results[name]
 
     def ranking(self) -> Ranking:
@@ -78,14 +83,20 @@ class Analysis:
         return Audit(**fields, claim=self.context.claim, manifest=self._manifest())
 
     @cached_property
+    def _ranking(self) -> results.RankingRecord:
+        with named_by(self._names):
+            return self._own.ranking
+
+    @cached_property
     def _verdict(self) -> results.Verdict:
         informing = (self.result(name) for name in ORDINARY if section(name).informs_verdict)
-        findings = [x for part in (self._own.ranking, *informing) if part for x in part.findings]
+        findings = [x for part in (self._ranking, *informing) if part for x in part.findings]
         judgement, standing = self.study.once(judge), self.study.once(standings)
-        return verdict(judgement, standing, self._own.indistinct, findings, self.context)
+        with named_by(self._names):
+            return verdict(judgement, standing, self._own.indistinct, findings, self.context)
 
     def _ranking_fields(self) -> dict[str, Any]:
-        fields = dict(self._own.ranking)
+        fields = dict(self._ranking)
         fields["schema"] = fields.pop("version")
         return fields | {"input_paths": self.data.source.paths}
 

@@ -137,7 +137,7 @@ def rank_sensitivity(
         if len(levels) < 2:
             raise InputError(f"Fewer than two {factor}s can run on these scores. Dropped {causes}.")
     if reasons:
-        warnings.warn(f"Dropped {causes}.", stacklevel=2)
+        warnings.warn(phrases.printable(f"Dropped {causes}."), stacklevel=2)
     places = grid.ranks if scaled.is_tensor else grid.ranks[:, :, 0]
     split = decompose(places)
     by_tool = np.moveaxis(places, -1, 0).astype(int)

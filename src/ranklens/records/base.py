@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NoReturn, Self, TypeVar
 
 import polars as pl
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from ranklens.findings import Finding
+from ranklens.text.parts import Parts, marked, parts_of, plain
 
 Value = TypeVar("Value")
 
@@ -44,6 +45,14 @@ class Statement:
     id: str
     text: str
     priority: int = DETAIL
+    parts: Parts = ()
+
+    def with_marks(self) -> Self:
+        return replace(self, text=marked(self.parts) or self.text)
+
+    def in_plain_text(self) -> Self:
+        text = self.with_marks().text
+        return replace(self, text=plain(text), parts=parts_of(text))
 
 
 class Caveat:
@@ -92,11 +101,14 @@ class Result(Record):
         The same, each with its id and priority.
     findings : tuple of Finding
         Whatever was dropped, filled, assumed or approximated.
+    text_parts : mapping
+        The parts of any other text in this result that holds a label.
     """
 
     statements: Names = ()
     sentences: tuple[Statement, ...] = ()
     findings: tuple[Finding, ...] = ()
+    text_parts: ByName[Parts] = Field(default_factory=_FrozenDict, repr=False)
     # On their way from an analysis to the wording. A finished result has none.
     caveats: tuple[Caveat, ...] = Field(default=(), exclude=True, repr=False)
 
@@ -104,18 +116,35 @@ class Result(Record):
     as_text: ClassVar[Callable[["Result"], str]] = BaseModel.__repr__
     as_html: ClassVar[Callable[["Result"], str | None]] = lambda _: None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_marks(cls, fields: Any) -> Any:
+        return _in_plain_text(fields) if isinstance(fields, dict) else fields
+
+    def with_marks(self) -> Self:
+        """A copy for a renderer, in whose sentences the labels are marked again."""
+        known = {each.text: each.parts for each in self.sentences} | dict(self.text_parts)
+
+        def restored(value: Any) -> Any:
+            if isinstance(value, Result | Statement | Finding):
+                return value.with_marks()
+            return marked(known.get(value, ())) or value if isinstance(value, str) else value
+
+        return self.model_copy(update={name: _each(restored, value) for name, value in self})
+
     def saying(
         self, sentences: Iterable[Statement], findings: Iterable[Finding] = (), **fields: Any
     ) -> Self:
         """A copy that has been put into words."""
-        sentences = tuple(sentences)
+        sentences = tuple(each.in_plain_text() for each in sentences)
         words = {
             "sentences": sentences,
             "statements": tuple(each.text for each in sentences),
-            "findings": tuple(findings),
+            "findings": tuple(each.in_plain_text() for each in findings),
+            "text_parts": self.text_parts,
             "caveats": (),
         }
-        return self.model_copy(update=words | fields)
+        return self.model_copy(update=_in_plain_text(words | fields))
 
     def said(self, *ids: str) -> Names:
         """The sentences with these ids."""
@@ -132,6 +161,31 @@ class Result(Record):
 
     def _repr_html_(self) -> str | None:
         return Result.as_html(self)
+
+
+def _each(change: Callable[[Any], Any], field: Any) -> Any:
+    """Change a field's value, each of its items, or each cell of its column `text`."""
+    if isinstance(field, pl.DataFrame) and "text" in field.columns:
+        return field.with_columns(pl.Series("text", list(map(change, field["text"])), pl.String))
+    return tuple(map(change, field)) if type(field) is tuple else change(field)
+
+
+def _in_plain_text(fields: dict[str, Any]) -> dict[str, Any]:
+    """Whichever fields hold marked labels, the parts move to `text_parts`."""
+    found: dict[str, Parts] = {}
+
+    def unmarked(value: Any) -> Any:
+        if isinstance(value, Statement) and parts_of(value.text):
+            return value.in_plain_text()
+        if isinstance(value, str) and (parts := parts_of(value)):
+            value = plain(value)
+            found[value] = parts
+        return value
+
+    fields = {name: _each(unmarked, value) for name, value in fields.items()}
+    if found:
+        fields["text_parts"] = _FrozenDict({**fields.get("text_parts", {}), **found})
+    return fields
 
 
 def first_is_key(statement_id: str, texts: list[str]) -> list[Statement]:

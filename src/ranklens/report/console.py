@@ -9,7 +9,7 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ranklens.report.views import View, parts_of
+from ranklens.report.views import View
 from ranklens.text import phrases
 
 
@@ -48,17 +48,18 @@ def bullets(title: str, statements: Iterable[str]) -> RenderableType:
 
 def table(view: View) -> RenderableType:
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for index, title in enumerate(view.header):
+    header, *rows = ([list(map(text, cell)) for cell in row] for row in view.shown())
+    for index, (title, *_) in enumerate(header):
         words = index in view.text
-        widest = max((cell_len(x) for row in view.rows for x in parts_of(row[index])), default=0)
+        widest = max((x.cell_len for row in rows for x in row[index]), default=0)
         grid.add_column(
-            text(title),
+            title,
             justify="left" if words else "right",
             overflow="fold",
-            width=None if words else max(widest, title_width(title)),
+            width=None if words else max(widest, title_width(title.plain)),
         )
-    for row in view.rows:
-        grid.add_row(*(Text("\n").join(map(text, parts_of(cell))) for cell in row))
+    for row in rows:
+        grid.add_row(*map(Text("\n").join, row))
     return Group(grid, *([text(view.note, "dim")] if view.note else []))
 
 

@@ -8,7 +8,8 @@ from ranklens.report import groups, summaries, views
 from ranklens.report.blocks import Block, tables_for
 from ranklens.report.checks import check_rows
 from ranklens.report.contents import of_the_ranking, parts_of
-from ranklens.report.lettering import in_place
+from ranklens.report.lettering import fenced
+from ranklens.text.parts import shown_parts
 from ranklens.results import AuditRecord, RankingRecord, Verdict
 from ranklens.text.phrases import printable
 
@@ -28,15 +29,13 @@ def plan_toml(result: RankingRecord) -> str | None:
 
 
 def markdown_text(text: str) -> str:
-    return _MARKDOWN_SPECIAL.sub(lambda found: "\\" + found[0], printable(text))
+    shown = "".join(map(fenced, shown_parts(text)))
+    return _MARKDOWN_SPECIAL.sub(lambda found: "\\" + found[0], printable(shown))
 
 
 def _markdown_table(view: views.View) -> str:
     rule = [":--" if index in view.text else "--:" for index in range(len(view.header))]
-    header, *rows = (
-        [markdown_text(" ".join(views.parts_of(cell))) for cell in row]
-        for row in (view.header, *view.rows)
-    )
+    header, *rows = ([markdown_text(" ".join(cell)) for cell in row] for row in view.shown())
     lines = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
     return "\n".join([*lines, "", markdown_text(view.note)]).rstrip()
 
@@ -48,20 +47,11 @@ def _markdown_list(title: str, items: list[str] | tuple[str, ...]) -> Iterator[s
 
 
 def as_markdown(result: RankingRecord) -> str:
-    text = _with_labels_in_place("\n\n".join(_blocks(result)), result) + "\n"
+    text = "\n\n".join(_blocks(result)) + "\n"
     if plan := plan_toml(result):
         fence = "`" * max([2, *map(len, re.findall("`+", plan))]) + "`"
         text += f"\n## Plan\n\n{fence}toml\n{plan}{fence}\n"
     return text
-
-
-def _with_labels_in_place(text: str, result: RankingRecord) -> str:
-    labels = views.all_labels(result)
-    at_risk = [markdown_text(label) for label in labels if in_place(label) != label]
-    if not at_risk:
-        return text
-    longest_first = "|".join(map(re.escape, sorted(at_risk, key=len, reverse=True)))
-    return re.sub(rf"(?<!\w)(?:{longest_first})(?!\w)", lambda found: in_place(found[0]), text)
 
 
 def _blocks(result: RankingRecord) -> Iterator[str]:

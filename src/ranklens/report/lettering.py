@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from rich.cells import cell_len
 
+from ranklens.text.parts import display_names
 from ranklens.text.phrases import printable
 
 Lines = list[str]
@@ -21,11 +22,18 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LEFT_TO_RIGHT_MARK = "\u200e"
 
 
-def in_place(label: str) -> str:
+def is_right_to_left(text: str) -> bool:
+    return any(unicodedata.bidirectional(character) in ("R", "AL", "AN") for character in text)
+
+
+def fenced(text: str) -> str:
     """Fence in right-to-left text, which would trade places with a label or number beside it."""
-    if any(unicodedata.bidirectional(character) in ("R", "AL", "AN") for character in label):
-        return f"{_LEFT_TO_RIGHT_MARK}{label}{_LEFT_TO_RIGHT_MARK}"
-    return label
+    return f"{_LEFT_TO_RIGHT_MARK}{text}{_LEFT_TO_RIGHT_MARK}" if is_right_to_left(text) else text
+
+
+def in_place(label: str) -> str:
+    """A label in full, by its display name and fenced."""
+    return fenced(display_names().whole(label))
 
 
 def widest(labels: Iterable[str]) -> int:
@@ -35,12 +43,12 @@ def widest(labels: Iterable[str]) -> int:
 
 def wrapped(labels: Iterable[str], width: int = 24) -> list[Lines]:
     """Break each label into lines. A very long one keeps those that tell it from the others."""
-    broken = [_lines(printable(label), width) for label in labels]
+    broken = [_lines(printable(display_names().whole(label)), width) for label in labels]
     short = [tuple(_shortened(lines, broken)) for lines in broken]
     # Labels that only repeat a line a different number of times need all of them.
     n_alike = Counter(short)
     shown = (cut if n_alike[cut] == 1 else whole for cut, whole in zip(short, broken, strict=True))
-    return [[in_place(line.strip()) for line in lines] for lines in shown]
+    return [[fenced(line.strip()) for line in lines] for lines in shown]
 
 
 def _lines(label: str, width: int) -> Lines:

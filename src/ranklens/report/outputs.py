@@ -10,7 +10,7 @@ from ranklens.records.columns import as_json
 from ranklens.report import exports, files, latex, paper, spreadsheets
 from ranklens.report.files import Location, as_path
 from ranklens.report.folders import Folder, sha256_of
-from ranklens.report.numeric_labels import for_people
+from ranklens.report.naming import for_people
 from ranklens.results import AuditRecord, RankingRecord
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
@@ -26,7 +26,11 @@ def _as_html(result: RankingRecord) -> str:
 
 
 def _read_by_people(write: Writer) -> Writer:
-    return lambda result: write(for_people(result))
+    def written(result: RankingRecord) -> str | bytes:
+        with for_people(result) as shown:
+            return write(shown)
+
+    return written
 
 
 _FORMATS: Formats = {
@@ -106,9 +110,8 @@ class Targets:
         if self.figures is not None:
             from ranklens.report.charts.rendering import figure_files
 
-            folders.append(
-                Folder(as_path(self.figures), "figures", figure_files(for_people(result)))
-            )
+            with for_people(result) as shown:
+                folders.append(Folder(as_path(self.figures), "figures", figure_files(shown)))
         return folders
 
 

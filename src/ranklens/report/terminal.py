@@ -15,7 +15,7 @@ from ranklens.report.blocks import tables_for
 from ranklens.report.checks import check_rows
 from ranklens.report.console import bullets, new_console, print_blocks, table, text, title_width
 from ranklens.report.contents import parts_of, results_in
-from ranklens.report.numeric_labels import for_people
+from ranklens.report.naming import for_people
 from ranklens.report.views import View
 from ranklens.results import AuditRecord, RankingRecord, Verdict
 from ranklens.text import phrases
@@ -64,7 +64,13 @@ def print_to(
     checks_only: bool = False,
     hint: str = _FLAGS_FOR_MORE,
 ) -> None:
-    result = for_people(result)
+    with for_people(result) as shown:
+        print_blocks(console, _blocks(console, shown, details, checks_only, hint))
+
+
+def _blocks(
+    console: Console, result: RankingRecord, details: bool, checks_only: bool, hint: str
+) -> Iterable[RenderableType]:
     blocks: Iterable[RenderableType]
     if not isinstance(result, AuditRecord) or result.verdict is None:
         blocks = _whole(result, None, details, console.width, hint)
@@ -80,7 +86,7 @@ def print_to(
         blocks = _whole(result, result.verdict, details, console.width, hint)
     else:
         blocks = _one_screen(console, result, result.verdict, hint)
-    print_blocks(console, blocks)
+    return blocks
 
 
 def _one_screen(
@@ -166,7 +172,8 @@ def _fitting(result: RankingRecord, view_of: Callable[[int], View], width: int) 
         if max(map(cell_len, methods)) > 24:
             header = [*others, *(f"#{places[method]}" for method in methods)]
             view = View(header, view.rows, note=f"{view.note} #1 is the first row of the ranking.")
-        columns = [max(map(cell_len, column)) for column in zip(*view.rows, strict=True)]
+        _, *rows = view.shown()
+        columns = [max(cell_len(x[0]) for x in column) for column in zip(*rows, strict=True)]
         titles = list(map(title_width, view.header))
         needed = min(columns[0], 32) + sum(map(max, columns[1:], titles[1:])) + 2 * len(titles) - 1
         if needed <= width or n_methods == 2:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import polars as pl
 
+from ranklens.text.parts import display_names
 from ranklens.core.stages.pooling import POOLS
 from ranklens.report import failures
 from ranklens.results import AuditRecord, ClaimMade, RankingRecord, RankSets
@@ -67,6 +68,14 @@ class View:
     rows: Sequence[Sequence[str]]
     text: Sequence[int] = (0,)
     note: str = ""
+
+    def shown(self) -> Iterator[list[list[str]]]:
+        """The header and the rows, each cell in its parts. A label has its display name."""
+        name = display_names().whole
+        yield [list(map(name, parts_of(title))) for title in self.header]
+        for row in self.rows:
+            cells = enumerate(map(parts_of, row))
+            yield [list(map(name, cell)) if at in self.text else cell for at, cell in cells]
 
 
 def or_dash(show: Callable[[Any], str], value: Any) -> str:
@@ -327,7 +336,9 @@ def scenario_grid(
 
 def grid_note(result: RankingRecord, n_scenarios: int, n_methods: int) -> str:
     shape, parts = result.shape, []
-    whose = "the winner" if subject_of(result) in result.winners else subject_of(result)
+    whose = (
+        "the winner" if subject_of(result) in result.winners else phrases.short(subject_of(result))
+    )
     if n_scenarios < shape.scenarios:
         some, where = f"{n_scenarios} of {shape.scenarios:,} scenarios", f"{whose} ranks lowest"
         if heavy := len(heavy_scenarios(result, n_scenarios // 2)):

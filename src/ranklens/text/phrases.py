@@ -4,24 +4,22 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
+from ranklens.text.display_names import LONGEST_LABEL
+from ranklens.text.parts import mark, plain
+
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
-_LONGEST_LABEL = 64
-
-
 def short(label: str) -> str:
-    """A label that is a whole prompt, cut in the middle, since prompts often begin alike."""
-    if len(label) <= _LONGEST_LABEL or len(label.split()) < 6:
-        return label
-    words = label.split()
-    return f"“{' '.join(words[:4])[:36]} … {' '.join(words[-2:])[-20:]}”"
+    """A label in a sentence. It is marked, to be shortened, tidied or fenced when it is shown."""
+    return mark(label)
 
 
 def listing(names: Iterable[str], most: int = 4, last: str = "and") -> str:
     """`A, B and C`, or `A, B, C and 12 more`. Fewer names are spelt out if they are long."""
     items = list(map(short, names))
-    while most > 2 and sum(map(len, items[:most])) > 30 * most:
+    lengths = [min(len(plain(item)), LONGEST_LABEL) for item in items[:most]]
+    while most > 2 and sum(lengths[:most]) > 30 * most:
         most -= 1
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
@@ -125,15 +123,11 @@ def named(noun: str, names: Iterable[str], most: int = 3) -> str:
     return f"{noun}{'' if len(items) == 1 else 's'} {listing(items, most)}"
 
 
-def sentence(clause: str, labels: Iterable[str] = ()) -> str:
-    """Capitalise a clause and end it, leaving a label at its start as it was typed."""
-    starts_with_label = any(
-        clause.startswith(label) and clause[len(label) : len(label) + 1] in " ,'"
-        for label in labels
-    )
-    return (clause if starts_with_label else clause[0].upper() + clause[1:]) + "."
+def sentence(clause: str) -> str:
+    """Capitalise a clause and end it. A label at its start is marked, and so stays as typed."""
+    return f"{clause[0].upper()}{clause[1:]}."
 
 
 def printable(text: str) -> str:
-    """Spell out control characters, so that users' text cannot steer a terminal or break a file."""
-    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+    """Plain text, with the control characters that could steer a terminal spelt out."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), plain(text))

@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 
 import ranklens as rl
+from ranklens.text import phrases
 
 from helpers import AWKWARD_LABELS, bench, sample
 
@@ -43,8 +44,8 @@ def test_labels_show_as_typed(reading, desktop, audit):
 def test_right_to_left_labels_keep_their_places(reader):
     hebrew, arabic = "שיטה ב", "بيانات 2"
     data = bench([[1, 9], [5, 6]], methods=["A", hebrew], scenarios=["x", arabic])
-    sentence = f"It loses in {arabic} ({hebrew})."
-    page = reader.open(rl.rank(data).model_copy(update={"where_it_loses": sentence}))
+    sentence = f"It loses in {phrases.short(arabic)} ({phrases.short(hebrew)})."
+    page = reader.open(rl.rank(data).saying([], where_it_loses=sentence))
     first, second = page.locator("#where .answer bdi").all()
     assert (first.text_content(), second.text_content()) == (arabic, hebrew)
     assert first.bounding_box()["x"] < second.bounding_box()["x"]

@@ -8,6 +8,7 @@ from ranklens.io.layout.keys import FILE, ROLES, ROW, Layout
 from ranklens.io.table import Table
 from ranklens.plan import Plan
 from ranklens.text import phrases
+from ranklens.text.parts import plain
 
 
 def described(
@@ -33,7 +34,7 @@ def described(
         values += " (inferred)"
     if layout.errors:
         values += f", and reported errors in {phrases.listing(map(repr, layout.errors.values()))}"
-    return f"{sentence}.", f"{keys[0].upper()}{keys[1:]}.", f"{values}."
+    return f"{sentence}.", f"{keys[0].upper()}{keys[1:]}.", plain(f"{values}.")
 
 
 def from_column_names(layout: Layout, axes: Mapping[str, Axis]) -> list[Finding]:

@@ -43,9 +43,9 @@ def figure_files(result: RankingRecord) -> dict[str, bytes]:
         files[f"{name}.png"] = vl_convert.svg_to_png(drawn, ppi=_PNG_DOTS_PER_INCH)
     captions = (f"{name}: {phrases.printable(chart.caption)}\n" for name, chart in charts.items())
     files["captions.txt"] = "".join(captions).encode()
-    if lacking:
+    if listed := phrases.printable(phrases.listing(sorted(lacking), 6)):
         warnings.warn(
-            f"No outline font here has {phrases.listing(sorted(lacking), 6)}, so the PDF and PNG "
+            f"No outline font here has {listed}, so the PDF and PNG "
             "figures spell such characters out. The SVG figures keep them. Install a font that "
             "has them, such as one of the Noto family.",
             OutputWarning,

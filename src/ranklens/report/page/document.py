@@ -19,9 +19,9 @@ from ranklens.report.charts.fonts import as_svg
 from ranklens.report.charts.rendering import charts_of
 from ranklens.report.charts.style import Chart, method_colours
 from ranklens.report.contents import of_the_ranking, parts_of
-from ranklens.report.numeric_labels import for_people
+from ranklens.report.naming import for_people
 from ranklens.report.page import details, explorer, overview
-from ranklens.report.page.prose import Prose
+from ranklens.report.page.prose import prose
 from ranklens.report.page.rerun import rerun
 from ranklens.results import AuditRecord, RankingRecord, Result
 from ranklens.sections.measurements import show as measurements
@@ -35,8 +35,11 @@ _MOST_ROWS = 30
 
 
 def as_html(result: RankingRecord) -> str:
-    # The explorer writes plans, so it needs the labels as they are.
-    data, result = explorer.data(result), for_people(result)
+    with for_people(result) as shown:
+        return _page(shown)
+
+
+def _page(result: RankingRecord) -> str:
     audit = result if isinstance(result, AuditRecord) else None
     chapters = _chapters(result)
     blocks = [block for contents in chapters.values() for block in contents or ()]
@@ -55,7 +58,7 @@ def as_html(result: RankingRecord) -> str:
             size=views.size_text(result),
             options=details.options(result),
             colours=method_colours(result),
-            prose=Prose.of(result),
+            prose=prose,
             board=overview.board(result),
             checks=overview.checks(result),
             tiers=views.tier_of(result),
@@ -68,7 +71,7 @@ def as_html(result: RankingRecord) -> str:
             no_sliders=explorer.why_no_sliders(result),
             style=Markup("".join(map(_style, _STYLES))),
             modules=_modules(),
-            data=_packed(data),
+            data=_packed(explorer.data(result)),
         )
     )
 
@@ -98,7 +101,7 @@ def _chapters(result: RankingRecord) -> dict[Chapter, list[Block] | None]:
 def as_fragment(result: Result, tables: Mapping[str, views.View]) -> str:
     """A result's sentences and tables, unstyled, for a notebook."""
     template = _environment().get_template("fragment.html")
-    return template.render(result=result, tables=tables, colours={}, incomplete={}, prose=Prose(()))
+    return template.render(result=result, tables=tables, colours={}, incomplete={}, prose=prose)
 
 
 @cache

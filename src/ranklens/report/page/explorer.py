@@ -12,7 +12,6 @@ from ranklens.core.stages.combining import RULES
 from ranklens.core.stages.pooling import POOLS
 from ranklens.report import failures, groups, views
 from ranklens.report.charts.style import method_colours
-from ranklens.report.numeric_labels import NumericLabels
 from ranklens.report.page.ranges import Ranges, all_ranges, main_ranges
 from ranklens.report.page.rerun import rerun
 from ranklens.report.selection import aim, measured_cells
@@ -22,6 +21,7 @@ from ranklens.sections.ordering.show import standings as standings_of
 from ranklens.sections.ratings.result import n_with_records
 from ranklens.sections.sliders.result import MOST_VALUES
 from ranklens.sections.verdict.result import ClaimMade
+from ranklens.text.parts import display_names
 from ranklens.text.phrases import printable
 from ranklens.wording.claims import as_clause
 
@@ -36,9 +36,9 @@ def data(result: RankingRecord) -> Data:
     colours, marks = method_colours(result), views.incomplete_marks(result)
     axes = _axes(audit) if audit and audit.weights else {}
     levels = [level for axis in axes.values() for each in axis["sets"] for level in each["levels"]]
-    tidied, labels = NumericLabels(result).tidied, {*views.all_labels(result), *levels}
+    labels = {*views.all_labels(result), *levels}
     labels.update(groups.group_of(result, "scenario").values())
-    spelt = {label: printable(tidied(label)) for label in sorted(labels)}
+    spelt = {label: printable(display_names().whole(label)) for label in sorted(labels)}
     return {
         "methods": methods,
         "colours": [colours[method] for method in methods],

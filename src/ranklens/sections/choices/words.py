@@ -55,7 +55,7 @@ def _recipes(result: Choices, context: Context) -> Iterator[Statement]:
     yield Statement("single_changes", _single_changes(result, context))
     for setback in (each for each in result.caveats if isinstance(each, Setback)):
         yield from (
-            Statement("recipe_flip", phrases.sentence(text, context.scores))
+            Statement("recipe_flip", phrases.sentence(text))
             for text in setback_in_words(setback, context)
         )
     if not context.claim.true:

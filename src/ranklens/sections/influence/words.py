@@ -79,7 +79,7 @@ def removals_in_words(
         clauses = [clause for each in found[:3] for clause in setback_in_words(each, context)]
         survived = removals_survived(axis, len(rows), context)
         text = f"{'; '.join(clauses)} (exact)" if clauses else survived
-        yield phrases.sentence(text, context.scores)
+        yield phrases.sentence(text)
 
 
 def removals_survived(axis: str, tried: int, context: Context) -> str:

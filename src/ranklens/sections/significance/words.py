@@ -70,7 +70,7 @@ def _wilcoxon(result: Significance, context: Context) -> str:
         f"{pairs['significant'].sum():,} of {phrases.count(len(pairs), 'pair')} differ (Wilcoxon "
         f"tests with Holm's correction, at {phrases.percent(1 - result.level)})"
     )
-    return phrases.sentence("; ".join(clauses), [subject])
+    return phrases.sentence("; ".join(clauses))
 
 
 def _other_groups(groups: list[Names]) -> str:

@@ -66,7 +66,7 @@ def where_it_loses(context: Context) -> str:
     skipped = phrases.count(defeats.skipped, scenario)
     absent = f" It has no result in {skipped}." if defeats.skipped else ""
     if not defeats.beaten:
-        return phrases.sentence(f"{never} in any {scenario}", [name]) + absent
+        return phrases.sentence(f"{never} in any {scenario}") + absent
     count = f"In {defeats.beaten:,} of the {context.n_counted:,} {scenarios}, {loses}"
     if defeats.beaten > len(defeats.lowest):
         lowest = phrases.listing(label for label, _ in defeats.lowest)

@@ -46,7 +46,7 @@ def check_in_words(check: CheckResult, context: Context) -> str:
     clauses = [clause for each in check.evidence for clause in _clauses(each, context)]
     if len(clauses) > _MOST_CLAUSES:
         clauses[_MOST_CLAUSES - 1 :] = [f"and there are {len(clauses) - _MOST_CLAUSES + 1:,} more"]
-    return phrases.sentence("; ".join(clauses), context.scores)
+    return phrases.sentence("; ".join(clauses))
 
 
 def _clauses(evidence: Evidence, context: Context) -> list[str]:

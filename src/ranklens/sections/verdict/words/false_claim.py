@@ -57,12 +57,12 @@ def for_the_headline(judgement: Judgement, n_clauses: int, context: Context) -> 
         clauses += [least_tilt_in_words(each, context) for each in tilts[:1]]
     if not clauses:
         return ""
-    return phrases.sentence(", and ".join(clauses[:n_clauses]), context.scores)
+    return phrases.sentence(", and ".join(clauses[:n_clauses]))
 
 
 def for_the_paragraph(judgement: Judgement, context: Context) -> Iterator[Statement]:
     for deficit in _deficits(judgement):
-        yield Statement("gap", phrases.sentence(deficit_in_words(deficit, context), context.scores))
+        yield Statement("gap", phrases.sentence(deficit_in_words(deficit, context)))
     if not judgement.noise_assessed and not context.tied:
         yield Statement("no_noise", "Noise was not assessed, so the gap may be chance.")
     changes = _changes_that_make_it_true(judgement, context)
@@ -71,7 +71,7 @@ def for_the_paragraph(judgement: Judgement, context: Context) -> Iterator[Statem
     if changes:
         yield Statement("would_hold", f"The claim would hold {', or '.join(changes)}.")
     for tilt in _tilts(judgement)[:1]:
-        text = phrases.sentence(least_tilt_in_words(tilt, context), context.scores)
+        text = phrases.sentence(least_tilt_in_words(tilt, context))
         yield Statement("would_hold", text)
 
 

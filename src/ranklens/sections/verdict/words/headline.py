@@ -19,6 +19,7 @@ from ranklens.sections.verdict.words.false_claim import for_the_headline
 from ranklens.sections.verdict.words.noise_checks import lead_in_doubt, lead_untested
 from ranklens.tables.context import Context
 from ranklens.text import phrases
+from ranklens.text.parts import plain
 from ranklens.wording.claims import claim_in_words, conditions_of, outcome
 from ranklens.wording.recipes import measure_name, metric_name
 
@@ -38,7 +39,7 @@ def headline(
     )
     outcome = "survives" if judgement.passed else "does not survive"
     shortest = f"The claim about {phrases.short(context.subject)} {outcome} the checks."
-    return next((draft for draft in drafts if len(draft.split()) <= MOST_WORDS), shortest)
+    return next((draft for draft in drafts if len(plain(draft).split()) <= MOST_WORDS), shortest)
 
 
 def _judgement(judgement: Judgement, doubts: list[str], n_doubts: int, context: Context) -> str:

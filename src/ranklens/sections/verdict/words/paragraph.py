@@ -61,9 +61,7 @@ def paragraph(
             what = "The claim" if context.claim.stated else "The result"
             yield Statement("survives", f"{what} survives {phrases.joined(survived)}.")
         for at, clause in enumerate(_against(judgement, context)):
-            yield Statement(
-                "however", phrases.sentence(clause, context.scores) if at else f"However, {clause}."
-            )
+            yield Statement("however", phrases.sentence(clause) if at else f"However, {clause}.")
         if not judgement.noise_assessed:
             yield Statement("no_noise", "Noise was not assessed, so the lead may be chance.")
     else:
