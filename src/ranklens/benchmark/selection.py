@@ -99,6 +99,7 @@ def usable_scenarios(
     ):
         if names := [scenarios[index] for index in np.flatnonzero(left_out).tolist()]:
             how_many = phrases.count(len(names), "scenario")
-            message = f"Left out {how_many} in which {why}: {phrases.listing(names)}."
+            listed = phrases.listing(names)
+            message = f"The analysis leaves out {how_many} in which {why}: {listed}."
             findings.append(warning("scenarios_left_out", message))
     return usable, findings

@@ -80,7 +80,8 @@ def _scale_in_words(metric: Metric, scale: str, context: Context) -> str:
 
 def policy_in_words(context: Context) -> str:
     words = change_in_words("missing", context.recipe.missing, context.nouns)
-    return words.replace(context.nouns.of("the fallback method"), context.recipe.fallback or "")
+    fallback = phrases.short(context.recipe.fallback or "")
+    return words.replace(context.nouns.of("the fallback method"), fallback)
 
 
 def the_shift(context: Context) -> str:

@@ -133,9 +133,9 @@ def look_alikes(axes: Mapping[str, Axis], noun: str, keep: Collection[str]) -> l
     message = (
         f"These {noun}s differ only in letter case, spaces, emphasis or a final . or .0, and "
         "are kept "
-        f"apart: {phrases.listing(alike, last='and also')}. If they are the same, spell them alike."
+        f"apart: {phrases.listing(alike, last='and also')}."
     )
-    return [warning("similar_labels", message)]
+    return [warning("similar_labels", message, "If they are the same, spell them alike.")]
 
 
 def _stand_side_by_side(axes: Mapping[str, Axis], noun: str, codes: Sequence[int]) -> bool:

@@ -47,7 +47,8 @@ def select_metrics(rows: Selection, layout: Layout, plan: Plan) -> None:
     rows.drop(axis.rows_where([label not in kept for label in axis.labels]))
     if lost := sorted({*before} - {*rows.axes["scenario"].labels}):
         how_many = phrases.count(len(lost), "scenario")
-        message = f"Left out {how_many} without {listed(wanted)}: {phrases.listing(lost)}."
+        names = phrases.listing(lost)
+        message = f"The analysis leaves out {how_many} without {listed(wanted)}: {names}."
         rows.findings.append(warning("scenarios_left_out", message))
     # A harness reports every metric that it knows.
     axis = rows.axes["metric"]

@@ -30,11 +30,11 @@ def without_notes(table: Table, data: Data) -> tuple[Table, list[Finding]]:
         return table, []
     message = (
         f"Set aside {phrases.count(len(rows), 'row')} with a label and no number, starting at "
-        f"{table.cell(rows[0], first.name)}. If its runs all failed, add "
-        f"{setting('keep', labels[rows[0]])}."
+        f"{table.cell(rows[0], first.name)}."
     )
+    remedy = f"If its runs all failed, add {setting('keep', labels[rows[0]])}."
     kept = table.take(np.delete(np.arange(len(table)), rows.to_numpy()))
-    return kept, [warning("rows_skipped", message)]
+    return kept, [warning("rows_skipped", message, remedy)]
 
 
 def refuse_index_names(table: Table) -> None:

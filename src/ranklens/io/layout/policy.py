@@ -225,5 +225,5 @@ def set_aside(found: Mapping[str, Doubt], noun: str) -> list[Finding]:
         return []
     listed = phrases.listing((f"{name!r} {why}" for name, why in reasons.items()), 12)
     keep = setting("keep", next(iter(reasons)))
-    message = f"Not read as {noun}s: {listed}. To keep one, add {keep}."
-    return [warning("summary_set_aside", message)]
+    fact = f"Not read as {noun}s: {listed}."
+    return [warning("summary_set_aside", fact, f"To keep one, add {keep}.")]

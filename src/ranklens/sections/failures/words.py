@@ -48,7 +48,8 @@ def _policies(result: Failures, of_claim: ClaimUnderFailures, context: Context) 
 
 def _penalty(row: dict[str, Any], of_claim: ClaimUnderFailures, context: Context) -> str:
     metric = next(each for each in context.metrics if each.name == row["metric"])
-    what = metric.name if metric.target is None else f"distance from the {metric.name} target"
+    name = phrases.short(metric.name)
+    what = name if metric.target is None else f"distance from the {name} target"
     below, above = phrases.first_place(row["below"]), phrases.first_place(row["above"])
     if context.claim.stated:
         below, above = (_STATES[state] for state in of_claim.around_penalty[metric.name])

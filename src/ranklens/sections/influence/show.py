@@ -32,7 +32,7 @@ def _shares(influence: Influence, claim: ClaimMade | None, most: int) -> View:
         pl.col("axis") == "group", pl.col("share").abs(), descending=True, maintain_order=True
     )
     rows = [
-        (f"{axis} {label}", phrases.percent(weight), phrases.share_of_lead(share))
+        (phrases.named(axis, [label]), phrases.percent(weight), phrases.share_of_lead(share))
         for axis, label, weight, share in views.rows_of(shares, most, "axis label weight share")
     ]
     behind = phrases.short(claim.method) if claim and not claim.true else "the rival"
@@ -45,7 +45,7 @@ def _shares(influence: Influence, claim: ClaimMade | None, most: int) -> View:
 def _removals(influence: Influence, claim: ClaimMade | None, most: int) -> View:
     flipping = influence.without.filter("flips")
     removals = [
-        (f"{a} {label}", phrases.listing(names))
+        (f"{a} {phrases.short(label)}", phrases.listing(names))
         for a, label, names in views.rows_of(flipping, most, "axis label winners")
     ]
     note = views.showing(len(removals), len(flipping), "removals", "the first")

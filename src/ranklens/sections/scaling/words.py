@@ -29,7 +29,7 @@ def _anchors(result: Scaling, context: Context) -> list[str]:
         digits = phrases.digits_apart([row["value"], row["now"]])
         texts.append(
             f"{catches_up_with(row['rival'], context)} if the {row['side']} anchor of "
-            f"{row['metric']} is "
+            f"{phrases.short(row['metric'])} is "
             f"{phrases.number(row['value'], digits)} instead of "
             f"{phrases.number(row['now'], digits)} {exactness(result.exact)}."
         )

@@ -15,10 +15,10 @@ def of_score_vs_rank(result: ScoreVsRank, context: Context) -> ScoreVsRank:
         else f"The mean score puts {by_score} first, but the mean rank puts {by_rank} first."
     ]
     if result.scenarios:
+        first, second = map(phrases.short, result.pair)
         texts.append(
-            f"{'Further down, the two disagree. ' if agree else ''}Because of the size of its lead "
-            f"in {phrases.named(context.nouns.scenario, result.scenarios)}, "
-            f"{result.pair[0]} has a better mean score than {result.pair[1]}, which has the "
-            "better mean rank."
+            f"{'Further down, the two disagree. ' if agree else ''}Because of the size of "
+            f"{first}'s lead in {phrases.named(context.nouns.scenario, result.scenarios)}, "
+            f"{first} has a better mean score than {second}, which has the better mean rank."
         )
     return result.saying(Statement("score_vs_rank", text, DETAIL if agree else 0) for text in texts)

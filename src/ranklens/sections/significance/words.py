@@ -47,10 +47,9 @@ def _statements(result: Significance, context: Context) -> Iterator[Statement]:
             "those tests could not find a difference however large it was.",
         )
     for cycle in result.cycles[:2]:
-        chain = ", which beats ".join([*cycle[1:], cycle[0]])
-        yield Statement(
-            "cycle", f"Majorities of scenarios go in a circle: {cycle[0]} beats {chain}."
-        )
+        first, *others = map(phrases.short, cycle)
+        chain = ", which beats ".join([*others, first])
+        yield Statement("cycle", f"Majorities of scenarios go in a circle: {first} beats {chain}.")
 
 
 def _wilcoxon(result: Significance, context: Context) -> str:
@@ -58,14 +57,14 @@ def _wilcoxon(result: Significance, context: Context) -> str:
     ahead = [better for better, worse in result.favoured if worse == subject]
     behind = [worse for better, worse in result.favoured if better == subject]
     undecided = [m for m in result.mean_ranks["method"] if m not in (subject, *ahead, *behind)]
-    clauses = []
+    name, clauses = phrases.short(subject), []
     if ahead:
-        clauses.append(f"the test favours {phrases.listing(ahead)} over {subject}")
+        clauses.append(f"the test favours {phrases.listing(ahead)} over {name}")
     if undecided:
-        clauses.append(f"{subject} cannot be told apart from {phrases.listing(undecided)}")
+        clauses.append(f"{name} cannot be told apart from {phrases.listing(undecided)}")
     if not clauses:
         rival = "rival" if len(result.mean_ranks) == context.n_methods else "other leader"
-        clauses.append(f"the test favours {subject} over every {rival}")
+        clauses.append(f"the test favours {name} over every {rival}")
     clauses.append(
         f"{pairs['significant'].sum():,} of {phrases.count(len(pairs), 'pair')} differ (Wilcoxon "
         f"tests with Holm's correction, at {phrases.percent(1 - result.level)})"

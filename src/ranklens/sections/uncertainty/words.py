@@ -129,7 +129,7 @@ def _disasters(sets: RankSets, over: str, context: Context) -> Iterator[Statemen
         f"disasters_{over}",
         f"No test can see a rare disaster that the sample lacks: {'about ' if n > 1 else ''}{units}"
         f" on which {phrases.short(context.subject)} had the worst possible "
-        f"{context.metrics[0].name} would undo its lead.",
+        f"{phrases.short(context.metrics[0].name)} would undo its lead.",
     )
 
 

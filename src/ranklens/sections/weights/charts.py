@@ -36,7 +36,9 @@ def tipping_chart(audit: AuditRecord, flips: WeightFlips, noun: str) -> Chart | 
         {"weight": at, "method": methods.index(method), "score": score}
         for at, method, score in curve.select("weight", "method", "score").iter_rows()
     ]
-    x = quantity("weight", wrapped([f"Weight of {noun} {label}"], 56)[0], PERCENT, nice=False)
+    x = quantity(
+        "weight", wrapped([f"Weight of {noun} {phrases.short(label)}"], 56)[0], PERCENT, nice=False
+    )
     y = quantity("score", title, {"tickCount": 5}, zero=False)
     colour = method_legend(methods, method_colours(audit))
     crossing = [point for point in points if point["weight"] == weight and point["method"] == 0]

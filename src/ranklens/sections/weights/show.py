@@ -85,7 +85,8 @@ def _by_trait(weights: Weights, audit: AuditRecord, most: int) -> View:
             views.rank_text(row["winner_rank"]),
             "never"
             if row["rival"] is None
-            else f"{phrases.percent(row['weight'])}, {towards.lower()} {row['rival']}",
+            else f"{phrases.percent(row['weight'])}, {towards.lower()} "
+            f"{phrases.short(row['rival'])}",
         )
         for row in weights.by_trait.head(2 * most).iter_rows(named=True)
     ]

@@ -223,7 +223,7 @@ def describe_level(trait: str, level: str) -> str:
     return (
         f"{trait} {level}"
         if level[:1] in "≤>" or level.startswith("in (")
-        else f"{trait} = {level}"
+        else f"{trait} = {phrases.short(level)}"
     )
 
 

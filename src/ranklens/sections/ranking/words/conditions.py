@@ -163,7 +163,8 @@ def _finding(caveat: Caveat, context: Context) -> Finding:
         case TraitShares(trait, shares, as_stated):
             percents = phrases.percents_of_whole(list(shares.values()))
             parts = (
-                f"{x} for {trait} = {level}" for level, x in zip(shares, percents, strict=True)
+                f"{x} for {trait} = {phrases.short(level)}"
+                for level, x in zip(shares, percents, strict=True)
             )
             message = f"The shares of the weight are {phrases.listing(parts, 8)}."
             if as_stated:
@@ -183,18 +184,22 @@ def _finding(caveat: Caveat, context: Context) -> Finding:
         case ScenariosDropped(scenarios, because):
             return warning(
                 "scenarios_dropped",
-                f"Left out {phrases.count(len(scenarios), 'scenario')} in which "
+                f"The analysis leaves out {phrases.count(len(scenarios), 'scenario')} in which "
                 f"{_DROPPED_WHERE[because]}: {phrases.listing(scenarios)}.",
             )
         case MetricsAbsent(by_metric):
-            where = phrases.listing(f"{metric} in {n}" for metric, n in by_metric.items())
+            where = phrases.listing(
+                f"{phrases.short(metric)} in {n}" for metric, n in by_metric.items()
+            )
             return warning(
                 "metric_absent",
                 f"No method has {where} of the {context.n_scenarios} scenarios. The other metrics "
                 "share the weight there.",
             )
         case FailedRuns(by_method, empty):
-            who = phrases.listing(f"{method} ({n})" for method, n in by_method.items())
+            who = phrases.listing(
+                f"{phrases.short(method)} ({n})" for method, n in by_method.items()
+            )
             wholly = f", leaving {phrases.count(empty, 'cell')} empty" if empty else ""
             return warning(
                 "failed_runs",

@@ -27,7 +27,8 @@ def _worst_scenarios(result: RankingRecord, context: Context) -> Iterator[Statem
     for row in own.iter_rows(named=True) if context.n_counted > 1 else ():
         yield Statement(
             "worst_scenario",
-            f"At its worst, the {row['metric']} of {phrases.short(context.subject)} is "
+            f"At its worst, the {phrases.short(row['metric'])} of "
+            f"{phrases.short(context.subject)} is "
             f"{phrases.number(row['value'], 3)}, in {context.nouns.scenario} "
             f"{phrases.short(row['scenario'])}.",
             priority=0,
@@ -64,7 +65,7 @@ def where_it_loses(context: Context) -> str:
         )
         return f"Only one {scenario} counts. There, {there}."
     skipped = phrases.count(defeats.skipped, scenario)
-    absent = f" It has no result in {skipped}." if defeats.skipped else ""
+    absent = f" {name} has no result in {skipped}." if defeats.skipped else ""
     if not defeats.beaten:
         return phrases.sentence(f"{never} in any {scenario}") + absent
     count = f"In {defeats.beaten:,} of the {context.n_counted:,} {scenarios}, {loses}"

@@ -1,6 +1,5 @@
 """The verdict as a paragraph for a paper, with the conditions that the claim must carry."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from ranklens.checks.challenges import Setback
@@ -184,5 +183,4 @@ def _warnings(judgement: Judgement, findings: Sequence[Finding], context: Contex
     for finding in findings:
         if finding.severity == "warning" and finding.code not in _TESTED_BY_A_CHECK:
             known = _FOR_A_PAPER.get(finding.code)
-            as_found = re.sub("^Left out ", "The analysis leaves out ", finding.fact)
-            yield context.nouns.of(known) if known else as_found
+            yield context.nouns.of(known) if known else finding.fact
