@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from ranklens.text.parts import named_by
-from ranklens.text.display_names import DisplayNames
 from ranklens import results
 from ranklens._version import __version__
 from ranklens.api.saved import Audit, Ranking
@@ -21,7 +19,9 @@ from ranklens.results.audit import InputFile
 from ranklens.sections import ORDINARY, SECTIONS, section
 from ranklens.sections.ordering.compute.analysis import standings
 from ranklens.sections.verdict.words.verdict import verdict
+from ranklens.text.display_names import DisplayNames
 from ranklens.text.mentions import setting
+from ranklens.text.parts import named_by
 from ranklens.wording.limits import leaders_only
 
 

@@ -9,8 +9,8 @@ from ranklens.report.blocks import Block, tables_for
 from ranklens.report.checks import check_rows
 from ranklens.report.contents import of_the_ranking, parts_of
 from ranklens.report.lettering import fenced
-from ranklens.text.parts import shown_parts
 from ranklens.results import AuditRecord, RankingRecord, Verdict
+from ranklens.text.parts import shown_parts
 from ranklens.text.phrases import printable
 
 _PAGE_OF_ROWS = 40

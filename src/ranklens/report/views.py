@@ -7,13 +7,13 @@ from typing import Any, Literal
 
 import polars as pl
 
-from ranklens.text.parts import display_names
 from ranklens.core.stages.pooling import POOLS
 from ranklens.report import failures
 from ranklens.results import AuditRecord, ClaimMade, RankingRecord, RankSets
 from ranklens.sections.uncertainty.result import LARGE_BOARD
 from ranklens.sections.uncertainty.words import source_of_errors
 from ranklens.text import phrases
+from ranklens.text.parts import display_names
 from ranklens.wording.votes import record
 
 RangeKind = Literal["sets", "own", "spans"]
