@@ -24,6 +24,9 @@ class Answer:
     settings: Mapping[str, object]
     gives: str
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "gives", plain(self.gives))
+
     def __str__(self) -> str:
         typed = " ".join(setting(name, value) for name, value in self.settings.items())
         return f"{typed}: {self.gives}"
@@ -40,6 +43,9 @@ class Question:
     text: str
     answers: Sequence[Answer] = ()
     likely: bool = True
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", plain(self.text))
 
     @property
     def suggested(self) -> Mapping[str, object]:

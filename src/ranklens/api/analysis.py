@@ -30,15 +30,16 @@ class Analysis:
 
     def __init__(self, data: Benchmark | Votes, *, only_ranking: bool = False) -> None:
         self.data = data
-        self._own = (
-            OfVotes(data, only_ranking=only_ranking)
-            if isinstance(data, Votes)
-            else OfTable(data, only_ranking=only_ranking)
-        )
+        scenarios = () if isinstance(data, Votes) else data.scenarios
+        self._names = DisplayNames([*data.methods, *scenarios])
+        with named_by(self._names):
+            self._own = (
+                OfVotes(data, only_ranking=only_ranking)
+                if isinstance(data, Votes)
+                else OfTable(data, only_ranking=only_ranking)
+            )
         self.study, self.context = self._own.study, self._own.context
         self._results: dict[str, results.Result | None] = {}
-        scenarios = () if isinstance(data, Votes) else data.scenarios
-        self._names = DisplayNames([*self.context.scores, *scenarios])
         for name in data.plan.checks.require or ():
             if self.study.kind not in CHECKS[name].studies:
                 raise InputError(

@@ -18,7 +18,7 @@ from ranklens.wording.votes import CHANGES, vote_change_in_words
 def of_refits(result: Refits, context: Context) -> Refits:
     found = [each for each in result.caveats if isinstance(each, Setback)]
     clauses = [x for each in found if each.kind in CHANGES for x in setback_in_words(each, context)]
-    sentences = [Statement("alternative", phrases.sentence(x, context.scores), 2) for x in clauses]
+    sentences = [Statement("alternative", phrases.sentence(x), 2) for x in clauses]
     if survived := result.alternatives.filter(flips=False).select("change", "column").rows():
         text = phrases.sentence(changes_survived(survived, context))
         sentences.append(Statement("alternatives_survived", text, DETAIL))
