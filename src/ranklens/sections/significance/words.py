@@ -47,8 +47,8 @@ def _statements(result: Significance, context: Context) -> Iterator[Statement]:
             "those tests could not find a difference however large it was.",
         )
     for cycle in result.cycles[:2]:
-        first, *others = map(phrases.short, cycle)
-        chain = ", which beats ".join([*others, first])
+        first, *later = map(phrases.short, cycle)
+        chain = ", which beats ".join([*later, first])
         yield Statement("cycle", f"Majorities of scenarios go in a circle: {first} beats {chain}.")
 
 
