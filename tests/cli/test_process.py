@@ -88,14 +88,6 @@ def test_sigterm_leaves_no_unfinished_file(example_files):
     assert (done.returncode, set(Path().iterdir())) == (143, before)
 
 
-def test_what_a_solver_prints_does_not_reach_standard_output():
-    code = (
-        "import ctypes\nfrom ranklens.cli.console import working\n"
-        "with working(): ctypes.CDLL(None).printf(b'noise')\nprint('answer')"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "answer\n"
-
-
 def test_help_loads_no_heavy_library():
     code = "import sys, ranklens.cli; ranklens.cli.main(['audit', '--help']); print(*sys.modules)"
     printed = subprocess.check_output([sys.executable, "-c", code], text=True).split()

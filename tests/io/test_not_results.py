@@ -145,7 +145,7 @@ def test_a_file_for_each_method_is_suggested(save, following):
 
 def test_metrics_with_units_are_no_scenarios(read, refusal):
     text = "Method,Acc (%),Time (s)\nA,90,1\nB,80,50\n"
-    assert "--metric 'Acc (%)=higher'" in refusal(text, better="higher")
+    assert '--metric "Acc (%)=higher"' in refusal(text, better="higher")
     assert read(text, metrics={"Acc (%)": "higher"}).values.ravel().tolist() == [90, 80]
 
 

@@ -220,3 +220,27 @@ def test_an_audit_edited_out_of_agreement_is_a_one_line_error(cli, edit):
     run = cli("report", "a.json", "--out", "a.md")
     assert (run.code, run.out, run.err.count("\n")) == (2, "", 1)
     assert "run the audit again" in run.err.lower()
+    with pytest.raises(rl.InputError, match="un the audit again"):
+        rl.Audit.load("a.json").save("a.md")
+
+
+@pytest.mark.parametrize("show", [str, repr, lambda audit: audit._repr_html_()])
+def test_showing_an_edited_audit_in_python_is_an_input_error(tmp_path, show):
+    stored = rl.audit(bench([[1, 9], [5, 6]]), only="influence").to_dict()
+    stored["recipe"].clear()
+    (tmp_path / "a.json").write_text(json.dumps(stored))
+    with pytest.raises(rl.InputError, match=r"a\.json cannot be rendered"):
+        show(rl.Audit.load(tmp_path / "a.json"))
+
+
+def test_csv_spells_out_control_characters_and_a_witness_still_reads_back(tmp_path):
+    names = ["\x1b[31mred", "=\x9b\u202e\r1"]
+    data = bench([[1, 9], [5, 6]], methods=names, scenarios=names, traits={names[0]: names})
+    written = rl.audit(data).save(
+        tmp_path / "r.csv", tables=tmp_path / "out", paper_table=tmp_path / "p.csv"
+    )
+    for path in written:
+        assert not set("\x1b\x9b\u202e\r") & set(path.read_bytes().decode()), path.name
+    assert r"\x1b[31mred" in (tmp_path / "r.csv").read_text()
+    witness = tmp_path / "out" / "weights_scenario_witness.csv"
+    assert len(rl.rank(data, scenario_weights=witness).winners) == 2

@@ -14,6 +14,7 @@ from ranklens.errors import InputError, valid_names
 from ranklens.io import read_benchmark, read_weights
 from ranklens.plan import READING_SETTINGS, Plan, WeightSet, load_plan, with_settings
 from ranklens.plan.studies import refuse_other_settings
+from ranklens.report.spreadsheets import as_cells
 from ranklens.sections import SECTIONS
 from ranklens.text.labels import public_names
 from ranklens.text.mentions import setting
@@ -121,6 +122,8 @@ def _with_weight_files(bench: Benchmark) -> Benchmark:
 
 
 def _unguarded(weights: dict[str, float], labels: set[str]) -> dict[str, float]:
-    """In a witness's file, an apostrophe keeps a spreadsheet from running a label such as =1+1."""
-    guarded = {f"'{label}": label for label in labels if f"'{label}" not in labels}
+    """A witness's file has each label as is safe for a spreadsheet, such as '=1+1 for =1+1."""
+    ordered = sorted(labels)
+    written = zip(as_cells(ordered), ordered, strict=True)
+    guarded = {cell: label for cell, label in written if cell not in labels}
     return {guarded.get(key, key): weight for key, weight in weights.items()}

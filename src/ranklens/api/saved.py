@@ -1,6 +1,8 @@
 """The results that can be written to files and read back."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -22,6 +24,8 @@ class Ranking(RankingRecord):
 
     # The files that were read, which `save` never overwrites.
     input_paths: tuple[str, ...] = Field(default=(), exclude=True, repr=False)
+    # The JSON file, if it was loaded from one.
+    loaded_from: str | None = Field(default=None, exclude=True, repr=False)
 
     def save(
         self,
@@ -36,7 +40,32 @@ class Ranking(RankingRecord):
         .tex, .md or .csv file for the table of methods by scenarios. Files are written
         atomically, and none over an input.
         """
-        return Targets(files, figures, tables, paper_table).save(self, self.input_paths)
+        with self.rendering():
+            return Targets(files, figures, tables, paper_table).save(self, self.input_paths)
+
+    def __str__(self) -> str:
+        with self.rendering():
+            return super().__str__()
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str | None:
+        with self.rendering():
+            return super()._repr_html_()
+
+    @contextmanager
+    def rendering(self) -> Iterator[None]:
+        """Loading checks the main tables. An edit elsewhere shows when that part is rendered."""
+        try:
+            yield
+        except Exception as error:
+            if self.loaded_from is None or isinstance(error, InputError | Warning):
+                raise
+            cause = f"{type(error).__name__}: {error}".partition("\n")[0]
+            raise InputError(
+                f"{self.loaded_from} cannot be rendered ({cause}). "
+                "If it was edited, run the audit again."
+            ) from error
 
 
 class Audit(Ranking, AuditRecord):
@@ -64,4 +93,5 @@ class Audit(Ranking, AuditRecord):
             raise InputError(f"{path} is not JSON in UTF-8 ({error}). {remedy}") from None
         for cause in disagreements(audit):
             raise InputError(f"{path} does not agree with itself: {cause}. Run the audit again.")
-        return audit.model_copy(update={"input_paths": (str(Path(path).resolve()),)})
+        origin = {"input_paths": (str(Path(path).resolve()),), "loaded_from": str(path)}
+        return audit.model_copy(update=origin)

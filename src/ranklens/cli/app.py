@@ -1,6 +1,5 @@
 """The list of commands, and the exit codes."""
 
-import shlex
 import sys
 from collections.abc import Sequence
 
@@ -10,6 +9,7 @@ import ranklens
 from ranklens.errors import InputError, OpenQuestions
 from ranklens.text.mentions import spelt_by
 from ranklens.text.phrases import printable
+from ranklens.text.shell import quoted
 
 _COMMANDS = {
     "demo": "Audit the bundled simulation study.",
@@ -55,7 +55,7 @@ def as_flag(name: str, value: object = None) -> str:
     else:
         words = [str(item) for item in (value if isinstance(value, list | tuple) else [value])]
     # After a space, a value such as -x would be taken for a flag.
-    return " ".join(f"{flag}{'=' if w.startswith('-') else ' '}{shlex.quote(w)}" for w in words)
+    return " ".join(f"{flag}{'=' if w.startswith('-') else ' '}{quoted(w)}" for w in words)
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -68,7 +68,7 @@ def _exit_code(arguments: Sequence[str]) -> int:
         return int(app(arguments, exit_on_error=False, print_error=False) or 0)
     except OpenQuestions as error:
         flags = (as_flag(name, value) for name, value in error.suggested.items())
-        command = " ".join(["ranklens", shlex.join(arguments), *flags])
+        command = " ".join(["ranklens", *map(quoted, arguments), *flags])
         message = f"{error}\nFor example:\n  {command}" if error.suggested else str(error)
     except InputError as error:
         message = str(error)

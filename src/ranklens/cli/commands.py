@@ -12,10 +12,10 @@ import ranklens
 from ranklens.cli.console import warnings_as_lines, working
 from ranklens.cli.flags import as_keywords, flag, flags_of
 from ranklens.cli.output_flags import OutputFlags
-from ranklens.errors import InputError
 from ranklens.settings import SETTINGS
 from ranklens.settings.tables import GROUPS, READING_GROUPS
 from ranklens.text.phrases import printable
+from ranklens.text.shell import quoted
 
 Inputs = Annotated[list[str], Parameter(name="INPUT", help=SETTINGS["files"].flag.help)]
 Flags: Any = flags_of(GROUPS)
@@ -81,8 +81,8 @@ def init(
     flags: Flags = _FLAGS,
 ) -> None:
     ranklens.init(inputs, out, **as_keywords(flags))
-    name = printable(str(out))
-    print(f"Wrote {name}. Complete it before you look at results, then run: ranklens audit {name}")
+    command = f"ranklens audit {quoted(str(out))}"
+    print(printable(f"Wrote {out}. Complete it before you look at results, then run: {command}"))
 
 
 def report(
@@ -91,16 +91,9 @@ def report(
     *,
     output: OutputFlags = _OUTPUT,
 ) -> None:
-    try:
-        _deliver(lambda: ranklens.Audit.load(saved), output)
-    except InputError:
-        raise
-    except Exception as error:
-        # Loading checks the main tables. An edit elsewhere shows only when that part is rendered.
-        cause = f"{type(error).__name__}: {error}".partition("\n")[0]
-        raise InputError(
-            f"{saved} cannot be rendered ({cause}). If it was edited, run the audit again."
-        ) from None
+    audit = ranklens.Audit.load(saved)
+    with audit.rendering():
+        _deliver(lambda: audit, output)
 
 
 def metrics(

@@ -1,11 +1,10 @@
 """What the terminal shows while work is under way."""
 
-import os
 import sys
 import time
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from ranklens.core.chunks import reporting
 from ranklens.report.notices import OutputWarning
@@ -14,14 +13,9 @@ from ranklens.text.phrases import printable
 _QUIET_SECONDS = 1.0
 
 
-@contextmanager
-def working() -> Iterator[None]:
-    """Show progress on a terminal, and keep stdout clean."""
-    with ExitStack() as stack:
-        stack.enter_context(_silenced_stdout())
-        if sys.stderr.isatty():
-            stack.enter_context(_progress_bar())
-        yield
+def working() -> AbstractContextManager[None]:
+    """Show progress, if there is a terminal to show it on."""
+    return _progress_bar() if sys.stderr.isatty() else nullcontext()
 
 
 @contextmanager
@@ -32,23 +26,6 @@ def warnings_as_lines() -> Iterator[None]:
         yield
     for each in caught:
         print("Warning:", printable(str(each.message)), file=sys.stderr)
-
-
-@contextmanager
-def _silenced_stdout() -> Iterator[None]:
-    """The HiGHS solver can print to the process's stdout, past `sys.stdout`."""
-    saved, null = os.dup(1), os.open(os.devnull, os.O_WRONLY)
-    os.dup2(null, 1)
-    try:
-        yield
-    finally:
-        if os.name == "posix":
-            import ctypes
-
-            ctypes.CDLL(None).fflush(None)
-        os.dup2(saved, 1)
-        os.close(saved)
-        os.close(null)
 
 
 @contextmanager

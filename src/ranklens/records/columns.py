@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import polars as pl
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from pydantic_core import CoreSchema, core_schema
 
 _TYPES: dict[Any, Any] = {
@@ -38,6 +38,10 @@ class Columns:
     def of_rows(self, rows: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
         rows = list(rows)
         return self.of(**{name: [row[name] for row in rows] for name in self._schema})
+
+    def empty_by_default(self) -> Any:
+        """Made when needed: the first frame starts polars' threads, which a fork would lose."""
+        return Field(default_factory=lambda: self.of_rows(()))
 
     def _validated(self, data: Any) -> pl.DataFrame:
         if isinstance(data, pl.DataFrame) and data.schema == self._schema:

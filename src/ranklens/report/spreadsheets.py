@@ -1,21 +1,37 @@
 """CSV files, in which users' text stays text when a spreadsheet opens them."""
 
+from collections.abc import Sequence
+from functools import cache
+
 import polars as pl
 
 from ranklens.report import groups, views
 from ranklens.results import RankingRecord
+from ranklens.text.phrases import printable
 
-_FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
+_FORMULA_START = r"^(\s*[=+\-@]|\t)"
 _NEGATIVE_NUMBER = r"^-([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
 
 
+@cache
+def _spellings() -> dict[str, str]:
+    """Of the control characters, but for the two that a cell can hold."""
+    characters = (each for each in map(chr, range(0x2100)) if each not in "\t\n")
+    return {each: printable(each) for each in characters if printable(each) != each}
+
+
 def _disarmed(text: pl.Expr) -> pl.Expr:
-    guarded = text.str.replace(_FORMULA_START, "'$1")
+    guarded = text.str.replace_many(_spellings()).str.replace(_FORMULA_START, "'$1")
     return pl.when(text.str.contains(_NEGATIVE_NUMBER)).then(text).otherwise(guarded)
 
 
+def as_cells(labels: Sequence[str]) -> list[str]:
+    """As `as_csv` writes them."""
+    return pl.select(_disarmed(pl.lit(pl.Series(labels, dtype=pl.String)))).to_series().to_list()
+
+
 def as_csv(frame: pl.DataFrame, header: bool = True) -> str:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    """Control characters are spelt out, and what would run as a formula gets an apostrophe."""
     flat = frame.with_columns(pl.col(pl.List(pl.String)).list.join("; "))
     text = flat.with_columns(_disarmed(pl.col(pl.String))).write_csv(include_header=header)
     # Excel reads UTF-8 only after a byte-order mark, which plain ASCII does not need.

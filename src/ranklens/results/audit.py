@@ -82,9 +82,9 @@ class AuditRecord(RankingRecord):
     verdict: Verdict | None
     manifest: Manifest
     claim: ClaimMade | None = None
-    standing: Annotated[pl.DataFrame, STANDING] = STANDING.of_rows(())
-    order: Annotated[pl.DataFrame, ORDER] = ORDER.of_rows(())
-    rank_ranges: Annotated[pl.DataFrame, RANK_RANGES] = RANK_RANGES.of_rows(())
+    standing: Annotated[pl.DataFrame, STANDING] = STANDING.empty_by_default()
+    order: Annotated[pl.DataFrame, ORDER] = ORDER.empty_by_default()
+    rank_ranges: Annotated[pl.DataFrame, RANK_RANGES] = RANK_RANGES.empty_by_default()
     ordering: Ordering | None = None
     runs: RunLevel | None = None
     fewest_votes: FewestVotes | None = None

@@ -7,6 +7,7 @@ asks how many can be ahead.
 import numpy as np
 
 from ranklens.core.arrays import Floats, average, divide
+from ranklens.core.stats.solver import solved
 
 # Above the solver's own tolerance of 1e-6, on gaps rescaled to at most one.
 _STRICT_LEAD = 1e-5
@@ -51,22 +52,21 @@ def most_behind(gaps: Floats, *, strictly: bool, nodes: int) -> tuple[int, int]:
 
     Unless `strictly`, a rival that is level counts as behind.
     """
-    from scipy.optimize import Bounds, LinearConstraint, milp
+    from scipy.optimize import LinearConstraint
 
     n_labels, n_rivals = gaps.shape
     scaled = _rescaled(gaps)
     lead = _STRICT_LEAD if strictly else 0.0
     # A rival's binary is 1 if it is let off, which lowers its bar to its smallest gap.
     let_off = np.append(np.zeros(n_labels), np.ones(n_rivals))
-    solution = milp(
+    solution = solved(
         let_off,
         integrality=let_off,
-        bounds=Bounds(0, 1),
         constraints=[
             LinearConstraint(np.hstack([scaled.T, np.diag(lead - scaled.min(0))]), lb=lead),
             LinearConstraint(1 - let_off, 1, 1),
         ],
-        options={"node_limit": nodes, "mip_rel_gap": 0},
+        nodes=nodes,
     )
     if solution.x is None:
         return 0, n_rivals

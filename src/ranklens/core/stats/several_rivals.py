@@ -11,6 +11,7 @@ import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, divide
 from ranklens.core.stats.flips import shifts, tilts
+from ranklens.core.stats.solver import solved
 
 Measure = Literal["shift", "tilt"]
 
@@ -78,7 +79,6 @@ def _choose(
 ) -> tuple[Bools | None, bool]:
     """The rivals to bring level: those `kept`, and enough of the `free` ones."""
     from scipy import sparse
-    from scipy.optimize import Bounds, milp
 
     n_free, n_more = int(free.sum()), needed - int(kept.sum())
     if n_more > n_free:
@@ -90,10 +90,9 @@ def _choose(
     )
     let_off = sparse.diags_array(-out_of_reach).tocsc()[:, np.flatnonzero(free[kept | free])]
     binaries = np.append(np.zeros(len(objective)), np.ones(n_free))
-    solution = milp(
+    solution = solved(
         np.append(objective, np.zeros(n_free)),
         integrality=binaries,
-        bounds=Bounds(0, 1),
         constraints=[
             *(
                 (
@@ -107,7 +106,7 @@ def _choose(
             (sparse.hstack([rivals, let_off]), -np.inf, 0),
             (binaries[None], 0, n_free - n_more),
         ],
-        options={"node_limit": nodes, "mip_rel_gap": 0},
+        nodes=nodes,
     )
     finished = solution.status in (0, 2)
     if solution.x is None:

@@ -6,8 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache
 
-import vl_convert
-
+from ranklens.report.charts import renderer
 from ranklens.report.charts.style import FONT, Chart
 
 # A viewer without Arial's widths scales its own font until a digit is as wide as Arial's.
@@ -23,7 +22,7 @@ def as_svg(chart: Chart) -> str:
     wide = "".join(each for each in set(spec) if unicodedata.east_asian_width(each) in "WF")
     if wide:
         spec = re.sub(f"[{wide}]", rf"\g<0>{_SPACER}", spec)
-    svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+    svg = renderer.to_svg(spec)
     if wide:
         svg = re.sub(f"([{wide}]){_SPACER}", r"\1", svg)
     # Each text states its own font, but inherits this.
@@ -56,7 +55,7 @@ def _can_draw(character: str) -> bool:
         return False
     try:
         # A font of bitmaps, as for colour emoji, cannot be embedded.
-        vl_convert.svg_to_pdf(_sample(character))
+        renderer.to_pdf(_sample(character))
     except RuntimeError:
         return False
     return _picture(character) != _picture(_UNASSIGNED)
@@ -64,7 +63,7 @@ def _can_draw(character: str) -> bool:
 
 @cache
 def _picture(character: str) -> bytes:
-    return vl_convert.svg_to_png(_sample(character))
+    return renderer.to_png(_sample(character))
 
 
 def _sample(character: str) -> str:

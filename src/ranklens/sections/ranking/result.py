@@ -135,11 +135,11 @@ class RankingRecord(Result):
     ranking: Annotated[pl.DataFrame, RANKING]
     winners: Names
     where_it_loses: str = ""
-    completeness: Annotated[pl.DataFrame, COMPLETENESS] = COMPLETENESS.of_rows(())
-    by_metric: Annotated[pl.DataFrame, BY_METRIC] = BY_METRIC.of_rows(())
-    scenarios: Annotated[pl.DataFrame, BY_SCENARIO] = BY_SCENARIO.of_rows(())
-    cells: Annotated[pl.DataFrame, CELLS] = CELLS.of_rows(())
-    worst_scenarios: Annotated[pl.DataFrame, WORST_SCENARIOS] = WORST_SCENARIOS.of_rows(())
+    completeness: Annotated[pl.DataFrame, COMPLETENESS] = COMPLETENESS.empty_by_default()
+    by_metric: Annotated[pl.DataFrame, BY_METRIC] = BY_METRIC.empty_by_default()
+    scenarios: Annotated[pl.DataFrame, BY_SCENARIO] = BY_SCENARIO.empty_by_default()
+    cells: Annotated[pl.DataFrame, CELLS] = CELLS.empty_by_default()
+    worst_scenarios: Annotated[pl.DataFrame, WORST_SCENARIOS] = WORST_SCENARIOS.empty_by_default()
     groups: tuple[GroupPartition, ...] = ()
     measurements: Measurements | None = None
     ratings: Annotated[pl.DataFrame, RATINGS] | None = None

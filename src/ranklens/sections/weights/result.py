@@ -91,7 +91,7 @@ class WeightFlips(Result):
     shift: Real
     rival: str | None
     witness: ByName[float] | None
-    witness_ranking: Annotated[pl.DataFrame, RANKING] = RANKING.of_rows(())
+    witness_ranking: Annotated[pl.DataFrame, RANKING] = RANKING.empty_by_default()
     moved_from: Names = ()
     moved_to: Names = ()
     tilt: Real

@@ -4,8 +4,14 @@ import { button, byId, element, fill, note } from "page/dom.js";
 
 const [FNV_OFFSET, FNV_PRIME] = [0x811c9dc5, 0x01000193];
 
-const quoted = (word) =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+/** As `text/shell.py` writes it: for a POSIX shell and cmd alike, or else for the reader's. */
+function quoted(word) {
+  if (/^[\w@+=:,./-]+$/.test(word)) return word;
+  if (!/["$`!]|%.*%|\\(\\|$)/s.test(word)) return `"${word}"`;
+  if (!navigator.platform.startsWith("Win")) return `'${word.replaceAll("'", "'\\''")}'`;
+  const pieces = word.split("%").map((piece) => piece.replace(/(\\+)(?="|$)/g, "$1$1"));
+  return pieces.map((piece) => `"${piece.replaceAll('"', '""')}"`).join("^%");
+}
 
 // A JSON string is also a string of TOML and of Python, once this one character is escaped.
 const literal = (text) => JSON.stringify(text).replaceAll("\x7f", "\\u007f");
