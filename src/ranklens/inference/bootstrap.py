@@ -165,10 +165,13 @@ class Bootstrap:
         positive = np.array([[declared.pool.in_logs or x.needs_positive] for x in declared.scales])
         if not positive.any():
             return drawn
-        sign = declared.inputs.directions.sign
-        floor = lowest(sign * self._runs.observed.loss) / 4
-        floored = sign * np.maximum(sign * drawn.loss, floor)
-        return replace(drawn, loss=np.where(positive & (floor > 0), floored, drawn.loss))
+        sign, observed = declared.inputs.directions.sign, self._runs.observed
+        floor = lowest(sign * np.concatenate([observed.loss, observed.references], -1)) / 4
+
+        def floored(loss: Floats) -> Floats:
+            return np.where(positive & (floor > 0), sign * np.maximum(sign * loss, floor), loss)
+
+        return replace(drawn, loss=floored(drawn.loss), references=floored(drawn.references))
 
     def _inseparable_within(self, dependence: Dependence) -> Floats:
         """How far another cell can lie from each and still pass for equal, among all pairs."""
