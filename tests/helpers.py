@@ -2,7 +2,7 @@
 
 import json
 import string
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -47,6 +47,12 @@ def bench(values, better="lower", **settings):
     settings.setdefault("scenarios", [str(index + 1) for index in range(shape[1])])
     settings.setdefault("metrics", [f"m{index + 1}" for index in range(shape[2])])
     return rl.Benchmark.from_array(values, better=better, **settings)
+
+
+def without_blanks(values, **settings):
+    """NaN is no run at all, not a failed one."""
+    data = bench(values, **settings)
+    return replace(data, recorded=~np.isnan(data.runs))
 
 
 def by_metrics(values, better="higher", **settings):

@@ -1,6 +1,5 @@
 """Noise that a cell's own runs do not show: single runs, reported errors, and distances."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,17 +9,11 @@ from scipy import stats
 
 import ranklens as rl
 
-from helpers import NAN, bench, sample
+from helpers import NAN, bench, sample, without_blanks
 
 
 def replicates(data, **settings):
     return rl.uncertainty(data, over="replicates", **settings)
-
-
-def without_blanks(values, **settings):
-    """NaN is no run at all, not a failed one."""
-    data = bench(values, **settings)
-    return replace(data, recorded=~np.isnan(data.runs))
 
 
 def test_a_single_run_is_as_noisy_as_the_noisiest_cell():

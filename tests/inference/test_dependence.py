@@ -166,3 +166,20 @@ def test_under_worst_an_empty_cell_has_the_noise_of_its_fills():
     found, expected = (replicates(long_table(x), missing="worst") for x in (emptied, filled))
     assert found.winner_tests["se"].to_list() == approx(expected.winner_tests["se"].to_list())
     assert "single_runs" not in found.assumed
+
+
+def test_folds_whose_labels_never_recur_are_known_by_their_name():
+    table = long_table(5 + sample((2, 3, 6)), "fold", lambda scenario, run: 100 * scenario + run)
+    assert "folds" in replicates(table, replicate="fold").assumed
+
+
+def test_unpaired_runs_are_no_folds():
+    table = long_table(5 + sample((2, 1, 6)), "iter").with_columns(iter=pl.int_range(12))
+    assert replicates(table, replicate="iter").assumed == ("independent",)
+
+
+@pytest.mark.parametrize(("key", "widening"), [("fold", 1 + 6 / 5), ("seed", 1)])
+def test_the_error_of_a_cell_allows_for_folds(key, widening):
+    values = 5 + sample((2, 1, 6))
+    noise = rl.rank(long_table(values, key), replicate=key).measurements.noise
+    assert noise["se"][0] == approx(stats.sem(values[0, 0]) * widening**0.5)

@@ -8,7 +8,7 @@ from scipy import stats
 
 import ranklens as rl
 
-from helpers import CASES, NAN, bench, codes, outcomes, rows_by, sample
+from helpers import CASES, NAN, bench, codes, outcomes, rows_by, sample, without_blanks
 
 SPREAD = np.array([-1.5, -0.9, -0.3, 0.3, 0.9, 1.5])
 
@@ -297,3 +297,33 @@ def test_an_item_that_one_method_lacks_is_no_win_for_the_other(better, right, wr
 def test_a_lead_over_all_rivals_is_not_said_to_be_corrected():
     headline = audit(bench(sample((6, 12), step=5)), claim="A").verdict.headline
     assert headline.endswith("A clearly beats all 5 rivals.")
+
+
+RUNS, GROUPS = 9 + sample((2, 6, 1, 6)), {"traits": {"g": [*"xxxyyy"]}}
+ONCE = np.where([[[[True] + [False] * 5]], [[[True] * 6]]], RUNS, NAN)
+APART = {"dependence": "independent"}
+
+
+@pytest.mark.parametrize(
+    ("over", "values", "settings", "assumed"),
+    [
+        ("replicates", RUNS, {"dependence": "shared"}, "shared"),
+        ("replicates", RUNS, {"dependence": "folds"}, "folds"),
+        ("replicates", RUNS, {"resample": "replicates"}, "independent shared"),
+        ("replicates", RUNS, {"paired": False}, "independent"),
+        ("replicates", RUNS[:, :1, :, :5], {}, "independent skewed_noise"),
+        ("replicates", RUNS, {"better": 0.0, **APART}, "independent noisy_distances"),
+        ("replicates", ONCE, {"paired": False}, "independent single_runs"),
+        ("replicates", [[1], [2]], {"errors": [[1], [1]]}, "reported_errors"),
+        ("replicates", [[0.1], [0.2]], {"items": 50}, "sampled_items"),
+        ("scenarios", RUNS, {"dependence": "shared"}, "sampled_scenarios shared"),
+        ("scenarios", RUNS[..., 0], {"better": 0.0}, "sampled_scenarios"),
+        ("scenarios", RUNS[..., 0], {"groups": "g", **GROUPS}, "sampled_scenarios fixed_groups"),
+        ("scenarios", RUNS[..., 0], {"clusters": "g", **GROUPS}, "sampled_clusters skewed_noise"),
+        # Each method repeats a value, so the last two scenarios may agree by chance.
+        ("scenarios", [[1, 1, 2, 4, 3, 3], [5, 6, 7, 8, 7, 7]], {}, "sampled_scenarios"),
+    ],
+)
+def test_what_is_assumed_and_allowed_for(over, values, settings, assumed):
+    sets = rl.uncertainty(without_blanks(np.array(values, dtype=float), **settings), over=over)
+    assert sets.assumed == tuple(assumed.split())

@@ -1,0 +1,259 @@
+"""Which estimator a recipe gets, and the errors and degrees of freedom that it finds."""
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import stats
+
+from ranklens.engine import Baseline
+from ranklens.engine.shared import SharedReadings
+from ranklens.inference import shared_results
+from ranklens.inference.cells import CellNoise
+from ranklens.inference.table import pair_tests
+from ranklens.inference.table_tests import TableTests
+from ranklens.inference.unequal_counts import cuts
+
+from helpers import NAN, bench, sample, without_blanks
+
+FIRST = np.array([0])
+# Six runs without skew, whose standard deviation is 1.
+UNIT = stats.zscore(np.arange(6), ddof=1)
+
+
+def found(data, over="replicates"):
+    return pair_tests(Baseline(data), over, FIRST)
+
+
+def with_counts(counts, n_scenarios=8, **settings):
+    """Unpaired, with this many runs of each method in every scenario."""
+    values = 20 + sample((len(counts), n_scenarios, 1, max(counts)))
+    has_run = np.arange(max(counts)) < np.reshape(counts, (-1, 1, 1, 1))
+    settings = {"paired": False, "resamples": 20} | settings
+    return without_blanks(np.where(has_run, values, NAN), **settings)
+
+
+REFERENCE = {"references": ["B"], "scale": "ratio"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "bootstrap"),
+    [
+        ({"pool": "geometric_mean"}, False),
+        ({"better": 1.0}, False),
+        (REFERENCE, False),
+        ({"pool": "median"}, True),
+        ({"summary": "median"}, True),
+        ({"better": 1.0, "pool": "geometric_mean"}, True),
+        ({"better": 1.0, **REFERENCE}, True),
+        ({"errors": np.full((2, 3, 1, 4), 9.0), **REFERENCE}, True),
+    ],
+)
+def test_only_a_smooth_recipe_gets_the_jackknife(settings, bootstrap):
+    data = bench(9 + sample((2, 3, 1, 4)), resamples=20, **settings)
+    assert any(found(data).plain.resamples) == bootstrap
+
+
+def test_derived_weights_get_the_bootstrap():
+    data = bench(sample((3, 3, 2, 4)), anchors=(-9, 9), metric_weights="std", resamples=20)
+    assert any(found(data).plain.resamples)
+
+
+@pytest.mark.parametrize(("missing", "bootstrap"), [("worst", True), ("skip", False)])
+def test_unpaired_runs_that_share_a_fill_get_the_bootstrap(missing, bootstrap):
+    values = sample((2, 3, 1, 4))
+    values[1, 0, 0, 0] = NAN
+    data = bench(values, paired=False, missing=missing, resamples=20)
+    assert any(found(data).plain.resamples) == bootstrap
+
+
+@pytest.mark.parametrize("counts", [(4, 9), (9, 4)])
+@pytest.mark.parametrize("pool", ["median", "worst_case"])
+def test_a_pool_that_picks_scenarios_has_the_degrees_of_freedom_of_one(pool, counts):
+    assert found(with_counts(counts, pool=pool)).plain.of_gaps.df[0, 1] == 3
+
+
+def test_a_bootstrap_of_shared_labels_has_the_degrees_of_freedom_of_the_labels():
+    data = bench(sample((2, 8, 1, 4)), summary="median", dependence="shared", resamples=20)
+    assert found(data).plain.of_gaps.df[0, 1] == 3
+
+
+@pytest.mark.parametrize("counts", [(4, 6), (6, 4)])
+def test_paired_runs_have_the_degrees_of_freedom_of_the_method_with_fewer(counts):
+    data = with_counts(counts, 1, paired=True, missing="skip")
+    assert found(data).plain.of_gaps.df[0, 1] == approx(3)
+
+
+def test_under_the_null_close_cells_take_either_rank():
+    # A leads each of 16 scenarios by 2.4 standard errors. If tied, each gap in ranks would be ± 1.
+    values = np.tile([UNIT, UNIT[::-1] + 2.4 * (2 / 6) ** 0.5], (16, 1, 1)).swapaxes(0, 1)
+    plain = found(bench(values[:, :, None], paired=False, pool="mean_rank", resamples=400)).plain
+    assert plain.of_gaps.se[0, 1] < 0.1
+    assert plain.of_gaps_under_null.se[0, 1] == approx(1 / 4, rel=0.1)
+
+
+@pytest.mark.parametrize("recipe", [{"pool": "geometric_mean"}, REFERENCE])
+def test_added_noise_takes_no_value_below_zero(recipe):
+    data = bench([[1], [2]], errors=[[5], [5]], summary="median", resamples=50, **recipe)
+    assert found(data).plain.resamples == (50, 50)
+
+
+def test_the_interquartile_mean_has_yuens_error():
+    values = sample((2, 1, 1, 12))
+    winsorised = stats.mstats.winsorize(values[0, 0, 0], (0.25, 0.25))
+    plain = found(bench(values, pool="iqm", paired=False)).plain
+    assert plain.of_scores.se[0] == approx(stats.sem(winsorised) / 0.5)
+
+
+@pytest.mark.parametrize(("dependence", "n_apart"), [("independent", 4), ("shared", 1)])
+def test_a_single_run_shares_its_noise_between_scenarios_as_its_rivals_do(dependence, n_apart):
+    values = np.tile([[0, *[NAN] * 5], 5 + UNIT], (4, 1, 1)).swapaxes(0, 1)[:, :, None]
+    errors = found(without_blanks(values, paired=False, dependence=dependence)).plain.of_gaps
+    assert (errors.se[0, 1], errors.df[0, 1]) == approx(((7 / 6 / n_apart) ** 0.5, 5 * n_apart))
+
+
+@pytest.mark.parametrize(("elsewhere", "spread"), [(100, 10), (1, 1), (-100, 1)])
+def test_a_scenario_of_single_runs_borrows_in_absolute_terms_or_in_proportion(elsewhere, spread):
+    quieter = [10 - 0.1, 10 + 0.1, *[NAN] * 4]
+    once = [elsewhere, *[NAN] * 5]
+    values = np.array([[10 + UNIT, once], [quieter, once]])[:, :, None]
+    cells = CellNoise(Baseline(without_blanks(values, paired=False)))
+    assert cells.borrowed[:, 0] == approx(np.array([[0, 0], [spread, spread]]))
+    assert cells.df.tolist() == [[5, 1], [5, 5]]
+
+
+def test_a_single_run_has_the_degrees_of_freedom_of_the_cell_that_lends_to_it():
+    values = np.array([[0, *[NAN] * 5], [-9, 0, 9, *[NAN] * 3], UNIT])[:, None, None]
+    assert CellNoise(Baseline(without_blanks(values, paired=False))).df.tolist() == [[2, 2, 5]]
+
+
+def test_a_spread_beyond_the_reported_errors_stands_alone():
+    values = np.array([UNIT, 5 + UNIT])[:, None, None]
+    data = bench(values, paired=False, errors=np.full(values.shape, 0.1))
+    assert found(data).plain.of_gaps.se[0, 1] == approx((2 / 6) ** 0.5)
+
+
+def test_what_paired_runs_have_in_common_is_no_part_of_a_scenarios_error():
+    values = np.array([[9 * UNIT, 9 * UNIT], [10 * UNIT, 12 * UNIT]])[:, :, None]
+    by_scenario = found(bench(values)).plain.errors_by_scenario(0, 1)
+    assert by_scenario == approx(np.array([1, 3]) / 6**0.5 / 2)
+
+
+def test_stated_shared_labels_add_all_their_noise_over_scenarios():
+    values = sample((2, 8, 1, 5))
+    gaps, data = (values[1] - values[0])[:, 0], bench(values, dependence="shared")
+    between_labels = stats.sem(gaps.mean(0))
+    assert found(data).plain.of_gaps.se[0, 1] == approx(between_labels)
+    both = np.hypot(stats.sem(gaps.mean(1)), between_labels)
+    assert found(data, "scenarios").plain.of_gaps.se[0, 1] == approx(both)
+
+
+@pytest.mark.parametrize(("second", "expected"), [(2, 2**-5), (-2, 2**-4)])
+def test_constant_gaps_on_both_sides_let_each_scenario_choose_its_side(second, expected):
+    values = np.repeat([[0, 0], [5, second]], 3).reshape(2, 2, 1, 3)
+    assert found(bench(values, paired=False)).p[0, 1] == expected
+
+
+def test_a_constant_gap_counts_the_runs_of_the_method_with_fewer():
+    values = np.array([[1] * 9, [2] * 6 + [NAN] * 3])[:, None, None]
+    tests = pair_tests(Baseline(without_blanks(values, paired=False)), "replicates", np.arange(2))
+    assert tests.p[0, 1] == tests.p[1, 0] == 2**-5
+
+
+def test_constant_groups_with_a_loss_need_fewer_wins_to_turn():
+    # A wins two groups of three, so a quarter of its eight wins would have to turn.
+    groups = {"g": [*"xxxxyyyyzzzz"]}
+    data = bench([np.zeros(12), np.repeat([3, 2, -1], 4)], traits=groups, groups="g")
+    assert found(data, "scenarios").under().p[0, 1] == approx(2 * 0.75**8)
+
+
+def test_elo_leaves_the_direction_to_the_mean_ranks_and_copeland_needs_both():
+    values = sample((4, 12), step=0.5)
+    in_ranks, elo, copeland = (
+        found(bench(values, pool=pool, resamples=100), "scenarios").p[0]
+        for pool in ("mean_rank", "elo", "copeland")
+    )
+    assert elo == approx(in_ranks)
+    assert (copeland >= in_ranks).all()
+    assert (copeland > in_ranks).any()
+
+
+def test_a_scale_of_ranks_has_the_floor_of_mean_ranks():
+    values = [[1, 1, 1, 2, 2, 1], [2, 2, 3, 3, 3, 2], [3, 3, 2, 1, 1, 3]]
+    assert found(bench(values, scale="rank"), "scenarios").p[0, 1] == approx(2**-5)
+
+
+def test_noise_is_taken_out_of_distances_over_scenarios_too():
+    # A is off by 0.1 without noise, and B by about 0.2, which is half of its standard error.
+    steady, noisy = np.full((12, 6), 0.1), np.linspace(0.19, 0.21, 12)[:, None] + UNIT
+    data = bench(np.array([steady, noisy])[:, :, None], 0.0, dependence="independent")
+    assert found(data, "scenarios").p[0, 1] == 1
+
+
+def test_a_metric_without_a_target_keeps_its_values_when_noise_is_taken_out():
+    # The lead is all in the second metric, whose means are less than their standard errors.
+    means = np.array([np.zeros(6), 0.3 + UNIT / 10])
+    values = np.stack([np.ones((2, 6, 6)), means[..., None] + UNIT], axis=2)
+    data = bench(values, [0.0, "lower"], anchors=(0, 9), dependence="independent")
+    assert found(data, "scenarios").p[0, 1] == approx(stats.ttest_rel(*means).pvalue)
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_cut"),
+    [
+        ({}, False),
+        ({"pool": "iqm"}, False),
+        ({"scale": "min_max"}, True),
+        ({"summary": "median"}, True),
+        ({"anchors": (0, 20), "clip": True}, True),
+        ({"better": 20.0}, True),
+    ],
+)
+def test_unequal_counts_are_cut_unless_the_score_is_a_mean_of_runs(settings, is_cut):
+    assert ("unequal_counts" in found(with_counts((2, 9), **settings)).assumed) == is_cut
+
+
+def test_each_pair_is_cut_to_its_own_smaller_count():
+    baseline = Baseline(with_counts((30, 2, 6), pool="mean_rank"))
+    observed = baseline.pipeline.summaries.loss
+    unchanged = [
+        (np.flatnonzero(cut.pairs).tolist(), np.isclose(cut.cells.loss, observed).all((0, 1, 2)))
+        for cut in cuts(baseline, FIRST)
+    ]
+    assert [(pairs, kept.tolist()) for pairs, kept in unchanged] == [
+        ([1], [False, True, False]),
+        ([2], [False, True, True]),
+    ]
+
+
+def on_shared_results(values, **settings):
+    return TableTests(SharedReadings(Baseline(bench(values, **settings))), 0)
+
+
+def test_shared_results_are_tested_under_each_design():
+    values = [np.zeros(6), 9 + UNIT, [*(4 + np.arange(5)), NAN]]
+    tests = on_shared_results(values).over("scenarios")
+    plain = stats.ttest_1samp(4 + np.arange(5), 0).pvalue
+    assert (tests.under().p[0, 2], tests.p[0, 2]) == approx((plain, 5 * plain))
+
+
+def test_a_margin_in_logs_reaches_the_shared_results():
+    logs = 1 + np.arange(5) / 10
+    values = np.exp([np.zeros(6), 9 + UNIT, [*logs, NAN]])
+    tests = on_shared_results(values, pool="geometric_mean").over("scenarios").under()
+    # A's score is 1, so this margin is the mean of the shared logs.
+    assert tests.p_beyond(np.expm1(logs.mean()))[0, 2] == approx(0.5)
+
+
+def test_a_pair_that_shares_nothing_is_untested():
+    values = [[1, 2, 3, NAN, NAN, NAN], [NAN, NAN, NAN, 4, 5, 6], [9] * 6]
+    assert on_shared_results(values).over("scenarios").untested[0].tolist() == [False, True, False]
+
+
+@pytest.mark.parametrize(("full", "n_tested"), [(False, 2), (True, 3)])
+def test_the_subjects_shared_results_come_first(full, n_tested, monkeypatch):
+    monkeypatch.setattr(shared_results, "_FOR_ALL", 0)
+    values = sample((3, 8), step=3)
+    values[1, 0] = values[2, 1] = NAN
+    table = on_shared_results(values, full=full)
+    assert (table.over("scenarios").p[1, 2] < 1) == full
+    assert table.n_readings["scenarios"] == (n_tested, 3)
