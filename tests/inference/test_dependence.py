@@ -183,3 +183,11 @@ def test_the_error_of_a_cell_allows_for_folds(key, widening):
     values = 5 + sample((2, 1, 6))
     noise = rl.rank(long_table(values, key), replicate=key).measurements.noise
     assert noise["se"][0] == approx(stats.sem(values[0, 0]) * widening**0.5)
+
+
+def test_the_repetitions_of_a_simulation_are_no_folds():
+    table = long_table(sample((2, 1, 8)), "iter").rename({"rmse": "b"})
+    sets = replicates(
+        table, replicate="iter", simulation={"estimate": "b", "truth": 0}, metrics="mse"
+    )
+    assert sets.assumed == ("independent",)

@@ -5,10 +5,13 @@ import pytest
 from pytest import approx
 from scipy import stats
 
+from ranklens.core.stats.exact_tests import by_ranks, by_signs
 from ranklens.engine import Baseline
 from ranklens.engine.shared import SharedReadings
 from ranklens.inference import shared_results
+from ranklens.inference.bootstrap import Bootstrap
 from ranklens.inference.cells import CellNoise
+from ranklens.inference.dependence import Dependence
 from ranklens.inference.table import pair_tests
 from ranklens.inference.table_tests import TableTests
 from ranklens.inference.unequal_counts import cuts
@@ -107,8 +110,9 @@ def test_the_interquartile_mean_has_yuens_error():
 @pytest.mark.parametrize(("dependence", "n_apart"), [("independent", 4), ("shared", 1)])
 def test_a_single_run_shares_its_noise_between_scenarios_as_its_rivals_do(dependence, n_apart):
     values = np.tile([[0, *[NAN] * 5], 5 + UNIT], (4, 1, 1)).swapaxes(0, 1)[:, :, None]
-    errors = found(without_blanks(values, paired=False, dependence=dependence)).plain.of_gaps
-    assert (errors.se[0, 1], errors.df[0, 1]) == approx(((7 / 6 / n_apart) ** 0.5, 5 * n_apart))
+    plain = found(without_blanks(values, paired=False, dependence=dependence)).plain
+    assert plain.of_gaps.se[0, 1] == approx((7 / 6 / n_apart) ** 0.5)
+    assert (plain.of_gaps.df[0, 1], plain.of_scores.df[0]) == approx((5 * n_apart, 5 * n_apart))
 
 
 @pytest.mark.parametrize(("elsewhere", "spread"), [(100, 10), (1, 1), (-100, 1)])
@@ -132,10 +136,11 @@ def test_a_spread_beyond_the_reported_errors_stands_alone():
     assert found(data).plain.of_gaps.se[0, 1] == approx((2 / 6) ** 0.5)
 
 
-def test_what_paired_runs_have_in_common_is_no_part_of_a_scenarios_error():
+@pytest.mark.parametrize(("recipe", "tolerance"), [({}, 1e-6), ({"pool": "median"}, 0.15)])
+def test_what_paired_runs_have_in_common_is_no_part_of_a_scenarios_error(recipe, tolerance):
     values = np.array([[9 * UNIT, 9 * UNIT], [10 * UNIT, 12 * UNIT]])[:, :, None]
-    by_scenario = found(bench(values)).plain.errors_by_scenario(0, 1)
-    assert by_scenario == approx(np.array([1, 3]) / 6**0.5 / 2)
+    by_scenario = found(bench(values, **recipe)).plain.errors_by_scenario(0, 1)
+    assert by_scenario == approx(np.array([1, 3]) / 6**0.5 / 2, rel=tolerance)
 
 
 def test_stated_shared_labels_add_all_their_noise_over_scenarios():
@@ -223,6 +228,68 @@ def test_each_pair_is_cut_to_its_own_smaller_count():
         ([1], [False, True, False]),
         ([2], [False, True, True]),
     ]
+
+
+@pytest.mark.parametrize(("pool", "terms_of"), [("geometric_mean",) * 2, ("elo", "mean_rank")])
+def test_over_scenarios_the_cut_cells_get_a_t_test_of_their_own(pool, terms_of):
+    baseline = Baseline(with_counts((3, 20), 5, pool=pool))
+    (cut,) = cuts(baseline, FIRST)
+    terms = cut.averaged(baseline.pipeline.under(pool=terms_of), "terms").value
+    on_cuts = pair_tests(baseline, "scenarios", FIRST).plain.further[-1]
+    assert on_cuts.against(0).p[0, 1] == approx(stats.ttest_rel(*terms.T).pvalue)
+    assert (on_cuts.tells == "direction") == (pool == "elo")
+
+
+def test_skew_is_allowed_for_only_if_both_methods_have_few_runs():
+    tests = pair_tests(Baseline(with_counts((3, 3, 9), 1)), "replicates", np.arange(3))
+    assert np.argwhere(tests.bears_on("skewed_noise")).tolist() == [[0, 1], [1, 0]]
+
+
+def test_one_scenario_with_shared_labels_has_no_test_over_scenarios():
+    assert found(bench(sample((2, 1, 1, 6)), dependence="shared"), "scenarios") is None
+
+
+def test_the_sign_test_of_runs_needs_pairs_of_one_metric():
+    runs = np.array([[0] * 100, [1] * 4 + [0] * 96])[:, None, None]
+    assert found(bench(runs, paired=False)).p[0, 1] < stats.binomtest(4, 4).pvalue
+    two_metrics = np.concatenate([runs, sample(runs.shape, step=3)], axis=2)
+    assert found(bench(two_metrics, anchors=(-9, 9))).p[0, 1] < 0.001
+
+
+def test_one_shared_unit_is_no_ground_for_a_sign_test():
+    units = np.array([[1, 5], [NAN, 6], [NAN, 7]])
+    assert not by_signs(units, np.ones(3), np.arange(2), with_losses=True).any()
+
+
+def test_the_floor_for_ranks_counts_the_places_that_both_methods_span():
+    ranks = np.tile([1.0, 9], (6, 1))
+    expected = 2 * stats.norm.sf(8 / (9 * 10 / 6 / 6) ** 0.5)
+    assert by_ranks(ranks, np.ones(6), np.arange(2))[[0, 1], [1, 0]] == approx([expected] * 2)
+
+
+def test_a_borrowed_variance_adds_no_degrees_of_freedom():
+    once, lender = [0, *[NAN] * 5], [-9, -3, 3, 9, NAN, NAN]
+    values = np.array([once, lender, UNIT, [1, 2, *[NAN] * 4]])[:, None, None]
+    assert found(without_blanks(values, paired=False)).plain.of_gaps.df[0, 1:] == approx([3, 3, 1])
+
+
+def test_a_single_run_borrows_within_its_scenario_if_it_can():
+    once = [10, *[NAN] * 5]
+    values = np.array([[once, once], [10 + UNIT, 10 + 3 * UNIT]])[:, :, None]
+    cells = CellNoise(Baseline(without_blanks(values, paired=False)))
+    assert cells.borrowed[:, 0, 0] == approx([1, 3])
+
+
+@pytest.mark.parametrize(
+    ("recipe", "widest"),
+    [({"scale": "min_max"}, 1), ({"scale": "min_max", "pool": "mean_rank"}, 9), ({}, 9)],
+)
+def test_a_noisy_cell_is_tied_from_further_off_unless_that_would_shrink_a_range(recipe, widest):
+    # The third cell is the median one, and each of the others differs from it by its own noise.
+    noise = np.reshape([-1, -1, 0, 1, 9], (5, 1, 1, 1)) * UNIT
+    baseline = Baseline(bench(noise, **recipe))
+    reach = Bootstrap(CellNoise(baseline))._inseparable_within(Dependence.none(baseline)).ravel()
+    assert reach / reach[0] == approx([1, 1, 1, 1, widest])
 
 
 def on_shared_results(values, **settings):

@@ -107,9 +107,9 @@ def may_be_folds(experiment: Experiment) -> bool:
 def _are_fresh_draws(experiment: Experiment) -> bool:
     """Whether each replicate is known to be a new seed or test item."""
     names = experiment.replicate_key
-    from_an_array = not names and not experiment.replicates
-    if from_an_array or experiment.plan.simulation:
+    if experiment.plan.simulation:
         return True
+    # An array has neither names nor labels, so nothing in it speaks for folds.
     words = names or [" ".join(label) for label in experiment.replicates]
     return all(_FRESH_DRAWS.search(_as_words(each)) for each in words)
 
