@@ -101,6 +101,12 @@ def test_copies_of_a_scenario_count_once():
     assert outcomes(audit(copies, clusters="none"))["scenario_sampling"] is None
 
 
+def test_copying_a_few_scenarios_does_not_rule_out_skew():
+    gaps = np.array([2.0, 3, 4, 5])
+    copies = bench(np.repeat([np.arange(4) / 7, np.arange(4) / 7 + gaps], 3, axis=1))
+    assert p_of(copies, "scenarios") == approx(5 * stats.ttest_1samp(gaps, 0).pvalue)
+
+
 def test_coarse_scores_that_coincide_are_no_copies():
     values = np.random.default_rng(0).integers(0, 5, (3, 200))
     assert "copied_scenarios" not in rl.uncertainty(bench(values), over="scenarios").assumed

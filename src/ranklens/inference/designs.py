@@ -114,7 +114,10 @@ def _copied_scenarios(table: Estimator, _: Over) -> Estimate | None:
     experiment = table.experiment
     if experiment.plan.data.clusters or (copies := copied_scenarios(experiment)) is None:
         return None
-    return table.over_scenarios(ScenarioSample.of(experiment, copies))
+    estimate = table.over_scenarios(ScenarioSample.of(experiment, copies))
+    if estimate and estimate.n_units < FEWEST_UNITS:
+        return estimate.requiring(FurtherTest(estimate, factor=SKEW_FACTOR))
+    return estimate
 
 
 INDEPENDENT = ("dependence", "independent")
