@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     choices: SectionFunction[results.Choices]
     variance: SectionFunction[results.Variance]
     ordering: SectionFunction[results.Ordering]
+    head_to_head: SectionFunction[results.HeadToHead]
     score_vs_rank: SectionFunction[results.ScoreVsRank | None]
     scaling: SectionFunction[results.Scaling | None]
     failures: SectionFunction[results.Failures | None]

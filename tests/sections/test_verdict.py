@@ -33,7 +33,7 @@ def test_the_verdict_uses_the_users_own_nouns():
     verdict = rl.audit(
         long_table([[0.9, 0.5, 0.7], [0.6, 0.7, 0.6]], scenario="dataset_id")
     ).verdict
-    assert verdict.headline.startswith("A has the highest mean accuracy (0.7), but its lead over B")
+    assert verdict.headline.startswith("A has the highest mean accuracy (0.7) and leads B")
     assert "noise between datasets" in verdict.headline
     assert "Under these 3 datasets" in verdict.text
 

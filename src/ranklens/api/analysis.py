@@ -17,6 +17,7 @@ from ranklens.errors import InputError
 from ranklens.plan.studies import STUDY_NOUNS
 from ranklens.results.audit import InputFile
 from ranklens.sections import ORDINARY, SECTIONS, section
+from ranklens.sections.head_to_head.compute.analysis import whole_gap
 from ranklens.sections.ordering.compute.analysis import standings
 from ranklens.sections.verdict.words.verdict import verdict
 from ranklens.text.display_names import DisplayNames
@@ -93,8 +94,9 @@ class Analysis:
         informing = (self.result(name) for name in ORDINARY if section(name).informs_verdict)
         findings = [x for part in (self._ranking, *informing) if part for x in part.findings]
         judgement, standing = self.study.once(judge), self.study.once(standings)
+        gap = self.study.once(whole_gap)
         with named_by(self._names):
-            return verdict(judgement, standing, self._own.indistinct, findings, self.context)
+            return verdict(judgement, standing, gap, self._own.indistinct, findings, self.context)
 
     def _ranking_fields(self) -> dict[str, Any]:
         fields = dict(self._ranking)

@@ -75,6 +75,8 @@ class Source:
     group_weights: Mapping[str, str] = field(default_factory=dict)
     # Whether each scenario has one unit for all methods, as a harness's task does.
     units_by_scenario: bool = False
+    # Each scenario's labels of paired runs, if a position means another label in each.
+    run_labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -139,6 +141,14 @@ class Benchmark:
         failed = (recorded & np.isnan(self.values) & measured[:, :, None]).any(2).sum(-1)
         needed = [2 if metric.statistic == "sd" else 1 for metric in self.specs]
         return np.asarray(np.maximum(failed, ((recorded.sum(-1) < needed) & measured).any(-1)))
+
+    def run_label(self, scenario: int, position: int) -> str | None:
+        """A paired run's label, or its number if it has none. None for a scenario's only run."""
+        if own := self.source.run_labels.get(self.scenarios[scenario]):
+            return own[position]
+        if self.replicates:
+            return " / ".join(self.replicates[position])
+        return str(position + 1) if self.runs.shape[-1] > 1 else None
 
     @property
     def size(self) -> str:

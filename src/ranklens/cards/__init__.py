@@ -7,6 +7,7 @@ from ranklens.cards.registry import (
     card_for,
     find_card,
     is_ambiguous,
+    is_duration,
     polarities_for,
     registry_context,
 )
@@ -18,6 +19,7 @@ __all__ = [
     "card_for",
     "find_card",
     "is_ambiguous",
+    "is_duration",
     "polarities_for",
     "registry_context",
 ]

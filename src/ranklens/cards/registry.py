@@ -13,6 +13,7 @@ from ranklens.errors import InputError, valid_names
 _AMBIGUOUS = ("c_index",)
 # A cut-off is a number, a range of them as in mAP@[.5:.95], or lighteval's k:k=1&n=4.
 _CUT_OFF = re.compile(r"(@|[ _]at[ _]|_cut_)(\[?\.?\d[\d.:-]*\]?|k(:k=\d+(&n=\d+)?)?)$")
+_DURATION = re.compile(r"(?<![a-z])(time|runtime|duration|latency|seconds|secs?|[mnuµ]s)(?![a-z])")
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,11 @@ def find_card(name: str) -> Card | None:
     """The card for a name or alias, in any case and punctuation, and at any cut-off."""
     at_k = _CUT_OFF.sub("@k", name.strip().casefold())
     return _by_key().get(_key(name)) or _by_key().get(_key(at_k))
+
+
+def is_duration(name: str) -> bool:
+    card = find_card(name)
+    return card.name == "runtime" if card else bool(_DURATION.search(name.strip().casefold()))
 
 
 def is_ambiguous(name: str) -> bool:

@@ -83,6 +83,13 @@ class Experiment(Board):
         pipeline = pipeline.under(missing="skip", summary="mean", pool=pool)
         return Experiment(pipeline, self.names(methods), Precision())
 
+    def of_scenarios(self, scenarios: Ints, pool: str) -> "Experiment":
+        """These scenarios alone, with the weights that they have here, and under this pool."""
+        inputs, weights = self.pipeline.inputs.of_scenarios(scenarios), self.weights[scenarios]
+        pipeline = Pipeline(inputs, self.pipeline.recipe).under(pool=pool)
+        pipeline = pipeline.given(scenario_shares=weights / weights.sum())
+        return Experiment(pipeline, self.methods, self.precision.changed(lambda x: x[scenarios]))
+
     def of_cells(self, scenario: int, metric: int, methods: Ints) -> "Experiment":
         """These methods' runs of one metric in one scenario, in the metric's own units."""
         inputs = self.pipeline.inputs.of_metric(metric)

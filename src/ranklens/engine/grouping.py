@@ -1,7 +1,7 @@
 """Groups of scenarios and of metrics, and clusters of scenarios, from the plan and the traits."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
 import numpy as np
@@ -30,6 +30,9 @@ class Partition:
         numbers = {path: number for number, path in enumerate(dict.fromkeys(paths))}
         part = np.array([numbers[path] for path in paths])
         return cls(name, tuple(path[-1] for path in numbers), tuple(map(" / ".join, numbers)), part)
+
+    def of_members(self, members: Ints) -> "Partition":
+        return replace(self, part=self.part[members])
 
 
 Nesting = tuple[Partition, ...]

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from ranklens.benchmark import Benchmark, Metric
-from ranklens.core.arrays import Bools, Floats
+from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.core.stages.measured import Directions, Measured
 from ranklens.core.stages.pooling import POOLS
 from ranklens.engine import grouping
-from ranklens.engine.stated_weights import weight_sets
+from ranklens.engine.stated_weights import StatedWeights, weight_sets
 from ranklens.errors import InputError, valid_names
 from ranklens.plan import Recipe
 from ranklens.text.mentions import setting
@@ -53,6 +53,17 @@ class Inputs:
         self.is_rate = np.asarray(
             ((values == 0) | (values == 1) | np.isnan(values)).all(axis=(0, 1, 3))
         )
+
+    def of_scenarios(self, scenarios: Ints) -> "Inputs":
+        other = copy(self)
+        other.measured = self.measured.of_scenarios(scenarios)
+        other.scenario_groups = tuple(each.of_members(scenarios) for each in self.scenario_groups)
+        other.clusters = self.clusters and self.clusters.of_members(scenarios)
+        other.scenario_sets = {
+            name: StatedWeights(stated.vector[scenarios], stated.groups.of_labels(scenarios))
+            for name, stated in self.scenario_sets.items()
+        }
+        return other
 
     def of_metric(self, metric: int) -> "Inputs":
         other, measured, whole = copy(self), self.measured, self.directions

@@ -68,6 +68,11 @@ class ClaimTests:
         """The level of each two-sided test."""
         return (1 - self.board.plan.checks.level) * 2 / self.n_candidates
 
+    @property
+    def level(self) -> float:
+        """That of an interval which leaves out zero just where such a test finds a lead."""
+        return self.board.plan.checks.level if self.n_candidates == 2 else 1 - self.alpha
+
     def p_of_leads(self, tests: PairTests) -> Floats:
         """One-sided p-values that the subject leads each rival by more than `equivalence`."""
         margin, claim = self.board.plan.checks.equivalence, self.claim

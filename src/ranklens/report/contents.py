@@ -15,10 +15,14 @@ class Part:
     chapter: Chapter
     result: Result
     blocks: list[Block]
+    comes_first: bool
 
 
 def results_in(result: RankingRecord) -> dict[str, Result]:
-    return {name: part for name in sections.ORDINARY if (part := getattr(result, name, None))}
+    found = {name: part for name in sections.ORDINARY if (part := getattr(result, name, None))}
+    return {
+        name: part for name, part in found.items() if sections.section(name).comes_first(part)
+    } | found
 
 
 def parts_of(result: RankingRecord) -> list[Part]:
@@ -27,7 +31,8 @@ def parts_of(result: RankingRecord) -> list[Part]:
     found = []
     for name, part in results_in(result).items():
         section = sections.section(name)
-        found.append(Part(section.title, section.chapter, part, list(section.show(part, result))))
+        blocks = list(section.show(part, result))
+        found.append(Part(section.title, section.chapter, part, blocks, section.comes_first(part)))
     return found
 
 

@@ -7,6 +7,7 @@ from ranklens.sections.categories.result import Categories
 from ranklens.sections.choices.result import Agreement, Choices
 from ranklens.sections.failures.result import Failures
 from ranklens.sections.fewest_votes.result import FewestVotes
+from ranklens.sections.head_to_head.result import HeadToHead
 from ranklens.sections.influence.result import Influence
 from ranklens.sections.measurements.result import Measurements
 from ranklens.sections.ordering.result import Ordering
@@ -33,6 +34,7 @@ __all__ = [
     "FewestVotes",
     "Finding",
     "Friedman",
+    "HeadToHead",
     "Influence",
     "Manifest",
     "Measurements",

@@ -11,6 +11,7 @@ from ranklens.sections.categories.result import Categories
 from ranklens.sections.choices.result import Choices
 from ranklens.sections.failures.result import Failures
 from ranklens.sections.fewest_votes.result import FewestVotes
+from ranklens.sections.head_to_head.result import HeadToHead
 from ranklens.sections.influence.result import Influence
 from ranklens.sections.ordering.result import ORDER, RANK_RANGES, STANDING, Ordering
 from ranklens.sections.ranking.result import RankingRecord
@@ -86,6 +87,7 @@ class AuditRecord(RankingRecord):
     order: Annotated[pl.DataFrame, ORDER] = ORDER.empty_by_default()
     rank_ranges: Annotated[pl.DataFrame, RANK_RANGES] = RANK_RANGES.empty_by_default()
     ordering: Ordering | None = None
+    head_to_head: HeadToHead | None = None
     runs: RunLevel | None = None
     fewest_votes: FewestVotes | None = None
     categories: Categories | None = None

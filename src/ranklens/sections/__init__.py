@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 # In the order in which they are shown. Each is also a field of the audit.
 OrdinarySection = Literal[
     "ordering",
+    "head_to_head",
     "fewest_votes",
     "categories",
     "refits",

@@ -31,5 +31,7 @@ class Section(Generic[Kind, Found, Answer]):
     comes_with: str | None = None
     # Whether its warnings belong in the paragraph for a paper.
     informs_verdict: bool = False
+    # Whether this answer goes before the other sections.
+    comes_first: Callable[[Answer], bool] = lambda _: False
     # Other fields of the audit that it fills.
     more_fields: Callable[[Kind], Mapping[str, Any]] = lambda _: {}

@@ -60,6 +60,23 @@ def measure_name(metric: Metric) -> str:
     return f"distance of {name} from {target:g}" if target else f"absolute {name}"
 
 
+def score_name(context: Context, pool: str | None = None) -> tuple[str, str]:
+    """What the score is called, and what a reader must know beside its value."""
+    if context.n_votes:
+        return "rating", ""
+    metric, *others = context.metrics
+    called = POOLS[pool or context.recipe.pool].called if context.pool_matters else "{}"
+    if others or SCALES[context.scales[0]].against != "nothing":
+        name = called.format("scaled score")
+        return name, f", where {context.better} is better" if "{}" in called else ""
+    if metric.target is not None:
+        return called.format(measure_name(metric)), ""
+    if metric.shown_as:
+        # Its name points the other way in some field.
+        return called.format("score"), f" on {metric.shown_as}, {metric.direction}"
+    return called.format("value" if metric.name == "value" else metric_name(metric)), ""
+
+
 def metrics_in_words(context: Context) -> str:
     """The metrics grouped by their scaling: `error and runtime (scaled between fixed anchors)`."""
     by_scale: dict[str, list[str]] = {}

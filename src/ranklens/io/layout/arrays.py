@@ -34,6 +34,8 @@ class Grid:
     # None if labels recur across scenarios, but are too many to get a position each.
     replicates: Labels | None
     recorded: Bools
+    # For paired runs that were packed to the left: the labels of each scenario's positions.
+    run_labels: Sequence[Sequence[str]] = ()
 
     def filled(self, columns: Sequence[ArrayLike], blank: float = np.nan) -> NDArray[Any]:
         """There is one column if a key names the metrics, and otherwise one for each metric."""
@@ -67,7 +69,16 @@ def grid_of(axes: Mapping[str, Axis], n_metrics: int, replicate_rows: bool) -> G
     recorded = _filled(shape, positions, [True] * per_row, blank=False)
     if np.count_nonzero(recorded) < len(positions) * per_row:
         raise RepeatedKeysError(*first_repeat(positions))
-    return Grid(shape, positions, paired, labels, recorded)
+    run_labels = _run_labels(axes, slots) if slots is not None and paired and not labels else ()
+    return Grid(shape, positions, paired, labels, recorded, run_labels)
+
+
+def _run_labels(axes: Mapping[str, Axis], slots: Codes) -> list[list[str]]:
+    scenarios, replicates = axes["scenario"], axes["replicate"]
+    codes = np.full((len(scenarios), int(slots.max()) + 1), -1)
+    codes[scenarios.codes, slots] = replicates.codes
+    labels = np.array(replicates.labels, dtype=object)
+    return [labels[row[row >= 0]].tolist() for row in codes]
 
 
 def _filled(

@@ -80,7 +80,8 @@ def _chapters(result: RankingRecord) -> dict[Chapter, list[Block] | None]:
     """In order, with their blocks. One that has None has a template of its own."""
     own, own_blocks = of_the_ranking(result)
     of_sections = {own: own_blocks}
-    for part in parts_of(result):
+    parts = parts_of(result)
+    for part in parts:
         of_sections.setdefault(part.chapter, []).extend(part.blocks)
     subject = views.subject_of(result)
     who = "the winner" if subject in result.winners else phrases.short(subject)
@@ -88,6 +89,7 @@ def _chapters(result: RankingRecord) -> dict[Chapter, list[Block] | None]:
     measured = Chapter("measured", "Measurements", "What was measured?")
     return dict(
         [
+            *((part.chapter, part.blocks) for part in parts if part.comes_first),
             (Chapter("explore", "Explore", "Explore the ranking"), None),
             *((chapter, blocks) for chapter, blocks in of_sections.items() if chapter.leads),
             *([(measured, None)] if result.metrics else []),

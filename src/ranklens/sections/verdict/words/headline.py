@@ -9,9 +9,8 @@ from ranklens.checks.evidence import CheckResult, NoiseTests, SelfServingFill, T
 from ranklens.checks.judge import Judgement
 from ranklens.checks.table import CHECKS, NOISE_CHECKS
 from ranklens.core.stages.choices import CHOICES
-from ranklens.core.stages.pooling import POOLS
-from ranklens.core.stages.scaling import SCALES
 from ranklens.records.base import Names
+from ranklens.sections.head_to_head.result import HeadToHead
 from ranklens.sections.ordering.compute.analysis import Standings
 from ranklens.sections.ordering.words import challenge_name, rivals_that
 from ranklens.sections.verdict.words.evidence import in_words
@@ -21,20 +20,21 @@ from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.text.parts import plain
 from ranklens.wording.claims import claim_in_words, conditions_of, outcome
-from ranklens.wording.recipes import measure_name, metric_name
+from ranklens.wording.gaps import size_of_gap
+from ranklens.wording.recipes import score_name
 
 MOST_WORDS = 60
 _FEW_ENOUGH_TO_CHAIN = 5
 
 
 def headline(
-    judgement: Judgement, standings: Standings, indistinct: Names, context: Context
+    judgement: Judgement, standings: Standings, gap: HeadToHead, indistinct: Names, context: Context
 ) -> str:
     """`indistinct` are the rivals that the two readings of missing results order differently."""
     doubts = list(_doubts(judgement, indistinct, context))
     holds = _what_holds(judgement, standings, context)
     drafts = (
-        f"{_judgement(judgement, doubts, n_doubts, context)} {ending}".strip()
+        f"{_judgement(judgement, gap, doubts, n_doubts, context)} {ending}".strip()
         for n_doubts, ending in ((2, holds), (1, holds), (1, ""))
     )
     outcome = "survives" if judgement.passed else "does not survive"
@@ -42,11 +42,17 @@ def headline(
     return next((draft for draft in drafts if len(plain(draft).split()) <= MOST_WORDS), shortest)
 
 
-def _judgement(judgement: Judgement, doubts: list[str], n_doubts: int, context: Context) -> str:
+def _judgement(
+    judgement: Judgement, gap: HeadToHead, doubts: list[str], n_doubts: int, context: Context
+) -> str:
+    gives_gap = gap.sole_rival and not context.tied
     if not context.claim.true:
-        refuted = f"It is not true that {claim_in_words(context)}: {why_false(context)}."
+        why = f"it trails {_by(gap, context)}" if gives_gap else why_false(context)
+        refuted = f"It is not true that {claim_in_words(context)}: {why}."
         return f"{refuted} {for_the_headline(judgement, n_doubts, context)}".strip()
     opening = _stated(context) if context.claim.stated else _best(context)
+    if gives_gap:
+        opening = _lead(gap, not doubts and _is_clear(judgement), context)
     if context.tied:
         return f"{opening}."
     if doubts:
@@ -71,25 +77,25 @@ def _apart(*scores: float, least: int = 3) -> list[str]:
     return [phrases.number(score, phrases.digits_apart(scores, least)) for score in scores]
 
 
-def _score_name(context: Context) -> tuple[str, str]:
-    """What the score is called, and what a reader must know beside its value."""
-    if context.n_votes:
-        return "rating", ""
-    metric, *others = context.metrics
-    called = POOLS[context.recipe.pool].called if context.pool_matters else "{}"
-    if others or SCALES[context.scales[0]].against != "nothing":
-        name = called.format("scaled score")
-        return name, f", where {context.better} is better" if "{}" in called else ""
-    if metric.target is not None:
-        return called.format(measure_name(metric)), ""
-    if metric.shown_as:
-        # Its name points the other way in some field.
-        return called.format("score"), f" on {metric.shown_as}, {metric.direction}"
-    return called.format("value" if metric.name == "value" else metric_name(metric)), ""
+def _is_clear(judgement: Judgement) -> bool:
+    """As for "beats" in the standing: every check holds, whether it is required or not."""
+    return judgement.noise_assessed and not any(map(judgement.outcome, judgement.checks))
+
+
+def _by(gap: HeadToHead, context: Context) -> str:
+    name, aside = score_name(context)
+    return f"by {size_of_gap(gap, context)} in {name}{aside}"
+
+
+def _lead(gap: HeadToHead, is_clear: bool, context: Context) -> str:
+    leads = f"{'beats' if is_clear else 'leads'} {phrases.short(gap.rival)}"
+    if context.claim.stated:
+        return f"{phrases.short(gap.subject)} {leads} {_by(gap, context)}"
+    return f"{_best(context)} and {leads} by {size_of_gap(gap, context)}"
 
 
 def _best(context: Context) -> str:
-    name, aside = _score_name(context)
+    name, aside = score_name(context)
     own, _ = _apart(context.scores[context.subject], context.scores[context.closest_rival])
     extreme = "best" if aside else "lowest" if context.better == "lower" else "highest"
     verb = "share" if context.tied else "has"
@@ -97,7 +103,7 @@ def _best(context: Context) -> str:
 
 
 def _stated(context: Context) -> str:
-    name, aside = _score_name(context)
+    name, aside = score_name(context)
     rival = context.closest_rival
     own, other = _apart(context.scores[context.subject], context.scores[rival])
     whose = "" if context.claim.beats == (rival,) else f" for {phrases.short(rival)}"

@@ -8,6 +8,7 @@ from ranklens.checks.judge import Judgement
 from ranklens.checks.table import NOISE_CHECKS
 from ranklens.findings import Finding
 from ranklens.records.base import Names
+from ranklens.sections.head_to_head.result import HeadToHead
 from ranklens.sections.ordering.compute.analysis import Standings
 from ranklens.sections.verdict.result import CHECK_RESULTS, Verdict
 from ranklens.sections.verdict.words.evidence import check_in_words
@@ -19,6 +20,7 @@ from ranklens.tables.context import Context
 def verdict(
     judgement: Judgement,
     standings: Standings,
+    gap: HeadToHead,
     indistinct: Names,
     findings: Sequence[Finding],
     context: Context,
@@ -39,7 +41,7 @@ def verdict(
         pl.col("id").is_in(list(NOISE_CHECKS)), pl.col("status") != "not_applicable"
     )
     return Verdict(
-        headline=headline(judgement, standings, indistinct, context),
+        headline=headline(judgement, standings, gap, indistinct, context),
         text=text,
         checks=checks,
         passed=judgement.passed,

@@ -1,0 +1,1 @@
+"""The gap between the subject and its deciding rival, and where it comes from."""

@@ -1,0 +1,23 @@
+"""The whole gap, from what any study offers."""
+
+import numpy as np
+
+from ranklens.checks.study import Study
+from ranklens.sections.head_to_head.result import HeadToHead
+from ranklens.sections.ordering.compute.own_tests import own_tests
+
+
+def overall(study: Study) -> HeadToHead:
+    board, claim, level = study.board, study.claim, study.noise.level
+    kinds, rival = list(study.tests.values()), claim.closest_rival
+    low, high, p = own_tests(kinds, claim.subject, level, np.array([rival]))
+    return HeadToHead(
+        subject=board.name(claim.subject),
+        rival=board.name(rival),
+        sole_rival=len(claim.rivals) == 1,
+        gap=claim.leads[claim.within - 1] + 0.0,
+        low=low[0],
+        high=high[0],
+        p_value=p[0],
+        level=level,
+    )

@@ -1,0 +1,111 @@
+"""The gap in each outermost group or scenario, as an audit of that part alone would test it."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from ranklens.checks.table import NOISE_CHECKS
+from ranklens.core.arrays import Floats, Ints, divide
+from ranklens.core.groups import group_means, totals
+from ranklens.core.losses import Losses, difference
+from ranklens.core.options import CannotRun
+from ranklens.core.stages.pooling import from_logs
+from ranklens.core.stats.inference import holm
+from ranklens.engine import Baseline, Pipeline
+from ranklens.engine.shared import SharedReadings
+from ranklens.records.columns import labels_at
+from ranklens.sections.head_to_head.compute.items import SplitItems
+from ranklens.sections.head_to_head.compute.retest import tested_gap
+from ranklens.sections.head_to_head.compute.units import has_ratio, ratio_ends
+from ranklens.sections.head_to_head.result import PARTS, HeadToHead
+from ranklens.tables.study import TableStudy
+
+# The work allowed for the parts' tests, and the least that one of them costs.
+_ALLOWANCE, _LEAST_COST = 2e8, 2e6
+_ALWAYS_TESTED = 20
+
+
+def with_parts(found: HeadToHead, study: TableStudy, split: SplitItems | None) -> HeadToHead:
+    baseline, pipeline = study.baseline, _as_a_mean(study.baseline.pipeline)
+    pair = [study.claim.subject, study.claim.closest_rival]
+    by, labels, part_of = _partition(baseline)
+    weights = totals(baseline.weights, part_of)
+    parts = np.flatnonzero(weights > 0)
+    scores = _scores(pipeline, baseline.weights, part_of, by == "group")[parts][:, pair]
+    gaps, (own, other) = difference(scores[:, 1], scores[:, 0]), pipeline.shown(scores.value).T
+
+    tested = np.full((3, len(parts)), np.nan)
+    for at in _affordable(study, np.abs(weights[parts] * gaps), by == "group"):
+        scenarios = np.flatnonzero((part_of == parts[at]) & baseline.counted)
+        with suppress(CannotRun):
+            experiment = baseline.of_scenarios(scenarios, pipeline.recipe.pool)
+            tested[:, at] = tested_gap(experiment, study, baseline.plan.checks.level)
+    ratios = np.full((3, len(parts)), np.nan)
+    if has_ratio(pipeline):
+        ratios[0] = np.where(own > 0, divide(own, other), np.nan)
+        if pipeline.pool.in_logs:
+            ratios[1:] = ratio_ends(pipeline, own, tested[:2])
+
+    def counts(by_scenario: np.ndarray | None) -> list[int | None]:
+        if by_scenario is None:
+            return [None] * len(parts)
+        return list(totals(by_scenario.sum(-1), part_of)[parts].tolist())
+
+    lacks_runs = baseline.lacking[:, :, pair].any(axis=(1, 2, 3)) & baseline.counted
+    table = PARTS.of(
+        label=labels_at(labels, parts),
+        weight=weights[parts],
+        gap=gaps,
+        **dict(zip(("low", "high", "p_value"), tested, strict=True)),
+        # Parts that were not tested count too, since the data picked those that were.
+        p_holm=holm(tested[2], len(parts)),
+        **dict(zip(("ratio", "ratio_low", "ratio_high"), ratios, strict=True)),
+        only_subject=counts(split.only_subject if split else None),
+        only_rival=counts(split.only_rival if split else None),
+        lacks_runs=totals(1.0 * lacks_runs, part_of)[parts] > 0,
+    )
+    fields = {"parts": table, "parts_by": by, "parts_pool": pipeline.recipe.pool}
+    return found.model_copy(update=fields)
+
+
+def _as_a_mean(declared: Pipeline) -> Pipeline:
+    """A median or a rating has no parts, so the nearest mean stands in for it."""
+    if declared.pool.linear:
+        return declared
+    return declared.under(pool="mean_rank" if declared.pool.depends_on_rivals else "mean")
+
+
+def _partition(baseline: Baseline) -> tuple[str, tuple[str, ...], Ints]:
+    """What the parts are, their labels, and each scenario's part."""
+    for groups in baseline.pipeline.inputs.scenario_groups:
+        if len(set(groups.part[baseline.counted])) > 1:
+            return "group", groups.labels, groups.part
+    return "scenario", baseline.bench.scenarios, np.arange(len(baseline.weights))
+
+
+def _scores(pipeline: Pipeline, weights: Floats, part_of: Ints, are_groups: bool) -> Losses:
+    """(part, method)."""
+    pooled = pipeline.terms
+    if are_groups:
+        pooled = group_means(pipeline.scenario_groups.fill_gaps(pooled, weights), weights, part_of)
+    return from_logs(pooled, pipeline.conventions) if pipeline.pool.in_logs else pooled
+
+
+def _affordable(study: TableStudy, contributions: Floats, are_groups: bool) -> Ints:
+    """The parts to test, of which those that add most to the gap come first."""
+    baseline, n_parts = study.baseline, len(contributions)
+    kinds = [tests for check, tests in study.tests.items() if are_groups or _is_within(check)]
+    if not kinds:
+        return np.arange(0)
+    passes = max(20, *(tests.plain.resamples[1] for tests in kinds))
+    cost = _LEAST_COST + passes * baseline.pipeline.measured.values.size / n_parts
+    if SharedReadings(baseline).needed:
+        cost *= 1 + baseline.lacking.any(axis=(1, 3)).sum() / n_parts
+    n_tested = baseline.budget.affords(n_parts, cost, _ALLOWANCE, _ALWAYS_TESTED)
+    largest_first = np.argsort(-contributions, kind="stable")[:n_tested]
+    return np.asarray(largest_first[~np.isnan(contributions[largest_first])])
+
+
+def _is_within(check: str) -> bool:
+    """Whether a single scenario can show this check's noise."""
+    return NOISE_CHECKS[check] == "replicates"

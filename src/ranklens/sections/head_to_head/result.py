@@ -1,0 +1,74 @@
+"""The gap between the subject and its deciding rival, and where it comes from."""
+
+from typing import Annotated, Literal
+
+import polars as pl
+
+from ranklens.records.base import Real, Result
+from ranklens.records.columns import Columns
+
+PARTS = Columns(
+    label=str,
+    weight=float,
+    gap=float,
+    low=float,
+    high=float,
+    p_value=float,
+    p_holm=float,
+    ratio=float,
+    ratio_low=float,
+    ratio_high=float,
+    only_subject=int,
+    only_rival=int,
+    lacks_runs=bool,
+)
+ITEMS = Columns(scenario=str, item=str, only=str)
+
+
+class HeadToHead(Result):
+    """The subject against the rival that decides the claim. A positive gap favours the subject.
+
+    Attributes
+    ----------
+    gap, low, high, p_value : float or None
+        In the score's units, and the same as in the rival's row of `standing`. `level` is the
+        interval's, and None stands for noise that could not be measured.
+    only_rival : int or None
+        For paired items that score 0 or 1: how many of the `shared_items` only the rival has right.
+        Likewise `only_subject`.
+    items : polars.DataFrame
+        Those items, each with the `only` method that has it right.
+    ratio, ratio_low, ratio_high : float or None
+        The subject's score over the rival's, for times and for geometric means.
+    parts : polars.DataFrame
+        The same for each outermost group, or else each scenario, as `parts_by` says. Each interval
+        is that part's own, and `p_holm` is corrected for the number of parts.
+    parts_pool : str or None
+        The pool that scores the parts. It is the recipe's own, if that is some kind of mean.
+    points : float or None
+        If the score is a share, the percentage points in one of its units.
+    """
+
+    subject: str
+    rival: str
+    # Whether the claim has no other rival.
+    sole_rival: bool
+    gap: float
+    low: Real
+    high: Real
+    p_value: Real
+    level: float
+    points: float | None = None
+    ratio: Real = None
+    ratio_low: Real = None
+    ratio_high: Real = None
+    shared_items: int | None = None
+    only_subject: int | None = None
+    only_rival: int | None = None
+    items: Annotated[pl.DataFrame, ITEMS] = ITEMS.of_rows(())
+    parts: Annotated[pl.DataFrame, PARTS] = PARTS.of_rows(())
+    parts_by: Literal["group", "scenario"] | None = None
+    parts_pool: str | None = None
+    # What the user calls a part, and the parts' score.
+    part_noun: str = ""
+    part_score: str = ""

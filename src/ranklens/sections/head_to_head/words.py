@@ -1,0 +1,107 @@
+"""The gap between the subject and its deciding rival, in words."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from ranklens.core.stages.pooling import POOLS
+from ranklens.findings import Finding, info
+from ranklens.records.base import DETAIL, Statement
+from ranklens.sections.head_to_head.result import HeadToHead
+from ranklens.tables.context import Context
+from ranklens.text import phrases
+from ranklens.wording.gaps import factor_between, size_of_gap
+from ranklens.wording.recipes import score_name
+
+
+def of_head_to_head(found: HeadToHead, context: Context) -> HeadToHead:
+    noun = "group" if found.parts_by == "group" else context.nouns.scenario
+    key = 0 if found.sole_rival else DETAIL
+    # Against a sole rival, the headline has given the gap.
+    sentences = [Statement("gap", _gap(found, context))]
+    for name, texts in (
+        ("ratio", _ratio(found, context)),
+        ("items", _items(found, context)),
+        ("parts", _parts(found, noun, context)),
+    ):
+        sentences += [Statement(name, text, key) for text in texts]
+    score, _ = score_name(context, found.parts_pool)
+    return found.saying(sentences, _findings(found, noun), part_noun=noun, part_score=score)
+
+
+def _gap(found: HeadToHead, context: Context) -> str:
+    subject, rival = phrases.short(found.subject), phrases.short(found.rival)
+    score, _ = score_name(context)
+    gap = f"{subject} is level with {rival} in {score}"
+    if found.gap:
+        verb = "leads" if found.gap > 0 else "trails"
+        gap = f"{subject} {verb} {rival} by {size_of_gap(found, context)} in {score}"
+    if found.p_value is None:
+        return f"{gap}. The noise in that gap could not be measured, so it has no interval."
+    level, p = phrases.percent(found.level), phrases.p_value(found.p_value)
+    if not found.gap:
+        return f"{gap} ({p})."
+    picked = ""
+    if found.level > context.plan.checks.level + 1e-9:
+        picked = f", since {subject} was picked for its score"
+    return f"{gap}. That is a {level} interval{picked}, and {p} for this pair alone."
+
+
+def _ratio(found: HeadToHead, context: Context) -> Iterator[str]:
+    """For times. The gap of a geometric mean is given as a ratio already."""
+    if found.ratio and found.gap and not POOLS[context.recipe.pool].in_logs:
+        faster, slower = (found.subject, found.rival)[:: 1 if found.gap > 0 else -1]
+        score, _ = score_name(context)
+        yield (
+            f"By {score}, {phrases.short(slower)} takes {factor_between(found)} times as long "
+            f"as {phrases.short(faster)}."
+        )
+
+
+def _items(found: HeadToHead, context: Context) -> Iterator[str]:
+    if found.shared_items is None:
+        return
+    nouns = context.nouns
+    noun = nouns.scenario if context.n_replicates == 1 else nouns.replicate
+    shared = phrases.count(found.shared_items, "item" if noun == "replicate" else noun)
+    subject, rival = phrases.short(found.subject), phrases.short(found.rival)
+    yield (
+        f"Of the {shared} that both have, {subject} fixes {found.only_subject:,} that {rival} "
+        f"gets wrong, and breaks {found.only_rival:,} that it gets right."
+    )
+
+
+def _parts(found: HeadToHead, noun: str, context: Context) -> Iterator[str]:
+    parts, subject = found.parts.drop_nulls("gap"), phrases.short(found.subject)
+    are_items = found.shared_items and context.n_replicates == 1 and found.parts_by == "scenario"
+    if len(parts) < 2 or are_items:
+        return
+    ahead, behind = parts.filter(pl.col("gap") > 0), parts.filter(pl.col("gap") < 0)
+    by = ""
+    if found.parts_pool != context.recipe.pool and found.parts_by == "group":
+        by = f"By {score_name(context, found.parts_pool)[0]}, "
+    yield (
+        f"{by}{subject} is ahead of {phrases.short(found.rival)} in {len(ahead):,} of "
+        f"{phrases.count(len(parts), noun)}, and behind in {len(behind):,}."
+    )
+    if parts["p_holm"].is_null().all():
+        return
+    is_clear, clauses = pl.col("p_holm") <= 1 - context.plan.checks.level, []
+    for name, side in (("lead", ahead), ("deficit", behind)):
+        if labels := side.filter(is_clear).sort(-pl.col("gap").abs())["label"].to_list():
+            counted = f"{phrases.count(len(labels), noun)} (most of all {phrases.short(labels[0])})"
+            where = phrases.listing(labels) if len(labels) <= 3 else counted
+            clauses.append(f"its {name} exceeds the noise in {where}")
+    clear = ", and ".join(clauses) or "no single gap that was tested exceeds the noise"
+    yield f"Corrected for the number of {noun}s, {clear}."
+
+
+def _findings(found: HeadToHead, noun: str) -> Iterator[Finding]:
+    parts = found.parts.drop_nulls("gap")
+    if 0 < (n_tested := parts["p_value"].count()) < len(parts):
+        yield info(
+            "parts_untested",
+            f"Head to head, {n_tested:,} of {phrases.count(len(parts), noun)} have an interval. "
+            "The others have too few results for a test, or add least to the gap and were left "
+            "out to save time. The correction counts all of them.",
+        )
