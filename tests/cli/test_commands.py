@@ -42,7 +42,9 @@ def test_sections_that_do_not_apply_or_are_not_asked_for_are_null(cli):
 
 def test_the_terminal_leads_with_the_answer(cli):
     run = cli("audit", "two.csv", "--better", "lower")
-    assert run.words.startswith("A has the lowest mean loss (5), but its lead over B is")
+    assert run.words.startswith(
+        "A has the lowest mean loss (5) and leads B by 0.5 (−44 to 45), but"
+    )
     assert "s1 carries 43% of the weight, instead of 50% (exact)" in run.words
     audit = cli("audit", "two.csv", "--better", "lower", "--json").json
     details = cli("audit", "two.csv", "--better", "lower", "--details").words

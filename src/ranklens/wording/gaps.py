@@ -34,7 +34,10 @@ def _interval(ends: list[str]) -> str:
 
 
 def _to_same_decimals(values: list[float]) -> list[str]:
-    """Two digits of the first value, and enough to tell all from each other and from zero."""
+    """Two digits of the first value, and enough to tell all from each other and from zero.
+
+    Values of very different sizes each get their own digits instead.
+    """
     first, largest = abs(values[0]), max(map(abs, values))
     if first >= 1e-4 and largest < 1e9:
         least = max(0, 1 - math.floor(math.log10(float(f"{first:.2g}"))))

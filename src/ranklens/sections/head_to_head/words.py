@@ -19,12 +19,10 @@ def of_head_to_head(found: HeadToHead, context: Context) -> HeadToHead:
     key = 0 if found.sole_rival else DETAIL
     # Against a sole rival, the headline has given the gap.
     sentences = [Statement("gap", _gap(found, context))]
-    for name, texts in (
-        ("ratio", _ratio(found, context)),
-        ("items", _items(found, context)),
-        ("parts", _parts(found, noun, context)),
-    ):
-        sentences += [Statement(name, text, key) for text in texts]
+    sentences += [Statement("ratio", text, key) for text in _ratio(found, context)]
+    sentences += [Statement("items", text, key) for text in _items(found, context)]
+    of_parts = key if found.parts["p_holm"].count() else DETAIL
+    sentences += [Statement("parts", text, of_parts) for text in _parts(found, noun, context)]
     score, _ = score_name(context, found.parts_pool)
     return found.saying(sentences, _findings(found, noun), part_noun=noun, part_score=score)
 
