@@ -39,7 +39,7 @@ def _to_same_decimals(values: list[float]) -> list[str]:
     Values of very different sizes each get their own digits instead.
     """
     first, largest = abs(values[0]), max(map(abs, values))
-    if first >= 1e-4 and largest < 1e9:
+    if first >= 1e-4 and largest < min(1e9, 20 * first):
         least = max(0, 1 - math.floor(math.log10(float(f"{first:.2g}"))))
         distinct = {float(f"{value:.12g}") for value in (0.0, *values)}
         for decimals in range(least, least + 3):

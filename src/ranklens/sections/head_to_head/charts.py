@@ -13,11 +13,13 @@ from ranklens.report.charts.style import (
     quantity,
     row_height,
 )
+from ranklens.report.failures import MARK
 from ranklens.report.lettering import wrapped
 from ranklens.results import AuditRecord
 from ranklens.sections.head_to_head import tables
 from ranklens.sections.head_to_head.result import HeadToHead
 from ranklens.text import phrases
+from ranklens.text.parts import plain
 
 _MOST_ROWS = 20
 _AHEAD, _BEHIND = PALETTE[0], PALETTE[4]
@@ -42,9 +44,11 @@ def forest_plot(audit: AuditRecord, found: HeadToHead) -> Chart:
         labels.append(f"All {found.part_noun}s")
 
     names = wrapped(labels, 28)
+    for lines, lacks_runs in zip(names, parts["lacks_runs"], strict=False):
+        lines[-1] += MARK * lacks_runs
     title = f"Ratio of {found.part_score}" if in_ratios else tables.gap_title(found)
     scale: Spec = {"type": "log", "nice": False} if in_ratios else {}
-    x = quantity("value", wrapped([title], 48)[0], {"tickCount": 5}, padding=8, **scale)
+    x = quantity("value", wrapped([plain(title)], 48)[0], {"tickCount": 5}, padding=8, **scale)
     at = {"y": category("part"), "color": literal("colour")}
     intervals = [row for row in rows if None not in (row["low"], row["high"])]
     ends = {"x": x | {"field": "low"}, "x2": {"field": "high"}}

@@ -5,6 +5,7 @@ from typing import Any
 import polars as pl
 
 from ranklens.report import views
+from ranklens.report.failures import MARK
 from ranklens.report.views import View
 from ranklens.results import AuditRecord
 from ranklens.sections.head_to_head.result import HeadToHead
@@ -15,11 +16,10 @@ def shown_parts(found: HeadToHead, most: int) -> pl.DataFrame:
     """Those that add most to the gap or take most from it, from the largest gap down."""
     adds = (pl.col("weight") * pl.col("gap")).abs()
     parts = found.parts.drop_nulls("gap").sort(adds, descending=True, maintain_order=True)
-    marked = pl.when("lacks_runs").then(pl.col("label") + " †").otherwise("label")
     return (
         parts.head(most)
         .sort("gap", descending=True, maintain_order=True)
-        .with_columns(pl.col("gap", "low", "high") * (found.points or 1), label=marked)
+        .with_columns(pl.col("gap", "low", "high") * (found.points or 1))
     )
 
 
@@ -49,7 +49,8 @@ def level_of(audit: AuditRecord, found: HeadToHead) -> float:
 def parts_view(audit: AuditRecord, found: HeadToHead, most: int) -> View:
     parts = shown_parts(found, most)
     columns = {found.part_noun.capitalize(): parts["label"].to_list()}
-    columns["Gap"] = [phrases.number(gap, 3) for gap in parts["gap"]]
+    gaps = parts.select("gap", "lacks_runs").iter_rows()
+    columns["Gap"] = [phrases.number(gap, 3) + MARK * lacks_runs for gap, lacks_runs in gaps]
     if parts["low"].count():
         columns["Interval"] = list(map(_span, parts["low"], parts["high"]))
         columns["p (Holm)"] = [views.or_dash(_p_value, p) for p in parts["p_holm"]]
