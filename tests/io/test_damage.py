@@ -137,3 +137,12 @@ def test_too_many_columns(read, first, width, expected):
     text = f"{first},{','.join(f'c{k}' for k in range(width))}\nA{',1' * width}\nB{',2' * width}"
     with pytest.raises(rl.InputError, match=expected):
         read(text, better="lower")
+
+
+def test_an_empty_name_is_not_the_working_folder(save, tmp_path, monkeypatch):
+    path = save("method,task,acc\nA,x,.9\nB,x,.8\n")
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(rl.InputError, match="name is empty"):
+        rl.read("")
+    with pytest.raises(rl.InputError, match="name is empty"):
+        rl.read(path, traits="")

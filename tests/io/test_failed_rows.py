@@ -96,3 +96,18 @@ def test_filters_add_to_those_of_a_plan(save, ranked):
         '[data]\nfiles = "results.csv"\nwhere = "control=False"\nexclude_methods = "leak"', "p.toml"
     )
     assert ranked(plan, "--where", "dataset!=x", "--exclude-method", "C") == {"A": 2, "B": 3}
+
+
+TIMEOUT = "method,task,{},status\nA,x,1,ok\nB,x,2,ok\nA,y,60,timeout\nB,y,3,ok\n"
+
+
+def test_a_timeout_is_not_priced_below_its_limit_unasked(save, undecided, ranked):
+    table = TIMEOUT.format("runtime")
+    assert "--penalty" in undecided(table, failed_where="status=timeout")
+    marked = (save(table), "--failed-where", "status=timeout", "--scale", "none")
+    assert ranked(*marked, "--penalty", "runtime=60") == approx({"B": 2.5, "A": 30.5})
+    assert ranked(*marked, "--missing", "worst") == approx({"A": 2, "B": 2.5})
+
+
+def test_a_timeout_is_a_plain_failure_if_no_time_is_ranked(save, asked):
+    assert asked(save(TIMEOUT.format("rmse")))[1] == approx({"A": 2, "B": 2.5})

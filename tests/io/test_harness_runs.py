@@ -1,5 +1,6 @@
 """Groups, filters, revisions, reruns, units and items, as the harnesses meant them."""
 
+import gzip
 import json
 import shutil
 from pathlib import Path
@@ -141,6 +142,16 @@ def test_filters_are_chosen_task_by_task_and_never_mixed(lm_eval, out):
         rl.read(out, filters="z")
 
 
+def test_one_command_answers_the_questions_of_the_harness_and_of_the_reader(lm_eval, out, asked):
+    for model, strict, percent in (("A", 0.1, 31), ("B", 0.6, 30)):
+        filtered = {"f1,strict": strict, "f1,loose": 1}
+        lm_eval(model, {"drop": filtered, "squad": {"f1,none": percent}})
+    error, ranking = asked(out)
+    assert "Which filter" in error
+    assert "fractions or percents" in error
+    assert ranking == approx({"B": 0.45, "A": 0.205})
+
+
 def test_a_filter_is_not_mistaken_for_a_condition_on_rows(read):
     with pytest.raises(rl.InputError, match="To choose rows"):
         read("method,task,acc\nA,s,0.1\nB,s,0.2\n", filters="task=s")
@@ -272,6 +283,23 @@ def test_an_aggregate_beside_its_parts_counts_once(copied, out, ranked):
     (out / "o__A/r/CQADupstackGisRetrieval.json").unlink()
     assert ranked(out) == once
     assert "stored score of o/A" in findings(rl.read(out))["stored_score_differs"]
+
+
+def test_an_unknown_aggregate_is_found_by_its_stored_score(copied, out, ranked):
+    for path in copied("mteb_aggregate").rglob("*.json"):
+        path.write_text(path.read_text().replace("CQADupstack", "Forum"))
+    assert ranked(out) == approx({"o/B": 0.525, "o/A": 0.5})
+    path = out / "o__A/r/ForumRetrieval.json"
+    (out / "o__A/r/CQADupstackRetrieval.json").rename(path)
+    path.write_text(path.read_text().replace("0.4", "0.41"))
+    assert len(rl.read(out).scenarios) == 14
+
+
+def test_harness_results_may_be_gzipped(copied, out, ranked):
+    for path in list(copied("lm_eval_reruns").rglob("*.json")):
+        path.with_suffix(".json.gz").write_bytes(gzip.compress(path.read_bytes()))
+        path.unlink()
+    assert ranked(out, "--latest") == approx({"org/good": 0.925, "org/bad": 0.3625})
 
 
 def test_mteb_revisions_stay_apart_only_where_their_tasks_overlap(copied, out, ranked):

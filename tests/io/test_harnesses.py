@@ -156,10 +156,10 @@ def test_arrays_that_do_not_fit(other):
         rl.read({"A": np.ones((2, 3)), "B": other}, better="higher")
 
 
-def test_alpaca(data, asked):
+def test_alpaca(data, ranked):
     (path,) = (data / "alpaca").glob("*.csv")
     table = pd.read_csv(path, index_col=0)
-    assert asked(path, *AS_IS)[1] == approx(table.win_rate.to_dict())
+    assert ranked(path, "--metric", "win_rate", *AS_IS) == approx(table.win_rate.to_dict())
     errors = rl.read(path, metrics="win_rate").errors
     assert errors.ravel() == approx(table.standard_error.to_numpy())
 

@@ -74,7 +74,7 @@ def test_several_scores_are_several_metrics():
 
 def test_another_reducer_of_epochs_is_reported():
     bench = read("good.eval", "poor_max.eval")
-    assert "0.375, not 0.625" in messages(bench, "score_not_reproduced")
+    assert "0.375, not 0.625" in messages(bench, "stored_score_differs")
 
 
 @pytest.mark.parametrize(("grade", "value"), [("yes", 1), ("False", 0), ("0.25", 0.25), (True, 1)])

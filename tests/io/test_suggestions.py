@@ -1,6 +1,7 @@
 """A suggested command gives the right result, and where none is likely there is none."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -168,3 +169,16 @@ def test_methods_named_like_metrics_are_not_suggested_as_metrics(undecided, read
     assert "--wide methods: they are methods" in message
     assert "--metric " not in message
     assert read(content, wide="methods", metrics="rmse").methods == ("EM", rival)
+
+
+def test_queries_that_one_system_lacks_are_still_its_scenarios(asked):
+    path = Path(__file__).parents[1] / "cases/absent_queries.csv"
+    for stated in ((), ("--method", "system")):
+        _, scores = asked(path, *stated, "--missing", "penalty", "--penalty", "ndcg=0")
+        assert scores == approx({"bm25": 0.605, "dense": 5.48 / 12})
+
+
+def test_a_known_metric_is_not_suggested_beside_an_unknown_score(undecided, answered):
+    text = "method,task,{},MASE\nA,x,1.5,.9\nB,x,2.5,.8\n"
+    assert "--metric MASE" in undecided(text.format("SQL"))
+    assert answered(text.format("inference_time_s")).metrics == ("MASE",)

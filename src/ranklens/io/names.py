@@ -75,6 +75,12 @@ def card_behind(name: str) -> Card | None:
     return find_card(_WITH_A_UNIT.get(folded(bare), bare)) if bare != name else None
 
 
+def is_time(name: str) -> bool:
+    if card := find_card(name) or card_behind(name):
+        return card.name == "runtime"
+    return bool({"time", "duration"} & {*words(name).split()})
+
+
 def may_name_methods(name: str) -> bool:
     return likely_role(name) == "method" or bool(re.fullmatch(_METHOD_WORDS, words(name)))
 

@@ -5,7 +5,8 @@ answer and leaves a question. The table is then read again with the suggested an
 user is asked everything at once.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from ranklens.benchmark import Benchmark, Source, UnknownDirection
@@ -40,26 +41,33 @@ from ranklens.text.mentions import setting
 
 def read_benchmark(source: Any, plan: Plan) -> Benchmark | Votes:
     """Read a frame or labelled arrays, or the plan's files if `source` is None."""
-    table, side, paths = read_tables(source, plan)
+    with _asking_all_at_once(plan, lambda then: _read(*read_tables(source, then), then)):
+        table, side, paths = read_tables(source, plan)
     if not table.sheets[0].implied and (sides := find_sides(table, plan.data)):
         refuse_other_settings(plan, "votes")
         return read_votes(table, sides, paths, plan)
     refuse_other_settings(plan, "table")
-    try:
+    with _asking_all_at_once(plan, lambda then: _read(table, side, paths, then)):
         return _read(table, side, paths, plan)
+
+
+@contextmanager
+def _asking_all_at_once(plan: Plan, read_again: Callable[[Plan], object]) -> Iterator[None]:
+    try:
+        yield
     except OpenQuestions as error:
-        raise OpenQuestions(_with_later_questions(error.questions, table, side, plan)) from None
+        raise OpenQuestions(_with_later_questions(error.questions, plan, read_again)) from None
 
 
 def _with_later_questions(
-    questions: Sequence[Question], table: Table, side: Table | None, plan: Plan
+    questions: Sequence[Question], plan: Plan, read_again: Callable[[Plan], object]
 ) -> Sequence[Question]:
     """Add what would be asked next if the user took the suggested answers."""
     followed: dict[str, object] = {}
     while (suggested := OpenQuestions(questions).suggested) != followed:
         followed = suggested
         try:
-            _read(table, side, (), with_settings(plan, suggested))
+            read_again(with_settings(plan, suggested))
             later: Sequence[Question] = ()
         except OpenQuestions as error:
             later = error.questions

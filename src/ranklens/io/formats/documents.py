@@ -67,6 +67,6 @@ def _is_damaged(file: File) -> bool:
         return True
 
 
-def method_field(file: File) -> str | None:
-    """The field of the file's name that names the method, as in `{method}/run.json`."""
-    return next((name for name in file.fields if usual_role(name) == "method"), None)
+def method_field(fields: Collection[str]) -> str | None:
+    """The field of a file's name that names the method, as in `{method}/run.json`."""
+    return next((name for name in fields if usual_role(name) == "method"), None)

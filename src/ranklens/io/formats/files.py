@@ -73,6 +73,8 @@ def find_files(patterns: Sequence[str], folder: Path) -> list[File]:
     """The files in the order given, each once, with a pattern's matches sorted by name."""
     found: dict[str | None, File] = {}
     for pattern in patterns:
+        if not pattern:
+            raise InputError("A file's name is empty. Name a file, or write . for this folder.")
         path = folder / os.path.expanduser(pattern)  # noqa: PTH111 (Path's can raise)
         if pattern == "-":
             files = [File("standard input", None)]

@@ -17,6 +17,7 @@ from ranklens.io.names import (
     find_name,
     folded,
     is_metric,
+    is_time,
     listed,
     usual_role,
     words,
@@ -159,8 +160,9 @@ def which_metric(
     )
     # Times and memory are recorded beside the score, and seldom are what a benchmark ranks by.
     chosen = sorted(known, key=_is_cost)[:3]
-    others = [name for name in names if name not in known and not table.holds_whole_numbers(name)]
-    likely = bool(chosen) and not plan.metrics and not (_is_cost(chosen[0]) and others)
+    # A column without a card may be the benchmark's own score.
+    unknown = [name for name in names if name not in known and not is_time(name)]
+    likely = bool(chosen) and not plan.metrics and all(map(table.holds_whole_numbers, unknown))
     answers = [Answer({"metrics": {n: known[n]}}, f"a ranking by {n!r}") for n in chosen]
     return asking([Question(text, answers, likely)])
 

@@ -7,15 +7,16 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from ranklens.benchmark.metrics import stated_for
 from ranklens.core.arrays import Bools, Floats
 from ranklens.errors import Answer, Question
 from ranklens.io.layout.columns import free_columns
 from ranklens.io.layout.filters import parse_condition, passing
 from ranklens.io.layout.keys import Layout
-from ranklens.io.names import column_named, find_name, listed, words
+from ranklens.io.names import column_named, find_name, is_time, listed, words
 from ranklens.io.spelling import FAILURE_WORD
 from ranklens.io.table import Table
-from ranklens.plan import Data
+from ranklens.plan import Data, Plan
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
 
@@ -48,9 +49,10 @@ def marked_as_failed(table: Table, column: str | None) -> Bools:
 
 
 def unexplained_failures(
-    table: Table, layout: Layout, values: Sequence[Floats], data: Data
+    table: Table, layout: Layout, values: Sequence[Floats], metrics: Sequence[str], plan: Plan
 ) -> Iterator[Question]:
     """Ask about each unused column that says a run failed where a result would be counted."""
+    data = plan.data
     columns = free_columns(table, layout.keys, but=layout.values)
     named = {find_name(parse_condition(x, "failed_where").name, columns) for x in data.failed_where}
     # Beside a column for each method, a remark does not say whose run it means.
@@ -59,6 +61,16 @@ def unexplained_failures(
             continue
         levels = table.levels(column)
         failures = levels.filter(levels.str.contains(_failure_in(column))).to_list()
+        timeouts = [text for text in failures if _says_timeout(column) or _says_timeout(text)]
+        unpriced = _times_without_a_penalty(metrics, plan) if timeouts else []
+        limit = f"give their time limit as {setting('penalty')}."
+        if unpriced and (table.rows_with(column, timeouts) & marked_as_failed(table, None)).any():
+            yield Question(
+                f"{table.name}: {column!r} says that runs timed out. What is their {unpriced[0]}? "
+                f"It is at least the limit, so {limit}",
+                [Answer({"missing": "worst"}, "they count as the slowest run that finished")],
+                likely=False,
+            )
         if not failures or (column in named and marked_as_failed(table, None).any()):
             continue
         says_so = table.rows_with(column, failures)
@@ -66,18 +78,27 @@ def unexplained_failures(
         if counted.any() and not says_so.all():
             condition = f"{column}={','.join(failures)}"
             how_many = phrases.count(int(counted.sum()), "such result")
-            # Priced like any failure, a run that reached its limit would seem faster than it was.
-            timed_out = any(re.search(_TIMED_OUT, words(text)) for text in (column, *failures))
-            limit = f" If so, give their time limit as {setting('penalty')}." if timed_out else ""
+            if_so = f" If so, {limit}" if unpriced else ""
             yield Question(
                 f"{table.cell(int(counted.argmax()), column)} stands beside a result. Did runs "
-                f"with {listed(failures)} fail?{limit}",
+                f"with {listed(failures)} fail?{if_so}",
                 [
                     Answer({"failed_where": [condition]}, f"yes, so {how_many} will not count"),
                     Answer({"ignore_columns": [column]}, "no, their results count"),
                 ],
-                likely=not timed_out and _is_status(column, levels.filter(~levels.is_in(failures))),
+                likely=not unpriced and _is_status(column, levels.filter(~levels.is_in(failures))),
             )
+
+
+def _says_timeout(text: str) -> bool:
+    return bool(re.search(_TIMED_OUT, words(text)))
+
+
+def _times_without_a_penalty(metrics: Sequence[str], plan: Plan) -> list[str]:
+    """Priced like any failure, a run that reached its limit would seem faster than it was."""
+    if "missing" in plan.recipe.model_fields_set:
+        return []
+    return [name for name in metrics if is_time(name) and "penalty" not in stated_for(name, plan)]
 
 
 def _is_status(column: str, other_levels: pl.Series) -> bool:

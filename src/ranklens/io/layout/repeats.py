@@ -87,9 +87,10 @@ def completing(table: Table, keys: Keys, candidates: Sequence[str], *, shared: b
 
     def may_be_key(name: str) -> bool:
         """A column with many different numbers is a measurement, a time or a row number."""
-        recurs = 2 * levels[name] <= len(table) + 1
         if table.holds_labels(name):
-            return recurs or not shared or name == FILE
+            recurring = table.text(name).is_duplicated().sum()
+            return 2 * recurring > len(table) or not shared or name == FILE
+        recurs = 2 * levels[name] <= len(table) + 1
         return recurs and (levels[name] <= _MOST_TRIED or table.holds_whole_numbers(name))
 
     chosen = [name for name in levels if likely_role(name) or may_be_key(name)][:_MOST_TRIED]

@@ -65,7 +65,7 @@ def read_results(rows: Selection, layout: Layout, plan: Plan) -> Results:
         rows.findings.append(warning("replicates_not_aligned", message))
 
     table = rows.table
-    layout.questions += unexplained_failures(table, layout, columns, data)
+    layout.questions += unexplained_failures(table, layout, columns, metrics, plan)
     errors = marked = None
     if layout.errors or numbers.spelt_out or data.spread or data.runs or data.se:
         by_row, noted = standard_errors(table, layout.values, layout.errors, data)

@@ -14,7 +14,7 @@ from ranklens.findings import warning
 from ranklens.io.layout.columns import free_columns
 from ranklens.io.layout.keys import Layout
 from ranklens.io.layout.selection import Selection
-from ranklens.io.names import card_behind, find_name, listed, words
+from ranklens.io.names import card_behind, find_name, is_time, listed, words
 from ranklens.io.table import STACKED, Table
 from ranklens.plan import Plan
 from ranklens.text.mentions import setting
@@ -44,7 +44,7 @@ def in_base_unit(unit: str) -> tuple[str, float]:
     return "/".join(parts), factor
 
 
-def _is_time(unit: str) -> bool:
+def _is_unit_of_time(unit: str) -> bool:
     return in_base_unit(unit)[0].split("/")[0] == "s"
 
 
@@ -94,7 +94,7 @@ def _units_in_headers(table: Table, layout: Layout) -> pl.Series | None:
     units = table.origins["column"].str.extract(_IN_HEADER)
     found = units.unique().to_list()
     # Alone, s and h may be the sizes of a model.
-    are_times = all(unit and _is_time(unit) for unit in found) and max(map(len, found)) > 1
+    are_times = all(unit and _is_unit_of_time(unit) for unit in found) and max(map(len, found)) > 1
     return units if are_times else None
 
 
@@ -149,13 +149,7 @@ def _factors(
 
 def _may_belong_to_another(table: Table, source: str, metric: str) -> bool:
     """A unit of time is not for a count or a size that stands beside a time."""
-
-    def is_a_time(name: str) -> bool:
-        if card := find_card(name) or card_behind(name):
-            return card.name == "runtime"
-        return bool({"time", "duration"} & {*words(name).split()})
-
-    if is_a_time(metric) or words(metric) in words(source):
+    if is_time(metric) or words(metric) in words(source):
         return False
-    beside = (name for name in table.columns if name != source and is_a_time(name))
+    beside = (name for name in table.columns if name != source and is_time(name))
     return metric in table.columns and any(map(table.holds_numbers, beside))

@@ -1,20 +1,23 @@
 """The output of evaluation harnesses, as tables with one score in each row."""
 
-import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import replace
-from pathlib import Path
 
 import polars as pl
 
 from ranklens.benchmark.metrics import stated_for
 from ranklens.cards import find_card
-from ranklens.errors import Answer, InputError, OpenQuestions, Question
+from ranklens.errors import OpenQuestions
 from ranklens.findings import Finding, info
-from ranklens.io.formats.documents import on_other_files
+from ranklens.io.formats.documents import (
+    as_written_by,
+    marked_document,
+    method_field,
+    on_other_files,
+)
 from ranklens.io.formats.files import File, hashed, with_fields
 from ranklens.io.formats.harness import lighteval, lm_eval, mteb
 from ranklens.io.formats.harness.comparability import on_conditions, on_pairing
@@ -22,14 +25,13 @@ from ranklens.io.formats.harness.evaluation import Evaluation
 from ranklens.io.formats.harness.filters import with_filters_chosen
 from ranklens.io.formats.harness.groups import WEIGHTS, on_grouping, with_groups
 from ranklens.io.formats.harness.reruns import latest_only, on_reruns
-from ranklens.io.names import usual_role
 from ranklens.io.table import Sheet
-from ranklens.plan import Plan, matches
+from ranklens.plan import Data, Plan, matches
 
 # Each gives None for a document that is not its own.
 _DIALECTS = (mteb.results, lighteval.results, lm_eval.results)
 # A quick sign that a file is worth parsing.
-_MARK = re.compile(rb'"(results|mteb_version|mteb_dataset_name|doc_id)"\s*:')
+_MARK = re.compile(rb'"(results|mteb_version|mteb_dataset_name)"\s*:')
 
 
 def read_harness(files: Sequence[File], plan: Plan) -> list[Sheet]:
@@ -37,8 +39,8 @@ def read_harness(files: Sequence[File], plan: Plan) -> list[Sheet]:
     if plan.data.split or any(name.startswith(("results.", "scores.")) for name in plan.metrics):
         return []
     logs = [file for file in files if lm_eval.ITEM_LOG.fullmatch(file.base_name)]
-    summaries = [file for file in files if file.base_name.endswith(".json")]
-    if not (found := _evaluations(summaries) or _evaluations(logs)):
+    summaries = [file for file in files if file.base_name.endswith((".json", ".json.gz"))]
+    if not (found := _evaluations(summaries, plan.data) or _evaluations(logs, plan.data)):
         return []
     digests = {run.file: digest for run, digest in found}
     findings = _on_unread(files, {*digests})
@@ -57,39 +59,23 @@ def read_harness(files: Sequence[File], plan: Plan) -> list[Sheet]:
     return sheets
 
 
-def _evaluations(files: Sequence[File]) -> list[tuple[Evaluation, Future[str]]]:
+def _evaluations(files: Sequence[File], data: Data) -> list[tuple[Evaluation, Future[str]]]:
     found = []
     for file in files:
-        if file.path is None or not _MARK.search(content := file.content()):
-            continue
-        try:
-            run = _evaluation(file.path, content)
-        except json.JSONDecodeError:
-            continue
-        except InputError:
-            raise
-        except (
-            ValueError,
-            LookupError,
-            TypeError,
-            AttributeError,
-            RecursionError,
-            OverflowError,
-        ) as error:
-            raise InputError(
-                f"{file.name} is not laid out as its harness writes it ({error!r}). Write it again."
-            ) from None
+        with as_written_by("its harness", file):
+            run = _evaluation(file, data)
         if run and run.rows:
-            found.append((replace(run, file=file.name, fields=file.fields), hashed(content)))
+            found.append((replace(run, file=file.name, fields=file.fields), hashed(file.content())))
     return found
 
 
-def _evaluation(path: Path, content: bytes) -> Evaluation | None:
-    if run := lm_eval.item_log(path, content):
-        return run
-    if not isinstance(document := json.loads(content), dict):
+def _evaluation(file: File, data: Data) -> Evaluation | None:
+    if file.path is None:
         return None
-    return next(filter(None, (dialect(path, document) for dialect in _DIALECTS)), None)
+    if lm_eval.ITEM_LOG.fullmatch(file.base_name):
+        return lm_eval.item_log(file.path, file.content())
+    document = marked_document(file, _MARK, data) or {}
+    return next(filter(None, (dialect(file.path, document) for dialect in _DIALECTS)), None)
 
 
 def _reconciled(runs: list[Evaluation], plan: Plan) -> tuple[list[Evaluation], list[Finding]]:
@@ -109,11 +95,6 @@ def _reconciled(runs: list[Evaluation], plan: Plan) -> tuple[list[Evaluation], l
     runs, noted = with_groups(runs, metrics)
     questions += on_reruns(runs, plan.data) + on_pairing(runs, plan.data)
     questions = questions or on_grouping(runs, plan, _higher_is_better(runs, metrics, plan))
-    if questions and not plan.metrics and len(counts) > 1:
-        answers = [
-            Answer({"metrics": {m: None}}, f"a ranking by {m}") for m, _ in counts.most_common(3)
-        ]
-        questions.insert(0, Question("Which of the harness's metrics counts?", answers))
     if questions:
         raise OpenQuestions(questions)
     return runs, findings + noted + on_conditions(runs)
@@ -128,13 +109,9 @@ def _with_method_names(runs: list[Evaluation]) -> list[Evaluation]:
     for run in runs:
         is_one_of_several = run.revision and len(revisions[run.model]) > 1
         name = f"{run.model}@{run.revision}" if is_one_of_several else run.model
-        field = _method_field(run)
+        field = method_field(run.fields)
         named.append(replace(run, model=run.fields[field] if field else name))
     return named
-
-
-def _method_field(run: Evaluation) -> str | None:
-    return next((name for name in run.fields if usual_role(name) == "method"), None)
 
 
 def _matching(runs: list[Evaluation], patterns: Sequence[str]) -> list[str]:
@@ -171,7 +148,7 @@ def _higher_is_better(runs: list[Evaluation], metrics: list[str], plan: Plan) ->
 
 def _sheet(run: Evaluation, sha256: Future[str], plan: Plan) -> Sheet:
     cells = pl.DataFrame(run.rows, infer_schema_length=None).cast({"value": pl.Float64})
-    implied = {"method": _method_field(run) or "model", "value_column": "value", **run.keys}
+    implied = {"method": method_field(run.fields) or "model", "value_column": "value", **run.keys}
     unused = [
         "filter",
         *(name for name in ("items", "shots") if name in cells and cells[name].is_null().all()),
@@ -182,7 +159,7 @@ def _sheet(run: Evaluation, sha256: Future[str], plan: Plan) -> Sheet:
         implied.pop("replicate", None)
         unused.append("item")
     cells = cells.drop(unused, strict=False)
-    if not _method_field(run):
+    if not method_field(run.fields):
         cells = cells.select(pl.lit(run.model).alias("model"), pl.all())
     rows = pl.Series(range(1, len(cells) + 1))
     sheet = Sheet(run.file, cells, rows, "score", file=run.file, sha256=sha256, implied=implied)

@@ -23,14 +23,13 @@ def on_conditions(runs: list[Evaluation]) -> list[Finding]:
     if tasks := phrases.listing(_varying((t, run.task_versions.get(t)) for run, t in pairs)):
         message = f"The models were run on different versions of {tasks}."
         findings.append(warning("task_versions_differ", message))
-    limited: dict[str, str] = {}
+    limits = defaultdict(list)
     for run, task in pairs:
         if task in run.limits:
-            limited.setdefault(run.model, f"{run.model} ({run.limits[task]} of {task})")
-    if limited:
-        message = (
-            f"Some runs were limited to a part of a task: {phrases.listing(limited.values())}."
-        )
+            limits[run.model].append(f"{run.limits[task]} of {task}")
+    if limits:
+        limited = (f"{model} ({phrases.listing(each, 2)})" for model, each in limits.items())
+        message = f"Some runs had a limit on their items: {phrases.listing(limited)}."
         findings.append(warning("run_limited", message))
     if tasks := phrases.listing(dict.fromkeys(task for task, _ in _changed_items(runs))):
         message = f"Items with the same number differ between the logs of {tasks}."

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-Json = dict[str, Any]
+from ranklens.io.formats.documents import Json
+
 # How harnesses date a file's name.
 TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT[\d-]+(?:\.\d+)?")
 NO_FILTER = "none"

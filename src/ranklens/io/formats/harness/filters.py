@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from ranklens.errors import Answer, InputError, Question, valid_names
-from ranklens.io.formats.harness.evaluation import NO_FILTER, Evaluation, Json
+from ranklens.io.formats.documents import Json
+from ranklens.io.formats.harness.evaluation import NO_FILTER, Evaluation
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
 

@@ -8,7 +8,8 @@ from statistics import fmean
 
 from ranklens.errors import Answer, Question
 from ranklens.findings import Finding, info, warning
-from ranklens.io.formats.harness.evaluation import Aggregate, Evaluation, Json, ancestry
+from ranklens.io.formats.documents import Json
+from ranklens.io.formats.harness.evaluation import Aggregate, Evaluation, ancestry
 from ranklens.plan import Plan
 from ranklens.text import phrases
 

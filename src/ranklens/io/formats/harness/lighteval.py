@@ -7,9 +7,9 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
+from ranklens.io.formats.documents import Json
 from ranklens.io.formats.harness.evaluation import (
     Evaluation,
-    Json,
     aggregates,
     scores,
     stated_revision,

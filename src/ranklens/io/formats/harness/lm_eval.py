@@ -7,11 +7,11 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from ranklens.io.formats.documents import Json
 from ranklens.io.formats.harness.evaluation import (
     NO_FILTER,
     TIMESTAMP,
     Evaluation,
-    Json,
     aggregates,
     document_at,
     scores,

@@ -8,12 +8,15 @@ from statistics import fmean
 
 from ranklens.errors import InputError
 from ranklens.findings import Finding, info, warning
-from ranklens.io.formats.harness.evaluation import Evaluation, Json, document_at, scores
+from ranklens.io.formats.documents import Json
+from ranklens.io.formats.harness.evaluation import Evaluation, document_at, scores
 from ranklens.io.formats.harness.groups import agree
 from ranklens.text import phrases
 
 MODEL_FILE = "model_meta.json"
 _KEYS = {"scenario": ("task", "split", "subset"), "metrics": "main_score", "groups": "task"}
+# For each task, the main score of each model and revision.
+_MainScores = dict[str, dict[tuple[str, str], float]]
 # The tasks that MTEB computes from others. Their files do not say so.
 _PARTS = {
     "CQADupstackRetrieval": r"CQADupstack[A-Z][a-z]+Retrieval",
@@ -69,24 +72,15 @@ def with_revisions_joined(runs: list[Evaluation]) -> tuple[list[Evaluation], lis
 
 def with_aggregates_once(runs: list[Evaluation]) -> tuple[list[Evaluation], list[Finding]]:
     """Keep an aggregate's parts as one group where they give its score, or else the aggregate."""
-    main: dict[str, dict[tuple[str, str], float]] = defaultdict(dict)
+    main: _MainScores = defaultdict(dict)
     for run in filter(_is_ours, runs):
         if values := [row["value"] for row in run.rows if row["metric"] == "main_score"]:
             main[run.rows[0]["task"]][run.model, run.revision] = fmean(values)
     parents: dict[str, str] = {}
     dropped, findings = set(), []
-    for name, pattern in _PARTS.items():
-        parts = [task for task in main if re.fullmatch(pattern, task)]
-        if name not in main or not parts:
-            continue
-        unexplained = [
-            model[0]
-            for model, stored in main[name].items()
-            if not all(model in main[part] for part in parts)
-            or not agree(stored, fmean(main[part][model] for part in parts))
-        ]
+    for name, parts in _aggregates(main).items():
         its_parts = phrases.count(len(parts), "part")
-        if unexplained:
+        if unexplained := _unexplained(name, parts, main):
             dropped.update(parts)
             message = (
                 f"{name} is read without its {its_parts}, which do not give the stored score of "
@@ -106,6 +100,35 @@ def with_aggregates_once(runs: list[Evaluation]) -> tuple[list[Evaluation], list
         else run
         for run in runs
     ], findings
+
+
+def _aggregates(main: _MainScores) -> dict[str, list[str]]:
+    """The known aggregates, and any task that is the mean of those named like it but for a word."""
+    longer = defaultdict(list)
+    for task in main:
+        for word in re.finditer("[A-Z][a-z]+", task):
+            longer[task[: word.start()], task[word.end() :]].append(task)
+    found = {}
+    for (start, end), parts in longer.items():
+        name = start + end
+        # Scores of zero would prove nothing.
+        could_be = len(parts) > 1 and any(main.get(name, {}).values())
+        if could_be and not _unexplained(name, parts, main):
+            found[name] = parts
+    for name, pattern in _PARTS.items():
+        if name in main and (parts := [task for task in main if re.fullmatch(pattern, task)]):
+            found[name] = parts
+    return found
+
+
+def _unexplained(name: str, parts: list[str], main: _MainScores) -> list[str]:
+    """The models whose score on the task is not their mean on the parts."""
+    return [
+        model[0]
+        for model, stored in main[name].items()
+        if not all(model in main[part] for part in parts)
+        or not agree(stored, fmean(main[part][model] for part in parts))
+    ]
 
 
 def _is_ours(run: Evaluation) -> bool:

@@ -143,7 +143,7 @@ def _on_runs(logs: Logs) -> Iterator[Finding]:
             f"The mean over samples and epochs is not Inspect's own score for "
             f"{_first_few(differences)}. The task may reduce epochs or value grades otherwise."
         )
-        yield warning("score_not_reproduced", message)
+        yield warning("stored_score_differs", message)
 
 
 def _first_few(clauses: list[str]) -> str:
@@ -180,7 +180,7 @@ def _sheet(file: File, log: Log, same_task: list[Log], plan: Plan) -> Sheet:
             rows.append((*labels, None if value is None else str(value)))
     schema = dict.fromkeys(("task", "item", "metric", "value"), pl.String)
     cells = pl.DataFrame(rows, schema, orient="row")
-    if (method := method_field(file)) is None:
+    if (method := method_field(file.fields)) is None:
         cells = cells.select(pl.lit(log.model).alias("model"), pl.all())
     implied = {"method": method or "model", "scenario": "task", "value_column": "value"}
     if not plan.data.replicate_rows:

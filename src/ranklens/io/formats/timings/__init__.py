@@ -183,7 +183,7 @@ def _keys(suites: Suites, dialect: Dialect, plan: Plan) -> dict[str, Any]:
     """The method, and as the scenario whatever else tells two timings apart."""
     timings = [timing for _, suite in suites for timing in suite]
     names_recur = len({timing.name for timing in timings}) < len(timings)
-    field = method_field(suites[0][0])
+    field = method_field(suites[0][0].fields)
     if plan.data.method or field:
         method = plan.data.method or (str(field),)
     elif dialect.compares and not (names_recur and len(suites) > 1):
