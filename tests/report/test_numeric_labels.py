@@ -2,9 +2,11 @@
 
 import re
 
+import polars as pl
 import pytest
 
 import ranklens as rl
+from ranklens.report.page import explorer
 
 from helpers import bench
 
@@ -29,3 +31,25 @@ def test_people_read_them_rounded_and_programs_as_they_are(tmp_path):
 )
 def test_a_label_stays_if_rounding_would_confuse_it(labels):
     assert re.search(r"^\W*2\.0\s", str(rl.rank(bench(VALUES, **labels))), re.MULTILINE)
+
+
+def test_a_quoted_setting_can_be_typed_back(tmp_path):
+    table = pl.DataFrame(
+        {
+            "method": ["A", "B"] * 3,
+            "scenario": ["0.333333333333333"] * 2 + ["0.5"] * 2 + ["2.0"] * 2,
+            "rmse": [1, 2, 3, 4, 5, 6],
+        }
+    )
+    condition = "scenario=0.333333333333333"
+    audit = rl.audit(table, where=condition)
+    for path in audit.save(tmp_path / "a.md"):
+        findings = path.read_text("utf-8").partition("## Findings")[2].partition("## Plan")[0]
+        assert condition in findings
+
+
+def test_a_numeric_scenario_is_not_offered_again_as_a_trait():
+    sizes = {"scenario": [10, 10, 20, 20, 40, 40], "kind": list("xxxxyy")}
+    table = pl.DataFrame({"method": ["A", "B"] * 3, **sizes, "rmse": [1, 2, 4, 3, 5, 7]})
+    sets = explorer.data(rl.audit(table, scenario="scenario"))["axes"]["scenario"]["sets"]
+    assert [each["title"] for each in sets] == ["By kind", "Scenarios"]

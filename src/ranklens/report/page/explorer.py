@@ -21,6 +21,7 @@ from ranklens.sections.ordering.show import standings as standings_of
 from ranklens.sections.ratings.result import n_with_records
 from ranklens.sections.sliders.result import MOST_VALUES
 from ranklens.sections.verdict.result import ClaimMade
+from ranklens.text.labels import as_number
 from ranklens.text.parts import display_names
 from ranklens.text.phrases import printable
 from ranklens.wording.claims import as_clause
@@ -266,8 +267,11 @@ def _scenario_sets(audit: AuditRecord) -> tuple[list[Data], list[Data]]:
         title = "Groups" if partition.name == "group" else f"Groups by {partition.name}"
         by_group.append(_set(f"group {partition.name}", title, "group", labels))
     by_trait = []
+    # Such labels are a trait too, which says nothing new unless it joins some of them.
+    are_numbers = all(as_number(scenario) is not None for scenario in scenarios)
     for trait in audit.sliders.traits if audit.sliders else ():
-        if all(trait.name.casefold() != partition.name.casefold() for partition in audit.groups):
+        is_group = any(trait.name.casefold() == each.name.casefold() for each in audit.groups)
+        if not is_group and not (are_numbers and len(trait.levels) == len(scored)):
             in_play = (scenario for scenario in scenarios if scenario in scored)
             level_of = {s: trait.levels[at] for s, at in zip(in_play, trait.group, strict=True)}
             name, labels = trait.name, [level_of.get(scenario) for scenario in scenarios]

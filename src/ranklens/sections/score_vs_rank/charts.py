@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ranklens.report import views
+from ranklens.report import failures, views
 from ranklens.report.charts.style import (
     LINE_HEIGHT,
     Chart,
@@ -14,7 +14,7 @@ from ranklens.report.charts.style import (
     row_height,
     side_labels,
 )
-from ranklens.report.lettering import widest, wrapped
+from ranklens.report.lettering import widest
 from ranklens.results import AuditRecord
 
 
@@ -25,7 +25,8 @@ def slope_chart(audit: AuditRecord) -> Chart | None:
     first = pl.min_horizontal("by_score", "by_rank")
     top = table.sort(first, maintain_order=True).head(12)
     methods = top["method"].to_list()
-    names = dict(zip(methods, wrapped(methods, 22 if widest(methods) < 40 else 28), strict=True))
+    marked, key = failures.marked_names(audit, methods, 22 if widest(methods) < 40 else 28)
+    names = dict(zip(methods, marked, strict=True))
     step, width = row_height(list(names.values())), 130
     lines, labels = [], []
     for side, column in enumerate(("by_score", "by_rank")):
@@ -63,5 +64,5 @@ def slope_chart(audit: AuditRecord) -> Chart | None:
         side_labels(titles, fontWeight="bold"),
     ]
     caption = f"The order by {mean} score and by {mean} rank. Where lines cross, the two disagree. "
-    caption += views.showing(len(top), len(table), "methods")
+    caption += f"{key} {views.showing(len(top), len(table), 'methods')}"
     return chart(caption, {"layer": layers, "width": width, "height": step * len(top)})

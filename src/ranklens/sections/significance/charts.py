@@ -7,7 +7,7 @@ each method gets a row, and each group a column of dots.
 import math
 from dataclasses import dataclass
 
-from ranklens.report import views
+from ranklens.report import failures, views
 from ranklens.report.charts.style import (
     FAINT,
     GREY,
@@ -71,7 +71,8 @@ def critical_difference_chart(audit: AuditRecord) -> Chart | None:
     if len(ranks) == audit.shape.methods:
         high = len(ranks)
     pixels_per_rank = _WIDTH / (high - 1)
-    labels = [f"{in_place(method)} ({rank:.2f})" for method, rank in ranks.items()]
+    failed = failures.of_methods(audit, methods)
+    labels = failures.marked((f"{in_place(x)} ({rank:.2f})" for x, rank in ranks.items()), failed)
     diagram = _Diagram(
         x=[(rank - 1) * pixels_per_rank for rank in ranks.values()],
         names=wrapped(labels, 26 if widest(methods) < 40 else 32),
@@ -99,7 +100,7 @@ def critical_difference_chart(audit: AuditRecord) -> Chart | None:
         f"Mean ranks over {tests.scenarios:,} scenarios{equally}. {marks} methods among which no "
         "pair differs in the Wilcoxon tests with Holm's correction"
         f"{'' if diagram.groups else '; here there is none'}. {ruler} "
-        f"{views.showing(len(ranks), audit.shape.methods, 'methods')}"
+        f"{failures.key(failed)} {views.showing(len(ranks), audit.shape.methods, 'methods')}"
     )
     return chart(caption, {"layer": layers, "width": _WIDTH, "height": height})
 

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ranklens.report import views
+from ranklens.report import failures, views
 from ranklens.report.charts.grids import heatmap
 from ranklens.report.charts.style import (
     INK,
@@ -57,7 +57,8 @@ def tipping_chart(audit: AuditRecord, flips: WeightFlips, noun: str) -> Chart | 
         f"dashed line is its declared {at_present}; at the ring, {then}, {catches_up}."
     )
     spec = {"layer": layers, "width": 390, "height": 220}
-    return chart(caption, spec, method=wrapped(methods, 64))
+    legend, key = failures.marked_names(audit, methods, 64)
+    return chart(f"{caption} {key}", spec, method=legend)
 
 
 def acceptability_chart(flips: WeightFlips, noun: str) -> Chart:
