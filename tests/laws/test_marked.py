@@ -67,7 +67,12 @@ def test_charts_of_scores_mark_the_methods_with_failed_runs(seed):
     failing = {method for scenario, method, _ in failed_cells(outputs) if scenario in counted}
     for name in outputs.charts.keys() & set(OF_SCORES):
         chart = outputs.charts[name]
+        drawn = set(outputs.methods)
+        if name.endswith("_tipping"):
+            drawn = set(
+                getattr(outputs.audit.weights, name.removesuffix("_tipping")).curve["method"]
+            )
         n_marks = json.dumps(chart.spec, ensure_ascii=False).count("†")
         # The slope chart names each method on both sides.
-        assert n_marks == len(failing) * (2 if name == "score_vs_rank" else 1), name
-        assert ("†" in chart.caption) == bool(failing), name
+        assert n_marks == len(failing & drawn) * (2 if name == "score_vs_rank" else 1), name
+        assert ("†" in chart.caption) == bool(failing & drawn), name

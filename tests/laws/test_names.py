@@ -20,12 +20,15 @@ from laws.outputs import (
 pytestmark = pytest.mark.parametrize("seed", FEWER_SEEDS)
 MARKS = re.compile("[\ufdd0-\ufdef]")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
+# The place at which a recipe cannot run is quoted, as it is in an error.
+QUOTED = "(method|scenario) '[^']*'"
 
 
 def test_every_label_in_a_sentence_is_one_of_its_parts(seed):
     outputs = outputs_of(seed)
     for text, parts in sentences_in(outputs.stored):
         words = "\n".join(parts[::2] or [text]).casefold()
+        words = re.sub(QUOTED, "", words)
         assert not [label for label in outputs.labels if label in words], text
 
 
@@ -63,13 +66,14 @@ def test_no_mark_and_no_endless_number_reaches_a_reader(seed):
         assert not re.findall(r".{,60}\.333333333333333.{,60}", labels), name
 
 
-def test_right_to_left_labels_are_fenced_in(seed):
+def test_right_to_left_labels_are_fenced_in_whole(seed):
     outputs = outputs_of(seed)
     for html in (outputs.markdown, outputs.paper_table, outputs.page):
-        html = unescape(html)
+        text = re.sub("</?bdi>", FENCE, unescape(html))
         for label in filter(RIGHT_TO_LEFT.search, outputs.labels):
-            html = html.replace(f"<bdi>{label}</bdi>", "").replace(f"{FENCE}{label}{FENCE}", "")
-        assert not re.findall(f".{{,60}}{RIGHT_TO_LEFT.pattern}.{{,60}}", html)
+            text = text.replace(f"{FENCE}{label}{FENCE}", "")
+        text = re.sub(QUOTED, "", text)
+        assert not re.findall(f".{{,60}}{RIGHT_TO_LEFT.pattern}.{{,60}}", text)
 
 
 def test_no_pronoun_in_the_verdict_follows_the_name_of_a_rival(seed):

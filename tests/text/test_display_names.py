@@ -47,7 +47,7 @@ def test_numbers_are_rounded_only_as_far_as_they_stay_apart(labels, shown):
 
 def test_an_error_names_long_labels_apart_and_without_marks():
     with pytest.raises(rl.InputError) as refusal:
-        rl.rank(bench([[1, float("nan")], [3, 0.1]], methods=[FOUR, SIX]))
+        rl.rank(bench([[1, float("nan")], [3, 50]], "higher", methods=[FOUR, SIX]))
     assert "depth 4" in str(refusal.value)
     assert "depth 6" in str(refusal.value)
     assert "\ufdd2" not in str(refusal.value)

@@ -8,9 +8,8 @@ from ranklens.report import groups, summaries, views
 from ranklens.report.blocks import Block, tables_for
 from ranklens.report.checks import check_rows
 from ranklens.report.contents import of_the_ranking, parts_of
-from ranklens.report.lettering import fenced
+from ranklens.report.lettering import fenced, is_right_to_left, pieces_of
 from ranklens.results import AuditRecord, RankingRecord, Verdict
-from ranklens.text.parts import shown_parts
 from ranklens.text.phrases import printable
 
 _PAGE_OF_ROWS = 40
@@ -29,7 +28,7 @@ def plan_toml(result: RankingRecord) -> str | None:
 
 
 def markdown_text(text: str) -> str:
-    shown = "".join(map(fenced, shown_parts(text)))
+    shown = "".join(map(fenced, pieces_of(text))) if is_right_to_left(text) else text
     return _MARKDOWN_SPECIAL.sub(lambda found: "\\" + found[0], printable(shown))
 
 

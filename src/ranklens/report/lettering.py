@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from rich.cells import cell_len
 
-from ranklens.text.parts import display_names
+from ranklens.text.parts import display_names, shown_parts
 from ranklens.text.phrases import printable
 
 Lines = list[str]
@@ -20,6 +20,13 @@ _LONGEST_WORD = 32
 _WORD_END = re.compile(r"(?<=[\s_/-])(?![\s_/-])|(?<=\.)(?=[^\W\d])")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LEFT_TO_RIGHT_MARK = "\u200e"
+# Unicode's blocks for scripts that are written from right to left.
+_LETTER = (
+    "[\u0590-\u08ff\ufb1d-\ufdcf\ufdf0-\ufdff\ufe70-\ufefc"
+    "\U00010800-\U00010fff\U0001e800-\U0001efff]"
+)
+_FENCED = f"{_LEFT_TO_RIGHT_MARK}[^{_LEFT_TO_RIGHT_MARK}]+{_LEFT_TO_RIGHT_MARK}"
+_RIGHT_TO_LEFT_RUN = re.compile(f"({_FENCED}|{_LETTER}+(?: {_LETTER}+)*)")
 
 
 def is_right_to_left(text: str) -> bool:
@@ -28,7 +35,22 @@ def is_right_to_left(text: str) -> bool:
 
 def fenced(text: str) -> str:
     """Fence in right-to-left text, which would trade places with a label or number beside it."""
-    return f"{_LEFT_TO_RIGHT_MARK}{text}{_LEFT_TO_RIGHT_MARK}" if is_right_to_left(text) else text
+    if is_right_to_left(text) and not re.fullmatch(_FENCED, text):
+        return f"{_LEFT_TO_RIGHT_MARK}{text}{_LEFT_TO_RIGHT_MARK}"
+    return text
+
+
+def pieces_of(text: str) -> Iterator[str]:
+    """A sentence or a cell as it is shown, in pieces that must each keep their place.
+
+    A label is one piece. Other right-to-left text, as in a title or a sentence that was stored
+    without its parts, is one piece for each run of words.
+    """
+    if text in display_names():
+        yield display_names().whole(text)
+        return
+    for place, part in enumerate(shown_parts(text)):
+        yield from [part] if place % 2 else _RIGHT_TO_LEFT_RUN.split(part)
 
 
 def in_place(label: str) -> str:

@@ -6,12 +6,12 @@ import polars as pl
 
 from ranklens.report import latex, spreadsheets, views
 from ranklens.report.exports import markdown_text
+from ranklens.report.lettering import in_place
 from ranklens.report.paper.comparisons import Comparison, by_group, by_metric, overall
 from ranklens.report.paper.layout import Cell, PaperTable, layout_of
 from ranklens.report.paper.ratings import layout_of_ratings
 from ranklens.report.selection import aim, is_bounded
 from ranklens.results import RankingRecord
-from ranklens.text.parts import display_names
 
 
 def _layout(result: RankingRecord, inseparable_are: str) -> PaperTable:
@@ -51,7 +51,7 @@ def as_markdown(result: RankingRecord) -> str:
     layout = _layout(result, "in italics")
 
     def label(text: str) -> str:
-        return markdown_text(display_names().whole(text))
+        return markdown_text(in_place(text))
 
     rows = [[layout.corner, *map(label, layout.columns)], [":--", *["--:"] * len(layout.columns)]]
     for block in layout.blocks:
