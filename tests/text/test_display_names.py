@@ -1,5 +1,6 @@
 """Labels are shortened and tidied, and stay apart."""
 
+import polars as pl
 import pytest
 
 import ranklens as rl
@@ -45,9 +46,11 @@ def test_numbers_are_rounded_only_as_far_as_they_stay_apart(labels, shown):
     assert list(map(DisplayNames(tidied=labels).whole, labels)) == shown
 
 
-def test_an_error_names_long_labels_apart_and_without_marks():
-    with pytest.raises(rl.InputError) as refusal:
-        rl.rank(bench([[1, float("nan")], [3, 50]], "higher", methods=[FOUR, SIX]))
-    assert "depth 4" in str(refusal.value)
-    assert "depth 6" in str(refusal.value)
-    assert "\ufdd2" not in str(refusal.value)
+def test_the_answers_to_a_question_name_long_labels_apart():
+    rows = [(name, f"d{n}", 5 + at) for at, name in enumerate([FOUR, "B"]) for n in range(20)]
+    table = pl.DataFrame([*rows, (SIX, "d0", 1)], ["method", "dataset", "rmse"], orient="row")
+    with pytest.raises(rl.OpenQuestions) as asked:
+        rl.rank(table, missing="skip")
+    without, with_it = (answer.gives for answer in asked.value.questions[0].answers)
+    assert without.startswith("“Gradient boosted trees with … depth 4,")
+    assert with_it.startswith("“Gradient boosted trees with … depth 6,")
