@@ -50,7 +50,7 @@ def test_a_lead_that_fails_a_check_beats_nobody():
 
 def test_a_false_claim_says_how_far_it_trails():
     audit = rl.audit(accuracies(symmetric(10, 0.021, 0.015)), claim="A", beats="B")
-    assert "it trails by 2.1 points (1.4 to 2.8)" in audit.verdict.headline
+    assert "A trails by 2.1 points (1.4 to 2.8)" in audit.verdict.headline
     assert audit.head_to_head.gap == approx(-0.021)
 
 

@@ -65,7 +65,7 @@ def _items(found: HeadToHead, context: Context) -> Iterator[str]:
     subject, rival = phrases.short(found.subject), phrases.short(found.rival)
     yield (
         f"Of the {shared} that both have, {subject} fixes {found.only_subject:,} that {rival} "
-        f"gets wrong, and breaks {found.only_rival:,} that it gets right."
+        f"gets wrong, and breaks {found.only_rival:,} that {rival} gets right."
     )
 
 
@@ -89,7 +89,8 @@ def _parts(found: HeadToHead, noun: str, context: Context) -> Iterator[str]:
         if labels := side.filter(is_clear).sort(-pl.col("gap").abs())["label"].to_list():
             counted = f"{phrases.count(len(labels), noun)} (most of all {phrases.short(labels[0])})"
             where = phrases.listing(labels) if len(labels) <= 3 else counted
-            clauses.append(f"its {name} exceeds the noise in {where}")
+            whose = "its" if clauses else f"{subject}'s"
+            clauses.append(f"{whose} {name} exceeds the noise in {where}")
     clear = ", and ".join(clauses) or "no single gap that was tested exceeds the noise"
     yield f"Corrected for the number of {noun}s, {clear}."
 

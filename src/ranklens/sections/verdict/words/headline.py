@@ -31,7 +31,8 @@ def headline(
     judgement: Judgement, standings: Standings, gap: HeadToHead, indistinct: Names, context: Context
 ) -> str:
     """`indistinct` are the rivals that the two readings of missing results order differently."""
-    doubts = list(_doubts(judgement, indistinct, context))
+    after_a_rival = context.claim.stated or gap.sole_rival
+    doubts = list(_doubts(judgement, indistinct, after_a_rival, context))
     holds = _what_holds(judgement, standings, context)
     drafts = (
         f"{_judgement(judgement, gap, doubts, n_doubts, context)} {ending}".strip()
@@ -47,7 +48,7 @@ def _judgement(
 ) -> str:
     gives_gap = gap.sole_rival and not context.tied
     if not context.claim.true:
-        why = f"it trails {_by(gap, context)}" if gives_gap else why_false(context)
+        why = f"{_who(context)} trails {_by(gap, context)}" if gives_gap else why_false(context)
         refuted = f"It is not true that {claim_in_words(context)}: {why}."
         return f"{refuted} {for_the_headline(judgement, n_doubts, context)}".strip()
     opening = _stated(context) if context.claim.stated else _best(context)
@@ -68,9 +69,14 @@ def why_false(context: Context) -> str:
     rival, subject = context.closest_rival, context.subject
     own, other = _apart(context.scores[subject], context.scores[rival])
     if context.tied:
-        return f"it is level with {phrases.short(rival)}, at {own}"
+        return f"{_who(context)} is level with {phrases.short(rival)}, at {own}"
     place = f"{context.rank:,} of {context.n_methods:,}"
-    return f"it ranks {place}, with {own} against {other} for {phrases.short(rival)}"
+    return f"{_who(context)} ranks {place}, with {own} against {other} for {phrases.short(rival)}"
+
+
+def _who(context: Context) -> str:
+    """The subject, just after the claim. A pronoun could stand for a rival that the claim names."""
+    return phrases.short(context.subject) if context.claim.beats else "it"
 
 
 def _apart(*scores: float, least: int = 3) -> list[str]:
@@ -110,11 +116,16 @@ def _stated(context: Context) -> str:
     return f"{claim_in_words(context)} by {name} ({own} against {other}{whose}{aside})"
 
 
-def _doubts(judgement: Judgement, indistinct: Names, context: Context) -> Iterator[str]:
+def _doubts(
+    judgement: Judgement, indistinct: Names, after_a_rival: bool, context: Context
+) -> Iterator[str]:
+    """Once a rival may have been named, the subject is named too, and is no longer `it`."""
+    subject = phrases.short(context.subject)
+    whose = f"{subject}'s" if after_a_rival or indistinct else "its"
     if indistinct:
         yield (
-            f"it cannot be told apart from {phrases.listing(indistinct, 3)}, given the results "
-            "that are missing"
+            f"{subject if after_a_rival else 'it'} cannot be told apart from "
+            f"{phrases.listing(indistinct, 3)}, given the results that are missing"
         )
     noise_named = bool(indistinct)
     # The rivals that a doubt has named as overturning the claim.
@@ -131,8 +142,9 @@ def _doubts(judgement: Judgement, indistinct: Names, context: Context) -> Iterat
         if check.status != "fails" or (name in NOISE_CHECKS and noise_named):
             continue
         noise_named |= name in NOISE_CHECKS
-        if doubt := _doubt(name, check, named, context):
+        if doubt := _doubt(name, check, named, whose, context):
             yield doubt
+            whose = f"{subject}'s"
     tested = any(check.status != "not_applicable" for check in judgement.checks.values())
     if tested and not judgement.noise_assessed:
         yield "noise was not assessed"
@@ -142,7 +154,9 @@ def _finds_only_ties(check: CheckResult) -> bool:
     return all(isinstance(each, Setback) and not each.reversed for each in check.evidence)
 
 
-def _doubt(name: str, check: CheckResult, named: set[Names], context: Context) -> str | None:
+def _doubt(
+    name: str, check: CheckResult, named: set[Names], whose: str, context: Context
+) -> str | None:
     setbacks = [each for each in check.evidence if isinstance(each, Setback)]
     for evidence in sorted(setbacks, key=lambda each: not each.reversed) or check.evidence:
         match evidence:
@@ -156,17 +170,17 @@ def _doubt(name: str, check: CheckResult, named: set[Names], context: Context) -
                     return f"{happens} {conditions_of(one_removal, context)[0]}"
                 return f"{happens} under {challenge_name(name, context)}"
             case NoiseTests(close=()):
-                return f"its {lead_untested(evidence, context)}"
+                return f"{whose} {lead_untested(evidence, context)}"
             case NoiseTests(close=close):
                 rivals = phrases.listing(close)
                 if len(close) > 2:
                     rivals = f"{phrases.few(len(close), 'rival')}, tested one by one,"
                 noise = challenge_name(name, context)
-                return f"its {lead_in_doubt(evidence, rivals, noise, context)}"
+                return f"{whose} {lead_in_doubt(evidence, rivals, noise, context)}"
             case Tilt(rival=rival) if (rival,) not in named:
                 return in_words(evidence, context)
             case SelfServingFill(wholly=True):
-                return "its failed runs cost it nothing"
+                return f"{whose} failed runs cost it nothing"
     return None
 
 
