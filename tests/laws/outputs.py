@@ -57,6 +57,11 @@ class Outputs:
     def labels(self):
         return [*self.methods, *self.stored["scenario_weights"]]
 
+    def tidied(self, text):
+        """Three digits tell the numeric scenarios apart. A quoted one stays as typed."""
+        ranked = self.stored["scenario_weights"]
+        return re.sub(r"(?<![\d'])\d+\.3{15}", lambda x: x[0][:4] if x[0] in ranked else x[0], text)
+
     def texts(self):
         """What people read, by output."""
         pages = {"markdown": self.markdown, "page": self.page}
@@ -102,11 +107,6 @@ def _outputs_of(seed):
     return Outputs(
         kind, audit, json.loads(stored), screen.getvalue(), markdown, paper, page, charts
     )
-
-
-def tidied(text):
-    """As people read it: three digits tell the numeric scenarios apart."""
-    return text.replace("10.333333333333333", "10.3").replace(".333333333333333", ".33")
 
 
 def text_of(html):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from laws.outputs import FEWER_SEEDS, outputs_of, paper_cells, table_with, tidied
+from laws.outputs import FEWER_SEEDS, outputs_of, paper_cells, table_with
 
 pytestmark = pytest.mark.parametrize("seed", FEWER_SEEDS)
 # The charts that draw a score or a mean rank for each method.
@@ -13,7 +13,7 @@ OF_SCORES = ("score_vs_rank", "critical_difference", "scenario_tipping", "metric
 
 def failed_cells(outputs):
     cells = outputs.stored["cells"]
-    return {(tidied(x["scenario"]), x["method"], x["metric"]) for x in cells if x["failed"]}
+    return {(outputs.tidied(x["scenario"]), x["method"], x["metric"]) for x in cells if x["failed"]}
 
 
 def test_scores_by_scenario_mark_exactly_the_cells_with_failed_runs(seed):
@@ -33,7 +33,7 @@ def test_scores_by_scenario_mark_exactly_the_cells_with_failed_runs(seed):
 
 def test_the_paper_table_marks_exactly_the_cells_with_failed_runs(seed):
     outputs = outputs_of(seed)
-    scenarios = set(map(tidied, outputs.stored["scenario_weights"]))
+    scenarios = set(map(outputs.tidied, outputs.stored["scenario_weights"]))
     failed = failed_cells(outputs)
     for (heading, label, method), cell in paper_cells(outputs).items():
         if label in scenarios and cell != "–":
@@ -63,7 +63,9 @@ def test_every_ranking_says_which_methods_lack_results(seed):
 
 def test_charts_of_scores_mark_the_methods_with_failed_runs(seed):
     outputs = outputs_of(seed)
-    counted = {tidied(name) for name, share in outputs.stored["scenario_weights"].items() if share}
+    counted = {
+        outputs.tidied(name) for name, share in outputs.stored["scenario_weights"].items() if share
+    }
     failing = {method for scenario, method, _ in failed_cells(outputs) if scenario in counted}
     for name in outputs.charts.keys() & set(OF_SCORES):
         chart = outputs.charts[name]

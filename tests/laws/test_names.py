@@ -14,7 +14,6 @@ from laws.outputs import (
     paper_cells,
     sentences_in,
     table_with,
-    tidied,
 )
 
 pytestmark = pytest.mark.parametrize("seed", FEWER_SEEDS)
@@ -49,7 +48,7 @@ def test_tables_show_each_label_in_full_and_as_text(seed):
     outputs = outputs_of(seed)
     assert [row["Method"] for row in table_with(outputs.markdown, "Rank")] == outputs.methods
     shown = [row["Scenario"] for row in table_with(outputs.markdown, "Scenario")]
-    assert shown == list(map(tidied, outputs.stored["scenario_weights"]))
+    assert shown == list(map(outputs.tidied, outputs.stored["scenario_weights"]))
     assert {method for *_, method in paper_cells(outputs)} == set(outputs.methods)
     for name, text in outputs.texts().items():
         assert all(method in text for method in outputs.methods), name
@@ -63,7 +62,7 @@ def test_no_mark_and_no_endless_number_reaches_a_reader(seed):
         assert not MARKS.search(text), name
         # A chart's coordinates may well be thirds.
         labels = " ".join(re.findall('"([^"]*)"', text)) if name in drawn else text
-        assert not re.findall(r".{,60}\.333333333333333.{,60}", labels), name
+        assert outputs.tidied(labels) == labels, name
 
 
 def test_right_to_left_labels_are_fenced_in_whole(seed):

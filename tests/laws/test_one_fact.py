@@ -6,7 +6,7 @@ import pytest
 
 from ranklens.report.page.ranges import all_ranges
 
-from laws.outputs import FEWER_SEEDS, outputs_of, paper_cells, table_with, text_of, tidied
+from laws.outputs import FEWER_SEEDS, outputs_of, paper_cells, table_with, text_of
 
 pytestmark = pytest.mark.parametrize("seed", FEWER_SEEDS)
 
@@ -23,7 +23,7 @@ def test_every_output_has_the_stored_verdict_and_findings(seed):
     said = [verdict["headline"], verdict["text"], *(row["text"] for row in verdict["checks"])]
     said += [each["message"] for each in outputs.stored["findings"]]
     for name, text in outputs.texts().items():
-        assert [each for each in said if tidied(each) not in text] == [], name
+        assert [each for each in said if outputs.tidied(each) not in text] == [], name
 
 
 def test_the_terminal_and_markdown_have_every_stored_statement(seed):
@@ -31,7 +31,9 @@ def test_the_terminal_and_markdown_have_every_stored_statement(seed):
     sections = (part for part in outputs.stored.values() if isinstance(part, dict))
     said = [each for part in sections for each in part.get("statements", ())]
     for name in ("terminal", "markdown"):
-        assert [each for each in said if tidied(each) not in outputs.texts()[name]] == [], name
+        assert [each for each in said if outputs.tidied(each) not in outputs.texts()[name]] == [], (
+            name
+        )
 
 
 def test_every_ranking_has_the_stored_ranks_and_scores(seed):

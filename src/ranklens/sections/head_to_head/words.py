@@ -84,7 +84,8 @@ def _parts(found: HeadToHead, noun: str, context: Context) -> Iterator[str]:
     )
     if parts["p_holm"].is_null().all():
         return
-    is_clear, clauses = pl.col("p_holm") <= 1 - context.plan.checks.level, []
+    is_clear = pl.col("p_holm") <= 1 - context.plan.checks.level
+    clauses: list[str] = []
     for name, side in (("lead", ahead), ("deficit", behind)):
         if labels := side.filter(is_clear).sort(-pl.col("gap").abs())["label"].to_list():
             counted = f"{phrases.count(len(labels), noun)} (most of all {phrases.short(labels[0])})"
