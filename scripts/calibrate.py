@@ -1,6 +1,7 @@
 """How often the noise tests are wrong, and how often they find a real lead.
 
-It prints the tables of docs/calibration.md: calibrate.py [SIMULATIONS [winners|ranks|claims|runs]]
+It prints the tables of docs/calibration.md:
+calibrate.py [SIMULATIONS [winners|ranks|claims|runs|votes]]
 """
 
 import sys
@@ -11,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import simulated_runs
+import simulated_votes
 from joblib import Parallel, delayed
 from simulated_claims import CLAIMS, UNEQUAL_SEEDS, asks_about_gaps
 from simulated_designs import DESIGNS, FALLING_SHORT, Design, claim_tests
@@ -23,6 +25,7 @@ from ranklens.inference.table import pair_tests
 LEVEL = 0.95
 SIZES = ((3, 6), (10, 12), (30, 12))
 FIXED_SCENARIOS = 3
+WINNERS = ["False winner", "Power", "Power if stated", "Plain: false winner", "Plain: power"]
 RANKINGS = [
     ("scenarios", "normal", {"pool": "mean"}),
     ("scenarios", "normal", {"pool": "mean_rank"}),
@@ -63,14 +66,27 @@ def winners_row(design: Design, runs: int) -> list[str]:
     wrong = np.mean([certified(design, losses) != 0 for losses in null], axis=0)
     found = np.mean([certified(design, losses) == 1 for losses in real], axis=0)
     if_stated = np.mean([certified(design, losses, **design.known)[0] == 1 for losses in real])
-    shares = (
+    return [design.name, *as_shares(wrong, found, if_stated)]
+
+
+def votes_row(design: simulated_votes.VoteDesign, runs: int) -> list[str]:
+    rng, judged = seeded(design.name), simulated_votes.certified
+    wrong = np.mean([judged(design.votes(rng, 0)) != 0 for _ in range(runs)], axis=0)
+    real = [design.votes(rng, design.lead) for _ in range(runs // 4)]
+    found = np.mean([judged(votes) == 1 for votes in real], axis=0)
+    if_stated = np.mean([judged(votes, **design.known)[0] == 1 for votes in real])
+    return [design.name, *as_shares(wrong, found, if_stated)]
+
+
+def as_shares(wrong: np.ndarray, found: np.ndarray, if_stated: float) -> tuple[str, ...]:
+    """The columns of `WINNERS`."""
+    return (
         f"{wrong[0]:.1%}",
         f"{found[0]:.0%}",
         f"{if_stated:.0%}",
         f"{wrong[1]:.1%}",
         f"{found[1]:.0%}",
     )
-    return [design.name, *shares]
 
 
 def noise(rng: np.random.Generator, kind: str, shape: tuple[int, ...]) -> np.ndarray:
@@ -163,15 +179,8 @@ def print_table(labels: list[str], numbers: list[str], jobs: Iterable) -> None:
 
 def main(runs: int, part: str | None) -> None:
     if part in (None, "winners"):
-        columns = [
-            "False winner",
-            "Power",
-            "Power if stated",
-            "Plain: false winner",
-            "Plain: power",
-        ]
         for designs in (DESIGNS, FALLING_SHORT):
-            print_table(["Design"], columns, (delayed(winners_row)(x, runs) for x in designs))
+            print_table(["Design"], WINNERS, (delayed(winners_row)(x, runs) for x in designs))
     if part in (None, "ranks"):
         columns = [*(f"{m} × {n}" for m, n in SIZES), "Own range", "Best kept"]
         rows = (delayed(ranks_row)(*each, runs) for each in RANKINGS)
@@ -187,6 +196,9 @@ def main(runs: int, part: str | None) -> None:
         studies = product(simulated_runs.NOISES, (3, 5, 10))
         rows = (delayed(runs_row)(*each, runs) for each in studies)
         print_table(["Noise", "Runs"], [f"`{name}`" for name in simulated_runs.MEASURES], rows)
+    if part in (None, "votes"):
+        rows = (delayed(votes_row)(each, runs) for each in simulated_votes.VOTE_DESIGNS)
+        print_table(["Votes"], WINNERS, rows)
 
 
 if __name__ == "__main__":
