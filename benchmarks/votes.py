@@ -1,6 +1,6 @@
 """Votes among 100 methods, beside arena-rank and evalica, with the ratings checked for agreement.
 
-Everything is timed by CPU time: votes.py PEER_PYTHON [VOTES]
+Everything is timed by CPU time: votes.py PEER_PYTHON [VOTES [PEER...]]
 """
 
 import json
@@ -19,12 +19,16 @@ from threadpoolctl import threadpool_limits
 import ranklens
 
 N_METHODS = 100
+AIMS = {"arena-rank": 20, "evalica": 100}
 
 
 def arena(n_votes: int) -> pl.DataFrame:
     """A tenth are ties, and each voter has ten votes on average."""
     rng = np.random.default_rng(0)
-    strength, names = rng.normal(0, 0.7, N_METHODS), pl.Series([f"m{at}" for at in range(N_METHODS)])
+    strength, names = (
+        rng.normal(0, 0.7, N_METHODS),
+        pl.Series([f"m{at}" for at in range(N_METHODS)]),
+    )
     first = rng.integers(N_METHODS, size=n_votes)
     second = (first + rng.integers(1, N_METHODS, size=n_votes)) % N_METHODS
     lost = strength[first] - strength[second] < rng.logistic(size=n_votes)
@@ -57,10 +61,12 @@ def whole_audit(path: Path) -> tuple[float, float]:
 
 
 def rating_time(votes: pl.DataFrame) -> float:
-    return min(timeit.repeat(lambda: ranklens.rank(votes), timer=time.process_time, number=1, repeat=3))
+    return min(
+        timeit.repeat(lambda: ranklens.rank(votes), timer=time.process_time, number=1, repeat=3)
+    )
 
 
-def main(peer_python: str, n_votes: int, folder: Path) -> None:
+def main(peer_python: str, n_votes: int, peers: list[str], folder: Path) -> None:
     path, tenth = folder / "votes.csv", folder / "tenth.csv"
     arena(n_votes).write_csv(path)
     arena(n_votes // 10).write_csv(tenth)
@@ -71,10 +77,13 @@ def main(peer_python: str, n_votes: int, folder: Path) -> None:
     print("| Job | Peer | Peer, s | ranklens, s | Ratio | Aim |\n|---|---|--:|--:|--:|--:|")
 
     def row(job: str, peer: str, theirs: float, own: float, aim: int) -> None:
-        print(f"| {job} | {peer} | {theirs:.2f} | {own:.3f} | {theirs / own:.1f}× | {aim}× |", flush=True)
+        print(
+            f"| {job} | {peer} | {theirs:.2f} | {own:.3f} | {theirs / own:.1f}× | {aim}× |",
+            flush=True,
+        )
 
-    for peer, aim in (("arena-rank", 20), ("evalica", 100)):
-        found = by_peer(peer_python, peer, path)
+    for peer in peers or AIMS:
+        aim, found = AIMS[peer], by_peer(peer_python, peer, path)
         theirs = np.array([found["ratings"][method] for method in ratings["method"]])
         if np.ptp(theirs - ratings["rating"].to_numpy()) > 0.5:
             raise SystemExit(f"The ratings differ from {peer}'s")
@@ -83,9 +92,10 @@ def main(peer_python: str, n_votes: int, folder: Path) -> None:
             row("The same, once the peer has compiled", peer, min(found["seconds"]), ours, aim)
             row("The whole audit, beside its ratings", peer, found["seconds"][0], audit, 1)
     print(f"\nThe whole audit of {n_votes:,} votes took {memory:.2f} GB.")
-    print(f"Ten times the votes cost {ours / small:.1f}× to rate, and {audit / small_audit:.1f}× to audit.")
+    growth = f"{ours / small:.1f}× to rate, and {audit / small_audit:.1f}× to audit"
+    print(f"Ten times the votes cost {growth}.")
 
 
 if __name__ == "__main__":
     with threadpool_limits(1), tempfile.TemporaryDirectory() as name:
-        main(sys.argv[1], int(sys.argv[2]) if sys.argv[2:] else 1_000_000, Path(name))
+        main(sys.argv[1], int(sys.argv[2]) if sys.argv[2:] else 1_000_000, sys.argv[3:], Path(name))

@@ -74,7 +74,7 @@ def votes_row(design: simulated_votes.VoteDesign, runs: int) -> list[str]:
     wrong = np.mean([judged(design.votes(rng, 0)) != 0 for _ in range(runs)], axis=0)
     real = [design.votes(rng, design.lead) for _ in range(runs // 4)]
     found = np.mean([judged(votes) == 1 for votes in real], axis=0)
-    if_stated = np.mean([judged(votes, **design.known)[0] == 1 for votes in real])
+    if_stated = np.mean([judged(votes, design.known)[0] == 1 for votes in real])
     return [design.name, *as_shares(wrong, found, if_stated)]
 
 

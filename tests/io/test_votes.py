@@ -148,6 +148,13 @@ def test_a_setting_of_votes_is_refused_for_a_table(settings):
         rl.rank(table, better="lower", **settings)
 
 
+def test_a_table_whose_scenarios_have_two_sides_is_no_votes():
+    table = pl.DataFrame(
+        {"model": [*"AABB"], "home": [*"xyxy"], "away": [*"yxyx"], "rmse": [1, 2, 3, 4]}
+    )
+    assert rl.rank(table, scenario=["home", "away"]).kind == "table"
+
+
 def test_too_many_rows_are_refused(monkeypatch):
     monkeypatch.setattr(reader, "MOST_ROWS", 10)
     with pytest.raises(rl.InputError, match="18 rows of votes, and the limit is 10"):

@@ -86,7 +86,9 @@ def test_order_and_names_change_nothing(seed):
     names = {f"m{at}": f"x{new}" for at, new in enumerate(rng.permutation(6))}
     shuffled = arena.votes[rng.permutation(len(arena.votes))]
     shuffled = shuffled.select(reversed(shuffled.columns))
-    settings = {k: names[v] if k in ("claim", "references") else v for k, v in arena.settings.items()}
+    settings = {
+        k: names[v] if k in ("claim", "references") else v for k, v in arena.settings.items()
+    }
     other = Arena(shuffled.with_columns(pl.col("left", "right").replace(names)), settings)
     first, second = arena.run(), other.run()
     assert (first is None) == (second is None)
@@ -187,7 +189,9 @@ def test_a_check_that_holds_names_what_was_tried(seed):
 def test_every_output_agrees_and_marks_provisional_ratings(seed, tmp_path):
     if (audit := draw_arena(seed).run()) is None:
         return
-    stored, report, paper = audit.save(tmp_path / "a.json", tmp_path / "a.md", paper_table=tmp_path / "p.md")
+    stored, report, paper = audit.save(
+        tmp_path / "a.json", tmp_path / "a.md", paper_table=tmp_path / "p.md"
+    )
     assert rl.Audit.load(stored) == audit
     intervals = audit.uncertainty.votes.intervals
     assert intervals.rows() == audit.ratings.select("method", "rating", "low", "high").rows()
@@ -196,7 +200,11 @@ def test_every_output_agrees_and_marks_provisional_ratings(seed, tmp_path):
         assert both["rank"].is_between(both["low"], both["high"]).all()
     for path, mark in ((report, "provisional"), (paper, "†")):
         lines = path.read_text().splitlines()
-        for method, rating, provisional in audit.ratings.select("method", "rating", "provisional").rows():
+        for method, rating, provisional in audit.ratings.select(
+            "method", "rating", "provisional"
+        ).rows():
             line = next(line for line in lines if f"| {method} |" in line).partition(method)[2]
-            assert float(re.search(r"-?[\d,.]+", line)[0].replace(",", "")) == approx(rating, abs=0.51)
+            assert float(re.search(r"-?[\d,.]+", line)[0].replace(",", "")) == approx(
+                rating, abs=0.51
+            )
             assert (mark in line) == provisional

@@ -123,6 +123,10 @@ def test_a_lead_that_comes_from_going_first_is_conditional():
     assert rl.rank(votes, side_advantage=True).winners == ("A", "B")
 
 
+def test_a_side_that_never_loses_to_one_method_leaves_the_score_test():
+    assert outcome(rl.audit(votes_of("A B 10 0", "B A 1 9"))) is None
+
+
 def test_a_lead_that_the_side_reverses_is_not_clear():
     assert outcome(rl.audit(votes_of("A B 1400 600", "B A 190 10"))) == "conditional"
 

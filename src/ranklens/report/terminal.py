@@ -45,6 +45,7 @@ _TALLIES = {
 _ASSUMPTIONS = (
     "direction",
     "trait_shares",
+    "vote_clusters",
     "comparable",
     "equal_weights",
     "scenario_set",
@@ -232,9 +233,9 @@ def _warnings(result: RankingRecord) -> Iterator[tuple[Text, str]]:
 def _notes(result: RankingRecord, hint: str) -> RenderableType:
     notes = _of_severity(result, "info")
     rows = [(Text("Table", "bold"), " ".join(result.reading))]
-    # An audit's paragraph states the recipe, so its screen keeps only the first two.
+    # An audit's paragraph states the recipe, so its screen keeps only the first three.
     is_brief = getattr(result, "verdict", None) is not None
-    shown = _ASSUMPTIONS[:2] if is_brief else _ASSUMPTIONS
+    shown = _ASSUMPTIONS[:3] if is_brief else _ASSUMPTIONS
     if not is_brief:
         rows.append((Text("Recipe", "bold"), " ".join(result.recipe_words)))
     rows.append((Text("Assumed", "bold"), " ".join(n.message for n in notes if n.code in shown)))

@@ -21,7 +21,9 @@ def error_by_score_test(noise: VoteNoise, one: int, other: int, wald_error: floa
     statistic = _score_statistic(noise, one, other)
     if gap * statistic <= 1e-12:
         return wald_error
-    return float(max(gap / statistic, wald_error / 2))
+    # Where a control grows without end, so does the Wald error, which then says nothing.
+    least = 0.0 if noise.fit.unknown_controls.any() else wald_error / 2
+    return float(max(gap / statistic, least))
 
 
 def _score_statistic(noise: VoteNoise, one: int, other: int) -> float:

@@ -8,7 +8,8 @@ import numpy as np
 from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.core.losses import LEFT_OUT, Losses
 from ranklens.core.stages import bradley_terry
-from ranklens.votes.matchups import Matchups, Totals, in_largest
+from ranklens.core.stages.bradley_terry import in_largest
+from ranklens.votes.matchups import Matchups, Totals
 
 # A penalty on the controls alone. It stops one that decides every vote from growing for ever.
 _RIDGE = 1e-8
@@ -73,18 +74,21 @@ class Fit:
 
 def fit(matchups: Matchups, totals: Totals, start: Floats | None = None) -> Fit | None:
     """Rate the largest island. None if it has no more than half of the methods that have votes."""
-    component = _components(matchups, totals)
-    rated = np.ones(matchups.n_methods, dtype=bool)
+    beat_or_tied = matchups.by_pair(totals.wins) + matchups.by_pair(totals.losses).T > 0
+    rated = has_votes = np.asarray((beat_or_tied | beat_or_tied.T).any(1))
+    provisional = np.zeros(matchups.n_methods, dtype=bool)
     added_ties: Floats = np.zeros(len(matchups))
-    if component.any():
-        rated = in_largest(matchups.islands(totals.votes > 0))
-        n_with_votes = np.count_nonzero(matchups.by_method(totals.votes, totals.votes))
-        if 2 * rated.sum() <= n_with_votes or not n_with_votes:
+    if not has_votes.any():
+        return None
+    if not (_reaches_all(beat_or_tied, has_votes) and _reaches_all(beat_or_tied.T, has_votes)):
+        winners, losers = np.nonzero(beat_or_tied)
+        rated = in_largest(bradley_terry.components(winners, losers, len(rated), both_ways=True))
+        if 2 * rated.sum() <= has_votes.sum():
             return None
+        component = bradley_terry.components(winners, losers, len(rated))
+        provisional[rated] = ~in_largest(component[rated])
         totals = totals * rated[matchups.first]
         added_ties = _added_ties(matchups, totals, component)
-    provisional = rated.copy()
-    provisional[rated] = ~in_largest(component[rated])
     weight, wins = totals.weight * (1 + added_ties), totals.wins + totals.weight * added_ties / 2
     is_control = np.arange(matchups.n_parameters) >= matchups.n_methods
 
@@ -112,10 +116,13 @@ def pinned(information: Floats, rated: Bools) -> Floats:
     return matrix
 
 
-def _components(matchups: Matchups, totals: Totals) -> Ints:
-    beat_or_tied = matchups.by_pair(totals.wins) + matchups.by_pair(totals.losses).T
-    winners, losers = np.nonzero(beat_or_tied)
-    return bradley_terry.components(winners, losers, matchups.n_methods)
+def _reaches_all(arrows: Bools, methods: Bools) -> bool:
+    """Whether arrows lead from the first to all the others. Most fits need to know no more."""
+    reached = newly = np.arange(len(methods)) == methods.argmax()
+    while newly.any():
+        newly = arrows[newly].any(0) & ~reached
+        reached = reached | newly
+    return bool(reached[methods].all())
 
 
 def _added_ties(matchups: Matchups, totals: Totals, component: Ints) -> Floats:

@@ -69,11 +69,6 @@ class Matchups:
             matrix[at] = matrix[:, at] = self.score(spread * control)
         return matrix
 
-    def islands(self, played: Bools) -> Ints:
-        """A label for each method. Two share one if they meet, even through others."""
-        first, second = self.first[played], self.second[played]
-        return bradley_terry.components(first, second, self.n_methods, both_ways=True)
-
     @cached_property
     def design(self) -> "csr_array":
         """(matchup, parameter)"""
@@ -110,10 +105,3 @@ class Totals:
     @cached_property
     def weight(self) -> Floats:
         return self.wins + self.losses
-
-
-def in_largest(labels: Ints) -> Bools:
-    """The methods with the commonest label. None of them if another is as common."""
-    sizes = np.bincount(labels)[labels]
-    largest = sizes == sizes.max()
-    return np.asarray(largest & (largest.sum() == sizes.max()))

@@ -16,7 +16,7 @@ from ranklens.core.arrays import Bools, Floats, Ints, divide
 from ranklens.core.stages import bradley_terry
 from ranklens.core.stats.standard_errors import StandardErrors
 from ranklens.votes.fit import Fit, pinned
-from ranklens.votes.matchups import Matchups, in_largest
+from ranklens.votes.matchups import Matchups
 from ranklens.votes.tally import Tally
 
 if TYPE_CHECKING:
@@ -171,7 +171,7 @@ def _hang_on_one_cluster(matchups: Matchups, spread: "csr_array") -> Bools:
         rest = met[owners != cluster]
         island = bradley_terry.components(rest // n, rest % n, n, both_ways=True)
         apart[:n, :n] |= island != island[:, None]
-        apart[:n, -1] |= ~in_largest(island)
+        apart[:n, -1] |= ~bradley_terry.in_largest(island)
     return apart | apart.T
 
 

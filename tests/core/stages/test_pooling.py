@@ -90,6 +90,7 @@ def test_elo_with_gaps_gives_an_unbeaten_method_one_tie():
     values[3, 40] = 0
     result = rl.rank(bench(values, min_results=0), pool="elo")
     assert column(result, "score") == approx([1136.28, 989.09, 841.89, 1032.74], abs=0.01)
+    assert any("added to that of D." in each.message for each in result.findings)
 
 
 def test_elo_rates_the_reference_1000():

@@ -17,7 +17,7 @@ def test_the_page_has_ratings_and_records(reader, compute):
     low, high = result.ratings.select("low", "high").row(0)
     assert f"{low:,.0f} to {high:,.0f}" in reader.rows("#leaders")[0][2]
     assert "provisional, 0–1–0" in reader.rows("#leaders")[3][1]
-    assert reader.rows("#votes")[1][1:] == ["B", "3–6–110 votes", "", "14–4–220 votes", "–"]
+    assert reader.rows("#votes")[1] == ["B", "#2", "3–6–110 votes", "", "14–4–220 votes", "–"]
 
     reader.choose("B")
     assert reader.rows("#results") == [["A", "3", "6", "1", "35%"], ["C", "14", "4", "2", "75%"]]

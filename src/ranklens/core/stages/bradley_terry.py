@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ranklens.core.arrays import Floats, Ints, divide
+from ranklens.core.arrays import Bools, Floats, Ints, divide
 from ranklens.core.losses import Losses
 
 MEAN_RATING, POINTS_PER_LOG = 1000, 400 / np.log(10)
@@ -59,6 +59,13 @@ def components(tails: Ints, heads: Ints, n_methods: int, *, both_ways: bool = Fa
 
     arrows = csr_array((np.ones(len(tails), bool), (tails, heads)), shape=(n_methods, n_methods))
     return np.asarray(connected_components(arrows, connection="weak" if both_ways else "strong")[1])
+
+
+def in_largest(labels: Ints) -> Bools:
+    """The methods with the commonest label. None of them if another is as common."""
+    sizes = np.bincount(labels)[labels]
+    largest = sizes == sizes.max()
+    return np.asarray(largest & (largest.sum() == sizes.max()))
 
 
 def added_ties(weight: Floats, n_between: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Elo ratings: the Bradley-Terry fit to each pair's wins in the scenarios that both have."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -10,7 +11,7 @@ from ranklens.core.chunks import Cost
 from ranklens.core.losses import Losses
 from ranklens.core.options import refuse
 from ranklens.core.stages import bradley_terry, elo_steps
-from ranklens.core.stages.elo_steps import RIDGE, Contests
+from ranklens.core.stages.elo_steps import RIDGE, AddedTies, Contests
 
 # Beyond this many methods, an array of all pairs is avoided.
 _MOST_IN_PAIRS = 200
@@ -51,6 +52,11 @@ def ratings(places: Losses, weights: Floats) -> Losses:
     return Losses(np.where(is_rated, rated.value, np.nan), rated.size)
 
 
+def provisional(places: ScenarioRanks, weights: Floats) -> Bools:
+    """The methods outside the largest component, whose ratings rest on added ties."""
+    return ~bradley_terry.in_largest(_components(places.value, weights))
+
+
 def _connected(played: Floats, weights: Floats, met_anybody: Bools) -> Bools:
     """(..., method): whether a chain of matches joins it to the first method that has any."""
     reached = met_anybody & (met_anybody.cumsum(-1) == 1)
@@ -72,11 +78,7 @@ def _fitted(places: Floats, weights: Floats, start: Floats) -> Floats:
     # A method's wins in a scenario, a tie counting half, follow from its average rank there.
     wins = weigh(weights, zero_filled(n_present(places) - places))
     table = Contests(wins, (~np.isnan(places)).astype(float), weights)
-    n_between = _matches_between_components(places, weights)
-    if n_methods > _MOST_IN_PAIRS and n_between is None:
-        step = partial(elo_steps.step, table)
-    else:
-        step = partial(_step_by_pairs, *_wins_and_matches(table, n_between))
+    step = _step_for(table, _components(places, weights))
 
     def with_length(strength: Floats) -> tuple[Floats, Floats]:
         change = step(strength)
@@ -87,16 +89,38 @@ def _fitted(places: Floats, weights: Floats, start: Floats) -> Floats:
     return np.asarray(strength - strength.mean(-1, keepdims=True))
 
 
-def _wins_and_matches(table: Contests, n_between: Floats | None) -> tuple[Floats, Floats]:
-    """With any added ties. `matches` (..., a, b) is the weight of the scenarios that both have."""
-    matches = 1 - np.eye(table.wins.shape[-1])
-    if not table.played.all():
-        weighted = table.weights[..., None] * table.played
-        matches = matches * (weighted.swapaxes(-1, -2) @ table.played)
-    if n_between is None:
-        return table.wins, matches
-    ties = bradley_terry.added_ties(matches, n_between)
-    return table.wins + ties.sum(-1) / 2, matches + ties
+def _step_for(table: Contests, component: Ints) -> Callable[[Floats], Floats]:
+    n = component.shape[-1]
+    if n > _MOST_IN_PAIRS:
+        outside = np.flatnonzero(component != np.bincount(component).argmax())
+        if len(outside) <= n / 4:
+            ties = _added_ties(table, component, outside)
+            ties[:, outside] /= 2
+            return partial(elo_steps.step, table, AddedTies(outside, ties))
+    everyone, wins = np.arange(n), table.wins
+    matches = (1 - np.eye(n)) * (1.0 if table.played.all() else _matches(table, everyone))
+    if (component != component[..., :1]).any():
+        ties = _added_ties(table, component, everyone)
+        wins, matches = wins + ties.sum(-1) / 2, matches + ties
+    return partial(_step_by_pairs, wins, matches)
+
+
+def _matches(table: Contests, some: Ints) -> Floats:
+    """(..., one of some, method): the weight of the scenarios that both have."""
+    weighted = table.weights[..., None] * table.played[..., some]
+    return np.asarray(weighted.swapaxes(-1, -2) @ table.played)
+
+
+def _added_ties(table: Contests, component: Ints, some: Ints) -> Floats:
+    """Likewise, the weight of the tie that each pair gets."""
+    counted = table.played * (table.weights[..., None] > 0)
+    n_scenarios = counted.shape[-2]
+    # (..., scenario, method): how many of each method's component are in each scenario.
+    codes = component[..., None, :] * n_scenarios + np.arange(n_scenarios)[:, None]
+    present = np.bincount(codes.ravel(), counted.ravel())[codes].astype(float)
+    apart = component[..., some, None] != component[..., None, :]
+    n_between = present[..., some].swapaxes(-1, -2) @ present * apart
+    return bradley_terry.added_ties(_matches(table, some), n_between)
 
 
 def _step_by_pairs(wins: Floats, matches: Floats, strength: Floats) -> Floats:
@@ -109,39 +133,23 @@ def _step_by_pairs(wins: Floats, matches: Floats, strength: Floats) -> Floats:
     return np.asarray(np.linalg.solve(curvature, slope[..., None])[..., 0])
 
 
-def _matches_between_components(places: Floats, weights: Floats) -> Floats | None:
-    """(..., a, b): how often a's component met b's. None if no ties are needed.
+def _components(places: Floats, weights: Floats) -> Ints:
+    """(..., method): the strongly connected ones, with labels that no two items of a batch share.
 
-    A complete table gets none, so that its ratings keep the order of the mean ranks. With gaps, a
-    method that won its only match would otherwise be far ahead of all.
+    A complete table counts as one, so that it gets no ties and keeps the order of its mean ranks.
+    With gaps, a method that won its only match would otherwise be far ahead of all.
     """
     played = ~np.isnan(places)
     has_gaps = np.asarray((played.any(-1) & ~played.all(-1)).any(-1))
     if not has_gaps.any():
-        return None
-    counted = played & (weights[..., None] > 0)
-    component = _components(places, counted)
-    if (component == component[..., :1]).all():
-        return None
-    # (..., scenario, method): how many of each method's component are in each scenario.
-    codes = component[..., None, :] * places.shape[-2] + np.arange(places.shape[-2])[:, None]
-    present = np.bincount(codes.ravel(), counted.ravel())[codes].astype(float)
-    apart = (component[..., None] != component[..., None, :]) & has_gaps[..., None, None]
-    return np.asarray((present.swapaxes(-1, -2) @ present) * apart)
-
-
-def _components(places: Floats, counted: Bools) -> Ints:
-    """(..., method), with labels that no two items of a batch share.
-
-    In each scenario, an arrow to the next method in order stands for those to all the later ones.
-    """
-    *batch, _, n_methods = counted.shape
-    order = np.argsort(places, axis=-1)
-    n_nodes = n_methods * int(np.prod(batch))
+        return np.zeros(places.shape[-1], dtype=int)
+    *batch, _, n_methods = np.broadcast_shapes(places.shape, weights[..., None].shape)
+    order, n_nodes = np.argsort(places, axis=-1), n_methods * int(np.prod(batch))
     nodes = order + np.arange(0, n_nodes, n_methods).reshape(*batch, 1, 1)
+    # In each scenario, an arrow to the next method in order stands for those to all later ones.
     ahead, behind = nodes[..., :-1], nodes[..., 1:]
-    gaps = np.diff(np.take_along_axis(places, order, -1))
-    is_counted = counted.any(-1, keepdims=True)
-    met, tied = is_counted & (gaps >= 0), is_counted & (gaps == 0)
+    gaps, counts = np.diff(np.take_along_axis(places, order, -1)), weights[..., None] > 0
+    met, tied = counts & (gaps >= 0), counts & (gaps == 0)
     tails, heads = np.r_[ahead[met], behind[tied]], np.r_[behind[met], ahead[tied]]
-    return bradley_terry.components(tails, heads, n_nodes).reshape(*batch, n_methods)
+    labels = bradley_terry.components(tails, heads, n_nodes).reshape(*batch, n_methods)
+    return np.where(has_gaps[..., None], labels, labels[..., :1])

@@ -1,17 +1,44 @@
 """Newton steps for the Elo ratings of a large table, which make no array of all its pairs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ranklens.core.arrays import Floats
+from ranklens.core.arrays import Floats, Ints
 from ranklens.core.stages.bradley_terry import chance_of_win, chances
 
 # The penalty on each squared log-strength, which keeps a complete table's unbeaten method finite.
 RIDGE = 1e-6
 # At this difference in log-strength, an upset has a chance of about 1e-11.
 _HOPELESS = 25.0
+
+
+@dataclass(frozen=True)
+class AddedTies:
+    """Those of a few methods. A tie between two of them is shared between their rows."""
+
+    methods: Ints
+    # (one of them, method)
+    weight: Floats
+
+    def slope(self, strength: Floats) -> Floats:
+        surplus = self.weight * (0.5 - self._chances(strength))
+        return self._to_both(surplus.sum(1), -surplus.sum(0))
+
+    def curvature(self, strength: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
+        """Its diagonal, and the product of the negated rest with a vector."""
+        chance = self._chances(strength)
+        spread = self.weight * chance * (1 - chance)
+        diagonal = self._to_both(spread.sum(1), spread.sum(0))
+        return diagonal, lambda x: self._to_both(spread @ x, x[self.methods] @ spread)
+
+    def _chances(self, strength: Floats) -> Floats:
+        return chance_of_win(strength - strength[self.methods, None])
+
+    def _to_both(self, of_rows: Floats, of_columns: Floats) -> Floats:
+        return np.bincount(self.methods, of_rows, len(of_columns)) + of_columns
 
 
 @dataclass(frozen=True)
@@ -23,14 +50,15 @@ class Contests:
     weights: Floats
 
 
-def step(table: Contests, strength: Floats) -> Floats:
+def step(table: Contests, ties: AddedTies, strength: Floats) -> Floats:
     """Few nodes describe a crowded board. On a spread-out one, each method has few neighbours."""
     rising = np.sort(strength)
     n_neighbours = (np.searchsorted(rising, rising + _HOPELESS) - np.arange(len(rising))).max()
     # Enough for eleven digits.
     n_nodes = 12 + int(4.5 * np.ptp(strength))
-    if n_nodes < n_neighbours:
-        return _step_by_nodes(table, strength, n_nodes)
+    # Added ties reach beyond the neighbours.
+    if n_nodes < n_neighbours or len(ties.methods):
+        return _step_by_nodes(table, ties, strength, n_nodes)
     return _step_by_neighbours(table, strength, int(n_neighbours))
 
 
@@ -60,7 +88,7 @@ def _step_by_neighbours(table: Contests, strength: Floats, width: int) -> Floats
     return np.asarray(step - step.mean() - strength.mean())
 
 
-def _step_by_nodes(table: Contests, strength: Floats, n_nodes: int) -> Floats:
+def _step_by_nodes(table: Contests, ties: AddedTies, strength: Floats, n_nodes: int) -> Floats:
     """The chance of a win is smooth in both strengths, so its values at a few nodes give all."""
     from scipy.sparse.linalg import LinearOperator, cg
 
@@ -76,9 +104,13 @@ def _step_by_nodes(table: Contests, strength: Floats, n_nodes: int) -> Floats:
 
     ones, against_itself = np.ones(n), weights @ played / 2
     slope = table.wins + against_itself - over_opponents(chance, ones) - RIDGE * strength
-    diagonal = over_opponents(spread, ones) + RIDGE
+    slope += ties.slope(strength)
+    own_ties, other_ties = ties.curvature(strength)
+    diagonal = over_opponents(spread, ones) + own_ties + RIDGE
     curvature = LinearOperator(
-        (n, n), lambda x: diagonal * x - over_opponents(spread, x) + x.mean(), dtype=float
+        (n, n),
+        lambda x: diagonal * x - over_opponents(spread, x) - other_ties(x) + x.mean(),
+        dtype=float,
     )
     rough_inverse = LinearOperator((n, n), lambda x: x / diagonal, dtype=float)
     return np.asarray(cg(curvature, slope, rtol=1e-4, M=rough_inverse)[0])

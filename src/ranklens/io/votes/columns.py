@@ -15,6 +15,8 @@ from ranklens.plan import Data
 from ranklens.text.mentions import setting
 
 Sides = tuple[str, str]
+# Those that are votes. A slice of all saves copying them.
+Rows = Ints | slice
 
 _CONTESTANTS = ("model", "method", "system", "player", "team")
 _USUAL_SIDES = (
@@ -44,7 +46,9 @@ def find_sides(table: Table, data: Data) -> Sides | None:
             raise InputError(f"{setting('sides')} names {first!r} twice. Name two columns.")
         return first, second
     by_folded = {folded(name): name for name in table.columns}
-    is_long = data.method or any(usual_role(name) == "metric" for name in table.columns)
+    # Beside a column of methods or metrics, two such names are more likely those of scenarios.
+    has_keys = {"method", "metric"} & set(map(usual_role, table.columns))
+    is_long = data.method or (has_keys and "winner" not in by_folded)
     for pair in _USUAL_SIDES if data.outcome or not is_long else ():
         if all(name in by_folded for name in pair):
             first, second = (by_folded[name] for name in pair)
@@ -73,15 +77,15 @@ def counts_or_weights(table: Table, free: Collection[str]) -> Iterator[Question]
             yield Question(f"What does the column {name!r} mean?", answers, likely=False)
 
 
-def grouping(table: Table, column: str, rows: Ints) -> Grouping:
+def grouping(table: Table, column: str, rows: Rows) -> Grouping:
     axis = axis_of(table, [column], whole_by_value=True)
-    axis = axis if len(rows) == len(table) else axis.take(rows)
+    axis = axis if isinstance(rows, slice) else axis.take(rows)
     labels = axis.parts.to_series().replace("", "(blank)")
     return Grouping(tuple(labels), axis.codes.astype(np.intp))
 
 
 def suspected_clusters(
-    table: Table, free: Collection[str], rows: Ints, counts: Floats
+    table: Table, free: Collection[str], rows: Rows, counts: Floats
 ) -> dict[str, Grouping]:
     """The columns that are named like a prompt or a voter, with two or more values that repeat."""
     named = {x: grouping(table, x, rows) for x in free if _CLUSTERS.fullmatch(words(x))}
@@ -89,7 +93,7 @@ def suspected_clusters(
 
 
 def categories(
-    table: Table, free: Collection[str], rows: Ints, sides: tuple[Ints, Ints]
+    table: Table, free: Collection[str], rows: Rows, sides: tuple[Ints, Ints]
 ) -> dict[str, Grouping]:
     """The columns of a few words, such as a language, that say nothing of the methods."""
     found = {}

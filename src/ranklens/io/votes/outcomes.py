@@ -114,7 +114,7 @@ def _from_one_column(
     is_blank = axis.rows_where([label.casefold() in _NO_OUTCOME for label in labels])
     is_tie = axis.rows_where([words(label) in _TIES for label in labels])
     positions = {label: at for at, label in enumerate(methods.labels)}
-    method = np.array([positions.get(label, -1) for label in labels])[codes]
+    method = np.array([positions.get(label, -1) for label in labels], dtype=np.int16)[codes]
     by_side = [axis.rows_where([folded(x) in each for x in labels]) for each in _side_words(sides)]
     readings = {
         "the name of the winner": [method == methods.first, method == methods.second],
@@ -125,7 +125,8 @@ def _from_one_column(
     how = min(unread, key=lambda how: unread[how].sum())
     if not unread[how].any():
         first, second = readings[how]
-        share = np.select([first, second, is_tie], [1.0, 0.0, 0.5], np.nan)
+        share = first + (is_tie & ~first & ~second) / 2
+        share[is_blank & ~first & ~second] = np.nan
         return Outcomes(share, (column,), f"{how}, in {column!r}")
     if table.holds_labels(column):
         problem = f"is no outcome. Write {sides[0]}, {sides[1]} or tie, or the name of the row's"

@@ -70,9 +70,9 @@ def read_votes(table: Table, sides: columns.Sides, paths: tuple[str, ...], plan:
     selection.set_aside(methods.first == methods.second, "with a method against itself")
     selection.set_aside(weights == 0, "with a weight of 0")
     selection.kept &= counts > 0
-    selection.choose_methods(data)
+    is_ranked = selection.choose_methods(data)
 
-    rows, is_ranked = np.flatnonzero(selection.kept), selection.n_votes > 0
+    rows: columns.Rows = slice(None) if selection.kept.all() else np.flatnonzero(selection.kept)
     labels, position = np.array(methods.labels, dtype=object), np.cumsum(is_ranked) - 1
     first, second = position[methods.first[rows]], position[methods.second[rows]]
     _check_reference(data, list(labels[is_ranked]))

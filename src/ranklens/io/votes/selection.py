@@ -61,42 +61,37 @@ class Selection:
             self.findings.append(warning("rows_skipped", message))
             self.kept &= ~rows
 
-    @property
-    def n_votes(self) -> Ints:
-        """Each method's."""
-        methods, counts = self.methods, self.counts * self.kept
-        n = len(methods.labels)
-        both = np.bincount(methods.first, counts, n) + np.bincount(methods.second, counts, n)
-        return both.astype(int)
-
-    def choose_methods(self, data: Data) -> None:
-        labels = self.methods.labels
+    def choose_methods(self, data: Data) -> Bools:
+        """Which are ranked. The votes of the others are no longer kept."""
+        methods, n = self.methods, len(self.methods.labels)
+        labels = np.array(methods.labels, dtype=object)
         for name in ("exclude_methods", "references"):
             for label in getattr(data, name):
-                if label not in labels:
-                    known = valid_names(label, labels)
+                if label not in methods.labels:
+                    known = valid_names(label, methods.labels)
                     raise InputError(f"{setting(name)}: no method is called {label!r}. {known}")
-        self._leave_out(np.isin(labels, data.exclude_methods))
-        present = np.flatnonzero(self.n_votes)
-        if not len(present):
+        pairs = methods.first * n + methods.second
+        by_pair = np.bincount(pairs, self.counts * self.kept, n * n).reshape(n, n)
+        included = ~np.isin(labels, data.exclude_methods)
+        met = (by_pair + by_pair.T) * np.outer(included, included)
+        n_votes = met.sum(1).astype(int)
+        wanted = n_votes > 0
+        if not wanted.any():
             raise InputError(f"{self.table.name} has no vote between two methods to rank by.")
-        names, counts = [labels[at] for at in present.tolist()], self.n_votes[present]
-        too_few, findings = with_too_few_results(names, counts, data.min_results, "vote")
+        too_few, findings = with_too_few_results(
+            labels[wanted].tolist(), n_votes[wanted], data.min_results, "vote"
+        )
         self.findings += findings
-        self._leave_out(np.isin(labels, too_few))
-        self._keep_largest_island(np.isin(labels, names) & ~np.isin(labels, too_few))
+        ranked = self._largest_island(met, wanted & ~np.isin(labels, too_few))
+        if not ranked.all():
+            self.kept &= ranked[methods.first] & ranked[methods.second]
+        return ranked
 
-    def _leave_out(self, methods: Bools) -> None:
-        if methods.any():
-            self.kept &= ~methods[self.methods.first] & ~methods[self.methods.second]
-
-    def _keep_largest_island(self, wanted: Bools) -> None:
-        labels, n = np.array(self.methods.labels, dtype=object), len(wanted)
-        met = np.zeros((n, n), dtype=bool)
-        met[self.methods.first[self.kept], self.methods.second[self.kept]] = True
-        winners, losers = np.nonzero(met)
-        island = components(winners, losers, n, both_ways=True)
-        largest = wanted & (island == np.bincount(island[wanted]).argmax())
+    def _largest_island(self, met: Floats, wanted: Bools) -> Bools:
+        labels = np.array(self.methods.labels, dtype=object)
+        ones, others = np.nonzero(met * np.outer(wanted, wanted))
+        island = components(ones, others, len(labels), both_ways=True)
+        largest: Bools = wanted & (island == np.bincount(island[wanted]).argmax())
         inside, outside = (phrases.listing(labels[x]) for x in (largest, wanted & ~largest))
         if 2 * largest.sum() <= wanted.sum():
             raise InputError(
@@ -107,4 +102,4 @@ class Selection:
         if outside:
             message = f"Left out {outside}, which no vote links with the rest, even through others."
             self.findings.append(warning("methods_set_aside", message))
-            self._leave_out(~largest)
+        return largest

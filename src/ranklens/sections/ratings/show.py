@@ -37,11 +37,11 @@ def _grid(result: RankingRecord, _: int) -> View:
             cells[row["method"], row["rival"]] = Remarked(record(row), n_votes)
             cells[row["rival"], row["method"]] = Remarked(record(turned), n_votes)
     rows = [
-        [f"#{places[one]}", one, *(cells.get((one, x), "" if x == one else "–") for x in methods)]
+        [one, f"#{places[one]}", *(cells.get((one, x), "" if x == one else "–") for x in methods)]
         for one in methods
     ]
     note = (
         "The wins, losses and ties of the row's method against the column's. A dash means that "
         f"they never met. {methods_note(result, methods)}"
     )
-    return View(["", "Method", *(f"#{places[x]}" for x in methods)], rows, (0, 1), note.strip())
+    return View(["Method", "", *(f"#{places[x]}" for x in methods)], rows, (0,), note.strip())

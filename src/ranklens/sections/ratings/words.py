@@ -55,20 +55,13 @@ def _provisional(result: RankingRecord) -> Iterator[Finding]:
 
 
 def _assumed(result: RankingRecord, context: Context) -> Iterator[Finding]:
-    if not context.cluster_nouns:
-        text = "The votes are taken as independent."
-        if not context.plan.data.clusters:
-            text += (
-                f" If some share a prompt or a voter, name its column with {setting('clusters')}."
-            )
-    elif context.plan.data.clusters:
-        text = f"Intervals and tests allow for {sharing_a_cluster(context)}."
+    if context.cluster_nouns:
+        yield info("vote_clusters", f"Intervals and tests allow for {sharing_a_cluster(context)}.")
     else:
-        text = (
-            f"Intervals and tests allow for {sharing_a_cluster(context)}, since the columns are "
-            f"named so. {setting('clusters')} states which count."
-        )
-    yield info("vote_clusters", text)
+        yield info("vote_clusters", "The votes are taken as independent.")
+    if not context.plan.data.clusters:
+        how = f"Clusters are guessed from column names, unless {setting('clusters')} states them."
+        yield info("clusters_unstated", how)
     if side := result.side_advantage:
         worth = _worth(side.points, side.low, side.high, result.level)
         yield info(

@@ -8,6 +8,7 @@ import numpy as np
 
 from ranklens.core.arrays import highest, lowest
 from ranklens.core.losses import TOLERANCE, ranks
+from ranklens.core.stages import elo
 from ranklens.core.stages.failures import cells_with_failures, empty_cells
 from ranklens.core.stages.summaries import SUMMARIES
 from ranklens.engine import Baseline
@@ -30,6 +31,7 @@ class RankingCaveat(Caveat):
         "replicates_differ",
         "penalty_unused",
         "fill_suppliers",
+        "provisional",
     ]
     labels: Names = ()
 
@@ -80,7 +82,15 @@ class TraitShares(Caveat):
 
 
 def conditions(baseline: Baseline) -> Iterator[Caveat]:
-    for look_at in (_measures, _spread, _scaling, _trait_shares, _scenario_set, _failures):
+    for look_at in (
+        _measures,
+        _spread,
+        _scaling,
+        _trait_shares,
+        _scenario_set,
+        _failures,
+        _unbeaten,
+    ):
         yield from look_at(baseline)
 
 
@@ -100,6 +110,13 @@ def _measures(baseline: Baseline) -> Iterator[Caveat]:
     exempt = [statistic is not summary for statistic in baseline.pipeline.statistics]
     if summary.hides_rates and any(exempt):
         yield RankingCaveat("median_not_used", _labels(bench.metrics, exempt))
+
+
+def _unbeaten(baseline: Baseline) -> Iterator[Caveat]:
+    places = baseline.pipeline.terms
+    if isinstance(places, elo.ScenarioRanks):
+        methods = baseline.names(elo.provisional(places, baseline.weights))
+        yield from [RankingCaveat("provisional", methods)] if methods else ()
 
 
 def _spread(baseline: Baseline) -> Iterator[Caveat]:

@@ -70,6 +70,11 @@ _CONDITIONS: dict[str, tuple[Callable[..., Finding], str, *tuple[str, ...]]] = {
         "The stated penalties are not used, because runs of LABELS failed too and have none.",
         f"Add a {setting('penalty')} for each metric.",
     ),
+    "provisional": (
+        warning,
+        "A record of only wins or only losses against some methods gives no finite rating, so a "
+        "tie was added to that of LABELS. Such a rating is provisional.",
+    ),
     "fill_suppliers": (
         info,
         "Failed runs took their values from LABELS, so the scores depend on those methods being "
@@ -98,6 +103,7 @@ _ORDER = (
     "failed_runs",
     "penalty_unused",
     "fill_suppliers",
+    "provisional",
     "tie_rule",
 )
 
