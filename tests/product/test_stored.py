@@ -39,6 +39,13 @@ def test_an_audit_stored_in_schema_1_opens_whole(stored, tmp_path):
     assert list(lost_or_changed(stored, json.loads(saved.read_text()))) == []
 
 
+def test_a_standing_stored_without_its_tests_opens(stored, tmp_path):
+    stored["standing"] = [{"rival": "B", "lead": 0.5, "relation": "leads", "fails": ["weights"]}]
+    (tmp_path / "audit.json").write_text(json.dumps(stored))
+    standing = rl.Audit.load(tmp_path / "audit.json").standing
+    assert standing.rows() == [("B", 0.5, "leads", ["weights"], None, None, None)]
+
+
 def test_a_plan_stored_in_schema_1_gives_the_stored_ranking(stored):
     expected = {row["method"]: row["score"] for row in stored["ranking"]}
     # C's one failed run took B's means (0.42 and 34), and now takes B's run on that seed.

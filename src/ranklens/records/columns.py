@@ -25,7 +25,9 @@ _TYPES: dict[Any, Any] = {
 class Columns:
     """A table's columns. It annotates a field, and builds the frames for it."""
 
-    def __init__(self, **types: Any) -> None:
+    def __init__(self, optional: Sequence[str] = (), /, **types: Any) -> None:
+        """A stored table may lack the `optional` columns, which are then null."""
+        self._defaults = dict.fromkeys(optional)
         self._schema = {name: _TYPES[kind] for name, kind in types.items()}
 
     def of(self, **columns: Any) -> pl.DataFrame:
@@ -47,7 +49,7 @@ class Columns:
         if isinstance(data, pl.DataFrame) and data.schema == self._schema:
             return data.clone()
         try:
-            return self.of_rows(data)
+            return self.of_rows(self._defaults | row for row in data)
         except (KeyError, TypeError, OverflowError, pl.exceptions.PolarsError) as error:
             raise ValueError(f"expected a table of {', '.join(self._schema)} ({error})") from None
 

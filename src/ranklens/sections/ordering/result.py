@@ -4,7 +4,14 @@ from ranklens.records.base import Names, Result
 from ranklens.records.columns import Columns
 
 STANDING = Columns(
-    rival=str, lead=float, relation=str, fails=list[str], low=float, high=float, p_value=float
+    ("low", "high", "p_value"),
+    rival=str,
+    lead=float,
+    relation=str,
+    fails=list[str],
+    low=float,
+    high=float,
+    p_value=float,
 )
 ORDER = Columns(better=str, worse=str)
 RANK_RANGES = Columns(method=str, best=int, worst=int)
