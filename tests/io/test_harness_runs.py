@@ -157,6 +157,19 @@ def test_a_filter_is_not_mistaken_for_a_condition_on_rows(read):
         read("method,task,acc\nA,s,0.1\nB,s,0.2\n", filters="task=s")
 
 
+@pytest.mark.parametrize(
+    ("name", "option"),
+    [
+        ("elo_by_fold.csv", {"latest": True}),
+        ("timings/hyperfine.json", {"latest": True}),
+        ("inspect/good.eval", {"filters": "strict"}),
+    ],
+)
+def test_an_option_for_another_format_is_not_ignored(name, option):
+    with pytest.raises(rl.InputError, match="does not apply to results in this format"):
+        rl.read(CASES.parent / name, **option)
+
+
 def test_percents_in_one_task_and_fractions_in_another_are_a_question(asked):
     assert asked(CASES / "lm_eval_percents")[1] == approx({"B": 0.45, "A": 0.205})
 

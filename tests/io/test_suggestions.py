@@ -64,7 +64,13 @@ def test_no_command_is_shown_without_a_likely_answer(save, cli):
 
 @pytest.mark.parametrize(
     ("column", "levels"),
-    [("lr", [0.1, 0.01]), ("split", ["train", "test"]), ("shots", [0, 5]), ("host", ["a", "b"])],
+    [
+        ("lr", [0.1, 0.01]),
+        ("split", ["train", "test"]),
+        ("shots", [0, 5]),
+        ("host", ["a", "b"]),
+        ("created_at", ["Monday", "Friday"]),
+    ],
 )
 def test_settings_are_not_averaged(undecided, column, levels):
     assert repr(column) in undecided(crossed(column, levels), metrics="acc")

@@ -38,6 +38,7 @@ _SETTING_WORDS = (
     r"(.+ )?(lr|learning rate|weight decay|batch size|dropout|momentum|temperature|optimi[sz]er"
     r"|config|precision|dtype|shots?|fewshot|threads?|version|commit|date|timestamp|split|phase"
     r"|stage|mode|units?|machine|host|hostname|node|device|gpu|cpu)( name| id)?|machine .+"
+    r"|(created|started|finished)( at)?"
 )
 _QUALIFIERS = (
     r"((test|val|valid|validation|eval|metric|overall|mean|avg|macro|micro|weighted|binary"

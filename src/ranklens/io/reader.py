@@ -79,11 +79,6 @@ def _with_later_questions(
 
 
 def _read(table: Table, side: Table | None, paths: tuple[str, ...], plan: Plan) -> Benchmark:
-    if plan.data.filters and not table.sheets[0].implied:
-        raise InputError(
-            f"{setting('filters')} is for the output of a harness, which {table.name} is not. To "
-            f"choose rows, use {setting('where')}."
-        )
     effective = _with_implied_settings(plan, table)
     table = prepared(table, effective.data)
     refuse_index_names(table)

@@ -22,6 +22,7 @@ from ranklens.io.names import expected_headers, value_name
 from ranklens.io.table import Sheet, Table
 from ranklens.plan import Data, Plan
 from ranklens.text.labels import public_names
+from ranklens.text.mentions import setting
 
 _JSON_START = re.compile(rb'\s*(\[\s*[\[{\]]|\{\s*["}])')
 
@@ -39,19 +40,27 @@ def read_tables(source: Any, plan: Plan) -> tuple[Table, Table | None, tuple[str
     names = public_names(file.name for file in files + side)
     files, side = ([replace(f, name=names[f.name]) for f in each] for each in (files, side))
     expected = expected_headers(data)
-    if source is not None:
-        sheets = [read_frame(source, value_name(plan, "value"))]
-    else:
-        sheets = (
-            read_inspect(files, plan)
-            or read_timings(files, plan)
-            or read_harness(files, plan)
-            or [read_file(file, data, expected) for file in files]
-        )
+    if sheets := read_inspect(files, plan):
+        _refuse_unused(data, "filters")
+    elif not (sheets := read_harness(files, plan)):
+        _refuse_unused(data, "filters", "latest")
+        if source is not None:
+            sheets = [read_frame(source, value_name(plan, "value"))]
+        else:
+            sheets = read_timings(files, plan) or [read_file(f, data, expected) for f in files]
     whole_book = data.model_copy(update={"sheet": None})
     side_sheets = [read_file(file, whole_book, expected) for file in side]
     paths = tuple(file.resolved for file in files + side if file.resolved)
     return Table.of(sheets, data.failed_text), Table.of(side_sheets) if side else None, paths
+
+
+def _refuse_unused(data: Data, *settings: str) -> None:
+    for name in settings:
+        if getattr(data, name):
+            raise InputError(
+                f"{setting(name)} does not apply to results in this format. To choose rows, use "
+                f"{setting('where')}."
+            )
 
 
 def read_file(file: File, data: Data, expected: Collection[str] | None) -> Sheet:
