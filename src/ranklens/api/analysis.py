@@ -7,7 +7,7 @@ from typing import Any
 from ranklens import results
 from ranklens._version import __version__
 from ranklens.api.saved import Audit, Ranking
-from ranklens.api.studies import OfTable, OfVotes
+from ranklens.api.studies import as_study, display_names_of
 from ranklens.benchmark import Benchmark
 from ranklens.benchmark.resolved import resolved_plan
 from ranklens.benchmark.votes import Votes
@@ -20,7 +20,6 @@ from ranklens.sections import ORDINARY, SECTIONS, section
 from ranklens.sections.head_to_head.compute.analysis import whole_gap
 from ranklens.sections.ordering.compute.analysis import standings
 from ranklens.sections.verdict.words.verdict import verdict
-from ranklens.text.display_names import DisplayNames
 from ranklens.text.mentions import setting
 from ranklens.text.parts import named_by
 from ranklens.wording.limits import leaders_only
@@ -31,14 +30,9 @@ class Analysis:
 
     def __init__(self, data: Benchmark | Votes, *, only_ranking: bool = False) -> None:
         self.data = data
-        scenarios = () if isinstance(data, Votes) else data.scenarios
-        self._names = DisplayNames([*data.methods, *scenarios])
+        self._names = display_names_of(data)
         with named_by(self._names):
-            self._own = (
-                OfVotes(data, only_ranking=only_ranking)
-                if isinstance(data, Votes)
-                else OfTable(data, only_ranking=only_ranking)
-            )
+            self._own = as_study(data, only_ranking=only_ranking)
         self.study, self.context = self._own.study, self._own.context
         self._results: dict[str, results.Result | None] = {}
         for name in data.plan.checks.require or ():
@@ -99,7 +93,7 @@ class Analysis:
             return verdict(judgement, standing, gap, self._own.indistinct, findings, self.context)
 
     def _ranking_fields(self) -> dict[str, Any]:
-        fields = dict(self._ranking)
+        fields = dict(self._ranking) | self._own.more_fields()
         fields["schema"] = fields.pop("version")
         return fields | {"input_paths": self.data.source.paths}
 

@@ -82,7 +82,7 @@ def read(source: Readable, **settings: Unpack[Settings]) -> Benchmark | Votes:
     >>> rl.read(table, metrics={"error": "lower"})
     Benchmark(2 methods × 2 scenarios × 1 metric × 1 replicate)
     """
-    return inputs.read(source, **settings)
+    return inputs.read(source, settings)
 
 
 @with_keywords

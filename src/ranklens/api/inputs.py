@@ -27,7 +27,7 @@ def demo_plan() -> Path:
     return Path(__file__).parents[1] / "demo" / "plan.toml"
 
 
-def read(source: Any, **settings: Any) -> Benchmark | Votes:
+def read(source: Any, settings: Mapping[str, Any], is_release: bool = False) -> Benchmark | Votes:
     """Read result files, a plan, a pandas or polars frame, or an xarray array.
 
     Keywords have the plan's names, as in `method="framework", metrics={"acc": "higher"}`. The
@@ -42,16 +42,18 @@ def read(source: Any, **settings: Any) -> Benchmark | Votes:
         if plans:
             plan = load_plan(plans[0])
         else:
-            settings = {"files": paths} | settings
+            settings = {"files": paths, **settings}
         if plans and not (plan.data.files or settings.get("files")):
             raise InputError(f'{plans[0]} names no results. Add files = ["..."] under [data].')
-    data = read_benchmark(source, _overridden(plan, settings))
+    data = read_benchmark(source, _overridden(plan.with_origin(is_release=is_release), settings))
     return data if isinstance(data, Votes) else _with_weight_files(data)
 
 
-def benchmark_of(source: Any, settings: Mapping[str, Any]) -> Benchmark | Votes:
+def benchmark_of(
+    source: Any, settings: Mapping[str, Any], is_release: bool = False
+) -> Benchmark | Votes:
     if not isinstance(source, Benchmark | Votes):
-        return read(source, **settings)
+        return read(source, settings, is_release)
     # Votes keep only the columns that were named when they were read.
     fixed = READING_SETTINGS | ({"clusters", "groups"} if isinstance(source, Votes) else set())
     for name in fixed & {name for name, value in settings.items() if value is not None}:

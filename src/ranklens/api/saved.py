@@ -3,29 +3,68 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from pydantic import Field, ValidationError
 
 from ranklens.errors import InputError
+from ranklens.records.base import Record
+from ranklens.releases import show
+from ranklens.releases.result import DiffRecord
+from ranklens.report import display, documents
+from ranklens.report.brief import as_brief
 from ranklens.report.files import Location
-from ranklens.report.outputs import Targets
+from ranklens.report.outputs import OF_RANKINGS, Targets
 from ranklens.results import AuditRecord, RankingRecord
 from ranklens.results.agreement import disagreements
 from ranklens.results.migration import migrated
 
 
-class Ranking(RankingRecord):
-    """The ranking, the scenario table and the cells behind it, as `rank` gives them.
-
-    `ranklens.results.RankingRecord` describes the attributes.
-    """
+class Saved(Record):
+    """Where a result came from."""
 
     # The files that were read, which `save` never overwrites.
     input_paths: tuple[str, ...] = Field(default=(), exclude=True, repr=False)
     # The JSON file, if it was loaded from one.
     loaded_from: str | None = Field(default=None, exclude=True, repr=False)
+
+    @contextmanager
+    def rendering(self) -> Iterator[None]:
+        """Loading checks the main tables. An edit elsewhere shows when that part is rendered."""
+        try:
+            yield
+        except Exception as error:
+            if self.loaded_from is None or isinstance(error, InputError | Warning):
+                raise
+            cause = f"{type(error).__name__}: {error}".partition("\n")[0]
+            raise InputError(
+                f"{self.loaded_from} cannot be rendered ({cause}). "
+                f"If it was edited, run the {type(self).__name__.lower()} again."
+            ) from error
+
+    @classmethod
+    def _validated(cls, document: Any, path: Location) -> Self:
+        command = cls.__name__.lower()
+        remedy = f"Give a file written by `ranklens {command} --out FILE.json`."
+        if isinstance(document, dict) and document.get("schema", 1) != 1:
+            remedy = "It has a later schema, so upgrade ranklens."
+        try:
+            result = cls.model_validate(document)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            cause = f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
+            raise InputError(f"{path} is not a saved {command} ({cause}). {remedy}") from None
+        origin = {"input_paths": (str(Path(path).resolve()),), "loaded_from": str(path)}
+        return result.model_copy(update=origin)
+
+
+class Ranking(RankingRecord, Saved):
+    """The ranking, the scenario table and the cells behind it, as `rank` gives them.
+
+    `ranklens.results.RankingRecord` describes the attributes.
+    """
 
     def save(
         self,
@@ -40,8 +79,14 @@ class Ranking(RankingRecord):
         .tex, .md or .csv file for the table of methods by scenarios. Files are written
         atomically, and none over an input.
         """
+        targets = Targets(OF_RANKINGS, files, figures, tables, paper_table)
         with self.rendering():
-            return Targets(files, figures, tables, paper_table).save(self, self.input_paths)
+            return targets.save(self, self.input_paths)
+
+    def brief(self) -> str:
+        """Markdown of at most 40 lines, for a pull request."""
+        with self.rendering():
+            return as_brief(self)
 
     def __str__(self) -> str:
         with self.rendering():
@@ -53,20 +98,6 @@ class Ranking(RankingRecord):
         with self.rendering():
             return super()._repr_html_()
 
-    @contextmanager
-    def rendering(self) -> Iterator[None]:
-        """Loading checks the main tables. An edit elsewhere shows when that part is rendered."""
-        try:
-            yield
-        except Exception as error:
-            if self.loaded_from is None or isinstance(error, InputError | Warning):
-                raise
-            cause = f"{type(error).__name__}: {error}".partition("\n")[0]
-            raise InputError(
-                f"{self.loaded_from} cannot be rendered ({cause}). "
-                "If it was edited, run the audit again."
-            ) from error
-
 
 class Audit(Ranking, AuditRecord):
     """The ranking and its audit. A section that does not apply, or was not asked for, is None.
@@ -77,21 +108,62 @@ class Audit(Ranking, AuditRecord):
     @classmethod
     def load(cls, path: Location) -> Self:
         """Read an audit that was saved as JSON."""
-        remedy = "Give a file written by `ranklens audit --out FILE.json`."
-        try:
-            document = json.loads(Path(path).read_text("utf-8-sig"))
-            if isinstance(document, dict) and document.get("schema", 1) != 1:
-                remedy = "It has a later schema, so upgrade ranklens."
-            audit = cls.model_validate(migrated(document))
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}. {remedy}") from None
-        except ValidationError as error:
-            problem = error.errors()[0]
-            cause = f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
-            raise InputError(f"{path} is not a saved audit ({cause}). {remedy}") from None
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"{path} is not JSON in UTF-8 ({error}). {remedy}") from None
+        return cls._validated(_document(path), path)
+
+    @classmethod
+    def _validated(cls, document: Any, path: Location) -> Self:
+        audit = super()._validated(migrated(document), path)
         for cause in disagreements(audit):
             raise InputError(f"{path} does not agree with itself: {cause}. Run the audit again.")
-        origin = {"input_paths": (str(Path(path).resolve()),), "loaded_from": str(path)}
-        return audit.model_copy(update=origin)
+        return audit
+
+
+class Diff(DiffRecord, Saved):
+    """Two releases compared, as `diff` gives them.
+
+    `ranklens.releases.result.DiffRecord` describes the attributes.
+    """
+
+    @classmethod
+    def load(cls, path: Location) -> Self:
+        """Read a diff that was saved as JSON."""
+        return cls._validated(_document(path), path)
+
+    def save(
+        self, *files: Location, figures: Location | None = None, tables: Location | None = None
+    ) -> list[Path]:
+        """Write files by extension (.html, .json, .md, .csv), as an audit does."""
+        with self.rendering():
+            return Targets(show.EXPORTS, files, figures, tables).save(self, self.input_paths)
+
+    def brief(self) -> str:
+        """Markdown of at most 40 lines, for a pull request."""
+        with self.rendering():
+            return documents.as_brief(show.document(self))
+
+    def __str__(self) -> str:
+        with self.rendering():
+            return display.printed(partial(show.print_to, diff=self, hint=display.FOR_MORE))
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        with self.rendering():
+            return display.in_a_frame(show.as_html(self), "ranklens diff")
+
+
+def load(path: Location) -> Audit | Diff:
+    """Whichever of the two the file holds."""
+    document = _document(path)
+    is_diff = isinstance(document, dict) and document.get("kind") == "diff"
+    return (Diff if is_diff else Audit)._validated(document, path)
+
+
+def _document(path: Location) -> Any:
+    remedy = "Give a file written by `ranklens audit --out FILE.json`, or by `ranklens diff`."
+    try:
+        return json.loads(Path(path).read_text("utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. {remedy}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not JSON in UTF-8 ({error}). {remedy}") from None

@@ -17,6 +17,7 @@ from ranklens.tables.context import context_of
 from ranklens.tables.left_out import lone_scenarios_decide, winner_has_few_results
 from ranklens.tables.questions import CannotBeToldApart, missing_results_decide, scales_decide
 from ranklens.tables.study import TableStudy
+from ranklens.text.display_names import DisplayNames
 from ranklens.votes.study import VoteStudy
 from ranklens.wording.questions import Deciding, cannot_be_told_apart, question
 
@@ -40,13 +41,13 @@ class OfTable:
 
     @cached_property
     def ranking(self) -> RankingRecord:
-        baseline = self.study.baseline
-        found = of_ranking(ranking(baseline), self.context)
+        found = of_ranking(ranking(self.study.baseline), self.context)
         close_calls = (cannot_be_told_apart(each, self.context) for each in self._close_calls)
-        findings = [*found.findings, *close_calls]
-        return found.saying(
-            found.sentences, findings, measurements=measurements(baseline, found.cells)
-        )
+        return found.saying(found.sentences, [*found.findings, *close_calls])
+
+    def more_fields(self) -> dict[str, object]:
+        """Those of the ranking that take tests of their own."""
+        return {"measurements": measurements(self.study.baseline, self.ranking.cells)}
 
 
 class OfVotes:
@@ -61,3 +62,19 @@ class OfVotes:
     @cached_property
     def ranking(self) -> RankingRecord:
         return of_ratings(ratings(self.study), self.context)
+
+    def more_fields(self) -> dict[str, object]:
+        return {}
+
+
+def as_study(data: Benchmark | Votes, *, only_ranking: bool) -> OfTable | OfVotes:
+    """Raises `OpenQuestions` if a default would decide the answer."""
+    if isinstance(data, Votes):
+        return OfVotes(data, only_ranking=only_ranking)
+    return OfTable(data, only_ranking=only_ranking)
+
+
+def display_names_of(*data: Benchmark | Votes) -> DisplayNames:
+    """Those that stored sentences use."""
+    scenarios = (name for each in data if isinstance(each, Benchmark) for name in each.scenarios)
+    return DisplayNames([*(name for each in data for name in each.methods), *scenarios])

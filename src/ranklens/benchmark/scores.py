@@ -249,8 +249,10 @@ class Benchmark:
         """
         specs = describe_metrics(metrics, plan, directions)
         source = source or Source()
-        excluded = plan.data.exclude_methods
-        ranked, rows, references = method_rows(methods, excluded, plan.data.references)
+        excluded, fewest = plan.data.exclude_methods, 2
+        if plan.origin.is_release:
+            excluded, fewest = tuple(name for name in excluded if name in methods), 1
+        ranked, rows, references = method_rows(methods, excluded, plan.data.references, fewest)
         marked = mark_failures(runs, specs, methods, scenarios, marked)
         unranked = {name: runs[methods.index(name)] for name in excluded}
         if rows != list(range(len(methods))):

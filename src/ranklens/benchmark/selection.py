@@ -14,7 +14,7 @@ from ranklens.text.mentions import setting
 
 
 def method_rows(
-    methods: Sequence[str], excluded: Collection[str], references: Collection[str]
+    methods: Sequence[str], excluded: Collection[str], references: Collection[str], fewest: int
 ) -> tuple[int, list[int], tuple[int, ...]]:
     """How many methods are ranked, the rows to keep, and the references' places among those."""
     for name, labels in (("exclude_methods", excluded), ("references", references)):
@@ -24,7 +24,7 @@ def method_rows(
                 raise InputError(f"{setting(name)}: no method is called {label!r}. {known}")
     excluded = set(excluded)
     ranked = [row for row, label in enumerate(methods) if label not in excluded]
-    if len(ranked) < 2:
+    if len(ranked) < fewest:
         found = f"only one method, {methods[ranked[0]]!r}," if ranked else "no method"
         raise InputError(
             f"There is {found} to rank. A ranking needs at least two: add the others' results, "
@@ -49,10 +49,10 @@ def with_too_few_results(
     # Rounded first, since 0.07 × 100 is just over 7.
     fewest = int(np.ceil(round(min_results * (counts.max() if min_results < 1 else 1), 9)))
     names = [name for name, count in zip(methods, counts, strict=True) if count < fewest]
-    if len(methods) - len(names) < 2:
+    if names and len(methods) - len(names) < 2:
         raise InputError(
             f"{setting('min_results', min_results)} leaves fewer than two methods to rank. "
-            f"Use at most {np.sort(counts)[-2]}."
+            f"Use at most {np.sort(counts)[-2:][0]}."
         )
     message = (
         f"Set aside {phrases.count(len(names), 'method')} with fewer than "
@@ -73,20 +73,25 @@ def lone_scenarios(runs: Floats, recorded: Bools) -> Bools:
     return np.asarray((has_rows.sum(0) == 1) & ~np.isnan(runs).all(axis=(0, 2, 3)))
 
 
+def comparing_scenarios(recorded: Bools) -> Bools:
+    """Those in which two methods have rows, or the only one that there is."""
+    return np.asarray(np.asarray(recorded.any(axis=(2, 3))).sum(0) >= min(2, len(recorded)))
+
+
 def usable_scenarios(
     runs: Floats, recorded: Bools, scenarios: Sequence[str], specs: Sequence[Metric], plan: Plan
 ) -> tuple[Bools, list[Finding]]:
     """Where only one method has rows, the others have a gap. That needs a stated policy."""
     measured = np.asarray(~np.isnan(runs).all(axis=(0, 3)))
-    compared = np.asarray(recorded.any(axis=(2, 3))).sum(0) >= 2
+    compared = comparing_scenarios(recorded)
     if not compared.any():
         raise InputError(
             "No scenario has results for two methods, so nothing can be compared. Check that "
             f"{setting('scenario')} names a column whose labels the methods share."
         )
     counts = compared | states_missing(plan, specs)
-    usable = counts & measured.any(1)
-    for metric, anywhere in zip(specs, measured[usable].any(0), strict=True):
+    usable = np.asarray(counts & measured.any(1))
+    for metric, anywhere in zip(specs, np.asarray(measured[usable].any(0)), strict=True):
         if not anywhere:
             raise InputError(
                 f"Metric {metric.name!r} has no value in any scenario that compares two methods. "

@@ -16,8 +16,9 @@ _COMMANDS = {
     "rank": "The ranking and the scenario table.",
     "audit": "The ranking and every analysis that applies.",
     "check": "The audit's checks. Exits 1 if a required one fails.",
+    "diff": "What changed between two releases, and why the order did.",
     "init": "Write a commented plan, showing no results.",
-    "report": "Render a saved audit again, without the data.",
+    "report": "Render a saved audit or diff again, without the data.",
     "metrics": "The metrics whose direction ranklens knows.",
 }
 

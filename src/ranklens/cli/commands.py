@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
@@ -12,6 +12,7 @@ import ranklens
 from ranklens.cli.console import warnings_as_lines, working
 from ranklens.cli.flags import as_keywords, flag, flags_of
 from ranklens.cli.output_flags import OutputFlags
+from ranklens.errors import InputError
 from ranklens.settings import SETTINGS
 from ranklens.settings.tables import GROUPS, READING_GROUPS
 from ranklens.text.phrases import printable
@@ -27,16 +28,20 @@ def _deliver(
     compute: Callable[[], Any],
     output: OutputFlags,
     jobs: int | None = None,
-    checks_only: bool = False,
+    view: Literal["whole", "checks", "diff"] = "whole",
 ) -> Any:
+    if output.brief and (output.json or output.details):
+        raise InputError("--brief cannot be printed with --json or --details. Add --out for more.")
     if jobs and jobs > 0 and "polars" not in sys.modules:
         # polars sizes its pool of threads once, as it loads.
         os.environ["POLARS_MAX_THREADS"] = str(jobs)
     from ranklens.records.columns import as_json
-    from ranklens.report import terminal
-    from ranklens.report.outputs import Targets
+    from ranklens.releases import show as of_diffs
+    from ranklens.report import console, terminal
+    from ranklens.report.outputs import OF_RANKINGS, Targets
 
-    targets = Targets(output.out or (), output.figures, output.tables, output.paper_table)
+    exports: Any = of_diffs.EXPORTS if view == "diff" else OF_RANKINGS
+    targets = Targets(exports, output.out or (), output.figures, output.tables, output.paper_table)
     targets.check()
     with working():
         result = compute()
@@ -44,8 +49,13 @@ def _deliver(
         targets.save(result, result.input_paths)
     if output.json:
         print(as_json(result).decode(), end="")
+    elif output.brief:
+        print(result.brief(), end="")
+    elif view == "diff":
+        hint = terminal.FLAGS_FOR_MORE
+        of_diffs.print_to(console.new_console(), result, details=output.details, hint=hint)
     else:
-        terminal.show(result, details=output.details, checks_only=checks_only)
+        terminal.show(result, details=output.details, checks_only=view == "checks")
     for target in (*(output.out or ()), output.figures, output.tables, output.paper_table):
         if target:
             print(f"Wrote {printable(str(target))}", file=sys.stderr)
@@ -70,7 +80,30 @@ def check(inputs: Inputs, /, *, flags: Flags = _FLAGS, output: OutputFlags = _OU
         only: Any = bench.plan.audit.only
         return ranklens.audit(bench, only=(*only, "verdict") if only else None)
 
-    return 0 if _deliver(compute, output, flags.jobs, checks_only=True).verdict.passed else 1
+    return 0 if _deliver(compute, output, flags.jobs, "checks").verdict.passed else 1
+
+
+def diff(
+    old: Annotated[str, Parameter(name="OLD", help="The old release: a file, folder or plan.")],
+    new: Annotated[str, Parameter(name="NEW", help="The new one. Flags apply to both.")],
+    /,
+    *,
+    fail_on: Annotated[
+        list[str] | None,
+        flag(
+            "Output",
+            "Exit 1 on: worse (a method got worse; under --claim, that one), winner (first place "
+            "changed), revised (a result changed). Repeatable.",
+        ),
+    ] = None,
+    flags: Flags = _FLAGS,
+    output: OutputFlags = _OUTPUT,
+) -> int:
+    def compute() -> Any:
+        gates: Any = fail_on
+        return ranklens.diff(old, new, fail_on=gates, **as_keywords(flags))
+
+    return 0 if _deliver(compute, output, flags.jobs, "diff").passed else 1
 
 
 def init(
@@ -86,14 +119,16 @@ def init(
 
 
 def report(
-    saved: Annotated[Path, Parameter(name="AUDIT", help="An audit saved as JSON.")],
+    saved: Annotated[Path, Parameter(name="AUDIT", help="An audit or a diff saved as JSON.")],
     /,
     *,
     output: OutputFlags = _OUTPUT,
 ) -> None:
-    audit = ranklens.Audit.load(saved)
-    with audit.rendering():
-        _deliver(lambda: audit, output)
+    from ranklens.api.saved import Diff, load
+
+    result = load(saved)
+    with result.rendering():
+        _deliver(lambda: result, output, view="diff" if isinstance(result, Diff) else "whole")
 
 
 def metrics(

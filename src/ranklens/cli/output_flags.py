@@ -13,6 +13,7 @@ from ranklens.cli.flags import flag
 @dataclass(frozen=True, kw_only=True)
 class OutputFlags:
     json: Annotated[bool, flag("Output", "Print one JSON document and nothing else.")] = False
+    brief: Annotated[bool, flag("Output", "Print Markdown of at most 40 lines.")] = False
     details: Annotated[bool, flag("Output", "Print every statement, row and finding.")] = False
     out: Annotated[
         list[Path] | None, flag("Output", "Write .html, .json, .md, .tex or .csv. Repeatable.")

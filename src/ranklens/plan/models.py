@@ -71,6 +71,8 @@ class Origin(PlanTable):
     adjustments: dict[str, MetricPlan] = {}
     # A file that someone sent must not be able to send data to a cluster.
     scheduler: str | None = None
+    # One side of a diff may hold a single method, and lack one that is excluded from the other.
+    is_release: bool = False
 
 
 class Plan(PlanTable):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ranklens.checks.table import CHECKS
-from ranklens.results import Verdict
+from ranklens.results import AuditRecord, Verdict
 
 
 @dataclass(frozen=True)
@@ -37,3 +37,13 @@ def check_rows(verdict: Verdict) -> list[CheckRow]:
             )
         )
     return rows
+
+
+def gate_in_words(audit: AuditRecord, verdict: Verdict) -> str:
+    if verdict.passed:
+        return "Every required check passes."
+    if audit.claim and not audit.claim.true:
+        return "The claim is false."
+    if len(verdict.checks.filter("required", status="fails")):
+        return "A required check fails."
+    return "A required check could not be run."

@@ -38,12 +38,22 @@ def print_blocks(console: Console, blocks: Iterable[RenderableType]) -> None:
 
 def bullets(title: str, statements: Iterable[str]) -> RenderableType:
     grid = Table.grid(padding=(0, 1))
-    grid.title, grid.title_justify = Text(title, "bold"), "left"
+    grid.title, grid.title_justify = Text(title, "bold") if title else None, "left"
     grid.add_column()
     grid.add_column(overflow="fold", min_width=len(title))
     for statement in statements:
         grid.add_row("-", text(statement))
     return grid if grid.row_count else Table.grid()
+
+
+def labelled(rows: Iterable[tuple[Text, str]]) -> RenderableType:
+    grid = Table.grid(padding=(0, 1))
+    grid.add_column(no_wrap=True)
+    grid.add_column(overflow="fold")
+    for label, words in rows:
+        if words:
+            grid.add_row(label, text(words))
+    return grid
 
 
 def table(view: View) -> RenderableType:

@@ -1,14 +1,18 @@
 """How any result prints and shows in a notebook."""
 
 import io
+from collections.abc import Callable
+from functools import partial
 from html import escape
+
+from rich.console import Console
 
 from ranklens.report import console as layout
 from ranklens.report import terminal, views
 from ranklens.results import RankingRecord, Result
 
 _ROWS = 10
-_FOR_MORE = "The attributes hold all{more}; .save('report.html') draws it."
+FOR_MORE = "The attributes hold all{more}; .save('report.html') draws it."
 
 
 def _views(result: Result) -> dict[str, views.View]:
@@ -20,11 +24,19 @@ def _views(result: Result) -> dict[str, views.View]:
     }
 
 
-def as_text(result: Result) -> str:
+def printed(print_to: Callable[[Console], None]) -> str:
     page = io.StringIO()
-    console = layout.new_console(file=page, width=80, force_jupyter=False, color_system=None)
+    print_to(layout.new_console(file=page, width=80, force_jupyter=False, color_system=None))
+    return page.getvalue().rstrip()
+
+
+def as_text(result: Result) -> str:
+    return printed(partial(_print, result))
+
+
+def _print(result: Result, console: Console) -> None:
     if isinstance(result, RankingRecord):
-        terminal.print_to(console, result, hint=_FOR_MORE)
+        terminal.print_to(console, result, hint=FOR_MORE)
     else:
         shown = _views(result)
         blocks = [layout.bullets(type(result).__name__, result.statements)]
@@ -33,21 +45,23 @@ def as_text(result: Result) -> str:
         layout.print_blocks(
             console, [*blocks, layout.text(f".tables(): {', '.join(result.tables())}")]
         )
-    return page.getvalue().rstrip()
 
 
 def as_html(result: Result) -> str:
     from ranklens.report import page
 
     if isinstance(result, RankingRecord) and hasattr(result, "verdict"):
-        # A frame keeps the page's styles and script apart from the notebook's.
-        source = escape(page.as_html(result))
-        style = "width:100%;height:640px;border:0"
-        return f'<iframe title="ranklens audit" style="{style}" srcdoc="{source}"></iframe>'
+        return in_a_frame(page.as_html(result), "ranklens audit")
     shown = _views(result)
     if isinstance(result, RankingRecord):
         shown = {"ranking": views.ranking_view(result, 30)}
     return page.as_fragment(result, shown)
+
+
+def in_a_frame(page: str, title: str) -> str:
+    """A frame keeps the page's styles and script apart from the notebook's."""
+    style = "width:100%;height:640px;border:0"
+    return f'<iframe title="{title}" style="{style}" srcdoc="{escape(page)}"></iframe>'
 
 
 def install() -> None:

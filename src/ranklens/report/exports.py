@@ -12,8 +12,9 @@ from ranklens.report.lettering import fenced, is_right_to_left, pieces_of
 from ranklens.results import AuditRecord, RankingRecord, Verdict
 from ranklens.text.phrases import printable
 
-_PAGE_OF_ROWS = 40
-_MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|~&$#@^{}]|^[-+=]|:(?=\S)|(?<=www)\.|(?<=\d)[.)](?= )")
+PAGE_OF_ROWS = 40
+_MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|~&$#@^{}]|^[-+=]|:(?=\S)|(?<=www)\.")
+_STARTS_A_LIST = re.compile(r"^(\s*\d+)([.)] )")
 
 
 def plan_toml(result: RankingRecord) -> str | None:
@@ -29,10 +30,11 @@ def plan_toml(result: RankingRecord) -> str | None:
 
 def markdown_text(text: str) -> str:
     shown = "".join(map(fenced, pieces_of(text))) if is_right_to_left(text) else text
-    return _MARKDOWN_SPECIAL.sub(lambda found: "\\" + found[0], printable(shown))
+    escaped = _MARKDOWN_SPECIAL.sub(lambda found: "\\" + found[0], printable(shown))
+    return _STARTS_A_LIST.sub(r"\1\\\2", escaped)
 
 
-def _markdown_table(view: views.View) -> str:
+def markdown_table(view: views.View) -> str:
     rule = [":--" if index in view.text else "--:" for index in range(len(view.header))]
     header, *rows = ([markdown_text(" ".join(cell)) for cell in row] for row in view.shown())
     lines = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
@@ -60,13 +62,13 @@ def _blocks(result: RankingRecord) -> Iterator[str]:
         yield from _verdict(audit.verdict)
     else:
         yield markdown_text(" ".join(result.said("ranking")))
-    yield from ("## Ranking", _markdown_table(views.ranking_view(result, _PAGE_OF_ROWS)))
+    yield from ("## Ranking", markdown_table(views.ranking_view(result, PAGE_OF_ROWS)))
     if groups.are_several(result):
-        yield from ("## Groups", _markdown_table(summaries.group_view(result, _PAGE_OF_ROWS, 8)))
+        yield from ("## Groups", markdown_table(summaries.group_view(result, PAGE_OF_ROWS, 8)))
     chapter, blocks = of_the_ranking(result)
     yield f"## {chapter.link}"
     if result.shape.scenarios:
-        yield _markdown_table(views.scenario_view(result, _PAGE_OF_ROWS, 8))
+        yield markdown_table(views.scenario_view(result, PAGE_OF_ROWS, 8))
     yield from map(markdown_text, result.said("control"))
     yield from _tables(blocks)
     for part in parts_of(result):
@@ -91,11 +93,11 @@ def _verdict(verdict: Verdict) -> Iterator[str]:
         rows.append(
             (row.title, f"fails: {state}" if row.fails and state != "fails" else state, row.text)
         )
-    yield _markdown_table(views.View(("Check", "Result", "Why"), rows, (0, 1, 2)))
+    yield markdown_table(views.View(("Check", "Result", "Why"), rows, (0, 1, 2)))
 
 
 def _tables(blocks: Iterable[Block]) -> Iterator[str]:
     for table in tables_for("markdown", blocks):
-        if parts := table.views(_PAGE_OF_ROWS):
+        if parts := table.views(PAGE_OF_ROWS):
             yield f"### {markdown_text(table.title)}"
-            yield from map(_markdown_table, parts)
+            yield from map(markdown_table, parts)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from ranklens.errors import InputError
 from ranklens.records.columns import as_json
@@ -12,11 +13,24 @@ from ranklens.report.files import Location, as_path
 from ranklens.report.folders import Folder, sha256_of
 from ranklens.report.naming import for_people
 from ranklens.results import AuditRecord, RankingRecord
+from ranklens.results.audit import InputFile
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
 
-Writer = Callable[[RankingRecord], str | bytes]
-Formats = Mapping[str, Writer]
+Saved = TypeVar("Saved")
+Writer = Callable[[Saved], str | bytes]
+
+
+@dataclass(frozen=True)
+class Exports(Generic[Saved]):
+    """The files that one kind of result can be written to. Writers go by extension."""
+
+    reports: Mapping[str, Writer[Saved]]
+    paper_tables: Mapping[str, Writer[Saved]]
+    tables: Callable[[Saved], dict[str, bytes]]
+    figures: Callable[[Saved], dict[str, bytes]]
+    # The files that the result records as having been read.
+    inputs: Callable[[Saved], Sequence[InputFile]]
 
 
 def _as_html(result: RankingRecord) -> str:
@@ -25,7 +39,7 @@ def _as_html(result: RankingRecord) -> str:
     return page.as_html(result)
 
 
-def _read_by_people(write: Writer) -> Writer:
+def _read_by_people(write: Writer[RankingRecord]) -> Writer[RankingRecord]:
     def written(result: RankingRecord) -> str | bytes:
         with for_people(result) as shown:
             return write(shown)
@@ -33,24 +47,37 @@ def _read_by_people(write: Writer) -> Writer:
     return written
 
 
-_FORMATS: Formats = {
-    ".html": _as_html,
-    ".json": as_json,
-    ".md": _read_by_people(exports.as_markdown),
-    ".tex": _read_by_people(latex.as_latex),
-    ".csv": lambda result: spreadsheets.as_csv(spreadsheets.marked_ranking(result)),
-}
-_PAPER_FORMATS: Formats = {
-    ".tex": _read_by_people(paper.as_latex),
-    ".md": _read_by_people(paper.as_markdown),
-    ".csv": paper.as_csv,
-}
+def _figures(result: RankingRecord) -> dict[str, bytes]:
+    from ranklens.report.charts.rendering import charts_of, figure_files
+
+    with for_people(result) as shown:
+        return figure_files(charts_of(shown))
+
+
+OF_RANKINGS = Exports[RankingRecord](
+    reports={
+        ".html": _as_html,
+        ".json": as_json,
+        ".md": _read_by_people(exports.as_markdown),
+        ".tex": _read_by_people(latex.as_latex),
+        ".csv": lambda result: spreadsheets.as_csv(spreadsheets.marked_ranking(result)),
+    },
+    paper_tables={
+        ".tex": _read_by_people(paper.as_latex),
+        ".md": _read_by_people(paper.as_markdown),
+        ".csv": paper.as_csv,
+    },
+    tables=spreadsheets.table_files,
+    figures=_figures,
+    inputs=lambda result: result.manifest.inputs if isinstance(result, AuditRecord) else (),
+)
 
 
 @dataclass(frozen=True)
-class Targets:
+class Targets(Generic[Saved]):
     """Where to write."""
 
+    exports: Exports[Saved]
     reports: Sequence[Location] = ()
     figures: Location | None = None
     tables: Location | None = None
@@ -64,10 +91,10 @@ class Targets:
             if folder is not None:
                 files.check_folder(as_path(folder))
 
-    def save(self, result: RankingRecord, inputs: Sequence[str]) -> list[Path]:
+    def save(self, result: Saved, inputs: Sequence[str]) -> list[Path]:
         self.check()
         contents = {path: _encoded(write(result)) for path, write in self._writers().items()}
-        folders = self._folders(result)
+        folders, recorded = self._folders(result), self.exports.inputs(result)
         named = {os.path.realpath(path): path for path in contents}
         for folder in folders:
             for shared in named.keys() & map(os.path.realpath, folder.contents):
@@ -77,7 +104,7 @@ class Targets:
                 )
             contents |= folder.contents
         for path in contents:
-            if _is_input(path, result, inputs):
+            if _is_input(path, recorded, inputs):
                 raise InputError(
                     f"{path} is an input, so nothing was written. Choose another name."
                 )
@@ -90,28 +117,27 @@ class Targets:
         stale = [path for folder in folders for path in folder.stale()]
         files.write_all(contents | {folder.list_path: folder.listing() for folder in folders})
         for path in stale:
-            if not _is_input(path, result, inputs) and not any(map(path.samefile, contents)):
+            if not _is_input(path, recorded, inputs) and not any(map(path.samefile, contents)):
                 path.unlink()
         return list(contents)
 
-    def _writers(self) -> dict[Path, Writer]:
-        writers = {path: _writer(path, _FORMATS) for path in map(as_path, self.reports)}
+    def _writers(self) -> dict[Path, Writer[Saved]]:
+        writers = {path: _writer(path, self.exports.reports) for path in map(as_path, self.reports)}
         if self.paper_table is not None:
+            if not self.exports.paper_tables:
+                raise InputError(f"{setting('paper_table')} is for the ranking of one board.")
             path = as_path(self.paper_table)
             if os.path.realpath(path) in map(os.path.realpath, writers):
                 raise InputError(f"{path} is named twice. Give {setting('paper_table')} its own.")
-            writers[path] = _writer(path, _PAPER_FORMATS)
+            writers[path] = _writer(path, self.exports.paper_tables)
         return writers
 
-    def _folders(self, result: RankingRecord) -> list[Folder]:
+    def _folders(self, result: Saved) -> list[Folder]:
         folders = []
         if self.tables is not None:
-            folders.append(Folder(as_path(self.tables), "tables", spreadsheets.table_files(result)))
+            folders.append(Folder(as_path(self.tables), "tables", self.exports.tables(result)))
         if self.figures is not None:
-            from ranklens.report.charts.rendering import figure_files
-
-            with for_people(result) as shown:
-                folders.append(Folder(as_path(self.figures), "figures", figure_files(shown)))
+            folders.append(Folder(as_path(self.figures), "figures", self.exports.figures(result)))
         return folders
 
 
@@ -124,7 +150,7 @@ def _encoded(content: str | bytes) -> bytes:
     return content.encode() if isinstance(content, str) else content
 
 
-def _writer(path: Path, formats: Formats) -> Writer:
+def _writer(path: Path, formats: Mapping[str, Writer[Saved]]) -> Writer[Saved]:
     if path.suffix.lower() not in formats:
         raise InputError(
             f"Cannot tell what to write to {path}. End it in one of {', '.join(formats)}."
@@ -132,11 +158,10 @@ def _writer(path: Path, formats: Formats) -> Writer:
     return formats[path.suffix.lower()]
 
 
-def _is_input(path: Path, result: RankingRecord, inputs: Sequence[str]) -> bool:
+def _is_input(path: Path, recorded: Sequence[InputFile], inputs: Sequence[str]) -> bool:
     """A saved audit no longer knows its inputs' paths, but it knows their hashes."""
     if not path.is_file():
         return False
     if any(Path(each).exists() and path.samefile(each) for each in inputs):
         return True
-    recorded = result.manifest.inputs if isinstance(result, AuditRecord) else ()
     return sha256_of(path) in {each.sha256 for each in recorded}

@@ -55,4 +55,8 @@ def table_files(result: RankingRecord) -> dict[str, bytes]:
     for axis, witness in groups.witnesses(result).items():
         columns = {witness.noun: list(witness.weights), "weight": list(witness.weights.values())}
         tables[f"weights_{axis}_witness"] = pl.DataFrame(columns)
+    return csv_files(tables)
+
+
+def csv_files(tables: dict[str, pl.DataFrame]) -> dict[str, bytes]:
     return {f"{name}.csv": as_csv(frame).encode() for name, frame in tables.items()}

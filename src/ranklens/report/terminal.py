@@ -12,8 +12,16 @@ from ranklens.findings import Finding
 from ranklens.records.base import DETAIL, Statement
 from ranklens.report import groups, summaries, views
 from ranklens.report.blocks import tables_for
-from ranklens.report.checks import check_rows
-from ranklens.report.console import bullets, new_console, print_blocks, table, text, title_width
+from ranklens.report.checks import check_rows, gate_in_words
+from ranklens.report.console import (
+    bullets,
+    labelled,
+    new_console,
+    print_blocks,
+    table,
+    text,
+    title_width,
+)
 from ranklens.report.contents import parts_of, results_in
 from ranklens.report.naming import for_people
 from ranklens.report.views import View
@@ -23,7 +31,7 @@ from ranklens.text import phrases
 # An audit's view drops its least telling statements until it fits.
 _SCREEN_LINES = 40
 _MOST_STATEMENTS, _MOST_PAIRS = 5, 15
-_FLAGS_FOR_MORE = "--details prints all{more}; --out report.html draws it."
+FLAGS_FOR_MORE = "--details prints all{more}; --out report.html draws it."
 _MARKS = {
     "holds": Text("holds", "green"),
     "reversed": Text("FAILS", "bold red"),
@@ -63,7 +71,7 @@ def print_to(
     *,
     details: bool = False,
     checks_only: bool = False,
-    hint: str = _FLAGS_FOR_MORE,
+    hint: str = FLAGS_FOR_MORE,
 ) -> None:
     with for_people(result) as shown:
         print_blocks(console, _blocks(console, shown, details, checks_only, hint))
@@ -80,7 +88,7 @@ def _blocks(
         blocks = [
             _headline(verdict),
             _checks(verdict),
-            _gate(result, verdict),
+            Text(gate_in_words(result, verdict), "green" if verdict.passed else "bold red"),
             _notes(result, hint),
         ]
     elif details:
@@ -182,19 +190,9 @@ def _fitting(result: RankingRecord, view_of: Callable[[int], View], width: int) 
         n_methods -= 1
 
 
-def _labelled(rows: Iterable[tuple[Text, str]]) -> RenderableType:
-    grid = Table.grid(padding=(0, 1))
-    grid.add_column(no_wrap=True)
-    grid.add_column(overflow="fold")
-    for label, words in rows:
-        if words:
-            grid.add_row(label, text(words))
-    return grid
-
-
 def _tally(verdict: Verdict) -> RenderableType:
     checks = check_rows(verdict)
-    return _labelled(
+    return labelled(
         (
             Text(title, _MARKS[state].style),
             ", ".join(c.id for c in checks if c.state == state),
@@ -210,16 +208,6 @@ def _checks(verdict: Verdict) -> RenderableType:
     for check in check_rows(verdict):
         grid.add_row(_MARKS[check.state], check.id, text(check.text))
     return grid
-
-
-def _gate(audit: AuditRecord, verdict: Verdict) -> Text:
-    if verdict.passed:
-        return Text("Every required check passes.", "green")
-    if audit.claim and not audit.claim.true:
-        return Text("The claim is false.", "bold red")
-    if len(verdict.checks.filter("required", status="fails")):
-        return Text("A required check fails.", "bold red")
-    return Text("A required check could not be run.", "bold red")
 
 
 def _of_severity(result: RankingRecord, severity: str) -> list[Finding]:
@@ -241,11 +229,11 @@ def _notes(result: RankingRecord, hint: str) -> RenderableType:
     rows.append((Text("Assumed", "bold"), " ".join(n.message for n in notes if n.code in shown)))
     n_more = sum(note.code not in (*shown, "from_column_names") for note in notes)
     more = f" and {phrases.count(n_more, 'more note')}" if n_more else ""
-    return _labelled([*rows, *_warnings(result), (Text("More", "bold"), hint.format(more=more))])
+    return labelled([*rows, *_warnings(result), (Text("More", "bold"), hint.format(more=more))])
 
 
 def _all_notes(result: RankingRecord) -> RenderableType:
-    return _labelled(
+    return labelled(
         [
             (Text("Table", "bold"), " ".join(result.reading)),
             (Text("Recipe", "bold"), " ".join(result.recipe_words)),

@@ -9,6 +9,7 @@ from ranklens.inference.designs import DESIGNS, FEWEST_UNITS, INDEPENDENT
 from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
+from ranklens.text.nouns import Nouns
 from ranklens.wording.votes import sharing_a_cluster
 
 
@@ -110,8 +111,12 @@ def assumptions(assumed: Iterable[Assumption], context: Context) -> str:
 
 def condition(unless: Iterable[Assumption], context: Context) -> str:
     """Completes `the lead is clear only if ...`."""
-    conditions = dict.fromkeys(_DESIGNS[name].harmless_if for name in unless)
-    return _with_nouns(phrases.joined(list(conditions)), context)
+    return _with_nouns(harmless_if(unless), context)
+
+
+def harmless_if(designs: Iterable[Assumption]) -> str:
+    """In our own nouns."""
+    return phrases.joined(list(dict.fromkeys(_DESIGNS[name].harmless_if for name in designs)))
 
 
 def _with_nouns(words: str, context: Context) -> str:
@@ -122,9 +127,14 @@ def what_settles_it(unless: Iterable[Assumption], context: Context) -> Iterator[
     subject = phrases.short(context.subject)
     for name in unless:
         ruled_out_by = DESIGNS[name].ruled_out_by
-        flag = setting(*ruled_out_by) if ruled_out_by else ""
         yield warning(
             "dependence_unstated" if ruled_out_by == INDEPENDENT else "lead_is_conditional",
             f"{subject}'s lead is clear only if {condition([name], context)}.",
-            context.nouns.of(_DESIGNS[name].remedy).format(flag),
+            remedy(name, context.nouns),
         )
+
+
+def remedy(design: Assumption, nouns: Nouns) -> str:
+    """What rules the design out."""
+    ruled_out_by = DESIGNS[design].ruled_out_by
+    return nouns.of(_DESIGNS[design].remedy).format(setting(*ruled_out_by) if ruled_out_by else "")

@@ -1,7 +1,7 @@
 """Every chart of a result, and its rendering as SVG, PDF and PNG."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import vl_convert
 
@@ -24,14 +24,17 @@ def charts_of(result: RankingRecord, blocks: Iterable[Block] | None = None) -> d
         of_sections = (block for part in parts_of(result) for block in part.blocks)
         blocks = [*of_the_ranking(result)[1], *of_sections]
     measured = figures_of_measurements(result) if result.metrics else []
-    every = flattened([*measured, *blocks])
-    figures = {each.name: each for each in every if isinstance(each, Figure)}
+    return charts_in([*measured, *blocks])
+
+
+def charts_in(blocks: Iterable[Block]) -> dict[str, Chart]:
+    figures = {each.name: each for each in flattened(blocks) if isinstance(each, Figure)}
     return {name: figure.chart for name, figure in figures.items() if figure.chart}
 
 
-def figure_files(result: RankingRecord) -> dict[str, bytes]:
+def figure_files(charts: Mapping[str, Chart]) -> dict[str, bytes]:
     """Warns if this machine's fonts lack some of the labels' characters."""
-    charts, files = charts_of(result), {}
+    files = {}
     lacking: set[str] = set()
     for name, chart in charts.items():
         svg = drawn = as_svg(chart)
@@ -49,6 +52,6 @@ def figure_files(result: RankingRecord) -> dict[str, bytes]:
             "figures spell such characters out. The SVG figures keep them. Install a font that "
             "has them, such as one of the Noto family.",
             OutputWarning,
-            stacklevel=5,
+            stacklevel=6,
         )
     return files

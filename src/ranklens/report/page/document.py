@@ -16,9 +16,10 @@ from markupsafe import Markup
 from ranklens.report import views
 from ranklens.report.blocks import Block, Chapter, Figure, flattened
 from ranklens.report.charts.fonts import as_svg
-from ranklens.report.charts.rendering import charts_of
+from ranklens.report.charts.rendering import charts_in, charts_of
 from ranklens.report.charts.style import Chart, method_colours
 from ranklens.report.contents import of_the_ranking, parts_of
+from ranklens.report.documents import Document
 from ranklens.report.naming import for_people
 from ranklens.report.page import details, explorer, overview
 from ranklens.report.page.prose import prose
@@ -26,6 +27,7 @@ from ranklens.report.page.rerun import rerun
 from ranklens.results import AuditRecord, RankingRecord, Result
 from ranklens.sections.measurements import show as measurements
 from ranklens.text import phrases
+from ranklens.text.parts import named_by
 
 # In cascading order.
 _STYLES = ("page.css", "overview.css", "explorer.css", "print.css")
@@ -49,16 +51,14 @@ def _page(result: RankingRecord) -> str:
         _environment()
         .get_template("report.html")
         .render(
+            title=result.title or "Ranking audit",
             result=result,
             audit=audit,
             verdict=audit.verdict if audit else None,
             chapters=chapters,
-            kind_of=lambda block: type(block).__name__,
-            most_rows=_MOST_ROWS,
             size=views.size_text(result),
             options=details.options(result),
             colours=method_colours(result),
-            prose=prose,
             board=overview.board(result),
             checks=overview.checks(result),
             tiers=views.tier_of(result),
@@ -69,7 +69,6 @@ def _page(result: RankingRecord) -> str:
             incomplete=views.incomplete_marks(result),
             rerun=rerun(audit) if audit else None,
             no_sliders=explorer.why_no_sliders(result),
-            style=Markup("".join(map(_style, _STYLES))),
             modules=_modules(),
             data=_packed(explorer.data(result)),
         )
@@ -100,15 +99,30 @@ def _chapters(result: RankingRecord) -> dict[Chapter, list[Block] | None]:
     )
 
 
+def of_document(document: Document) -> str:
+    """A page of blocks alone, which needs no script."""
+    with named_by(document.names):
+        figures = {name: _figure(chart) for name, chart in charts_in(document.blocks).items()}
+        template = _environment().get_template("document.html")
+        return template.render(
+            title=document.title,
+            document=document,
+            chapters=document.chapters,
+            figures=figures,
+            colours=document.colours,
+            incomplete={},
+        )
+
+
 def as_fragment(result: Result, tables: Mapping[str, views.View]) -> str:
     """A result's sentences and tables, unstyled, for a notebook."""
     template = _environment().get_template("fragment.html")
-    return template.render(result=result, tables=tables, colours={}, incomplete={}, prose=prose)
+    return template.render(result=result, tables=tables, colours={}, incomplete={})
 
 
 @cache
 def _environment() -> Environment:
-    return Environment(
+    environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
         undefined=StrictUndefined,
@@ -116,6 +130,13 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: phrases.printable(value) if type(value) is str else value,
     )
+    environment.globals |= {
+        "prose": prose,
+        "kind_of": lambda block: type(block).__name__,
+        "most_rows": _MOST_ROWS,
+        "style": Markup("".join(map(_style, _STYLES))),
+    }
+    return environment
 
 
 def _figure(chart: Chart) -> dict[str, Any]:

@@ -1,0 +1,82 @@
+"""The ranks from old to new, and the lead from step to step."""
+
+import polars as pl
+
+from ranklens.releases.result import DiffRecord
+from ranklens.releases.views import step_titles
+from ranklens.report import views
+from ranklens.report.charts.slopes import slopes
+from ranklens.report.charts.style import (
+    GREY,
+    INK,
+    PALETTE,
+    Chart,
+    category,
+    chart,
+    layer,
+    literal,
+    quantity,
+    row_height,
+)
+from ranklens.report.lettering import wrapped
+from ranklens.text import phrases
+
+_LEADERS = 10
+
+
+def colours_of(diff: DiffRecord) -> dict[str, str]:
+    """The pair and the shared leaders get a colour each. The rest are grey."""
+    shared = diff.moves.drop_nulls("new_among_shared")["method"]
+    coloured = dict(zip(dict.fromkeys([*diff.pair, *shared]), PALETTE, strict=False))
+    return {method: coloured.get(method, GREY) for method in diff.moves["method"]}
+
+
+def ranks_chart(diff: DiffRecord) -> Chart | None:
+    if len(diff.moves) < 2:
+        return None
+    place = pl.min_horizontal(pl.col("old_rank", "new_rank").rank("ordinal"))
+    shown = diff.moves.filter((place <= _LEADERS) | pl.col("method").is_in(diff.pair))
+    orders = {
+        title: dict(shown["method", column].drop_nulls().iter_rows())
+        for title, column in (("Old", "old_rank"), ("New", "new_rank"))
+    }
+    caption = "The ranks on each board. Where lines cross, the order changed. "
+    if diff.methods.came or diff.methods.left:
+        caption += "A method without a line came or left. "
+    caption += views.showing(len(shown), len(diff.moves), "methods", "the leaders of either")
+    return slopes(caption, orders, colours_of(diff))
+
+
+def steps_chart(diff: DiffRecord) -> Chart | None:
+    """From the last change of units on, since leads in two units share no axis."""
+    steps = diff.steps.to_dicts()
+    start = max(at for at, step in enumerate(steps) if step["change"] is None)
+    if not diff.pair or len(steps) - start < 2:
+        return None
+    colours, titles = colours_of(diff), wrapped(step_titles(diff)[start:], 26)
+    rows = [
+        {
+            "step": at,
+            "lead": step["lead"],
+            "before": step["lead"] - (step["change"] or 0),
+            "colour": colours[diff.pair[step["lead"] < 0]] if step["lead"] else GREY,
+        }
+        for at, step in enumerate(steps[start:])
+    ]
+    first, second = map(phrases.short, diff.pair)
+    title = wrapped([f"Lead of {first} over {second}"], 50)[0]
+    x = quantity("lead", list(title), {"tickCount": 5}, zero=True, padding=12)
+    placed = {"y": category("step"), "x": x}
+    layers = [
+        layer([{"lead": 0}], "rule", {"x": x}, color=INK),
+        layer(rows, "rule", placed | {"x2": {"field": "before"}}, color=GREY, strokeWidth=4),
+        layer(rows, "circle", placed | {"color": literal("colour")}, size=110, opacity=1),
+    ]
+    caption = (
+        f"Each dot is the lead after a step, and its bar starts from the lead before it. To the "
+        f"right of zero {first} is ahead, and to the left {second}. "
+        + "Earlier steps have other units. "
+        * (start > 0)
+    )
+    height = (row_height(titles) + 12) * len(rows)
+    return chart(caption, {"layer": layers, "width": 320, "height": height}, step=titles)

@@ -1,0 +1,1 @@
+"""The numbers and labels of a diff."""

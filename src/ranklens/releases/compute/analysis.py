@@ -1,0 +1,134 @@
+"""Two boards side by side: who came, left and moved, the pair to follow, and the gate."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+import numpy as np
+import polars as pl
+
+from ranklens.checks.evidence import CheckResult
+from ranklens.checks.noise import noise_check
+from ranklens.checks.study import Study
+from ranklens.core.arrays import Floats
+from ranklens.core.losses import ranks
+from ranklens.engine import Baseline, Board, Claim
+from ranklens.records.base import Names
+from ranklens.releases.compute.cells import SharedCells, in_both, positions, whole
+from ranklens.releases.compute.chain import Link, parts_table, steps_table, steps_taken
+from ranklens.releases.compute.table_chain import table_chain
+from ranklens.releases.compute.vote_chain import revised_votes, vote_chain
+from ranklens.releases.compute.worse import regressions
+from ranklens.releases.release import Release
+from ranklens.releases.result import MOVES, DiffRecord, Gate, ReleaseRead, Turnover
+from ranklens.results.audit import InputFile
+from ranklens.votes.study import VoteStudy
+
+
+def compare(old: Release, new: Release) -> DiffRecord:
+    """Both are of one kind, and share a method. Tables also share a scenario and a metric."""
+    was, now = old.board, new.board
+    shared = in_both(was.methods, now.methods)
+    if isinstance(old.study, VoteStudy) and isinstance(new.study, VoteStudy):
+        links, fields = _of_votes(old.study, new.study, shared)
+    else:
+        links, fields = _of_tables(cast(Baseline, was), cast(Baseline, now), shared)
+    pair = _pair(was, now, shared, new.study.claim if new.study else None)
+    taken = steps_taken(links)
+    return DiffRecord(
+        title=now.plan.title,
+        subject=now.plan.claim.method,
+        old=_as_read(old),
+        new=_as_read(new),
+        methods=_turnover(was.names(was.order), now.names(now.order)),
+        moves=_moves(was, now, shared),
+        pair=tuple(shared[at] for at in pair),
+        steps=steps_table(taken, shared, pair),
+        parts=parts_table(taken, shared, pair),
+        **fields,
+    )
+
+
+def _of_tables(old: Baseline, new: Baseline, shared: Names) -> tuple[list[Link], dict[str, Any]]:
+    cells, was, now = SharedCells(old.bench, new.bench), whole(old.bench), whole(new.bench)
+    revised, worse = cells.revisions(), regressions(cells)
+    return table_chain(old, new, shared, bool(revised["method"].is_in(shared).any())), {
+        "scenarios": _turnover(was.scenarios, now.scenarios),
+        "metrics": _turnover(was.metrics, now.metrics),
+        "renamed": cells.renamed(),
+        "revised": revised,
+        "worse": worse.table,
+        "caveats": worse.caveats,
+    }
+
+
+def _of_votes(old: VoteStudy, new: VoteStudy, shared: Names) -> tuple[list[Link], dict[str, Any]]:
+    revised = revised_votes(old.votes, new.votes)
+    return vote_chain(old.tally, new.tally, shared, len(revised) > 0), {"revised_votes": revised}
+
+
+def _as_read(release: Release) -> ReleaseRead:
+    board, source = release.board, release.data.source
+    return ReleaseRead(
+        size=release.data.size,
+        winners=board.names(board.places == 1),
+        better=release.better,
+        reading=source.description,
+        recipe_words=release.recipe_words,
+        inputs=tuple(InputFile(name=name, sha256=sha256) for name, sha256 in source.inputs),
+    )
+
+
+def noise_checks(study: Study) -> dict[str, CheckResult]:
+    """Those that can run. A tie or a false claim has no lead to test."""
+    if study.claim.tied or study.claim.trails:
+        return {}
+    return {name: noise_check(study, name) for name in study.tests}
+
+
+def gated(diff: DiffRecord, fail_on: Sequence[Gate]) -> DiffRecord:
+    worse = diff.worse.filter(method=diff.subject) if diff.subject else diff.worse
+    met = {
+        "worse": len(worse),
+        "winner": diff.winner_changed,
+        "revised": len(diff.revised) or len(diff.revised_votes),
+    }
+    failed_on = tuple(gate for gate in fail_on if met[gate])
+    gate = {"fail_on": tuple(fail_on), "failed_on": failed_on, "passed": not failed_on}
+    return diff.model_copy(update=gate)
+
+
+def _turnover(old: Names, new: Names) -> Turnover:
+    shared = {*old} & {*new}
+    came, left = (tuple(x for x in labels if x not in shared) for labels in (new, old))
+    return Turnover(came=came, left=left)
+
+
+def _pair(old: Board, new: Board, shared: Names, claim: Claim | None) -> list[int]:
+    """Positions among the shared methods. Of tied leaders, it takes those that moved most."""
+    if len(shared) < 2:
+        return []
+    if claim and claim.stated and (subject := new.name(claim.subject)) in shared:
+        rivals = in_both(shared, new.names(claim.rivals))
+        if rivals:
+            return [shared.index(subject), shared.index(rivals[: claim.within][-1])]
+    was, now = (board.places[positions(shared, board.methods)] for board in (old, new))
+    everyone = range(len(shared))
+    first = min(everyone, key=lambda at: (was[at], -now[at], shared[at]))
+    others = (at for at in everyone if at != first)
+    return [first, min(others, key=lambda at: (now[at], -was[at], shared[at]))]
+
+
+def _moves(old: Board, new: Board, shared: Names) -> pl.DataFrame:
+    """In the new order, followed by the methods that left."""
+    methods = list(dict.fromkeys([*new.names(new.order), *old.names(old.order)]))
+
+    def column(values: Floats, labels: Names) -> Floats:
+        return np.append(values, np.nan)[positions(methods, labels)]
+
+    columns = {}
+    for name, board in (("old", old), ("new", new)):
+        among_shared = ranks(board.scores[positions(shared, board.methods)], board.plan.recipe.ties)
+        columns[f"{name}_rank"] = column(board.ranks, board.methods)
+        columns[f"{name}_among_shared"] = column(among_shared, shared)
+        columns[f"{name}_score"] = column(board.shown_scores, board.methods)
+    return MOVES.of(method=methods, **columns)

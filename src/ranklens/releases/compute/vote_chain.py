@@ -1,0 +1,85 @@
+"""The chain between two releases of votes. Ratings are relative, so nobody can get worse."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from ranklens.benchmark.votes import Votes
+from ranklens.core.arrays import Floats
+from ranklens.records.columns import labels_at
+from ranklens.releases.compute.cells import in_both, positions
+from ranklens.releases.compute.chain import ROUNDING, Link, Ranked, differ
+from ranklens.releases.result import REVISED_VOTES
+from ranklens.votes.fit import Fit
+from ranklens.votes.tally import Tally
+
+
+def vote_chain(old: Tally, new: Tally, shared: Sequence[str], revised: bool) -> list[Link]:
+    under_new_recipe = under_old_recipe = _among(new, shared)
+    if _recipe(old.votes) != _recipe(new.votes):
+        as_before = _under_recipe_of(old.votes, new.votes)
+        under_old_recipe = _among(Tally(as_before), shared) if as_before else None
+    return [
+        Link("old", _ranked(old.fit, old.votes, shared)),
+        Link("methods_left", _among(old, shared), len(old.votes.methods) > len(shared)),
+        Link("revised", under_old_recipe, revised),
+        Link("recipe", under_new_recipe, differ(under_old_recipe, under_new_recipe)),
+        Link(
+            "methods_came",
+            _ranked(new.fit, new.votes, shared),
+            len(new.votes.methods) > len(shared),
+        ),
+    ]
+
+
+def revised_votes(old: Votes, new: Votes) -> pl.DataFrame:
+    """Each method's wins against each rival where they changed, a tie counting a half."""
+    shared = in_both(old.methods, new.methods)
+    was, now = _wins(old, shared), _wins(new, shared)
+    at = method, rival = np.nonzero(np.abs(now - was) > ROUNDING * np.maximum(was, now))
+    table = REVISED_VOTES.of(
+        method=labels_at(shared, method), rival=labels_at(shared, rival), old=was[at], new=now[at]
+    )
+    return table.sort(-(pl.col("new") - pl.col("old")).abs(), "method", "rival")
+
+
+def _wins(votes: Votes, shared: Sequence[str]) -> Floats:
+    n, rows = len(votes.methods), positions(shared, votes.methods)
+    wins = np.bincount(votes.first * n + votes.second, votes.counts * votes.share, n * n)
+    wins += np.bincount(votes.second * n + votes.first, votes.counts * (1 - votes.share), n * n)
+    return np.asarray(wins.reshape(n, n)[np.ix_(rows, rows)], dtype=float)
+
+
+def _recipe(votes: Votes) -> tuple[object, ...]:
+    return {*votes.controls}, bool(votes.plan.recipe.side_advantage), votes.is_weighted
+
+
+def _under_recipe_of(old: Votes, new: Votes) -> Votes | None:
+    """None if the new votes were read without a column that the old recipe needs."""
+    if old.controls.keys() - new.controls.keys() or (old.is_weighted and not new.is_weighted):
+        return None
+    return replace(
+        new,
+        plan=new.plan.model_copy(update={"recipe": old.plan.recipe}),
+        controls={name: new.controls[name] for name in old.controls},
+        weights=new.weights if old.is_weighted else np.ones(len(new.weights)),
+    )
+
+
+def _among(tally: Tally, shared: Sequence[str]) -> Ranked | None:
+    """From the votes between two shared methods."""
+    votes, matchups = tally.votes, tally.matchups
+    if len(shared) == len(votes.methods):
+        return _ranked(tally.fit, votes, shared)
+    kept = positions(votes.methods, shared) >= 0
+    totals = tally.totals * (kept[matchups.first] & kept[matchups.second])
+    return _ranked(tally.refit(totals), votes, shared) if totals.votes.any() else None
+
+
+def _ranked(fit: Fit | None, votes: Votes, shared: Sequence[str]) -> Ranked | None:
+    rows = positions(shared, votes.methods)
+    if fit is None or not fit.rated[rows].all() or fit.unknown_controls.any():
+        return None
+    return Ranked(fit.scores()[rows])

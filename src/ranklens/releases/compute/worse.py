@@ -1,0 +1,142 @@
+"""Which methods got worse. Half of the error rate goes to whole methods, and half to cells."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from ranklens.benchmark import Benchmark
+from ranklens.core.arrays import Bools, Floats, average, divide, zero_filled
+from ranklens.core.losses import zeroed
+from ranklens.core.stages.cells import Runs
+from ranklens.core.stats.inference import holm
+from ranklens.core.stats.two_samples import Sample, p_of_increase
+from ranklens.inference.assumptions import Assumption
+from ranklens.inference.table import pair_tests
+from ranklens.records.base import Caveat, Names
+from ranklens.records.columns import labels_at
+from ranklens.releases.compute.cells import SharedCells, runs_of
+from ranklens.releases.compute.selves import both_selves
+from ranklens.releases.result import WORSE
+
+_MOST_TELLING_FIRST = ("lost", "overall", "cell", "untested")
+
+
+@dataclass(frozen=True)
+class MayBeWorse(Caveat):
+    """These methods got worse under the plain design, but not under all of the others."""
+
+    methods: Names
+    unless: tuple[Assumption, ...]
+
+
+@dataclass(frozen=True)
+class Regressions:
+    table: pl.DataFrame
+    caveats: tuple[Caveat, ...] = ()
+
+
+def regressions(cells: SharedCells) -> Regressions:
+    checks = cells.new.plan.checks
+    alpha, margin = (1 - checks.level) / 2, checks.equivalence
+    has_old, has_new = ~np.isnan(cells.was.raw), ~np.isnan(cells.now.raw)
+    in_both = has_old & has_new
+    is_worse = cells.is_revised & (_excess(cells.was, cells.now, margin) > 0)
+    was, now = runs_of(cells.old, cells.new, summary="mean")
+    before, after = _sample(was, cells.old), _sample(now, cells.new)
+    has_noise = (in_both & (before.shows_noise | after.shows_noise)).any(axis=(0, 1))
+    p = np.minimum(p_of_increase(before, after, _excess(was, now, margin)) * in_both.sum(), 1)
+    # A method none of whose results is worse cannot have got worse overall.
+    declined = cells.is_revised & (_excess(cells.was, cells.now, 0) > 0)
+    candidates = np.asarray(declined.any(0) & has_noise)
+    overall = _overall(cells, in_both, candidates, int((in_both.any(0) & has_noise).sum()), alpha)
+    table = pl.concat(
+        [
+            _of_cells(cells, has_old & ~has_new, "lost"),
+            overall.table,
+            _of_cells(cells, is_worse & has_noise & (p <= alpha), "cell", p),
+            _of_cells(cells, is_worse & ~has_noise, "untested"),
+        ]
+    )
+    old, new = pl.col("old"), pl.col("new")
+    relative = ((new - old).abs() / pl.max_horizontal(old.abs(), new.abs())).round(12)
+    reason = pl.col("reason").cast(pl.Enum(_MOST_TELLING_FIRST))
+    return Regressions(
+        table.sort(reason, -relative, "method", "scenario", "metric"), overall.caveats
+    )
+
+
+def _excess(was: Runs, now: Runs, margin: float) -> Floats:
+    """By how much more than the margin each cell's loss rose."""
+    return zeroed(now.observed.loss - was.observed.loss - margin, np.fmax(was.size, now.size))
+
+
+def _sample(runs: Runs, bench: Benchmark) -> Sample:
+    of_runs = zeroed(zero_filled(runs.standard_errors()), runs.size)
+    if bench.errors is None:
+        return Sample(runs.n, of_runs, np.zeros(of_runs.shape), np.full(of_runs.shape, np.inf))
+    errors = np.where(runs.succeeded, bench.errors.transpose(1, 2, 0, 3), np.nan)
+    # Runs that are scored on the same items do not lessen the noise of those items.
+    n_samples = runs.n if bench.items is None else np.minimum(runs.n, 1)
+    reported = np.sqrt(divide(zero_filled(average(errors**2)[..., 0]), n_samples, 0.0))
+    df = np.full(of_runs.shape, np.inf)
+    if bench.error_df is not None:
+        df = np.fmin(df, np.fmin.reduce(bench.error_df, axis=-1).transpose(1, 2, 0))
+    return Sample(runs.n, of_runs, reported, np.maximum(df, 1))
+
+
+def _of_cells(
+    cells: SharedCells, where: Bools, reason: str, p: Floats | None = None
+) -> pl.DataFrame:
+    at = scenario, metric, method = np.nonzero(where)
+    return WORSE.of(
+        method=labels_at(cells.methods, method),
+        scenario=labels_at(cells.scenarios, scenario),
+        metric=labels_at(cells.metrics, metric),
+        reason=[reason] * len(method),
+        old=cells.was.raw[at],
+        new=cells.now.raw[at],
+        p_value=np.full(len(method), np.nan) if p is None else p[at],
+    )
+
+
+def _overall(
+    cells: SharedCells, in_both: Bools, candidates: Bools, n_tests: int, alpha: float
+) -> Regressions:
+    """Each old self against its new self. `candidates` is (metric, method)."""
+    rows = list(_tests_of_selves(cells, in_both, candidates, alpha / max(n_tests, 1)))
+    if not rows:
+        return Regressions(WORSE.of_rows(()))
+    p, plain = (holm(np.array([row[key] for row in rows]), n_tests) for key in ("p_value", "plain"))
+    table = WORSE.of_rows(rows).with_columns(p_value=p).filter(p <= alpha)
+    in_doubt = [rows[at] for at in np.flatnonzero((plain <= alpha) & (p > alpha))]
+    unless = tuple(dict.fromkeys(design for row in in_doubt for design in row["unless"]))
+    methods = tuple(dict.fromkeys(row["method"] for row in in_doubt))
+    return Regressions(table, (MayBeWorse(methods, unless),) if methods and unless else ())
+
+
+def _tests_of_selves(
+    cells: SharedCells, in_both: Bools, candidates: Bools, strictest: float
+) -> Iterator[dict[str, Any]]:
+    margin = cells.new.plan.checks.equivalence
+    for metric, method in np.argwhere(candidates).tolist():
+        scenarios = np.flatnonzero(in_both[:, metric, method])
+        selves = both_selves(cells, method, scenarios, metric)
+        if selves is None or selves.places[0] >= selves.places[1]:
+            continue
+        if (tests := pair_tests(selves, "replicates", np.array([0]))) is None:
+            continue
+        by_design = {name: tests.under([name]).p_beyond(margin)[0, 1] for name in tests.designs}
+        yield {
+            "method": cells.methods[method],
+            "scenario": None,
+            "metric": cells.metrics[metric],
+            "reason": "overall",
+            "old": selves.shown_scores[0],
+            "new": selves.shown_scores[1],
+            "p_value": tests.p_beyond(margin)[0, 1],
+            "plain": tests.under().p_beyond(margin)[0, 1],
+            "unless": [name for name, p in by_design.items() if p > strictest],
+        }

@@ -1,0 +1,118 @@
+"""What changed between two releases of a board."""
+
+from typing import Annotated, Literal
+
+import polars as pl
+from pydantic import Field
+
+from ranklens.records.base import Names, Record, Result
+from ranklens.records.columns import Columns
+from ranklens.results.audit import InputFile
+from ranklens.sections.ranking.result import Better
+
+Step = Literal[
+    "old", "methods_left", "scenarios_left", "revised", "recipe", "scenarios_came", "methods_came"
+]
+Gate = Literal["worse", "winner", "revised"]
+
+REVISED = Columns(method=str, scenario=str, metric=str, old=float, new=float, improved=bool)
+REVISED_VOTES = Columns(method=str, rival=str, old=float, new=float)
+RENAMED = Columns(old=str, new=str)
+MOVES = Columns(
+    method=str,
+    old_rank=float,
+    new_rank=float,
+    old_among_shared=float,
+    new_among_shared=float,
+    old_score=float,
+    new_score=float,
+)
+STEPS = Columns(step=str, winners=list[str], lead=float, change=float, merged=list[str])
+PARTS = Columns(step=str, method=str, scenario=str, change=float)
+WORSE = Columns(
+    method=str, scenario=str, metric=str, reason=str, old=float, new=float, p_value=float
+)
+NOISE = Columns(check=str, outcome=str, p_value=float)
+
+
+class Turnover(Record):
+    """The labels that only the new release has, and those that only the old one has."""
+
+    came: Names = ()
+    left: Names = ()
+
+
+class ReleaseRead(Record):
+    """One of the two inputs, and who is first on its own board."""
+
+    size: str
+    winners: Names
+    better: Better
+    reading: Names
+    recipe_words: Names
+    inputs: tuple[InputFile, ...]
+
+
+class DiffRecord(Result):
+    """What changed between two releases, and why the order did.
+
+    Attributes
+    ----------
+    headline : str
+        The answer, in at most 60 words.
+    passed : bool
+        Whether none of the conditions in `fail_on` is met. `failed_on` has those that are.
+    subject : str or None
+        The method that a stated claim names. No other counts for the gate `worse`.
+    methods, scenarios, metrics : Turnover
+        Which `came` and which `left`.
+    renamed : polars.DataFrame
+        A method that left (`old`) and one that came (`new`) with the same results.
+    revised : polars.DataFrame
+        The results that changed, appeared or vanished, largest first.
+    revised_votes : polars.DataFrame
+        For votes instead: each `method`'s wins against a `rival`, where they changed.
+    moves : polars.DataFrame
+        Each method's ranks among all methods and among the shared ones, and its scores.
+    pair : tuple of str
+        The two methods whose lead is followed. It is empty if only one is shared.
+    steps : polars.DataFrame
+        From the old board to the new: the `winners` among the shared methods, the `lead` of the
+        first of the pair, and its `change`, which is null where the units change. `merged` has
+        the steps before it that could not be ranked.
+    parts : polars.DataFrame
+        Under a mean, each step's change by scenario, and for `revised` also by method.
+    worse : polars.DataFrame
+        The evidence that a method got worse. The `reason` is "lost" for a result that is gone,
+        "overall" for the test over all scenarios, "cell" for the test of one result, and
+        "untested" for a worse result whose noise nothing shows.
+    noise : polars.DataFrame
+        The audit's checks of noise on the new board.
+    """
+
+    version: Literal[1] = Field(default=1, alias="schema")
+    kind: Literal["diff"] = "diff"
+    title: str | None = None
+    headline: str = ""
+    passed: bool = True
+    fail_on: tuple[Gate, ...] = ()
+    failed_on: tuple[Gate, ...] = ()
+    subject: str | None = None
+    old: ReleaseRead
+    new: ReleaseRead
+    methods: Turnover
+    scenarios: Turnover = Turnover()
+    metrics: Turnover = Turnover()
+    renamed: Annotated[pl.DataFrame, RENAMED] = RENAMED.of_rows(())
+    revised: Annotated[pl.DataFrame, REVISED] = REVISED.of_rows(())
+    revised_votes: Annotated[pl.DataFrame, REVISED_VOTES] = REVISED_VOTES.of_rows(())
+    moves: Annotated[pl.DataFrame, MOVES]
+    pair: Names
+    steps: Annotated[pl.DataFrame, STEPS]
+    parts: Annotated[pl.DataFrame, PARTS] = PARTS.of_rows(())
+    worse: Annotated[pl.DataFrame, WORSE] = WORSE.of_rows(())
+    noise: Annotated[pl.DataFrame, NOISE] = NOISE.of_rows(())
+
+    @property
+    def winner_changed(self) -> bool:
+        return {*self.old.winners} != {*self.new.winners}

@@ -1,0 +1,149 @@
+"""A diff as a document of blocks, and the files that it can be written to."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from rich.console import Console
+
+from ranklens.records.columns import as_json
+from ranklens.releases import charts, views
+from ranklens.releases.result import DiffRecord
+from ranklens.report import documents, spreadsheets
+from ranklens.report.blocks import (
+    EVERYWHERE,
+    Beside,
+    Block,
+    Chapter,
+    Figure,
+    Sentences,
+    Table,
+    Topic,
+)
+from ranklens.report.documents import Document
+from ranklens.report.outputs import Exports
+from ranklens.text import phrases
+from ranklens.text.display_names import DisplayNames
+from ranklens.text.parts import named_by
+
+_MOVES = Chapter("moves", "Moves", "What changed?")
+_STEPS = Chapter("steps", "Steps", "What moved the lead?")
+_WORSE = Chapter("worse", "Worse", "Who got worse?")
+_REVISED = Chapter("revised", "Revisions", "What was revised?")
+_DONE = Chapter("done", "What was done", "What exactly was compared?")
+_P_VALUES = "Each p-value is one-sided, and corrected for the number of tests of its kind."
+
+
+def document(diff: DiffRecord) -> Document:
+    diff = diff.with_marks()
+    scenarios = [*diff.revised["scenario"].unique(), *diff.parts["scenario"].unique()]
+    scenarios += [*diff.scenarios.came, *diff.scenarios.left]
+    chapters = {
+        _MOVES: list(_moves(diff)),
+        _STEPS: list(_steps(diff)),
+        _WORSE: list(_worse(diff)),
+        _REVISED: list(_revised(diff)),
+        _DONE: list(_done(diff)),
+    }
+    return Document(
+        title=diff.title or "Two releases compared",
+        size=f"from {diff.old.size} to {diff.new.size}",
+        headline=diff.headline,
+        gate=_gate(diff),
+        passed=diff.passed,
+        chapters={chapter: blocks for chapter, blocks in chapters.items() if blocks},
+        findings=diff.findings,
+        names=DisplayNames([*diff.moves["method"], *diff.revised["metric"].unique()], scenarios),
+        colours=charts.colours_of(diff),
+    )
+
+
+def _gate(diff: DiffRecord) -> str:
+    who = phrases.short(diff.subject) if diff.subject else "a method"
+    nobody = f"{who} is not" if diff.subject else "no method is"
+    met, not_met = zip(
+        (f"{who} got worse", f"{nobody} clearly worse"),
+        ("first place changed", "first place is unchanged"),
+        ("results were revised", "no result was revised"),
+        strict=True,
+    )
+    words = dict(zip(("worse", "winner", "revised"), not_met if diff.passed else met, strict=True))
+    reasons = phrases.joined([words[gate] for gate in diff.failed_on or diff.fail_on])
+    return f"The gate {'passes' if diff.passed else 'fails'}: {reasons}." if reasons else ""
+
+
+def _moves(diff: DiffRecord) -> Iterator[Block]:
+    if said := diff.said("turnover", "revised", "recipe", "moves"):
+        yield Sentences(said)
+    if len(diff.moves) > 1:
+        table = Table("moves", "The ranks", partial(views.moves_view, diff), EVERYWHERE, "open")
+        yield Beside("The ranks", [Figure("ranks", partial(charts.ranks_chart, diff))], [table])
+
+
+def _steps(diff: DiffRecord) -> Iterator[Block]:
+    if not diff.said("lead"):
+        return
+    # Where the lead moves in one step, the sentences tell it in full.
+    outputs = EVERYWHERE if diff.said("order") else ("markdown", "page")
+    blocks: list[Block] = [
+        Sentences(diff.said("lead", "part", "order")),
+        Table("steps", "The steps", lambda _: views.steps_view(diff), outputs, "open"),
+    ]
+    yield Beside("The steps", [Figure("steps", partial(charts.steps_chart, diff))], blocks)
+    yield Table("parts", "The steps, scenario by scenario", partial(views.parts_view, diff))
+
+
+def _worse(diff: DiffRecord) -> Iterator[Block]:
+    if len(diff.worse):
+        yield Sentences(diff.said("worse"))
+        yield Table("worse", "The evidence", partial(views.worse_view, diff), EVERYWHERE, "open")
+    if diff.worse["p_value"].count():
+        yield Sentences([_P_VALUES], "note")
+
+
+def _revised(diff: DiffRecord) -> Iterator[Block]:
+    # A single method has nothing else to show.
+    outputs = EVERYWHERE if len(diff.moves) == 1 and not len(diff.worse) else ("markdown", "page")
+    if len(diff.revised):
+        yield Table("revised", "The results", partial(views.revised_view, diff), outputs, "open")
+    if len(diff.revised_votes):
+        yield Table("votes", "The wins", partial(views.revised_votes_view, diff), outputs, "open")
+
+
+def _done(diff: DiffRecord) -> Iterator[Block]:
+    for name, release in (("old", diff.old), ("new", diff.new)):
+        yield Topic(f"The {name} release", [Sentences((*release.reading, *release.recipe_words))])
+    notes = [each.message for each in diff.findings if each.severity == "info"]
+    yield Topic("Findings: what was dropped, filled, assumed or approximated", [Sentences(notes)])
+    yield Table("inputs", "The files and their hashes", partial(views.inputs_view, diff))
+
+
+def print_to(console: Console, diff: DiffRecord, *, details: bool = False, hint: str) -> None:
+    documents.print_to(console, document(diff), details=details, hint=hint.format(more=""))
+
+
+def as_html(diff: DiffRecord) -> str:
+    from ranklens.report import page
+
+    return page.of_document(document(diff))
+
+
+def _figures(diff: DiffRecord) -> dict[str, bytes]:
+    from ranklens.report.charts.rendering import charts_in, figure_files
+
+    shown = document(diff)
+    with named_by(shown.names):
+        return figure_files(charts_in(shown.blocks))
+
+
+EXPORTS = Exports[DiffRecord](
+    reports={
+        ".html": as_html,
+        ".json": as_json,
+        ".md": lambda diff: documents.as_markdown(document(diff)),
+        ".csv": lambda diff: spreadsheets.as_csv(diff.moves),
+    },
+    paper_tables={},
+    tables=lambda diff: spreadsheets.csv_files(diff.tables()),
+    figures=_figures,
+    inputs=lambda diff: (*diff.old.inputs, *diff.new.inputs),
+)

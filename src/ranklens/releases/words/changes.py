@@ -1,0 +1,208 @@
+"""Who came, left and moved, what was revised, and what that did to the lead."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from ranklens.records.base import Names, Statement
+from ranklens.releases.result import DiffRecord
+from ranklens.text import phrases
+from ranklens.text.nouns import Nouns
+
+Row = dict[str, Any]
+
+
+def were(number: int, noun: str) -> str:
+    """`1 result was`, `2 results were`."""
+    return f"{phrases.count(number, noun)} {'was' if number == 1 else 'were'}"
+
+
+def from_to(old: float, new: float) -> str:
+    digits = phrases.digits_apart([old, new], 3)
+    return f"from {phrases.number(old, digits)} to {phrases.number(new, digits)}"
+
+
+def result_in_words(row: Row, diff: DiffRecord) -> str:
+    """`A's result on t3`, or `A's rmse on t3` where several metrics were revised."""
+    what = phrases.short(row["metric"]) if diff.revised["metric"].n_unique() > 1 else "result"
+    return f"{phrases.short(row['method'])}'s {what} on {phrases.short(row['scenario'])}"
+
+
+def revision_in_words(row: Row, diff: DiffRecord) -> str:
+    result = result_in_words(row, diff)
+    if row["new"] is None:
+        return f"{result} is gone"
+    if row["old"] is None:
+        return f"{result} appeared"
+    return f"{result} was revised {from_to(row['old'], row['new'])}"
+
+
+def what_changed(diff: DiffRecord, nouns: Nouns) -> list[str]:
+    """Short clauses, such as `2 tasks came`."""
+    clauses = []
+    for noun, turnover in (
+        (nouns.method, diff.methods),
+        (nouns.scenario, diff.scenarios),
+        ("metric", diff.metrics),
+    ):
+        for verb, labels in (("came", turnover.came), ("left", turnover.left)):
+            clauses += [f"{phrases.count(len(labels), noun)} {verb}"] * bool(labels)
+    if len(diff.revised):
+        clauses.append(f"{were(len(diff.revised), 'result')} revised")
+    elif len(diff.revised_votes):
+        clauses.append("the votes changed")
+    elif "revised" in diff.steps["step"]:
+        clauses.append("the runs behind the results changed")
+    return clauses + ["the recipe changed"] * ("recipe" in diff.steps["step"])
+
+
+def changes(diff: DiffRecord, nouns: Nouns) -> Iterator[Statement]:
+    for name, texts in (
+        ("turnover", _turnover(diff, nouns)),
+        ("revised", _revised(diff, nouns)),
+        ("recipe", _recipe(diff)),
+        ("moves", _moves(diff, nouns)),
+        ("worse", _worse(diff, nouns)),
+    ):
+        yield from (Statement(name, text, 1) for text in texts)
+    yield from _lead(diff, nouns)
+
+
+def _turnover(diff: DiffRecord, nouns: Nouns) -> Iterator[str]:
+    for verb, labels, column, tense in (
+        ("came", diff.methods.came, "new_rank", "rank"),
+        ("left", diff.methods.left, "old_rank", "was rank"),
+    ):
+        if labels:
+            rank = dict(diff.moves.select("method", column).iter_rows())
+            names = (f"{phrases.short(x)} ({tense} {rank[x]:g})" for x in labels)
+            yield f"{phrases.count(len(labels), nouns.method)} {verb}: {phrases.listing(names)}."
+    if pairs := [f"{phrases.short(a)} to {phrases.short(b)}" for a, b in diff.renamed.iter_rows()]:
+        yield f"Probably renamed, since the results are the same: {phrases.listing(pairs)}."
+    for noun, turnover in ((nouns.scenario, diff.scenarios), ("metric", diff.metrics)):
+        for verb, labels in (("came", turnover.came), ("left", turnover.left)):
+            if labels:
+                yield f"{phrases.count(len(labels), noun)} {verb}: {phrases.listing(labels)}."
+
+
+def _revised(diff: DiffRecord, nouns: Nouns) -> Iterator[str]:
+    revised, votes = diff.revised, diff.revised_votes
+    if len(votes):
+        n_pairs = len({frozenset(pair) for pair in votes.select("method", "rival").iter_rows()})
+        net = round((votes["new"] - votes["old"]).sum())
+        more = f"{abs(net):,} {'more' if net > 0 else 'fewer'}" if net else "as many"
+        pairs = phrases.count(n_pairs, "pair")
+        yield f"The votes changed for {pairs} of shared {nouns.methods}. There are {more} in all."
+    if len(revised) == 1:
+        yield f"{revision_in_words(revised.row(0, named=True), diff)}."
+    if len(revised) < 2:
+        return
+    old, new, improved = revised["old"], revised["new"], revised["improved"]
+    kinds = {
+        "better": improved.sum(),
+        "worse": (~improved).sum(),
+        "as good": (improved.is_null() & old.is_not_null() & new.is_not_null()).sum(),
+        "added": old.null_count(),
+        "gone": new.null_count(),
+    }
+    tally = phrases.joined([f"{n:,} {kind}" for kind, n in kinds.items() if n])
+    counts = revised.group_by("method").len().sort(-pl.col("len").cast(int), "method")
+    whose = phrases.listing(f"{phrases.short(name)} ({n:,})" for name, n in counts.iter_rows())
+    of_whom = f" By {nouns.method}: {whose}." if len(diff.moves) > 1 else ""
+    yield f"{were(len(revised), 'result')} revised: {tally}.{of_whom}"
+
+
+def _recipe(diff: DiffRecord) -> Iterator[str]:
+    if "recipe" in diff.steps["step"]:
+        fresh = [text for text in diff.new.recipe_words if text not in diff.old.recipe_words]
+        yield " ".join(["The recipe or its weights changed.", *fresh])
+
+
+def _moves(diff: DiffRecord, nouns: Nouns) -> Iterator[str]:
+    shared = diff.moves.drop_nulls(["old_among_shared", "new_among_shared"])
+    if len(shared) < 2 or not what_changed(diff, nouns):
+        return
+    rise = pl.col("old_among_shared") - pl.col("new_among_shared")
+    moved = shared.filter(rise != 0).sort(-rise.abs(), "new_among_shared", "method")
+    are_all = len(shared) == len(diff.moves)
+    who = f"the {len(shared):,} {'' if are_all else 'shared '}{nouns.methods}"
+    if not len(moved):
+        yield phrases.sentence(f"{who} keep their order")
+        return
+    named = moved.head(3 if len(moved) < 4 else 2)
+    clauses = [
+        f"{phrases.short(method)} {'rose' if new < old else 'fell'} from rank {old:g} to {new:g}"
+        for method, old, new in named["method", "old_among_shared", "new_among_shared"].iter_rows()
+    ]
+    clauses += [f"{len(moved) - len(named):,} others moved"] * (len(moved) > len(named))
+    yield f"Among {who}, {phrases.joined(clauses)}."
+
+
+def _lead(diff: DiffRecord, nouns: Nouns) -> Iterator[Statement]:
+    steps = diff.steps
+    if not diff.pair or len(steps) < 2:
+        return
+    first, second = map(phrases.short, diff.pair)
+    lead, old, new = f"{first}'s lead over {second}", steps["lead"][0], steps["lead"][-1]
+    if steps["change"][1:].has_nulls():
+        text = (
+            f"{lead} was {phrases.number(old, 3)}. In the new units it is {phrases.number(new, 3)}."
+        )
+    elif steps["change"].abs().sum():
+        moving = steps.filter(pl.col("change") != 0)["step"]
+        through = f", through {_cause(moving[0], diff, nouns)} alone" if len(moving) == 1 else ""
+        text = f"{lead} went {from_to(old, new)}{through if len(steps) > 2 else ''}."
+    else:
+        text = f"{lead} stays at {phrases.number(new, 3)}."
+    yield Statement("lead", text, 2)
+    for row in steps.filter(pl.col("change") != 0).iter_rows(named=True):
+        if len(parts := diff.parts.filter(step=row["step"])):
+            yield Statement("part", _largest_part(parts, _cause(row["step"], diff, nouns)), 3)
+    if (steps["change"][1:] != 0).fill_null(True).sum() > 1:
+        yield Statement(
+            "order", "Another order of the steps could share out the change otherwise.", 4
+        )
+
+
+def _cause(step: str, diff: DiffRecord, nouns: Nouns) -> str:
+    """A step as a noun, with those that were merged into it."""
+    causes = {
+        "methods_left": f"the {nouns.methods} that left",
+        "scenarios_left": "what left" if diff.metrics.left else f"the {nouns.scenarios} that left",
+        "revised": "the new votes" if len(diff.revised_votes) else "the revisions",
+        "recipe": "the new recipe",
+        "scenarios_came": "what came" if diff.metrics.came else f"the {nouns.scenarios} that came",
+        "methods_came": f"the {nouns.methods} that came",
+    }
+    merged = diff.steps.filter(step=step)["merged"][0]
+    return phrases.joined([causes[name] for name in (*merged, step)])
+
+
+def _largest_part(parts: pl.DataFrame, cause: str) -> str:
+    _, method, scenario, change = parts.row(0)
+    where = phrases.short(scenario)
+    where = f"{phrases.short(method)} on {where}" if method else where
+    amount = f"{'+' * (change > 0)}{phrases.number(change, 3)}"
+    share = "The whole effect" if len(parts) == 1 else "The largest part of the effect"
+    return f"{share} of {cause} is from {where} ({amount})."
+
+
+def methods_that_got_worse(diff: DiffRecord) -> Names:
+    """The subject of the claim first, and then by the weight of the evidence."""
+    methods = diff.worse["method"].unique(maintain_order=True)
+    return tuple(sorted(methods, key=lambda method: method != diff.subject))
+
+
+def _worse(diff: DiffRecord, nouns: Nouns) -> Iterator[str]:
+    by_method = diff.worse.partition_by("method", as_dict=True)
+
+    def with_extent(method: str) -> str:
+        scenarios = by_method[method,]["scenario"]
+        n_scenarios = scenarios.drop_nulls().n_unique()
+        extent = ["overall"] * scenarios.has_nulls()
+        extent += [f"on {phrases.count(n_scenarios, nouns.scenario)}"] * bool(n_scenarios)
+        return f"{phrases.short(method)} ({phrases.joined(extent)})"
+
+    if methods := methods_that_got_worse(diff):
+        yield f"Worse than before: {phrases.listing(map(with_extent, methods), 5)}."

@@ -1,0 +1,59 @@
+"""Give a diff its headline, its statements and its findings."""
+
+from collections.abc import Iterator, Mapping
+
+from ranklens.checks.evidence import CheckResult, NoiseTests
+from ranklens.findings import Finding, info, warning
+from ranklens.releases.compute.worse import MayBeWorse
+from ranklens.releases.release import Release
+from ranklens.releases.result import NOISE, DiffRecord
+from ranklens.releases.words.changes import changes
+from ranklens.releases.words.headline import headline, outcome_of
+from ranklens.text import phrases
+from ranklens.text.nouns import Nouns
+from ranklens.wording.designs import harmless_if, remedy
+
+
+def in_words(
+    diff: DiffRecord, old: Release, new: Release, noise: Mapping[str, CheckResult]
+) -> DiffRecord:
+    nouns = new.context.nouns if new.context else Nouns.from_columns(new.data.source.keys)
+    checks = (
+        {"check": name, "outcome": outcome_of(check), "p_value": each.p_value}
+        for name, check in noise.items()
+        for each in check.evidence
+        if isinstance(each, NoiseTests)
+    )
+    return diff.saying(
+        changes(diff, nouns),
+        [*_in_doubt(diff, nouns), *_of_releases(old, new)],
+        headline=headline(diff, old, new, noise, nouns),
+        noise=NOISE.of_rows(checks),
+    )
+
+
+def _in_doubt(diff: DiffRecord, nouns: Nouns) -> Iterator[Finding]:
+    for each in diff.caveats:
+        if isinstance(each, MayBeWorse):
+            yield warning(
+                "may_be_worse",
+                f"{phrases.listing(each.methods)} got worse overall if "
+                f"{nouns.of(harmless_if(each.unless))}.",
+                " ".join(dict.fromkeys(remedy(design, nouns) for design in each.unless)),
+            )
+
+
+def _of_releases(old: Release, new: Release) -> Iterator[Finding]:
+    """A warning about the old board is only a note if the new one has its like."""
+    of_old, of_new = ({each.message for each in x.findings} for x in (old, new))
+    codes = {each.code for each in new.findings}
+    for each in new.findings:
+        yield each if each.message in of_old else _about("new", each, each.severity == "warning")
+    for each in old.findings:
+        if each.message not in of_new:
+            yield _about("old", each, each.severity == "warning" and each.code not in codes)
+
+
+def _about(release: str, finding: Finding, warns: bool) -> Finding:
+    fact = f"In the {release} release: {finding.fact}"
+    return warning(finding.code, fact, finding.remedy) if warns else info(finding.code, fact)
