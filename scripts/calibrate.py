@@ -1,7 +1,7 @@
 """How often the noise tests are wrong, and how often they find a real lead.
 
 It prints the tables of docs/calibration.md:
-calibrate.py [SIMULATIONS [winners|ranks|claims|runs|votes]]
+calibrate.py [SIMULATIONS [winners|ranks|claims|runs|votes|releases]]
 """
 
 import sys
@@ -16,6 +16,7 @@ import simulated_votes
 from joblib import Parallel, delayed
 from simulated_claims import CLAIMS, UNEQUAL_SEEDS, asks_about_gaps
 from simulated_designs import DESIGNS, FALLING_SHORT, Design, claim_tests
+from simulated_releases import RELEASES, Releases
 
 from ranklens import Benchmark
 from ranklens.core.stats.inference import could_be_first, of_rivals, own_ranks, rank_sets
@@ -170,6 +171,14 @@ def runs_row(noise: str, n_runs: int, runs: int) -> list[str]:
     return [noise, str(n_runs), *(f"{x:.1%}" for x in ((low <= truth) & (truth <= high)).mean(0))]
 
 
+def releases_row(releases: Releases, runs: int) -> list[str]:
+    rng = seeded(releases.name)
+    alarms = np.mean([releases.fails(rng) for _ in range(runs)])
+    drops = ({"one": 20}, {"one": 5}, {"every": 1})
+    power = (np.mean([releases.fails(rng, **x) for _ in range(runs // 4)]) for x in drops)
+    return [releases.name, f"{alarms:.1%}", *(f"{x:.0%}" for x in power)]
+
+
 def print_table(labels: list[str], numbers: list[str], jobs: Iterable) -> None:
     print(f"| {' | '.join(labels + numbers)} |\n|{'---|' * len(labels)}{'--:|' * len(numbers)}")
     for row in Parallel(-1, return_as="generator")(jobs):
@@ -199,6 +208,9 @@ def main(runs: int, part: str | None) -> None:
     if part in (None, "votes"):
         rows = (delayed(votes_row)(each, runs) for each in simulated_votes.VOTE_DESIGNS)
         print_table(["Votes"], WINNERS, rows)
+    if part in (None, "releases"):
+        columns = ["False alarm", "One task by 20", "One task by 5", "Every task by 1"]
+        print_table(["Releases"], columns, (delayed(releases_row)(x, runs) for x in RELEASES))
 
 
 if __name__ == "__main__":

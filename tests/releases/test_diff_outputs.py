@@ -8,7 +8,7 @@ import pytest
 
 import ranklens as rl
 
-from helpers import bench
+from helpers import NAN, bench
 
 OLD = "method,task,accuracy\nA,t1,.8\nA,t2,.7\nA,t3,.6\nB,t1,.7\nB,t2,.7\nB,t3,.6\n"
 ANSWER = "B overtakes A because A's result on t3 was revised from 0.6 to 0.42."
@@ -65,6 +65,11 @@ def test_the_page_and_the_notebook_have_both_charts_and_labels_stay_text(tmp_pat
     assert r"a\|b\*c overtakes \<script\>" in diff.brief()
     assert {"ranks.svg", "steps.png"} <= {path.name for path in (tmp_path / "figures").iterdir()}
     assert (tmp_path / "tables" / "steps.csv").read_text().startswith("step,winners,lead")
+
+
+def test_a_score_that_counts_a_filled_value_is_marked_in_its_own_release():
+    diff = rl.diff(bench([[1, 1], [2, 2], [3, 3]]), bench([[1, 1], [2, 2], [3, NAN]]))
+    assert "| 3 | C | 3 | 2.5† | 3 |" in diff.brief()
 
 
 def test_much_change_and_long_names_still_fit_one_screen_and_a_brief():

@@ -45,13 +45,20 @@ def test_without_any_noise_one_worse_result_counts_and_the_words_say_so():
 
 
 def test_one_cell_takes_the_pooled_t_test_over_the_number_of_cells():
-    old = np.random.default_rng(0).normal(size=(2, 4, 5))
+    old = np.random.default_rng(0).normal(size=(2, 4, 3))
     new = np.random.default_rng(1).normal(size=(2, 4, 3))
     new[1, 2] += 9
     new[1, 0] -= 9
-    (row,) = rl.diff(runs(old), runs(new)).worse.to_dicts()
+    (row,) = rl.diff(runs(old), runs(new), scale="none").worse.to_dicts()
     p = stats.ttest_ind(new[1, 2], old[1, 2], alternative="greater").pvalue
     assert (row["method"], row["scenario"], row["p_value"]) == ("B", "3", approx(8 * p))
+
+
+def test_one_wild_run_among_few_is_not_judged_by_the_spread_of_many():
+    old = np.tile(np.linspace(1, 2, 20), (2, 1, 1))
+    new = np.array([[[1.4, 1.6, 9]], [[1.4, 1.5, 1.6]]])
+    assert stats.ttest_ind(new[0, 0], old[0, 0]).pvalue < 0.025
+    assert rl.diff(runs(old, paired=False), runs(new, paired=False)).worse.is_empty()
 
 
 @pytest.mark.parametrize(("n_runs", "p"), [(3, None), (5, 4 / 252)])
@@ -76,7 +83,7 @@ def test_a_small_drop_everywhere_is_found_over_the_paired_runs():
     rng = np.random.default_rng(0)
     old = rng.normal(size=(2, 1, 40))
     new = old + rng.normal(0, 0.1, old.shape) + [[[0.1]], [[0]]]
-    (row,) = rl.diff(runs(old), runs(new)).worse.to_dicts()
+    (row,) = rl.diff(runs(old), runs(new), scale="none").worse.to_dicts()
     p = stats.ttest_rel(new[0, 0], old[0, 0], alternative="greater").pvalue
     assert (row["method"], row["scenario"], row["reason"]) == ("A", None, "overall")
     assert 2 * p * (1 - 1e-9) <= row["p_value"] < 0.025

@@ -120,6 +120,7 @@ def _snapshot(folder):
 )
 @pytest.mark.parametrize("how", ["own", "edited", "link", "broken link"])
 def test_an_export_replaces_no_file_of_the_users(tmp_path, monkeypatch, kind, name, how):
+    monkeypatch.setattr("ranklens.report.charts.rendering.charts_of", lambda result: result)
     monkeypatch.setattr(
         "ranklens.report.charts.rendering.figure_files",
         lambda result: {"captions.txt": result.winners[0].encode()},

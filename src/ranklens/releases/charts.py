@@ -3,9 +3,9 @@
 import polars as pl
 
 from ranklens.releases.result import DiffRecord
-from ranklens.releases.views import step_titles
-from ranklens.report import views
-from ranklens.report.charts.slopes import slopes
+from ranklens.releases.views import has_failed_runs, step_titles
+from ranklens.report import failures, views
+from ranklens.report.charts.slopes import name_width, slopes
 from ranklens.report.charts.style import (
     GREY,
     INK,
@@ -44,7 +44,11 @@ def ranks_chart(diff: DiffRecord) -> Chart | None:
     if diff.methods.came or diff.methods.left:
         caption += "A method without a line came or left. "
     caption += views.showing(len(shown), len(diff.moves), "methods", "the leaders of either")
-    return slopes(caption, orders, colours_of(diff))
+    methods = shown["method"].to_list()
+    failed = has_failed_runs(diff, methods)
+    names = failures.wrapped_with_marks(methods, failed, name_width(methods))
+    caption += f" {failures.key(failed)}"
+    return slopes(caption, orders, dict(zip(methods, names, strict=True)), colours_of(diff))
 
 
 def steps_chart(diff: DiffRecord) -> Chart | None:
@@ -63,7 +67,8 @@ def steps_chart(diff: DiffRecord) -> Chart | None:
         }
         for at, step in enumerate(steps[start:])
     ]
-    first, second = map(phrases.short, diff.pair)
+    failed = has_failed_runs(diff, diff.pair)
+    first, second = failures.marked(map(phrases.short, diff.pair), failed)
     title = wrapped([f"Lead of {first} over {second}"], 50)[0]
     x = quantity("lead", list(title), {"tickCount": 5}, zero=True, padding=12)
     placed = {"y": category("step"), "x": x}
@@ -75,8 +80,8 @@ def steps_chart(diff: DiffRecord) -> Chart | None:
     caption = (
         f"Each dot is the lead after a step, and its bar starts from the lead before it. To the "
         f"right of zero {first} is ahead, and to the left {second}. "
-        + "Earlier steps have other units. "
-        * (start > 0)
+        + "Earlier steps have other units. " * (start > 0)
+        + failures.key(failed)
     )
     height = (row_height(titles) + 12) * len(rows)
     return chart(caption, {"layer": layers, "width": 320, "height": height}, step=titles)

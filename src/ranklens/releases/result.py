@@ -48,6 +48,8 @@ class ReleaseRead(Record):
     size: str
     winners: Names
     better: Better
+    # The methods whose scores may count what was filled in for failed runs.
+    with_failed_runs: Names = ()
     reading: Names
     recipe_words: Names
     inputs: tuple[InputFile, ...]

@@ -1,11 +1,12 @@
 """The tables of a diff, as people read them."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import polars as pl
 
 from ranklens.releases.result import DiffRecord
-from ranklens.report import views
+from ranklens.report import failures, views
 from ranklens.report.views import View, rank_text, showing
 from ranklens.text import phrases
 
@@ -40,6 +41,12 @@ def leading_moves(diff: DiffRecord, most: int) -> pl.DataFrame:
     return diff.moves.filter((pl.int_range(pl.len()) < most) | named)
 
 
+def has_failed_runs(diff: DiffRecord, methods: Iterable[str]) -> list[bool]:
+    """In either release."""
+    failing = {*diff.old.with_failed_runs, *diff.new.with_failed_runs}
+    return [method in failing for method in methods]
+
+
 def _move(old: float | None, new: float | None) -> str:
     if old is None:
         return "–"
@@ -56,12 +63,14 @@ def moves_view(diff: DiffRecord, most: int) -> View:
     if diff.methods.came or diff.methods.left:
         among_shared = shown["old_among_shared", "new_among_shared"].iter_rows()
         columns["Among shared"] = [_move(*ranks) for ranks in among_shared]
-    columns["Score"] = views.numbers(shown["new_score"].to_list())
-    columns["Old score"] = views.numbers(shown["old_score"].to_list())
+    for title, side, release in (("Score", "new", diff.new), ("Old score", "old", diff.old)):
+        failed = shown["method"].is_in(release.with_failed_runs)
+        columns[title] = failures.marked(views.numbers(shown[f"{side}_score"].to_list()), failed)
     better = f"{diff.new.better.title()} is better"
     if diff.old.better != diff.new.better:
         better += f", and for the old scores {diff.old.better}"
-    note = f"{showing(len(shown), len(diff.moves), 'methods')} {better}."
+    note = f"{showing(len(shown), len(diff.moves), 'methods')} {better}. "
+    note += failures.key(has_failed_runs(diff, shown["method"]))
     return View(list(columns), list(zip(*columns.values(), strict=True)), (1,), note.strip())
 
 
@@ -70,7 +79,8 @@ def _signed(value: float | None) -> str:
 
 
 def steps_view(diff: DiffRecord) -> View:
-    steps, (first, second) = diff.steps, map(phrases.short, diff.pair)
+    steps, failed = diff.steps, has_failed_runs(diff, diff.pair)
+    first, second = failures.marked(map(phrases.short, diff.pair), failed)
     rows = zip(
         step_titles(diff),
         (phrases.listing(winners, 2) for winners in steps["winners"].to_list()),
@@ -79,7 +89,7 @@ def steps_view(diff: DiffRecord) -> View:
         strict=True,
     )
     who = "First among shared" if diff.methods.came or diff.methods.left else "First"
-    note = f"The lead is that of {first} over {second}."
+    note = f"The lead is that of {first} over {second}. {failures.key(failed)}".strip()
     return View(("Step", who, "Lead", "Change"), list(rows), (0, 1), note)
 
 

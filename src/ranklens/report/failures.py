@@ -47,7 +47,12 @@ def of_methods(result: RankingRecord, methods: Iterable[str]) -> list[bool]:
 
 def marked_names(result: RankingRecord, methods: list[str], width: int) -> tuple[list[Lines], str]:
     """For a chart whose points have no room for the mark: names that carry it, and its key."""
-    names, failed = wrapped(methods, width), of_methods(result, methods)
+    failed = of_methods(result, methods)
+    return wrapped_with_marks(methods, failed, width), key(failed)
+
+
+def wrapped_with_marks(labels: list[str], failed: Iterable[bool], width: int) -> list[Lines]:
+    names = wrapped(labels, width)
     for lines, so in zip(names, failed, strict=True):
         lines[-1] += MARK * so
-    return names, key(failed)
+    return names

@@ -34,7 +34,9 @@ def p_of_increase(before: Sample, after: Sample, increase: Floats) -> Floats:
     squares = before.of_runs**2 * m * (m - 1) + after.of_runs**2 * n * (n - 1)
     df = np.maximum(m + n - 2, 1)
     pooled = np.sqrt(squares / df * divide(m + n + 0.0, m * n, 0.0))
-    by_runs = np.where(pooled > 0, stdtr(df, -divide(increase, pooled, 0.0)), 0.0)
+    # The two are equal for equal counts. Otherwise many steady runs would hide one wild one.
+    of_runs = np.maximum(pooled, np.hypot(before.of_runs, after.of_runs))
+    by_runs = np.where(of_runs > 0, stdtr(df, -divide(increase, of_runs, 0.0)), 0.0)
 
     reported = np.hypot(before.reported, after.reported)
     shares = (divide(x.reported, reported, 0.0) ** 4 / x.reported_df for x in (before, after))

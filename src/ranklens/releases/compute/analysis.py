@@ -72,6 +72,7 @@ def _as_read(release: Release) -> ReleaseRead:
         size=release.data.size,
         winners=board.names(board.places == 1),
         better=release.better,
+        with_failed_runs=board.names(board.has_failures) if isinstance(board, Baseline) else (),
         reading=source.description,
         recipe_words=release.recipe_words,
         inputs=tuple(InputFile(name=name, sha256=sha256) for name, sha256 in source.inputs),
