@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     settle: SectionFunction[results.Settle | None]
     significance: SectionFunction[results.Significance | None]
     runs: SectionFunction[results.RunLevel | None]
+    health: SectionFunction[results.Health | None]
     fewest_votes: SectionFunction[results.FewestVotes]
     categories: SectionFunction[results.Categories | None]
     refits: SectionFunction[results.Refits]

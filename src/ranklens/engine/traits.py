@@ -23,6 +23,13 @@ class Trait:
     group: Ints
 
 
+def describing_traits(bench: Benchmark) -> dict[str, tuple[str | None, ...]]:
+    """All but the columns that hold an anchor, a penalty or a count."""
+    used = {x for each in bench.specs for x in (each.penalty, *(each.anchors or ()))}
+    used |= {bench.plan.data.items, bench.plan.data.runs}
+    return {name: values for name, values in bench.traits.items() if name not in used}
+
+
 def traits_of(baseline: Baseline) -> list[Trait]:
     """Those that form groups. A constant, a second name, an anchor or a count forms none."""
     traits = []

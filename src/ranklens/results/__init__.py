@@ -8,6 +8,7 @@ from ranklens.sections.choices.result import Agreement, Choices
 from ranklens.sections.failures.result import Failures
 from ranklens.sections.fewest_votes.result import FewestVotes
 from ranklens.sections.head_to_head.result import HeadToHead
+from ranklens.sections.health.result import Health, Split
 from ranklens.sections.influence.result import Influence
 from ranklens.sections.measurements.result import Measurements
 from ranklens.sections.ordering.result import Ordering
@@ -35,6 +36,7 @@ __all__ = [
     "Finding",
     "Friedman",
     "HeadToHead",
+    "Health",
     "Influence",
     "Manifest",
     "Measurements",
@@ -54,6 +56,7 @@ __all__ = [
     "Shares",
     "Significance",
     "Sliders",
+    "Split",
     "Statement",
     "Uncertainty",
     "Variance",

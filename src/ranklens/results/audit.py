@@ -12,6 +12,7 @@ from ranklens.sections.choices.result import Choices
 from ranklens.sections.failures.result import Failures
 from ranklens.sections.fewest_votes.result import FewestVotes
 from ranklens.sections.head_to_head.result import HeadToHead
+from ranklens.sections.health.result import Health
 from ranklens.sections.influence.result import Influence
 from ranklens.sections.ordering.result import ORDER, RANK_RANGES, STANDING, Ordering
 from ranklens.sections.ranking.result import RankingRecord
@@ -89,6 +90,7 @@ class AuditRecord(RankingRecord):
     ordering: Ordering | None = None
     head_to_head: HeadToHead | None = None
     runs: RunLevel | None = None
+    health: Health | None = None
     fewest_votes: FewestVotes | None = None
     categories: Categories | None = None
     refits: Refits | None = None

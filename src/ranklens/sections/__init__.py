@@ -27,6 +27,7 @@ OrdinarySection = Literal[
     "settle",
     "significance",
     "runs",
+    "health",
 ]
 SectionName = Literal[OrdinarySection, "verdict"]
 

@@ -16,6 +16,7 @@ _CLUSTERS = re.compile(
     r"(prompt|question|voter|worker|judge|user|annotator|rater|session|conversation|task|season)"
     r"s?([ _.-]?(id|name|hash|text))?"
 )
+_ITEMS = ("question", "prompt", "item", "case", "patient", "image")
 _OURS = re.compile(r"\b([Aa] )?(method|scenario|replicate)(?=s?\b)")
 
 
@@ -47,6 +48,11 @@ class Nouns:
     @property
     def replicates(self) -> str:
         return f"{self.replicate}s"
+
+    @property
+    def scenarios_are_items(self) -> bool:
+        """Whether each is one test item, and not a task that has many."""
+        return self.scenario in _ITEMS
 
     def of(self, words: str) -> str:
         """Our own words with the user's nouns in them. They must hold none of the user's labels."""

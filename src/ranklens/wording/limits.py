@@ -29,6 +29,10 @@ _CUT_DOWN = {
     "fewest_votes": "The fewest votes were sought against the {done:,} likeliest of {wanted:,} "
     "rivals. {full} tries all.",
     "categories": "The {done:,} largest of {wanted:,} categories were rated. {full} rates all.",
+    "halves": "Reliability uses {done} pairs of sets at each size. {full} uses all {wanted:,}.",
+    "shuffles": "The best split was tested on {done} shuffles. {full} uses all {wanted:,}.",
+    "contenders": "The best split was tested among the {done:,} of {wanted:,} methods that have "
+    "most to gain. {full} takes all.",
     "wilcoxon": "Wilcoxon tests were run among the {done:,} leaders. Holm's correction counts the "
     "other pairs as p = 1, which can only hide differences. {full} tests all.",
 }

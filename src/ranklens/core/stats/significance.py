@@ -117,8 +117,8 @@ def cycles(beats: Bools) -> list[list[int]]:
 
 
 def kendall_taus(declared: Floats, others: Floats) -> Floats:
-    """Tau-b between one ranking and each of the others. NaN where all methods tie."""
-    n = len(declared)
+    """Tau-b between a ranking, or a row of them, and each other one. NaN where all tie."""
+    n = declared.shape[-1]
     first, second = (
         ranks(Losses.of(x.astype(float)), "min").astype(np.int64) - 1 for x in (declared, others)
     )

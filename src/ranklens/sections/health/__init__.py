@@ -1,0 +1,1 @@
+"""Is the benchmark itself sound, and which method is best when?"""

@@ -1,0 +1,1 @@
+"""The numbers, with a file for each kind of finding."""
