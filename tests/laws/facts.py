@@ -79,6 +79,28 @@ def facts_of(audit, names=None):
                 facts["tipping", axis, name(label)] = weight
         if flips.tilt_exact:
             facts["tilt", axis] = flips.tilt
+    return facts | health_facts(audit.health, names)
+
+
+def health_facts(health, names=None):
+    """Those that rest on no random draws."""
+    if health is None:
+        return {}
+
+    def named(*labels):
+        return tuple(sorted((names or {}).get(label, label) for label in labels))
+
+    facts = {
+        ("saturated",): named(*health.saturated),
+        ("family winners",): named(*health.family_winners or ()),
+        ("traits tried",): health.split_traits,
+    }
+    for scenario, rho, against in health.agreement.iter_rows():
+        facts["rho", named(scenario)], facts["against", named(scenario)] = rho, against
+    for a, b, rho in health.metrics.iter_rows():
+        facts["metrics", named(a, b)] = rho
+    for _, scenarios, weight in health.families.iter_rows():
+        facts["family", named(*scenarios)] = weight
     return facts
 
 

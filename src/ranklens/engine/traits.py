@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ranklens.benchmark import Benchmark
 from ranklens.core.arrays import Ints
 from ranklens.engine.baseline import Baseline
 from ranklens.text import phrases
@@ -33,13 +34,7 @@ def describing_traits(bench: Benchmark) -> dict[str, tuple[str | None, ...]]:
 def traits_of(baseline: Baseline) -> list[Trait]:
     """Those that form groups. A constant, a second name, an anchor or a count forms none."""
     traits = []
-    named_by_settings = {
-        x for each in baseline.bench.specs for x in (each.penalty, *(each.anchors or ()))
-    }
-    named_by_settings |= {baseline.plan.data.items, baseline.plan.data.runs}
-    for name, values in baseline.bench.traits.items():
-        if name in named_by_settings:
-            continue
+    for name, values in describing_traits(baseline.bench).items():
         texts = [values[index] for index in np.flatnonzero(baseline.in_play)]
         labels, order = _levels(texts)
         used = set(labels)

@@ -32,7 +32,7 @@ def p_of_opposition(first: Floats, second: Floats) -> float:
         # Ranks are halves, so every sum of products is exact.
         return float(np.mean(x[_orders(n)] @ y <= x @ y))
     rho = spearman(x, y)
-    t = divide(rho * np.sqrt(n - 2), np.sqrt(max(1 - rho**2, 0)), -np.inf)
+    t = divide(rho * np.sqrt(n - 2), np.sqrt(np.maximum(1 - rho**2, 0)), -np.inf)
     # Swapping tied methods changes nothing, so no outcome is rarer than that. The t curve is.
     alike = max(gammaln(np.unique(each, return_counts=True)[1] + 1).sum() for each in (x, y))
     return float(max(stdtr(n - 2, t), np.exp(alike - gammaln(n + 1))))

@@ -6,9 +6,10 @@ from ranklens.sections.health.result import N_LEADERS, Health
 _LINES = {"all": "All methods", "leaders": "The best five"}
 
 
-def reliability_chart(health: Health, n_methods: int, unit: str) -> Chart | None:
+def reliability_chart(health: Health, n_methods: int) -> Chart | None:
     if health.reliability.is_empty():
         return None
+    unit = health.unit
     columns = list(_LINES) if n_methods > N_LEADERS else ["all"]
     points = [
         {"k": k, "tau": tau, "method": line}

@@ -69,9 +69,9 @@ class Health(Result):
     family_winners, family_settings
         Who is first once each family counts as one scenario, and the keywords that do that.
         The winners are None unless families hold over a third of the weight.
-    reliability : polars.DataFrame
-        The mean of Kendall's tau between the rankings from two disjoint sets of `k` scenarios, or
-        clusters: for `all` methods, and for the five `leaders` by one of the sets.
+    reliability, unit
+        The mean of Kendall's tau between the rankings from two disjoint sets of `k` units, which
+        are scenarios or clusters: for `all` methods, and for the five `leaders` by one set.
     split : Split or None
         The best split by one trait, if it beats chance.
     split_traits, split_methods
@@ -94,3 +94,4 @@ class Health(Result):
     split_traits: Names
     split_methods: int
     pool: str
+    unit: str = "scenario"

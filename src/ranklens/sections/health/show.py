@@ -13,9 +13,7 @@ from ranklens.text import phrases
 
 
 def show(health: Health, audit: AuditRecord) -> Iterator[Block]:
-    plan = audit.manifest.plan
-    unit = "cluster" if plan and plan.data.cluster_column else "scenario"
-    curve = Figure("reliability", partial(reliability_chart, health, audit.shape.methods, unit))
+    curve = Figure("reliability", partial(reliability_chart, health, audit.shape.methods))
     yield Beside("Reliability", [curve], [Sentences(health.statements)])
     for name, title, view in (
         ("families", "Families of scenarios", _families),

@@ -35,23 +35,21 @@ def of_health(result: Health, context: Context) -> Health:
     if in_order := list(_in_order(result, context)):
         start = "Otherwise nothing stands out" if found else "Nothing stands out"
         found.append(Statement("healthy", f"{start}: {'; '.join(in_order)}."))
-    return result.saying(found, [*_by_mean_rank(result, context), *cut_downs(result.caveats)])
+    findings = [*_by_mean_rank(result, context), *cut_downs(result.caveats)]
+    return result.saying(found, findings, unit=context.unit)
 
 
 def _families(result: Health, context: Context) -> Iterator[Statement]:
     families, winners = result.families, result.family_winners
     if winners is None:
         return
-    sizes, share = families["scenarios"].list.len(), phrases.percent(families["weight"].sum())
-    members = (
-        f"By their names, {sizes.sum():,} of the {context.n_counted:,} {context.nouns.scenarios}"
-    )
+    n_members, share = families["scenarios"].list.len().sum(), sum(families["weight"])
+    form = "are one family" if len(families) == 1 else f"fall into {len(families):,} families"
     what = (
-        f"{members} are one family"
-        if len(families) == 1
-        else f"{members} fall into {len(families):,} families"
+        f"By their names, {n_members:,} of the {context.n_counted:,} {context.nouns.scenarios} "
+        f"{form} ({phrases.listing(families['prefix'])}), with {phrases.percent(share)} of the "
+        "weight."
     )
-    what += f" ({phrases.listing(families['prefix'])}), with {share} of the weight."
     once = f"If {'it' if len(families) == 1 else 'each'} counts as one {context.nouns.scenario}"
     changes = set(winners) != set(context.winners)
     priority = _NEW_WINNER if changes else DETAIL
@@ -62,10 +60,10 @@ def _families(result: Health, context: Context) -> Iterator[Statement]:
     )
     yield Statement("families", f"{what} {once}, {outcome}.", priority)
     settings = {**result.family_settings, **context.witness_settings}
-    flags = " ".join(setting(name, value) for name, value in settings.items())
+    flags = phrases.joined([setting(name, value) for name, value in settings.items()])
     yield Statement(
         "families",
-        spelt(f"To rank that way, add {flags}"),
+        spelt(f"To rank that way, add {flags}."),
         priority if len(families) <= _MOST_NAMED else DETAIL,
     )
 
@@ -124,8 +122,8 @@ def _saturated(result: Health, context: Context) -> str:
         which = f"The {nouns.scenario} is"
     return (
         f"{which} saturated ({phrases.listing(result.saturated, 6)}): the best three "
-        f"{nouns.methods} are within {phrases.percent(NEAR_THE_BEST)} of a perfect "
-        f"{phrases.listing(result.bounded_metrics)}."
+        f"{nouns.methods} are all but perfect on {phrases.listing(result.bounded_metrics)}, within "
+        f"{phrases.percent(NEAR_THE_BEST)} of the range."
     )
 
 
@@ -135,10 +133,8 @@ def _same_metrics(result: Health, _: Context) -> str:
         return ""
     a, b, rho = same.row(0)
     text = f"Metrics {phrases.listing([a, b])} say the same (their ranks correlate at {rho:.3f})"
-    if len(same) > 1:
-        text += (
-            f", as {'does' if len(same) == 2 else 'do'} {phrases.few(len(same) - 1, 'other pair')}"
-        )
+    if n_others := len(same) - 1:
+        text += f", as {'does' if n_others == 1 else 'do'} {phrases.few(n_others, 'other pair')}"
     return f"{text}, so their weights add."
 
 
@@ -156,15 +152,16 @@ def _is_reliable(result: Health) -> bool:
 def _halves(result: Health, context: Context) -> str:
     _, of_all, of_leaders = result.reliability.row(-1)
     text = (
-        f"half of the {context.unit}s predict the other half's order of the {context.nouns.methods} "
-        f"{_how_well(of_all)} (Kendall's tau {correlation(of_all)})"
+        f"half of the {context.unit}s predict the other half's order of the "
+        f"{context.nouns.methods} {_how_well(of_all)} (Kendall's tau {correlation(of_all)})"
     )
     if context.n_methods <= N_LEADERS:
         return text
+    if _how_well(of_leaders) == _how_well(of_all):
+        return f"{text}, also among the best five ({correlation(of_leaders)})"
     link = "but" if of_leaders < _PARTLY <= of_all else "and"
-    return (
-        f"{text}, {link} that of the best five {_how_well(of_leaders)} ({correlation(of_leaders)})"
-    )
+    leaders = f"{_how_well(of_leaders)} ({correlation(of_leaders)})"
+    return f"{text}, {link} that of the best five {leaders}"
 
 
 def _how_well(tau: float) -> str:
@@ -174,18 +171,20 @@ def _how_well(tau: float) -> str:
 def _in_order(result: Health, context: Context) -> Iterator[str]:
     """A clause for each question that could be asked, and found nothing."""
     scenario = context.nouns.scenario
-    if result.bounded_metrics and not result.saturated:
+    if result.bounded_metrics and not result.saturated and context.n_counted > 1:
         yield f"no {scenario} is saturated"
     if len(result.agreement) and not result.agreement["against"].any():
-        label, rho, _ = result.agreement.row(0)
+        rho = result.agreement["rho"][0]
+        lowest = result.agreement.filter(rho=rho)["scenario"]
         yield (
-            f"{scenario} {phrases.short(label)} agrees least with the rest (Spearman's rho "
-            f"{correlation(rho)}{', which may be chance' if rho < 0 else ''})"
+            f"{phrases.named(scenario, lowest, 2)} {'agrees' if len(lowest) == 1 else 'agree'} "
+            f"least with the rest (Spearman's rho {correlation(rho)}"
+            f"{', which may be chance' if rho < 0 else ''})"
         )
     if len(result.metrics) and result.metrics["rho"][0] < SAME_METRIC:
         yield "no two metrics say the same"
     if len(result.families) and not result.family_settings:
-        share = phrases.percent(result.families["weight"].sum())
+        share = phrases.percent(sum(result.families["weight"]))
         yield f"families of like names hold only {share} of the weight"
     if result.split_traits and not result.split:
         yield (

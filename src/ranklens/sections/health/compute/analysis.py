@@ -31,7 +31,9 @@ def health(baseline: Baseline) -> Health | None:
     traits = cuts_of(baseline, terms) if len(search.methods) > 1 else []
     split, cut_down = search.best(traits) if traits else (None, ())
 
-    if not any(map(len, (bounded_metrics, agreement, metrics, halves, families, traits))):
+    # That a lone scenario is not saturated is no news.
+    judged = bounded_metrics if len(terms.scenarios) > 1 else saturated
+    if not (judged or families or traits or len(agreement) or len(metrics) or len(halves)):
         return None
     return Health(
         saturated=saturated,

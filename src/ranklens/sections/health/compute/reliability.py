@@ -35,6 +35,9 @@ def reliability(baseline: Baseline, terms: Terms) -> tuple[pl.DataFrame, tuple[C
     cost = _PER_SCENARIO * len(terms.scenarios) + _PER_METHOD * baseline.n_methods
     n_draws = budget.affords(wanted, len(sizes) * cost, _ALLOWANCE, _FEWEST_DRAWS)
     listed = {k: _every_pair(n, k) for k in sizes if _can_list(n, k, n_draws)}
+    caveats = if_cut_down("halves", n_draws, wanted)
+    if len(listed) == len(sizes):
+        n_draws, caveats = max(each.shape[1] for each in listed.values()), ()
 
     def taus(chunk: slice, rng: np.random.Generator) -> list[Floats]:
         places = rng.permuted(np.tile(np.arange(n), (chunk.stop - chunk.start, 1)), axis=1)
@@ -47,7 +50,6 @@ def reliability(baseline: Baseline, terms: Terms) -> tuple[pl.DataFrame, tuple[C
 
     parts = chunked_map("Halving scenarios", taus, n_draws, len(sizes) * cost // 4, budget.seed)
     means = np.array([np.concatenate(each).mean(0) for each in zip(*parts, strict=True)])
-    caveats = () if len(listed) == len(sizes) else if_cut_down("halves", n_draws, wanted)
     return RELIABILITY.of(k=sizes, all=means[:, 0], leaders=means[:, 1]), caveats
 
 
@@ -63,7 +65,7 @@ def _can_list(n: int, k: int, most: int) -> bool:
 
 def _every_pair(n: int, k: int) -> Bools:
     """(2, pair, unit): all pairs of disjoint sets of k units."""
-    sets = np.eye(n, dtype=bool)[list(combinations(range(n), k))].any(1)
+    sets = np.asarray(np.eye(n, dtype=bool)[list(combinations(range(n), k))].any(1))
     overlap = sets @ sets.T
     return np.asarray(sets[np.stack(np.nonzero(np.triu(~overlap)))])
 

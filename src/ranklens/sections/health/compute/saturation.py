@@ -21,7 +21,7 @@ def saturation(baseline: Baseline, weighted: Bools) -> tuple[Names, Names]:
         return (), ()
     judged, unsolved = (np.zeros(len(bench.scenarios), dtype=bool) for _ in range(2))
     metrics = []
-    for metric in np.flatnonzero(weighted):
+    for metric in np.flatnonzero(weighted).tolist():
         shortfalls = _shortfalls(baseline, metric)
         if shortfalls is None:
             continue

@@ -41,7 +41,7 @@ class SplitSearch:
 
     def __init__(self, baseline: Baseline, terms: Terms) -> None:
         self.baseline, self.terms, self.alpha = baseline, terms, 1 - baseline.plan.checks.level
-        complete = ~np.isnan(terms.losses.value).any(0)
+        complete = np.asarray(~np.isnan(terms.losses.value).any(0))
         self.methods = baseline.order[complete[baseline.order]]
         self.losses = terms.losses[:, self.methods]
 
@@ -53,7 +53,7 @@ class SplitSearch:
         leads = self.terms.weights[:, None] * difference(self.losses[:, [overall]], self.losses)
         gains = [_gains(cuts, leads, cuts.level) for cuts in traits]
         gain = max(each.max() for each in gains)
-        if gain <= _ROUNDING * np.abs(leads).sum(0).min(where=leads.any(0), initial=np.inf):
+        if gain <= 0:
             return None, ()
         tied = (
             self._candidate(cuts, int(cut))
@@ -77,7 +77,7 @@ class SplitSearch:
         )
         p_values = (
             max(self._t_test(inside, a, b), self._t_test(~inside, b, a))
-            for a, b in product(first, second)
+            for a, b in product(first.tolist(), second.tolist())
         )
         overlap = np.intersect1d(first, second).size
         return _Candidate(cuts, cut, (first, second), 1.0 if overlap else max(p_values))
@@ -134,9 +134,8 @@ class SplitSearch:
         pipeline = self.terms.pipeline
         if not pipeline.pool.in_logs:
             return gain
-        before, after = from_logs(
-            Losses.of(score.value - np.array([0, gain])), pipeline.reading
-        ).value
+        logs = Losses.of(score.value - np.array([0, gain]))
+        before, after = from_logs(logs, pipeline.conventions).value
         return float(before - after)
 
     def _split(self, chosen: _Candidate, gain: float, p_value: float) -> Split:
