@@ -32,6 +32,7 @@ bench: .venv/installed .venv-peers/installed
 	$(BIN)/python benchmarks/against_peers.py .venv-peers/bin/python
 	$(BIN)/python benchmarks/votes.py .venv-peers/bin/python
 	$(BIN)/python benchmarks/whole_audits.py
+	$(BIN)/python benchmarks/health_share.py
 	$(BIN)/python benchmarks/loading.py
 	$(BIN)/python benchmarks/saving.py
 

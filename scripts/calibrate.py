@@ -1,16 +1,18 @@
 """How often the noise tests are wrong, and how often they find a real lead.
 
 It prints the tables of docs/calibration.md:
-calibrate.py [SIMULATIONS [winners|ranks|claims|runs|votes|releases]]
+calibrate.py [SIMULATIONS [winners|ranks|claims|runs|votes|releases|health]]
 """
 
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import product
 from typing import Any
 
 import numpy as np
+import simulated_health
 import simulated_runs
 import simulated_votes
 from joblib import Parallel, delayed
@@ -179,6 +181,22 @@ def releases_row(releases: Releases, runs: int) -> list[str]:
     return [releases.name, f"{alarms:.1%}", *(f"{x:.0%}" for x in power)]
 
 
+def agreement_row(board: tuple[int, int, bool], runs: int) -> list[str]:
+    rng, (n_methods, n_scenarios, binary) = seeded("agreement", board), board
+    named = partial(simulated_health.against_the_rest, rng, board)
+    false = np.mean([bool(named(0)) for _ in range(runs)])
+    found = np.mean(["scenario_1" in named(3, reverse=True) for _ in range(runs // 4)])
+    name = f"{n_methods} × {n_scenarios}{', right or wrong' if binary else ''}"
+    return [name, f"{false:.1%}", f"{found:.0%}"]
+
+
+def split_row(board: simulated_health.SplitBoard, runs: int) -> list[str]:
+    rng = seeded("split", board.name)
+    false = np.mean([board.has_split(rng) for _ in range(runs)])
+    found = np.mean([board.has_split(rng, lead=1.5) for _ in range(runs // 4)])
+    return [board.name, f"{false:.1%}", f"{found:.0%}"]
+
+
 def print_table(labels: list[str], numbers: list[str], jobs: Iterable) -> None:
     print(f"| {' | '.join(labels + numbers)} |\n|{'---|' * len(labels)}{'--:|' * len(numbers)}")
     for row in Parallel(-1, return_as="generator")(jobs):
@@ -211,6 +229,11 @@ def main(runs: int, part: str | None) -> None:
     if part in (None, "releases"):
         columns = ["False alarm", "One task by 20", "One task by 5", "Every task by 1"]
         print_table(["Releases"], columns, (delayed(releases_row)(x, runs) for x in RELEASES))
+    if part in (None, "health"):
+        rows = (delayed(agreement_row)(x, runs) for x in simulated_health.AGREEMENT_BOARDS)
+        print_table(["Methods × scenarios"], ["False finding", "Power"], rows)
+        rows = (delayed(split_row)(x, runs) for x in simulated_health.SPLIT_BOARDS)
+        print_table(["Board"], ["False finding", "Power"], rows)
 
 
 if __name__ == "__main__":

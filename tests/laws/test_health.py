@@ -63,6 +63,7 @@ def test_the_settings_for_families_give_the_winner_that_is_named(seed):
     assert sorted(board.run(rl.rank, **settings).winners) == sorted(audit.health.family_winners)
 
 
+@pytest.mark.slow
 def test_these_boards_have_findings():
     found = [board_with_findings(seed).run(rl.health) for seed in range(20)]
     found = [each for each in found if not refused(each)]

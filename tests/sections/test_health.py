@@ -11,7 +11,7 @@ from pytest import approx
 from scipy import stats
 
 import ranklens as rl
-from ranklens.core.stats.correlation import p_of_opposition
+from ranklens.core.stats.correlation import p_of_opposition, taus_among
 
 from helpers import NAN, bench, codes, exactly, rows_by, sample
 
@@ -145,6 +145,15 @@ def test_reliability_of_few_scenarios_covers_every_pair_of_sets():
     assert rl.health(bench(values, scale="none")).reliability.rows() == expected
 
 
+def test_tau_covers_only_the_chosen_methods_however_many_they_are():
+    rng = np.random.default_rng(0)
+    first, second = rng.integers(1, 7, (2, 20, 12)).astype(float)
+    among = rng.random((20, 12)) < 0.6
+    rows = zip(first, second, among, strict=True)
+    expected = [stats.kendalltau(a[chosen], b[chosen])[0] for a, b, chosen in rows]
+    assert taus_among(first, second, among) == approx(expected, nan_ok=True)
+
+
 def test_reliability_keeps_clusters_whole():
     values, units = sample((8, 8)), [(0, 1), (2, 3), (4, 5), (6, 7)]
     table = bench(values, scale="none", traits={"source": [*"aabbccdd"]}, clusters="source")
@@ -237,13 +246,15 @@ def test_amlb_has_saturated_tasks_and_a_split_by_rank_alone(data):
     assert split.p_value == approx(0.003, abs=0.005)
 
 
+@pytest.mark.slow
 def test_pythias_one_screen_names_its_family(cli, data):
     screen = cli("audit", data / "pythia", "--metric", "acc").words
     assert "57 of the 65 tasks are one family (hendrycksTest)" in screen
     assert "EleutherAI/pythia-v1.1-12b is first, instead of" in screen
-    assert "--groups 'hendrycksTest=hendrycksTest-*'" in screen
+    assert '--groups "hendrycksTest=hendrycksTest-*"' in screen
 
 
+@pytest.mark.slow
 def test_timm_is_sound_and_its_top_is_not(data):
     files, method = data / "timm/results-{scenario}.csv", ["model", "img_size"]
     halves = rl.health(files, method=method, metrics="top1").reliability.row(-1)

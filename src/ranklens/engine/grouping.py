@@ -1,8 +1,9 @@
 """Groups of scenarios and of metrics, and clusters of scenarios, from the plan and the traits."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
+from fnmatch import translate
 
 import numpy as np
 
@@ -58,8 +59,9 @@ def _by_globs(bench: Benchmark, globs: Mapping[str, Sequence[str]]) -> Partition
     group_of: dict[str, str] = {}
     for name, patterns in globs.items():
         for pattern in patterns:
-            matching = [s for s in bench.scenarios if s == pattern or fnmatchcase(s, pattern)]
-            if not matching and not any(fnmatchcase(s, pattern) for s in bench.source.left_out):
+            fits = re.compile(translate(pattern)).match
+            matching = [s for s in bench.scenarios if s == pattern or fits(s)]
+            if not matching and not any(map(fits, bench.source.left_out)):
                 known = valid_names(pattern, bench.scenarios)
                 raise InputError(f"{setting('groups')}: {pattern!r} matches no scenario. {known}")
             for scenario in matching:

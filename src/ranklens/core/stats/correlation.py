@@ -5,7 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
-from ranklens.core.arrays import Bools, Floats, Ints, divide, n_present, zero_filled
+from ranklens.core.arrays import Bools, Floats, Ints, divide, n_present, taken, zero_filled
 from ranklens.core.stats.significance import kendall_taus
 
 _MOST_FOR_EXACT = 8
@@ -44,13 +44,13 @@ def _orders(n: int) -> Ints:
 
 
 def taus_among(first: Floats, second: Floats, among: Bools) -> Floats:
-    """Kendall's tau-b over each row's chosen methods. NaN where they all tie."""
-    sizes, taus = among.sum(-1), np.full(len(first), np.nan)
-    for size in np.unique(sizes[sizes > 1]):
-        rows = sizes == size
-        chosen = among & rows[:, None]
-        taus[rows] = kendall_taus(first[chosen].reshape(-1, size), second[chosen].reshape(-1, size))
-    return taus
+    """Kendall's tau-b of ranks, over each row's chosen methods. NaN where they all tie."""
+    sizes = among.sum(-1)
+    width = max(2, sizes.max())
+    chosen_first = np.argsort(~among, axis=-1, kind="stable")[:, :width]
+    last = first.shape[-1] + 1
+    first, second = (taken(np.where(among, x, last), chosen_first) for x in (first, second))
+    return kendall_taus(first, second, n_padded=width - sizes)
 
 
 def pooled_correlations(values: Floats) -> Floats:

@@ -116,14 +116,17 @@ def cycles(beats: Bools) -> list[list[int]]:
     return sorted(found)
 
 
-def kendall_taus(declared: Floats, others: Floats) -> Floats:
-    """Tau-b between a ranking, or a row of them, and each other one. NaN where all tie."""
+def kendall_taus(declared: Floats, others: Floats, n_padded: Ints | int = 0) -> Floats:
+    """Tau-b between a ranking, or a row of them, and each other one. NaN where all tie.
+
+    `n_padded` entries of each row are no methods. They must tie for last in both rankings.
+    """
     n = declared.shape[-1]
     first, second = (
         ranks(Losses.of(x.astype(float)), "min").astype(np.int64) - 1 for x in (declared, others)
     )
     both = np.sort(first * n + second)
-    n_pairs = n * (n - 1) // 2
+    n_pairs = n * (n - 1) // 2 - n_padded * (n - n_padded)
     tied_first, tied_second = _tied_pairs(np.sort(first)), _tied_pairs(np.sort(second))
     untied = n_pairs - tied_first - tied_second + _tied_pairs(both)
     spread = np.sqrt((n_pairs - tied_first) * (n_pairs - tied_second).astype(float))

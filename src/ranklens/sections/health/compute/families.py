@@ -16,6 +16,7 @@ from ranklens.records.base import Names
 # A space is no separator, or prompts would be related by their first word. A prefix holds nothing
 # that has a meaning in a glob.
 _NAME = re.compile(r"(?P<prefix>[^\W_]+)(?:(?P<separator>[-_/:.])(?P<rest>.*))?", re.DOTALL)
+_LETTER = re.compile(r"[^\W\d_]")
 _FEWEST_MEMBERS, _FEWEST_OUTSIDE = 3, 2
 
 FamilySettings = dict[str, dict[str, str] | str]
@@ -43,7 +44,7 @@ def families_of(baseline: Baseline) -> list[Family]:
         if not _FEWEST_MEMBERS <= len(members) <= len(counted) - _FEWEST_OUTSIDE:
             continue
         names = members.values()
-        only_numbered = not any(letter.isalpha() for name in names for letter in name["rest"] or "")
+        only_numbered = not any(_LETTER.search(name["rest"] or "") for name in names)
         if not only_numbered:
             # Sorting puts the hyphen first, where it stands for itself.
             separators = "".join(sorted({name["separator"] or "" for name in names}))

@@ -18,8 +18,8 @@ from ranklens.sections.health.compute.cuts import Cuts
 from ranklens.sections.health.compute.terms import Terms
 from ranklens.sections.health.result import Split
 
-_ALLOWANCE = 5e6
-_FEWEST_CONTENDERS = 8
+_ALLOWANCE = 2e6
+_FEWEST_CONTENDERS = 6
 # However large the table, this many shuffles may beat a split that is reported.
 _FEWEST_IN_THE_TAIL = 5
 # Gains that differ by less than this share are equal.
@@ -102,7 +102,7 @@ class SplitSearch:
         budget, unit, n_methods = self.baseline.budget, self.terms.unit, len(self.methods)
         fewest = ceil(_FEWEST_IN_THE_TAIL / self.alpha - _ROUNDING) - 1
         wanted, cost = max(budget.resamples, fewest), len(unit) * len(traits)
-        n_contenders = budget.affords(n_methods, cost * fewest, _ALLOWANCE, _FEWEST_CONTENDERS)
+        n_contenders = budget.affords(n_methods, cost * wanted, _ALLOWANCE, _FEWEST_CONTENDERS)
         n_shuffles = budget.affords(wanted, cost * n_contenders, _ALLOWANCE, fewest)
         # These are chosen without a look at the traits, so the test stays valid.
         most_to_gain = np.where(leads.any(0), np.maximum(leads, 0).sum(0), np.inf)
