@@ -17,6 +17,7 @@ def show(health: Health, audit: AuditRecord) -> Iterator[Block]:
     yield Beside("Reliability", [curve], [Sentences(health.statements)])
     for name, title, view in (
         ("families", "Families of scenarios", _families),
+        ("saturated", "Saturated scenarios", _saturated),
         ("agreement", "Each scenario's agreement with the rest", _agreement),
         ("metric-pairs", "Agreement between metrics", _metric_pairs),
     ):
@@ -33,14 +34,20 @@ def _families(health: Health, most: int) -> View:
     return View(("Family", "Members", "Scenarios", "Weight"), rows, (0, 1), note)
 
 
+def _saturated(health: Health, most: int) -> View:
+    rows = [(scenario,) for scenario in health.saturated[:most]]
+    note = views.showing(len(rows), len(health.saturated), "scenarios", "the first")
+    return View(("Saturated scenario",), rows, note=note)
+
+
 def _agreement(health: Health, most: int) -> View:
-    saturated, rows = set(health.saturated), []
-    for scenario, rho, against in views.rows_of(health.agreement, most, "scenario rho against"):
-        remarks = ["against the rest"] * against + ["saturated"] * (scenario in saturated)
-        rows.append((scenario, correlation(rho), ", ".join(remarks)))
+    rows = [
+        (scenario, correlation(rho), "yes" if against else "no")
+        for scenario, rho, against in views.rows_of(health.agreement, most, "scenario rho against")
+    ]
     note = "Spearman's rho is between a scenario's order and that from all the others. "
     note += views.showing(len(rows), len(health.agreement), "scenarios", "the lowest")
-    return View(("Scenario", "Rho", "Finding"), rows, (0, 2), note)
+    return View(("Scenario", "Rho", "Against the rest"), rows, (0, 2), note)
 
 
 def _metric_pairs(health: Health, most: int) -> View:
