@@ -192,9 +192,16 @@ def agreement_row(board: tuple[int, int, bool], runs: int) -> list[str]:
 
 def split_row(board: simulated_health.SplitBoard, runs: int) -> list[str]:
     rng = seeded("split", board.name)
-    false = np.mean([board.has_split(rng) for _ in range(runs)])
-    found = np.mean([board.has_split(rng, lead=1.5) for _ in range(runs // 4)])
+    false = np.mean([board.split(rng) is not None for _ in range(runs)])
+    found = np.mean([board.split(rng, lead=1.5) is not None for _ in range(runs // 4)])
     return [board.name, f"{false:.1%}", f"{found:.0%}"]
+
+
+def sure_splits(board: simulated_health.SplitBoard, runs: int) -> float:
+    """The share of boards with a split of which neither lead is said to be in doubt."""
+    rng = seeded("split", board.name)
+    splits = (board.split(rng) for _ in range(runs))
+    return float(np.mean([split is not None and not split.unsure for split in splits]))
 
 
 def print_table(labels: list[str], numbers: list[str], jobs: Iterable) -> None:
@@ -234,6 +241,8 @@ def main(runs: int, part: str | None) -> None:
         print_table(["Methods × scenarios"], ["False finding", "Power"], rows)
         rows = (delayed(split_row)(x, runs) for x in simulated_health.SPLIT_BOARDS)
         print_table(["Board"], ["False finding", "Power"], rows)
+        share = sure_splits(simulated_health.ONE_SIDED, runs)
+        print(f"{simulated_health.ONE_SIDED.name}, with no lead in doubt: {share:.1%}")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from ranklens.sections.health.compute.agreement import scenario_agreement
 from ranklens.sections.health.compute.cuts import cuts_of
 from ranklens.sections.health.compute.splits import SplitSearch
 from ranklens.sections.health.compute.terms import Terms
+from ranklens.sections.health.result import Split
 
 Generator = np.random.Generator
 # Methods, scenarios, and whether each result is only right or wrong.
@@ -50,7 +51,7 @@ class SplitBoard:
     copies: int = 1
     settings: dict[str, Any] = field(default_factory=dict)
 
-    def has_split(self, rng: Generator, lead: float = 0) -> bool:
+    def split(self, rng: Generator, lead: float = 0) -> Split | None:
         """With a `lead`, in noise SDs, one method has it in each half."""
         n = self.n_scenarios // self.copies
         size = rng.permutation(n)
@@ -65,7 +66,7 @@ class SplitBoard:
         settings = {"better": "lower", "resamples": 199, **self.settings}
         baseline = Baseline(Benchmark.from_array(losses, traits=traits, **settings))
         terms = Terms.of(baseline)
-        return SplitSearch(baseline, terms).best(cuts_of(baseline, terms))[0] is not None
+        return SplitSearch(baseline, terms).best(cuts_of(baseline, terms))[0]
 
 
 def _opposite_skews(noise: np.ndarray, first: np.ndarray) -> np.ndarray:
@@ -74,6 +75,10 @@ def _opposite_skews(noise: np.ndarray, first: np.ndarray) -> np.ndarray:
     return signs * (np.exp(noise) - np.exp(0.5)) / 2
 
 
+ONE_SIDED = SplitBoard(
+    "One method leads in one half, and ties in the other",
+    losses=lambda noise, first: noise - np.outer([2, 0, 0, 0, 0, 0], first),
+)
 SPLIT_BOARDS = [
     SplitBoard("12 scenarios", 12),
     SplitBoard("30 scenarios"),
@@ -82,10 +87,7 @@ SPLIT_BOARDS = [
     SplitBoard("Weighted by the size", settings={"scenario_weights": "size"}),
     SplitBoard("Skewed noise", losses=lambda noise, first: np.exp(noise) / 2),
     SplitBoard("Four times the noise in one half", losses=lambda x, first: x * (0.4 + 1.2 * first)),
-    SplitBoard(
-        "One method leads in one half, and ties in the other",
-        losses=lambda noise, first: noise - np.outer([2, 0, 0, 0, 0, 0], first),
-    ),
+    ONE_SIDED,
     SplitBoard("12 clusters of 4, stated", 48, copies=4, settings={"clusters": "source"}),
     SplitBoard("12 clusters of 4, not stated", 48, copies=4),
     SplitBoard("Opposite skews, which swap between the halves", losses=_opposite_skews),

@@ -23,7 +23,7 @@ from helpers import AWKWARD_LABELS, NAN, bench, interleaved_groups, sample
 def test_figures_come_in_three_formats_with_labels_as_typed(audit, tmp_path):
     audit.save(figures=tmp_path)
     charts = charts_of(audit)
-    assert len(charts) == 13
+    assert len(charts) == 14
     for name in charts:
         assert (tmp_path / f"{name}.pdf").read_bytes().startswith(b"%PDF")
         assert (tmp_path / f"{name}.png").read_bytes().startswith(b"\x89PNG")

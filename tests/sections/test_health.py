@@ -200,6 +200,16 @@ def test_a_splits_p_value_is_the_share_of_shuffles_that_do_as_well():
     assert rl.health(table, resamples=20_000).split.p_value == approx(2 / 70, abs=0.004)
 
 
+@pytest.mark.parametrize(("lead", "unsure"), [(0.95, ("A",)), (1.5, ())])
+def test_a_lead_that_picking_the_best_could_explain_is_in_doubt(lead, unsure):
+    # A's gaps are its lead ± 1, so t = lead × √7. It takes 2.36 for 0.025, and 2.84 for half of it.
+    values = crossing(noise=0)
+    values[0, :8] = values[1, :8] - lead + np.tile([1, -1], 4)
+    found = rl.health(bench(values, traits={"kind": [*"x" * 8, *"y" * 8]}))
+    assert found.split.unsure == unsure
+    assert ("A's lead there may be chance" in " ".join(found.statements)) == bool(unsure)
+
+
 def test_copies_within_clusters_are_no_evidence_for_a_split():
     # Two of the 20 ways to choose three of six clusters part the halves.
     traits = {"kind": np.repeat([*"xy"], 12), "source": np.repeat([*"abcdef"], 4)}

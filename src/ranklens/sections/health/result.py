@@ -30,6 +30,9 @@ class Split(Record):
         the last two.
     inside, outside : str
         The best method on each side. `tied` is set if another is as good there.
+    unsure : tuple of str
+        Those of the two whose lead on their side is not significant once it is allowed for that
+        they were picked from several methods.
     n_inside, n_outside : int
         The scenarios on each side.
     gain : float
@@ -45,6 +48,7 @@ class Split(Record):
     inside: str
     outside: str
     tied: bool
+    unsure: Names
     n_inside: int
     n_outside: int
     gain: float

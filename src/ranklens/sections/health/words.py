@@ -88,6 +88,14 @@ def _split(split: Split, result: Health, context: Context) -> Iterator[Statement
         f"{split.n_outside:,}.",
         _NEW_WINNER,
     )
+    if split.unsure:
+        whose = f"{phrases.short(split.unsure[0])}'s" if len(split.unsure) == 1 else "Either"
+        yield Statement(
+            "split",
+            f"{whose} lead there may be chance, as the best of "
+            f"{phrases.few(result.split_methods, context.nouns.method)}.",
+            _NEW_WINNER,
+        )
     score = POOLS[result.pool].called.format("score")
     yield Statement(
         "split",

@@ -1,7 +1,7 @@
 """Which method when: the split by one trait that gains most from a method for each side."""
 
 from dataclasses import dataclass
-from itertools import product
+from itertools import compress, product
 from math import ceil
 
 import numpy as np
@@ -32,8 +32,12 @@ class _Candidate:
     cut: int
     # Each side's best methods, inside first.
     best: tuple[Ints, Ints]
-    # The largest p-value of a side's best method against the other side's.
-    p_value: float
+    # On each side, of its best method against the other side's. Of several best, the largest.
+    p_values: Floats
+
+    @property
+    def p_value(self) -> float:
+        return float(self.p_values.max())
 
 
 class SplitSearch:
@@ -75,12 +79,13 @@ class SplitSearch:
             np.flatnonzero(winners(mean_loss(self.losses, self.terms.weights * side)))
             for side in (inside, ~inside)
         )
-        p_values = (
-            max(self._t_test(inside, a, b), self._t_test(~inside, b, a))
+        if np.intersect1d(first, second).size:
+            return _Candidate(cuts, cut, (first, second), np.ones(2))
+        p_values = [
+            (self._t_test(inside, a, b), self._t_test(~inside, b, a))
             for a, b in product(first.tolist(), second.tolist())
-        )
-        overlap = np.intersect1d(first, second).size
-        return _Candidate(cuts, cut, (first, second), 1.0 if overlap else max(p_values))
+        ]
+        return _Candidate(cuts, cut, (first, second), np.max(p_values, axis=0))
 
     def _t_test(self, side: Bools, ahead: int, behind: int) -> float:
         """One-sided and paired, over units. Uneven weights make them count as fewer (Kish)."""
@@ -142,6 +147,8 @@ class SplitSearch:
         cuts, inside = chosen.cuts, chosen.cuts.inside(chosen.cut)
         value = cuts.levels[cuts.usable[chosen.cut]]
         first, second = (self.baseline.names(self.methods[best]) for best in chosen.best)
+        # Each was picked as the best of all the other's rivals, which Bonferroni's rule allows for.
+        is_unsure = chosen.p_values * (len(self.methods) - 1) > self.alpha / 2
         return Split(
             trait=cuts.trait,
             relation="<=" if cuts.numeric else "=",
@@ -150,6 +157,7 @@ class SplitSearch:
             inside=first[0],
             outside=second[0],
             tied=len(first) + len(second) > 2,
+            unsure=tuple(compress((first[0], second[0]), is_unsure)),
             n_inside=int(inside.sum()),
             n_outside=int((~inside).sum()),
             gain=gain,
