@@ -18,7 +18,7 @@ from ranklens.sections.health.compute.cuts import Cuts
 from ranklens.sections.health.compute.terms import Terms
 from ranklens.sections.health.result import Split
 
-_ALLOWANCE = 2e6
+_ALLOWANCE = 1.5e6
 _FEWEST_CONTENDERS = 6
 # However large the table, this many shuffles may beat a split that is reported.
 _FEWEST_IN_THE_TAIL = 5
