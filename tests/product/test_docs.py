@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+import ranklens
 from ranklens.checks.table import CHECKS
 from ranklens.core.stages.choices import CHOICES
 from ranklens.plan import Data
@@ -83,3 +84,8 @@ def test_the_readme_quotes_a_real_audit(cli, data):
     _, _, verb, name, *flags = shlex.split(command)
     run = cli(verb, data / "amlb" / name, *flags)
     assert all(" ".join(part.split()) in run.words for part in printed.split("[...]"))
+
+
+def test_the_citation_and_the_changelog_are_of_this_release():
+    assert f"\nversion: {ranklens.__version__}\n" in (ROOT / "CITATION.cff").read_text("utf-8")
+    assert f"\n## {ranklens.__version__}\n" in (ROOT / "CHANGELOG.md").read_text("utf-8")

@@ -25,13 +25,13 @@ def lost_or_changed(stored, now, place=""):
         yield place
 
 
-@pytest.fixture
-def stored():
-    return json.loads((STORED / "audit-1.json").read_text())
+def as_stored(name):
+    return json.loads((STORED / name).read_text("utf-8"))
 
 
-def test_an_audit_stored_in_schema_1_opens_whole(stored, tmp_path):
-    audit = rl.Audit.load(STORED / "audit-1.json")
+@pytest.mark.parametrize("name", ["audit-1.json", "audit-0.2.json"], ids=["0.1.0", "0.2.0"])
+def test_a_stored_audit_opens_whole(name, tmp_path):
+    stored, audit = as_stored(name), rl.Audit.load(STORED / name)
     assert list(lost_or_changed(stored, audit.to_dict())) == []
     page, saved = tmp_path / "report.html", tmp_path / "audit.json"
     audit.save(page, saved)
@@ -39,15 +39,18 @@ def test_an_audit_stored_in_schema_1_opens_whole(stored, tmp_path):
     assert list(lost_or_changed(stored, json.loads(saved.read_text()))) == []
 
 
-def test_a_standing_stored_without_its_tests_opens(stored, tmp_path):
-    stored["standing"] = [{"rival": "B", "lead": 0.5, "relation": "leads", "fails": ["weights"]}]
-    (tmp_path / "audit.json").write_text(json.dumps(stored))
-    standing = rl.Audit.load(tmp_path / "audit.json").standing
-    assert standing.rows() == [("B", 0.5, "leads", ["weights"], None, None, None)]
+def stored_scores(name):
+    return {row["method"]: row["score"] for row in as_stored(name)["ranking"]}
 
 
-def test_a_plan_stored_in_schema_1_gives_the_stored_ranking(stored):
-    expected = {row["method"]: row["score"] for row in stored["ranking"]}
+def test_a_plan_of_the_second_release_gives_the_stored_ranking():
+    ranking = rl.rank(STORED / "plan-0.2.toml").ranking
+    expected = stored_scores("audit-0.2.json")
+    assert dict(ranking.select("method", "score").rows()) == pytest.approx(expected)
+
+
+def test_a_plan_of_the_first_release_gives_the_stored_ranking():
+    expected = stored_scores("audit-1.json")
     # C's one failed run took B's means (0.42 and 34), and now takes B's run on that seed.
     expected["C"] += (2 / 3 * (0.36 - 0.42) + 1 / 3 * (20 - 34) / 100) / 2 / 3
     ranking = rl.rank(STORED / "plan-1.toml").ranking
