@@ -126,3 +126,33 @@ def test_removing_a_rival_is_no_test_of_a_claim_that_could_then_not_fail():
         audit = rl.audit(data, claim=subject, within=2)
         assert statuses(audit)["rival_removal"] == "not_applicable"
         assert audit.influence.without.filter(axis="method").is_empty()
+
+
+@pytest.mark.parametrize(
+    ("values", "settings", "check"),
+    [
+        ([[1, 2, 3], [2, 3, 4], [3, 5, 9]], {"pool": "mean_rank"}, "scaling"),
+        ([[1, 2, 3], [2, 3, 4], [3, 5, 9]], {"pool": "elo"}, "scaling"),
+        ([[[1, 2], [3, 4]], [[2, 3], [5, 6]]], {}, "scaling"),
+        ([[1, 2, 3], [2, 3, 4]], {"scale": "rank"}, "aggregation"),
+    ],
+)
+def test_options_that_cannot_change_the_order_are_no_evidence(values, settings, check):
+    audit = rl.audit(bench(values), require=[check], **settings)
+    assert statuses(audit)[check] == "not_applicable"
+    assert audit.verdict.passed
+
+
+def test_a_scaling_is_a_test_of_ranks_that_were_clipped():
+    data = bench([[1, 1, 1], [2, 2, 2], [3, 3, 3]], anchors=(0, 2), clip=True, pool="mean_rank")
+    assert statuses(rl.audit(data))["scaling"] == "holds"
+
+
+def test_the_median_of_values_on_different_scales_is_no_alternative_to_ranks():
+    # A wins everywhere but in the scenario whose values happen to be of middling size.
+    data = bench([[0.01, 0.1, 5, 100, 9000], [0.02, 0.2, 4, 200, 9900]])
+    audit = rl.audit(data, pool="mean_rank")
+    assert statuses(audit)["aggregation"] == "holds"
+    assert "option_dropped" in [each.code for each in audit.findings]
+    listed = rl.audit(data, pool="mean_rank", alternatives={"pool": ["median"]})
+    assert statuses(listed)["aggregation"] == "fails"

@@ -40,6 +40,16 @@ def noise_of(audit):
     return {over: rank_sets for over, rank_sets in kinds.items() if rank_sets}
 
 
+def has_exact_intervals(audit):
+    return not any(draws_at_random(audit, over) for over in NOISE_CHECKS)
+
+
+def intervals_of(found):
+    """Head to head: the label, ends and p-value of the whole gap, and of each part."""
+    parts = found.parts.select("label", "low", "high", "p_holm").rows()
+    return [("all", found.low, found.high, found.p_value), *parts]
+
+
 def facts_of(audit, names=None):
     """`names` translates the audit's labels."""
 
@@ -71,6 +81,16 @@ def facts_of(audit, names=None):
             facts["check", check] = status, outcome
     for rival, fails in audit.standing.select("rival", "fails").iter_rows() if one_subject else ():
         facts["fails", name(rival)] = sorted(set(fails) - drawn)
+
+    # Of several rivals that tie, any may be the deciding one.
+    found, scores = audit.head_to_head, dict(audit.ranking.select("method", "rank").rows())
+    if one_subject and list(scores.values()).count(scores[found.rival]) == 1:
+        facts["gap", name(found.rival)] = found.gap
+        for label, gap in found.parts.select("label", "gap").rows():
+            facts["gap in", name(label)] = gap
+        for label, low, high, p in intervals_of(found) if has_exact_intervals(audit) else ():
+            facts["low", name(label)], facts["high", name(label)] = low, high
+            facts["p of the gap", name(label)] = p
 
     for axis, flips in audit.weights.by_axis().items():
         if flips.exact:

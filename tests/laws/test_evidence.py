@@ -1,11 +1,18 @@
 """Evidence: each check that holds names what was tried, and the sections bear that out."""
 
 import re
+from contextlib import suppress
+from dataclasses import replace
 
+import numpy as np
 import polars as pl
 import pytest
 
+import ranklens as rl
 from ranklens.checks.table import CHECKS
+from ranklens.core.losses import ranks
+from ranklens.core.options import CannotRun
+from ranklens.engine import Baseline
 
 from laws.boards import SEEDS, draw_board, refused
 
@@ -23,7 +30,9 @@ def assert_names_options(audit, check, text):
     tried = options_tried(audit, check)
     # Failed runs are also counted in ways that are no option, so that text may name the policies.
     assert tried or (check == "failures" and "option" in text)
-    assert all(option in text for option in tried[:7])
+    # Other checks leave out the options that cannot change the order.
+    assert check != "failures" or all(option in text for option in tried[:7])
+    assert not tried or any(re.search(rf"\b{option}\b", text) for option in tried)
     assert audit.choices.flips.filter(pl.col("choice").is_in(CHECKS[check].choices)).is_empty()
 
 
@@ -76,3 +85,36 @@ def test_a_check_that_holds_names_what_was_tried(seed):
             assert_counts_removals(audit, check, text)
         else:
             assert_gives_a_test(audit, check, text)
+
+
+def can_change_the_order(pipeline, choice, option, rng):
+    """On some other values, in a table of the same design."""
+    measured = pipeline.measured
+    for _ in range(100):
+        values = rng.uniform(0.1, 0.9, measured.values.shape)
+        values = np.where(np.isnan(measured.values), np.nan, values)
+        declared = pipeline.given(measured=replace(measured, values=values))
+        with suppress(CannotRun):
+            other = declared.under(**{choice: option})
+            if (ranks(declared.scores, "min") != ranks(other.scores, "min")).any():
+                return True
+    return False
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_check_that_holds_tried_an_option_that_could_have_failed_it(seed):
+    board = draw_board(seed, **({"pool": "mean_rank"} if seed % 3 == 0 else {})).without_claim()
+    audit = board.run(only=["choices", "verdict"], resamples=100)
+    if refused(audit):
+        return
+    pipeline, rng = Baseline(board.run(rl.read)).pipeline, np.random.default_rng(seed)
+    changes = audit.choices.single_changes.filter(RAN).select("choice", "option").rows()
+    for check, text in audit.verdict.checks.filter(status="holds").select("id", "text").rows():
+        if check in ("scaling", "aggregation"):
+            named = (
+                (choice, option)
+                for choice, option in changes
+                if choice in CHECKS[check].choices and re.search(rf"\b{option}\b", text)
+            )
+            assert any(can_change_the_order(pipeline, *change, rng) for change in named), check

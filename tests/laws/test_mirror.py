@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 
+from ranklens.core.stages.pooling import POOLS
+
 from laws.boards import SEEDS, draw_board, refused
-from laws.facts import differences, noise_of, p_values
+from laws.facts import differences, has_exact_intervals, intervals_of, noise_of, p_values
 
 
 def about_the_pair(audit):
@@ -27,6 +29,16 @@ def about_the_pair(audit):
         facts["fewest removals",] = len(audit.influence.fewest_scenarios or ())
     for over in noise_of(audit):
         facts["p", over] = p_values(audit, over).get(audit.claim.beats[0])
+    found, sign = audit.head_to_head, 1 if audit.claim.method < audit.claim.beats[0] else -1
+    facts["gap",] = sign * found.gap
+    for label, gap in found.parts.select("label", "gap").drop_nulls().rows():
+        facts["gap", label] = sign * gap
+    facts["items",] = (found.only_subject, found.only_rival)[::sign]
+    # The ends of a gap that was tested in logs depend on whose score is held fixed.
+    if has_exact_intervals(audit) and not POOLS[audit.recipe["pool"]].in_logs:
+        for label, *ends, p in intervals_of(found):
+            facts["p", "of the gap", label] = p
+            facts["low", label], facts["high", label] = [x and sign * x for x in ends[::sign]]
     return facts
 
 
@@ -34,7 +46,7 @@ def about_the_pair(audit):
 def test_a_claim_and_its_reverse_turn_at_the_same_points(seed):
     board = draw_board(seed).without_claim()
     a, b = map(str, np.random.default_rng(seed).permutation(board.methods)[:2])
-    only = ["weights", "scaling", "influence", "uncertainty"]
+    only = ["weights", "scaling", "influence", "uncertainty", "head_to_head"]
     forward, backward = (board.run(claim=x, beats=y, only=only) for x, y in ((a, b), (b, a)))
     if refused(forward) or refused(backward):
         # A tie makes both claims false, so a default may decide one of them and not the other.

@@ -263,7 +263,7 @@ def ranking_view(result: RankingRecord, most: int, n_sets: int = 2) -> View:
     both = result.score_vs_rank if isinstance(result, AuditRecord) else None
     if both:
         means = both.methods.filter(pl.col("method").is_in(methods))
-        if not POOLS[result.recipe["pool"]].averages_losses:
+        if not (POOLS[result.recipe["pool"]].averages_losses or both.on_different_scales):
             columns["Mean score"] = numbers(means["mean_score"].to_list())
         if not means["mean_rank"].equals(top["score"]):
             columns["Weighted mean rank" if is_weighted(result) else "Mean rank"] = [

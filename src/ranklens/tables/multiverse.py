@@ -20,7 +20,7 @@ from ranklens.engine import Baseline, Claim, Pipeline
 from ranklens.engine.table_properties import table_properties
 from ranklens.plan import Recipe
 from ranklens.records.base import Names
-from ranklens.tables.questions import scales_would_decide
+from ranklens.tables.questions import are_incomparable, scales_would_decide
 
 # Why a choice is not varied.
 Cause = Literal[
@@ -35,6 +35,7 @@ Cause = Literal[
 # Recipes that agree on these share most of their work, so they stay together in one piece of it.
 _EARLY_CHOICES = ("summary", "missing", "scale")
 _SCALES_DECIDE = "a few scenarios with far larger values than the others would decide that mean"
+_SCALES_PICK = "the scale of each scenario's values would decide which scenarios count"
 
 
 @dataclass(frozen=True)
@@ -107,8 +108,8 @@ def run_multiverse(baseline: Baseline, claim: Claim) -> Multiverse:
 
     def outcome(pipeline: Pipeline) -> _Outcome:
         try:
-            is_raw_mean = pipeline.recipe.pool in questioned and pipeline.unscaled
-            refuse(is_raw_mean, "", "pool", _SCALES_DECIDE)
+            reason = _SCALES_DECIDE if pipeline.pool.linear else _SCALES_PICK
+            refuse(pipeline.recipe.pool in questioned and pipeline.unscaled, "", "pool", reason)
             scores = pipeline.complete_scores()
             return _Outcome(pipeline.recipe, scores, pipeline.reported(scores), pipeline.score_sign)
         except CannotRun as refusal:
@@ -140,11 +141,16 @@ def _questioned_pools(baseline: Baseline, claim: Claim, alternatives: Names) -> 
     """What ranklens would not accept as a default is no reasonable alternative, unless listed."""
     if baseline.plan.alternatives.pool is not None:
         return ()
-    means = (name for name in alternatives if POOLS[name].averages_losses)
     declared = baseline.pipeline
-    return tuple(
-        name for name in means if scales_would_decide(baseline, claim, declared.under(pool=name))
-    )
+
+    def is_questioned(name: str) -> bool:
+        if POOLS[name].averages_losses:
+            return scales_would_decide(baseline, claim, declared.under(pool=name))
+        # A median sorts the scenarios by their units, and then compares only the middle ones. That
+        # is no fair test of a recipe which was chosen to avoid those units.
+        return declared.pool.ignores_units and not POOLS[name].ignores_units
+
+    return tuple(filter(is_questioned, alternatives)) if are_incomparable(baseline) else ()
 
 
 def _options_to_try(baseline: Baseline) -> tuple[dict[str, Names], dict[str, Cause]]:

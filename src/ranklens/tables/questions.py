@@ -83,14 +83,19 @@ def scales_decide(baseline: Baseline, claim: Claim) -> ScalesDecide | None:
 
 def scales_would_decide(baseline: Baseline, claim: Claim, raw_mean: Pipeline) -> bool:
     """Whether this mean gives its answer only because some scenarios have far larger values."""
-    if baseline.pipeline.inputs.states("scale") or not on_different_scales(baseline):
-        return False
-    if _comparable_by_nature(baseline):
+    if not are_incomparable(baseline):
         return False
     raw, scaled = raw_mean.scores, raw_mean.under(scale="min_max").scores
     if claim.stated:
         return bool(claim.holds(scaled) != claim.holds(raw))
     return not (leading(scaled) & leading(raw)).any()
+
+
+def are_incomparable(baseline: Baseline) -> bool:
+    """Whether unscaled values differ widely by scenario, with no sign of a common unit."""
+    if baseline.pipeline.inputs.states("scale") or not on_different_scales(baseline):
+        return False
+    return not _comparable_by_nature(baseline)
 
 
 def _comparable_by_nature(baseline: Baseline) -> bool:

@@ -22,6 +22,7 @@ from ranklens.tables.flip_points import Flip
 from ranklens.tables.multiverse import Multiverse, run_multiverse
 from ranklens.tables.pair_tilts import easily_tilted
 from ranklens.tables.removals import removals
+from ranklens.tables.same_order import without_same_order
 from ranklens.tables.tilt import tilt
 
 _FEWEST_TO_REMOVE_FROM = 3
@@ -75,7 +76,9 @@ class TableStudy(Study):
         changes, found = self.multiverse.single_changes(), {}
         for name, check in checks_of(self.kind).items():
             if check.choices:
-                found[name] = [each for each in changes if each.kind in check.choices]
+                kinds = (each for each in changes if each.kind in check.choices)
+                telling = (without_same_order(self.baseline, each) for each in kinds)
+                found[name] = [each for each in telling if each.labels]
             elif check.removes:
                 enough = self._n_that_count(check.removes) >= _FEWEST_TO_REMOVE_FROM
                 found[name] = [self.removals[check.removes]] if enough else []
@@ -90,6 +93,8 @@ class TableStudy(Study):
         if row.removes:
             return Inapplicable("none_removable" if had_some else "fewer_than_three", row.removes)
         choice = row.choices[-1]
+        if not had_some and self.multiverse.options.keys() & row.choices:
+            return Inapplicable("same_order", choice)
         return Inapplicable(
             "cannot_run" if had_some else self.multiverse.not_varied[choice], choice
         )

@@ -116,6 +116,8 @@ def _comet_cost(n_metrics: int, n_methods: int) -> int:
 class Rule(Option[Callable[[Losses, Floats], Losses]]):
     # The array elements it needs beyond one scenario's losses, given the metrics and methods.
     extra_cost: Callable[[int, int], int] = lambda n_metrics, n_methods: 0
+    # Set if it takes nothing from a metric but the order of the methods.
+    uses_only_ranks: bool = False
 
     @property
     def linear(self) -> bool:
@@ -127,7 +129,9 @@ RULES = {
     "weighted_sum": Rule(mean_loss, "a weighted sum", alternative=True),
     "topsis": Rule(_topsis, "distance from the best and the worst (TOPSIS)", alternative=True),
     "vikor": Rule(_vikor, "their total and largest shortfall (VIKOR)", alternative=True),
-    "promethee_ii": Rule(_promethee_ii, "their weighted ranks (PROMETHEE II)", alternative=True),
+    "promethee_ii": Rule(
+        _promethee_ii, "their weighted ranks (PROMETHEE II)", alternative=True, uses_only_ranks=True
+    ),
     "comet": Rule(_comet, "interpolating ranked extremes (COMET)", extra_cost=_comet_cost),
 }
 

@@ -104,6 +104,11 @@ class Pool(Option[Callable[[Losses, Floats], Losses]]):
     def depends_on_rivals(self) -> bool:
         return self.sign is not None
 
+    @property
+    def ignores_units(self) -> bool:
+        """Whether it is meant for scenarios whose values are on different scales."""
+        return self.depends_on_rivals or self.in_logs
+
 
 def _logs(losses: Losses, conventions: Conventions) -> Losses:
     shifted = conventions.shown(losses.value) + (conventions.shift or 0.0)

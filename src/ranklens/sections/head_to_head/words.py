@@ -51,7 +51,7 @@ def _ratio(found: HeadToHead, context: Context) -> Iterator[str]:
         faster, slower = (found.subject, found.rival)[:: 1 if found.gap > 0 else -1]
         score, _ = score_name(context)
         yield (
-            f"By {score}, {phrases.short(slower)} takes {factor_between(found)} times as long "
+            f"By {score}, {phrases.short(slower)} took {factor_between(found)} times as long "
             f"as {phrases.short(faster)}."
         )
 

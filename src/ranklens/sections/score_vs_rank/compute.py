@@ -7,6 +7,7 @@ from ranklens.core.stats.flips import fewest_removals
 from ranklens.engine import Baseline
 from ranklens.records.base import Names
 from ranklens.sections.score_vs_rank.result import SCORE_AND_RANK, ScoreVsRank
+from ranklens.tables.questions import are_incomparable
 
 
 def score_vs_rank(baseline: Baseline) -> ScoreVsRank | None:
@@ -37,6 +38,7 @@ def score_vs_rank(baseline: Baseline) -> ScoreVsRank | None:
         rank_winners=baseline.names(by_rank == 1),
         pair=pair,
         scenarios=causes,
+        on_different_scales=are_incomparable(baseline),
     )
 
 

@@ -32,3 +32,5 @@ class ScoreVsRank(Result):
     rank_winners: Names
     pair: Names
     scenarios: Names
+    # Set if the mean score adds unscaled values of very different sizes.
+    on_different_scales: bool = False

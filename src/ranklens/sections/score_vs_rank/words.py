@@ -1,5 +1,6 @@
 """Whether the mean score and the mean rank agree, in words."""
 
+from ranklens.core.stages.pooling import POOLS
 from ranklens.records.base import DETAIL, Statement
 from ranklens.sections.score_vs_rank.result import ScoreVsRank
 from ranklens.tables.context import Context
@@ -21,4 +22,11 @@ def of_score_vs_rank(result: ScoreVsRank, context: Context) -> ScoreVsRank:
             f"{first}'s lead in {phrases.named(context.nouns.scenario, result.scenarios)}, "
             f"{first} has a better mean score than {second}, which has the better mean rank."
         )
-    return result.saying(Statement("score_vs_rank", text, DETAIL if agree else 0) for text in texts)
+    is_moot = result.on_different_scales and POOLS[context.recipe.pool].ignores_units
+    if is_moot:
+        texts.append(
+            f"The {context.nouns.scenarios} are on very different scales, so the mean score "
+            "follows those with the largest values."
+        )
+    priority = DETAIL if agree or is_moot else 0
+    return result.saying(Statement("score_vs_rank", text, priority) for text in texts)

@@ -32,6 +32,7 @@ _ALTERNATIVE = {"scale": "scaling", "pool": "rule", "missing": "way of counting 
 _INAPPLICABLE = {
     "fixed_design": "the scenarios are a fixed design, not a sample",
     "no_other_analysis": "no other analysis would differ from the declared one",
+    "same_order": "under this recipe the other options give the same order, whatever the values",
     "no_weights": "there are no weights to vary",
     "fewer_than_three": "it needs at least three {axis}s that count",
     "none_removable": "no {axis} can be removed",
