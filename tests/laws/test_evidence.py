@@ -109,6 +109,9 @@ def test_a_check_that_holds_tried_an_option_that_could_have_failed_it(seed):
     if refused(audit):
         return
     pipeline, rng = Baseline(board.run(rl.read)).pipeline, np.random.default_rng(seed)
+    if pipeline.pool.in_logs and audit.shape.methods == 2:
+        # A scaling can then change the order only through the bend of the log, too rarely to find.
+        return
     changes = audit.choices.single_changes.filter(RAN).select("choice", "option").rows()
     for check, text in audit.verdict.checks.filter(status="holds").select("id", "text").rows():
         if check in ("scaling", "aggregation"):

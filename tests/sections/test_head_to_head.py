@@ -133,6 +133,19 @@ def test_fixed_and_broken_items_are_counted_and_exported(cli, tmp_path, recurrin
     ]
 
 
+def test_the_items_of_a_log_keep_their_own_ids(data):
+    logs = [json.loads(path.read_text()) for path in (data / "inspect").glob("*.json")]
+    wrong = {
+        str(sample["id"])
+        for log in logs
+        for sample in log["samples"]
+        if sample["scores"]["choice"]["value"] != "C"
+    }
+    found = rl.head_to_head(data / "inspect")
+    assert (found.shared_items, found.only_subject, found.only_rival) == (3, 2, 0)
+    assert set(found.items["item"]) == wrong
+
+
 def test_without_replicates_the_scenarios_are_the_items_and_an_error_of_zero_is_right():
     found = rl.head_to_head(bench([[0, 0, 1, 0, NAN], [1, 1, 0, 0, 1]], missing="worst"), claim="A")
     assert (found.shared_items, found.only_subject, found.only_rival) == (4, 2, 1)

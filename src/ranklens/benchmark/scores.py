@@ -77,6 +77,8 @@ class Source:
     units_by_scenario: bool = False
     # Each scenario's labels of paired runs, if a position means another label in each.
     run_labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # Set for a log of items, whose reader puts the task before each id to keep the tasks apart.
+    prefixed_items: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -144,11 +146,14 @@ class Benchmark:
 
     def run_label(self, scenario: int, position: int) -> str | None:
         """A paired run's label, or its number if it has none. None for a scenario's only run."""
-        if own := self.source.run_labels.get(self.scenarios[scenario]):
-            return own[position]
-        if self.replicates:
-            return " / ".join(self.replicates[position])
-        return str(position + 1) if self.runs.shape[-1] > 1 else None
+        name = self.scenarios[scenario]
+        if own := self.source.run_labels.get(name):
+            label = own[position]
+        elif self.replicates:
+            label = " / ".join(self.replicates[position])
+        else:
+            return str(position + 1) if self.runs.shape[-1] > 1 else None
+        return label.removeprefix(f"{name} ") if self.source.prefixed_items else label
 
     @property
     def size(self) -> str:

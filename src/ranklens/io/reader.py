@@ -167,6 +167,7 @@ def _built(
         group_weights=sheets[0].group_weights,
         units_by_scenario=sheets[0].units_by_scenario,
         run_labels=dict(zip(scenarios.labels, results.grid.run_labels, strict=False)),
+        prefixed_items=sheets[0].implied.get("replicate") == "item",
     )
     try:
         bench = Benchmark.build(

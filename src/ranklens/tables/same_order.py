@@ -71,7 +71,9 @@ def _scales_to_ranks(pipeline: Pipeline) -> bool:
     if len(set(pipeline.scale_names)) > 1:
         return False
     scale = pipeline.scales[0]
-    return scale.against == "ranks" or (are_two and scale.depends_on != "nobody")
+    are_references = scale.against == "references" and {*pipeline.measured.references} == {0, 1}
+    by_each_other = scale.depends_on != "nobody" or are_references
+    return scale.against == "ranks" or (are_two and by_each_other)
 
 
 def _orders_by_mean_rank(pipeline: Pipeline) -> bool:

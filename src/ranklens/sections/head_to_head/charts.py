@@ -21,7 +21,8 @@ from ranklens.sections.head_to_head.result import HeadToHead
 from ranklens.text import phrases
 from ranklens.text.parts import plain
 
-_MOST_ROWS = 20
+# With more, the page would fold the chart away.
+_MOST_ROWS = 16
 _AHEAD, _BEHIND = PALETTE[0], PALETTE[4]
 
 
