@@ -42,6 +42,11 @@ def _keeps_order(baseline: Baseline, choice: str, option: str) -> bool:
         if one_scenario:
             return not (declared.pool.of_runs or other.pool.of_runs)
         return _orders_by_mean_rank(declared) and _orders_by_mean_rank(other)
+    if choice == "combine" and one_scenario and baseline.n_methods == 2:
+        # With equal weights, every rule then counts the metrics that each of the two wins.
+        weights = declared.stated_metric_weights
+        if weights is not None and np.ptp(weights) == 0 and _scales_to_ranks(declared):
+            return True
     # A tie rule may have no tie to apply to, and a scenario with one metric nothing to weigh.
     has_one_metric = _is_one_in_each_scenario(declared.measured.succeeded.any(axis=(2, 3)))
     if choice == "ties" or (choice in ("metric_weights", "combine") and has_one_metric):
