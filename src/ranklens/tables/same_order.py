@@ -48,7 +48,7 @@ def _keeps_order(baseline: Baseline, choice: str, option: str) -> bool:
         if weights is not None and np.ptp(weights) == 0 and _scales_to_ranks(declared):
             return True
     # A tie rule may have no tie to apply to, and a scenario with one metric nothing to weigh.
-    has_one_metric = _is_one_in_each_scenario(declared.measured.succeeded.any(axis=(2, 3)))
+    has_one_metric = _is_one_in_each_scenario(np.asarray(declared.measured.succeeded.any((2, 3))))
     if choice == "ties" or (choice in ("metric_weights", "combine") and has_one_metric):
         return np.allclose(declared.terms.value, other.terms.value, atol=0, equal_nan=True)
     return False
