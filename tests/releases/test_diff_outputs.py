@@ -25,7 +25,7 @@ def test_the_gate_sets_the_exit_code(cli, releases):
     assert cli("diff", *releases).code == 0
     run = cli("diff", *releases, "--fail-on", "winner", "--fail-on", "worse")
     assert run.code == 1
-    assert "The gate fails: first place changed and a method got worse." in run.words
+    assert "The gate fails: first place changed and A got worse." in run.words
     assert cli("diff", "old.csv", "old.csv", "--fail-on", "winner").code == 0
 
 
@@ -69,7 +69,7 @@ def test_the_page_and_the_notebook_have_both_charts_and_labels_stay_text(tmp_pat
 
 def test_a_score_that_counts_a_filled_value_is_marked_in_its_own_release():
     diff = rl.diff(bench([[1, 1], [2, 2], [3, 3]]), bench([[1, 1], [2, 2], [3, NAN]]))
-    assert "| 3 | C | 3 | 2.5† | 3 |" in diff.brief()
+    assert "| 3 | C | 3 | 2.5† | 3.0 |" in diff.brief()
 
 
 def test_much_change_and_long_names_still_fit_one_screen_and_a_brief():

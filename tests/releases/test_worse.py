@@ -150,6 +150,25 @@ def test_two_runs_of_a_timing_tool_compare_without_flags(cli, tool):
     assert one["worse"] or other["worse"]
 
 
+def test_timings_from_several_sittings_count_each_sitting_once(cli):
+    for version, means in (("before", [1.0, 1.3, 0.8]), ("after", [1.4, 0.9, 1.2])):
+        Path(version).mkdir()
+        for run, mean in enumerate(means):
+            timing = {"command": "x.sh", "mean": mean, "user": 0, "system": 0}
+            timing["times"] = [mean - 0.01, mean, mean + 0.01]
+            Path(version, f"{run}.json").write_text(json.dumps({"results": [timing]}))
+    assert cli("diff", "before/0.json", "after/0.json", "--fail-on", "worse").code == 1
+    assert cli("diff", "before/{run}.json", "after/{run}.json", "--fail-on", "worse").code == 0
+
+
+def test_a_single_method_needs_no_column():
+    old = pl.DataFrame({"task": ["x", "y"], "accuracy": [0.5, 0.7]})
+    diff = rl.diff(old, old.with_columns(accuracy=pl.Series([0.5, 0.1])))
+    assert diff.headline.startswith("The method got worse on y (accuracy from 0.7 to 0.1)")
+    with pytest.raises(rl.InputError, match="where are the methods"):
+        rl.rank(old)
+
+
 def write_log(folder, task, right):
     Path(folder).mkdir(exist_ok=True)
     lines = (json.dumps({"doc_id": at, "acc": float(x)}) for at, x in right.items())
@@ -164,6 +183,7 @@ def test_two_folders_of_item_logs_are_paired_by_item(cli, tasks):
         write_log("new", task, {at: at < 188 for at in range(5, 400)})
     run = cli("diff", "old", "new", "--metric", "acc", "--fail-on", "worse", "--json")
     assert run.code == 1
+    assert "got worse overall" in cli("diff", "old/samples_*", "new/samples_*").words
     (row,) = json.loads(run.out)["worse"]
     assert (row["reason"], row["old"], row["new"]) == (
         "overall",

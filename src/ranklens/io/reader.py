@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import polars as pl
+
 from ranklens.benchmark import Benchmark, Source, UnknownDirection
 from ranklens.benchmark.votes import Votes
 from ranklens.errors import InputError, OpenQuestions, Question, asking
@@ -29,6 +31,7 @@ from ranklens.io.layout.results import read_results
 from ranklens.io.layout.selection import all_rows, check_blank_keys, select_results
 from ranklens.io.layout.shape import find_layout
 from ranklens.io.layout.traits import Traits, scenario_traits, with_side_table
+from ranklens.io.layout.unkeyed import NoColumnOfMethods
 from ranklens.io.layout.wide import anchors_among_methods
 from ranklens.io.names import listed
 from ranklens.io.table import Table
@@ -84,7 +87,7 @@ def _read(table: Table, side: Table | None, paths: tuple[str, ...], plan: Plan) 
     refuse_index_names(table)
     refuse_named_curves(table)
     table, on_notes = without_notes(table, effective.data)
-    layout = find_layout(table, effective)
+    table, layout = _laid_out(table, effective)
     refuse_rising_runs(table, layout, effective.data)
     layout.findings[:0] = on_notes
     questions = layout.questions
@@ -99,6 +102,17 @@ def _read(table: Table, side: Table | None, paths: tuple[str, ...], plan: Plan) 
     if questions:
         raise asking(questions)
     return bench
+
+
+def _laid_out(table: Table, plan: Plan) -> tuple[Table, Layout]:
+    """A release may hold a single method, and then needs no column for it."""
+    try:
+        return table, find_layout(table, plan)
+    except NoColumnOfMethods:
+        if not plan.origin.is_release:
+            raise
+    table = table.with_columns([pl.Series("method", ["The method"] * len(table))])
+    return table, find_layout(table, plan)
 
 
 def _with_implied_settings(plan: Plan, table: Table) -> Plan:

@@ -15,6 +15,9 @@ Step = Literal[
 ]
 Gate = Literal["worse", "winner", "revised"]
 
+# A change below this share of a value is none: files are often saved again with fewer digits.
+ROUNDING = 1e-6
+
 REVISED = Columns(method=str, scenario=str, metric=str, old=float, new=float, improved=bool)
 REVISED_VOTES = Columns(method=str, rival=str, old=float, new=float)
 RENAMED = Columns(old=str, new=str)

@@ -58,16 +58,19 @@ def document(diff: DiffRecord) -> Document:
 
 
 def _gate(diff: DiffRecord) -> str:
-    who = phrases.short(diff.subject) if diff.subject else "a method"
-    nobody = f"{who} is not" if diff.subject else "no method is"
-    met, not_met = zip(
-        (f"{who} got worse", f"{nobody} clearly worse"),
-        ("first place changed", "first place is unchanged"),
-        ("results were revised", "no result was revised"),
-        strict=True,
-    )
-    words = dict(zip(("worse", "winner", "revised"), not_met if diff.passed else met, strict=True))
-    reasons = phrases.joined([words[gate] for gate in diff.failed_on or diff.fail_on])
+    worse = [diff.subject] if diff.subject else diff.worse["method"].unique(maintain_order=True)
+    who, nobody = phrases.listing(worse), "no method is"
+    if len(diff.moves) == 1:
+        who, nobody = "results", "no result is"
+    elif diff.subject:
+        nobody = f"{who} is not"
+    # What is said if the condition is met, and if it is not.
+    words = {
+        "worse": (f"{who} got worse", f"{nobody} clearly worse"),
+        "winner": ("first place changed", "first place is unchanged"),
+        "revised": ("results were revised", "no result was revised"),
+    }
+    reasons = phrases.joined([words[gate][diff.passed] for gate in diff.failed_on or diff.fail_on])
     return f"The gate {'passes' if diff.passed else 'fails'}: {reasons}." if reasons else ""
 
 
@@ -82,13 +85,14 @@ def _moves(diff: DiffRecord) -> Iterator[Block]:
 def _steps(diff: DiffRecord) -> Iterator[Block]:
     if not diff.said("lead"):
         return
-    # Where the lead moves in one step, the sentences tell it in full.
-    outputs = EVERYWHERE if diff.said("order") else ("markdown", "page")
-    blocks: list[Block] = [
-        Sentences(diff.said("lead", "part", "order")),
-        Table("steps", "The steps", lambda _: views.steps_view(diff), outputs, "open"),
-    ]
-    yield Beside("The steps", [Figure("steps", partial(charts.steps_chart, diff))], blocks)
+    # In the short forms, the sentences tell a lead that moves in one step, and the table any other.
+    in_several = bool(diff.said("order"))
+    outputs = EVERYWHERE if in_several else ("markdown", "page")
+    table = Table("steps", "The steps", lambda _: views.steps_view(diff), outputs, "open")
+    yield Sentences(diff.said("lead", "order" if in_several else "part"))
+    yield Beside("The steps", [Figure("steps", partial(charts.steps_chart, diff))], [table])
+    if in_several:
+        yield Sentences(diff.said("part"), "note")
     yield Table("parts", "The steps, scenario by scenario", partial(views.parts_view, diff))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from ranklens.releases.result import DiffRecord
+from ranklens.releases.result import ROUNDING, DiffRecord
 from ranklens.report import failures, views
 from ranklens.report.views import View, rank_text, showing
 from ranklens.text import phrases
@@ -53,6 +53,14 @@ def _move(old: float | None, new: float | None) -> str:
     return rank_text(new) if old == new else f"{rank_text(old)} → {rank_text(new)}"
 
 
+def _scores(moves: pl.DataFrame) -> tuple[list[str], list[str]]:
+    """The new and the old, to the same digits. Those that rounding could explain earn no more."""
+    new, old = pl.col("new_score"), pl.col("old_score")
+    old = pl.when((new - old).abs() <= ROUNDING * new.abs()).then(new).otherwise(old)
+    texts = views.numbers([*moves["new_score"], *moves.select(old).to_series()])
+    return texts[: len(moves)], texts[len(moves) :]
+
+
 def moves_view(diff: DiffRecord, most: int) -> View:
     shown = leading_moves(diff, most)
     columns = {
@@ -63,9 +71,10 @@ def moves_view(diff: DiffRecord, most: int) -> View:
     if diff.methods.came or diff.methods.left:
         among_shared = shown["old_among_shared", "new_among_shared"].iter_rows()
         columns["Among shared"] = [_move(*ranks) for ranks in among_shared]
-    for title, side, release in (("Score", "new", diff.new), ("Old score", "old", diff.old)):
-        failed = shown["method"].is_in(release.with_failed_runs)
-        columns[title] = failures.marked(views.numbers(shown[f"{side}_score"].to_list()), failed)
+    for title, scores, release in zip(
+        ("Score", "Old score"), _scores(shown), (diff.new, diff.old), strict=True
+    ):
+        columns[title] = failures.marked(scores, shown["method"].is_in(release.with_failed_runs))
     better = f"{diff.new.better.title()} is better"
     if diff.old.better != diff.new.better:
         better += f", and for the old scores {diff.old.better}"

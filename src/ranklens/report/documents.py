@@ -1,6 +1,6 @@
 """An answer with chapters of blocks: on a terminal, as Markdown, and as a brief."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -58,6 +58,16 @@ def _pieces(blocks: Sequence[Block], output: Output, most: int) -> Iterator[Piec
             yield from block.views(most)
 
 
+def _with_lists_joined(pieces: Iterable[Piece]) -> list[Piece]:
+    joined: list[Piece] = []
+    for piece in pieces:
+        if isinstance(piece, list) and joined and isinstance(joined[-1], list):
+            joined[-1] += piece
+        else:
+            joined.append(piece)
+    return joined
+
+
 def _fitting(
     document: Document,
     draw: Callable[[list[Piece], list[str]], Drawn],
@@ -69,7 +79,7 @@ def _fitting(
     if others:
         warnings[-1] += f" The full report has {phrases.count(len(others), 'more warning')}."
     for most in _ROWS_TO_TRY:
-        pieces = list(_pieces(blocks, "terminal", most))
+        pieces = _with_lists_joined(_pieces(blocks, "terminal", most))
         if n_lines(drawn := draw(pieces, warnings)) <= _SHORT_LINES:
             return drawn
     while pieces and n_lines(drawn) > _SHORT_LINES:

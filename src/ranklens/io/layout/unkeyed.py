@@ -15,6 +15,10 @@ from ranklens.plan import Data, Plan
 from ranklens.text.mentions import setting
 
 
+class NoColumnOfMethods(InputError):
+    """No column could hold the methods, so the table may be that of a single one."""
+
+
 def use_first_column(table: Table, keys: Keys, kind: str, data: Data) -> None:
     """Row names, or the only text column, fill the role that the table cannot do without."""
     first = table.columns[0]
@@ -145,6 +149,8 @@ def no_method(table: Table, keys: Keys, fields: Sequence[str], values: Sequence[
         f"theirs with {setting('method')}, or if the columns are the methods, add "
         f"{setting('wide', 'methods')}."
     )
+    if not answers:
+        return NoColumnOfMethods(text)
     likely = len(named) == 1 and named[0] in settled
     shown = [name for name in answers if name in settled or not likely]
     shown.sort(key=lambda name: name not in named)

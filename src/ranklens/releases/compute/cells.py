@@ -16,8 +16,7 @@ from ranklens.engine import Pipeline
 from ranklens.engine.inputs import Inputs
 from ranklens.plan import Plan, Recipe
 from ranklens.records.columns import labels_at
-from ranklens.releases.compute.chain import ROUNDING
-from ranklens.releases.result import RENAMED, REVISED
+from ranklens.releases.result import RENAMED, REVISED, ROUNDING
 
 
 def whole(bench: Benchmark) -> Benchmark:

@@ -9,10 +9,7 @@ import polars as pl
 
 from ranklens.core.arrays import Floats
 from ranklens.core.losses import Losses, difference, ranks, winners, zeroed
-from ranklens.releases.result import PARTS, STEPS, Step
-
-# Files are often saved again with fewer digits.
-ROUNDING = 1e-6
+from ranklens.releases.result import PARTS, ROUNDING, STEPS, Step
 
 
 @dataclass(frozen=True)

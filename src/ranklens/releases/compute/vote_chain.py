@@ -10,8 +10,8 @@ from ranklens.benchmark.votes import Votes
 from ranklens.core.arrays import Floats
 from ranklens.records.columns import labels_at
 from ranklens.releases.compute.cells import in_both, positions
-from ranklens.releases.compute.chain import ROUNDING, Link, Ranked, differ
-from ranklens.releases.result import REVISED_VOTES
+from ranklens.releases.compute.chain import Link, Ranked, differ
+from ranklens.releases.result import REVISED_VOTES, ROUNDING
 from ranklens.votes.fit import Fit
 from ranklens.votes.tally import Tally
 

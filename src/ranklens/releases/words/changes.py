@@ -204,5 +204,5 @@ def _worse(diff: DiffRecord, nouns: Nouns) -> Iterator[str]:
         extent += [f"on {phrases.count(n_scenarios, nouns.scenario)}"] * bool(n_scenarios)
         return f"{phrases.short(method)} ({phrases.joined(extent)})"
 
-    if methods := methods_that_got_worse(diff):
+    if len(diff.moves) > 1 and (methods := methods_that_got_worse(diff)):
         yield f"Worse than before: {phrases.listing(map(with_extent, methods), 5)}."

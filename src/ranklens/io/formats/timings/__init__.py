@@ -115,6 +115,12 @@ def _has_repeats(suites: Suites) -> bool:
     return len({*keys}) < len(keys)
 
 
+def _are_sittings(suites: Suites) -> bool:
+    """Whether a field such as `{run}` tells all the files apart."""
+    runs = [name for name in suites[0][0].fields if usual_role(name) == "replicate"]
+    return len({tuple(file.fields.get(name) for name in runs) for file, _ in suites}) == len(suites)
+
+
 def _must_summarise(
     timings: list[Timing], metrics: list[str], plan: Plan, findings: list[Finding]
 ) -> bool:
@@ -184,13 +190,14 @@ def _keys(suites: Suites, dialect: Dialect, plan: Plan) -> dict[str, Any]:
     timings = [timing for _, suite in suites for timing in suite]
     names_recur = len({timing.name for timing in timings}) < len(timings)
     field = method_field(suites[0][0].fields)
+    files_may_be_methods = len(suites) > 1 and not _are_sittings(suites)
     if plan.data.method or field:
         method = plan.data.method or (str(field),)
-    elif dialect.compares and not (names_recur and len(suites) > 1):
+    elif dialect.compares and not (names_recur and files_may_be_methods):
         method = (dialect.family,)
     else:
         # A suite on its own has the same name in every run, so that two runs can be lined up.
-        method = ("file" if len(suites) > 1 else "suite",)
+        method = ("file" if files_may_be_methods else "suite",)
     labels = {dialect.family: {each.family for each in timings}}
     for name in timings[0].parameters:
         labels[_column(name)] = {each.parameters[name] for each in timings}
