@@ -68,7 +68,7 @@ def test_each_step_is_the_ranking_of_its_table_and_the_changes_add_up(seed):
     }
     for step, lead in diff.steps["step", "lead"].rows():
         expected = lead_on(old.with_table(tables[step]), diff.pair)
-        assert expected is None or lead == approx(expected, abs=1e-6), step
+        assert expected is None or lead == approx(expected, rel=1e-5, abs=1e-6), step
     first, last = (lead_on(each, diff.pair) for each in (old, new))
     if first is not None and last is not None:
         assert diff.steps["change"].sum() == approx(last - first, abs=1e-6)

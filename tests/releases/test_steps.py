@@ -137,6 +137,16 @@ def test_weights_groups_and_exclusions_may_name_what_only_one_release_has():
         rl.diff(BEFORE, new, exclude_methods="D")
 
 
+def test_a_task_that_joins_a_group_under_stated_weights_is_no_new_recipe():
+    new = board(A=[0.8, 0.7, 0.6, 0.1], B=[0.7, 0.7, 0.6, 0.9])
+    weights, groups = {"t1": 2, "t2": 1, "t3": 1, "t4": 1}, {"x": ["t1", "t4"], "y": ["t2", "t3"]}
+    diff = rl.diff(BEFORE, new, scenario_weights=weights, groups=groups)
+    assert diff.steps["step", "lead"].rows() == [
+        ("old", exactly(0.2 / 4)),
+        ("scenarios_came", exactly(-0.6 / 5)),
+    ]
+
+
 def test_the_pair_is_the_claims():
     old = board(A=[0.9, 0.9], B=[0.5, 0.5], C=[0.4, 0.4])
     diff = rl.diff(old, board(A=[0.9, 0.9], B=[0.5, 0.5], C=[0.8, 0.4]), claim="B", beats="C")

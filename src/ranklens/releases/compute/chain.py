@@ -72,10 +72,10 @@ def steps_taken(links: Sequence[Link]) -> list[Taken]:
             continue
         if link.changes_table or waiting or differ(last, link.ranked):
             taken.append(Taken(link.step, link.ranked, waiting))
-        elif len(taken) > 1:
-            # So that the last lead is exactly the new board's.
-            taken[-1] = replace(taken[-1], ranked=link.ranked)
         waiting, last = (), link.ranked
+    if last and len(taken) > 1:
+        # So that the last lead is exactly the new board's, whatever rounding was skipped.
+        taken[-1] = replace(taken[-1], ranked=last)
     return taken
 
 

@@ -112,9 +112,15 @@ class _Side:
         if not states_missing(self._bench.plan, self._bench.specs):
             recorded = measured.recorded[:, :, : measured.n_ranked].transpose(2, 0, 1, 3)
             measured = measured.without(~comparing_scenarios(recorded)[:, None, None, None])
-        if not measured.succeeded.any():
+        pipeline = self._declared.given(measured=measured)
+        shares = pipeline.scenario_shares * measured.succeeded.any(axis=(1, 2, 3))
+        if not shares.any():
             return None
-        return self._rank(self._declared.given(measured=measured), np.arange(measured.n_ranked))
+        # Weights that are stated by label are final, so a group keeps none of an absent one's.
+        stated = self._bench.plan.scenario_weights.get(pipeline.recipe.scenario_weights)
+        if stated and stated.values:
+            pipeline = pipeline.given(scenario_shares=shares / shares.sum())
+        return self._rank(pipeline, np.arange(measured.n_ranked))
 
     def _rank(self, pipeline: Pipeline, rows: np.ndarray) -> Ranked | None:
         try:
