@@ -12,7 +12,7 @@ SMALL = {"resamples": 60, "alternatives": {"combine": [], "metric_weights": [], 
 def test_removals_that_are_cut_down_say_so(monkeypatch):
     monkeypatch.setattr("ranklens.tables.removals._ALLOWANCE", 1)
     data = bench(np.arange(1, 7)[:, None] * np.ones(5))
-    cut, full = (rl.influence(data, pool="copeland", top=2, full=x) for x in (False, True))
+    cut, full = (rl.influence(data, pool="copeland", top=10, full=x) for x in (False, True))
     assert (cut.cut_down, len(cut.without), "cut_down" in codes(cut)) == (
         ("scenario", "method"),
         4,

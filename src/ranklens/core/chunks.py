@@ -47,6 +47,15 @@ class Cost:
 
     work: int
     room: int
+    # Set if the work is hundreds of passes over the table, as for a pool that compares all pairs.
+    steep: bool = False
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(self.work + other.work, max(self.room, other.room), self.steep or other.steep)
+
+    def least(self, usual: int) -> int:
+        """How many items to do even beyond the budget: the usual number, or a fifth of it."""
+        return max(1, usual // 5) if self.steep else usual
 
     @classmethod
     def of(cls, elements: int) -> "Cost":

@@ -55,6 +55,12 @@ class Lever:
         """A tilt multiplies weights, so it takes two that are above zero."""
         return not self.inert and int(np.count_nonzero(self.weights)) > 1
 
+    def affords(self, wanted: int, allowance: float, least: int) -> int:
+        """How many sets of weights to score. See `Cost.least`."""
+        return self.baseline.budget.affords(
+            wanted, self.cost.work, allowance, self.cost.least(least)
+        )
+
     def gaps(self, method: int) -> Floats:
         """(label, rival): each rival's loss minus this method's."""
         return zero_filled(difference(self.terms, self.terms[:, [method]]))
@@ -220,7 +226,9 @@ def _over_metrics(
 
         return scores_where_possible(rerun, len(batch), n_methods)
 
-    rerunning = Cost.of(max(declared.scaled.value.size, pipeline.repooling_work))
+    repooling = pipeline.repooling_cost
+    work = max(declared.scaled.value.size, repooling.work)
+    rerunning = Cost(work, work, repooling.steep)
     cells = Losses(scaled.value.reshape(-1, n_methods), scaled.size.reshape(-1, n_methods))
     return Lever(
         baseline=baseline,

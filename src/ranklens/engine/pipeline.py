@@ -221,10 +221,10 @@ class Pipeline(Staged):
         return self.pool.cost(n_scenarios, n_methods)
 
     @property
-    def repooling_work(self) -> int:
+    def repooling_cost(self) -> Cost:
         """What it takes to pool other losses, whose terms must be made anew."""
         shape = self.combined.value.shape[-2:]
-        return self.pool.cost(*shape).work + self.pool.cost_of_terms(*shape)
+        return self.pool.cost(*shape) + Cost(self.pool.cost_of_terms(*shape), room=0)
 
     @property
     def for_order(self) -> Self:

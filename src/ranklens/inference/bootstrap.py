@@ -17,7 +17,13 @@ from ranklens.core.options import where_possible
 from ranklens.core.stages.cells import Summaries
 from ranklens.core.stages.draws import Counts
 from ranklens.core.stats.pair_tests import ReversalTest, TTest, never_varies, pair_errors, sign_test
-from ranklens.core.stats.resampling import CellBootstrap, bootstrap_counts, drawn_together, middle
+from ranklens.core.stats.resampling import (
+    CellBootstrap,
+    bootstrap_counts,
+    drawn_together,
+    middle,
+    with_few_resamples,
+)
 from ranklens.core.stats.standard_errors import StandardErrors
 from ranklens.inference.cells import CellNoise
 from ranklens.inference.dependence import Dependence
@@ -49,7 +55,10 @@ class Bootstrap:
             plain, _ = self._rerun(drawn)
             return plain, *self._rerun(replace(drawn, loss=drawn.loss + to_ties))
 
-        tried = budget.affords(budget.resamples, self._cost, 8e8, least=200)
+        pooling = declared.repooling_cost
+        # Each resample is pooled twice, which counts only where that is most of the work.
+        work = self._cost + (2 * pooling.work if pooling.steep else 0)
+        tried = budget.affords(budget.resamples, work, 8e8, pooling.least(200))
         parts = list(
             chunked_map(
                 "Resampling replicates",
@@ -70,6 +79,8 @@ class Bootstrap:
         else:
             moved = experiment.weights[:, None] * sum(part[2] for part in parts)
             own_df = satterthwaite(moved, cells.df)
+        if tried < budget.resamples:
+            own_df = with_few_resamples(own_df, used)
         deviations = bootstrap_deviations(plain)
         se, df = pair_errors(deviations, rows), np.minimum(own_df[rows, None], own_df)
         units = np.maximum(cells.n_runs, 1) * experiment.counted[:, None]

@@ -22,6 +22,7 @@ from ranklens.core.stats.pair_tests import (
     pair_skews,
     weighted_sign_test,
 )
+from ranklens.core.stats.resampling import with_few_resamples
 from ranklens.core.stats.standard_errors import StandardErrors
 from ranklens.engine.budget import Budget
 from ranklens.engine.pipeline import Pipeline
@@ -83,6 +84,8 @@ def _estimate(
         if len(usable) < 2:
             return None
         inflation, df = _bootstrap_corrections(sample)
+        if len(drawn) < budget.resamples:
+            df = float(with_few_resamples(df, len(usable)))
         by_stratum, dfs = [bootstrap_deviations(usable) * inflation], [df]
     of_gaps = _summed((pair_errors(each, rows) for each in by_stratum), dfs)
     of_scores = _summed((np.hypot.reduce(each, axis=0) for each in by_stratum), dfs)
@@ -161,7 +164,7 @@ def _bootstrap_corrections(sample: ScenarioSample) -> tuple[float, float]:
 
 def _resampled_scores(sample: ScenarioSample, pipeline: Pipeline, budget: Budget) -> Floats:
     cost = pipeline.pooling_cost
-    n = budget.affords(budget.resamples, cost.work, 3e8, least=100)
+    n = budget.affords(budget.resamples, cost.work, 3e8, cost.least(100))
 
     def scores(chunk: slice, rng: np.random.Generator) -> Floats:
         weights = sample.resampled_weights(rng, chunk.stop - chunk.start)

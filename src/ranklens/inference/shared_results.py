@@ -110,9 +110,11 @@ def _affordable(
 ) -> Iterator[tuple[int, int]]:
     experiment, spent = readings.experiment, 0.0
     n_runs = experiment.pipeline.measured.values[:, :, 0].size
-    per_method = n_runs * max(20, tests.plain.resamples[1])
+    pooling, n_resamples = experiment.pipeline.repooling_cost, tests.plain.resamples[1]
+    per_method = n_runs * max(20, n_resamples)
+    per_reading = _LEAST_COST + (2 * n_resamples * pooling.work if pooling.steep else 0)
     for first, second in wanted:
-        spent += _LEAST_COST + per_method * len(readings.members(first, second))
+        spent += per_reading + per_method * len(readings.members(first, second))
         own = readings.classes[subject] in (first, second)
         if spent > (_FOR_THE_SUBJECT if own else _FOR_ALL) and not experiment.budget.full:
             return

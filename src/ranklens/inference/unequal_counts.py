@@ -60,7 +60,7 @@ def cuts(experiment: Experiment, rows: Ints) -> list[Cut]:
     # Pairs of methods with the same two patterns of counts share a cut.
     low, high = np.minimum(pattern[rows, None], pattern), np.maximum(pattern[rows, None], pattern)
     kind = low * len(pattern) + high
-    most = experiment.budget.affords(_MOST_CUTS, _DRAWS * experiment.pipeline.runs.values.size, 1e8)
+    most = experiment.budget.affords(_MOST_CUTS, _DRAWS * _work_of_a_draw(experiment), 1e8)
     one_each = len(np.unique(kind[waiting])) <= most
     while waiting.any():
         pairs = waiting & (kind == kind[waiting][0]) if one_each else waiting
@@ -69,6 +69,11 @@ def cuts(experiment: Experiment, rows: Ints) -> list[Cut]:
         found.append(Cut(pairs, (_fewer_runs if of_runs else _fewer_items)(experiment, limits)))
         waiting = waiting & ~pairs
     return found
+
+
+def _work_of_a_draw(experiment: Experiment) -> int:
+    pooling = experiment.pipeline.repooling_cost
+    return experiment.pipeline.runs.values.size + (pooling.work // 8 if pooling.steep else 0)
 
 
 def _is_unbiased(experiment: Experiment) -> bool:
@@ -129,7 +134,7 @@ def _fewer_runs(experiment: Experiment, limits: Floats) -> Summaries:
         place = keys.argsort(-1).argsort(-1)
         return runs.resampled(((place < limits[..., None]) | ~present).astype(float))
 
-    n = budget.affords(_DRAWS, runs.values.size, 4e7, least=8)
+    n = budget.affords(_DRAWS, _work_of_a_draw(experiment), 4e7, least=8)
     parts = list(
         chunked_map("Cutting runs", draw, n, runs.values.size, budget.seed, Stream.RUN_SUBSAMPLES)
     )

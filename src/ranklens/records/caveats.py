@@ -6,7 +6,9 @@ from typing import Literal
 from ranklens.records.base import Caveat, Names
 
 Work = Literal[
+    "search",
     "tipping",
+    "traits",
     "weight_draws",
     "removals",
     "penalties",

@@ -9,13 +9,15 @@ from ranklens.core.arrays import Floats, Ints, divide
 from ranklens.core.losses import TOLERANCE
 from ranklens.core.stats import flips
 from ranklens.core.stats.sampling import nearest_flipping_draws
-from ranklens.core.stats.search import EVALUATIONS_PER_PATH, first_flips
+from ranklens.core.stats.search import COARSE, FINE, Resolution, first_flips
 from ranklens.core.stats.several_rivals import Measure, least_change
 from ranklens.engine import NOBODY, Claim
 from ranklens.engine.levers import Lever, grouped
+from ranklens.records.caveats import CutDown, if_cut_down
 
 # Array elements that one search may touch.
 SEARCH_BUDGET = 3e8
+_FEWEST_PATHS = 2
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,20 @@ class Tipping:
     rival: Ints
 
 
+def resolution(lever: Lever) -> Resolution:
+    """Coarse where a steep cost leaves no room for the fewest paths."""
+    each = lever.cost.work * FINE.evaluations
+    n_paths = lever.baseline.budget.affords(_FEWEST_PATHS, each, SEARCH_BUDGET)
+    return COARSE if lever.cost.steep and n_paths < _FEWEST_PATHS else FINE
+
+
+def coarse_search(lever: Lever) -> tuple[CutDown, ...]:
+    return if_cut_down("search", resolution(lever).evaluations, FINE.evaluations, lever.axis)
+
+
 def affordable_paths(lever: Lever, wanted: int) -> int:
-    each = lever.cost.work * EVALUATIONS_PER_PATH
-    return lever.baseline.budget.affords(wanted, each, SEARCH_BUDGET, least=2)
+    each = lever.cost.work * resolution(lever).evaluations
+    return lever.baseline.budget.affords(wanted, each, SEARCH_BUDGET, _FEWEST_PATHS)
 
 
 def search_paths(
@@ -46,7 +59,11 @@ def search_paths(
     rival_under = lever.flips(claim)
     task = f"Searching {lever.axis} weights"
     return first_flips(
-        task, lambda paths, t: rival_under(weights_at(paths, t)), n_paths, lever.cost.room
+        task,
+        lambda paths, t: rival_under(weights_at(paths, t)),
+        n_paths,
+        lever.cost.room,
+        resolution(lever),
     )
 
 
@@ -110,7 +127,7 @@ def _searched_shift(lever: Lever, claim: Claim, tipping: Tipping) -> Flip:
     hit = np.flatnonzero(~np.isnan(found))
     nearest = np.argsort(np.abs(tipping.weight - lever.weights[tipping.examined]))[:4]
     nearest = nearest[~np.isnan(tipping.weight[nearest])]
-    n_draws = lever.baseline.budget.affords(500, lever.cost.work, SEARCH_BUDGET / 4, least=50)
+    n_draws = lever.affords(500, SEARCH_BUDGET / 4, least=50)
     targets = np.concatenate(
         [
             greedy(hit, found[hit]),

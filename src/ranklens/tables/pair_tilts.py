@@ -41,9 +41,7 @@ def easily_tilted(lever: Lever, better: Ints, worse: Ints) -> Bools:
 def _searched(lever: Lever, better: Ints, worse: Ints, factor: float) -> Bools:
     """Raise the labels that favour each pair's worse method, and then random ones."""
     favours = difference(lever.terms[:, worse], lever.terms[:, better]).T < 0
-    n = lever.baseline.budget.affords(
-        len(favours) + _RANDOM_TILTS, lever.cost.work, SEARCH_BUDGET / 3, 50
-    )
+    n = lever.affords(len(favours) + _RANDOM_TILTS, SEARCH_BUDGET / 3, least=50)
 
     def reached(chunk: slice, rng: np.random.Generator) -> Bools:
         raised = rng.random((chunk.stop - chunk.start, len(lever.labels))) < 0.5

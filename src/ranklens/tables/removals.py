@@ -59,7 +59,7 @@ def _without_each(lever: Lever, claim: Claim, kind: str) -> Challenges:
         scores = leaving_out_unscored(means_without_each(lever.terms, lever.weights))
         return Challenges(kind, lever.labels, scores, wanted=n)
     support = lever.weights * lever.margins(claim, np.array([claim.closest_rival]))[:, 0]
-    most = baseline.budget.affords(n, lever.cost.work, _ALLOWANCE, baseline.budget.top)
+    most = lever.affords(n, _ALLOWANCE, baseline.budget.top)
     tried = np.sort(np.argsort(-support, kind="stable")[:most])
 
     def rerun(chunk: slice, _: np.random.Generator) -> Losses:
@@ -91,12 +91,13 @@ def _without_each_rival(baseline: Baseline, claim: Claim) -> Challenges:
     declared, budget = baseline.pipeline.for_order, baseline.budget
     removable = rivals = baseline.order[~claim.named[baseline.order]]
     affected = _scenarios_affected(baseline)
-    cost = affected.sum(0) * declared.measured.values[0].size * 4 + declared.repooling_work
+    repooling = declared.repooling_cost
+    cost = affected.sum(0) * declared.measured.values[0].size * 4 + repooling.work
     cost[~affected.any(0) & (not declared.pool.depends_on_rivals)] = 0
     cost[_missed_even_so(baseline, claim)] += 1
     if not budget.full:
         affordable = (cost[rivals].cumsum() <= _ALLOWANCE) | (cost[rivals] == 0)
-        affordable[: budget.top] = True
+        affordable[: repooling.least(budget.top)] = True
         rivals = rivals[affordable]
     to_rerun = rivals[cost[rivals] > 0]
 

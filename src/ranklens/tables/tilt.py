@@ -20,7 +20,7 @@ from ranklens.tables.flip_points import (
 # A path ends where the labels that it does not raise count this much less.
 _WIDEST = 1e6
 _ROUNDS, _DRAWS, _ELITE_SHARE = 6, 400, 0.1
-_RIVALS_AIMED_AT = 4
+_RIVALS_AIMED_AT, _FEWEST_RIVALS_FAVOURED = 4, 40
 # A median moves only once over half of the weight has moved it.
 _PAST_HALF = 1e-6
 
@@ -100,6 +100,18 @@ def _searched(lever: Lever, claim: Claim) -> Flip:
     return best
 
 
+def _favouring_a_rival(lever: Lever, claim: Claim, factor: float) -> Floats:
+    """The first of the nearest rivals' favourite sets of labels that flips at this factor."""
+    favours = lever.margins_to_overcome(claim).T < 0
+    n = lever.affords(len(favours), SEARCH_BUDGET / 10, least=_FEWEST_RIVALS_FAVOURED)
+    raised, rival_under = favours[:n].astype(float), lever.flips(claim)
+
+    def flipping(chunk: slice, _: np.random.Generator) -> Floats:
+        return raised[chunk][rival_under(tilted(lever, raised[chunk], factor)) != NOBODY]
+
+    return np.vstack(list(chunked_map("Searching tilts", flipping, n, lever.cost.room)))[:1]
+
+
 def _flipping_at(lever: Lever, claim: Claim, factor: float) -> Floats:
     """A few ways (way, label) of raising labels by up to this factor that flip, if any are found.
 
@@ -111,7 +123,7 @@ def _flipping_at(lever: Lever, claim: Claim, factor: float) -> Floats:
     each = lever.cost.work * _ROUNDS * _RIVALS_AIMED_AT
     n_draws = budget.affords(_DRAWS, each, SEARCH_BUDGET / 10, least=0)
     if n_draws * _ELITE_SHARE < 2:
-        return np.empty((0, n_labels))
+        return _favouring_a_rival(lever, claim, factor)
 
     def gaps_under(raised: Floats) -> Floats:
         def compute(chunk: slice, _: np.random.Generator) -> Floats:

@@ -9,6 +9,10 @@ from ranklens.tables.context import Context
 from ranklens.text.mentions import setting
 
 _CUT_DOWN = {
+    "search": "This pool is slow, so searches of the {axis} weights tried up to {done} points on "
+    "each path. {full} tries {wanted}.",
+    "traits": "Tipping weights were searched for the levels of {done} of the {wanted} traits. "
+    "{full} searches all.",
     "tipping": "Tipping weights were searched for {done} of the {wanted:,} {axis}s. "
     "{full} searches all.",
     "weight_draws": "{Axis} weights were sampled {done} times at each concentration. "
@@ -48,7 +52,7 @@ def removed_noun(axis: str) -> str:
 
 
 def cut_down(cut: CutDown) -> Finding:
-    axis = removed_noun(cut.axis)
+    axis = removed_noun(cut.axis).replace("_", " ")
     message = _CUT_DOWN[cut.work].format(
         done=cut.done, wanted=cut.wanted, axis=axis, Axis=axis.capitalize(), full=FULL
     )

@@ -53,6 +53,11 @@ class CellBootstrap:
         return PooledCounts(pools, self._pool_of, picks)
 
 
+def with_few_resamples(df: Floats | float, n_resamples: int) -> Floats:
+    """The degrees of freedom of a standard error that is itself estimated from so few draws."""
+    return np.asarray(df * (n_resamples - 1) / (df + n_resamples - 1))
+
+
 def middle(values: Floats) -> Floats:
     """The median over the last axis, which is kept. NaN is passed over."""
     ordered, n = np.sort(values, axis=-1), n_present(values)

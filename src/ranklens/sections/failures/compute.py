@@ -13,7 +13,7 @@ from ranklens.core.arrays import Floats, Ints, highest
 from ranklens.core.losses import Losses, leading, ranks
 from ranklens.core.options import CannotRun
 from ranklens.core.stages.failures import POLICIES, cells_with_failures, empty_cells
-from ranklens.core.stats.search import EVALUATIONS_PER_PATH, first_flips
+from ranklens.core.stats.search import FINE, FINEST, first_flips
 from ranklens.engine import NOBODY, Baseline, Claim, Pipeline
 from ranklens.engine.table_properties import natural_range
 from ranklens.records.base import Caveat
@@ -39,7 +39,7 @@ def failures(baseline: Baseline, claim: Claim) -> Failures | None:
         return None
     method, scenario = np.nonzero(counts)
     failing = np.flatnonzero(cells_with_failures(summaries).any(axis=(0, 2)))
-    each = 2 * EVALUATIONS_PER_PATH * bench.runs.size
+    each = 2 * FINE.evaluations * max(bench.runs.size, baseline.pipeline.repooling_cost.work // 4)
     searched = failing[: baseline.budget.affords(len(failing), each, 4e8, least=0)]
     penalties = [_penalty_flip(baseline, claim, metric) for metric in searched]
     sides = {row["metric"]: row["states"] for row in penalties if "states" in row}
@@ -127,7 +127,7 @@ def _penalty_flip(baseline: Baseline, claim: Claim, metric: int) -> dict[str, An
         return np.where(np.array(flipped), claim.closest_rival, NOBODY)
 
     cost = baseline.bench.runs.size
-    found, _ = first_flips("Searching penalties", flipped_to, 2, cost, halvings=42)
+    found, _ = first_flips("Searching penalties", flipped_to, 2, cost, FINEST)
     if np.isnan(found).all() or not leading(at_start).any():
         return row
     path = int(np.nanargmin(found))

@@ -5,7 +5,7 @@ import numpy as np
 from ranklens.core.arrays import Floats, Ints, divide, weigh, zero_filled
 from ranklens.core.losses import TOLERANCE, Losses, difference
 from ranklens.core.stats.flips import dominates
-from ranklens.core.stats.search import first_flips
+from ranklens.core.stats.search import FINEST, first_flips
 from ranklens.engine import Baseline, Claim
 from ranklens.engine.levers import scores_where_possible
 from ranklens.sections.scaling.result import ANCHORS, Scaling
@@ -116,5 +116,5 @@ def _searched(baseline: Baseline, claim: Claim, metric: int, side: str) -> tuple
         return claim.flipped_by(scores, rivals)
 
     cost = declared.cells.value.size
-    found, flipped_to = first_flips("Searching anchors", rival_at, 2, cost, halvings=42)
+    found, flipped_to = first_flips("Searching anchors", rival_at, 2, cost, FINEST)
     return stretch(np.arange(2), found), flipped_to

@@ -28,6 +28,7 @@ def of_weights(result: Weights, context: Context) -> Weights:
         _traits(result.by_trait, scenario.exact, context) if scenario and not context.tied else []
     )
     findings = [finding for part in parts.values() for finding in part.findings]
+    findings += cut_downs(result.caveats)
     if context.witness_settings and any(flips.shift for flips in parts.values()):
         settings = phrases.joined([setting(*each) for each in context.witness_settings.items()])
         message = f"To try a flip yourself, keep the rest as it is here with {settings}."

@@ -27,6 +27,7 @@ from ranklens.sections.variance.result import Shares
 from ranklens.tables.multiverse import Multiverse, index_of, ranks_by_recipe
 
 _ALLOWANCE, _FEWEST_RESAMPLES = 3e7, 30
+_FOR_A_STEEP_POOL = 3e9
 
 
 def what_to_resample(baseline: Baseline) -> Over | None:
@@ -84,6 +85,11 @@ def _resampled(
     pooling = declared.for_order.pooling_cost
     cost, largest = max(cost, n_recipes * pooling.work / 32), max(largest, pooling.room)
     n = baseline.budget.affords(budget.resamples, cost, _ALLOWANCE, _FEWEST_RESAMPLES)
+    if pooling.steep:
+        n = budget.affords(n, n_recipes * pooling.work / 4, _FOR_A_STEEP_POOL, least=0)
+        if n < pooling.least(_FEWEST_RESAMPLES) and n < budget.resamples:
+            caveats += if_cut_down("variance_resamples", 0, budget.resamples)
+            return None
     counts_are = "replicate_counts" if by_replicate else "scenario_counts"
 
     def drawn(rng: np.random.Generator, n_resamples: int) -> Floats:

@@ -1,6 +1,6 @@
 """The flips of each set of weights, and of each trait's levels, as a result."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -10,7 +10,7 @@ from ranklens.core.arrays import Floats, divide
 from ranklens.core.losses import ranks
 from ranklens.engine import NOBODY, Claim
 from ranklens.engine.levers import Lever, grouped
-from ranklens.engine.traits import traits_of
+from ranklens.engine.traits import Trait, traits_of
 from ranklens.records.base import Names
 from ranklens.records.caveats import if_cut_down
 from ranklens.sections.sliders.compute import ranking_under
@@ -30,19 +30,28 @@ from ranklens.tables.flip_points import Flip, Tipping
 from ranklens.tables.study import TableStudy
 
 _CURVE_METHODS = 5
+_FOR_TRAITS = 2e9
 
 
 def weights(study: TableStudy) -> Weights:
     movable, tilts, claim = study.stated_levers, study.least_tilts, study.claim
     flips = {axis: _weight_flips(lever, claim, *tilts[axis]) for axis, lever in movable.items()}
     by_scenario, derived = movable.get("scenario"), study.derived_lever
+    traits = list(traits_of(study.baseline)) if by_scenario else []
+    searched = traits[: _affordable_traits(by_scenario, traits)] if by_scenario else []
     return Weights(
         scenario=flips.get("scenario"),
         metric=flips.get("metric"),
         group=flips.get("group"),
         metric_group=flips.get("metric_group"),
         derived=_derived_tilt(derived, *tilts[derived.axis]) if derived else None,
-        by_trait=BY_TRAIT_LEVEL.of_rows(_by_trait(by_scenario, claim) if by_scenario else ()),
+        by_trait=BY_TRAIT_LEVEL.of_rows(
+            _by_trait(by_scenario, claim, searched) if by_scenario else ()
+        ),
+        caveats=(
+            *if_cut_down("traits", len(searched), len(traits)),
+            *(flip_points.coarse_search(derived) if derived else ()),
+        ),
     )
 
 
@@ -81,6 +90,7 @@ def _weight_flips(lever: Lever, claim: Claim, least_tilt: Flip, tilt_exact: bool
         sampled=sampled,
         curve=_curve(lever, claim, tipping, nearest_tipping(tipping_table)),
         caveats=(
+            *flip_points.coarse_search(lever),
             *if_cut_down("tipping", len(tipping.examined), len(lever.labels), lever.axis),
             *if_cut_down("weight_draws", sampled[0].draws, baseline.budget.resamples, lever.axis),
         ),
@@ -130,7 +140,12 @@ def _curve(lever: Lever, claim: Claim, tipping: Tipping, nearest: int | None) ->
         return CURVE.of_rows(())
     label = tipping.examined[nearest]
     marked = [tipping.weight[nearest], lever.weights[label]]
-    grid = np.union1d(np.linspace(0, min(1, 3 * max(marked)) or 1, 41), marked)
+    # The curve shows the declared pool, even where a cheaper one gives the order.
+    cost = lever.baseline.pipeline.pooling_cost
+    n_steps = lever.baseline.budget.affords(
+        40, cost.work, flip_points.SEARCH_BUDGET, cost.least(40)
+    )
+    grid = np.union1d(np.linspace(0, min(1, 3 * max(marked)) or 1, n_steps + 1), marked)
     own = np.tile(np.arange(len(lever.labels)) == label, (len(grid), 1)).astype(float)
     path = flip_points.with_weight(lever.weights, own, grid)
     wanted = [
@@ -148,8 +163,18 @@ def _curve(lever: Lever, claim: Claim, tipping: Tipping, nearest: int | None) ->
     )
 
 
-def _by_trait(lever: Lever, claim: Claim) -> Iterator[dict[str, Any]]:
-    for trait in traits_of(lever.baseline):
+def _affordable_traits(lever: Lever, traits: Sequence[Trait]) -> int:
+    """Each level takes a search up and one down."""
+    if not lever.cost.steep:
+        return len(traits)
+    n_paths = 2 * np.cumsum([len(trait.levels) for trait in traits])
+    each = lever.cost.work * flip_points.resolution(lever).evaluations
+    most = lever.baseline.budget.affords(int(n_paths.max(initial=0)), each, _FOR_TRAITS)
+    return int((n_paths <= most).sum())
+
+
+def _by_trait(lever: Lever, claim: Claim, traits: Sequence[Trait]) -> Iterator[dict[str, Any]]:
+    for trait in traits:
         now, within = grouped(lever, trait.group)
         places = ranks(lever.score(within), "min")
         tipping = flip_points.tipping(lever, claim, trait.group)

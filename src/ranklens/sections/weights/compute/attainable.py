@@ -67,7 +67,7 @@ def _probe(lever: Lever) -> Floats:
     """The best and worst rank seen at the corners and at random weights: (2, method)."""
     n = len(lever.labels)
     allowance = 2e8 if lever.linear else 5e7
-    n_probes = lever.baseline.budget.affords(n + 1000, lever.cost.work, allowance, least=20)
+    n_probes = lever.affords(n + 1000, allowance, least=20)
 
     def extremes(chunk: slice, rng: np.random.Generator) -> Floats:
         probes = np.arange(chunk.start, chunk.stop)

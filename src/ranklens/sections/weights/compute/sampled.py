@@ -15,7 +15,7 @@ _CENTRAL_ENTRIES = 50_000
 def sampled_weights(lever: Lever, claim: Claim) -> tuple[Sampled, ...]:
     baseline, budget = lever.baseline, lever.baseline.budget
     allowance = 2e9 if lever.linear else 5e7
-    draws = baseline.budget.affords(budget.resamples, lever.cost.work, allowance, least=100)
+    draws = lever.affords(budget.resamples, allowance, least=100)
     dominated = None
     if not lever.linear:
         dominated = np.any([lever.dominated_by(m) for m in baseline.leaders], 0) & (
