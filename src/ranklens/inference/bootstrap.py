@@ -56,8 +56,8 @@ class Bootstrap:
             return plain, *self._rerun(replace(drawn, loss=drawn.loss + to_ties))
 
         pooling = declared.repooling_cost
-        # Each resample is pooled twice, which counts only where that is most of the work.
-        work = self._cost + (2 * pooling.work if pooling.steep else 0)
+        # Each resample is pooled twice, under each of about two designs.
+        work = self._cost + (4 * pooling.work if pooling.steep else 0)
         tried = budget.affords(budget.resamples, work, 8e8, pooling.least(200))
         parts = list(
             chunked_map(

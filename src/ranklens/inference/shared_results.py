@@ -112,7 +112,8 @@ def _affordable(
     n_runs = experiment.pipeline.measured.values[:, :, 0].size
     pooling, n_resamples = experiment.pipeline.repooling_cost, tests.plain.resamples[1]
     per_method = n_runs * max(20, n_resamples)
-    per_reading = _LEAST_COST + (2 * n_resamples * pooling.work if pooling.steep else 0)
+    n_poolings = 1 + 2 * n_resamples * len(tests.estimates)
+    per_reading = _LEAST_COST + (n_poolings * pooling.work if pooling.steep else 0)
     for first, second in wanted:
         spent += per_reading + per_method * len(readings.members(first, second))
         own = readings.classes[subject] in (first, second)
