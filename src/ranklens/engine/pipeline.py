@@ -15,6 +15,7 @@ from ranklens.core.options import refuse
 from ranklens.core.stages.cells import Counted, Runs, Summaries
 from ranklens.core.stages.combining import RULES, combine, over_present
 from ranklens.core.stages.draws import Counts, spelt_out
+from ranklens.core.stages.elo import ScenarioRanks
 from ranklens.core.stages.failures import POLICIES, Policy
 from ranklens.core.stages.iqm import RunTerms
 from ranklens.core.stages.measured import Measured
@@ -218,13 +219,18 @@ class Pipeline(Staged):
             n_scenarios *= terms.runs.value.shape[-1]
         if self.pool.linear and not np.isnan(terms.value).any():
             return Cost.of_a_product(n_scenarios, n_methods)
-        return self.pool.cost(n_scenarios, n_methods)
+        return self._cost_of_pool(n_scenarios, n_methods)
 
     @property
     def repooling_cost(self) -> Cost:
         """What it takes to pool other losses, whose terms must be made anew."""
         shape = self.combined.value.shape[-2:]
-        return self.pool.cost(*shape) + Cost(self.pool.cost_of_terms(*shape), room=0)
+        return self._cost_of_pool(*shape) + Cost(self.pool.cost_of_terms(*shape), room=0)
+
+    def _cost_of_pool(self, n_scenarios: int, n_methods: int) -> Cost:
+        cost, terms = self.pool.cost(n_scenarios, n_methods), self.terms
+        slowness = terms.slowness if isinstance(terms, ScenarioRanks) else 1
+        return replace(cost, work=slowness * cost.work)
 
     @property
     def for_order(self) -> Self:

@@ -107,7 +107,8 @@ def _favouring_a_rival(lever: Lever, claim: Claim, factor: float) -> Floats:
     raised, rival_under = favours[:n].astype(float), lever.flips(claim)
 
     def flipping(chunk: slice, _: np.random.Generator) -> Floats:
-        return raised[chunk][rival_under(tilted(lever, raised[chunk], factor)) != NOBODY]
+        some: Floats = raised[chunk]
+        return some[rival_under(tilted(lever, some, factor)) != NOBODY]
 
     return np.vstack(list(chunked_map("Searching tilts", flipping, n, lever.cost.room)))[:1]
 

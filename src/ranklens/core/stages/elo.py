@@ -15,11 +15,14 @@ from ranklens.core.stages.elo_steps import RIDGE, AddedTies, Contests
 
 # Beyond this many methods, an array of all pairs is avoided.
 _MOST_IN_PAIRS = 200
+# The range of log-strengths up to which a board is crowded.
+_CROWDED = 6
 
 
 def cost(n_scenarios: int, n_methods: int) -> Cost:
+    """Of a crowded board. See `ScenarioRanks.slowness`."""
     per_step = n_methods * (n_scenarios + min(n_methods, _MOST_IN_PAIRS))
-    return Cost(40 * per_step, 8 * per_step)
+    return Cost(40 * per_step, 8 * per_step, steep=True)
 
 
 @dataclass(frozen=True)
@@ -32,9 +35,23 @@ class ScenarioRanks(Losses):
     @cached_property
     def under_equal_weights(self) -> Floats:
         """The log-strengths, from which a fit under any other weights starts."""
-        *batch, n_scenarios, n_methods = self.value.shape
+        n_scenarios = self.value.shape[-2]
         weights = np.full(n_scenarios, 1 / n_scenarios)
-        return _fitted(self.value, weights, np.zeros((*batch, n_methods)))
+        return _fitted(self.value, weights, _log_odds(self.value))
+
+    @property
+    def slowness(self) -> int:
+        """The factor on the work of a large fit, whose nodes must span the log-strengths."""
+        if self.value.shape[-1] <= _MOST_IN_PAIRS:
+            return 1
+        return 1 + int(np.ptp(self.under_equal_weights) / _CROWDED)
+
+
+def _log_odds(places: Floats) -> Floats:
+    """Of each method winning a match, which saves the fit its first steps."""
+    wins, losses = (zero_filled(x).sum(-2) for x in (n_present(places) - places, places - 1))
+    log_odds = np.log((wins + 1) / (losses + 1))
+    return np.asarray(log_odds - log_odds.mean(-1, keepdims=True))
 
 
 def ratings(places: Losses, weights: Floats) -> Losses:
@@ -47,7 +64,9 @@ def ratings(places: Losses, weights: Floats) -> Losses:
     if connected.ndim == 1:
         refuse(~connected, "m", "pool", "elo needs comparisons that connect all methods")
     start = np.broadcast_to(places.under_equal_weights, met_anybody.shape)
-    rated = bradley_terry.as_losses(_fitted(places.value, weights, start), places.reference)
+    are_equal = (weights == weights[..., :1]).all() and weights.all()
+    strength = start if are_equal else _fitted(places.value, weights, start)
+    rated = bradley_terry.as_losses(strength, places.reference)
     is_rated = connected & (connected == met_anybody).all(-1, keepdims=True)
     return Losses(np.where(is_rated, rated.value, np.nan), rated.size)
 
