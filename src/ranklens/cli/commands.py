@@ -38,11 +38,14 @@ def _deliver(
     from ranklens.records.columns import as_json
     from ranklens.releases import show as of_diffs
     from ranklens.report import console, terminal
+    from ranklens.report.charts import renderer
     from ranklens.report.outputs import OF_RANKINGS, Targets
 
     exports: Any = of_diffs.EXPORTS if view == "diff" else OF_RANKINGS
     targets = Targets(exports, output.out or (), output.figures, output.tables, output.paper_table)
     targets.check()
+    if targets.has_charts and jobs != 1:
+        renderer.start_in_the_background()
     with working():
         result = compute()
     with warnings_as_lines():
@@ -56,7 +59,8 @@ def _deliver(
         of_diffs.print_to(console.new_console(), result, details=output.details, hint=hint)
     else:
         terminal.show(result, details=output.details, checks_only=view == "checks")
-    for target in (*(output.out or ()), output.figures, output.tables, output.paper_table):
+    figures = None if output.figures and renderer.why_unavailable() else output.figures
+    for target in (*(output.out or ()), figures, output.tables, output.paper_table):
         if target:
             print(f"Wrote {printable(str(target))}", file=sys.stderr)
     return result

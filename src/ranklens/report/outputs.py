@@ -1,6 +1,7 @@
 """Write a result to files: all of them or none, and never over an input or a user's own."""
 
 import os
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,13 +10,17 @@ from typing import Generic, TypeVar
 from ranklens.errors import InputError
 from ranklens.records.columns import as_json
 from ranklens.report import exports, files, latex, paper, spreadsheets
+from ranklens.report.charts import renderer
 from ranklens.report.files import Location, as_path
 from ranklens.report.folders import Folder, sha256_of
 from ranklens.report.naming import for_people
+from ranklens.report.notices import OutputWarning
 from ranklens.results import AuditRecord, RankingRecord
 from ranklens.results.audit import InputFile
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
+
+_ELSEWHERE = "`ranklens report` can draw an audit that is saved as JSON on another machine."
 
 Saved = TypeVar("Saved")
 Writer = Callable[[Saved], str | bytes]
@@ -119,7 +124,22 @@ class Targets(Generic[Saved]):
         for path in stale:
             if not _is_input(path, recorded, inputs) and not any(map(path.samefile, contents)):
                 path.unlink()
+        if self.has_charts and (cause := renderer.why_unavailable()):
+            warnings.warn(f"{self._without_charts()} {cause} {_ELSEWHERE}", OutputWarning, 3)
         return list(contents)
+
+    @property
+    def has_charts(self) -> bool:
+        return self.figures is not None or bool(self._pages())
+
+    def _pages(self) -> list[Path]:
+        return [path for path in map(as_path, self.reports) if path.suffix.lower() == ".html"]
+
+    def _without_charts(self) -> str:
+        missing = [f"{page} has no charts." for page in self._pages()]
+        if self.figures is not None:
+            missing.append(f"No figures were written to {self.figures}.")
+        return " ".join(missing)
 
     def _writers(self) -> dict[Path, Writer[Saved]]:
         writers = {path: _writer(path, self.exports.reports) for path in map(as_path, self.reports)}
@@ -136,7 +156,7 @@ class Targets(Generic[Saved]):
         folders = []
         if self.tables is not None:
             folders.append(Folder(as_path(self.tables), "tables", self.exports.tables(result)))
-        if self.figures is not None:
+        if self.figures is not None and not renderer.why_unavailable():
             folders.append(Folder(as_path(self.figures), "figures", self.exports.figures(result)))
         return folders
 

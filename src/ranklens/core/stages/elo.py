@@ -64,10 +64,12 @@ def ratings(places: Losses, weights: Floats) -> Losses:
     if connected.ndim == 1:
         refuse(~connected, "m", "pool", "elo needs comparisons that connect all methods")
     start = np.broadcast_to(places.under_equal_weights, met_anybody.shape)
+    is_rated = connected & (connected == met_anybody).all(-1, keepdims=True)
+    # Where nobody gets a rating, the start will do.
+    weights = np.where(is_rated.any(-1, keepdims=True), weights, 1 / weights.shape[-1])
     are_equal = (weights == weights[..., :1]).all() and weights.all()
     strength = start if are_equal else _fitted(places.value, weights, start)
     rated = bradley_terry.as_losses(strength, places.reference)
-    is_rated = connected & (connected == met_anybody).all(-1, keepdims=True)
     return Losses(np.where(is_rated, rated.value, np.nan), rated.size)
 
 

@@ -13,6 +13,8 @@ from ranklens.core.stages.bradley_terry import chance_of_win, chances
 RIDGE = 1e-6
 # At this difference in log-strength, an upset has a chance of about 1e-11.
 _HOPELESS = 25.0
+# A node takes about as long as this many neighbours.
+_NEIGHBOURS_PER_NODE = 3
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,16 @@ class AddedTies:
         spread = self.weight * chance * (1 - chance)
         diagonal = self._to_both(spread.sum(1), spread.sum(0))
         return diagonal, lambda x: self._to_both(spread @ x, x[self.methods] @ spread)
+
+    def in_a_band(self, order: Ints, width: int) -> Floats:
+        """(place, how many places above it): the weight of that pair's tie."""
+        band, place = np.zeros((len(order), width)), np.argsort(order)
+        for own, weights in zip(place[self.methods], self.weight[:, order], strict=True):
+            above = weights[own : own + width]
+            band[own, : len(above)] += above
+            below = np.arange(max(0, own - width + 1), own)
+            band[below, own - below] += weights[below]
+        return band
 
     def _chances(self, strength: Floats) -> Floats:
         return chance_of_win(strength - strength[self.methods, None])
@@ -56,13 +68,12 @@ def step(table: Contests, ties: AddedTies, strength: Floats) -> Floats:
     n_neighbours = (np.searchsorted(rising, rising + _HOPELESS) - np.arange(len(rising))).max()
     # Enough for eleven digits.
     n_nodes = 12 + int(4.5 * np.ptp(strength))
-    # Added ties reach beyond the neighbours.
-    if n_nodes < n_neighbours or len(ties.methods):
+    if _NEIGHBOURS_PER_NODE * n_nodes < n_neighbours:
         return _step_by_nodes(table, ties, strength, n_nodes)
-    return _step_by_neighbours(table, strength, int(n_neighbours))
+    return _step_by_neighbours(table, ties, strength, int(n_neighbours))
 
 
-def _step_by_neighbours(table: Contests, strength: Floats, width: int) -> Floats:
+def _step_by_neighbours(table: Contests, ties: AddedTies, strength: Floats, width: int) -> Floats:
     """Only a method's next `width` - 1 stronger ones can lose to it, so the curvature is a band."""
     from scipy.linalg import solveh_banded
 
@@ -75,7 +86,9 @@ def _step_by_neighbours(table: Contests, strength: Floats, width: int) -> Floats
     chance = chance_of_win(above - own[:, None])
     upsets = np.einsum("sm,smw->mw", weighted, played_above) * chance
     upsets[:, 0] = 0
-    band, stronger = upsets * (chance - 1), (np.arange(n)[:, None] + np.arange(width)).ravel()
+    # A tie pulls from any distance, but its curvature too vanishes beyond the neighbours.
+    band = (upsets + ties.in_a_band(order, width) * chance) * (chance - 1)
+    stronger = (np.arange(n)[:, None] + np.arange(width)).ravel()
 
     def from_below(by_pair: Floats) -> Floats:
         return np.bincount(stronger, by_pair.ravel())[:n].astype(float)
@@ -84,7 +97,8 @@ def _step_by_neighbours(table: Contests, strength: Floats, width: int) -> Floats
     expected = against_weaker - from_below(upsets) + upsets.sum(1)
     band[:, 0] = RIDGE - band.sum(1) - from_below(band)
     step = np.empty(n)
-    step[order] = solveh_banded(band.T, table.wins[order] - expected - RIDGE * own, lower=True)
+    slope = (table.wins + ties.slope(strength))[order] - expected - RIDGE * own
+    step[order] = solveh_banded(band.T, slope, lower=True)
     return np.asarray(step - step.mean() - strength.mean())
 
 

@@ -3,6 +3,7 @@
 import mmap
 import sys
 from functools import cache
+from threading import Thread
 
 from ranklens.report.charts.pdf import in_fixed_order
 
@@ -16,11 +17,11 @@ def why_unavailable() -> str | None:
     try:
         import vl_convert  # noqa: F401
     except ImportError:
-        return "The chart renderer, vl-convert-python, is not installed or does not load here."
+        return "The chart renderer, vl-convert-python, is not installed or does not load."
     if not _can_reserve(_ADDRESS_SPACE):
         return (
             f"The chart renderer reserves {_ADDRESS_SPACE // 10**9} GB of virtual memory, though "
-            "it uses little, and `ulimit -v` allows less here."
+            "it uses little, and the limit set by `ulimit -v` is lower."
         )
     return None
 
@@ -36,10 +37,10 @@ def _can_reserve(n_bytes: int) -> bool:
     return True
 
 
-def charts_left_out(what: str) -> str | None:
-    """What to tell the user, unless charts can be drawn."""
-    remedy = "Save the audit as JSON, and run `ranklens report` on it on another machine."
-    return (cause := why_unavailable()) and f"{what} {cause} {remedy}"
+def start_in_the_background() -> None:
+    """Its engine takes half a second to start, which another core can spend during the audit."""
+    if not why_unavailable():
+        Thread(target=to_svg, args=['{"mark": "point", "title": "A"}']).start()
 
 
 def to_svg(spec: str) -> str:

@@ -3,10 +3,8 @@
 import warnings
 from collections.abc import Iterable, Mapping
 
-import vl_convert
-
 from ranklens.report.blocks import Block, Figure, flattened
-from ranklens.report.charts import fonts
+from ranklens.report.charts import fonts, renderer
 from ranklens.report.charts.fonts import as_svg
 from ranklens.report.charts.style import Chart
 from ranklens.report.contents import of_the_ranking, parts_of
@@ -42,8 +40,8 @@ def figure_files(charts: Mapping[str, Chart]) -> dict[str, bytes]:
             drawn = as_svg(fonts.with_spelt_out(chart, characters))
             lacking.update(characters)
         files[f"{name}.svg"] = svg.encode()
-        files[f"{name}.pdf"] = vl_convert.svg_to_pdf(drawn)
-        files[f"{name}.png"] = vl_convert.svg_to_png(drawn, ppi=_PNG_DOTS_PER_INCH)
+        files[f"{name}.pdf"] = renderer.to_pdf(drawn)
+        files[f"{name}.png"] = renderer.to_png(drawn, _PNG_DOTS_PER_INCH)
     captions = (f"{name}: {phrases.printable(chart.caption)}\n" for name, chart in charts.items())
     files["captions.txt"] = "".join(captions).encode()
     if listed := phrases.printable(phrases.listing(sorted(lacking), 6)):

@@ -5,6 +5,7 @@ import gzip
 import json
 import re
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
@@ -15,6 +16,7 @@ from markupsafe import Markup
 
 from ranklens.report import views
 from ranklens.report.blocks import Block, Chapter, Figure, flattened
+from ranklens.report.charts import renderer
 from ranklens.report.charts.fonts import as_svg
 from ranklens.report.charts.rendering import charts_in, charts_of
 from ranklens.report.charts.style import Chart, method_colours
@@ -64,7 +66,7 @@ def _page(result: RankingRecord) -> str:
             tiers=views.tier_of(result),
             measured=measurements.measurements(result) if result.metrics else None,
             tables=details.tables(result),
-            figures={name: _figure(chart) for name, chart in charts.items()},
+            figures=_figures(charts),
             unplaced=[name for name in charts if name not in placed],
             incomplete=views.incomplete_marks(result),
             rerun=rerun(audit) if audit else None,
@@ -102,7 +104,7 @@ def _chapters(result: RankingRecord) -> dict[Chapter, list[Block] | None]:
 def of_document(document: Document) -> str:
     """A page of blocks alone, which needs no script."""
     with named_by(document.names):
-        figures = {name: _figure(chart) for name, chart in charts_in(document.blocks).items()}
+        figures = _figures(charts_in(document.blocks))
         template = _environment().get_template("document.html")
         return template.render(
             title=document.title,
@@ -132,11 +134,23 @@ def _environment() -> Environment:
     )
     environment.globals |= {
         "prose": prose,
+        "why_no_charts": renderer.why_unavailable,
         "kind_of": lambda block: type(block).__name__,
         "most_rows": _MOST_ROWS,
         "style": Markup("".join(map(_style, _STYLES))),
     }
     return environment
+
+
+def _figures(charts: Mapping[str, Chart]) -> dict[str, dict[str, Any]]:
+    if renderer.why_unavailable():
+        return {}
+    with ThreadPoolExecutor(1) as pool:
+        drawn = pool.map(_figure, charts.values())
+        # The renderer leaves Python free, which compiles the templates in the meantime.
+        for name in _environment().list_templates():
+            _environment().get_template(name)
+        return dict(zip(charts, drawn, strict=True))
 
 
 def _figure(chart: Chart) -> dict[str, Any]:

@@ -1,0 +1,65 @@
+"""Figures repeat exactly, and a machine without the renderer loses only the charts."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import ranklens as rl
+
+from helpers import bench
+
+OUTPUTS = ["--out", "a.html", "--out", "a.json", "--tables", "t", "--figures", "f"]
+LIMIT = "import resource; resource.setrlimit(resource.RLIMIT_AS, ({0}, {0}))"
+
+
+def audit_after(setup):
+    code = f"import sys\n{setup}\nfrom ranklens.cli import main\nsys.exit(main(sys.argv[1:]))"
+    command = [sys.executable, "-c", code, "audit", "two.csv", "--better", "lower", *OUTPUTS]
+    # Each thread reserves addresses too.
+    few_threads = os.environ | {"POLARS_MAX_THREADS": "2"}
+    return subprocess.run(
+        command, capture_output=True, text=True, check=True, env=few_threads
+    ).stderr
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+@pytest.mark.parametrize(
+    ("setup", "cause"),
+    [
+        (LIMIT.format(8_000_000 * 1024), "ulimit -v"),
+        ("sys.modules['vl_convert'] = None", "install"),
+    ],
+)
+def test_all_but_the_charts_is_written(example_files, setup, cause):
+    told = audit_after(setup)
+    assert "a.html has no charts. No figures were written to f." in told
+    assert cause in told
+    assert "Wrote f" not in told
+    page = Path("a.html").read_text()
+    assert ("This page has no charts" in page, "<figure id" in page) == (True, False)
+    assert json.loads(Path("a.json").read_text())["winners"] == ["A"]
+    assert (Path("t/ranking.csv").exists(), Path("f").exists()) == (True, False)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_limit_that_leaves_room_for_the_renderer_costs_no_chart(example_files):
+    assert "Warning" not in audit_after(LIMIT.format(76 * 10**9))
+    assert Path("f/ranking.pdf").exists()
+
+
+@pytest.mark.slow
+def test_figures_are_the_same_in_every_run(tmp_path, require):
+    audit = rl.audit(bench([[1, 9, 2], [5, 6, 3], [4, 4, 9]], methods=["α", "Bé", "C"]))
+    runs = [audit.save(figures=tmp_path / name) for name in "abc"]
+    for copies in zip(*runs, strict=True):
+        assert len({path.read_bytes() for path in copies}) == 1, copies[0].name
+    require(shutil.which("pdftotext"), "poppler is missing")
+    read = subprocess.run(["pdftotext", tmp_path / "a/ranking.pdf", "-"], capture_output=True)
+    assert ("Bé" in read.stdout.decode(), read.stderr) == (True, b"")
