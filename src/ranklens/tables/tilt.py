@@ -108,7 +108,7 @@ def _favouring_a_rival(lever: Lever, claim: Claim, factor: float) -> Floats:
 
     def flipping(chunk: slice, _: np.random.Generator) -> Floats:
         some: Floats = raised[chunk]
-        return some[rival_under(tilted(lever, some, factor)) != NOBODY]
+        return some.compress(rival_under(tilted(lever, some, factor)) != NOBODY, axis=0)
 
     return np.vstack(list(chunked_map("Searching tilts", flipping, n, lever.cost.room)))[:1]
 
