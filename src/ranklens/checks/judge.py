@@ -43,8 +43,8 @@ class Judgement:
         if check.status == "fails":
             return "reversed" if check.reversed else check.lack
         match check.evidence:
-            case [Inapplicable("no_failures" | "same_order")]:
-                # Every option gives the same ranking, so nothing is unknown.
+            case [Inapplicable("no_failures" | "same_order" | "scored_alone")]:
+                # Every change would give the same order, so nothing is unknown.
                 return None
             case [Inapplicable(cause)]:
                 wanted = cause == "cannot_run" or name in (self.named or ())

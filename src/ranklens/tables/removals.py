@@ -40,6 +40,13 @@ def removals(baseline: Baseline, claim: Claim) -> dict[str, Challenges]:
     return found
 
 
+def rivals_can_matter(baseline: Baseline, claim: Claim) -> bool:
+    """Whether removing a rival could flip the claim. A false one may come true without one."""
+    if not claim.true or baseline.pipeline.for_order.pool.depends_on_rivals:
+        return True
+    return bool(_scenarios_affected(baseline)[:, ~claim.named].any())
+
+
 def scenario_units(baseline: Baseline) -> Lever | None:
     """What is removed one at a time: scenarios, or clusters of them. None unless two count."""
     lever = removal_lever(baseline, baseline.pipeline.inputs.clusters)

@@ -21,7 +21,7 @@ from ranklens.tables import failed_runs
 from ranklens.tables.flip_points import Flip
 from ranklens.tables.multiverse import Multiverse, run_multiverse
 from ranklens.tables.pair_tilts import easily_tilted
-from ranklens.tables.removals import removals
+from ranklens.tables.removals import removals, rivals_can_matter
 from ranklens.tables.same_order import without_same_order
 from ranklens.tables.tilt import tilt
 
@@ -80,8 +80,8 @@ class TableStudy(Study):
                 telling = (without_same_order(self.baseline, each) for each in kinds)
                 found[name] = [each for each in telling if each.labels]
             elif check.removes:
-                enough = self._n_that_count(check.removes) >= _FEWEST_TO_REMOVE_FROM
-                found[name] = [self.removals[check.removes]] if enough else []
+                is_moot = self._why_no_removal(check.removes)
+                found[name] = [] if is_moot else [self.removals[check.removes]]
         found["failures"] += failed_runs.further_challenges(self.multiverse, changes)
         # Without any weights to move, every option ranks alike, and surviving them shows nothing.
         return found if self.levers else found | {"weights": []}
@@ -91,7 +91,7 @@ class TableStudy(Study):
         if check == "weights":
             return Inapplicable("no_weights")
         if row.removes:
-            return Inapplicable("none_removable" if had_some else "fewer_than_three", row.removes)
+            return Inapplicable(self._why_no_removal(row.removes) or "none_removable", row.removes)
         choice = row.choices[-1]
         if not had_some and self.multiverse.options.keys() & row.choices:
             return Inapplicable("same_order", choice)
@@ -153,6 +153,13 @@ class TableStudy(Study):
                 one_sided = lever.linear and claim.needed == 1
                 enough = not factor or factor >= least
                 yield Tilt(lever.axis, factor, rival, exact, one_sided, enough)
+
+    def _why_no_removal(self, axis: str) -> str | None:
+        if self._n_that_count(axis) < _FEWEST_TO_REMOVE_FROM:
+            return "fewer_than_three"
+        if axis == "method" and not rivals_can_matter(self.baseline, self.claim):
+            return "scored_alone"
+        return None
 
     def _n_that_count(self, axis: str) -> int:
         baseline, stated = self.baseline, self.baseline.pipeline.stated_metric_weights

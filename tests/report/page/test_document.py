@@ -15,10 +15,15 @@ from ranklens.report.page import overview
 from ranklens.results import Result
 from ranklens.sections.measurements import show as measurements
 from ranklens.sections.ranking.show import where_it_loses
+from ranklens.text.parts import plain
 
 from helpers import NAN, bench, sample
 
 pytestmark = pytest.mark.usefixtures("without_charts")
+
+
+def shown_rows(view):
+    return [tuple(map(plain, row)) for row in view.rows]
 
 
 def views_of(result, name):
@@ -104,7 +109,7 @@ def test_who_failed_where_names_the_metric_and_puts_the_worst_first():
     values = sample((3, 2, 2, 4))
     values[0, 0, :, 0] = values[1, 1, 1] = values[2, 1] = NAN
     (view,) = views_of(rl.rank(bench(values), missing="worst"), "failure_counts")
-    assert view.rows == [
+    assert shown_rows(view) == [
         ("C", "2", "all", "4 of 4"),
         ("B", "2", "m2", "4 of 4"),
         ("A", "1", "all", "1 of 4"),
@@ -159,7 +164,7 @@ def test_heavy_scenarios_and_groups_keep_their_place_in_the_tables():
     (blocks,) = measurements.measurements(audit).by_scenario.values()
     assert "71" in {cell for view in blocks for line in (view.header, *view.rows) for cell in line}
     assert "the 1 with most weight" in blocks[-1].note
-    assert views_of(audit, "shares")[0].rows[:2] == [
+    assert shown_rows(views_of(audit, "shares")[0])[:2] == [
         ("group large", "50%", "1.5 times"),
         ("group small", "50%", "−50%"),
     ]

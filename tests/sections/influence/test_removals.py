@@ -23,7 +23,15 @@ def test_a_hopeless_rival_decides_under_observed_scaling():
     assert statuses(audit)["rival_removal"] == "fails"
     assert "A is first without D" in audit.verdict.checks.filter(id="rival_removal")["text"].item()
     anchored = rl.audit(bench(values, anchors={"m1": (0, 12)}))
-    assert statuses(anchored)["rival_removal"] == "holds"
+    assert statuses(anchored)["rival_removal"] == "not_applicable"
+
+
+def test_removing_a_rival_is_evidence_only_where_it_could_move_a_score():
+    values = [[1, 1], [2, 3], [3, 8], [11, 8]]
+    assert statuses(rl.audit(bench(values), scale="min_max"))["rival_removal"] == "holds"
+    unscaled = rl.audit(bench(values), require="rival_removal").verdict
+    assert "depends on its rivals" in unscaled.checks.filter(id="rival_removal")["text"].item()
+    assert unscaled.passed
 
 
 @pytest.mark.parametrize("seed", range(60))

@@ -33,6 +33,7 @@ _INAPPLICABLE = {
     "fixed_design": "the scenarios are a fixed design, not a sample",
     "no_other_analysis": "no other analysis would differ from the declared one",
     "same_order": "under this recipe the other options give the same order, whatever the values",
+    "scored_alone": "under this recipe no method's score depends on its rivals",
     "no_weights": "there are no weights to vary",
     "fewer_than_three": "it needs at least three {axis}s that count",
     "none_removable": "no {axis} can be removed",
