@@ -9,7 +9,7 @@ import numpy as np
 from ranklens.core.arrays import Bools, Ints
 
 Kernel = TypeVar("Kernel")
-Outcome = TypeVar("Outcome")
+Computed = TypeVar("Computed")
 # What a table can be like, as far as that decides which alternatives are reasonable.
 TableProperty = Literal[
     "paired_replicates",
@@ -69,8 +69,8 @@ def refuse(
 
 
 def where_possible(
-    compute: Callable[[Ints], Outcome], axis: str, length: int
-) -> tuple[Outcome | None, Ints, dict[int, str]]:
+    compute: Callable[[Ints], Computed], axis: str, length: int
+) -> tuple[Computed | None, Ints, dict[int, str]]:
     """Compute on the items that are not refused: the result, their indices, the others' reasons."""
     kept: Ints = np.arange(length)
     reasons: dict[int, str] = {}

@@ -16,7 +16,7 @@ from ranklens.report.blocks import (
     Chapter,
     Figure,
     Sentences,
-    Table,
+    TableBlock,
     Topic,
 )
 from ranklens.report.documents import Document
@@ -78,7 +78,9 @@ def _moves(diff: DiffRecord) -> Iterator[Block]:
     if said := diff.said("turnover", "revised", "recipe", "moves"):
         yield Sentences(said)
     if len(diff.moves) > 1:
-        table = Table("moves", "The ranks", partial(views.moves_view, diff), EVERYWHERE, "open")
+        table = TableBlock(
+            "moves", "The ranks", partial(views.moves_view, diff), EVERYWHERE, "open"
+        )
         yield Beside("The ranks", [Figure("ranks", partial(charts.ranks_chart, diff))], [table])
 
 
@@ -88,18 +90,20 @@ def _steps(diff: DiffRecord) -> Iterator[Block]:
     # In the short forms, the sentences tell a lead that moves in one step, and the table any other.
     in_several = bool(diff.said("order"))
     outputs = EVERYWHERE if in_several else ("markdown", "page")
-    table = Table("steps", "The steps", lambda _: views.steps_view(diff), outputs, "open")
+    table = TableBlock("steps", "The steps", lambda _: views.steps_view(diff), outputs, "open")
     yield Sentences(diff.said("lead", "order" if in_several else "part"))
     yield Beside("The steps", [Figure("steps", partial(charts.steps_chart, diff))], [table])
     if in_several:
         yield Sentences(diff.said("part"), "note")
-    yield Table("parts", "The steps, scenario by scenario", partial(views.parts_view, diff))
+    yield TableBlock("parts", "The steps, scenario by scenario", partial(views.parts_view, diff))
 
 
 def _worse(diff: DiffRecord) -> Iterator[Block]:
     if len(diff.worse):
         yield Sentences(diff.said("worse"))
-        yield Table("worse", "The evidence", partial(views.worse_view, diff), EVERYWHERE, "open")
+        yield TableBlock(
+            "worse", "The evidence", partial(views.worse_view, diff), EVERYWHERE, "open"
+        )
     if diff.worse["p_value"].count():
         yield Sentences([_P_VALUES], "note")
 
@@ -108,9 +112,13 @@ def _revised(diff: DiffRecord) -> Iterator[Block]:
     # A single method has nothing else to show.
     outputs = EVERYWHERE if len(diff.moves) == 1 and not len(diff.worse) else ("markdown", "page")
     if len(diff.revised):
-        yield Table("revised", "The results", partial(views.revised_view, diff), outputs, "open")
+        yield TableBlock(
+            "revised", "The results", partial(views.revised_view, diff), outputs, "open"
+        )
     if len(diff.revised_votes):
-        yield Table("votes", "The wins", partial(views.revised_votes_view, diff), outputs, "open")
+        yield TableBlock(
+            "votes", "The wins", partial(views.revised_votes_view, diff), outputs, "open"
+        )
 
 
 def _done(diff: DiffRecord) -> Iterator[Block]:
@@ -118,7 +126,7 @@ def _done(diff: DiffRecord) -> Iterator[Block]:
         yield Topic(f"The {name} release", [Sentences((*release.reading, *release.recipe_words))])
     notes = [each.message for each in diff.findings if each.severity == "info"]
     yield Topic("Findings: what was dropped, filled, assumed or approximated", [Sentences(notes)])
-    yield Table("inputs", "The files and their hashes", partial(views.inputs_view, diff))
+    yield TableBlock("inputs", "The files and their hashes", partial(views.inputs_view, diff))
 
 
 def print_to(console: Console, diff: DiffRecord, *, details: bool = False, hint: str) -> None:

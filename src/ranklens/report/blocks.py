@@ -38,7 +38,7 @@ class Sentences:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableBlock:
     name: str
     title: str
     # From the most rows that there is room for. A wide table may come in several parts.
@@ -102,7 +102,7 @@ class Beside:
     blocks: Sequence["Block"]
 
 
-Block = Sentences | Table | Figure | Triangle | Link | Topic | Gallery | Beside
+Block = Sentences | TableBlock | Figure | Triangle | Link | Topic | Gallery | Beside
 
 
 def flattened(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -114,7 +114,9 @@ def flattened(blocks: Iterable[Block]) -> Iterator[Block]:
             yield from flattened(block.blocks)
 
 
-def tables_for(output: Output, blocks: Iterable[Block]) -> list[Table]:
+def tables_for(output: Output, blocks: Iterable[Block]) -> list[TableBlock]:
     return [
-        each for each in flattened(blocks) if isinstance(each, Table) and output in each.outputs
+        each
+        for each in flattened(blocks)
+        if isinstance(each, TableBlock) and output in each.outputs
     ]

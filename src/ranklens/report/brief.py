@@ -3,7 +3,7 @@
 from functools import partial
 
 from ranklens.report import documents, views
-from ranklens.report.blocks import EVERYWHERE, Block, Chapter, Sentences, Table
+from ranklens.report.blocks import EVERYWHERE, Block, Chapter, Sentences, TableBlock
 from ranklens.report.checks import check_rows, gate_in_words
 from ranklens.report.naming import for_people
 from ranklens.results import AuditRecord, RankingRecord, Verdict
@@ -17,7 +17,7 @@ def as_brief(result: RankingRecord) -> str:
 
 def _document(result: RankingRecord) -> documents.Document:
     ranking = partial(views.ranking_view, result, n_sets=1)
-    blocks: list[Block] = [Table("ranking", "The ranking", ranking, EVERYWHERE)]
+    blocks: list[Block] = [TableBlock("ranking", "The ranking", ranking, EVERYWHERE)]
     headline, gate, passed = " ".join(result.said("ranking")), "", True
     if isinstance(result, AuditRecord) and (verdict := result.verdict):
         # An audit that was stored without a headline still has its paragraph.

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from ranklens.findings import Finding
 from ranklens.report import console as layout
-from ranklens.report.blocks import Block, Chapter, Output, Sentences, Table, Topic, flattened
+from ranklens.report.blocks import Block, Chapter, Output, Sentences, TableBlock, Topic, flattened
 from ranklens.report.exports import PAGE_OF_ROWS, markdown_table, markdown_text
 from ranklens.report.views import View
 from ranklens.text import phrases
@@ -54,7 +54,7 @@ def _pieces(blocks: Sequence[Block], output: Output, most: int) -> Iterator[Piec
         if isinstance(block, Sentences) and block.texts:
             if output != "terminal" or block.style == "points":
                 yield list(block.texts)
-        elif isinstance(block, Table) and output in block.outputs:
+        elif isinstance(block, TableBlock) and output in block.outputs:
             yield from block.views(most)
 
 
@@ -151,7 +151,7 @@ def as_markdown(document: Document) -> str:
             body.append(f"## {chapter.question}")
             for block in blocks:
                 pieces = list(map(_as_markdown, _pieces([block], "markdown", PAGE_OF_ROWS)))
-                if pieces and isinstance(block, Topic | Table):
+                if pieces and isinstance(block, Topic | TableBlock):
                     body.append(f"### {markdown_text(block.title)}")
                 body += pieces
         return _markdown(document, "#", body, document.warnings)

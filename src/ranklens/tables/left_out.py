@@ -21,7 +21,9 @@ TIMES_AS_MANY = 10
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Consequence:
+    """What one answer to a question would give."""
+
     winners: Names
     claim_holds: bool
 
@@ -34,7 +36,7 @@ class LoneScenariosDecide:
     # Each metric's worst possible value. Empty unless all have one.
     penalties: dict[str, float]
     # What each policy for the others' gaps gives, with the one to suggest first.
-    outcomes: dict[str, Outcome]
+    outcomes: dict[str, Consequence]
 
 
 @dataclass(frozen=True)
@@ -43,18 +45,18 @@ class WinnerHasFewResults:
     n_results: int
     median: float
     # What each value of `min_results` gives, with the one to suggest first.
-    outcomes: dict[int, Outcome]
+    outcomes: dict[int, Consequence]
 
 
-def _outcome(bench: Benchmark, **settings: object) -> Outcome | None:
+def _outcome(bench: Benchmark, **settings: object) -> Consequence | None:
     """What the table gives with these settings. None if it cannot then be ranked."""
     with suppress(InputError):
         baseline = Baseline(bench.selected_by(with_settings(bench.plan, settings)))
-        return Outcome(baseline.names(baseline.places == 1), Claim.of(baseline).true)
+        return Consequence(baseline.names(baseline.places == 1), Claim.of(baseline).true)
     return None
 
 
-def _agree(first: Outcome, second: Outcome, claim: Claim) -> bool:
+def _agree(first: Consequence, second: Consequence, claim: Claim) -> bool:
     if claim.stated:
         return first.claim_holds == second.claim_holds
     return bool({*first.winners} & {*second.winners})
@@ -83,7 +85,7 @@ def lone_scenarios_decide(baseline: Baseline, claim: Claim) -> LoneScenariosDeci
     policies = (
         ["penalty", "drop", "worst"] if baseline.n_methods == 2 else ["drop", "worst", "penalty"]
     )
-    declared = Outcome(baseline.names(baseline.places == 1), claim.true)
+    declared = Consequence(baseline.names(baseline.places == 1), claim.true)
     outcomes, decides = {}, False
     for policy in policies:
         whole, without = (

@@ -74,7 +74,7 @@ class Multiverse:
 
 
 @dataclass(frozen=True)
-class _Outcome:
+class _RecipeScores:
     recipe: Recipe
     scores: Losses | CannotRun
     shown: Floats | float = np.nan
@@ -106,16 +106,18 @@ def run_multiverse(baseline: Baseline, claim: Claim) -> Multiverse:
             _ = pipeline.summaries
         pieces.append(pipeline)
 
-    def outcome(pipeline: Pipeline) -> _Outcome:
+    def outcome(pipeline: Pipeline) -> _RecipeScores:
         try:
             reason = _SCALES_DECIDE if pipeline.pool.linear else _SCALES_PICK
             refuse(pipeline.recipe.pool in questioned and pipeline.unscaled, "", "pool", reason)
             scores = pipeline.complete_scores()
-            return _Outcome(pipeline.recipe, scores, pipeline.reported(scores), pipeline.score_sign)
+            return _RecipeScores(
+                pipeline.recipe, scores, pipeline.reported(scores), pipeline.score_sign
+            )
         except CannotRun as refusal:
-            return _Outcome(pipeline.recipe, refusal.with_traceback(None))
+            return _RecipeScores(pipeline.recipe, refusal.with_traceback(None))
 
-    def run(chunk: slice, _: np.random.Generator) -> list[_Outcome]:
+    def run(chunk: slice, _: np.random.Generator) -> list[_RecipeScores]:
         return [outcome(each) for piece in pieces[chunk] for each in piece.variants(late)]
 
     grid = tuple(map(len, options.values()))
@@ -130,8 +132,8 @@ def run_multiverse(baseline: Baseline, claim: Claim) -> Multiverse:
                 refusals[index] = scores
             else:
                 values[index], sizes[index] = scores.value, scores.size
-    places = ranks_by_recipe(Losses(values, sizes), options, baseline.pipeline.recipe)
     scores = Losses(values, sizes)
+    places = ranks_by_recipe(scores, options, baseline.pipeline.recipe)
     return Multiverse(
         baseline, options, not_varied, scores, shown, signs, places, refusals, questioned
     )

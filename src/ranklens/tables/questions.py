@@ -1,6 +1,6 @@
 """Would a default decide the answer? Then ranklens asks instead."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -17,23 +17,19 @@ from ranklens.engine.table_properties import magnitudes, on_different_scales, ra
 from ranklens.inference.assumptions import Over
 from ranklens.inference.table import pair_tests
 from ranklens.records.base import Caveat, Names
+from ranklens.tables.left_out import Consequence
 
 _FEWEST_UNITS = 6
 _WAYS_TO_POOL = (
-    {"scale": "min_max"},
-    {"pool": "geometric_mean"},
-    {"pool": "mean_rank"},
-    {"scale": "none"},
+    ("scale", "min_max"),
+    ("pool", "geometric_mean"),
+    ("pool", "mean_rank"),
+    ("scale", "none"),
 )
 
 
-@dataclass(frozen=True)
-class Consequence:
-    """What one answer would give."""
-
-    options: Mapping[str, str]
-    winners: Names
-    claim_holds: bool
+# By a choice and its option, with the one to suggest first.
+Consequences = dict[tuple[str, str], Consequence]
 
 
 @dataclass(frozen=True)
@@ -42,7 +38,7 @@ class MissingResultsDecide:
 
     ahead: str
     behind: str
-    consequences: tuple[Consequence, ...]
+    consequences: Consequences
 
 
 @dataclass(frozen=True)
@@ -50,7 +46,7 @@ class ScalesDecide:
     # The scenarios with the smallest and the largest values, and their typical sizes.
     smallest: tuple[str, float]
     largest: tuple[str, float]
-    consequences: tuple[Consequence, ...]
+    consequences: Consequences
 
 
 @dataclass(frozen=True)
@@ -61,12 +57,15 @@ class CannotBeToldApart(Caveat):
 
 
 def _consequences(
-    baseline: Experiment, claim: Claim, ways: tuple[dict[str, str], ...]
-) -> Iterator[Consequence]:
-    for options in ways:
+    baseline: Experiment, claim: Claim, changes: Iterable[tuple[str, str]]
+) -> Consequences:
+    found = {}
+    for choice, option in changes:
         with suppress(CannotRun):
-            scores = baseline.pipeline.under(**options).complete_scores()
-            yield Consequence(options, baseline.names(leading(scores)), bool(claim.holds(scores)))
+            scores = baseline.pipeline.under(**{choice: option}).complete_scores()
+            winners = baseline.names(leading(scores))
+            found[choice, option] = Consequence(winners, bool(claim.holds(scores)))
+    return found
 
 
 def scales_decide(baseline: Baseline, claim: Claim) -> ScalesDecide | None:
@@ -78,7 +77,7 @@ def scales_decide(baseline: Baseline, claim: Claim) -> ScalesDecide | None:
         (baseline.bench.scenarios[counted[at]], float(sizes[at]))
         for at in (sizes.argmin(), sizes.argmax())
     )
-    return ScalesDecide(smallest, largest, tuple(_consequences(baseline, claim, _WAYS_TO_POOL)))
+    return ScalesDecide(smallest, largest, _consequences(baseline, claim, _WAYS_TO_POOL))
 
 
 def scales_would_decide(baseline: Baseline, claim: Claim, raw_mean: Pipeline) -> bool:
@@ -175,7 +174,7 @@ def _within_noise(baseline: Experiment, reading: SharedReading, subject: int, ri
     return most_units >= _FEWEST_UNITS
 
 
-def _policies(baseline: Experiment, claim: Claim) -> tuple[Consequence, ...]:
+def _policies(baseline: Experiment, claim: Claim) -> Consequences:
     """Those that compare like with like come first, since they are the ones to suggest."""
     usual = [name for name, row in POLICIES.items() if row.alternative or row.alternative_if]
     usual.sort(
@@ -185,4 +184,4 @@ def _policies(baseline: Experiment, claim: Claim) -> tuple[Consequence, ...]:
             bool(POLICIES[name].fills_from),
         )
     )
-    return tuple(_consequences(baseline, claim, tuple({"missing": name} for name in usual)))
+    return _consequences(baseline, claim, [("missing", name) for name in usual])

@@ -17,7 +17,7 @@ from ranklens.inference.assumptions import Over
 from ranklens.inference.claims import ClaimTests
 from ranklens.inference.pairs import PairTests
 from ranklens.tables.context import Context, context_of_claim
-from ranklens.tables.left_out import TIMES_AS_MANY, Outcome, WinnerHasFewResults
+from ranklens.tables.left_out import TIMES_AS_MANY, Consequence, WinnerHasFewResults
 from ranklens.tables.witnesses import parts_that_follow_the_ranking
 from ranklens.text.nouns import cluster_noun
 from ranklens.votes import challenges
@@ -106,5 +106,7 @@ class VoteStudy(Study):
             refit = tally.refit(tally.totals * among_them)
             if refit and (not claim.stated or refit.rated[claim.named].all()):
                 scores = refit.scores()
-                outcomes[fewest] = Outcome(board.names(leading(scores)), bool(claim.holds(scores)))
+                outcomes[fewest] = Consequence(
+                    board.names(leading(scores)), bool(claim.holds(scores))
+                )
         return WinnerHasFewResults(board.name(winner), int(tally.n_votes[winner]), median, outcomes)

@@ -3,10 +3,9 @@
 from ranklens.errors import Answer, Question
 from ranklens.findings import Finding, warning
 from ranklens.tables.context import Context
-from ranklens.tables.left_out import LoneScenariosDecide, Outcome, WinnerHasFewResults
+from ranklens.tables.left_out import Consequence, LoneScenariosDecide, WinnerHasFewResults
 from ranklens.tables.questions import (
     CannotBeToldApart,
-    Consequence,
     MissingResultsDecide,
     ScalesDecide,
 )
@@ -21,7 +20,10 @@ def question(found: Deciding, context: Context) -> Question:
         return _on_lone_scenarios(found, context)
     if isinstance(found, WinnerHasFewResults):
         return _on_few_results(found, context)
-    answers = [Answer(each.options, _gives(each, context)) for each in found.consequences]
+    answers = [
+        Answer({choice: option}, _gives(each, choice, option, context))
+        for (choice, option), each in found.consequences.items()
+    ]
     if isinstance(found, MissingResultsDecide):
         ahead, behind = phrases.short(found.ahead), phrases.short(found.behind)
         return Question(
@@ -42,7 +44,7 @@ def _on_lone_scenarios(found: LoneScenariosDecide, context: Context) -> Question
     answers = [
         Answer(
             {"missing": policy} | ({"penalty": found.penalties} if policy == "penalty" else {}),
-            f"{_result(outcome, context)} ({change_in_words('missing', policy, context.nouns)})",
+            _gives(outcome, "missing", policy, context),
         )
         for policy, outcome in found.outcomes.items()
     ]
@@ -65,12 +67,11 @@ def _on_few_results(found: WinnerHasFewResults, context: Context) -> Question:
     )
 
 
-def _gives(consequence: Consequence, context: Context) -> str:
-    ((choice, option),) = consequence.options.items()
+def _gives(consequence: Consequence, choice: str, option: str, context: Context) -> str:
     return f"{_result(consequence, context)} ({change_in_words(choice, option, context.nouns)})"
 
 
-def _result(outcome: Consequence | Outcome, context: Context) -> str:
+def _result(outcome: Consequence, context: Context) -> str:
     if context.claim.stated:
         return f"the claim is {'true' if outcome.claim_holds else 'false'}"
     return phrases.first_place(outcome.winners)

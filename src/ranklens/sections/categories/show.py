@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ranklens.report import views
-from ranklens.report.blocks import EVERYWHERE, Block, Sentences, Table
+from ranklens.report.blocks import EVERYWHERE, Block, Sentences, TableBlock
 from ranklens.report.views import View
 from ranklens.results import AuditRecord, Categories
 from ranklens.text import phrases
@@ -13,7 +13,7 @@ from ranklens.text import phrases
 def show(categories: Categories, _: AuditRecord) -> Iterator[Block]:
     yield Sentences(categories.statements)
     view = partial(_leaders, categories)
-    yield Table("categories", "The leader of each category", view, EVERYWHERE, "topic")
+    yield TableBlock("categories", "The leader of each category", view, EVERYWHERE, "topic")
 
 
 def _leaders(categories: Categories, most: int) -> View:

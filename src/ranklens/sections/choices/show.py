@@ -11,7 +11,7 @@ from ranklens.report.blocks import (
     Block,
     Figure,
     Sentences,
-    Table,
+    TableBlock,
 )
 from ranklens.report.views import View
 from ranklens.results import (
@@ -30,7 +30,9 @@ def show(choices: Choices, audit: AuditRecord) -> Iterator[Block]:
             Sentences(choices.said_besides("single_changes")),
         ],
     )
-    yield Table("recipe_ranges", "Each method's ranks over all recipes", partial(_ranges, choices))
+    yield TableBlock(
+        "recipe_ranges", "Each method's ranks over all recipes", partial(_ranges, choices)
+    )
 
 
 def _ranges(choices: Choices, most: int) -> View:

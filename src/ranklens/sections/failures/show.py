@@ -7,7 +7,7 @@ from ranklens.report import views
 from ranklens.report.blocks import (
     Block,
     Sentences,
-    Table,
+    TableBlock,
     Topic,
 )
 from ranklens.report.views import View
@@ -18,7 +18,7 @@ from ranklens.results import (
 
 
 def show(failures: Failures, _: AuditRecord) -> Iterator[Block]:
-    table = Table("policies", "The ranking under each policy", partial(_policies, failures))
+    table = TableBlock("policies", "The ranking under each policy", partial(_policies, failures))
     yield Topic("Failed runs", [Sentences(failures.statements), table])
 
 

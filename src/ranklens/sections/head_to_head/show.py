@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ranklens.report.blocks import EVERYWHERE, Beside, Block, Figure, Sentences, Table
+from ranklens.report.blocks import EVERYWHERE, Beside, Block, Figure, Sentences, TableBlock
 from ranklens.results import AuditRecord
 from ranklens.sections.head_to_head.charts import forest_plot
 from ranklens.sections.head_to_head.result import HeadToHead
@@ -18,7 +18,9 @@ def show(found: HeadToHead, audit: AuditRecord) -> Iterator[Block]:
     title = f"The gap in each {found.part_noun}"
     yield Beside(title, [Figure("head_to_head", partial(forest_plot, audit, found))], words)
     view = partial(parts_view, audit, found)
-    yield Table("head_to_head", f"{title}, as numbers", view, EVERYWHERE, "topic", tagged=False)
+    yield TableBlock(
+        "head_to_head", f"{title}, as numbers", view, EVERYWHERE, "topic", tagged=False
+    )
     if found.parts_by == "group" and audit.shape.replicates > 1:
         title, view = "Items fixed and broken in each scenario", partial(items_view, found)
-        yield Table("changed_items", title, view, EVERYWHERE, tagged=False)
+        yield TableBlock("changed_items", title, view, EVERYWHERE, tagged=False)

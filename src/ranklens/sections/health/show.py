@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ranklens.report import views
-from ranklens.report.blocks import Beside, Block, Figure, Sentences, Table
+from ranklens.report.blocks import Beside, Block, Figure, Sentences, TableBlock
 from ranklens.report.views import View
 from ranklens.results import AuditRecord, Health
 from ranklens.sections.health.charts import reliability_chart
@@ -21,7 +21,7 @@ def show(health: Health, audit: AuditRecord) -> Iterator[Block]:
         ("agreement", "Each scenario's agreement with the rest", _agreement),
         ("metric-pairs", "Agreement between metrics", _metric_pairs),
     ):
-        yield Table(name, title, partial(view, health), tagged=False)
+        yield TableBlock(name, title, partial(view, health), tagged=False)
 
 
 def _families(health: Health, most: int) -> View:

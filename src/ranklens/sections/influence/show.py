@@ -9,7 +9,7 @@ from ranklens.report import views
 from ranklens.report.blocks import (
     Block,
     Sentences,
-    Table,
+    TableBlock,
 )
 from ranklens.report.views import View
 from ranklens.results import (
@@ -23,8 +23,8 @@ from ranklens.text import phrases
 def show(influence: Influence, audit: AuditRecord) -> Iterator[Block]:
     yield Sentences(influence.statements)
     shares, removals = (partial(view, influence, audit.claim) for view in (_shares, _removals))
-    yield Table("shares", "Shares of the gap to the closest rival", shares)
-    yield Table("removals", "Removals that change the result", removals)
+    yield TableBlock("shares", "Shares of the gap to the closest rival", shares)
+    yield TableBlock("removals", "Removals that change the result", removals)
 
 
 def _shares(influence: Influence, claim: ClaimMade | None, most: int) -> View:

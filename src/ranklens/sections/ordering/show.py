@@ -10,7 +10,7 @@ from ranklens.report.blocks import (
     Beside,
     Block,
     Sentences,
-    Table,
+    TableBlock,
     Triangle,
 )
 from ranklens.report.checks import check_title
@@ -28,7 +28,7 @@ def show(ordering: Ordering, audit: AuditRecord) -> Iterator[Block]:
         [Sentences(ordering.said("tiers"), "answer"), Sentences(ordering.said_besides("tiers"))],
     )
     title = f"The standing of {phrases.short(views.subject_of(audit))} against each rival"
-    yield Table("standing", title, partial(_standing, audit), EVERYWHERE, "topic")
+    yield TableBlock("standing", title, partial(_standing, audit), EVERYWHERE, "topic")
 
 
 def standings(audit: AuditRecord) -> dict[str, tuple[str, str | None]]:

@@ -11,7 +11,7 @@ from ranklens.report.blocks import (
     Block,
     Figure,
     Sentences,
-    Table,
+    TableBlock,
     Topic,
 )
 from ranklens.report.charts.grids import group_chart, scenario_chart
@@ -35,15 +35,15 @@ def where_it_loses(result: RankingRecord) -> Iterator[Block]:
         by_group = Figure("groups", partial(group_chart, result))
         yield Beside("Each method's score in each group", [by_group], said)
         yield Topic(title, [by_scenario])
-        yield Table("groups", "Scores by group", partial(_groups, result), ["page"])
+        yield TableBlock("groups", "Scores by group", partial(_groups, result), ["page"])
     else:
         yield Beside(title, [by_scenario], said)
     worst = partial(summaries.worst_view, result)
-    yield Table("worst", "Each method's worst scenario", worst, fold="topic")
-    yield Table("scenarios", "Scores by scenario", partial(_scenarios, result), ["page"])
+    yield TableBlock("worst", "Each method's worst scenario", worst, fold="topic")
+    yield TableBlock("scenarios", "Scores by scenario", partial(_scenarios, result), ["page"])
     title = "Who failed where"
-    yield Table("failure_counts", title, partial(_failed_cells, result), ["markdown"])
-    yield Table(
+    yield TableBlock("failure_counts", title, partial(_failed_cells, result), ["markdown"])
+    yield TableBlock(
         "failure_counts",
         title,
         lambda _: _failed_cells(result, _MOST_FAILURES),

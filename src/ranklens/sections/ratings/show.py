@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ranklens.report import views
-from ranklens.report.blocks import Beside, Block, Chapter, Figure, Sentences, Table
+from ranklens.report.blocks import Beside, Block, Chapter, Figure, Sentences, TableBlock
 from ranklens.report.charts.standings import ranking_chart
 from ranklens.report.selection import methods_note, shown_methods
 from ranklens.report.views import Remarked, View
@@ -19,7 +19,7 @@ _MOST_IN_GRID = 10
 def show(result: RankingRecord) -> Iterator[Block]:
     yield Sentences([result.where_it_loses] if result.where_it_loses else [], "answer")
     yield Sentences(result.said("control"))
-    yield Table(
+    yield TableBlock(
         "records", "The record of each pair of leaders", partial(_grid, result), fold="open"
     )
     if not views.rank_sets(result):

@@ -6,7 +6,7 @@ from functools import partial
 import polars as pl
 
 from ranklens.report import views
-from ranklens.report.blocks import Block, Sentences, Table
+from ranklens.report.blocks import Block, Sentences, TableBlock
 from ranklens.report.views import View
 from ranklens.results import AuditRecord, Refits
 from ranklens.text import phrases
@@ -17,8 +17,8 @@ _LEAD = "The lead is the subject's over its closest rival, in points."
 
 def show(refits: Refits, _: AuditRecord) -> Iterator[Block]:
     yield Sentences(refits.statements)
-    yield Table("alternatives", "Other analyses", partial(_alternatives, refits), fold="open")
-    yield Table("removals", "The removals that matter most", partial(_removals, refits))
+    yield TableBlock("alternatives", "Other analyses", partial(_alternatives, refits), fold="open")
+    yield TableBlock("removals", "The removals that matter most", partial(_removals, refits))
 
 
 def _view(title: str, changes: list[str], table: pl.DataFrame, note: str) -> View:

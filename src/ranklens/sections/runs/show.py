@@ -9,7 +9,7 @@ from ranklens.report.blocks import (
     Block,
     Figure,
     Sentences,
-    Table,
+    TableBlock,
     Topic,
 )
 from ranklens.results import AuditRecord
@@ -25,9 +25,9 @@ def show(runs: RunLevel, audit: AuditRecord) -> Iterator[Block]:
         [Sentences(runs.said("aggregates"), "answer"), Sentences(runs.said_besides("aggregates"))],
     )
     aggregates, pairs = (partial(view, audit, runs) for view in (aggregates_view, improvement_view))
-    yield Table("aggregates", "The aggregates as numbers", aggregates, EVERYWHERE, "topic")
+    yield TableBlock("aggregates", "The aggregates as numbers", aggregates, EVERYWHERE, "topic")
     profiles = Figure("performance_profile", partial(profile_chart, audit, runs))
     yield Topic("Performance profiles", [profiles])
-    yield Table(
+    yield TableBlock(
         "improvement", "Probability of improvement", pairs, EVERYWHERE, "topic", tagged=False
     )

@@ -7,7 +7,7 @@ from ranklens.report import views
 from ranklens.report.blocks import (
     Block,
     Sentences,
-    Table,
+    TableBlock,
     Topic,
 )
 from ranklens.report.views import View
@@ -19,7 +19,9 @@ from ranklens.text import phrases
 
 
 def show(scaling: Scaling, audit: AuditRecord) -> Iterator[Block]:
-    table = Table("anchors", "The nearest flip of each anchor", partial(_anchors, scaling, audit))
+    table = TableBlock(
+        "anchors", "The nearest flip of each anchor", partial(_anchors, scaling, audit)
+    )
     yield Topic("Anchors", [Sentences(scaling.statements), table])
 
 

@@ -7,7 +7,7 @@ from ranklens.report import views
 from ranklens.report.blocks import (
     Block,
     Sentences,
-    Table,
+    TableBlock,
     Topic,
 )
 from ranklens.report.views import View
@@ -23,7 +23,7 @@ _STILL_OPEN = ("settle_replicates", "settle_scenarios", "settle_votes")
 
 def show(settle: Settle, _: AuditRecord) -> Iterator[Block]:
     yield Sentences(settle.said(*_STILL_OPEN))
-    table = Table("settle", "Sample sizes", partial(_sample_sizes, settle), fold="open")
+    table = TableBlock("settle", "Sample sizes", partial(_sample_sizes, settle), fold="open")
     yield Topic(
         "What more data would settle", [Sentences(settle.said_besides(*_STILL_OPEN)), table]
     )

@@ -10,7 +10,7 @@ from ranklens.report.blocks import (
     Block,
     Figure,
     Sentences,
-    Table,
+    TableBlock,
     Topic,
 )
 from ranklens.report.views import View
@@ -33,7 +33,9 @@ def show(tests: Significance, audit: AuditRecord) -> Iterator[Block]:
             Sentences(tests.statements),
             Sentences([_UNWEIGHTED], "note"),
             Figure("critical_difference", partial(critical_difference_chart, audit)),
-            Table("pairs", "Pairs of leaders", partial(_pairs, tests), fold="open", tagged=False),
+            TableBlock(
+                "pairs", "Pairs of leaders", partial(_pairs, tests), fold="open", tagged=False
+            ),
         ],
     )
 

@@ -13,7 +13,7 @@ from ranklens.report.blocks import (
     Gallery,
     Link,
     Sentences,
-    Table,
+    TableBlock,
     Topic,
 )
 from ranklens.report.views import View
@@ -60,19 +60,19 @@ def show(weights: Weights, audit: AuditRecord) -> Iterator[Block]:
             [
                 Sentences(flips.said_besides(f"{axis}_shift") + of_traits),
                 Gallery([tipping[axis], sampled]),
-                Table(
+                TableBlock(
                     f"{axis}_tipping",
                     f"Tipping weight of each {noun}",
                     partial(_tipping, flips, audit, noun),
                 ),
-                Table(
+                TableBlock(
                     f"{axis}_attainable",
                     f"Best and worst rank under any {noun} weights",
                     partial(_attainable, flips),
                 ),
             ],
         )
-    yield Table("by_trait", "By trait", partial(_by_trait, weights, audit), fold="topic")
+    yield TableBlock("by_trait", "By trait", partial(_by_trait, weights, audit), fold="topic")
 
 
 def _by_trait(weights: Weights, audit: AuditRecord, most: int) -> View:
