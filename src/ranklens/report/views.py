@@ -358,11 +358,13 @@ def scenario_view(result: RankingRecord, n_scenarios: int, n_methods: int) -> Vi
         entries = [cells[scenario, method] for method in methods]
         scores = numbers([entry["score"] for entry in entries], 3)
         texts = (
-            f"{'*' if entry['failed'] else ''}{score} ({rank_text(entry['rank'])})"
+            f"{score}{failures.MARK * entry['failed']} ({rank_text(entry['rank'])})"
             for score, entry in zip(scores, entries, strict=True)
         )
         rows.append([scenario, *texts])
-    key = "Score (rank)" + ("; * has failed runs." if grid["failed"].any() else ".")
+    key = "Score (rank)" + (
+        f"; {failures.MARK} marks failed runs." if grid["failed"].any() else "."
+    )
     note = f"{key} {grid_note(result, len(scenarios), len(methods))}"
     return View(["Scenario", *methods], rows, note=note.strip())
 

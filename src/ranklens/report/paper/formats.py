@@ -6,6 +6,7 @@ import polars as pl
 
 from ranklens.report import latex, spreadsheets, views
 from ranklens.report.exports import markdown_text
+from ranklens.report.failures import MARK
 from ranklens.report.lettering import in_place
 from ranklens.report.paper.comparisons import Comparison, by_group, by_metric, overall
 from ranklens.report.paper.layout import Cell, PaperTable, layout_of
@@ -64,8 +65,7 @@ def as_markdown(result: RankingRecord) -> str:
 
 def _markdown_cell(cell: Cell) -> str:
     emphasis = "**" if cell.entry.best else "*" if cell.entry.inseparable else ""
-    dagger = "†" if cell.entry.failed else ""
-    return f"{emphasis}{cell.value}{emphasis} {cell.error}".strip() + dagger
+    return f"{emphasis}{cell.value}{emphasis} {cell.error}".strip() + MARK * cell.entry.failed
 
 
 def as_csv(result: RankingRecord) -> str:
