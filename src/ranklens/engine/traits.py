@@ -22,6 +22,8 @@ class Trait:
     levels: tuple[str, ...]
     # Each scenario's index into `levels`.
     group: Ints
+    # The levels that are ranges of numbers, such as `≤ 20`, and not values.
+    ranges: frozenset[str]
 
 
 def describing_traits(bench: Benchmark) -> dict[str, tuple[str | None, ...]]:
@@ -36,38 +38,42 @@ def traits_of(baseline: Baseline) -> list[Trait]:
     traits = []
     for name, values in describing_traits(baseline.bench).items():
         texts = [values[index] for index in np.flatnonzero(baseline.in_play)]
-        labels, order = _levels(texts)
+        labels, order, ranges = _levels(texts)
         used = set(labels)
         levels = tuple(level for level in order if level in used)
         names_scenarios = len(levels) == len(labels) > MOST_NUMERIC_LEVELS
         if 2 <= len(levels) <= MOST_TEXT_LEVELS and not names_scenarios:
             index = {level: position for position, level in enumerate(levels)}
-            traits.append(Trait(name, levels, np.array([index[label] for label in labels])))
+            group = np.array([index[label] for label in labels])
+            traits.append(Trait(name, levels, group, ranges))
     return traits
 
 
-def _levels(texts: Sequence[str | None]) -> tuple[list[str], list[str]]:
-    """Each scenario's level, and the levels in order."""
+def _levels(texts: Sequence[str | None]) -> tuple[list[str], list[str], frozenset[str]]:
+    """Each scenario's level, the levels in order, and those that are ranges."""
     known = [text for text in texts if text is not None]
     numbers = {text: as_number(text) for text in known}
     values = {text: number for text, number in numbers.items() if number is not None}
     level_of = {text: text for text in known}
+    ranges: frozenset[str] = frozenset()
     if known and len(values) == len(numbers):
-        level_of = _numeric_levels(values, known)
+        rising = dict(sorted(values.items(), key=lambda item: item[1]))
+        if len(set(values.values())) <= MOST_NUMERIC_LEVELS:
+            level_of = {text: _rounded(value, values.values()) for text, value in rising.items()}
+        else:
+            level_of = _binned(rising, known)
+            ranges = frozenset(level_of.values())
     order = list(dict.fromkeys([*level_of.values(), "unknown"]))[: MOST_TEXT_LEVELS + 2]
-    return ["unknown" if text is None else level_of[text] for text in texts], order
+    return ["unknown" if text is None else level_of[text] for text in texts], order, ranges
 
 
-def _numeric_levels(values: dict[str, float], known: list[str]) -> dict[str, str]:
-    rising = sorted(values, key=values.__getitem__)
-    if len(set(values.values())) <= MOST_NUMERIC_LEVELS:
-        return {text: _rounded(values[text], values.values()) for text in rising}
+def _binned(values: dict[str, float], known: list[str]) -> dict[str, str]:
     n_bins = 4 if len(known) >= 24 else 2
     sample = [values[text] for text in known]
     cuts = np.unique(np.quantile(sample, np.arange(1, n_bins) / n_bins, method="lower"))
     ends = [_rounded(cut, sample) for cut in cuts]
     names = [f"≤ {ends[0]}", *(f"in ({a}, {b}]" for a, b in pairwise(ends)), f"> {ends[-1]}"]
-    return {text: names[np.searchsorted(cuts, values[text])] for text in rising}
+    return {text: names[np.searchsorted(cuts, value)] for text, value in values.items()}
 
 
 def _rounded(value: float, among: Iterable[float]) -> str:

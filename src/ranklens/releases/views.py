@@ -7,7 +7,7 @@ import polars as pl
 
 from ranklens.releases.result import ROUNDING, DiffRecord
 from ranklens.report import failures, views
-from ranklens.report.views import View, rank_text, showing
+from ranklens.report.views import AGAINST, METHOD, View, rank_text, showing
 from ranklens.text import phrases
 
 STEP_TITLES = {
@@ -19,6 +19,7 @@ STEP_TITLES = {
     "scenarios_came": "Scenarios or metrics came",
     "methods_came": "Methods came",
 }
+_KEY_TITLES = {"method": METHOD, "scenario": "Scenario", "metric": "Metric"}
 _REASONS = {"lost": "result gone", "untested": "no noise measured"}
 
 
@@ -65,7 +66,7 @@ def moves_view(diff: DiffRecord, most: int) -> View:
     shown = leading_moves(diff, most)
     columns = {
         "Rank": ["left" if rank is None else rank_text(rank) for rank in shown["new_rank"]],
-        "Method": shown["method"].to_list(),
+        METHOD: shown["method"].to_list(),
         "Was": ["new" if rank is None else rank_text(rank) for rank in shown["old_rank"]],
     }
     if diff.methods.came or diff.methods.left:
@@ -110,7 +111,7 @@ def parts_view(diff: DiffRecord, most: int) -> View:
         for step, method, scenario, change in shown.iter_rows()
     ]
     note = showing(len(rows), len(diff.parts), "parts", "those that push furthest in each step")
-    return View(("Step", "Method", "Scenario", "Change"), rows, (0, 1, 2), note)
+    return View(("Step", METHOD, "Scenario", "Change"), rows, (0, 1, 2), note)
 
 
 def _old_and_new(old: float | None, new: float | None) -> list[str]:
@@ -136,7 +137,7 @@ def _results_view(diff: DiffRecord, table: pl.DataFrame, most: int, last: dict[s
         ]
         for row in shown.iter_rows(named=True)
     ]
-    header = [*map(str.title, keys), "Old", "New", "Change", *last.values()]
+    header = [*(_KEY_TITLES[key] for key in keys), "Old", "New", "Change", *last.values()]
     note = showing(len(rows), len(table), "rows", "the largest changes of each method")
     return View(header, rows, [*range(len(keys)), *range(len(keys) + 3, len(header))], note)
 
@@ -163,7 +164,7 @@ def revised_votes_view(diff: DiffRecord, most: int) -> View:
         for method, rival, old, new in diff.revised_votes.head(most).iter_rows()
     ]
     note = showing(len(rows), len(diff.revised_votes), "rows", "the largest changes")
-    header = ("Method", "Against", "Old wins", "New wins")
+    header = (METHOD, AGAINST, "Old wins", "New wins")
     return View(header, rows, (0, 1), f"A tie counts as half a win. {note}".strip())
 
 

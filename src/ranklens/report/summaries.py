@@ -4,7 +4,7 @@ import polars as pl
 
 from ranklens.report import failures, groups, views
 from ranklens.report.selection import aim, methods_note, shown_methods
-from ranklens.report.views import View
+from ranklens.report.views import METHOD, View
 from ranklens.results import RankingRecord
 from ranklens.text import phrases
 
@@ -42,5 +42,5 @@ def worst_view(result: RankingRecord, n_methods: int) -> View:
         for method, metric, scenario, value in worst.iter_rows()
         if result.shape.scenarios > 1
     ]
-    header = ("Method", "Metric", "Worst value", "Scenario")
+    header = (METHOD, "Metric", "Worst value", "Scenario")
     return View(header, rows, (0, 1, 3), methods_note(result, methods))

@@ -55,6 +55,13 @@ class Remarked(str):
         return cell
 
 
+class MethodHeading(str):
+    """The title of a column of methods, which the page shows in their colours."""
+
+
+METHOD, AGAINST = MethodHeading("Method"), MethodHeading("Against")
+
+
 def parts_of(cell: str) -> list[str]:
     """Its text, and its remark if it has one."""
     return [cell, cell.remark] if isinstance(cell, Remarked) and cell.remark else [cell]
@@ -68,6 +75,9 @@ class View:
     rows: Sequence[Sequence[str]]
     text: Sequence[int] = (0,)
     note: str = ""
+
+    def holds_methods(self, column: int) -> bool:
+        return bool(self.header) and isinstance(self.header[column], MethodHeading)
 
     def shown(self) -> Iterator[list[list[str]]]:
         """The header and the rows, each cell in its parts. A label has its display name."""
@@ -251,7 +261,7 @@ def ranking_view(result: RankingRecord, most: int, n_sets: int = 2) -> View:
     named = [claim.method, *claim.beats[:most]] if claim else []
     top = result.ranking.filter((pl.int_range(pl.len()) < most) | pl.col("method").is_in(named))
     methods = top["method"].to_list()
-    columns = {"Rank": list(map(rank_text, top["rank"])), "Method": methods}
+    columns = {"Rank": list(map(rank_text, top["rank"])), METHOD: methods}
     if result.kind == "votes":
         columns |= rating_columns(result, methods)
     else:

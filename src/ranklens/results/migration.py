@@ -7,13 +7,7 @@ from ranklens.records.base import DETAIL
 
 Document = dict[str, Any]
 
-# The columns that tables have gained since release 0.1.0, by the table's path.
-_ADDED_COLUMNS: dict[tuple[str, ...], tuple[str, ...]] = {
-    ("choices", "not_varied"): ("cause",),
-    ("verdict", "checks"): ("outcome",),
-    ("standing",): ("low", "high", "p_value"),
-}
-# That release stored sentences without ids. Here are each section's first, and its priority.
+# Release 0.1.0 stored sentences without ids. Here are each section's first, and its priority.
 _FIRST_SENTENCES: dict[tuple[str, ...], tuple[str, int]] = {
     (): ("ranking", 0),
     ("score_vs_rank",): ("score_vs_rank", DETAIL),
@@ -39,9 +33,9 @@ def migrated(document: Any) -> Any:
     """Anything that is no audit passes through, for validation to refuse."""
     if not isinstance(document, dict):
         return document
-    for path, columns in _ADDED_COLUMNS.items():
-        for row in _objects_at(document, path):
-            row |= dict.fromkeys(columns) | row
+    for row in _objects_at(document, ("weights", "by_trait")):
+        # Up to release 0.2.0, only its spelling said that a level is a range.
+        row.setdefault("is_range", str(row.get("level")).startswith(("≤ ", "> ", "in (")))
     if "sentences" in document:
         return document
     for path, (first_id, priority) in _FIRST_SENTENCES.items():

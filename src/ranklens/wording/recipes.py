@@ -3,6 +3,7 @@
 from ranklens.benchmark import Metric
 from ranklens.cards import find_card
 from ranklens.core.stages.choices import CHOICES, GROUPED, WEIGHT_CHOICES
+from ranklens.core.stages.failures import POLICIES
 from ranklens.core.stages.pooling import POOLS
 from ranklens.core.stages.scaling import SCALES
 from ranklens.tables.context import Context
@@ -96,9 +97,10 @@ def _scale_in_words(metric: Metric, scale: str, context: Context) -> str:
 
 
 def policy_in_words(context: Context) -> str:
-    words = change_in_words("missing", context.recipe.missing, context.nouns)
-    fallback = phrases.short(context.recipe.fallback or "")
-    return words.replace(context.nouns.of("the fallback method"), fallback)
+    recipe = context.recipe
+    if recipe.fallback and POLICIES[recipe.missing].alternative_if == "fallback":
+        return f"a failed run counts as {phrases.short(recipe.fallback)}'s result"
+    return change_in_words("missing", recipe.missing, context.nouns)
 
 
 def the_shift(context: Context) -> str:

@@ -12,7 +12,7 @@ CHANGES = Columns(choice=str, option=str, winners=list[str])
 RECIPE_RANGES = Columns(
     method=str, best_rank=float, worst_rank=float, fewest_changes=int, changes=list[str]
 )
-NOT_VARIED = Columns(choice=str, reason=str, cause=str)
+NOT_VARIED = Columns(["cause"], choice=str, reason=str, cause=str)
 DROPPED = Columns(choice=str, option=str, reason=str, recipes=int)
 RECIPES = Columns(
     declared=bool,

@@ -13,7 +13,7 @@ from ranklens.report.blocks import (
     Sentences,
     TableBlock,
 )
-from ranklens.report.views import View
+from ranklens.report.views import METHOD, View
 from ranklens.results import (
     AuditRecord,
     Choices,
@@ -50,4 +50,4 @@ def _ranges(choices: Choices, most: int) -> View:
         )
     ]
     note = views.showing(len(rows), len(choices.methods), "methods", "the most notable")
-    return View(("Method", "Ranks", "Fewest changes that make it first"), rows, (0, 2), note)
+    return View((METHOD, "Ranks", "Fewest changes that make it first"), rows, (0, 2), note)

@@ -10,7 +10,7 @@ from ranklens.report.blocks import (
     TableBlock,
     Topic,
 )
-from ranklens.report.views import View
+from ranklens.report.views import METHOD, View
 from ranklens.results import (
     AuditRecord,
     Failures,
@@ -36,4 +36,4 @@ def _policies(failures: Failures, most: int) -> View:
     note = "Ranks under each way of counting failed runs. " + views.showing(
         len(places), len(methods), "methods"
     )
-    return View(("Method", *by_policy), places, note=note)
+    return View((METHOD, *by_policy), places, note=note)

@@ -13,7 +13,7 @@ from ranklens.report.charts.grids import metric_chart
 from ranklens.report.charts.standings import ranking_chart
 from ranklens.report.grids import grid
 from ranklens.report.selection import aim, measured_cells, shown_methods
-from ranklens.report.views import Remarked, View
+from ranklens.report.views import METHOD, Remarked, View
 from ranklens.results import RankingRecord
 from ranklens.sections.measurements.charts import estimates_chart, nested_loop_chart
 from ranklens.text import phrases
@@ -117,7 +117,7 @@ def _by_scenario(
     """Each error stands beside its value, or below it if the table then needs fewer blocks."""
     note = f"{key(result, cells)} {views.grid_note(result, len(scenarios), len(methods))}"
     layouts = (_by_place(cells, "scenario", cell_texts(cells, how)) for how in (_in_line, Remarked))
-    axes = ("Method", methods), ("Scenario", scenarios)
+    axes = (METHOD, methods), ("Scenario", scenarios)
     return min(
         (grid(*axes, _arranged(texts, methods, scenarios), note) for texts in layouts), key=len
     )
@@ -140,7 +140,7 @@ def _by_metric(result: RankingRecord, methods: list[str], texts: Texts, note: st
         views.showing(len(metrics), result.shape.metrics, "metrics", "the first"),
     ]
     cells = _arranged(texts, methods, [metric.name for metric in metrics])
-    return grid(("Method", methods), ("Metric", headings), cells, " ".join(notes))
+    return grid((METHOD, methods), ("Metric", headings), cells, " ".join(notes))
 
 
 def _summary(result: RankingRecord, texts: Texts, note: str) -> list[View]:
@@ -191,7 +191,7 @@ def _one_metric(result: RankingRecord, methods: list[str], ranges: pl.DataFrame,
         map(Remarked, map(_briefly, ranges[end]), ranges[place].fill_null(""))
         for end, place in (("low", "lowest_in"), ("high", "highest_in"))
     )
-    header = ("Method", Remarked(f"Mean {metric.name}", aim(metric)), "Lowest", "Highest")
+    header = (METHOD, Remarked(f"Mean {metric.name}", aim(metric)), "Lowest", "Highest")
     rows = list(zip(methods, _means(ranges), lowest, highest, strict=True))
     cut = views.showing(len(methods), result.shape.methods, "methods")
     return View(header, rows, note=f"{note} {cut}")

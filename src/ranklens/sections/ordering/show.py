@@ -14,7 +14,7 @@ from ranklens.report.blocks import (
     Triangle,
 )
 from ranklens.report.checks import check_title
-from ranklens.report.views import Remarked, View
+from ranklens.report.views import METHOD, Remarked, View
 from ranklens.results import AuditRecord
 from ranklens.sections.ordering.result import Ordering
 from ranklens.text import phrases
@@ -65,7 +65,7 @@ def _standing(audit: AuditRecord, most: int) -> View:
     subject = views.subject_of(audit)
     header = (
         subject if len(subject) <= 24 else "The subject",
-        "Method",
+        METHOD,
         "Lead",
         "Checks that the gap fails",
     )

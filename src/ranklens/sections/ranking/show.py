@@ -16,7 +16,7 @@ from ranklens.report.blocks import (
 )
 from ranklens.report.charts.grids import group_chart, scenario_chart
 from ranklens.report.grids import grid, in_blocks
-from ranklens.report.views import View
+from ranklens.report.views import METHOD, View
 from ranklens.results import (
     RankingRecord,
 )
@@ -59,7 +59,7 @@ def _groups(result: RankingRecord, _: int) -> list[View]:
 def _scenarios(result: RankingRecord, _: int) -> list[View]:
     view = views.scenario_view(result, _MOST_SCENARIOS, 10)
     scenarios, cells = [row[0] for row in view.rows], [row[1:] for row in view.rows]
-    return grid((view.header[0], scenarios), ("Method", view.header[1:]), cells, view.note)
+    return grid((view.header[0], scenarios), (METHOD, view.header[1:]), cells, view.note)
 
 
 def _failed_cells(result: RankingRecord, most: int) -> View:
@@ -87,5 +87,5 @@ def _failed_cells(result: RankingRecord, most: int) -> View:
     note = "Those that lost most come first. " + views.showing(
         len(rows), len(groups), "rows", "the worst"
     )
-    header = ("Method", "Scenario", "Metrics", "Failed runs")
+    header = (METHOD, "Scenario", "Metrics", "Failed runs")
     return View(header, rows, (0, 1, 2), note)

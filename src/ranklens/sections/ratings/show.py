@@ -7,7 +7,7 @@ from ranklens.report import views
 from ranklens.report.blocks import Beside, Block, Chapter, Figure, Sentences, TableBlock
 from ranklens.report.charts.standings import ranking_chart
 from ranklens.report.selection import methods_note, shown_methods
-from ranklens.report.views import Remarked, View
+from ranklens.report.views import METHOD, Remarked, View
 from ranklens.results import RankingRecord
 from ranklens.text import phrases
 from ranklens.wording.votes import record
@@ -44,4 +44,4 @@ def _grid(result: RankingRecord, _: int) -> View:
         "The wins, losses and ties of the row's method against the column's. A dash means that "
         f"they never met. {methods_note(result, methods)}"
     )
-    return View(["Method", "", *(f"#{places[x]}" for x in methods)], rows, (0,), note.strip())
+    return View([METHOD, "", *(f"#{places[x]}" for x in methods)], rows, (0,), note.strip())

@@ -5,7 +5,7 @@ import polars as pl
 from ranklens.report import views
 from ranklens.report.selection import aim, methods_note, shown_methods
 from ranklens.report.summaries import in_order
-from ranklens.report.views import Remarked, View
+from ranklens.report.views import AGAINST, METHOD, Remarked, View
 from ranklens.results import AuditRecord, RunLevel
 from ranklens.text import phrases
 
@@ -27,8 +27,10 @@ def _with_intervals(table: pl.DataFrame, column: str) -> list[Remarked]:
     texts = views.aligned([*table[column], *table["low"], *table["high"]])
     n = len(table)
     return [
-        Remarked(value, "" if low == "–" else f"({low} to {high})")
-        for value, low, high in zip(texts[:n], texts[n : 2 * n], texts[2 * n :], strict=True)
+        Remarked(value, f"({low} to {high})" if has_interval else "")
+        for value, low, high, has_interval in zip(
+            texts[:n], texts[n : 2 * n], texts[2 * n :], table["low"].is_not_null(), strict=True
+        )
     ]
 
 
@@ -41,7 +43,7 @@ def aggregates_view(audit: AuditRecord, runs: RunLevel, most: int) -> View:
     }
     note = f"{aggregates_key(runs)} {methods_note(audit, methods)}"
     rows = list(zip(methods, *columns.values(), strict=True))
-    return View(["Method", *columns], rows, note=note.strip())
+    return View([METHOD, *columns], rows, note=note.strip())
 
 
 def aggregates_key(runs: RunLevel) -> str:
@@ -80,5 +82,5 @@ def improvement_view(audit: AuditRecord, runs: RunLevel, most: int) -> View:
         _single_runs_note(runs),
         views.showing(len(rows), len(runs.improvement), "pairs", "the first"),
     )
-    header = ("Method", "Against", "Probability of improvement")
+    header = (METHOD, AGAINST, "Probability of improvement")
     return View(header, rows, (0, 1), " ".join(filter(None, notes)))

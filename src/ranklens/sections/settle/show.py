@@ -10,7 +10,7 @@ from ranklens.report.blocks import (
     TableBlock,
     Topic,
 )
-from ranklens.report.views import View
+from ranklens.report.views import AGAINST, View
 from ranklens.results import (
     AuditRecord,
     Settle,
@@ -47,5 +47,5 @@ def _sample_sizes(settle: Settle, _: int) -> View:
         f"Both are for {phrases.percent(POWER)} power. The need takes the observed lead and spread "
         "as the true ones, so it promises nothing."
     )
-    header = ("Units", "Against", "Have", "Need", "Detectable lead")
+    header = ("Units", AGAINST, "Have", "Need", "Detectable lead")
     return View(header, rows, (0, 1), note)

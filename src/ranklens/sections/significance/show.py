@@ -13,7 +13,7 @@ from ranklens.report.blocks import (
     TableBlock,
     Topic,
 )
-from ranklens.report.views import View
+from ranklens.report.views import AGAINST, METHOD, View
 from ranklens.results import (
     AuditRecord,
     Significance,
@@ -59,4 +59,4 @@ def _pairs(tests: Significance, _: int) -> View:
         f"after Holm's correction for testing every pair; * marks p ≤ {1 - tests.level:.3g}. "
         + views.showing(len(rows), len(tests.pairs), "pairs tested", "those of the leaders")
     )
-    return View(("Method", "Against", "Won–tied–lost", "p"), rows, (0, 1), note)
+    return View((METHOD, AGAINST, "Won–tied–lost", "p"), rows, (0, 1), note)

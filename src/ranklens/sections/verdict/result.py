@@ -7,7 +7,7 @@ import polars as pl
 from ranklens.records.base import Names, Record, Result
 from ranklens.records.columns import Columns
 
-CHECK_RESULTS = Columns(id=str, status=str, text=str, required=bool, outcome=str)
+CHECK_RESULTS = Columns(["outcome"], id=str, status=str, text=str, required=bool, outcome=str)
 
 
 class Verdict(Result):

@@ -12,6 +12,7 @@ TIPPING = Columns(label=str, weight=float, rival=str, now=float)
 ATTAINABLE = Columns(method=str, can_win=bool, best_rank=int, worst_rank=int, proven=bool)
 CURVE = Columns(label=str, weight=float, method=str, score=float)
 BY_TRAIT_LEVEL = Columns(
+    ["is_range"],
     trait=str,
     level=str,
     scenarios=int,
@@ -20,6 +21,7 @@ BY_TRAIT_LEVEL = Columns(
     winner_rank=float,
     weight=float,
     rival=str,
+    is_range=bool,
 )
 
 
@@ -135,6 +137,7 @@ class Weights(Result):
         In place of `metric`, if the metric weights are derived from the scores.
     by_trait : polars.DataFrame
         For each level of each trait: its weight `now`, who wins there, and its tipping `weight`.
+        `is_range` is set where a level is a range of numbers.
     """
 
     scenario: WeightFlips | None

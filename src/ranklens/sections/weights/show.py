@@ -16,7 +16,7 @@ from ranklens.report.blocks import (
     TableBlock,
     Topic,
 )
-from ranklens.report.views import View
+from ranklens.report.views import METHOD, View
 from ranklens.results import (
     AuditRecord,
     Weights,
@@ -79,7 +79,7 @@ def _by_trait(weights: Weights, audit: AuditRecord, most: int) -> View:
     towards, subject = views.towards(audit.claim), views.subject_of(audit)
     rows = [
         (
-            describe_level(row["trait"], row["level"]),
+            describe_level(row),
             phrases.percent(row["now"]),
             phrases.listing(row["winners"]),
             views.rank_text(row["winner_rank"]),
@@ -121,4 +121,4 @@ def _attainable(flips: WeightFlips, most: int) -> View:
         (method, _CAN_WIN[can_win], views.span(best, worst), "exact" if proven else "outer bound")
         for method, can_win, best, worst, proven in rows
     ]
-    return View(("Method", "Can win", "Ranks", "Kind"), ranges, (0, 1, 3))
+    return View((METHOD, "Can win", "Ranks", "Kind"), ranges, (0, 1, 3))

@@ -219,13 +219,10 @@ def _limits(flips: WeightFlips, noun: str) -> Iterator[Finding]:
     yield from cut_downs(flips.caveats)
 
 
-def describe_level(trait: str, level: str) -> str:
-    """`n = 25` or `p ≤ 99,773`."""
-    return (
-        f"{trait} {level}"
-        if level[:1] in "≤>" or level.startswith("in (")
-        else f"{trait} = {phrases.short(level)}"
-    )
+def describe_level(row: dict[str, Any]) -> str:
+    """`n = 25` or `p ≤ 99,773`, for a row of `by_trait`."""
+    trait, level = row["trait"], row["level"]
+    return f"{trait} {level}" if row["is_range"] else f"{trait} = {phrases.short(level)}"
 
 
 def _traits(by_trait: pl.DataFrame, exact: bool, context: Context) -> list[str]:
@@ -236,6 +233,5 @@ def _traits(by_trait: pl.DataFrame, exact: bool, context: Context) -> list[str]:
     )
     nearest = tipping.unique("trait", keep="first", maintain_order=True).head(3)
     return [
-        _tips_at(describe_level(row["trait"], row["level"]), row, exact, context)
-        for row in nearest.iter_rows(named=True)
+        _tips_at(describe_level(row), row, exact, context) for row in nearest.iter_rows(named=True)
     ]

@@ -38,7 +38,7 @@ _CONDITIONS: dict[str, tuple[Callable[..., Finding], str, *tuple[str, ...]]] = {
     ),
     "median_not_used": (
         info,
-        "The median is not taken for LABELS: a rate of zeros and ones keeps its mean, and a "
+        "The median is not taken for {}: a rate of zeros and ones keeps its mean, and a "
         "simulation measure its own formula.",
     ),
     "errors_unused": (
@@ -47,7 +47,7 @@ _CONDITIONS: dict[str, tuple[Callable[..., Finding], str, *tuple[str, ...]]] = {
     ),
     "scale_assumed": (
         warning,
-        "No scaling is stated for LABELS, so each scenario's best and worst method set the scale, "
+        "No scaling is stated for {}, so each scenario's best and worst method set the scale, "
         "and adding a method can reorder the others.",
         f"Fixed {setting('anchors')} avoid that.",
     ),
@@ -58,26 +58,26 @@ _CONDITIONS: dict[str, tuple[Callable[..., Finding], str, *tuple[str, ...]]] = {
     ),
     "zscore_joins": (
         warning,
-        "Beside an extreme outlier, zscore makes different values tie in LABELS.",
+        "Beside an extreme outlier, zscore makes different values tie in {}.",
     ),
     "replicates_differ": (
         warning,
-        "Other methods were run on replicates for which there is no row of LABELS.",
+        "Other methods were run on replicates for which there is no row of {}.",
         f"{setting('missing', 'common')} compares all methods on the same ones.",
     ),
     "penalty_unused": (
         warning,
-        "The stated penalties are not used, because runs of LABELS failed too and have none.",
+        "The stated penalties are not used, because runs of {} failed too and have none.",
         f"Add a {setting('penalty')} for each metric.",
     ),
     "provisional": (
         warning,
         "A record of only wins or only losses against some methods gives no finite rating, so a "
-        "tie was added to that of LABELS. Such a rating is provisional.",
+        "tie was added to that of {}. Such a rating is provisional.",
     ),
     "fill_suppliers": (
         info,
-        "Failed runs took their values from LABELS, so the scores depend on those methods being "
+        "Failed runs took their values from {}, so the scores depend on those methods being "
         "present.",
     ),
 }
@@ -156,7 +156,7 @@ def _finding(caveat: Caveat, context: Context) -> Finding:
     match caveat:
         case RankingCaveat(code, labels):
             build, fact, *remedy = _CONDITIONS[code]
-            return build(code, fact.replace("LABELS", phrases.listing(labels)), *remedy)
+            return build(code, fact.format(phrases.listing(labels)), *remedy)
         case ScalesDiffer(scenarios, times, share):
             return warning(
                 "scales_differ",

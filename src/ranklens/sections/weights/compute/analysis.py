@@ -182,6 +182,7 @@ def _by_trait(lever: Lever, claim: Claim, traits: Sequence[Trait]) -> Iterator[d
             yield {
                 "trait": trait.name,
                 "level": level,
+                "is_range": level in trait.ranges,
                 "scenarios": int((trait.group == index).sum()),
                 "now": now[index],
                 "winners": list(lever.baseline.names(places[index] == 1)),
