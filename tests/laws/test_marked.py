@@ -20,7 +20,7 @@ def test_scores_by_scenario_mark_exactly_the_cells_with_failed_runs(seed):
     outputs = outputs_of(seed)
     failed = {cell[:2] for cell in failed_cells(outputs)}
     rows = table_with(outputs.markdown, "Scenario")
-    marked = {(x["Scenario"], m) for x in rows for m in outputs.methods if x[m].startswith("*")}
+    marked = {(x["Scenario"], m) for x in rows for m in outputs.methods if "†" in x[m]}
     assert marked == failed
     if len(rows) > 1 and not outputs.stored["groups"]:
         for row in rows:
