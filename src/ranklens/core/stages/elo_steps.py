@@ -121,13 +121,17 @@ def _step_by_nodes(table: Contests, ties: AddedTies, strength: Floats, n_nodes: 
     slope += ties.slope(strength)
     own_ties, other_ties = ties.curvature(strength)
     diagonal = over_opponents(spread, ones) + own_ties + RIDGE
+    # This pins the mean that the likelihood leaves free. Were it not weighted, a method without
+    # matches would take up the solver's whole error.
+    pin = diagonal / np.sqrt(diagonal.sum())
     curvature = LinearOperator(
         (n, n),
-        lambda x: diagonal * x - over_opponents(spread, x) - other_ties(x) + x.mean(),
+        lambda x: diagonal * x - over_opponents(spread, x) - other_ties(x) + pin * (pin @ x),
         dtype=float,
     )
     rough_inverse = LinearOperator((n, n), lambda x: x / diagonal, dtype=float)
-    return np.asarray(cg(curvature, slope, rtol=1e-4, M=rough_inverse)[0])
+    step = cg(curvature, slope, rtol=1e-4, M=rough_inverse)[0]
+    return np.asarray(step - step.mean() - strength.mean())
 
 
 def _interpolation(points: Floats, n_nodes: int) -> tuple[Floats, Floats]:
