@@ -121,11 +121,13 @@ def test_the_flips_of_elo_on_a_complete_table_are_exact():
     assert set(at_witness.winners) == {*rl.rank(data, pool="elo").winners, flips.rival}
 
 
-@pytest.mark.parametrize("noise", [1, 0.02, 0])
+@pytest.mark.parametrize("noise", [1, 0.2, 0.02, 0])
 @pytest.mark.parametrize("gaps", [0, 0.3])
-def test_elo_on_a_large_board_meets_its_likelihood_equations(gaps, noise):
+@pytest.mark.parametrize("lead", [0, 100])
+def test_elo_on_a_large_board_meets_its_likelihood_equations(gaps, noise, lead):
     rng = np.random.default_rng(0)
     losses = noise * rng.normal(size=(600, 5)) + rng.normal(size=(600, 1))
+    losses[0] -= lead
     losses[:, 1:][rng.random((600, 4)) < gaps] = np.nan
     result = rl.rank(rl.Benchmark.from_array(losses, better="lower"), pool="elo")
     rating = dict(result.ranking.select("method", "score").iter_rows())

@@ -106,27 +106,27 @@ def _step_by_nodes(table: Contests, ties: AddedTies, strength: Floats, n_nodes: 
     """The chance of a win is smooth in both strengths, so its values at a few nodes give all."""
     from scipy.sparse.linalg import LinearOperator, cg
 
-    n, played, weights = len(strength), table.played, table.weights
+    n, ones, played = len(strength), np.ones(len(strength)), table.weights @ table.played
     nodes, basis = _interpolation(strength, n_nodes)
-    chance = chances(nodes)
-    spread = chance * chance.T
-
-    def over_opponents(at_nodes: Floats, values: Floats) -> Floats:
-        """For each a, Σ matches[a, b] × function[a, b] × values[b], with a among the b."""
-        by_scenario = (played * values) @ basis @ at_nodes.T @ basis.T
-        return np.asarray(weights @ (played * by_scenario))
-
-    ones, against_itself = np.ones(n), weights @ played / 2
-    slope = table.wins + against_itself - over_opponents(chance, ones) - RIDGE * strength
-    slope += ties.slope(strength)
+    expected = _over_opponents(table, basis, chances(nodes))(ones) - played / 2
+    slope = table.wins - expected + ties.slope(strength) - RIDGE * strength
+    spread = _over_opponents(table, basis, _spreads(nodes))
     own_ties, other_ties = ties.curvature(strength)
-    diagonal = over_opponents(spread, ones) + own_ties + RIDGE
+    of_matches = spread(ones)
+    # The solver asks for the curvature many times, and a few of its digits make as good a step,
+    # unless some method is so far from the rest that it has hardly any.
+    nodes, basis = _interpolation(strength, 6 + n_nodes * 2 // 5)
+    rough = _over_opponents(table, basis.astype(np.float32), _spreads(nodes).astype(np.float32))
+    roughly = rough(ones)
+    if (np.abs(roughly - of_matches) < (of_matches - played / 4 + own_ties + RIDGE) / 100).all():
+        spread, of_matches = rough, roughly
+    diagonal = of_matches + own_ties + RIDGE
     # This pins the mean that the likelihood leaves free. Were it not weighted, a method without
     # matches would take up the solver's whole error.
     pin = diagonal / np.sqrt(diagonal.sum())
     curvature = LinearOperator(
         (n, n),
-        lambda x: diagonal * x - over_opponents(spread, x) - other_ties(x) + pin * (pin @ x),
+        lambda x: diagonal * x - spread(x) - other_ties(x) + pin * (pin @ x),
         dtype=float,
     )
     rough_inverse = LinearOperator((n, n), lambda x: x / diagonal, dtype=float)
@@ -134,12 +134,27 @@ def _step_by_nodes(table: Contests, ties: AddedTies, strength: Floats, n_nodes: 
     return np.asarray(step - step.mean() - strength.mean())
 
 
+def _spreads(strength: Floats) -> Floats:
+    chance = chances(strength)
+    return chance * chance.T
+
+
+def _over_opponents(table: Contests, basis: Floats, at_nodes: Floats) -> Callable[[Floats], Floats]:
+    """From values to Σ matches[a, b] × function[a, b] × values[b], with a among the b."""
+
+    def summed(values: Floats) -> Floats:
+        by_scenario = (table.played * values).astype(basis.dtype) @ basis @ at_nodes.T @ basis.T
+        return np.asarray(table.weights @ (table.played * by_scenario))
+
+    return summed
+
+
 def _interpolation(points: Floats, n_nodes: int) -> tuple[Floats, Floats]:
     """Chebyshev nodes around the points, and each node's part in each point (point, node)."""
     angles = np.pi * (np.arange(n_nodes) + 0.5) / n_nodes
     nodes = (points.max() + points.min()) / 2 + (np.ptp(points) / 2 + 0.01) * np.cos(angles)
     distances = points[:, None] - nodes
-    parts = (
-        (-1.0) ** np.arange(n_nodes) * np.sin(angles) / np.where(distances == 0, 1e-200, distances)
-    )
-    return nodes, parts / parts.sum(1, keepdims=True)
+    distances[distances == 0] = 1e-200
+    parts = np.divide((-1.0) ** np.arange(n_nodes) * np.sin(angles), distances, out=distances)
+    parts *= 1 / parts.sum(1, keepdims=True)
+    return nodes, parts
