@@ -1,6 +1,6 @@
-"""The audit command with its page and JSON, beside release 0.1.0 and under each pool.
+"""The audit command with its page and JSON: beside release 0.2.0, under each pool, and as it grows.
 
-whole_audits.py [release | pools | growth]
+whole_audits.py [release | steep | pools | policies | growth]
 """
 
 import compileall
@@ -9,125 +9,139 @@ import subprocess
 import sys
 import tempfile
 import time
-from itertools import pairwise
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-import ranklens
-from ranklens.cli.console import working
+from ranklens.core.stages.failures import POLICIES
 from ranklens.core.stages.pooling import POOLS
 
-ROOT, RELEASE = Path(__file__).resolve().parents[1], "71c1d43"
-TIMM = ROOT.parent / "shared" / "data" / "timm"
+ROOT, RELEASE = Path(__file__).resolve().parents[1], "573d065"
+DATA = ROOT.parent / "shared" / "data"
+TIMM = [
+    *("audit", DATA / "timm" / "results-{set}.csv", "--method", "model", "--method", "img_size"),
+    *("--scenario", "set", "--metric", "top1"),
+]
+AMLB = [
+    *("audit", DATA / "amlb" / "all_results.csv", "--method", "framework", "--scenario", "task"),
+    *("--replicate", "fold", "--metric", "acc"),
+]
+Arguments = Sequence[object]
 
 
-def simulated(shape: tuple[int, ...]) -> np.ndarray:
-    """Skill with noise twice as large: (method, scenario, metric, replicate)."""
+class Usage(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    gigabytes: float
+
+
+def generated(folder: Path, shape: tuple[int, int, int], gaps: float = 0.0) -> Arguments:
+    """Skill with noise twice as large (method, scenario, seed), and a share of empty cells."""
     rng = np.random.default_rng(0)
-    return 10 + 0.5 * rng.normal(size=(shape[0], 1, 1, 1)) + rng.normal(size=shape)
+    values = 10 + 0.5 * rng.normal(size=(shape[0], 1, 1)) + rng.normal(size=shape)
+    values[:, 1:][rng.random((shape[0], shape[1] - 1)) < gaps] = np.nan
+    method, scenario, seed = np.indices(shape).reshape(3, -1)
+    table = pl.DataFrame(
+        {"method": [f"m{index}" for index in method], "scenario": scenario, "seed": seed}
+    ).with_columns(loss=values.ravel())
+    path = folder / f"{shape}-{gaps}.csv"
+    table.drop_nans().drop([] if shape[2] > 1 else ["seed"]).write_csv(path)
+    return ["audit", path, "--metric", "loss=lower"]
 
 
-def written(path: Path, values: np.ndarray) -> list[object]:
-    """The arguments that audit these values (method, scenario, metric)."""
-    method, scenario = np.indices(values.shape[:2]).reshape(2, -1)
-    keys = {"method": [f"m{index}" for index in method], "scenario": scenario}
-    columns = values.reshape(len(method), -1).T
-    pl.DataFrame(keys | {f"k{k}": column for k, column in enumerate(columns)}).write_csv(path)
-    return ["audit", path, "--metric", "k*=higher"]
-
-
-def right_or_wrong(n_methods: int, n_items: int) -> np.ndarray:
-    rng = np.random.default_rng(0)
-    skill = 0.5 * rng.normal(size=(n_methods, 1, 1)) + rng.normal(size=(n_items, 1))
-    return (skill > rng.logistic(size=skill.shape)).astype(int)
-
-
-def command(*arguments: object, source: Path = ROOT / "src") -> tuple[float, float]:
-    """Seconds, and the peak memory in GB."""
-    for flag, path in pairwise(arguments):
-        if flag == "--out":
-            Path(str(path)).unlink(missing_ok=True)
-    start = time.perf_counter()
-    words = [sys.executable, "-m", "ranklens", *map(str, arguments)]
+def command(folder: Path, *arguments: object, source: Path = ROOT / "src") -> Usage:
+    outputs = ["--out", folder / "report.html", "--out", folder / "audit.json"]
+    words = [sys.executable, "-m", "ranklens", *map(str, (*arguments, *outputs))]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    start = time.perf_counter()
     process = subprocess.Popen(words, env=os.environ | {"PYTHONPATH": str(source)}, **quiet)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{' '.join(words)} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+    memory = usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+    return Usage(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, memory)
 
 
-def beside_the_release(folder: Path, outputs: list[object]) -> None:
-    subprocess.run(
-        ["git", "archive", "-o", folder / "old.tar", RELEASE, "src"], cwd=ROOT, check=True
-    )
-    subprocess.run(["tar", "xf", "old.tar"], cwd=folder, check=True)
+def cpu_seconds(folder: Path, *arguments: object) -> float:
+    return command(folder, *arguments, "--jobs", 1).cpu_seconds
+
+
+def heading(first: str, *others: str) -> None:
+    print(f"\n| {' | '.join([first, *others])} |\n|---|{'--:|' * len(others)}")
+
+
+def row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def beside_the_default(folder: Path, name: str, table: Arguments, *others: Arguments) -> None:
+    default = cpu_seconds(folder, *table)
+    ratios = (cpu_seconds(folder, *table, *flags) / default for flags in others)
+    row(name, f"{default:.1f}", *(f"{ratio:.1f}×" for ratio in ratios))
+
+
+def release(folder: Path) -> None:
+    """The best of three runs of each, taken in turn."""
+    archive = folder / "old.tar"
+    subprocess.run(["git", "archive", "-o", archive, RELEASE, "src"], cwd=ROOT, check=True)
+    subprocess.run(["tar", "xf", archive], cwd=folder, check=True)
+    sources = [folder / "src", ROOT / "src"]
     # As an installation does.
-    for source in (folder / "src", ROOT / "src"):
+    for source in sources:
         compileall.compile_dir(source, quiet=1)
-    keys = ["--method", "model", "--method", "img_size", "--scenario", "set", "--metric", "top1"]
-    jobs = {
-        "The demo": (["demo"], 5),
-        "timm": (["audit", TIMM / "results-{set}.csv", *keys], 3),
-        "1,000 × 100 × 8": (written(folder / "board.csv", simulated((1000, 100, 8, 1))[..., 0]), 1),
-        "50 × 14,000, binary": (written(folder / "items.csv", right_or_wrong(50, 14_000)), 1),
+    heading("Input", "0.2.0, s", "Now, s", "Ratio", "Ratio of CPU time", "Now, GB")
+    public = {"amlb": AMLB, "timm": TIMM} if DATA.is_dir() else {}
+    for name, arguments in {"The demo": ["demo"], **public}.items():
+        runs = [[command(folder, *arguments, source=each) for each in sources] for _ in range(3)]
+        old, new = (Usage(*best) for best in np.min(runs, axis=0))
+        ratios = new.seconds / old.seconds, new.cpu_seconds / old.cpu_seconds
+        seconds = (f"{each.seconds:.1f}" for each in (old, new))
+        row(name, *seconds, *(f"{number:.2f}" for number in (*ratios, new.gigabytes)))
+
+
+def steep(folder: Path) -> None:
+    tables = {
+        "200 × 20 × 3 seeds": generated(folder, (200, 20, 3)),
+        "The same with gaps": generated(folder, (200, 20, 3), gaps=0.05),
+        "4,500 × 20": generated(folder, (4500, 20, 1)),
+        **({"timm, which has gaps": TIMM} if DATA.is_dir() else {}),
     }
-    print("| Input | 0.1.0, s | Now, s | Ratio | 0.1.0, GB | Now, GB | Page, MB |")
-    print(f"|---|{'--:|' * 6}")
-    for name, (arguments, times) in jobs.items():
-        if name == "timm" and not TIMM.is_dir():
-            print("| timm | skipped: ../shared/data is absent |")
-            continue
-        sources = [folder / "src", ROOT / "src"] * times
-        runs = [command(*arguments, *outputs, source=source) for source in sources]
-        (old, old_memory), (new, memory) = min(runs[::2]), min(runs[1::2])
-        page = (folder / "report.html").stat().st_size / 1e6
-        print(
-            f"| {name} | {old:.1f} | {new:.1f} | {new / old:.2f} | {old_memory:.2f} | {memory:.2f} "
-            f"| {page:.1f} |"
-        )
-    for words in (["--help"], ["audit", "--help"]):
-        print(f"ranklens {' '.join(words)}: {min(command(*words)[0] for _ in range(5)):.2f} s")
+    heading("Table", "Default, s", "`elo`", "`copeland`")
+    for name, table in tables.items():
+        beside_the_default(folder, name, table, ["--pool", "elo"], ["--pool", "copeland"])
 
 
-def pools(folder: Path, outputs: list[object]) -> None:
-    print(f"| Table | `mean`, s | {' | '.join(f'`{name}`' for name in list(POOLS)[1:])} |")
-    print(f"|---|{'--:|' * len(POOLS)}")
-    for shape in ((4500, 6), (300, 130)):
-        table = written(folder / "board.csv", simulated((*shape, 1, 1))[..., 0])
-        default, *others = (
-            command(*table, *outputs, "--pool", name, "--shift", 1)[0] for name in POOLS
-        )
-        ratios = " | ".join(f"{seconds / default:.1f}×" for seconds in others)
-        print(f"| {shape[0]:,} × {shape[1]} | {default:.1f} | {ratios} |")
+def pools(folder: Path) -> None:
+    others = list(POOLS)[1:]
+    heading("Table", "Default, s", *(f"`{name}`" for name in others))
+    for shape in ((1000, 20, 1), (20, 3000, 1)):
+        flags = (["--pool", name, "--shift", 1, "--missing", "worst"] for name in others)
+        table = [*generated(folder, shape, gaps=0.05)]
+        beside_the_default(folder, f"{shape[0]:,} × {shape[1]:,}", table, *flags)
 
 
-def growth() -> None:
-    def seconds(shape: tuple[int, ...]) -> float:
-        bench = ranklens.Benchmark.from_array(simulated(shape), better="lower")
-        start = time.perf_counter()
-        with working():
-            ranklens.audit(bench)
-        return time.perf_counter() - start
+def policies(folder: Path) -> None:
+    heading("Table", "Default, s", *(f"`{name}`" for name in POLICIES))
+    needed = ["--penalty", "loss=20", "--fallback", "m0"]
+    flags = (["--missing", name, *needed] for name in POLICIES)
+    beside_the_default(folder, "100 × 50 × 3", generated(folder, (100, 50, 3), 0.005), *flags)
 
-    seconds((5, 5, 3, 3))
-    base = (50, 50, 3, 10)
-    before = seconds(base)
-    print(f"\n| Ten times the | Seconds, from {before:.1f} at {base} | Ratio |\n|---|--:|--:|")
-    for axis, name in ((0, "methods"), (1, "scenarios"), (3, "replicates")):
-        after = seconds(tuple(n * 10 if index == axis else n for index, n in enumerate(base)))
-        print(f"| {name} | {after:.1f} | {after / before:.1f} |")
+
+def growth(folder: Path) -> None:
+    base, axes = (200, 20, 3), ("methods", "scenarios", "seeds")
+    heading("Pool", "200 × 20 × 3, s", *(f"Ten times the {axis}" for axis in axes))
+    larger = [tuple(n * 10 if at == axis else n for at, n in enumerate(base)) for axis in range(3)]
+    tables = [generated(folder, shape) for shape in (base, *larger)]
+    for pool in ("mean", "elo", "copeland"):
+        before, *after = (cpu_seconds(folder, *table, "--pool", pool) for table in tables)
+        row(f"`{pool}`", f"{before:.1f}", *(f"{seconds / before:.1f}×" for seconds in after))
 
 
 if __name__ == "__main__":
-    wanted = sys.argv[1:] or ["release", "pools", "growth"]
+    tables = {table.__name__: table for table in (release, steep, pools, policies, growth)}
     with tempfile.TemporaryDirectory() as scratch:
-        files = ["--out", Path(scratch, "report.html"), "--out", Path(scratch, "audit.json")]
-        if "release" in wanted:
-            beside_the_release(Path(scratch), files)
-        if "pools" in wanted:
-            pools(Path(scratch), files)
-    if "growth" in wanted:
-        growth()
+        for wanted in sys.argv[1:] or tables:
+            tables[wanted](Path(scratch))

@@ -6,7 +6,9 @@ from ranklens.benchmark import Benchmark
 from ranklens.benchmark.votes import Votes
 from ranklens.engine import Baseline, Claim
 from ranklens.errors import OpenQuestions
+from ranklens.findings import Finding
 from ranklens.records.base import Names
+from ranklens.records.caveats import if_cut_down
 from ranklens.results import RankingRecord
 from ranklens.sections.measurements.compute import measurements
 from ranklens.sections.ranking.compute.tables import ranking
@@ -19,6 +21,7 @@ from ranklens.tables.questions import CannotBeToldApart, missing_results_decide,
 from ranklens.tables.study import TableStudy
 from ranklens.text.display_names import DisplayNames
 from ranklens.votes.study import VoteStudy
+from ranklens.wording.limits import cut_downs
 from ranklens.wording.questions import Deciding, cannot_be_told_apart, question
 
 
@@ -43,7 +46,13 @@ class OfTable:
     def ranking(self) -> RankingRecord:
         found = of_ranking(ranking(self.study.baseline), self.context)
         close_calls = (cannot_be_told_apart(each, self.context) for each in self._close_calls)
-        return found.saying(found.sentences, [*found.findings, *close_calls])
+        return found.saying(found.sentences, [*found.findings, *close_calls, *self._unread()])
+
+    def _unread(self) -> list[Finding]:
+        readings = self.study.readings
+        if not readings.needed:
+            return []
+        return cut_downs(if_cut_down("shared_leads", readings.n_affordable, readings.n_classes))
 
     def more_fields(self) -> dict[str, object]:
         """Those of the ranking that take tests of their own."""

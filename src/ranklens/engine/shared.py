@@ -10,6 +10,8 @@ from ranklens.core.arrays import Ints
 from ranklens.core.options import CannotRun
 from ranklens.engine.experiment import Experiment
 
+_ALLOWANCE = 1e9
+
 
 @dataclass(frozen=True)
 class SharedReading:
@@ -54,6 +56,24 @@ class SharedReadings:
             for method in range(measured.n_ranked)
         )
         return np.array([numbers.setdefault(pattern, len(numbers)) for pattern in patterns])
+
+    @property
+    def n_classes(self) -> int:
+        return int(self.classes.max()) + 1
+
+    @cached_property
+    def n_affordable(self) -> int:
+        """How many classes to read against one method. A reading may have to rank everybody."""
+        pipeline, n_classes = self.experiment.pipeline, self.n_classes
+        if not pipeline.depends_on_rivals:
+            return n_classes
+        pooling = pipeline.repooling_cost
+        work = 10 * pipeline.measured.values.size + pooling.work
+        return self.experiment.budget.affords(n_classes, work, _ALLOWANCE, pooling.least(50))
+
+    def nearest_classes(self, rivals: Ints) -> Ints:
+        """The affordable classes of these rivals, who are in order of their scores."""
+        return np.array(list(dict.fromkeys(self.classes[rivals]))[: self.n_affordable], dtype=int)
 
     def members(self, first: int, second: int) -> Ints:
         """The methods that a reading of these two classes ranks."""

@@ -16,6 +16,7 @@ Work = Literal[
     "noise_resamples",
     "rank_sets",
     "wilcoxon",
+    "shared_leads",
     "shared_readings",
     "halves",
     "shuffles",

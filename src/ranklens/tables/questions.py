@@ -148,7 +148,7 @@ def _shared_leads(
     """Each rival's position, the subject's lead and their reading, if they need and have one."""
     classes, incomplete = readings.classes, readings.incomplete
     needed = incomplete[rivals] | incomplete[subject]
-    for other in np.unique(classes[rivals[needed]]):
+    for other in readings.nearest_classes(rivals[needed]):
         if reading := readings.of(classes[subject], other):
             positions = np.flatnonzero(needed & (classes[rivals] == other))
             scores, own = reading.experiment.scores, reading.index(np.array([subject]))

@@ -25,6 +25,8 @@ _CUT_DOWN = {
     "noise_resamples": "Standard errors over {axis} use {done} resamples. "
     "{full} uses all {wanted:,}.",
     "rank_sets": "Rank sets over {axis} cover the {done:,} leading methods. {full} covers all.",
+    "shared_leads": "Whether missing results decide the answer was checked for the best-placed "
+    "{done:,} of the {wanted:,} sets of results that methods have. {full} checks all.",
     "shared_readings": "Pairs with missing results were tested over {axis} on {done:,} of the "
     "{wanted:,} sets of results that they share. The others count as not separated. "
     "{full} tests all.",
