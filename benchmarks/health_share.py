@@ -4,12 +4,18 @@ import time
 from collections.abc import Iterator
 
 import numpy as np
-from whole_audits import TIMM, right_or_wrong, simulated
+from whole_audits import DATA, simulated
 
 import ranklens
 from ranklens import Benchmark
 from ranklens.api.analysis import Analysis
 from ranklens.cli.console import working
+
+
+def right_or_wrong(n_methods: int, n_items: int) -> np.ndarray:
+    rng = np.random.default_rng(0)
+    skill = 0.5 * rng.normal(size=(n_methods, 1, 1)) + rng.normal(size=(n_items, 1))
+    return (skill > rng.logistic(size=skill.shape)).astype(int)
 
 
 def with_every_finding(values: np.ndarray) -> Benchmark:
@@ -26,9 +32,9 @@ def with_every_finding(values: np.ndarray) -> Benchmark:
 
 def tables() -> Iterator[tuple[str, Benchmark]]:
     yield "The demo", ranklens.read(ranklens.demo_plan())
-    if TIMM.is_dir():
+    if DATA.is_dir():
         keys = {"method": ["model", "img_size"], "metrics": "top1"}
-        yield "timm", ranklens.read(TIMM / "results-{scenario}.csv", **keys)
+        yield "timm", ranklens.read(DATA / "timm" / "results-{scenario}.csv", **keys)
     yield "30 × 100, every finding", with_every_finding(simulated((30, 100, 1, 1)))
     items = right_or_wrong(50, 14_000)
     yield "50 × 14,000, binary", Benchmark.from_array(items, better="higher")

@@ -38,10 +38,16 @@ class Usage(NamedTuple):
     gigabytes: float
 
 
-def generated(folder: Path, shape: tuple[int, int, int], gaps: float = 0.0) -> Arguments:
-    """Skill with noise twice as large (method, scenario, seed), and a share of empty cells."""
+def simulated(shape: tuple[int, ...]) -> np.ndarray:
+    """Skill with noise twice as large. The first of four axes is the method."""
     rng = np.random.default_rng(0)
-    values = 10 + 0.5 * rng.normal(size=(shape[0], 1, 1)) + rng.normal(size=shape)
+    return 10 + 0.5 * rng.normal(size=(shape[0], 1, 1, 1)) + rng.normal(size=shape)
+
+
+def generated(folder: Path, shape: tuple[int, int, int], gaps: float = 0.0) -> Arguments:
+    """A table (method, scenario, seed), with a share of empty cells."""
+    rng = np.random.default_rng(1)
+    values = simulated((*shape, 1))[..., 0]
     values[:, 1:][rng.random((shape[0], shape[1] - 1)) < gaps] = np.nan
     method, scenario, seed = np.indices(shape).reshape(3, -1)
     table = pl.DataFrame(
@@ -119,14 +125,16 @@ def pools(folder: Path) -> None:
     heading("Table", "Default, s", *(f"`{name}`" for name in others))
     for shape in ((1000, 20, 1), (20, 3000, 1)):
         flags = (["--pool", name, "--shift", 1, "--missing", "worst"] for name in others)
-        table = [*generated(folder, shape, gaps=0.05)]
+        table = generated(folder, shape, gaps=0.05)
         beside_the_default(folder, f"{shape[0]:,} × {shape[1]:,}", table, *flags)
 
 
 def policies(folder: Path) -> None:
-    heading("Table", "Default, s", *(f"`{name}`" for name in POLICIES))
+    # That one refuses a table with gaps.
+    names = [name for name in POLICIES if name != "error"]
+    heading("Table", "Default, s", *(f"`{name}`" for name in names))
     needed = ["--penalty", "loss=20", "--fallback", "m0"]
-    flags = (["--missing", name, *needed] for name in POLICIES)
+    flags = (["--missing", name, *needed] for name in names)
     beside_the_default(folder, "100 × 50 × 3", generated(folder, (100, 50, 3), 0.005), *flags)
 
 
