@@ -9,7 +9,7 @@ from typing import Any
 from ranklens.benchmark import Benchmark
 from ranklens.benchmark.votes import Votes
 from ranklens.checks.table import CHECKS
-from ranklens.core.stages.choices import CHOICES
+from ranklens.core.stages.choices import CHOICES, WEIGHT_CHOICES
 from ranklens.errors import InputError, valid_names
 from ranklens.io import read_benchmark, read_weights
 from ranklens.plan import READING_SETTINGS, Plan, WeightSet, load_plan, with_settings
@@ -19,8 +19,6 @@ from ranklens.sections import SECTIONS
 from ranklens.text.labels import public_names
 from ranklens.text.mentions import setting
 
-_WEIGHTS = ("metric_weights", "scenario_weights")
-
 
 def demo_plan() -> Path:
     """The plan of the bundled simulation study."""
@@ -28,11 +26,6 @@ def demo_plan() -> Path:
 
 
 def read(source: Any, settings: Mapping[str, Any], is_release: bool = False) -> Benchmark | Votes:
-    """Read result files, a plan, a pandas or polars frame, or an xarray array.
-
-    Keywords have the plan's names, as in `method="framework", metrics={"acc": "higher"}`. The
-    Benchmark remembers its plan, which `rank` and `audit` then follow.
-    """
     paths = [source] if isinstance(source, str | os.PathLike) else source
     plan = Plan()
     if isinstance(paths, list | tuple) and all(isinstance(p, str | os.PathLike) for p in paths):
@@ -72,7 +65,7 @@ def _overridden(plan: Plan, settings: Mapping[str, Any]) -> Plan:
     """A plan's paths start from its folder, so restate the paths that were typed from here."""
     typed = {
         name: os.path.relpath(value, plan.origin.folder)
-        for name in ("traits", *_WEIGHTS)
+        for name in ("traits", *WEIGHT_CHOICES)
         if isinstance(value := settings.get(name), str | os.PathLike)
         and plan.origin.folder != Path()
         and not Path(value).is_absolute()
@@ -99,7 +92,7 @@ def _with_weight_files(bench: Benchmark) -> Benchmark:
     recipe = plan.declared_recipe
     files = dict.fromkeys(
         (choice, option)
-        for choice in _WEIGHTS
+        for choice in WEIGHT_CHOICES
         for option in (getattr(recipe, choice), *(getattr(plan.alternatives, choice) or ()))
         if option not in bench.traits and _is_file(plan, choice, option, plan.origin.folder)
     )

@@ -50,15 +50,15 @@ def _deliver(
         result = compute()
     with warnings_as_lines():
         targets.save(result, result.input_paths)
+    screen = console.new_console()
     if output.json:
         print(as_json(result).decode(), end="")
     elif output.brief:
         print(result.brief(), end="")
     elif view == "diff":
-        hint = terminal.FLAGS_FOR_MORE
-        of_diffs.print_to(console.new_console(), result, details=output.details, hint=hint)
+        of_diffs.print_to(screen, result, details=output.details, hint=terminal.FLAGS_FOR_MORE)
     else:
-        terminal.show(result, details=output.details, checks_only=view == "checks")
+        terminal.print_to(screen, result, details=output.details, checks_only=view == "checks")
     figures = None if output.figures and renderer.why_unavailable() else output.figures
     for target in (*(output.out or ()), figures, output.tables, output.paper_table):
         if target:

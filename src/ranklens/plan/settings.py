@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
+from ranklens.core.stages.choices import WEIGHT_CHOICES
 from ranklens.errors import InputError, valid_names
 from ranklens.plan.data import without_direction
 from ranklens.plan.loading import validated
@@ -64,7 +65,7 @@ def with_settings(plan: Plan, settings: Mapping[str, Any]) -> Plan:
 def _apply(document: dict[str, Any], name: str, value: Any) -> None:
     if name == "metrics":
         document[name] = _selected_metrics(document.get(name, {}), value)
-    elif name in ("metric_weights", "scenario_weights") and hasattr(value, "items"):
+    elif name in WEIGHT_CHOICES and hasattr(value, "items"):
         sets = document.setdefault(name, {})
         label = "given" if "given" not in sets else f"given {len(sets) + 1}"
         sets[label] = {"values": dict(value.items())}
@@ -146,7 +147,7 @@ def _flattened(plan: Plan) -> dict[str, Any]:
             flat |= {f"{table}.{key}": value for key, value in content.items()}
         else:
             flat[table] = content
-    for choice in ("metric_weights", "scenario_weights"):
+    for choice in WEIGHT_CHOICES:
         sets = getattr(plan, choice)
         flat[f"recipe.{choice}"] = getattr(plan.declared_recipe, choice)
         flat |= {f"{choice}.{k}": v.model_dump(exclude_none=True) for k, v in sets.items()}

@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Iterable
 
 from ranklens.report import views
+from ranklens.report.exports import PAGE_OF_ROWS
 from ranklens.report.lettering import wrapped
 from ranklens.results import RankingRecord
 from ranklens.text import phrases
 
-_PAGE_OF_ROWS = 40
 _LATEX = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -113,9 +113,9 @@ def latex_text(text: str) -> str:
 
 
 def as_latex(result: RankingRecord) -> str:
-    view = views.ranking_view(result, _PAGE_OF_ROWS)
+    view = views.ranking_view(result, PAGE_OF_ROWS)
     # Many rows shrink the table anyway, and then long names have room on one line.
-    width = 64 if len(view.rows) > _PAGE_OF_ROWS // 2 else max(18, 50 - 8 * len(view.header[2:]))
+    width = 64 if len(view.rows) > PAGE_OF_ROWS // 2 else max(18, 50 - 8 * len(view.header[2:]))
     methods = row_labels((cells[1] for cells in view.rows), width)
     body = [row([*view.header[:2], *headings(view.header[2:], 12)]), MIDRULE]
     for method, (rank, _, *others) in zip(methods, view.rows, strict=True):

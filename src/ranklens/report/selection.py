@@ -2,14 +2,14 @@
 
 import polars as pl
 
-from ranklens.report.views import showing, subject_of
-from ranklens.results import AuditRecord, MetricUsed, RankingRecord
+from ranklens.report.views import claim_of, showing, subject_of
+from ranklens.results import MetricUsed, RankingRecord
 from ranklens.sections.ranking.result import Better
 
 
 def claimed_methods(result: RankingRecord) -> list[str]:
     """The claim's subject, then any rivals that it names."""
-    claim = result.claim if isinstance(result, AuditRecord) else None
+    claim = claim_of(result)
     return [subject_of(result), *(claim.beats if claim else ())]
 
 

@@ -16,7 +16,6 @@ from ranklens.report.checks import check_rows, gate_in_words
 from ranklens.report.console import (
     bullets,
     labelled,
-    new_console,
     print_blocks,
     table,
     text,
@@ -61,10 +60,6 @@ _ASSUMPTIONS = (
 )
 
 
-def show(result: RankingRecord, *, details: bool = False, checks_only: bool = False) -> None:
-    print_to(new_console(), result, details=details, checks_only=checks_only)
-
-
 def print_to(
     console: Console,
     result: RankingRecord,
@@ -80,22 +75,15 @@ def print_to(
 def _blocks(
     console: Console, result: RankingRecord, details: bool, checks_only: bool, hint: str
 ) -> Iterable[RenderableType]:
-    blocks: Iterable[RenderableType]
     if not isinstance(result, AuditRecord) or result.verdict is None:
-        blocks = _whole(result, None, details, console.width, hint)
-    elif checks_only:
-        verdict = result.verdict
-        blocks = [
-            _headline(verdict),
-            _checks(verdict),
-            Text(gate_in_words(result, verdict), "green" if verdict.passed else "bold red"),
-            _notes(result, hint),
-        ]
-    elif details:
-        blocks = _whole(result, result.verdict, details, console.width, hint)
-    else:
-        blocks = _one_screen(console, result, result.verdict, hint)
-    return blocks
+        return _whole(result, None, details, console.width, hint)
+    verdict = result.verdict
+    if checks_only:
+        gate = Text(gate_in_words(result, verdict), "green" if verdict.passed else "bold red")
+        return [_headline(verdict), _checks(verdict), gate, _notes(result, hint)]
+    if details:
+        return _whole(result, verdict, details, console.width, hint)
+    return _one_screen(console, result, verdict, hint)
 
 
 def _one_screen(

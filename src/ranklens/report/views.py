@@ -20,13 +20,6 @@ RangeKind = Literal["sets", "own", "spans"]
 RANGE_TITLES: dict[RangeKind, str] = {"sets": "Rank set", "own": "Own ranks", "spans": "Span"}
 # An even axis of more ranks than this would squeeze the first ones together.
 MOST_EVEN_RANKS = 40
-# What each of `Weights.by_axis` weighs.
-AXIS_NOUNS = {
-    "scenario": "scenario",
-    "group": "group",
-    "metric": "metric",
-    "metric_group": "metric group",
-}
 FACTOR_TITLES = {
     "missing": "Failed runs",
     "summary": "Mean or median",
@@ -213,9 +206,13 @@ def is_weighted(result: RankingRecord) -> bool:
     return len({round(weight, 12) for weight in result.scenario_weights.values() if weight}) > 1
 
 
+def claim_of(result: RankingRecord) -> ClaimMade | None:
+    return result.claim if isinstance(result, AuditRecord) else None
+
+
 def subject_of(result: RankingRecord) -> str:
     """The method that the claim is about."""
-    claim = result.claim if isinstance(result, AuditRecord) else None
+    claim = claim_of(result)
     return claim.method if claim else result.winners[0]
 
 
@@ -257,7 +254,7 @@ def range_meaning(over: str, sets: RankSets, kind: RangeKind) -> str:
 
 def ranking_view(result: RankingRecord, most: int, n_sets: int = 2) -> View:
     """The leaders, and the methods that the claim names wherever they rank."""
-    claim = result.claim if isinstance(result, AuditRecord) else None
+    claim = claim_of(result)
     named = [claim.method, *claim.beats[:most]] if claim else []
     top = result.ranking.filter((pl.int_range(pl.len()) < most) | pl.col("method").is_in(named))
     methods = top["method"].to_list()

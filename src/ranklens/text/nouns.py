@@ -63,6 +63,11 @@ class Nouns:
         return f"{article[0]}n {noun}" if article and noun[0] in "aeiou" else article + noun
 
 
+def axis_noun(axis: str) -> str:
+    """What one label of an axis is, as `metric_group` holds metric groups."""
+    return axis.replace("_", " ")
+
+
 def cluster_noun(column: str) -> str:
     """What one value of a column of clusters is, as `prompt_id` names a prompt."""
     found = _CLUSTERS.fullmatch(column.casefold())

@@ -58,6 +58,12 @@ def digits_apart(values: Iterable[float], least: int = 4) -> int:
     return next(enough, 12)
 
 
+def numbers_apart(values: Sequence[float], least: int = 4) -> list[str]:
+    """To the same digits, at which different values also look different."""
+    digits = digits_apart(values, least)
+    return [number(value, digits) for value in values]
+
+
 def percent(share: float) -> str:
     """A share as a percentage that rounds neither to 0% nor to 100% unless it is so."""
     nearest_end = min(abs(share), abs(1 - share)) * 100

@@ -19,8 +19,8 @@ def were(number: int, noun: str) -> str:
 
 
 def from_to(old: float, new: float) -> str:
-    digits = phrases.digits_apart([old, new], 3)
-    return f"from {phrases.number(old, digits)} to {phrases.number(new, digits)}"
+    was, now = phrases.numbers_apart([old, new], 3)
+    return f"from {was} to {now}"
 
 
 def result_in_words(row: Row, diff: DiffRecord) -> str:

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from ranklens.report import views
@@ -15,17 +15,20 @@ from ranklens.results import (
 )
 from ranklens.text import phrases
 
-Named = Iterator[tuple[str, View]]
 _MOST_METHODS, _MOST_SCENARIOS = 100, 200
 
 
 def tables(result: RankingRecord) -> dict[str, list[View]]:
     """Those that have rows, by name."""
-    found = {"ranking": views.ranking_view(result, _MOST_METHODS), **dict(_metrics(result))}
+    found = {
+        "ranking": views.ranking_view(result, _MOST_METHODS),
+        "metrics": _metrics(result),
+        "group_weights": _group_weights(result),
+    }
     if isinstance(result, AuditRecord):
         found["manifest"] = View((), views.manifest_rows(result), (0, 1))
-    found |= _group_weights(result, _MOST_SCENARIOS)
-    found |= _scenario_weights(result, _MOST_SCENARIOS)
+    if len(set(result.scenario_weights.values())) > 1:
+        found["scenario_weights"] = _scenario_weights(result)
     return {name: [view] for name, view in found.items() if view.rows}
 
 
@@ -51,7 +54,7 @@ def options(result: RankingRecord) -> list[str]:
     return _as_settings({**result.recipe, **needs, **grouping})
 
 
-def _metrics(result: RankingRecord) -> Named:
+def _metrics(result: RankingRecord) -> View:
     plan = _plan(result)
     rows = [
         (
@@ -64,7 +67,7 @@ def _metrics(result: RankingRecord) -> Named:
         for metric in result.metrics
     ]
     header = ("Metric", "Direction", "Scaling", "Weight", "Settings")
-    yield "metrics", View(header, rows, (0, 1, 2, 4))
+    return View(header, rows, (0, 1, 2, 4))
 
 
 def _settings(metric: MetricUsed, planned: Mapping[str, Any]) -> str:
@@ -74,7 +77,7 @@ def _settings(metric: MetricUsed, planned: Mapping[str, Any]) -> str:
     return "; ".join(_as_settings({k: v for k, v in settings.items() if k not in in_columns}))
 
 
-def _group_weights(result: RankingRecord, most: int) -> Named:
+def _group_weights(result: RankingRecord) -> View:
     rows = []
     for partition in result.groups:
         sizes = Counter(partition.group)
@@ -82,13 +85,13 @@ def _group_weights(result: RankingRecord, most: int) -> Named:
             (label, f"{sizes[at]:,}", phrases.percent(partition.weights[at]))
             for at, label in enumerate(partition.labels)
         ]
-    note = views.showing(min(most, len(rows)), len(rows), "groups", "the first")
-    yield "group_weights", View(("Group", "Scenarios", "Weight"), rows[:most], note=note)
+    shown = rows[:_MOST_SCENARIOS]
+    note = views.showing(len(shown), len(rows), "groups", "the first")
+    return View(("Group", "Scenarios", "Weight"), shown, note=note)
 
 
-def _scenario_weights(result: RankingRecord, most: int) -> Named:
+def _scenario_weights(result: RankingRecord) -> View:
     weights = result.scenario_weights
-    if len(set(weights.values())) > 1:
-        rows = [(name, phrases.percent(weights[name])) for name in list(weights)[:most]]
-        note = views.showing(len(rows), len(weights), "scenarios", "the first")
-        yield "scenario_weights", View(("Scenario", "Weight"), rows, note=note)
+    rows = [(name, phrases.percent(weights[name])) for name in list(weights)[:_MOST_SCENARIOS]]
+    note = views.showing(len(rows), len(weights), "scenarios", "the first")
+    return View(("Scenario", "Weight"), rows, note=note)

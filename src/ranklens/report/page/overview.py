@@ -56,7 +56,7 @@ class Leaders:
 
 
 def board(result: RankingRecord) -> Leaders:
-    claim = result.claim if isinstance(result, AuditRecord) else None
+    claim = views.claim_of(result)
     claimed = [claim.method, *claim.beats[:_LEADERS]] if claim and claim.stated else []
     # Few leaders leave room on the first screen for a claim about methods further down.
     near_the_top = set(claimed) <= set(result.ranking["method"].head(_LEADERS))

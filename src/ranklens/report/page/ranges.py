@@ -8,6 +8,7 @@ import polars as pl
 from ranklens.report import views
 from ranklens.results import AuditRecord, RankingRecord
 from ranklens.text import phrases
+from ranklens.text.nouns import axis_noun
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,6 @@ def _ranges(result: RankingRecord) -> Iterator[tuple[str, Ranges]]:
         ends = _ends(result.choices.methods, "best_rank", "worst_rank")
         yield "recipes", Ranges("All recipes", f"The best and worst rank in {tried}.", ends)
     for axis, flips in result.weights.by_axis().items() if result.weights else ():
-        noun, ends = views.AXIS_NOUNS[axis], _ends(flips.attainable, "best_rank", "worst_rank")
+        noun, ends = axis_noun(axis), _ends(flips.attainable, "best_rank", "worst_rank")
         meaning = f"No {noun} weights give a rank outside this range, other than by a tie."
         yield f"{axis}_weights", Ranges(f"Any {noun} weights", meaning, ends)

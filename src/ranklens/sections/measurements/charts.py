@@ -134,7 +134,7 @@ def _levels(factor: Factor) -> str:
     numbers = [number for number in map(as_number, factor.levels) if number is not None]
     levels = [in_place(level) for level in factor.levels]
     if len(set(numbers)) == len(levels):
-        levels = [phrases.number(number, phrases.digits_apart(numbers, 3)) for number in numbers]
+        levels = phrases.numbers_apart(numbers, 3)
     return ", ".join(levels if len(levels) <= 12 else [*levels[:3], "…", levels[-1]])
 
 

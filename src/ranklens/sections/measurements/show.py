@@ -13,6 +13,7 @@ from ranklens.report.charts.grids import metric_chart
 from ranklens.report.charts.standings import ranking_chart
 from ranklens.report.grids import grid
 from ranklens.report.selection import aim, measured_cells, shown_methods
+from ranklens.report.summaries import in_order
 from ranklens.report.views import METHOD, Remarked, View
 from ranklens.results import RankingRecord
 from ranklens.sections.measurements.charts import estimates_chart, nested_loop_chart
@@ -99,7 +100,8 @@ def measurements(result: RankingRecord) -> MeasuredTables:
     methods = shown_methods(result, _MOST_METHODS)
     cells = measured_cells(result).filter(pl.col("method").is_in(methods))
     if result.shape.scenarios == 1:
-        return MeasuredTables(_one_scenario(result, methods, cells), {})
+        texts = _by_place(cells, "metric", cell_texts(cells))
+        return MeasuredTables(_by_metric(result, methods, texts, key(result, cells)), {})
     scenarios = views.shown_scenarios(result, _MOST_SCENARIOS)
     shown = cells.filter(pl.col("scenario").is_in(scenarios))
     by_scenario = {
@@ -149,12 +151,6 @@ def _summary(result: RankingRecord, texts: Texts, note: str) -> list[View]:
     return min((_by_metric(result, shown_methods(result, n), texts, note) for n in counts), key=len)
 
 
-def _one_scenario(result: RankingRecord, methods: list[str], cells: pl.DataFrame) -> list[View]:
-    return _by_metric(
-        result, methods, _by_place(cells, "metric", cell_texts(cells)), key(result, cells)
-    )
-
-
 def _over_scenarios(result: RankingRecord, cells: pl.DataFrame) -> list[View]:
     """A mean can hide errors of opposite signs, so the range stands beside it."""
     counted = [name for name, weight in result.scenario_weights.items() if weight > 0]
@@ -186,7 +182,7 @@ def _over_scenarios(result: RankingRecord, cells: pl.DataFrame) -> list[View]:
 
 def _one_metric(result: RankingRecord, methods: list[str], ranges: pl.DataFrame, note: str) -> View:
     (metric,) = result.metrics
-    ranges = pl.DataFrame({"method": methods}).join(ranges, "method", maintain_order="left")
+    ranges = in_order(ranges, methods)
     lowest, highest = (
         map(Remarked, map(_briefly, ranges[end]), ranges[place].fill_null(""))
         for end, place in (("low", "lowest_in"), ("high", "highest_in"))

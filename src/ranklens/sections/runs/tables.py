@@ -7,14 +7,10 @@ from ranklens.report.selection import aim, methods_note, shown_methods
 from ranklens.report.summaries import in_order
 from ranklens.report.views import AGAINST, METHOD, Remarked, View
 from ranklens.results import AuditRecord, RunLevel
+from ranklens.sections.runs.words import MEASURES
 from ranklens.text import phrases
 
-MEASURE_TITLES = {
-    "mean": "Mean",
-    "median": "Median",
-    "iqm": "Interquartile mean",
-    "optimality_gap": "Optimality gap",
-}
+MEASURE_TITLES = {measure: name.capitalize() for measure, name in MEASURES.items()}
 
 
 def run_methods(audit: AuditRecord, runs: RunLevel, most: int) -> list[str]:

@@ -10,7 +10,7 @@ from ranklens.sections.runs.result import RunLevel
 from ranklens.tables.context import Context
 from ranklens.text import phrases
 
-_MEASURES = {
+MEASURES = {
     "mean": "mean",
     "median": "median",
     "iqm": "interquartile mean",
@@ -20,7 +20,7 @@ _MEASURES = {
 
 def of_runs(result: RunLevel, context: Context) -> RunLevel:
     own = result.aggregates.filter(method=context.subject).iter_rows(named=True)
-    measures = [f"{_MEASURES[row['measure']]} {_with_interval(row, 'value')}" for row in own]
+    measures = [f"{MEASURES[row['measure']]} {_with_interval(row, 'value')}" for row in own]
     subject, nouns = phrases.short(context.subject), context.nouns
     text = (
         f"Over its runs, {subject} has {phrases.joined(measures)}. The intervals are at "

@@ -26,12 +26,10 @@ def _anchors(result: Scaling, context: Context) -> list[str]:
     texts = []
     nearest = flipping.unique("metric", keep="first", maintain_order=True).head(3)
     for row in nearest.iter_rows(named=True):
-        digits = phrases.digits_apart([row["value"], row["now"]])
+        value, now = phrases.numbers_apart([row["value"], row["now"]])
         texts.append(
             f"{catches_up_with(row['rival'], context)} if the {row['side']} anchor of "
-            f"{phrases.short(row['metric'])} is "
-            f"{phrases.number(row['value'], digits)} instead of "
-            f"{phrases.number(row['now'], digits)} {exactness(result.exact)}."
+            f"{phrases.short(row['metric'])} is {value} instead of {now} {exactness(result.exact)}."
         )
     if result.exact:
         return texts or [f"No value of any one anchor {changes_it(context)} (exact)."]

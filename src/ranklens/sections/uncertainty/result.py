@@ -3,7 +3,6 @@
 from typing import Annotated, Literal
 
 import polars as pl
-from pydantic import Field
 
 from ranklens.inference.assumptions import Assumption, Over
 from ranklens.records.base import Names, Result
@@ -52,10 +51,8 @@ class RankSets(Result):
     units: int
     estimator: Literal["jackknife", "bootstrap", "sandwich"]
     rank_sets: Annotated[pl.DataFrame, RANK_SETS]
-    own_ranks: Annotated[pl.DataFrame, RANK_SETS] = Field(
-        default_factory=lambda: RANK_SETS.of_rows([])
-    )
-    spans: Annotated[pl.DataFrame, RANK_SETS] = Field(default_factory=lambda: RANK_SETS.of_rows([]))
+    own_ranks: Annotated[pl.DataFrame, RANK_SETS] = RANK_SETS.empty_by_default()
+    spans: Annotated[pl.DataFrame, RANK_SETS] = RANK_SETS.empty_by_default()
     possible_winners: Names
     intervals: Annotated[pl.DataFrame, INTERVALS]
     winner_tests: Annotated[pl.DataFrame, RIVAL_TESTS]

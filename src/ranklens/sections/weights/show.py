@@ -25,6 +25,7 @@ from ranklens.sections.weights.charts import acceptability_chart, tipping_chart
 from ranklens.sections.weights.result import WeightFlips
 from ranklens.sections.weights.words import describe_level
 from ranklens.text import phrases
+from ranklens.text.nouns import axis_noun
 
 _CAN_WIN = {True: "yes", False: "no", None: "not found"}
 
@@ -34,13 +35,13 @@ _MOST_TELLING_FIRST = ("group", "scenario", "metric_group", "metric")
 
 
 def show(weights: Weights, audit: AuditRecord) -> Iterator[Block]:
-    by_axis, nouns = weights.by_axis(), views.AXIS_NOUNS
+    by_axis = weights.by_axis()
     if not by_axis:
         nothing = ["With one scenario and one metric, there is nothing to weigh."]
         yield Sentences(weights.statements or nothing, "answer")
         return
     tipping = {
-        axis: Figure(f"{axis}_tipping", partial(tipping_chart, audit, flips, nouns[axis]))
+        axis: Figure(f"{axis}_tipping", partial(tipping_chart, audit, flips, axis_noun(axis)))
         for axis, flips in by_axis.items()
     }
     yield Beside(
@@ -53,7 +54,7 @@ def show(weights: Weights, audit: AuditRecord) -> Iterator[Block]:
         ],
     )
     for axis, flips in by_axis.items():
-        noun, of_traits = nouns[axis], weights.trait_statements if axis == "scenario" else ()
+        noun, of_traits = axis_noun(axis), weights.trait_statements if axis == "scenario" else ()
         sampled = Figure(f"{axis}_acceptability", partial(acceptability_chart, flips, noun))
         yield Topic(
             f"{noun.capitalize()} weights",

@@ -13,6 +13,7 @@ from ranklens.sections.weights.result import DerivedTilt, WeightFlips, Weights, 
 from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
+from ranklens.text.nouns import axis_noun
 from ranklens.wording.claims import already_tied, catches_up_with, changes_it, has_one_challenger
 from ranklens.wording.limits import FULL, cut_downs, exactness
 
@@ -65,7 +66,7 @@ def no_tilt(noun: str, exact: bool, context: Context) -> str:
 
 
 def _of_flips(flips: WeightFlips, axis: str, context: Context) -> WeightFlips:
-    noun = context.nouns.of(axis.replace("_", " "))
+    noun = context.nouns.of(axis_noun(axis))
     sentences = [Statement(f"{axis}_shift", _shift(flips, noun, context), priority=0)]
     if flips.shift:
         sentences += _tilt_and_tipping(flips, axis, context)
@@ -73,7 +74,7 @@ def _of_flips(flips: WeightFlips, axis: str, context: Context) -> WeightFlips:
         sentences.append(Statement(f"{axis}_attainable", _attainable(flips, noun, context)))
         sentences.append(Statement(f"{axis}_sampled", _sampled(flips, noun, context)))
     key = tuple(each.text for each in sentences if each.priority < DETAIL)
-    return flips.saying(sentences, _limits(flips, axis.replace("_", " ")), key_statements=key)
+    return flips.saying(sentences, _limits(flips, axis_noun(axis)), key_statements=key)
 
 
 def _shift(flips: WeightFlips, noun: str, context: Context) -> str:
@@ -126,7 +127,7 @@ def _for_the_last_place(context: Context) -> str:
 
 
 def _tilt_and_tipping(flips: WeightFlips, axis: str, context: Context) -> Iterator[Statement]:
-    nearest, noun = nearest_tipping(flips.tipping), context.nouns.of(axis.replace("_", " "))
+    nearest, noun = nearest_tipping(flips.tipping), context.nouns.of(axis_noun(axis))
     if flips.tilt is not None and flips.tilt_rival is not None:
         one_sided = flips.exact and has_one_challenger(context)
         condition = tilt_in_words(noun, flips.tilt, one_sided, context)
@@ -150,7 +151,7 @@ def tilt_in_words(noun: str, factor: float, one_sided: bool, context: Context) -
 
 
 def least_tilt_in_words(tilt: Tilt, context: Context) -> str:
-    noun = context.nouns.of(tilt.axis.replace("_", " "))
+    noun = context.nouns.of(axis_noun(tilt.axis))
     if tilt.factor is None or tilt.rival is None:
         return no_tilt(noun, tilt.exact, context)
     catching_up = catches_up_with(tilt.rival, context)

@@ -40,7 +40,7 @@ def first_place(context: Context) -> str:
     winners = context.winners
     next_best = list(context.scores)[len(winners) :][:1]
     scores = [context.scores[method] for method in (winners[0], *next_best)]
-    shown = [phrases.number(score, phrases.digits_apart(scores)) for score in scores]
+    shown = phrases.numbers_apart(scores)
     verb = "ranks first" if len(winners) == 1 else "tie for first"
     against = f" against {shown[1]} for {phrases.short(next_best[0])}" if next_best else ""
     return (

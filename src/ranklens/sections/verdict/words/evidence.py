@@ -22,6 +22,7 @@ from ranklens.sections.verdict.words.noise_checks import noise_in_words
 from ranklens.sections.weights.words import least_tilt_in_words
 from ranklens.tables.context import Context
 from ranklens.text import phrases
+from ranklens.text.nouns import axis_noun
 from ranklens.wording.claims import (
     changes_survived,
     setback_in_words,
@@ -69,7 +70,7 @@ def in_words(evidence: Evidence, context: Context) -> str:
         case Tilt():
             return least_tilt_in_words(evidence, context)
         case AlreadyTied(axis):
-            noun = nouns.of(axis.replace("_", " "))
+            noun = nouns.of(axis_noun(axis))
             who = phrases.listing(tied_methods(context)) if context.claim.stated else "the winners"
             return f"{who} are level at the declared {noun} weights"
         case OptionsSurvived(changes):

@@ -66,8 +66,8 @@ def _judgement(
 
 
 def why_false(context: Context) -> str:
-    rival, subject = context.closest_rival, context.subject
-    own, other = _apart(context.scores[subject], context.scores[rival])
+    rival = context.closest_rival
+    own, other = _own_and_rivals_score(context)
     if context.tied:
         return f"{_who(context)} is level with {phrases.short(rival)}, at {own}"
     place = f"{context.rank:,} of {context.n_methods:,}"
@@ -79,8 +79,9 @@ def _who(context: Context) -> str:
     return phrases.short(context.subject) if context.claim.beats else "it"
 
 
-def _apart(*scores: float, least: int = 3) -> list[str]:
-    return [phrases.number(score, phrases.digits_apart(scores, least)) for score in scores]
+def _own_and_rivals_score(context: Context) -> list[str]:
+    scores = [context.scores[context.subject], context.scores[context.closest_rival]]
+    return phrases.numbers_apart(scores, 3)
 
 
 def _is_clear(judgement: Judgement) -> bool:
@@ -102,7 +103,7 @@ def _lead(gap: HeadToHead, is_clear: bool, context: Context) -> str:
 
 def _best(context: Context) -> str:
     name, aside = score_name(context)
-    own, _ = _apart(context.scores[context.subject], context.scores[context.closest_rival])
+    own, _ = _own_and_rivals_score(context)
     extreme = "best" if aside else "lowest" if context.better == "lower" else "highest"
     verb = "share" if context.tied else "has"
     return f"{phrases.listing(context.winners, 3)} {verb} the {extreme} {name} ({own}{aside})"
@@ -111,7 +112,7 @@ def _best(context: Context) -> str:
 def _stated(context: Context) -> str:
     name, aside = score_name(context)
     rival = context.closest_rival
-    own, other = _apart(context.scores[context.subject], context.scores[rival])
+    own, other = _own_and_rivals_score(context)
     whose = "" if context.claim.beats == (rival,) else f" for {phrases.short(rival)}"
     return f"{claim_in_words(context)} by {name} ({own} against {other}{whose}{aside})"
 

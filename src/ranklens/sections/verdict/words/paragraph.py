@@ -94,7 +94,7 @@ def _conditional_claim(context: Context) -> str:
         refuted = f"it is not true that {claim_in_words(context)}: {why_false(context)}"
         return f"{scope}, {refuted} {direction}."
     scores = [context.scores[method] for method in (context.subject, context.closest_rival)]
-    own, other = (phrases.number(score, phrases.digits_apart(scores)) for score in scores)
+    own, other = phrases.numbers_apart(scores)
     rival = phrases.short(context.closest_rival)
     return (
         f"{scope}, {claim_in_words(context)}, with {own} against {other} for {rival} {direction}."
