@@ -151,3 +151,8 @@ def test_a_fallback_supplies_its_result_on_that_replicate():
 def test_a_penalty_may_be_a_trait():
     data = bench([[10, NAN, 30], [12, 200, 35]], traits={"limit": [50, 1000, 50]}, penalty="limit")
     assert column(rl.rank(data, scale="none"), "score") == approx([1040 / 3, 247 / 3])
+
+
+def test_the_recipe_names_the_fallback_method():
+    data = bench([[1, float("nan")], [5, 6], [7, 8]], missing="fallback", fallback="C")
+    assert "A failed run counts as C's result." in rl.rank(data).recipe_words

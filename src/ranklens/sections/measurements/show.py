@@ -183,18 +183,15 @@ def _over_scenarios(result: RankingRecord, cells: pl.DataFrame) -> list[View]:
 def _one_metric(result: RankingRecord, methods: list[str], ranges: pl.DataFrame, note: str) -> View:
     (metric,) = result.metrics
     ranges = in_order(ranges, methods)
+    briefly = partial(views.or_dash, phrases.number)
     lowest, highest = (
-        map(Remarked, map(_briefly, ranges[end]), ranges[place].fill_null(""))
+        map(Remarked, map(briefly, ranges[end]), ranges[place].fill_null(""))
         for end, place in (("low", "lowest_in"), ("high", "highest_in"))
     )
     header = (METHOD, Remarked(f"Mean {metric.name}", aim(metric)), "Lowest", "Highest")
     rows = list(zip(methods, _means(ranges), lowest, highest, strict=True))
     cut = views.showing(len(methods), result.shape.methods, "methods")
     return View(header, rows, note=f"{note} {cut}")
-
-
-def _briefly(value: float | None) -> str:
-    return "–" if value is None else phrases.number(value, 4)
 
 
 def _means(ranges: pl.DataFrame) -> list[str]:

@@ -25,7 +25,7 @@ def show(scaling: Scaling, audit: AuditRecord) -> Iterator[Block]:
     yield Topic("Anchors", [Sentences(scaling.statements), table])
 
 
-def _anchors(scaling: Scaling, audit: AuditRecord, most: int) -> View:
+def _anchors(scaling: Scaling, audit: AuditRecord, _: int) -> View:
     anchors = views.rows_of(scaling.anchors, None, "metric side value rival now")
     rows = [
         (
