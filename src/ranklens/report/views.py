@@ -102,6 +102,11 @@ def span(low: float, high: float) -> str:
     return rank_text(low) if low == high else f"{low:g}–{high:g}"
 
 
+def spans_of(ranges: pl.DataFrame, methods: Sequence[str]) -> list[str]:
+    spans = {method: span(low, high) for method, low, high in ranges.iter_rows()}
+    return [spans.get(method, "–") for method in methods]
+
+
 def numbers(values: Sequence[float | None], digits: int = 4) -> list[str]:
     """A column to the same decimals where sizes allow, in which different values look different."""
     known = [value for value in values if value is not None]
@@ -282,11 +287,8 @@ def ranking_view(result: RankingRecord, most: int, n_sets: int = 2) -> View:
     shown_sets = dict(list(shown_sets.items())[:n_sets])
     for over, sets in shown_sets.items():
         ranges, kind = plausible_ranks(result, sets)
-        spans = {method: span(low, high) for method, low, high in ranges.iter_rows()}
-        title = RANGE_TITLES[kind]
-        columns[f"{title} ({noise_name(over, sets)})" if len(shown_sets) > 1 else title] = [
-            spans.get(method, "–") for method in methods
-        ]
+        noise = f" ({noise_name(over, sets)})" if len(shown_sets) > 1 else ""
+        columns[RANGE_TITLES[kind] + noise] = spans_of(ranges, methods)
         meanings.append(range_meaning(over, sets, kind))
     which = "the leaders" if len(top) <= most else "the leaders and those in the claim"
     notes = [

@@ -24,8 +24,7 @@ def layout_of_ratings(result: RankingRecord, inseparable_are: str) -> PaperTable
     ]
     if sets:
         ranges, kind = views.plausible_ranks(result, sets)
-        spans = {method: views.span(low, high) for method, low, high in ranges.iter_rows()}
-        texts[views.RANGE_TITLES[kind]] = [spans.get(method, "–") for method in methods]
+        texts[views.RANGE_TITLES[kind]] = views.spans_of(ranges, methods)
         caption += [
             f"Others that could be first, with {phrases.percent(sets.level)} confidence, are "
             f"{inseparable_are}.",

@@ -114,10 +114,7 @@ def conditions(caveats: Sequence[Caveat], context: Context) -> list[Finding]:
         *(warning("departure", f"Off the plan: {each}") for each in context.plan.origin.departures),
         _directions(context),
         *_weights(context),
-        info(
-            "scenario_set",
-            f"The ranking speaks only for the {counted} counted.",
-        ),
+        info("scenario_set", f"The ranking speaks only for the {counted} counted."),
         info("tie_rule", phrases.sentence(CHOICES["ties"][context.recipe.ties].words)),
         *(_finding(caveat, context) for caveat in caveats),
     ]
