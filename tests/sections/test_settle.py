@@ -76,7 +76,8 @@ def test_reported_errors_need_more_data():
     found = rl.audit(bench([[1], [2]], errors=[[3], [4]]), only="uncertainty").settle
     detectable = 5 * (stats.norm.ppf(0.975) + stats.norm.ppf(0.8))
     assert found.replicates.detectable == approx(detectable, rel=1e-5)
-    assert f"about {np.ceil(detectable**2):.0f} times as much data" in found.statements[0]
+    assert found.replicates.need == np.ceil(detectable**2) == 197
+    assert "about 200 times as much data" in found.statements[0]
 
 
 @pytest.mark.parametrize("recipe", [{}, {"summary": "median"}])

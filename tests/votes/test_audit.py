@@ -1,5 +1,7 @@
 """What an audit of votes tries, and what it finds in public votes."""
 
+import textwrap
+
 import numpy as np
 import polars as pl
 import pytest
@@ -91,6 +93,11 @@ def test_llmfao(data):
     assert audit.side_advantage.points == approx(15.79, abs=0.005)
     assert audit.verdict.checks["outcome"].to_list() == [None, None, None, "inconclusive"]
     assert len(audit.refits.without) == 13 + 124 + 58
+    close = audit.uncertainty.votes.winner_tests.filter(pl.col("p_value") > 0.05)
+    assert f"lead over {len(close)} rivals" in audit.verdict.headline
+    # One prompt has 167 of the 322 votes of command, and at most 15 of Jurassic 2 Mid's 175.
+    (wide,) = (each.message for each in audit.findings if each.code == "few_clusters")
+    assert "for command, GPT 3.5 Turbo" in wide
 
 
 @pytest.mark.parametrize(
@@ -108,4 +115,35 @@ def test_arena_hard(data):
     result = rl.rank(data / "arena_hard/battles.jsonl", references="claude-3-haiku-20240307")
     assert result.ratings["rating"].to_list() == approx(
         [1402.464, 1399.171, 1266.517, 1000], abs=1e-3
+    )
+
+
+def test_an_open_lead_names_every_rival_that_the_stated_test_leaves_open():
+    # A is level with B. It leads C by 70 to 30, but only in two prompts of four.
+    records = ["A B 26 25", "A B 25 25", "A C 30 0", "A C 30 0", "A C 5 15", "A C 5 15"]
+    prompts = np.repeat([0, 1, 0, 1, 2, 3], [51, 50, 30, 30, 20, 20])
+    votes = votes_of(*records, prompt=prompts)
+    assert "lead over B and C is within the noise" in rl.audit(votes).verdict.headline
+    assert "lead over B is within the noise" in rl.audit(votes, clusters="none").verdict.headline
+
+
+def test_the_votes_needed_are_given_to_two_digits():
+    # 7.85 / (4 × 0.02²) is about 4,900 votes for a chance of 52%.
+    found = rl.audit(votes_of("A B 52 48")).settle
+    assert found.votes.need == approx(4950, abs=50)
+    assert "about 5,000 votes instead of 100" in found.statements[0]
+
+
+def test_a_witness_that_was_wrapped_on_a_screen_can_be_pasted():
+    votes = votes_of("A base 80 20", "B base 55 45")
+    (witness,) = rl.fewest_votes(votes).said("witness")
+    pasted = textwrap.fill(witness.split("'")[1], 41, subsequent_indent="  ")
+    assert rl.rank(votes, where=pasted).shape.votes == 200 - 32
+
+
+def test_a_category_without_the_subject_is_no_defeat():
+    topics = np.repeat(["code", "code", "prose"], 40)
+    votes = votes_of("A B 30 10", "B C 25 15", "B C 25 15", topic=topics)
+    assert rl.categories(votes).statements == (
+        "By topic, A is first in 1 of 1 value in which it is rated.",
     )

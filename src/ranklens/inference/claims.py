@@ -101,13 +101,12 @@ class ClaimTests:
         p, plain, unknown = np.where(untested, 0.0, p), where_tested([]), claim.rivals[untested]
         if self._suffice(p):
             return Support("untested", nobody, unknown, *deciding(p))
+        close = self._close(p)
         if not self._suffice(plain):
-            close = self._close(plain)
             return Support("inconclusive", claim.rivals[close], unknown, *deciding(p, close[0]))
         failing = [name for name in tests.designs if not self._suffice(where_tested([name]))]
         # With `within` above 1, it may take several designs together to leave it open.
         unless = conditions_among(failing or list(tests.designs))
-        close = self._close(p)
         return Support("conditional", claim.rivals[close], unknown, *deciding(plain), unless)
 
     def _suffice(self, p: Floats) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ranklens.benchmark.votes import Grouping
-from ranklens.core.arrays import Floats, Ints
+from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.core.losses import difference
 from ranklens.core.stages.bradley_terry import POINTS_PER_LOG
 from ranklens.core.stats.pair_tests import TTest
@@ -22,6 +22,8 @@ from ranklens.votes.noise import VoteNoise
 from ranklens.votes.tally import Tally
 
 _WORK_OF_SCORE_TESTS = 2e8
+# With fewer, an interval is over 1.4 times as wide as its error alone would make it.
+_FEW_DEGREES = 4
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,16 @@ class VoteTests:
 
     def reach_of_ratings(self) -> Floats:
         return self.reach(np.arange(self.board.n_methods), self._origin)
+
+    def rest_on_few_clusters(self) -> Bools:
+        """The ratings with few degrees of freedom, and far fewer than is usual on this board."""
+        methods = np.arange(self.board.n_methods)
+        clustered = [each for each in (self.plain, *self.designs.values()) if each.clusters]
+        if not clustered:
+            return np.zeros(len(methods), dtype=bool)
+        errors = _of(clustered[0].errors, methods, self._origin)
+        has_few = errors.df < min(_FEW_DEGREES, float(np.median(errors.df)) / 2)
+        return np.asarray(has_few & (errors.se > 0))
 
     def reach_of_side(self) -> float:
         """The same for the first side's advantage, where that is only suspected."""

@@ -1,6 +1,5 @@
 """Which rows are votes to be rated, and which methods get a rating."""
 
-import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -30,10 +29,11 @@ def rows_wanted(table: Table, data: Data) -> tuple[Ints, list[Finding]]:
         table = table.with_columns([pl.Series(ROW, np.arange(len(table)))])
     for condition in map(parse_condition, data.where):
         column = column_named(condition.name, table.columns, condition.mention)
-        is_list = condition.comparison == "!=" and re.fullmatch("[0-9,]+", condition.value)
+        listed = [each.strip() for each in condition.value.split(",")]
+        is_list = condition.comparison == "!=" and all(map(str.isdecimal, listed))
         if has_positions and column == ROW and is_list:
             # A witness may list thousands, and `passing` compares each with every row.
-            kept &= ~table.rows_with(ROW, condition.value.split(","))
+            kept &= ~table.rows_with(ROW, listed)
         else:
             kept &= passing(table, column, condition, data.decimal)
         if not kept.any():

@@ -10,17 +10,21 @@ from ranklens.wording.limits import cut_downs
 
 
 def of_categories(result: Categories, context: Context) -> Categories:
-    rated = result.leaders.filter(pl.col("winners").list.len() > 0)
-    columns = rated.partition_by("column", maintain_order=True)
-    return result.saying([_in_column(each, context) for each in columns], cut_downs(result.caveats))
+    columns = result.leaders.partition_by("column", maintain_order=True)
+    sentences = [_in_column(x, context) for x in columns if x["subject_rank"].is_not_null().any()]
+    return result.saying(sentences, cut_downs(result.caveats))
 
 
-def _in_column(leaders: pl.DataFrame, context: Context) -> Statement:
+def _in_column(values: pl.DataFrame, context: Context) -> Statement:
+    # Where the subject has no rating, nobody has beaten it.
+    leaders = values.drop_nulls("subject_rank")
     others = leaders.filter(~pl.col("winners").list.contains(pl.lit(context.subject)))
     first = (
         f"By {phrases.short(leaders['column'][0])}, {phrases.short(context.subject)} is first in "
         f"{len(leaders) - len(others):,} of {phrases.count(len(leaders), 'value')}"
     )
+    if len(leaders) < len(values):
+        first += " in which it is rated"
     if others.is_empty():
         return Statement("categories", f"{first}.", DETAIL)
     examples = "; ".join(

@@ -17,7 +17,9 @@ def of_fewest_votes(result: FewestVotes, context: Context) -> FewestVotes:
     sentences = [Statement("fewest_votes", _fewest(result, context), 1)]
     can_be_typed = any(isinstance(each, WholeRows) for each in result.caveats)
     if can_be_typed and len(result.rows) <= _MOST_ROWS_TYPED:
-        settings = {"where": f"{ROW}!={','.join(map(str, result.rows))}"} | context.witness_settings
+        # The spaces let a line break between two rows, so that a copy of it still works.
+        rows = ", ".join(map(str, result.rows))
+        settings = {"where": f"{ROW}!={rows}"} | context.witness_settings
         typed = " ".join(setting(name, value) for name, value in settings.items())
         sentences.append(Statement("witness", spelt(f"To leave them out, add {typed}.")))
     return result.saying(sentences, cut_downs(result.caveats))

@@ -12,6 +12,7 @@ from ranklens.sections.ratings.result import (
     RATINGS,
     SIDE,
     Effect,
+    RestOnFewClusters,
     n_with_records,
 )
 from ranklens.votes.study import VoteStudy
@@ -21,6 +22,7 @@ def ratings(study: VoteStudy) -> RankingRecord:
     board, votes, order = study.board, study.votes, study.board.order
     names, rating = board.names(order), board.shown_scores[order]
     reach, (wins, ties) = study.vote_tests.reach_of_ratings()[order], study.tally.records
+    thin = board.names(order[study.vote_tests.rest_on_few_clusters()[order]])
     return RankingRecord(
         kind="votes",
         title=board.plan.title,
@@ -46,6 +48,7 @@ def ratings(study: VoteStudy) -> RankingRecord:
         side_advantage=_suspected_advantage(study),
         pair_records=_pair_records(study),
         findings=votes.source.findings,
+        caveats=(RestOnFewClusters(thin),) if thin else (),
     )
 
 

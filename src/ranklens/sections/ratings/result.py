@@ -1,6 +1,8 @@
 """The tables that a ranking from votes has."""
 
-from ranklens.records.base import Real, Record
+from dataclasses import dataclass
+
+from ranklens.records.base import Caveat, Names, Real, Record
 from ranklens.records.columns import Columns
 
 RATINGS = Columns(
@@ -27,6 +29,13 @@ class Effect(Record):
     points: float
     low: Real
     high: Real
+
+
+@dataclass(frozen=True)
+class RestOnFewClusters(Caveat):
+    """A few clusters hold most of what is known of these ratings, unlike the others."""
+
+    methods: Names
 
 
 def n_with_records(n_methods: int) -> int:

@@ -8,7 +8,7 @@ from ranklens.findings import Finding, info, warning
 from ranklens.records.base import Statement
 from ranklens.sections.ranking.result import RankingRecord
 from ranklens.sections.ranking.words.ranking import first_place
-from ranklens.sections.ratings.result import SIDE
+from ranklens.sections.ratings.result import SIDE, RestOnFewClusters
 from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
@@ -59,6 +59,14 @@ def _assumed(result: RankingRecord, context: Context) -> Iterator[Finding]:
         yield info("vote_clusters", f"Intervals and tests allow for {sharing_a_cluster(context)}.")
     else:
         yield info("vote_clusters", "The votes are taken as independent.")
+    for each in result.caveats:
+        if isinstance(each, RestOnFewClusters):
+            clusters = phrases.joined([f"{noun}s" for noun in context.cluster_nouns], "or")
+            yield warning(
+                "few_clusters",
+                f"The intervals are wide for {phrases.listing(each.methods, 3)}, whose votes come "
+                f"mostly from a few {clusters}.",
+            )
     if not context.plan.data.clusters:
         how = f"Clusters are guessed from column names, unless {setting('clusters')} states them."
         yield info("clusters_unstated", how)

@@ -12,7 +12,7 @@ from ranklens.results import AuditRecord, Refits
 from ranklens.text import phrases
 from ranklens.wording.votes import vote_change_in_words
 
-_LEAD = "The lead is the subject's over its closest rival, in points."
+_LEAD = "The lead is the subject's, in points, over the rival that was closest before the change."
 
 
 def show(refits: Refits, _: AuditRecord) -> Iterator[Block]:

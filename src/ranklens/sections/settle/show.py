@@ -16,6 +16,7 @@ from ranklens.results import (
     Settle,
 )
 from ranklens.sections.settle.result import POWER
+from ranklens.sections.settle.words import roughly
 from ranklens.text import phrases
 
 _STILL_OPEN = ("settle_replicates", "settle_scenarios", "settle_votes")
@@ -37,7 +38,7 @@ def _sample_sizes(settle: Settle, _: int) -> View:
             unit if size.have > 1 else "multiples of the data",
             size.rival,
             f"{size.have:,}",
-            "no number" if size.need is None else f"{size.need:,}",
+            "no number" if size.need is None else f"{roughly(size.need):,}",
             views.or_dash(partial(phrases.number, digits=3), size.detectable),
         )
         for unit, size in sizes.items()

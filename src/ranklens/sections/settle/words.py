@@ -1,5 +1,6 @@
 """What it would take to settle a claim that noise leaves open."""
 
+import math
 from collections.abc import Iterator
 from itertools import accumulate
 
@@ -33,6 +34,12 @@ def of_settle(result: Settle, context: Context) -> Settle:
     return result.saying([*sentences, *_helps_most(result, context)])
 
 
+def roughly(need: int) -> int:
+    """Rounded up to two digits, since it goes with the square of a lead that is itself unsure."""
+    step: int = 10 ** max(0, len(str(need)) - 2)
+    return math.ceil(need / step) * step
+
+
 def _units(n: int, over: str, context: Context) -> str:
     in_each = over == "replicates" and context.n_counted > 1
     return phrases.count(n, context.unit_of(over)) + f" per {context.nouns.scenario}" * in_each
@@ -60,9 +67,9 @@ def _what_it_takes(size: SampleSize, why: StillOpen, context: Context) -> str:
             "leaves it open, so the number needed cannot be estimated."
         )
     if context.n_replicates == 1 and why.over == "replicates":
-        amount = f"{size.need:,} times as much data behind each score"
+        amount = f"{roughly(size.need):,} times as much data behind each score"
     else:
-        amount = f"{_units(size.need, why.over, context)} instead of {size.have:,}"
+        amount = f"{_units(roughly(size.need), why.over, context)} instead of {size.have:,}"
     if context.cluster_nouns:
         amount += (
             f", with new {phrases.joined([f'{x}s' for x in context.cluster_nouns])} in proportion"
