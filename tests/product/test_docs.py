@@ -1,7 +1,8 @@
 """The manual's commands and examples.
 
 A fenced block with a `title` is a file. `sh` blocks are run, and exit 0 unless they say otherwise.
-An `output` block quotes the last command. `pycon` blocks are doctests.
+An `output` block quotes the last command. `pycon` blocks are doctests. A `console` block is a
+command and its output, in the folder of public results that its `data` names.
 """
 
 import doctest
@@ -19,10 +20,10 @@ from ranklens.plan import Data
 ROOT = Path(__file__).parents[2]
 
 
-PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")])
 
 
-BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.DOTALL | re.MULTILINE)
+BLOCK = re.compile(r'^```(\w+)(?: (?:title|data)="(.+?)")?\n(.*?)^```$', re.DOTALL | re.MULTILINE)
 
 
 def blocks(page):
@@ -36,7 +37,7 @@ RUNNABLE = [page for page in PAGES if any(kind in ("sh", "pycon") for kind, *_ i
 def test_examples_run_as_shown(page, cli):
     printed, names = "", {}
     for kind, title, text in blocks(page):
-        if title:
+        if title and kind != "console":
             Path(title).write_text(text, "utf-8")
         elif kind == "sh":
             for line in text.replace("\\\n", " ").splitlines():
@@ -78,12 +79,22 @@ def test_the_manual_lists_every_option_key_and_check():
     assert all(f"`{check}`" in report for check in CHECKS)
 
 
-def test_the_readme_quotes_a_real_audit(cli, data):
-    (transcript,) = (text for kind, _, text in blocks(ROOT / "README.md") if kind == "console")
-    command, _, printed = transcript.partition("\n")
-    _, _, verb, name, *flags = shlex.split(command)
-    run = cli(verb, data / "amlb" / name, *flags)
-    assert all(" ".join(part.split()) in run.words for part in printed.split("[...]"))
+TRANSCRIPTS = [
+    pytest.param(folder, text, id=page.name)
+    for page in PAGES
+    for kind, folder, text in blocks(page)
+    if kind == "console"
+]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("folder", "transcript"), TRANSCRIPTS)
+def test_transcripts_on_public_results_are_real(folder, transcript, cli, data, monkeypatch):
+    command, _, printed = transcript.replace("\\\n", " ").partition("\n")
+    monkeypatch.chdir(data / folder)
+    run = cli(*shlex.split(command.removeprefix("$ ranklens")))
+    for part in printed.split("[...]"):
+        assert " ".join(part.split()) in run.words
 
 
 def test_the_citation_and_the_changelog_are_of_this_release():
