@@ -40,6 +40,20 @@ def test_the_rival_is_the_least_surely_beaten_and_not_the_runner_up():
     assert settle([[0] * 6, 0.5 + GAPS / 100, GAPS]).scenarios.rival == "C"
 
 
+def test_the_rival_is_the_one_that_takes_most_data_where_p_values_are_capped():
+    # With four scenarios both p-values are 1. The t statistics are 1.22 for B and 0.52 for C.
+    assert settle([[0] * 4, [2, -1, 2, 1], [20, -10, 9, -5]]).scenarios.rival == "C"
+
+
+def test_no_amount_of_data_settles_a_lead_that_only_the_filled_results_give():
+    # B is ahead by 0.05 on the six results that both have.
+    values = [[1, 2, 3, 4, 5, 6, 1, 1], [1.2, 1.8, 3.1, 3.7, 5.1, 5.8, np.nan, np.nan], [9] * 8]
+    audit = rl.audit(bench(values))
+    assert (audit.settle.scenarios.rival, audit.settle.scenarios.need) == ("B", None)
+    assert "requiring the lead also on the results that both have" in audit.verdict.text
+    assert settle(values, missing="worst").scenarios.need > 8
+
+
 def test_only_the_lead_beyond_the_equivalence_margin_counts():
     need, sd = settle([[0] * 6, GAPS], equivalence=0.5).scenarios.need, GAPS.std(ddof=1)
     assert (

@@ -16,6 +16,7 @@ Assumption = Literal[
     "errors_move_together",
     "noisy_distances",
     "unequal_counts",
+    "shared_results",
     "larger_test_sets",
     "small_samples",
     "noisy_single_runs",

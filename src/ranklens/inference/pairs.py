@@ -10,7 +10,7 @@ import numpy as np
 from ranklens.core.arrays import Bools, Floats, Ints, divide
 from ranklens.core.stats.pair_tests import Outcome
 from ranklens.inference.assumptions import Assumption
-from ranklens.inference.estimate import Estimate
+from ranklens.inference.estimate import Estimate, FurtherTest
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,8 @@ class PairTests:
     unlogged: Floats | None = None
     # The pairs that have too few results in common for a test.
     too_few_shared: Bools | bool = False
+    # Where results are missing: the plain design's test on those that both methods have.
+    on_shared: FurtherTest | None = None
 
     @property
     def gaps(self) -> Floats:
@@ -47,8 +49,16 @@ class PairTests:
 
     def assumed_for(self, row: int, method: int) -> tuple[Assumption, ...]:
         """Without the designs that bear only on other pairs."""
-        designs = (name for name in self.designs if self.bears_on(name)[row, method])
-        return tuple(dict.fromkeys((*self.common, *designs)))
+        names = [name for name in self.designs if self.bears_on(name)[row, method]]
+        if self.on_shared and np.broadcast_to(self.on_shared.pairs, self.gaps.shape)[row, method]:
+            names.append("shared_results")
+        return tuple(dict.fromkeys((*self.common, *names)))
+
+    @cached_property
+    def stays_ahead(self) -> Bools:
+        """Where the row is ahead, and stays so on the results that both have."""
+        ahead = self.gaps > 0
+        return np.asarray(ahead & self.on_shared.against(0.0).above if self.on_shared else ahead)
 
     @cached_property
     def untested(self) -> Bools:

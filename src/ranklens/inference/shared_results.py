@@ -88,8 +88,9 @@ def on_shared_results(
 
     names = [*tests.designs, *(name for piece in pieces for name in piece.tests.designs)]
     designs = {name: under(name) for name in dict.fromkeys(names)}
-    plain = tests.plain.requiring(demand(None))
-    both = replace(tests, plain=plain, designs=designs, too_few_shared=too_few)
+    on_shared = demand(None)
+    plain = tests.plain.requiring(on_shared)
+    both = replace(tests, plain=plain, designs=designs, too_few_shared=too_few, on_shared=on_shared)
     return both, (len(chosen), len(wanted))
 
 

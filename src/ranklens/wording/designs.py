@@ -106,6 +106,8 @@ def assumptions(assumed: Iterable[Assumption], context: Context) -> str:
         parts.append(f"allowing for {' and for '.join(allowed)}")
     if "single_runs" in names:
         parts.append("taking a single run to be as noisy as the noisiest method's")
+    if "shared_results" in names:
+        parts.append("requiring the lead also on the results that both have")
     return _with_nouns(phrases.joined(parts), context)
 
 

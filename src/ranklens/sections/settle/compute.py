@@ -118,12 +118,20 @@ def _widest_lead(baseline: Baseline) -> float:
 
 
 def _deciding_rival(study: Study, tests: PairTests) -> int | None:
-    """Of those that could be tested, the least surely beaten, after any that may be ahead."""
+    """Of those that could be tested, the hardest to beat, after any that may be ahead.
+
+    Among open leads that is the smallest in standard errors, which takes the most data. Their
+    p-values would not say so, since a further test may have raised them.
+    """
     claim = study.claim
     at = tests.row_of(claim.subject), claim.rivals
     leads, untested = tests.gaps[at], tests.untested[at]
-    least_sure_first = np.lexsort((leads, -study.noise.p_of_leads(tests) * (leads > 0), leads > 0))
-    tested = least_sure_first[~untested[least_sure_first]]
+    p = np.minimum(study.noise.p_of_leads(tests), study.noise.alpha / 2)
+    in_errors = np.where(
+        tests.stays_ahead[at], divide(leads, tests.plain.of_gaps.se[at], np.inf), 0.0
+    )
+    hardest_first = np.lexsort((leads, in_errors, -p * (leads > 0), leads > 0))
+    tested = hardest_first[~untested[hardest_first]]
     n_allowed = claim.within - 1 - np.count_nonzero(untested & (leads <= 0))
     return (
         int(claim.rivals[tested[np.clip(n_allowed, 0, len(tested) - 1)]]) if len(tested) else None
@@ -154,7 +162,7 @@ def _sample_size(study: Study, over: Over, tests: PairTests, rival: int) -> tupl
     curves = [_curve(study, estimate, (row, rival), have, few) for estimate in estimates]
     margin = float(np.broadcast_to(tests.as_tested(checks.equivalence), tests.gaps.shape)[row, 0])
     needs = [need for curve in curves if (need := curve.need(margin, alpha)) is not None]
-    reachable = len(needs) == len(curves)
+    reachable = len(needs) == len(curves) and bool(tests.stays_ahead[row, rival])
     beyond_margin = max(curve.detectable(have, alpha) for curve in curves)
     size = SampleSize(
         rival=study.board.name(rival),
@@ -163,7 +171,7 @@ def _sample_size(study: Study, over: Over, tests: PairTests, rival: int) -> tupl
         detectable=tests.as_scored(margin + beyond_margin, row) if beyond_margin > 0 else None,
     )
     by_folds = all(each.lead > margin for each in curves) and any(each.lasting for each in curves)
-    return size, by_folds and not reachable
+    return size, by_folds and len(needs) < len(curves)
 
 
 def _curve(
