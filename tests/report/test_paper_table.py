@@ -45,6 +45,19 @@ def test_the_best_is_bold_and_those_level_with_it_are_marked(ranking, tmp_path):
         assert words in tex
 
 
+@pytest.mark.parametrize("dependence", [None, "independent"])
+def test_the_caption_says_when_its_tests_allow_for_folds_that_nobody_stated(dependence, tmp_path):
+    rows = [
+        {"method": method, "scenario": f"s{at}", "rep": rep, "acc": value}
+        for method, cells in zip("AB", RUNS, strict=False)
+        for at, (runs,) in enumerate(cells)
+        for rep, value in enumerate(runs)
+    ]
+    stated = {"dependence": dependence} if dependence else {}
+    ranked = rl.rank(pl.DataFrame(rows), replicate="rep", **stated)
+    assert ("may be overlapping folds" in table(ranked, tmp_path)) == (dependence is None)
+
+
 def test_the_csv_holds_numbers_and_names_the_best(ranking, tmp_path):
     first, second, overall = csv.DictReader(table(ranking, tmp_path, "csv").splitlines())
     assert (float(first["A"]), float(first["A error"])) == pytest.approx((0.92, 0.02))

@@ -173,6 +173,8 @@ def _marks(
     yield f"The best is in bold{', as are all that keep within the bound' * bounded}."
     if about and any(each.tested for each in comparisons):
         folds = " and for overlapping folds" if about.folds else ""
+        if about.may_be_folds and not about.folds:
+            folds = ", and allowing that the replicates may be overlapping folds"
         yield (
             f"Those that are not separable from it are {inseparable_are} (two-sided tests at "
             f"{phrases.percent(1 - about.level)}, corrected for all pairs of methods{folds})."

@@ -16,6 +16,7 @@ from ranklens.core.options import CannotRun
 from ranklens.core.stats.inference import holm
 from ranklens.engine import Baseline
 from ranklens.engine.shared import SharedReadings
+from ranklens.inference.assumptions import Assumption
 from ranklens.inference.cells import CellNoise
 from ranklens.inference.dependence import Dependence
 from ranklens.inference.table_tests import TableTests
@@ -32,14 +33,14 @@ def measurements(baseline: Baseline, cells: pl.DataFrame) -> Measurements:
     """`cells` is the ranking's table of them, whose values say who is best."""
     plan, noise = baseline.plan, CellNoise(baseline)
     design = Dependence.within_scenarios(baseline)
+    p, may_be_folds = _tests(baseline, cells) if noise.measurable else (None, False)
     return Measurements(
         level=plan.checks.level,
         factors=_factors(baseline.bench),
         monte_carlo=plan.simulation is not None or plan.data.resample == "replicates",
         folds=bool(design.overlap.any()),
-        noise=_table(baseline, noise, design, cells)
-        if noise.measurable
-        else CELL_NOISE.of_rows(()),
+        may_be_folds=may_be_folds,
+        noise=CELL_NOISE.of_rows(()) if p is None else _table(baseline, noise, design, cells, p),
     )
 
 
@@ -64,20 +65,14 @@ def _factors(bench: Benchmark) -> tuple[Factor, ...]:
 
 
 def _table(
-    baseline: Baseline, noise: CellNoise, design: Dependence, cells: pl.DataFrame
+    baseline: Baseline, noise: CellNoise, design: Dependence, cells: pl.DataFrame, p: Floats
 ) -> pl.DataFrame:
     bench, inputs = baseline.bench, baseline.pipeline.inputs
     ranked = np.s_[:, :, : baseline.n_methods]
     n_runs, errors = baseline.successes.n[ranked], noise.in_all(design)[ranked]
-    shown = cells["value"].to_numpy().reshape(len(bench.scenarios), baseline.n_methods, -1)
-    # What was filled in for an empty cell is no result, so it is not the best one.
-    losses = np.where(n_runs > 0, inputs.directions.loss(shown.swapaxes(1, 2)), np.nan)
     is_plain = ~inputs.is_rate & [metric.statistic is None for metric in bench.specs]
     has_spread = (n_runs > 1) & is_plain[:, None]
     has_error = (n_runs > 1) | (noise.reported[ranked] > 0)
-    p = np.full(losses.shape, np.nan)
-    for scenario, metric in product(_affordable(baseline), range(len(bench.specs))):
-        p[scenario, metric] = _against_best(baseline, scenario, metric, losses[scenario, metric])
     n = n_present(p)
     columns = {
         "sd": np.where(has_spread, _sd(baseline.pipeline.runs.values[ranked]), np.nan),
@@ -89,6 +84,20 @@ def _table(
         **cells.select("scenario", "method", "metric").to_dict(),
         **{name: values.swapaxes(1, 2).ravel() for name, values in columns.items()},
     )
+
+
+def _tests(baseline: Baseline, cells: pl.DataFrame) -> tuple[Floats, bool]:
+    """Each cell's p-value against the best, and whether any test allowed for folds."""
+    bench, directions = baseline.bench, baseline.pipeline.inputs.directions
+    shown = cells["value"].to_numpy().reshape(len(bench.scenarios), baseline.n_methods, -1)
+    # What was filled in for an empty cell is no result, so it is not the best one.
+    has_result = baseline.successes.n[:, :, : baseline.n_methods] > 0
+    losses = np.where(has_result, directions.loss(shown.swapaxes(1, 2)), np.nan)
+    p, assumed = np.full(losses.shape, np.nan), set[Assumption]()
+    for at in product(_affordable(baseline), range(len(bench.specs))):
+        p[at], here = _against_best(baseline, *at, losses[at])
+        assumed.update(here)
+    return p, "folds" in assumed
 
 
 def _sd(runs: Floats) -> Floats:
@@ -113,14 +122,17 @@ def _affordable(baseline: Baseline) -> Ints:
     return np.union1d(np.arange(budget.affords(n_scenarios, cost, _ALLOWANCE, n_listed)), heaviest)
 
 
-def _against_best(baseline: Baseline, scenario: int, metric: int, losses: Floats) -> Floats:
-    """The p-values that an audit of these cells alone would give, or 1 if nothing shows noise."""
+def _against_best(
+    baseline: Baseline, scenario: int, metric: int, losses: Floats
+) -> tuple[Floats, tuple[Assumption, ...]]:
+    """The p-values and assumptions of an audit of these cells alone. Without noise, p is 1."""
     p, methods = np.where(np.isnan(losses), np.nan, 1.0), np.flatnonzero(~np.isnan(losses))
     if len(methods) < 2:
-        return p
+        return p, ()
     best = int(losses[methods].argmin())
     with suppress(CannotRun):
         readings = SharedReadings(baseline.of_cells(scenario, metric, methods))
         if tests := TableTests(readings, best, rows=np.array([best])).over("replicates"):
             p[methods] = np.where(tests.gaps[0] > 0, tests.p[0], 1.0)
-    return p
+            return p, tests.assumed
+    return p, ()

@@ -31,6 +31,8 @@ class Measurements(Record):
         Whether the scenarios are a fixed design, whose noise is Monte Carlo error.
     folds : bool
         Whether errors and tests allow for the overlap of cross-validation folds.
+    may_be_folds : bool
+        Whether the tests allow for it, as they also do where nothing rules folds out.
     noise : polars.DataFrame
         Each cell's `sd` over its runs, its `se`, and the p-value of its difference from the best
         cell of that scenario and metric, corrected for all pairs of methods there. `sd` is None
@@ -42,4 +44,5 @@ class Measurements(Record):
     factors: tuple[Factor, ...]
     monte_carlo: bool
     folds: bool
+    may_be_folds: bool = False
     noise: Annotated[pl.DataFrame, CELL_NOISE]
