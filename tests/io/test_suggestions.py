@@ -188,3 +188,14 @@ def test_a_known_metric_is_not_suggested_beside_an_unknown_score(undecided, answ
     text = "method,task,{},MASE\nA,x,1.5,.9\nB,x,2.5,.8\n"
     assert "--metric MASE" in undecided(text.format("SQL"))
     assert answered(text.format("inference_time_s")).metrics == ("MASE",)
+
+
+def test_the_scores_of_a_cross_validation_are_offered_before_its_times(tmp_path):
+    rows = [f"{m},{d},0.{m}1,-0.{m}2,0.{m}3" for m in (1, 2) for d in "xy"]
+    path = tmp_path / "cv.csv"
+    path.write_text("\n".join(["model,dataset,fit_time,test_rmse,test_accuracy", *rows]))
+    with pytest.raises(rl.InputError) as asked:
+        rl.rank(path)
+    offered = [line.split()[-1] for line in str(asked.value).splitlines() if "a ranking by" in line]
+    # The negated error is not offered, since its name points the wrong way.
+    assert offered == ["'test_accuracy'", "'fit_time'"]

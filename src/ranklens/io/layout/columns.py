@@ -18,6 +18,7 @@ from ranklens.io.names import (
     folded,
     is_metric,
     is_time,
+    likely_direction,
     listed,
     usual_role,
     words,
@@ -151,18 +152,22 @@ def _inferred_metrics(table: Table, keys: Keys, plan: Plan) -> list[str]:
 def which_metric(
     table: Table, text: str, names: Sequence[str], wide: str, plan: Plan
 ) -> InputError:
-    """Ask for the metric. Only one whose direction is known can be suggested."""
+    """Ask for the metric. Only one whose direction is known or likely can be suggested."""
     known: dict[str, str | None] = {name: None for name in names if find_card(name)}
     known |= {name: card.better for name in names if (card := card_behind(name))}
     text += (
         f" Name those to use, as in {setting('metrics', 'NAME')}, with =higher or =lower if it has "
         f"no card. If they are {wide}, add {setting('wide', wide)}."
     )
-    # Times and memory are recorded beside the score, and seldom are what a benchmark ranks by.
-    chosen = sorted(known, key=_is_cost)[:3]
     # A column without a card may be the benchmark's own score.
     unknown = [name for name in names if name not in known and not is_time(name)]
-    likely = bool(chosen) and not plan.metrics and all(map(table.holds_whole_numbers, unknown))
+    scores = [name for name in unknown if not table.holds_whole_numbers(name)]
+    # An error below zero has been negated, or is signed.
+    unsigned = (name for name in scores if not table.text(name).str.starts_with("-").any())
+    known |= {name: way for name in unsigned if (way := likely_direction(name))}
+    # Times and memory are recorded beside the score, and seldom are what a benchmark ranks by.
+    chosen = sorted(known, key=_is_cost)[:3]
+    likely = bool(chosen) and not plan.metrics and not scores
     answers = [Answer({"metrics": {n: known[n]}}, f"a ranking by {n!r}") for n in chosen]
     return asking([Question(text, answers, likely)])
 
