@@ -43,10 +43,16 @@ def is_unchanged(context: Context) -> str:
     return "the claim holds" if context.claim.stated else "the winner is the same"
 
 
+def for_the_last_place(context: Context) -> str:
+    """Under a claim to a top rank, a rival may draw level higher up without breaking it."""
+    within = context.claim.within
+    return f" for rank {within:,}" if within > 1 and not context.claim.beats else ""
+
+
 def catches_up_with(rival: str, context: Context) -> str:
     """`B draws level`. If the claim is false, it is the subject that catches up."""
     if context.claim.true:
-        return f"{phrases.short(rival)} draws level"
+        return f"{phrases.short(rival)} draws level{for_the_last_place(context)}"
     return f"{phrases.short(context.subject)} draws level with {phrases.short(rival)}"
 
 
@@ -61,7 +67,7 @@ def catches_up(rival: str, context: Context) -> str:
     ahead, behind = ahead_and_behind(rival, context)
     if not context.claim.true:
         return f"{behind} draw level with or pass {ahead}"
-    return f"{behind} draw level or pass"
+    return f"{behind} draw level or pass{for_the_last_place(context)}"
 
 
 def changes_survived(changes: Sequence[tuple[str, str]], context: Context) -> str:

@@ -54,3 +54,10 @@ def test_many_scenarios_under_a_median_get_a_real_set_of_removals():
     weights = {name: float(name not in found.fewest_scenarios) for name in data.scenarios}
     assert not found.fewest_exact
     assert found.fewest_rival in rl.rank(data, pool="median", scenario_weights=weights).winners
+
+
+def test_under_a_claim_to_a_top_rank_the_sentences_name_that_rank():
+    # B passes A once the first scenario is gone, but A stays second until the second goes too.
+    audit = rl.audit(bench([[0, 1, 3], [9, 1.5, 1], [9, 9, 2]]), claim="A", within=2)
+    assert "(1 and 2) lets C draw level or pass for rank 2" in audit.influence.statements[0]
+    assert any("C draws level for rank 2 once" in text for text in audit.weights.statements)
