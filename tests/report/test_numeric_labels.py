@@ -53,3 +53,8 @@ def test_a_numeric_scenario_is_not_offered_again_as_a_trait():
     table = pl.DataFrame({"method": ["A", "B"] * 3, **sizes, "rmse": [1, 2, 4, 3, 5, 7]})
     sets = explorer.data(rl.audit(table, scenario="scenario"))["axes"]["scenario"]["sets"]
     assert [each["title"] for each in sets] == ["By kind", "Scenarios"]
+
+
+def test_a_move_between_bare_numbers_says_that_they_are_scenarios():
+    audit = rl.audit(bench([[1, 9], [5, 6]], scenarios=["20", "50"]))
+    assert ", from scenario 20 to scenario 50," in audit.weights.statements[0]

@@ -1,7 +1,7 @@
 """The flips of weights and anchors."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import polars as pl
@@ -12,9 +12,16 @@ from ranklens.records.base import DETAIL, Statement, first_is_key
 from ranklens.sections.weights.result import DerivedTilt, WeightFlips, Weights, nearest_tipping
 from ranklens.tables.context import Context
 from ranklens.text import phrases
+from ranklens.text.labels import as_number
 from ranklens.text.mentions import setting
 from ranklens.text.nouns import axis_noun
-from ranklens.wording.claims import already_tied, catches_up_with, changes_it, has_one_challenger
+from ranklens.wording.claims import (
+    already_tied,
+    catches_up_with,
+    changes_it,
+    for_the_last_place,
+    has_one_challenger,
+)
 from ranklens.wording.limits import FULL, cut_downs, exactness
 
 
@@ -96,7 +103,7 @@ def _shift(flips: WeightFlips, noun: str, context: Context) -> str:
         if flips.exact:
             return f"No change of {noun} weights {effect} (exact)."
         return f"A search found no change of {noun} weights that {effect}, but one may exist."
-    source, sink = phrases.listing(flips.moved_from, 3), phrases.listing(flips.moved_to, 3)
+    source, sink = _where(flips.moved_from, noun), _where(flips.moved_to, noun)
     route = f", from {source} to {sink}," if source and sink else ""
     move = f"Moving {phrases.percent(flips.shift)} of the {noun} weight{route}"
     rival, how = phrases.short(flips.rival), exactness(flips.exact)
@@ -105,7 +112,7 @@ def _shift(flips: WeightFlips, noun: str, context: Context) -> str:
             f"{move} would draw {subject} level with {rival} {how}. Weights that are chosen after "
             "seeing the results are no evidence."
         )
-    return f"{move} lets {rival} draw level with {subject}{_for_the_last_place(context)} {how}."
+    return f"{move} lets {rival} draw level with {subject}{for_the_last_place(context)} {how}."
 
 
 def _dominance(context: Context) -> str:
@@ -121,9 +128,11 @@ def _dominance(context: Context) -> str:
     return f"{rival} is at least as good as {subject}"
 
 
-def _for_the_last_place(context: Context) -> str:
-    within = context.claim.within
-    return f" for rank {within:,}" if within > 1 and not context.claim.beats else ""
+def _where(labels: Sequence[str], noun: str) -> str:
+    """Bare numbers take the noun, or `from 9 to 1` would read as weights."""
+    if labels and all(as_number(label) is not None for label in labels):
+        return phrases.named(noun, labels, 3)
+    return phrases.listing(labels, 3)
 
 
 def _tilt_and_tipping(flips: WeightFlips, axis: str, context: Context) -> Iterator[Statement]:
