@@ -162,9 +162,10 @@ def which_metric(
     # A column without a card may be the benchmark's own score.
     unknown = [name for name in names if name not in known and not is_time(name)]
     scores = [name for name in unknown if not table.holds_whole_numbers(name)]
-    # An error below zero has been negated, or is signed.
-    unsigned = (name for name in scores if not table.text(name).str.starts_with("-").any())
-    known |= {name: way for name in unsigned if (way := likely_direction(name))}
+    if known:
+        # An offer of the others must not pass over it. An error below zero was negated, though.
+        unsigned = (name for name in scores if not table.text(name).str.starts_with("-").any())
+        known |= {name: way for name in unsigned if (way := likely_direction(name))}
     # Times and memory are recorded beside the score, and seldom are what a benchmark ranks by.
     chosen = sorted(known, key=_is_cost)[:3]
     likely = bool(chosen) and not plan.metrics and not scores
