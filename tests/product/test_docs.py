@@ -16,6 +16,7 @@ import ranklens
 from ranklens.checks.table import CHECKS
 from ranklens.core.stages.choices import CHOICES
 from ranklens.plan import Data
+from ranklens.sections import ORDINARY
 
 ROOT = Path(__file__).parents[2]
 
@@ -66,7 +67,7 @@ def test_links_lead_to_files_and_headings(page):
             assert anchor in [re.sub(r"[^\w -]", "", x.lower()).replace(" ", "-") for x in headings]
 
 
-def test_the_manual_lists_every_option_key_and_check():
+def test_the_manual_lists_every_option_key_check_and_section():
     plan = (ROOT / "docs" / "plan.md").read_text("utf-8")
     for choice, options in CHOICES.items():
         listed = ", ".join(
@@ -77,6 +78,8 @@ def test_the_manual_lists_every_option_key_and_check():
     assert all(f"`{key}`" in plan for key in Data.model_fields)
     report = (ROOT / "docs" / "report.md").read_text("utf-8")
     assert all(f"`{check}`" in report for check in CHECKS)
+    python = (ROOT / "docs" / "python.md").read_text("utf-8")
+    assert all(f"`{section}`" in python for section in ORDINARY)
 
 
 TRANSCRIPTS = [
