@@ -122,7 +122,7 @@ class CellNoise:
         """For paired runs of one metric, which may be right or wrong and nothing between."""
         declared, experiment = self.experiment.pipeline, self.experiment
         one_metric = declared.measured.comparable_runs.tolist() == [True]
-        if not (experiment.paired and self.has_replicates and one_metric) or self.has_errors:
+        if not (experiment.paired and one_metric) or self.has_errors:
             return ()
         runs = self._runs.values[experiment.counted, 0, : experiment.n_methods]
         by_unit = runs.swapaxes(1, 2).reshape(-1, experiment.n_methods)
@@ -171,7 +171,7 @@ class CellNoise:
         if df is None:
             return KNOWN_VARIANCE
         fewest = np.fmin.reduce(df, axis=-1)
-        return np.asarray(np.maximum(np.nan_to_num(fewest, nan=KNOWN_VARIANCE), 1))
+        return np.asarray(np.nan_to_num(fewest, nan=KNOWN_VARIANCE))
 
     @cached_property
     def _has_run(self) -> Bools:

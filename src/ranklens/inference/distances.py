@@ -24,7 +24,7 @@ def with_noise_taken_out(cells: CellNoise, dependence: Dependence) -> Pipeline |
     if not has_target.any() or not cells.measurable:
         return None
     summaries = declared.summaries
-    se = np.where(has_target, cells.in_all(dependence)[..., : experiment.n_methods], 0.0)
+    se = cells.in_all(dependence)[..., : experiment.n_methods]
 
     def rerun(distances: Floats) -> Pipeline:
         loss = np.where(has_target, distances, summaries.loss)

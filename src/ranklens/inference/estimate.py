@@ -66,7 +66,7 @@ class Estimate:
         return self._against(value) if np.any(value) else self._against_zero
 
     def requiring(self, *further: FurtherTest) -> "Estimate":
-        return replace(self, further=(*self.further, *further)) if further else self
+        return replace(self, further=(*self.further, *further))
 
     def with_common_noise(self, shared: "Estimate", independent: "Estimate | None") -> "Estimate":
         """Over scenarios, plus the noise that shared replicates add to all of them alike.
