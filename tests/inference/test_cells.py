@@ -8,6 +8,9 @@ from pytest import approx
 from scipy import stats
 
 import ranklens as rl
+from ranklens.engine import Baseline
+from ranklens.inference.cells import CellNoise
+from ranklens.inference.table import pair_tests
 
 from helpers import NAN, bench, sample, without_blanks
 
@@ -107,3 +110,21 @@ def test_how_many_disasters_would_undo_a_lead(metric, scores, expected):
     assert over_cases.disasters_to_undo == over_scenarios.disasters_to_undo == expected
     said = " ".join(over_cases.statements)
     assert (f"about {expected} more replicates on which A had the worst" in said) == bool(expected)
+
+
+def test_a_single_run_is_no_fold():
+    data = bench([[1], [2], [3]], errors=[[NAN], [0.3], [0.4]], dependence="folds")
+    assert replicates(data).winner_tests["se"][0] == approx(0.5)
+
+
+def test_items_behind_one_metric_leave_the_errors_of_another_to_average_out():
+    values = np.broadcast_to(np.reshape([0.5, 7], (2, 1)), (2, 1, 2, 4))
+    errors = np.where(values == 7, 2.0, NAN)
+    data = bench(values, errors=errors, metrics=["error_rate", "rmse"], items=101, anchors=(0, 9))
+    assert CellNoise(Baseline(data)).reported[0, :, 0] == approx([0.05, 2 / 4**0.5])
+
+
+def test_the_largest_reported_errors_do_not_overflow():
+    values = np.array([[1.0] * 4, [2.0] * 4])[:, None, None]
+    data = bench(values, errors=np.full(values.shape, np.finfo(float).max))
+    assert pair_tests(Baseline(data), "replicates", np.arange(2)).p[0, 1] == approx(1)

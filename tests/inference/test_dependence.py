@@ -1,5 +1,6 @@
 """Replicates that are shared between scenarios, or are folds of the same data."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,8 @@ from pytest import approx
 from scipy import stats
 
 import ranklens as rl
+from ranklens.engine import Baseline
+from ranklens.inference.dependence import may_be_folds
 
 from helpers import bench, codes, sample
 
@@ -191,3 +194,34 @@ def test_the_repetitions_of_a_simulation_are_no_folds():
         table, replicate="iter", simulation={"estimate": "b", "truth": 0}, metrics="mse"
     )
     assert sets.assumed == ("independent",)
+
+
+@pytest.mark.parametrize(("label", "ratio"), [("seed", 0), ("run", 1 / 5), ("fold", 1 / 5)])
+def test_the_labels_of_an_array_tell_whether_it_may_hold_folds(label, ratio):
+    values = np.array([np.full(6, 5), np.linspace(4, 9, 6)])
+    data = replace(
+        bench(values[:, None, None]), replicates=tuple((f"{label}{n}",) for n in range(6))
+    )
+    assert p_of(data) == approx(nadeau_bengio(values[1] - values[0], ratio))
+
+
+def test_folds_in_an_array_bear_on_the_replicates_and_not_on_the_scenarios():
+    labels = tuple((f"fold{n}",) for n in range(3))
+    data = replace(bench(sample((2, 6, 1, 3))), replicates=labels)
+    assert "folds" in replicates(data).assumed
+    assert "folds" not in rl.uncertainty(data, over="scenarios").assumed
+
+
+def test_a_fold_column_with_one_label_numbers_no_folds():
+    values = np.array([[np.full(6, 5)], [np.linspace(4, 9, 6)]])
+    table = long_table(values).with_columns(fold=0)
+    # The six runs may still be folds, but not the two halves that one label would be taken for.
+    found = p_of(table, replicate=["fold", "seed"])
+    assert found == approx(nadeau_bengio(values[1, 0] - values[0, 0], 1 / 5))
+
+
+@pytest.mark.parametrize(("n_runs", "settings"), [(1, {}), (6, {"test_share": 0.2})])
+def test_one_run_or_a_stated_test_share_leaves_no_question_of_folds(n_runs, settings):
+    data = bench(sample((2, 1, 1, n_runs)), **settings)
+    labelled = replace(data, replicates=tuple((f"run{n}",) for n in range(n_runs)))
+    assert not may_be_folds(Baseline(labelled))
