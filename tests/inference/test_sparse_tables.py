@@ -215,3 +215,11 @@ def test_a_stated_fill_needs_no_lead_on_the_shared_results():
         [np.zeros(5), [-1, 1, 2, NAN, NAN]], [0], missing="penalty", penalty=9
     )
     assert tests.p[0, 1] == approx(stats.ttest_1samp([-1, 1, 2, 9, 9], 0).pvalue)
+
+
+@pytest.mark.parametrize("summary", ["mean", "median"])
+def test_a_cell_that_is_skipped_is_no_unit_of_a_constant_gap(summary):
+    # The two share three runs, and A has five more scenarios to itself.
+    cells = [[runs(1, 1, 1), *[runs(0, 0, 0)] * 5], [runs(1, 1, 1), *[runs()] * 5]]
+    baseline = table(cells, missing="skip", summary=summary, resamples=20)
+    assert plain(baseline).against(0).p[0, 1] == approx(stats.binomtest(3, 3).pvalue)

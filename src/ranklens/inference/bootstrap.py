@@ -83,7 +83,7 @@ class Bootstrap:
             own_df = with_few_resamples(own_df, used)
         deviations = bootstrap_deviations(plain)
         se, df = pair_errors(deviations, rows), np.minimum(own_df[rows, None], own_df)
-        units = np.maximum(cells.n_runs, 1) * experiment.counted[:, None]
+        units = cells.n_runs * experiment.counted[:, None]
         # Reported errors are no units to count, and they do vary even where the ranks do not.
         reported = np.asarray(cells.reported[..., : experiment.n_methods].any(axis=(0, 1)))
         under_null = pair_errors(bootstrap_deviations(centred), rows)

@@ -49,7 +49,7 @@ class Jackknife:
         cells, declared, paired = self.cells, self.experiment.pipeline, self.experiment.paired
         deviations, df = self._deviations * dependence.widening(cells.n_runs), cells.df
         terms = declared.terms
-        units = np.maximum(cells.n_runs, 1) * self.experiment.counted[:, None]
+        units = cells.n_runs * self.experiment.counted[:, None]
         if dependence.shared_labels:
             # All scenarios become one stratum, whose units are the labels.
             labels = cells.n_labels[None]
