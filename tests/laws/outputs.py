@@ -18,6 +18,7 @@ from ranklens.report.charts.rendering import charts_of
 from ranklens.report.naming import for_people
 from ranklens.text.mentions import spelt_by
 
+from laws.arenas import draw_arena
 from laws.boards import SEEDS, draw_board, refused
 
 # Each audit is shown in every output, so these laws take fewer boards than the others.
@@ -40,6 +41,8 @@ LABELS = {
 @dataclass(frozen=True)
 class Outputs:
     kind: str
+    # Of the methods, and of the scenarios or the prompts and topics.
+    labels: list
     audit: object
     stored: dict
     terminal: str
@@ -53,10 +56,6 @@ class Outputs:
     def methods(self):
         return [row["method"] for row in self.stored["ranking"]]
 
-    @property
-    def labels(self):
-        return [*self.methods, *self.stored["scenario_weights"]]
-
     def tidied(self, text):
         """Three digits tell the numeric scenarios apart. A quoted one stays as typed."""
         ranked = self.stored["scenario_weights"]
@@ -68,22 +67,27 @@ class Outputs:
         return {"terminal": self.terminal} | {name: text_of(html) for name, html in pages.items()}
 
 
-def outputs_of(seed):
-    if (found := _outputs_of(seed)) is None:
+def outputs_of(seed, study="table"):
+    if (found := _outputs_of(seed, study)) is None:
         pytest.skip("ranklens refuses this board, or asks about it")
     return found
 
 
 @cache
-def _outputs_of(seed):
+def _outputs_of(seed, study):
     kind = list(LABELS)[seed % len(LABELS)]
-    board = draw_board(seed)
+    if study == "votes":
+        board = draw_arena(seed)
+        others = [*map(str, range(board.votes["prompt"].max() + 1)), "code", "prose"]
+    else:
+        board = draw_board(seed)
+        others = board.scenarios
     method, scenario = LABELS[kind]
     names = {old: method(at) for at, old in enumerate(board.methods)}
-    names |= {old: scenario(at) for at, old in enumerate(board.scenarios)}
+    names |= {old: scenario(at) for at, old in enumerate(others)}
     with spelt_by(lambda name, _: SETTING + name):
         audit = board.renamed(names).run()
-    if refused(audit):
+    if audit is None or refused(audit):
         return None
     screen = io.StringIO()
     wide = console.new_console(file=screen)
@@ -104,9 +108,10 @@ def _outputs_of(seed):
         re.sub(unread, "", html, flags=re.DOTALL)
         for html in (as_html(markdown), as_html(paper), page)
     )
-    return Outputs(
-        kind, audit, json.loads(stored), screen.getvalue(), markdown, paper, page, charts
-    )
+    stored = json.loads(stored)
+    labels = [row["method"] for row in stored["ranking"]]
+    labels += [names[x] for x in others] if study == "votes" else stored["scenario_weights"]
+    return Outputs(kind, labels, audit, stored, screen.getvalue(), markdown, paper, page, charts)
 
 
 def text_of(html):

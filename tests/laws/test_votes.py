@@ -1,7 +1,7 @@
 """The laws, on seeded random tables of votes."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -10,54 +10,9 @@ from pytest import approx
 
 import ranklens as rl
 
+from laws.arenas import draw_arena
 from laws.boards import SEEDS
 from laws.facts import differences
-from vote_tables import random_votes
-
-
-@dataclass(frozen=True)
-class Arena:
-    votes: pl.DataFrame
-    settings: dict
-
-    @property
-    def methods(self):
-        return sorted({*self.votes["left"], *self.votes["right"]})
-
-    def run(self, function=rl.audit, **more):
-        """None if it is refused."""
-        try:
-            return function(self.votes, **self.settings | {"min_results": 0} | more)
-        except rl.InputError:
-            return None
-
-    def unclaimed(self):
-        claim = ("claim", "beats", "within")
-        return replace(self, settings={k: v for k, v in self.settings.items() if k not in claim})
-
-
-def draw_arena(seed):
-    """From a handful of one-sided votes to a few hundred."""
-    rng = np.random.default_rng(seed)
-    n = int(rng.integers(2, 7))
-    size = n * int(rng.choice([3, 12, 60]))
-    votes = random_votes(rng, n, size, rng.choice([0.2, 1, 3]), rng.choice([0, 0.2]))
-    columns = {"voter": rng.integers(5, size=size), "times": rng.integers(1, 4, size)}
-    votes = votes.with_columns(**columns, importance=rng.uniform(0.5, 2, size))
-    options = {
-        "clusters": [None, "none", "none", "prompt", ["prompt", "voter"]],
-        "side_advantage": [None, None, False, True],
-        "control": [None, None, "length"],
-        "vote_weights": [None, None, "importance"],
-        "counts": [None, None, "times"],
-        "references": [None, "m0"],
-        "equivalence": [None, None, None, 20],
-        "claim": [None, None, "m1"],
-        "within": [None, None, None, 2],
-    }
-    drawn = {name: each[rng.integers(len(each))] for name, each in options.items()}
-    settings = {name: value for name, value in drawn.items() if value is not None}
-    return Arena(votes if "counts" in settings else votes.drop("times"), settings)
 
 
 def facts_of(audit, name=str):
@@ -86,10 +41,7 @@ def test_order_and_names_change_nothing(seed):
     names = {f"m{at}": f"x{new}" for at, new in enumerate(rng.permutation(6))}
     shuffled = arena.votes[rng.permutation(len(arena.votes))]
     shuffled = shuffled.select(reversed(shuffled.columns))
-    settings = {
-        k: names[v] if k in ("claim", "references") else v for k, v in arena.settings.items()
-    }
-    other = Arena(shuffled.with_columns(pl.col("left", "right").replace(names)), settings)
+    other = replace(arena, votes=shuffled).renamed(names)
     first, second = arena.run(), other.run()
     assert (first is None) == (second is None)
     if first:

@@ -147,3 +147,15 @@ def test_a_category_without_the_subject_is_no_defeat():
     assert rl.categories(votes).statements == (
         "By topic, A is first in 1 of 1 value in which it is rated.",
     )
+
+
+def test_removals_that_were_not_tried_are_counted():
+    audit = rl.audit(votes_of("A B 400 100", prompt=np.arange(500) // 2))
+    assert "(200 of 250 tried)" in check(audit, "cluster_removal")["text"]
+    assert "(200 of 250 tried)" in audit.refits.said("removal")[0]
+
+
+def test_the_headline_marks_a_provisional_rating():
+    records = ["A B 30 20", "B C 30 20"]
+    assert ", provisional)" in rl.audit(votes_of(*records, "new B 12 0")).verdict.headline
+    assert "provisional" not in rl.audit(votes_of(*records, "new B 0 12")).verdict.headline

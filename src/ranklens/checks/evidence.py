@@ -50,6 +50,8 @@ class SelfServingFill:
 class RemovalsSurvived:
     axis: str
     tried: int
+    # How many there are, if the budget did not allow them all.
+    wanted: int | None = None
 
 
 @dataclass(frozen=True)

@@ -78,7 +78,8 @@ def _by_challenges(study: Study, name: str) -> CheckResult:
     survived: list[Evidence] = []
     exhaustive = further.exhaustive
     if tried and CHECKS[name].removes:
-        survived = [RemovalsSurvived(*each) for each in Counter(kind for kind, _ in tried).items()]
+        n_tried, wanted = Counter(kind for kind, _ in tried), {x.kind: x.wanted for x in kinds}
+        survived = [RemovalsSurvived(kind, n, wanted[kind]) for kind, n in n_tried.items()]
         exhaustive = len(tried) >= sum(x.wanted or len(x.labels) for x in kinds)
     elif tried:
         survived = [OptionsSurvived(tuple(dict.fromkeys(tried)))]

@@ -48,6 +48,8 @@ class Context:
     n_votes: int = 0
     # What the values of each stated or suspected column of clusters are, such as "prompt".
     cluster_nouns: Names = ()
+    # The methods whose rating is finite only by an added tie.
+    provisional: Names = ()
 
     @property
     def subject(self) -> str:

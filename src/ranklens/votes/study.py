@@ -85,6 +85,7 @@ class VoteStudy(Study):
             witness_settings=settings,
             n_votes=self.votes.n_votes,
             cluster_nouns=tuple(dict.fromkeys(map(cluster_noun, self.votes.clusters))),
+            provisional=self.board.names(self.tally.fit.provisional),
         )
 
     @property

@@ -19,7 +19,8 @@ def show(categories: Categories, _: AuditRecord) -> Iterator[Block]:
 def _leaders(categories: Categories, most: int) -> View:
     rows = [
         (
-            f"{row['column']} = {row['value']}",
+            row["column"],
+            row["value"],
             (phrases.listing(row["winners"]) or "–") + (" (provisional)" * row["provisional"]),
             f"{row['votes']:,}",
             views.rank_text(row["subject_rank"]),
@@ -29,4 +30,5 @@ def _leaders(categories: Categories, most: int) -> View:
     note = "Each row rates its own votes alone, so a new leader may be chance. " + views.showing(
         len(rows), len(categories.leaders), "categories", "the first"
     )
-    return View(("Category", "First", "Votes", "The subject's rank"), rows, (0, 1), note.strip())
+    header = ("Column", "Value", "First", "Votes", "The subject's rank")
+    return View(header, rows, (0, 1, 2), note.strip())

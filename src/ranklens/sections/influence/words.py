@@ -6,6 +6,7 @@ import polars as pl
 
 from ranklens.checks.challenges import Setback
 from ranklens.records.base import DETAIL, Caveat, Statement
+from ranklens.records.caveats import CutDown
 from ranklens.sections.influence.result import Influence
 from ranklens.tables.context import Context
 from ranklens.text import phrases
@@ -74,14 +75,16 @@ def removals_in_words(
 ) -> Iterator[str]:
     """A sentence for each axis."""
     ran = without.filter(pl.col("winners").list.len() > 0)
+    cut = {x.axis: x.wanted for x in caveats if isinstance(x, CutDown) and x.work == "removals"}
     for (axis,), rows in ran.group_by("axis", maintain_order=True):
         found = [each for each in caveats if isinstance(each, Setback) and each.kind == axis]
         clauses = [clause for each in found[:3] for clause in setback_in_words(each, context)]
-        survived = removals_survived(axis, len(rows), context)
+        survived = removals_survived(axis, len(rows), cut.get(axis), context)
         text = f"{'; '.join(clauses)} (exact)" if clauses else survived
         yield phrases.sentence(text)
 
 
-def removals_survived(axis: str, tried: int, context: Context) -> str:
+def removals_survived(axis: str, tried: int, wanted: int | None, context: Context) -> str:
     noun = context.nouns.of(removed_noun(axis))
-    return f"{is_unchanged(context)} without any one {noun} ({tried:,} tried)"
+    of_all = f" of {wanted:,}" if wanted and wanted > tried else ""
+    return f"{is_unchanged(context)} without any one {noun} ({tried:,}{of_all} tried)"

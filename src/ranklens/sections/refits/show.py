@@ -1,6 +1,6 @@
 """Each other analysis, and the removals that matter most."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import polars as pl
@@ -21,17 +21,19 @@ def show(refits: Refits, _: AuditRecord) -> Iterator[Block]:
     yield TableBlock("removals", "The removals that matter most", partial(_removals, refits))
 
 
-def _view(title: str, changes: list[str], table: pl.DataFrame, note: str) -> View:
+def _view(changes: dict[str, Iterable[str]], table: pl.DataFrame, note: str) -> View:
+    """`changes` are the columns that say what was changed, by title."""
     winners = map(phrases.listing, table["winners"].to_list())
     leads = views.aligned(table["lead"].to_list())
-    rows = list(zip(changes, winners, leads, strict=True))
-    return View((title, "First", "Lead"), rows, (0, 1), f"{_LEAD} {note}".strip())
+    rows = list(zip(*changes.values(), winners, leads, strict=True))
+    words = range(len(changes) + 1)
+    return View((*changes, "First", "Lead"), rows, words, f"{_LEAD} {note}".strip())
 
 
 def _alternatives(refits: Refits, _: int) -> View:
     table = refits.alternatives
     changes = [vote_change_in_words(*row) for row in table.select("change", "column").iter_rows()]
-    return _view("If", changes, table, "")
+    return _view({"If": changes}, table, "")
 
 
 def _removals(refits: Refits, most: int) -> View:
@@ -40,7 +42,5 @@ def _removals(refits: Refits, most: int) -> View:
         ~pl.col("flips"), pl.col("lead").abs(), nulls_last=True, maintain_order=True
     )
     table = by_danger.head(most)
-    labels = [f"{axis} {label}" for axis, label in table.select("axis", "label").iter_rows()]
-    return _view(
-        "Without", labels, table, views.showing(len(table), len(ran), "removals", "the closest")
-    )
+    note = views.showing(len(table), len(ran), "removals", "the closest")
+    return _view({"Without the": table["axis"], "Named": table["label"]}, table, note)

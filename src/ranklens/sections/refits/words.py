@@ -22,7 +22,7 @@ def of_refits(result: Refits, context: Context) -> Refits:
     if survived := result.alternatives.filter(flips=False).select("change", "column").rows():
         text = phrases.sentence(changes_survived(survived, context))
         sentences.append(Statement("alternatives_survived", text, DETAIL))
-    removals = removals_in_words(result.without, found, context)
+    removals = removals_in_words(result.without, result.caveats, context)
     sentences += [Statement("removal", text, 3) for text in removals]
     return result.saying(sentences, [*_dropped(result), *cut_downs(result.caveats)])
 

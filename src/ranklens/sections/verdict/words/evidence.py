@@ -82,8 +82,8 @@ def in_words(evidence: Evidence, context: Context) -> str:
                 f"{phrases.named(nouns.scenario, scenarios)}, "
                 f"whose values {on}were taken from {_FILL_SOURCES[source]}"
             )
-        case RemovalsSurvived(axis, tried):
-            return removals_survived(axis, tried, context)
+        case RemovalsSurvived(axis, tried, wanted):
+            return removals_survived(axis, tried, wanted, context)
         case NoiseTests():
             return noise_in_words(evidence, context)
         case TiedUnderNoise(over):

@@ -105,6 +105,7 @@ def _best(context: Context) -> str:
     name, aside = score_name(context)
     own, _ = _own_and_rivals_score(context)
     extreme = "best" if aside else "lowest" if context.better == "lower" else "highest"
+    aside += ", provisional" if context.subject in context.provisional else ""
     verb = "share" if context.tied else "has"
     return f"{phrases.listing(context.winners, 3)} {verb} the {extreme} {name} ({own}{aside})"
 
