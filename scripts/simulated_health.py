@@ -47,8 +47,10 @@ class SplitBoard:
     name: str
     n_scenarios: int = 30
     losses: Callable[[np.ndarray, np.ndarray], np.ndarray] = lambda noise, first: noise
-    # How many scenarios in a row share their traits and most of their noise.
+    # How many scenarios in a row share their traits and some of their noise.
     copies: int = 1
+    # The SD of the noise that they do not share.
+    own_noise: float = 0.3
     settings: dict[str, Any] = field(default_factory=dict)
 
     def split(self, rng: Generator, lead: float = 0) -> Split | None:
@@ -59,14 +61,17 @@ class SplitBoard:
         traits = {name: np.repeat(x, self.copies) for name, x in traits.items()}
         first, noise = np.repeat(size < n / 2, self.copies), rng.normal(size=(6, n))
         if self.copies > 1:
-            noise = np.repeat(noise, self.copies, 1) + 0.3 * rng.normal(size=(6, len(first)))
+            own = self.own_noise * rng.normal(size=(6, len(first)))
+            noise = np.repeat(noise, self.copies, 1) + own
             traits["source"] = [f"s{index // self.copies}" for index in range(len(first))]
         losses = self.losses(noise, first)
         losses[:2] -= lead * np.array([first, ~first])
         settings = {"better": "lower", "resamples": 199, **self.settings}
         baseline = Baseline(Benchmark.from_array(losses, traits=traits, **settings))
         terms = Terms.of(baseline)
-        return SplitSearch(baseline, terms).best(cuts_of(baseline, terms))[0]
+        search, cuts = SplitSearch(baseline, terms), cuts_of(baseline, terms)
+        split, _ = search.best(cuts)
+        return None if split and search.explained_by_clusters(split, cuts) else split
 
 
 def _opposite_skews(noise: np.ndarray, first: np.ndarray) -> np.ndarray:
@@ -90,5 +95,6 @@ SPLIT_BOARDS = [
     ONE_SIDED,
     SplitBoard("12 clusters of 4, stated", 48, copies=4, settings={"clusters": "source"}),
     SplitBoard("12 clusters of 4, not stated", 48, copies=4),
+    SplitBoard("The same, sharing a fifth of their variance", 48, copies=4, own_noise=2),
     SplitBoard("Opposite skews, which swap between the halves", losses=_opposite_skews),
 ]

@@ -205,7 +205,7 @@ def test_a_lead_that_picking_the_best_could_explain_is_in_doubt(lead, unsure):
     # A's gaps are its lead ± 1, so t = lead × √7. It takes 2.36 for 0.025, and 2.84 for half of it.
     values = crossing(noise=0)
     values[0, :8] = values[1, :8] - lead + np.tile([1, -1], 4)
-    found = rl.health(bench(values, traits={"kind": [*"x" * 8, *"y" * 8]}))
+    found = rl.health(bench(values, traits={"kind": [*"x" * 8, *"y" * 8]}), clusters="none")
     assert found.split.unsure == unsure
     assert ("A's lead there may be chance" in " ".join(found.statements)) == bool(unsure)
 
@@ -214,10 +214,60 @@ def test_copies_within_clusters_are_no_evidence_for_a_split():
     # Two of the 20 ways to choose three of six clusters part the halves.
     traits = {"kind": np.repeat([*"xy"], 12), "source": np.repeat([*"abcdef"], 4)}
     table = bench(np.repeat(crossing(6), 4, axis=1), traits=traits)
-    assert rl.health(table).split is not None
+    assert rl.health(table, clusters="none").split is not None
     clustered = rl.health(table, clusters="source")
     assert clustered.split is None
     assert "no split by kind gives" in clustered.said("healthy")[0]
+
+
+SIDES, SOURCES = np.repeat([*"xy"], 12), np.repeat([*"abcdef"], 4)
+
+
+@pytest.mark.parametrize(
+    ("own_noise", "settings", "shared"),
+    [
+        (0, {"traits": {"kind": SIDES}}, "identical results"),
+        (0.01, {"traits": {"kind": SIDES, "source": SOURCES}}, "the same source"),
+        (0.01, {"traits": {"size": np.repeat(np.arange(6), 4)}}, "the same size"),
+        (
+            0.01,
+            {"traits": {"kind": SIDES}, "scenarios": [f"{x}_{n}" for n, x in enumerate(SOURCES)]},
+            "like names",
+        ),
+    ],
+)
+def test_a_split_that_unstated_clusters_explain_is_only_conditional(own_noise, settings, shared):
+    # As above, whole clusters part the halves in two of 20 shuffles.
+    values = np.repeat(crossing(6), 4, axis=1) + own_noise * sample((3, 24), step=0)
+    table = rl.Benchmark.from_array(values, better="lower", **settings)
+    found = rl.health(table)
+    assert (found.split, key_sentences(found)) == (None, [])
+    assert f"unless scenarios with {shared} are separate" in found.said("conditional_split")[0]
+    assert rl.health(table, clusters="none").split == found.conditional_split.split
+
+
+def test_a_split_stands_if_enough_unstated_clusters_show_it():
+    values = np.repeat(crossing(16), 2, axis=1) + 0.01 * sample((3, 32), step=0)
+    traits = {"kind": np.repeat([*"xy"], 16), "source": np.repeat([*"abcdefghijklmnop"], 2)}
+    assert rl.health(bench(values, traits=traits)).split.trait == "kind"
+
+
+@pytest.mark.parametrize(
+    ("leads", "stands"), [([1, 1.5, 2, 2.5, 3, 3.5], True), ([3, 3.1, 3.2, 3.3, -1, -1.1], False)]
+)
+def test_the_rest_counts_by_clusters_when_a_split_names_one(leads, stands):
+    # Over the six other sources, B's leads give t = 5.89 and 1.97. It takes 2.57.
+    gaps = np.repeat([-6, *leads], 4) + np.tile([0.01, -0.01, 0.02, -0.02], 7)
+    table = bench([gaps, np.zeros(28)], traits={"source": np.repeat([*"abcdefg"], 4)})
+    assert rl.health(table, clusters="none").split.condition == "= a"
+    assert (rl.health(table).split is not None) == stands
+
+
+def test_a_few_kinds_are_no_sample_of_clusters():
+    values = crossing(12)
+    values[1, 9:] -= 1
+    traits = {"kind": [*"xxxxxxyyyzzz"]}
+    assert rl.health(bench(values, traits=traits)).split.condition == "= x"
 
 
 def test_a_trait_that_varies_within_clusters_can_split():

@@ -8,7 +8,7 @@ from ranklens.sections.choices.result import Agreement, Choices
 from ranklens.sections.failures.result import Failures
 from ranklens.sections.fewest_votes.result import FewestVotes
 from ranklens.sections.head_to_head.result import HeadToHead
-from ranklens.sections.health.result import Health, Split
+from ranklens.sections.health.result import ConditionalSplit, Health, Split
 from ranklens.sections.influence.result import Influence
 from ranklens.sections.measurements.result import Measurements
 from ranklens.sections.ordering.result import Ordering
@@ -31,6 +31,7 @@ __all__ = [
     "Categories",
     "Choices",
     "ClaimMade",
+    "ConditionalSplit",
     "Failures",
     "FewestVotes",
     "Finding",

@@ -55,6 +55,20 @@ class Split(Record):
     p_value: float
 
 
+class ConditionalSplit(Record):
+    """A split that beats chance only if some related scenarios are separate evidence.
+
+    Attributes
+    ----------
+    related_by, trait
+        What those scenarios share: their "results", the start of their "name", or a "trait".
+    """
+
+    split: Split
+    related_by: Literal["results", "name", "trait"]
+    trait: str | None
+
+
 class Health(Result):
     """The health of the benchmark. A table is empty if its question could not be asked.
 
@@ -78,6 +92,8 @@ class Health(Result):
         are scenarios or clusters: for `all` methods, and for the five `leaders` by one set.
     split : Split or None
         The best split by one trait, if it beats chance.
+    conditional_split : ConditionalSplit or None
+        Set instead of `split`, if clusters that the table suggests could explain it.
     split_traits, split_methods
         The traits that were tried, and the number of methods that have every scenario and so
         took part.
@@ -95,6 +111,7 @@ class Health(Result):
     family_settings: ByName[ByName[str] | str]
     reliability: Annotated[pl.DataFrame, RELIABILITY]
     split: Split | None
+    conditional_split: ConditionalSplit | None = None
     split_traits: Names
     split_methods: int
     pool: str

@@ -25,6 +25,7 @@ def of_health(result: Health, context: Context) -> Health:
     if result.split:
         found += _split(result.split, result, context)
     for name, words in (
+        ("conditional_split", _conditional_split),
         ("against_the_rest", _against),
         ("saturated", _saturated),
         ("same_metrics", _same_metrics),
@@ -68,7 +69,7 @@ def _families(result: Health, context: Context) -> Iterator[Statement]:
     )
 
 
-def _split(split: Split, result: Health, context: Context) -> Iterator[Statement]:
+def _who_is_best(split: Split, result: Health, context: Context) -> str:
     inside, outside, trait, value = map(
         phrases.short, (split.inside, split.outside, split.trait, split.value)
     )
@@ -80,14 +81,16 @@ def _split(split: Split, result: Health, context: Context) -> Iterator[Statement
             f"{'of' if among else 'Of'} the {result.split_methods:,} {context.nouns.methods} with "
             f"a result in every {context.nouns.scenario}, "
         )
-    yield Statement(
-        "split",
+    return (
         f"{among}{inside} is best{' or tied for best' if split.tied else ''} on the "
         f"{split.n_inside:,} {context.nouns.scenarios} where {trait} is "
         f"{'at most ' if split.relation == '<=' else ''}{value}, and {outside} on the other "
-        f"{split.n_outside:,}.",
-        _NEW_WINNER,
+        f"{split.n_outside:,}."
     )
+
+
+def _split(split: Split, result: Health, context: Context) -> Iterator[Statement]:
+    yield Statement("split", _who_is_best(split, result, context), _NEW_WINNER)
     if split.unsure:
         whose = f"{phrases.short(split.unsure[0])}'s" if len(split.unsure) == 1 else "Either"
         yield Statement(
@@ -101,8 +104,23 @@ def _split(split: Split, result: Health, context: Context) -> Iterator[Statement
         "split",
         f"Choosing that way improves the {score} by {phrases.number(split.gain, 2)} over the best "
         f"single {context.nouns.method} ({phrases.p_value(split.p_value)}, allowing for every "
-        f"split by {phrases.few(len(result.split_traits), 'trait')}).",
+        f"split by {phrases.few(len(result.split_traits), 'trait')}, if the "
+        f"{context.unit}s are independent).",
     )
+
+
+def _conditional_split(result: Health, context: Context) -> str:
+    if (found := result.conditional_split) is None:
+        return ""
+    shared = {
+        "results": "identical results",
+        "name": "like names",
+        "trait": f"the same {phrases.short(found.trait or '')}",
+    }[found.related_by]
+    return (
+        f"{_who_is_best(found.split, result, context)} That may be chance, unless "
+        f"{context.nouns.scenarios} with {shared} are separate evidence. "
+    ) + spelt(f"If they are, add {setting('clusters', 'none')}.")
 
 
 def _against(result: Health, context: Context) -> str:
@@ -194,7 +212,7 @@ def _in_order(result: Health, context: Context) -> Iterator[str]:
     if len(result.families) and not result.family_settings:
         share = phrases.percent(sum(result.families["weight"]))
         yield f"families of like names hold only {share} of the weight"
-    if result.split_traits and not result.split:
+    if result.split_traits and not (result.split or result.conditional_split):
         yield (
             f"no split by {phrases.listing(result.split_traits, last='or')} gives each side its "
             f"own best {context.nouns.method} beyond chance"

@@ -30,6 +30,7 @@ def health(baseline: Baseline) -> Health | None:
     search = SplitSearch(baseline, terms)
     traits = cuts_of(baseline, terms) if len(search.methods) > 1 else []
     split, cut_down = search.best(traits) if traits else (None, ())
+    conditional = search.explained_by_clusters(split, traits) if split else None
 
     # That a lone scenario is not saturated is no news.
     judged = bounded_metrics if len(terms.scenarios) > 1 else saturated
@@ -44,7 +45,8 @@ def health(baseline: Baseline) -> Health | None:
         family_winners=winners_under(baseline, settings) if are_heavy else None,
         family_settings=settings,
         reliability=halves,
-        split=split,
+        split=None if conditional else split,
+        conditional_split=conditional,
         split_traits=tuple(each.trait for each in traits),
         split_methods=len(search.methods),
         pool=terms.pipeline.recipe.pool,

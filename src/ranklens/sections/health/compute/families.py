@@ -54,6 +54,11 @@ def families_of(baseline: Baseline) -> list[Family]:
     return sorted(found, key=lambda family: (-round(family.weight, 12), family.prefix))
 
 
+def prefix_of(scenario: str) -> str:
+    name = _NAME.fullmatch(scenario)
+    return name["prefix"] if name else scenario
+
+
 def counting_once(baseline: Baseline, families: list[Family]) -> FamilySettings:
     """The keywords that make each family a group. A scenario named as its prefix joins it."""
     settings: FamilySettings = {"groups": {each.prefix: each.glob for each in families}}

@@ -1,6 +1,6 @@
 """Which method when: the split by one trait that gains most from a method for each side."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress, product
 from math import ceil
 
@@ -14,9 +14,10 @@ from ranklens.core.stages.combining import mean_loss
 from ranklens.core.stages.pooling import from_logs
 from ranklens.engine import Baseline
 from ranklens.records.caveats import CutDown, if_cut_down
-from ranklens.sections.health.compute.cuts import Cuts
+from ranklens.sections.health.compute.cuts import Cuts, cuts_of
+from ranklens.sections.health.compute.related import related_scenarios
 from ranklens.sections.health.compute.terms import Terms
-from ranklens.sections.health.result import Split
+from ranklens.sections.health.result import ConditionalSplit, Split
 
 _ALLOWANCE = 1.5e6
 _FEWEST_CONTENDERS = 6
@@ -72,6 +73,28 @@ class SplitSearch:
         if p_value > self.alpha + _ROUNDING:
             return None, caveats
         return self._split(chosen, self._in_own_units(scores[overall], gain), p_value), caveats
+
+    def explained_by_clusters(self, split: Split, traits: list[Cuts]) -> ConditionalSplit | None:
+        """If the split is lost once scenarios that look related count as one piece of evidence."""
+        cuts = next(each for each in traits if each.trait == split.trait)
+        inside = cuts.inside(cuts.usable.tolist().index(cuts.levels.index(split.value)))
+        first, second = map(self.baseline.names(self.methods).index, (split.inside, split.outside))
+        gaps = difference(self.losses[:, first], self.losses[:, second])
+        for related in related_scenarios(self.baseline, split, inside, gaps):
+            clustered = SplitSearch(self.baseline, replace(self.terms, unit=related.cluster))
+            if related.is_named_by(split, inside):
+                # Who is best in one named cluster is no claim about any other, but the rest is.
+                stands = clustered._t_test(~inside, second, first) <= self.alpha / 2
+            else:
+                stands = clustered._finds(split)
+            if not stands:
+                return ConditionalSplit(split=split, related_by=related.by, trait=related.trait)
+        return None
+
+    def _finds(self, split: Split) -> bool:
+        traits = cuts_of(self.baseline, self.terms)
+        found, _ = self.best(traits) if traits else (None, ())
+        return found is not None and (found.trait, found.value) == (split.trait, split.value)
 
     def _candidate(self, cuts: Cuts, cut: int) -> _Candidate:
         inside = cuts.inside(cut)
