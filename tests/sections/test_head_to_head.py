@@ -40,6 +40,25 @@ def test_the_headline_gives_the_gap_in_points_with_its_interval():
     assert (found.gap, found.low, found.high, found.p_value) == row
 
 
+@pytest.mark.parametrize(
+    ("full", "settings", "widest"),
+    [(1, {}, 1), (100, {}, 100), (1, {"pool": "mean_rank"}, 1), (1, {"scale": "min_max"}, 1)],
+)
+def test_an_interval_ends_at_the_widest_gap_that_the_score_allows(full, settings, widest):
+    # Each uncut interval reaches over twice as far.
+    values = full * np.array([[0.9, 0.9, 0.1], [0.1, 0.1, 0.9]])
+    audit = rl.audit(bench(values, "higher", metrics=["accuracy"]), **settings)
+    assert (audit.head_to_head.low, audit.head_to_head.high) == (-widest, widest)
+    assert audit.standing.select("low", "high").row(0) == (-widest, widest)
+
+
+def test_a_part_of_small_percentages_is_not_cut_as_a_share():
+    runs = np.array([[[80, 82, 81], [0.9, 0.9, 0.1]], [[70, 71, 73], [0.1, 0.1, 0.9]]])
+    table = bench(runs[:, :, None], "higher", metrics=["accuracy"])
+    part = rl.head_to_head(table, dependence="independent").parts.row(1, named=True)
+    assert part["low"] < -1 < 1 < part["high"]
+
+
 def test_a_lead_that_fails_a_check_beats_nobody():
     headline = rl.audit(
         accuracies(symmetric(10, 0.01, 0.05)), claim="B", beats="A"

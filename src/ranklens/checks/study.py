@@ -62,6 +62,11 @@ class Study(ABC):
         """Likewise, the pairs of methods that fail a check."""
         return np.zeros(len(better), dtype=bool)
 
+    @cached_property
+    def widest_lead(self) -> float:
+        """The most by which two scores can differ."""
+        return np.inf
+
     def is_sampled(self, over: Over) -> bool:
         """Whether a repeat of the study would draw these units afresh."""
         return True

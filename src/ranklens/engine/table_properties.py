@@ -6,9 +6,11 @@ import numpy as np
 
 from ranklens.cards import find_card
 from ranklens.core.arrays import Floats
+from ranklens.core.losses import Losses
 from ranklens.core.options import TableProperty
 from ranklens.core.stats.resampling import middle
 from ranklens.engine.baseline import Baseline
+from ranklens.engine.pipeline import Pipeline
 
 _FAR_APART = 10
 
@@ -70,3 +72,17 @@ def natural_range(baseline: Baseline, metric: int) -> tuple[float, float]:
         # A share may be given as a percentage.
         high = next((x for x in (card.high, 100 * card.high) if np.nanmax(values) <= x), np.inf)
     return low, high
+
+
+def widest_lead(baseline: Baseline, pipeline: Pipeline) -> float:
+    """The most by which two of the pipeline's scores can differ. Infinite if they are unbounded."""
+    if pipeline.pool.depends_on_rivals:
+        in_one_order = np.indices(pipeline.combined.value.shape, dtype=float)[1]
+        return float(np.ptp(pipeline.given(combined=Losses.of(in_one_order)).scores.value))
+    if pipeline.unscaled:
+        low, high = natural_range(baseline, 0)
+        # A penalty may lie outside the metric's range.
+        losses = np.append(pipeline.cells.value, pipeline.conventions.sign * np.array([low, high]))
+        return float(np.nanmax(losses) - np.nanmin(losses))
+    is_bounded = all(x.depends_on == "extremes" or x.against == "ranks" for x in pipeline.scales)
+    return 1.0 if is_bounded and pipeline.adds_metrics else np.inf

@@ -14,6 +14,7 @@ from ranklens.engine import NOBODY, Baseline, Claim
 from ranklens.engine.grouping import Partition
 from ranklens.engine.levers import Lever, derived_lever, levers
 from ranklens.engine.shared import SharedReadings
+from ranklens.engine.table_properties import widest_lead
 from ranklens.inference.assumptions import Over
 from ranklens.inference.claims import ClaimTests
 from ranklens.inference.table_tests import TableTests
@@ -132,6 +133,10 @@ class TableStudy(Study):
             for cells in self._free_failures.values():
                 fails |= cells[..., better].any(axis=(0, 1))
         return fails
+
+    @cached_property
+    def widest_lead(self) -> float:
+        return widest_lead(self.baseline, self.baseline.pipeline)
 
     def is_sampled(self, over: Over) -> bool:
         """A fixed design is no sample of scenarios."""

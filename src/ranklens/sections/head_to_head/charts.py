@@ -64,9 +64,9 @@ def forest_plot(audit: AuditRecord, found: HeadToHead) -> Chart:
     if in_ratios:
         what = f"The score of {subject} over that of {rival}"
     key = ""
-    if parts["p_holm"].count():
-        key = "Blue leads and orange deficits exceed the noise after Holm's correction."
-    caption = f"{what} in each {found.part_noun}. {key} {tables.parts_note(found, parts, level)}"
+    if (parts["p_holm"] <= 1 - level).any():
+        key = "Blue leads and orange deficits exceed the noise after Holm's correction. "
+    caption = f"{what} in each {found.part_noun}. {key}{tables.parts_note(found, parts, level)}"
     size = {"width": 320, "height": row_height(names) * len(rows)}
     return chart(caption, {"layer": layers, **size}, part=names)
 

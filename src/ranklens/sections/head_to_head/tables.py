@@ -34,8 +34,12 @@ def parts_note(found: HeadToHead, parts: pl.DataFrame, level: float) -> str:
             f"Each {phrases.percent(level)} interval is that of an audit of its {noun} alone, "
             "without a correction."
         )
+    if ((parts["low"] == 0) != (parts["high"] == 0)).any():
+        notes.append("One that ends at 0 was extended, since a stricter test leaves that gap open.")
     if parts["lacks_runs"].any():
-        notes.append("† One of the two lacks runs there, so the gap may count what was filled in.")
+        notes.append(
+            "† One of the two lacks runs there, so the gap may count filled or unmatched ones."
+        )
     which = "those that move the gap most"
     notes.append(views.showing(len(parts), found.parts["gap"].count(), f"{noun}s", which))
     return " ".join(notes).strip()

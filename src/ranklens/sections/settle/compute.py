@@ -9,10 +9,8 @@ import polars as pl
 
 from ranklens.checks.study import Study
 from ranklens.core.arrays import divide
-from ranklens.core.losses import TOLERANCE, Losses
+from ranklens.core.losses import TOLERANCE
 from ranklens.core.stats.power import detectable_gap, fewest_units
-from ranklens.engine import Baseline
-from ranklens.engine.table_properties import natural_range
 from ranklens.inference.assumptions import Over
 from ranklens.inference.cells import CellNoise
 from ranklens.inference.designs import FEWEST_UNITS, SKEW_FACTOR
@@ -83,7 +81,7 @@ def settle(study: Study) -> Settle | None:
         if (rival := _deciding_rival(study, tests)) is None:
             continue
         sizes[over], needs_new_data = _sample_size(study, over, tests, rival)
-        widest = _widest_lead(study.baseline) if isinstance(study, TableStudy) else math.inf
+        widest = study.widest_lead
         if (sizes[over].detectable or 0) > widest:
             sizes[over] = sizes[over].model_copy(update={"detectable": None})
             caveats.append(NothingDetectable(over))
@@ -100,21 +98,6 @@ def settle(study: Study) -> Settle | None:
         helps_most=helps_most,
         caveats=tuple(caveats),
     )
-
-
-def _widest_lead(baseline: Baseline) -> float:
-    """The most by which two scores can differ. It is infinite if nothing bounds them."""
-    declared = baseline.pipeline
-    if declared.pool.depends_on_rivals:
-        in_one_order = np.indices(declared.combined.value.shape, dtype=float)[1]
-        return float(np.ptp(declared.given(combined=Losses.of(in_one_order)).scores.value))
-    if declared.unscaled:
-        low, high = natural_range(baseline, 0)
-        # A penalty may lie outside the metric's range.
-        observed = np.nanmax(declared.cells.value) - np.nanmin(declared.cells.value)
-        return max(high - low, float(observed))
-    is_bounded = all(x.depends_on == "extremes" or x.against == "ranks" for x in declared.scales)
-    return 1.0 if is_bounded and declared.adds_metrics else math.inf
 
 
 def _deciding_rival(study: Study, tests: PairTests) -> int | None:

@@ -10,7 +10,7 @@ from ranklens.sections.ordering.compute.own_tests import own_tests
 def overall(study: Study) -> HeadToHead:
     board, claim, level = study.board, study.claim, study.noise.level
     kinds, rival = list(study.tests.values()), claim.closest_rival
-    low, high, p = own_tests(kinds, claim.subject, level, np.array([rival]))
+    low, high, p = own_tests(kinds, claim.subject, level, np.array([rival]), study.widest_lead)
     return HeadToHead(
         subject=board.name(claim.subject),
         rival=board.name(rival),

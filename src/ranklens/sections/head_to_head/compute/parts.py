@@ -13,6 +13,7 @@ from ranklens.core.stages.pooling import from_logs
 from ranklens.core.stats.inference import holm
 from ranklens.engine import Baseline, Pipeline
 from ranklens.engine.shared import SharedReadings
+from ranklens.engine.table_properties import widest_lead
 from ranklens.records.columns import labels_at
 from ranklens.sections.head_to_head.compute.items import SplitItems
 from ranklens.sections.head_to_head.compute.retest import tested_gap
@@ -34,12 +35,14 @@ def with_parts(found: HeadToHead, study: TableStudy, split: SplitItems | None) -
     scores = _scores(pipeline, baseline.weights, part_of, by == "group")[parts][:, pair]
     gaps, (own, other) = difference(scores[:, 1], scores[:, 0]), pipeline.shown(scores.value).T
 
+    # From the whole table, since a part's small percentages could pass for shares.
+    widest = widest_lead(baseline, pipeline)
     tested = np.full((3, len(parts)), np.nan)
     for at in _affordable(study, np.abs(weights[parts] * gaps), by == "group"):
         scenarios = np.flatnonzero((part_of == parts[at]) & baseline.counted)
         with suppress(CannotRun):
             experiment = baseline.of_scenarios(scenarios, pipeline.recipe.pool)
-            tested[:, at] = tested_gap(experiment, study, baseline.plan.checks.level)
+            tested[:, at] = tested_gap(experiment, study, baseline.plan.checks.level, widest)
     ratios = np.full((3, len(parts)), np.nan)
     if has_ratio(pipeline):
         ratios[0] = np.where(own > 0, divide(own, other), np.nan)

@@ -25,14 +25,18 @@ class PairDoubt:
 
 
 def own_tests(
-    kinds: Sequence[PairTests], subject: int, level: float, rivals: Ints
+    kinds: Sequence[PairTests], subject: int, level: float, rivals: Ints, widest: float
 ) -> tuple[Floats, Floats, Floats]:
-    """The widest interval of each lead, and the largest p-value. NaN where one test is lacking."""
+    """The widest interval of each lead, and the largest p-value. NaN where one test is lacking.
+
+    A t interval knows no bounds, so it is cut to the `widest` lead that the score allows.
+    """
     if not kinds:
         unknown = np.full(len(rivals), np.nan)
         return unknown, unknown, unknown
     rows = [(tests, tests.row_of(subject)) for tests in kinds]
     ends = np.array([tests.intervals(row, level) for tests, row in rows])[..., rivals]
+    ends = ends.clip(-widest, widest)
     p = [np.where(tests.untested[row], np.nan, tests.p[row])[rivals] for tests, row in rows]
     return ends[:, 0].min(0), ends[:, 1].max(0), np.max(p, axis=0)
 
