@@ -18,7 +18,7 @@ import simulated_votes
 from joblib import Parallel, delayed
 from simulated_claims import CLAIMS, UNEQUAL_SEEDS, asks_about_gaps
 from simulated_designs import DESIGNS, FALLING_SHORT, Design, claim_tests
-from simulated_releases import RELEASES, Releases
+from simulated_releases import RELEASES, TIMINGS, Releases, Timings
 
 from ranklens import Benchmark
 from ranklens.core.stats.inference import could_be_first, of_rivals, own_ranks, rank_sets
@@ -181,6 +181,15 @@ def releases_row(releases: Releases, runs: int) -> list[str]:
     return [releases.name, f"{alarms:.1%}", *(f"{x:.0%}" for x in power)]
 
 
+def timings_row(timings: Timings, runs: int) -> list[str]:
+    name = f"{timings.n_runs}, {timings.delay:.0%}, {timings.drift:.1%}"
+    rng = seeded("timings", name)
+    alarms = np.mean([timings.fails(rng) for _ in range(runs)])
+    plain = np.mean([timings.fails(rng, dependence="independent") for _ in range(runs // 4)])
+    power = (np.mean([timings.fails(rng, x) for _ in range(runs // 4)]) for x in (1.5, 2))
+    return [name, f"{alarms:.1%}", *(f"{x:.0%}" for x in (plain, *power))]
+
+
 def agreement_row(board: tuple[int, int, bool], runs: int) -> list[str]:
     rng, (n_methods, n_scenarios, binary) = seeded("agreement", board), board
     named = partial(simulated_health.against_the_rest, rng, board)
@@ -236,6 +245,9 @@ def main(runs: int, part: str | None) -> None:
     if part in (None, "releases"):
         columns = ["False alarm", "One task by 20", "One task by 5", "Every task by 1"]
         print_table(["Releases"], columns, (delayed(releases_row)(x, runs) for x in RELEASES))
+        columns = ["False alarm", "If `independent`", "One by 1.5×", "One by 2×"]
+        rows = (delayed(timings_row)(x, runs) for x in TIMINGS)
+        print_table(["Runs, delay, drift"], columns, rows)
     if part in (None, "health"):
         rows = (delayed(agreement_row)(x, runs) for x in simulated_health.AGREEMENT_BOARDS)
         print_table(["Methods × scenarios"], ["False finding", "Power"], rows)

@@ -1,11 +1,13 @@
 """Two releases of a board, for the false alarms and the power of `diff --fail-on worse`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from ranklens import Benchmark
+from ranklens.benchmark import Sittings
 from ranklens.releases.compute.cells import SharedCells
 from ranklens.releases.compute.worse import regressions
 
@@ -23,11 +25,6 @@ def lognormal(rng: np.random.Generator, shape: tuple[int, ...]) -> np.ndarray:
 def shared_seeds(rng: np.random.Generator, shape: tuple[int, ...]) -> np.ndarray:
     """Half of the variance comes from the seed, and is the same in every task."""
     return (rng.normal(size=shape) + rng.normal(size=(shape[0], 1, 1, shape[3]))) / np.sqrt(2)
-
-
-def drifting(rng: np.random.Generator, shape: tuple[int, ...]) -> np.ndarray:
-    """Each sitting shifts all of its runs, by half of their standard deviation."""
-    return rng.normal(size=shape) + 0.5 * rng.normal()
 
 
 @dataclass(frozen=True)
@@ -74,7 +71,46 @@ RELEASES = (
     Releases("2 methods, 5 tasks, 200 items, right or wrong", 2, 5, (200, 200), items=True),
     Releases("2 methods, 10 tasks, reported errors of 10 runs", 2, 10, (10, 10), reported=True),
     Releases("20 tasks, 20 lognormal runs and then 3", 2, 20, (20, 3), lognormal, paired=False),
-    Releases(
-        "10 timings of 30 runs, with drift between sittings", 2, 10, (30, 30), drifting, False
-    ),
+)
+
+
+@dataclass(frozen=True)
+class Timings:
+    """One sitting of 10 benchmarks for each release. Interruptions only add time to a run."""
+
+    n_runs: int
+    # The mean time that they add, as a share of an undisturbed run.
+    delay: float
+    # The standard deviation of a sitting's log time. Half of its variance is common to the suite.
+    drift: float
+
+    def fails(self, rng: np.random.Generator, slowdown: float = 1, **settings: Any) -> bool:
+        """The first benchmark takes so many times as long."""
+        old, new = (self._sitting(rng, factor, settings) for factor in (1, slowdown))
+        worse = regressions(SharedCells(old, new)).table
+        return len(worse.filter(scenario="scenario_1") if slowdown > 1 else worse) > 0
+
+    def _sitting(self, rng: np.random.Generator, slowdown: float, settings: dict) -> Benchmark:
+        speed = np.exp(self.drift * (rng.normal() + rng.normal(size=(10, 1))) / np.sqrt(2))
+        times = speed * (1 + rng.exponential(self.delay, (10, self.n_runs)))
+        times[0] *= slowdown
+        runs = np.broadcast_to(times[:, None], (2, 10, 1, self.n_runs)).copy()
+        # An array needs a second method, so it gets one that never changes.
+        runs[1] = 1
+        bench = Benchmark.from_array(runs, better="lower", paired=False, **settings)
+        sittings = {
+            (bench.methods[0], scenario, bench.metrics[0]): Sittings(1, median, median / fastest)
+            for scenario, median, fastest in zip(
+                bench.scenarios, np.median(times, 1), times.min(1), strict=True
+            )
+        }
+        return replace(bench, source=replace(bench.source, sittings=sittings))
+
+
+TIMINGS = (
+    Timings(30, 0.05, 0.025),
+    Timings(30, 0.05, 0.05),
+    Timings(30, 0.3, 0.1),
+    Timings(3, 0.1, 0.025),
+    Timings(30, 0.05, 0.1),
 )

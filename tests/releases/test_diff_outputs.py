@@ -25,7 +25,7 @@ def test_the_gate_sets_the_exit_code(cli, releases):
     assert cli("diff", *releases).code == 0
     run = cli("diff", *releases, "--fail-on", "winner", "--fail-on", "worse")
     assert run.code == 1
-    assert "The gate fails: first place changed and A got worse." in run.words
+    assert "The gate fails: first place changed and A got worse on t3." in run.words
     assert cli("diff", "old.csv", "old.csv", "--fail-on", "winner").code == 0
 
 

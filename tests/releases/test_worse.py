@@ -158,7 +158,111 @@ def test_timings_from_several_sittings_count_each_sitting_once(cli):
             timing["times"] = [mean - 0.01, mean, mean + 0.01]
             Path(version, f"{run}.json").write_text(json.dumps({"results": [timing]}))
     assert cli("diff", "before/0.json", "after/0.json", "--fail-on", "worse").code == 1
+    # Against one sitting, the others count by the median of their medians, which is 1.0.
+    assert cli("diff", "before/{run}.json", "after/2.json", "--fail-on", "worse").code == 0
+    assert cli("diff", "before/{run}.json", "after/0.json", "--fail-on", "worse").code == 1
     assert cli("diff", "before/{run}.json", "after/{run}.json", "--fail-on", "worse").code == 0
+
+
+def sitting(path, times, keeps_runs=True):
+    """A file of pytest-benchmark with one benchmark."""
+    stats = {"mean": np.mean(times), "stddev": np.std(times, ddof=1), "rounds": len(times)}
+    stats |= {"median": np.median(times), "min": min(times), "ops": 1 / np.mean(times)}
+    stats |= {"data": list(times)} if keeps_runs else {}
+    entry = {"fullname": "test_sort", "stats": stats}
+    path.write_text(json.dumps({"machine_info": {}, "benchmarks": [entry]}))
+    return path
+
+
+STEADY = np.linspace(0.99, 1.01, 21)
+SCATTERED = np.linspace(0.7, 1.3, 21)
+INTERRUPTED = np.r_[STEADY[:11], np.full(10, 9.0)]
+
+
+@pytest.mark.parametrize("keeps_runs", [True, False])
+@pytest.mark.parametrize(
+    ("old", "new", "passes"),
+    [
+        pytest.param(STEADY, 1.2 * STEADY, True, id="within the allowance"),
+        pytest.param(STEADY, 1.3 * STEADY, False, id="beyond it"),
+        pytest.param(STEADY, INTERRUPTED, True, id="only the mean rose"),
+        pytest.param(INTERRUPTED, 1.5 * STEADY, False, id="only the median rose"),
+        pytest.param(SCATTERED, 2 * SCATTERED, True, id="within 1 / 0.7 squared"),
+        pytest.param(SCATTERED, 2.1 * SCATTERED, False, id="beyond the scatter"),
+    ],
+)
+def test_one_sitting_fails_the_gate_only_beyond_drift(tmp_path, old, new, passes, keeps_runs):
+    files = (
+        sitting(tmp_path / "a.json", old, keeps_runs),
+        sitting(tmp_path / "b.json", new, keeps_runs),
+    )
+    diff = rl.diff(*files, fail_on="worse")
+    assert (diff.passed, "may_be_drift" in codes(diff)) == (passes, passes)
+    medians = [("slower", approx(np.median(old)), approx(np.median(new)))]
+    assert diff.worse["reason", "old", "new"].rows() == ([] if passes else medians)
+
+
+@pytest.mark.parametrize(
+    ("factors", "n_slower"),
+    [
+        ([1.3, 1, 1, 1, 1], 1),
+        ([1.3, 1.1, 1, 0.9, 0.8], 0),
+        ([1.5, 1.1, 1, 0.9, 0.8], 1),
+        ([1.3] * 5, 5),
+    ],
+)
+def test_a_suite_whose_changes_disagree_raises_the_allowance_up_to_a_cap(
+    tmp_path, factors, n_slower
+):
+    for name, times in (("old", [1] * 5), ("new", factors)):
+        results = [
+            {"command": f"sleep {at}", "mean": x, "user": 0, "system": 0, "times": [x] * 3}
+            | {"parameters": {"n": at}}
+            for at, x in enumerate(times)
+        ]
+        (tmp_path / f"{name}.json").write_text(json.dumps({"results": results}))
+    assert len(rl.diff(tmp_path / "old.json", tmp_path / "new.json").worse) == n_slower
+
+
+def test_settings_bear_on_the_drift_of_a_sitting(tmp_path):
+    old, close, far = (sitting(tmp_path / f"{x}.json", x * STEADY) for x in (1, 1.1, 1.5))
+    assert not rl.diff(old, close, fail_on="worse", dependence="independent").passed
+    assert rl.diff(old, far, fail_on="worse", equivalence=0.6).passed
+    for new, passes in ((close, True), (far, False)):
+        assert rl.diff(old, new, fail_on="worse", metrics="ops").passed == passes
+    assert "got worse (median time from 1 to 1.5)." in rl.diff(old, far).headline
+
+
+def test_a_gate_on_the_results_is_answered_although_the_winner_is_open(tmp_path):
+    old, new = bench([[0.1, 0.1, 100], [0.2, 0.2, 120]]), bench([[0.1, 0.1, 130], [0.2, 0.2, 120]])
+    for gates in (None, ["worse", "winner"]):
+        with pytest.raises(rl.OpenQuestions):
+            rl.diff(old, new, fail_on=gates)
+    assert rl.diff(new, old, fail_on="worse").passed
+    diff = rl.diff(old, new, fail_on="worse")
+    assert (diff.passed, diff.ranked, evidence(diff)) == (False, False, [("A", "3", "untested")])
+    assert (diff.new.winners, diff.moves["new_rank"].count(), diff.steps["lead"].count()) == (
+        (),
+        0,
+        0,
+    )
+    assert "How should they be compared?" in diff.brief()
+    diff.save(tmp_path / "diff.json")
+    assert rl.Diff.load(tmp_path / "diff.json") == diff
+
+
+def test_a_few_worse_results_do_not_read_as_a_worse_method():
+    old, new = bench([[1, 1, 1], [2, 2, 2]]), bench([[1.1, 0.5, 0.5], [2, 2.1, 2]])
+    diff = rl.diff(old, new, fail_on="worse")
+    assert "A and B got worse on some scenarios and 1 of them better on others" in diff.headline
+    assert "The gate fails: A and B got worse on some scenarios." in diff.brief()
+    assert "A (on 1 scenario, with better results on 2) and B (on 1 scenario)." in diff.brief()
+
+
+def test_a_revision_names_its_metric_if_there_are_several_and_no_lone_scenario():
+    old = pl.DataFrame({"method": ["A", "B"], "accuracy": [0.9, 0.5], "f1": [0.9, 0.5]})
+    diff = rl.diff(old, old.with_columns(f1=pl.Series([0.8, 0.5])), metrics=["accuracy", "f1"])
+    assert "A's f1 was revised from 0.9 to 0.8." in diff.statements
 
 
 def test_a_single_method_needs_no_column():

@@ -14,7 +14,7 @@ from ranklens.benchmark import Benchmark
 from ranklens.benchmark.votes import Votes
 from ranklens.engine import Baseline
 from ranklens.errors import InputError, OpenQuestions, Question, valid_names
-from ranklens.findings import info
+from ranklens.findings import info, warning
 from ranklens.plan.models import ClaimPlan
 from ranklens.releases.release import Release
 from ranklens.releases.result import Gate
@@ -74,8 +74,9 @@ def diff(
             f"nobody can be said to have got worse. Use {setting('fail_on', 'winner')}."
         )
     with workers_for(now.plan), named_by(display_names_of(was, now)):
-        before, after = _of_both(_ranked, was, now)
-        noise = noise_checks(after.study) if after.study else {}
+        needs_winner = not gates or "winner" in gates
+        before, after = _of_both(_ranked if needs_winner else _ranked_if_settled, was, now)
+        noise = noise_checks(after.study) if after.study and before.is_settled else {}
         found = in_words(gated(compare(before, after), gates), before, after, noise)
     fields = dict(found)
     fields["schema"] = fields.pop("version")
@@ -161,7 +162,12 @@ def _under_one_name(old: Benchmark, new: Benchmark) -> Benchmark:
     was, now = (phrases.short(each.methods[0]) for each in (old, new))
     note = info("one_method", f"Each release has one method, so {was} counts as the old {now}.")
     whole = old.unselected and replace(old.unselected, methods=new.methods)
-    source = replace(old.source, findings=(*old.source.findings, note))
+    sittings = {
+        (new.methods[0], *key[1:]): each
+        for key, each in old.source.sittings.items()
+        if key[0] in old.methods
+    }
+    source = replace(old.source, findings=(*old.source.findings, note), sittings=sittings)
     return replace(old, methods=new.methods, unselected=whole, source=source)
 
 
@@ -171,14 +177,34 @@ def _knowing_labels_of(other: Benchmark, bench: Benchmark) -> Benchmark:
     return replace(bench, source=replace(bench.source, left_out=bench.source.left_out | absent))
 
 
+def _without_study(bench: Benchmark) -> Release:
+    board = Baseline(bench)
+    is_lower = board.pipeline.score_sign > 0
+    return Release(bench, board, "lower" if is_lower else "higher", bench.source.findings)
+
+
+def _ranked_if_settled(data: Read) -> Release:
+    """A gate that reads only the results is answered even if the ranking raises questions."""
+    try:
+        return _ranked(data)
+    except OpenQuestions as error:
+        if isinstance(data, Votes):
+            raise
+        asked = [
+            warning("open_question", each.text, " ".join(f"With {x}." for x in each.answers))
+            for each in error.questions
+        ]
+        return replace(
+            _without_study(data), findings=(*asked, *data.source.findings), is_settled=False
+        )
+
+
 def _ranked(data: Read) -> Release:
     if isinstance(data, Benchmark) and len(data.methods) == 1:
         if (subject := data.plan.claim.method) not in (None, *data.methods):
             known = valid_names(subject, data.methods)
             raise InputError(f"{setting('claim')}: no method is called {subject!r}. {known}")
-        alone = Baseline(data)
-        is_lower = alone.pipeline.score_sign > 0
-        return Release(data, alone, "lower" if is_lower else "higher", data.source.findings)
+        return _without_study(data)
     own = as_study(data, only_ranking=True)
     study, ranking = own.study, own.ranking
     return Release(

@@ -56,6 +56,16 @@ def check_size(
 
 
 @dataclass(frozen=True)
+class Sittings:
+    """The files of a timing tool behind one result. Each was written in one sitting."""
+
+    count: int
+    median: float
+    # The median time over that of the fastest run, which a busy machine raises. The largest of all.
+    scatter: float
+
+
+@dataclass(frozen=True)
 class Source:
     """How the table was read."""
 
@@ -79,6 +89,8 @@ class Source:
     run_labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
     # Set for a log of items, whose reader puts the task before each id to keep the tasks apart.
     prefixed_items: bool = False
+    # For timings, by method, scenario and metric.
+    sittings: Mapping[tuple[str, str, str], Sittings] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -30,6 +30,7 @@ from ranklens.io.layout.reshape import long_form
 from ranklens.io.layout.results import read_results
 from ranklens.io.layout.selection import all_rows, check_blank_keys, select_results
 from ranklens.io.layout.shape import find_layout
+from ranklens.io.layout.sittings import sittings_of
 from ranklens.io.layout.traits import Traits, scenario_traits, with_side_table
 from ranklens.io.layout.unkeyed import NoColumnOfMethods
 from ranklens.io.layout.wide import anchors_among_methods
@@ -182,6 +183,7 @@ def _built(
         units_by_scenario=sheets[0].units_by_scenario,
         run_labels=dict(zip(scenarios.labels, results.grid.run_labels, strict=False)),
         prefixed_items=sheets[0].implied.get("replicate") == "item",
+        sittings=sittings_of(rows),
     )
     try:
         bench = Benchmark.build(

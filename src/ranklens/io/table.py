@@ -54,6 +54,8 @@ class Sheet:
     # See `Source`.
     group_weights: Mapping[str, str] = field(default_factory=dict)
     units_by_scenario: bool = False
+    # For timings, the `median` and `scatter` of each row's benchmark. See `Sittings`.
+    sittings: pl.DataFrame | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,3 +22,5 @@ class Release:
     # A single method has no rival, and so no claim to study.
     study: Study | None = None
     context: Context | None = None
+    # False if a default decides who is first on the board.
+    is_settled: bool = True

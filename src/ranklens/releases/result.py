@@ -49,6 +49,8 @@ class ReleaseRead(Record):
     """One of the two inputs, and who is first on its own board."""
 
     size: str
+    n_scenarios: int
+    n_metrics: int
     winners: Names
     better: Better
     # The methods whose scores may count what was filled in for failed runs.
@@ -67,6 +69,9 @@ class DiffRecord(Result):
         The answer, in at most 60 words.
     passed : bool
         Whether none of the conditions in `fail_on` is met. `failed_on` has those that are.
+    ranked : bool
+        False if a default would decide a release's winner, and `fail_on` does not need one. There
+        are then no winners, ranks, scores or leads, and the question is among the findings.
     subject : str or None
         The method that a stated claim names. No other counts for the gate `worse`.
     methods, scenarios, metrics : Turnover
@@ -89,8 +94,9 @@ class DiffRecord(Result):
         Under a mean, each step's change by scenario, and for `revised` also by method.
     worse : polars.DataFrame
         The evidence that a method got worse. The `reason` is "lost" for a result that is gone,
-        "overall" for the test over all scenarios, "cell" for the test of one result, and
-        "untested" for a worse result whose noise nothing shows.
+        "overall" for the test over all scenarios, "cell" for the test of one result, "slower" for
+        the medians of timings from one sitting, and "untested" for a worse result whose noise
+        nothing shows.
     noise : polars.DataFrame
         The audit's checks of noise on the new board.
     """
@@ -102,6 +108,7 @@ class DiffRecord(Result):
     passed: bool = True
     fail_on: tuple[Gate, ...] = ()
     failed_on: tuple[Gate, ...] = ()
+    ranked: bool = True
     subject: str | None = None
     old: ReleaseRead
     new: ReleaseRead
@@ -121,3 +128,11 @@ class DiffRecord(Result):
     @property
     def winner_changed(self) -> bool:
         return {*self.old.winners} != {*self.new.winners}
+
+    @property
+    def has_several_scenarios(self) -> bool:
+        return max(self.old.n_scenarios, self.new.n_scenarios) > 1
+
+    @property
+    def has_several_metrics(self) -> bool:
+        return max(self.old.n_metrics, self.new.n_metrics) > 1

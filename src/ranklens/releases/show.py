@@ -21,7 +21,6 @@ from ranklens.report.blocks import (
 )
 from ranklens.report.documents import Document
 from ranklens.report.outputs import Exports
-from ranklens.text import phrases
 from ranklens.text.display_names import DisplayNames
 from ranklens.text.parts import named_by
 
@@ -44,11 +43,14 @@ def document(diff: DiffRecord) -> Document:
         _REVISED: list(_revised(diff)),
         _DONE: list(_done(diff)),
     }
+    if "worse" in diff.failed_on:
+        # The short forms drop their last pieces, and must keep the reason for a failure.
+        chapters = {_WORSE: chapters[_WORSE]} | chapters
     return Document(
         title=diff.title or "Two releases compared",
         size=f"from {diff.old.size} to {diff.new.size}",
         headline=diff.headline,
-        gate=_gate(diff),
+        gate=next(iter(diff.said("gate")), ""),
         passed=diff.passed,
         chapters={chapter: blocks for chapter, blocks in chapters.items() if blocks},
         findings=diff.findings,
@@ -57,27 +59,10 @@ def document(diff: DiffRecord) -> Document:
     )
 
 
-def _gate(diff: DiffRecord) -> str:
-    worse = [diff.subject] if diff.subject else diff.worse["method"].unique(maintain_order=True)
-    who, nobody = phrases.listing(worse), "no method is"
-    if len(diff.moves) == 1:
-        who, nobody = "results", "no result is"
-    elif diff.subject:
-        nobody = f"{who} is not"
-    # What is said if the condition is met, and if it is not.
-    words = {
-        "worse": (f"{who} got worse", f"{nobody} clearly worse"),
-        "winner": ("first place changed", "first place is unchanged"),
-        "revised": ("results were revised", "no result was revised"),
-    }
-    reasons = phrases.joined([words[gate][diff.passed] for gate in diff.failed_on or diff.fail_on])
-    return f"The gate {'passes' if diff.passed else 'fails'}: {reasons}." if reasons else ""
-
-
 def _moves(diff: DiffRecord) -> Iterator[Block]:
     if said := diff.said("turnover", "revised", "recipe", "moves"):
         yield Sentences(said)
-    if len(diff.moves) > 1:
+    if len(diff.moves) > 1 and diff.ranked:
         table = TableBlock(
             "moves", "The ranks", partial(views.moves_view, diff), EVERYWHERE, "open"
         )
@@ -109,8 +94,9 @@ def _worse(diff: DiffRecord) -> Iterator[Block]:
 
 
 def _revised(diff: DiffRecord) -> Iterator[Block]:
-    # A single method has nothing else to show.
-    outputs = EVERYWHERE if len(diff.moves) == 1 and not len(diff.worse) else ("markdown", "page")
+    # Without ranks there is nothing else to show.
+    has_ranks = len(diff.moves) > 1 and diff.ranked
+    outputs = EVERYWHERE if not has_ranks and not len(diff.worse) else ("markdown", "page")
     if len(diff.revised):
         yield TableBlock(
             "revised", "The results", partial(views.revised_view, diff), outputs, "open"

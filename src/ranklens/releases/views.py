@@ -20,7 +20,11 @@ STEP_TITLES = {
     "methods_came": "Methods came",
 }
 _KEY_TITLES = {"method": METHOD, "scenario": "Scenario", "metric": "Metric"}
-_REASONS = {"lost": "result gone", "untested": "no noise measured"}
+_REASONS = {
+    "lost": "result gone",
+    "slower": "medians, beyond drift",
+    "untested": "no noise measured",
+}
 
 
 def step_titles(diff: DiffRecord) -> list[str]:
@@ -128,7 +132,7 @@ def _results_view(diff: DiffRecord, table: pl.DataFrame, most: int, last: dict[s
     is_other = pl.col("method").ne_missing(diff.subject)
     shown = table.sort(is_other, turn, maintain_order=True).head(most)
     keys = ["method"] * (len(diff.moves) > 1) + ["scenario"]
-    keys += ["metric"] * (diff.revised["metric"].n_unique() > 1)
+    keys += ["metric"] * diff.has_several_metrics
     rows = [
         [
             *("overall" if row[key] is None else row[key] for key in keys),
@@ -155,7 +159,9 @@ def worse_view(diff: DiffRecord, most: int) -> View:
         for reason, p in diff.worse["reason", "p_value"].iter_rows()
     ]
     table = diff.worse.with_columns(evidence=pl.Series(evidence, dtype=pl.String))
-    return _results_view(diff, table, most, {"evidence": "Evidence"})
+    view = _results_view(diff, table, most, {"evidence": "Evidence"})
+    medians = "A busy machine disturbs medians less than the means by which results are revised. "
+    return replace(view, note=f"{medians * ('slower' in table['reason'])}{view.note}".strip())
 
 
 def revised_votes_view(diff: DiffRecord, most: int) -> View:

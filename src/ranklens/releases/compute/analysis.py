@@ -6,6 +6,7 @@ from typing import Any, cast
 import numpy as np
 import polars as pl
 
+from ranklens.benchmark import Benchmark
 from ranklens.checks.evidence import CheckResult
 from ranklens.checks.noise import noise_check
 from ranklens.checks.study import Study
@@ -19,7 +20,7 @@ from ranklens.releases.compute.table_chain import table_chain
 from ranklens.releases.compute.vote_chain import revised_votes, vote_chain
 from ranklens.releases.compute.worse import regressions
 from ranklens.releases.release import Release
-from ranklens.releases.result import MOVES, DiffRecord, Gate, ReleaseRead, Turnover
+from ranklens.releases.result import MOVES, STEPS, DiffRecord, Gate, ReleaseRead, Turnover
 from ranklens.results.audit import InputFile
 from ranklens.votes.study import VoteStudy
 
@@ -34,7 +35,7 @@ def compare(old: Release, new: Release) -> DiffRecord:
         links, fields = _of_tables(cast(Baseline, was), cast(Baseline, now), shared)
     pair = _pair(was, now, shared, new.study.claim if new.study else None)
     taken = steps_taken(links)
-    return DiffRecord(
+    diff = DiffRecord(
         title=now.plan.title,
         subject=now.plan.claim.method,
         old=_as_read(old),
@@ -46,6 +47,24 @@ def compare(old: Release, new: Release) -> DiffRecord:
         parts=parts_table(taken, shared, pair),
         **fields,
     )
+    return diff if old.is_settled and new.is_settled else _without_ranks(diff)
+
+
+def _without_ranks(diff: DiffRecord) -> DiffRecord:
+    """Only what is read from the results themselves, whatever the recipe."""
+    methods, steps = diff.moves["method"].sort(), diff.steps["step", "merged"].to_dicts()
+    unranked = {
+        "ranked": False,
+        "old": diff.old.model_copy(update={"winners": ()}),
+        "new": diff.new.model_copy(update={"winners": ()}),
+        "moves": diff.moves.clear(len(methods)).with_columns(methods),
+        "pair": (),
+        "steps": STEPS.of_rows(
+            {"winners": [], "lead": None, "change": None, **row} for row in steps
+        ),
+        "parts": diff.parts.clear(),
+    }
+    return diff.model_copy(update=unranked)
 
 
 def _of_tables(old: Baseline, new: Baseline, shared: Names) -> tuple[list[Link], dict[str, Any]]:
@@ -68,8 +87,11 @@ def _of_votes(old: VoteStudy, new: VoteStudy, shared: Names) -> tuple[list[Link]
 
 def _as_read(release: Release) -> ReleaseRead:
     board, source = release.board, release.data.source
+    table = whole(release.data) if isinstance(release.data, Benchmark) else None
     return ReleaseRead(
         size=release.data.size,
+        n_scenarios=len(table.scenarios) if table else 0,
+        n_metrics=len(table.metrics) if table else 0,
         winners=board.names(board.places == 1),
         better=release.better,
         with_failed_runs=board.names(board.has_failures) if isinstance(board, Baseline) else (),

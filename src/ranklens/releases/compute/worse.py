@@ -1,7 +1,7 @@
 """Which methods got worse. Half of the error rate goes to whole methods, and half to cells."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -18,10 +18,11 @@ from ranklens.inference.table import pair_tests
 from ranklens.records.base import Caveat, Names
 from ranklens.records.columns import labels_at
 from ranklens.releases.compute.cells import SharedCells, runs_of
+from ranklens.releases.compute.drift import beyond_drift
 from ranklens.releases.compute.selves import both_selves
 from ranklens.releases.result import WORSE
 
-_MOST_TELLING_FIRST = ("lost", "overall", "cell", "untested")
+_MOST_TELLING_FIRST = ("lost", "slower", "overall", "cell", "untested")
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,44 @@ class MayBeWorse(Caveat):
 
 
 @dataclass(frozen=True)
+class MayBeDrift(Caveat):
+    """The runs of these methods are slower, but by no more than a sitting may drift."""
+
+    methods: Names
+    # Empty if only the methods as a whole are.
+    scenarios: Names
+
+
+@dataclass(frozen=True)
 class Regressions:
     table: pl.DataFrame
     caveats: tuple[Caveat, ...] = ()
 
 
 def regressions(cells: SharedCells) -> Regressions:
+    found = _allowing_for_drift(_by_the_runs(cells), beyond_drift(cells))
+    old, new = pl.col("old"), pl.col("new")
+    relative = ((new - old).abs() / pl.max_horizontal(old.abs(), new.abs())).round(12)
+    reason = pl.col("reason").cast(pl.Enum(_MOST_TELLING_FIRST))
+    return replace(found, table=found.table.sort(reason, -relative, "method", "scenario", "metric"))
+
+
+def _allowing_for_drift(found: Regressions, timed: pl.DataFrame) -> Regressions:
+    """What the runs say of a single sitting, and of any mean that includes it, is only a doubt."""
+    keys = ["method", "scenario", "metric"]
+    slower, lost = timed.drop_nulls("reason"), found.table.filter(reason="lost")
+    slower, tested = slower.join(lost, keys, "anti"), found.table.filter(pl.col("reason") != "lost")
+    covered = pl.concat([timed, timed.with_columns(scenario=None)], how="vertical_relaxed")
+    kept = tested.join(covered, keys, "anti", nulls_equal=True)
+    in_doubt = tested.join(kept, keys, "anti", nulls_equal=True).join(slower, "method", "anti")
+    caveats = found.caveats
+    if len(in_doubt):
+        methods, scenarios = (tuple(in_doubt[x].drop_nulls().unique().sort()) for x in keys[:2])
+        caveats += (MayBeDrift(methods, scenarios),)
+    return Regressions(pl.concat([lost, slower, kept]), caveats)
+
+
+def _by_the_runs(cells: SharedCells) -> Regressions:
     checks = cells.new.plan.checks
     alpha, margin = (1 - checks.level) / 2, checks.equivalence
     has_old, has_new = ~np.isnan(cells.was.raw), ~np.isnan(cells.now.raw)
@@ -60,12 +93,7 @@ def regressions(cells: SharedCells) -> Regressions:
             _of_cells(cells, is_worse & ~has_noise, "untested"),
         ]
     )
-    old, new = pl.col("old"), pl.col("new")
-    relative = ((new - old).abs() / pl.max_horizontal(old.abs(), new.abs())).round(12)
-    reason = pl.col("reason").cast(pl.Enum(_MOST_TELLING_FIRST))
-    return Regressions(
-        table.sort(reason, -relative, "method", "scenario", "metric"), overall.caveats
-    )
+    return Regressions(table, overall.caveats)
 
 
 def _excess(was: Runs, now: Runs, margin: float) -> Floats:

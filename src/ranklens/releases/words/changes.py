@@ -24,9 +24,10 @@ def from_to(old: float, new: float) -> str:
 
 
 def result_in_words(row: Row, diff: DiffRecord) -> str:
-    """`A's result on t3`, or `A's rmse on t3` where several metrics were revised."""
-    what = phrases.short(row["metric"]) if diff.revised["metric"].n_unique() > 1 else "result"
-    return f"{phrases.short(row['method'])}'s {what} on {phrases.short(row['scenario'])}"
+    """`A's result on t3`, or `A's rmse on t3` where there are several metrics."""
+    what = phrases.short(row["metric"]) if diff.has_several_metrics else "result"
+    where = f" on {phrases.short(row['scenario'])}" if diff.has_several_scenarios else ""
+    return f"{phrases.short(row['method'])}'s {what}{where}"
 
 
 def revision_in_words(row: Row, diff: DiffRecord) -> str:
@@ -67,6 +68,27 @@ def changes(diff: DiffRecord, nouns: Nouns) -> Iterator[Statement]:
     ):
         yield from (Statement(name, text, 1) for text in texts)
     yield from _lead(diff, nouns)
+    if diff.fail_on:
+        yield Statement("gate", _gate(diff, nouns), 1)
+
+
+def _gate(diff: DiffRecord, nouns: Nouns) -> str:
+    worse = (diff.subject,) if diff.subject else methods_that_got_worse(diff)
+    got_worse = f"{phrases.listing(worse)} got worse{extent_of_worse(diff, worse, nouns)}"
+    nobody = f"{phrases.short(diff.subject)} is not" if diff.subject else f"no {nouns.method} is"
+    if len(diff.moves) == 1:
+        got_worse, nobody = (
+            f"{'a result' if len(diff.worse) == 1 else 'results'} got worse",
+            "no result is",
+        )
+    # What is said if the condition is met, and if it is not.
+    words = {
+        "worse": (got_worse, f"{nobody} clearly worse"),
+        "winner": ("first place changed", "first place is unchanged"),
+        "revised": ("results were revised", "no result was revised"),
+    }
+    reasons = phrases.joined([words[gate][diff.passed] for gate in diff.failed_on or diff.fail_on])
+    return f"The gate {'passes' if diff.passed else 'fails'}: {reasons}."
 
 
 def _turnover(diff: DiffRecord, nouns: Nouns) -> Iterator[str]:
@@ -76,7 +98,9 @@ def _turnover(diff: DiffRecord, nouns: Nouns) -> Iterator[str]:
     ):
         if labels:
             rank = dict(diff.moves.select("method", column).iter_rows())
-            names = (f"{phrases.short(x)} ({tense} {rank[x]:g})" for x in labels)
+            names = (
+                f"{phrases.short(x)} ({tense} {rank[x]:g})" if diff.ranked else x for x in labels
+            )
             yield f"{phrases.count(len(labels), nouns.method)} {verb}: {phrases.listing(names)}."
     if pairs := [f"{phrases.short(a)} to {phrases.short(b)}" for a, b in diff.renamed.iter_rows()]:
         yield f"Probably renamed, since the results are the same: {phrases.listing(pairs)}."
@@ -116,7 +140,8 @@ def _revised(diff: DiffRecord, nouns: Nouns) -> Iterator[str]:
 def _recipe(diff: DiffRecord) -> Iterator[str]:
     if "recipe" in diff.steps["step"]:
         fresh = [text for text in diff.new.recipe_words if text not in diff.old.recipe_words]
-        yield " ".join(["The recipe or its weights changed.", *fresh])
+        now = [f"In the new release: {' '.join(fresh)}"] * bool(fresh)
+        yield " ".join(["The recipe or its weights changed.", *now])
 
 
 def _moves(diff: DiffRecord, nouns: Nouns) -> Iterator[str]:
@@ -194,6 +219,27 @@ def methods_that_got_worse(diff: DiffRecord) -> Names:
     return tuple(sorted(methods, key=lambda method: method != diff.subject))
 
 
+def better_elsewhere(diff: DiffRecord, method: str) -> int:
+    """On how many other scenarios a result improved, unless the method got worse overall."""
+    worse = diff.worse.filter(method=method)
+    # The means of timings from one sitting may improve by drift alone.
+    if {*worse["reason"]} & {"overall", "slower"}:
+        return 0
+    improved = diff.revised.filter("improved", method=method)
+    return len({*improved["scenario"]} - {*worse["scenario"]})
+
+
+def extent_of_worse(diff: DiffRecord, methods: Names, nouns: Nouns) -> str:
+    """Completes `... got worse`, so that a few worse results do not read as a worse method."""
+    overall = {*diff.worse.filter(pl.col("scenario").is_null())["method"]}
+    if overall >= {*methods} or not diff.has_several_scenarios:
+        return ""
+    scenarios = diff.worse.filter(pl.col("method").is_in(methods))["scenario"]
+    if overall.isdisjoint(methods) and scenarios.n_unique() == 1:
+        return f" on {phrases.short(scenarios[0])}"
+    return f" {'' if overall.isdisjoint(methods) else 'overall or '}on some {nouns.scenarios}"
+
+
 def _worse(diff: DiffRecord, nouns: Nouns) -> Iterator[str]:
     by_method = diff.worse.partition_by("method", as_dict=True)
 
@@ -202,7 +248,11 @@ def _worse(diff: DiffRecord, nouns: Nouns) -> Iterator[str]:
         n_scenarios = scenarios.drop_nulls().n_unique()
         extent = ["overall"] * scenarios.has_nulls()
         extent += [f"on {phrases.count(n_scenarios, nouns.scenario)}"] * bool(n_scenarios)
-        return f"{phrases.short(method)} ({phrases.joined(extent)})"
+        n_better = better_elsewhere(diff, method)
+        but = f", with better results on {n_better:,}" if n_better else ""
+        return f"{phrases.short(method)} ({phrases.joined(extent)}{but})"
 
     if len(diff.moves) > 1 and (methods := methods_that_got_worse(diff)):
-        yield f"Worse than before: {phrases.listing(map(with_extent, methods), 5)}."
+        named = methods if len(methods) < 6 else methods[:4]
+        others = [f"{len(methods) - len(named):,} more"] * (named != methods)
+        yield f"Worse than before: {phrases.joined([*map(with_extent, named), *others])}."

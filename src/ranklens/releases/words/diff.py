@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping
 
 from ranklens.checks.evidence import CheckResult, NoiseTests
 from ranklens.findings import Finding, info, warning
-from ranklens.releases.compute.worse import MayBeWorse
+from ranklens.inference.designs import INDEPENDENT
+from ranklens.releases.compute.worse import MayBeDrift, MayBeWorse
 from ranklens.releases.release import Release
 from ranklens.releases.result import NOISE, DiffRecord
 from ranklens.releases.words.changes import changes
 from ranklens.releases.words.headline import headline, outcome_of
 from ranklens.text import phrases
+from ranklens.text.mentions import setting
 from ranklens.text.nouns import Nouns
 from ranklens.wording.designs import harmless_if, remedy
 
@@ -40,6 +42,16 @@ def _in_doubt(diff: DiffRecord, nouns: Nouns) -> Iterator[Finding]:
                 f"{phrases.listing(each.methods)} got worse overall if "
                 f"{nouns.of(harmless_if(each.unless))}.",
                 " ".join(dict.fromkeys(remedy(design, nouns) for design in each.unless)),
+            )
+        if isinstance(each, MayBeDrift):
+            where = f" on {phrases.listing(each.scenarios)}" if each.scenarios else " overall"
+            where = where if diff.has_several_scenarios else ""
+            yield warning(
+                "may_be_drift",
+                f"The runs of {phrases.listing(each.methods)} are slower{where}, but by no more "
+                "than a machine may drift between two sittings.",
+                "Time each version several times, and name the files by a pattern such as "
+                f"'old/{{run}}.json'. If the machine is steady, add {setting(*INDEPENDENT)}.",
             )
 
 

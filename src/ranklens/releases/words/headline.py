@@ -10,6 +10,8 @@ from ranklens.records.base import Names
 from ranklens.releases.release import Release
 from ranklens.releases.result import DiffRecord
 from ranklens.releases.words.changes import (
+    better_elsewhere,
+    extent_of_worse,
     from_to,
     methods_that_got_worse,
     revision_in_words,
@@ -33,12 +35,14 @@ def outcome_of(check: CheckResult) -> str:
 
 def headline(diff: DiffRecord, old: Release, new: Release, noise: Noise, nouns: Nouns) -> str:
     changed = what_changed(diff, nouns)
+    has_ranks = len(diff.moves) > 1 and diff.ranked
     if not changed:
-        winners = f" {phrases.first_place(diff.new.winners)}." if len(diff.moves) > 1 else ""
+        winners = f" {phrases.first_place(diff.new.winners)}." if has_ranks else ""
         return f"Nothing changed.{winners}"
     summary, worse = phrases.sentence(phrases.joined(changed)), _got_worse(diff, nouns)
-    if len(diff.moves) == 1:
-        return _fitting([(worse or "No result got worse.", 0), (summary, 1)])
+    if not has_ranks:
+        left_open = "" if diff.ranked else "Who is first depends on a choice that is not stated."
+        return _fitting([(worse or "No result got worse.", 0), (summary, 2), (left_open, 1)])
     first, context, lead = _first_place(diff, nouns), new.context, ""
     if context and context.claim.stated:
         lead = _of_the_claim(old.context, context, noise)
@@ -196,20 +200,32 @@ def _got_worse(diff: DiffRecord, nouns: Nouns) -> str:
         caveat = (
             f", {'though' if len(reasons) == 1 else 'in part where'} no noise could be measured"
         )
+    n_mixed = sum(better_elsewhere(diff, method) > 0 for method in methods)
     if len(methods) > 1:
-        where = "" if "overall" in reasons else f" on some {nouns.scenarios}"
-        return f"{who} got worse{where}{caveat}."
-    scenarios = tuple(worse["scenario"].drop_nulls().unique(maintain_order=True))
-    where, first = _some(nouns.scenario, scenarios), worse.row(0, named=True)
+        of_them = "" if n_mixed == len(methods) else f"{n_mixed:,} of them "
+        mixed = f" and {of_them}better on others" if n_mixed else ""
+        return f"{who} got worse{extent_of_worse(diff, methods, nouns)}{mixed}{caveat}."
+
+    def on(table: pl.DataFrame) -> str:
+        scenarios = tuple(table["scenario"].drop_nulls().unique(maintain_order=True))
+        is_worth_naming = scenarios and diff.has_several_scenarios
+        return f" on {_some(nouns.scenario, scenarios)}" if is_worth_naming else ""
+
+    where, first = on(worse), worse.row(0, named=True)
     if first["reason"] == "lost":
-        gone = tuple(worse.filter(reason="lost")["scenario"].unique(maintain_order=True))
-        return f"{who} got worse: it no longer has a result on {_some(nouns.scenario, gone)}."
-    change = f" ({phrases.short(first['metric'])} {from_to(first['old'], first['new'])})"
+        return f"{who} got worse: it no longer has a result{on(worse.filter(reason='lost'))}."
+    median = "median " * (first["reason"] == "slower" and first["metric"] != "median")
+    change = f" ({median}{phrases.short(first['metric'])} {from_to(first['old'], first['new'])})"
     if first["reason"] == "overall":
-        return f"{who} got worse overall{change}{f', and on {where}' if scenarios else ''}."
+        return f"{who} got worse overall{change}{where and f', and{where}'}."
     # A new winner's cause may have given these numbers.
     with_numbers = len(worse) == 1 and not diff.winner_changed
-    return f"{who} got worse on {where}{change if with_numbers else ''}{caveat}."
+    mixed = (
+        f" and better on {phrases.count(better_elsewhere(diff, methods[0]), nouns.scenario)}"
+        if n_mixed
+        else ""
+    )
+    return f"{who} got worse{where}{change if with_numbers else ''}{mixed}{caveat}."
 
 
 def _some(noun: str, labels: Names) -> str:

@@ -25,6 +25,7 @@ from ranklens.io.formats.timings.dialects import (
     Summary,
     Timing,
 )
+from ranklens.io.formats.timings.sittings import median_and_scatter
 from ranklens.io.names import find_name, unused_name, usual_role
 from ranklens.io.table import Sheet
 from ranklens.plan import Plan, matches
@@ -33,6 +34,8 @@ from ranklens.text.mentions import setting
 # Every cell gets room for the longest list of runs, and a quick function is run 100,000 times.
 _MOST_RUNS = 1_000_000
 _COLUMNS = ("file", "suite", "name", "family", "command", "group", "status", "value", "sd", "runs")
+# A column that leaves the table again for `Sheet.sittings`.
+_SITTING = " sitting"
 # Names by which a plan reads these files as plain records.
 _NESTED = ("stats.", "params.", "parameters.")
 Suites = list[tuple[File, list[Timing]]]
@@ -72,8 +75,9 @@ def read_timings(files: Sequence[File], plan: Plan) -> list[Sheet]:
     sheets = []
     for (file, _), cells in zip(suites, tables, strict=True):
         rows = pl.int_range(1, len(cells) + 1, eager=True)
+        sittings = cells.drop_in_place(_SITTING).struct.unnest()
         sheet = Sheet(file.name, cells, rows, "run", file=file.name, sha256=hashed(file.content()))
-        sheet = replace(sheet, implied=implied, directions=DIRECTIONS)
+        sheet = replace(sheet, implied=implied, directions=DIRECTIONS, sittings=sittings)
         sheets.append(with_fields(sheet, file.fields))
     return [replace(sheets[0], findings=tuple(findings)), *sheets[1:]]
 
@@ -171,13 +175,18 @@ def _table(
             result, bad = timing.metrics[metric], timing.exited_badly
             if summarised:
                 summary = _summary(result)
-                numbers: dict[str, Any] = {name: [x] for name, x in vars(summary).items()}
+                numbers: dict[str, Any] = {
+                    name: [getattr(summary, name)] for name in ("value", "sd", "runs")
+                }
                 bad = [any(bad)] if bad else []
             else:
                 numbers = {"value": result}
             part = pl.DataFrame(numbers, schema=dict.fromkeys(numbers, pl.Float64))
             if len(bad) == len(part):
                 part = part.with_columns(status=pl.Series(["failed" if x else "ok" for x in bad]))
+            sitting = median_and_scatter(timing, metric, dialect)
+            fields = (pl.lit(x, pl.Float64).alias(name) for name, x in sitting.items())
+            part = part.with_columns(pl.struct(fields).alias(_SITTING))
             texts = (pl.lit(text).alias(name) for name, text in labels.items())
             parts.append(part.select(*texts, pl.lit(metric).alias("metric"), pl.all()))
     if not parts:

@@ -28,6 +28,8 @@ class Summary:
     value: float
     sd: float | None = None
     runs: int | None = None
+    median: float | None = None
+    least: float | None = None
 
 
 @dataclass(frozen=True)
@@ -123,7 +125,8 @@ def _pytest_benchmark(document: Json) -> list[Timing]:
     timings = []
     for entry in document["benchmarks"]:
         stats, name = entry["stats"], entry["fullname"]
-        summary = Summary(float(stats["mean"]), float(stats["stddev"]), int(stats["rounds"]))
+        mean, sd = float(stats["mean"]), float(stats["stddev"])
+        summary = Summary(mean, sd, int(stats["rounds"]), stats.get("median"), stats.get("min"))
         times = [float(time) for time in stats.get("data") or ()]
         family = name.removesuffix(f"[{entry.get('param')}]")
         parameters = {key: str(value) for key, value in (entry.get("params") or {}).items()}
