@@ -33,7 +33,8 @@ class Arena:
             name: names.get(value, value) if name in ("claim", "references") else value
             for name, value in self.settings.items()
         }
-        return Arena(self.votes.with_columns(columns), settings)
+        # Numbers under `left` and `right` would be taken for scores.
+        return Arena(self.votes.with_columns(columns), settings | {"sides": ["left", "right"]})
 
     def unclaimed(self):
         claim = ("claim", "beats", "within")

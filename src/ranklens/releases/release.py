@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from ranklens.benchmark import Benchmark
 from ranklens.benchmark.votes import Votes
 from ranklens.checks.study import Study
+from ranklens.context import Context
 from ranklens.engine import Board
 from ranklens.findings import Finding
 from ranklens.records.base import Names
 from ranklens.sections.ranking.result import Better
-from ranklens.tables.context import Context
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from ranklens.checks.study import Study
+from ranklens.context import Context
 from ranklens.records.base import Result
 from ranklens.report.blocks import Block, Chapter
 from ranklens.results import AuditRecord
-from ranklens.tables.context import Context
 
 Kind = TypeVar("Kind", bound=Study)
 Found = TypeVar("Found")

@@ -1,26 +1,12 @@
 """Where the subject of the claim loses."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from ranklens.context import Defeats
 from ranklens.core.losses import ranks
 from ranklens.engine import Baseline, Claim
-from ranklens.records.base import Names
 
 _EXAMPLES = 3
-
-
-@dataclass(frozen=True)
-class Defeats:
-    # In how many scenarios enough rivals are better to break the claim,
-    # and in how many the subject has no result.
-    beaten: int = 0
-    skipped: int = 0
-    # The scenarios in which it ranks lowest, each with the method that is best there.
-    lowest: tuple[tuple[str, str], ...] = ()
-    # If only one scenario counts, the metrics on which a rival is better.
-    metrics: Names = ()
 
 
 def defeats(baseline: Baseline, claim: Claim) -> Defeats:

@@ -15,17 +15,7 @@ from ranklens.engine import Baseline, Claim
 from ranklens.errors import InputError
 from ranklens.plan import with_settings
 from ranklens.records.base import Names
-
-# A winner is asked about if the median method has over this many times its results.
-TIMES_AS_MANY = 10
-
-
-@dataclass(frozen=True)
-class Consequence:
-    """What one answer to a question would give."""
-
-    winners: Names
-    claim_holds: bool
+from ranklens.records.questions import TIMES_AS_MANY, Consequence, WinnerHasFewResults
 
 
 @dataclass(frozen=True)
@@ -37,15 +27,6 @@ class LoneScenariosDecide:
     penalties: dict[str, float]
     # What each policy for the others' gaps gives, with the one to suggest first.
     outcomes: dict[str, Consequence]
-
-
-@dataclass(frozen=True)
-class WinnerHasFewResults:
-    method: str
-    n_results: int
-    median: float
-    # What each value of `min_results` gives, with the one to suggest first.
-    outcomes: dict[int, Consequence]
 
 
 def _outcome(bench: Benchmark, **settings: object) -> Consequence | None:

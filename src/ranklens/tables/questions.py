@@ -17,7 +17,7 @@ from ranklens.engine.table_properties import magnitudes, on_different_scales, ra
 from ranklens.inference.assumptions import Over
 from ranklens.inference.table import pair_tests
 from ranklens.records.base import Caveat, Names
-from ranklens.tables.left_out import Consequence
+from ranklens.records.questions import Consequence
 
 _FEWEST_UNITS = 6
 _WAYS_TO_POOL = (

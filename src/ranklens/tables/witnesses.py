@@ -1,6 +1,7 @@
 """What must be stated along with a witness, so that it meets no question and the same claim."""
 
-from ranklens.engine import Baseline, Board, Claim
+from ranklens.context import parts_that_follow_the_ranking
+from ranklens.engine import Baseline, Claim
 from ranklens.engine.table_properties import could_differ_in_scale
 from ranklens.tables.left_out import have_few_results, lone_scenarios_left_out
 
@@ -34,13 +35,3 @@ def _for_gaps(baseline: Baseline) -> dict[str, str | int]:
     if len(columns) != 1 or any("," in label for label in lone):
         return {}
     return {"missing": declared.recipe.missing, "where": f"{columns[0]}!={','.join(lone)}"}
-
-
-def parts_that_follow_the_ranking(board: Board, claim: Claim) -> dict[str, str | int]:
-    """An unnamed subject is whoever wins, and a subject alone claims whichever rank it has."""
-    stated = board.plan.claim
-    if claim.stated and stated.method is None:
-        return {"claim": board.name(claim.subject)}
-    if claim.stated and not (stated.beats or stated.within):
-        return {"within": claim.within}
-    return {}

@@ -10,15 +10,14 @@ from ranklens.checks.challenges import Challenges
 from ranklens.checks.evidence import Inapplicable
 from ranklens.checks.study import Study
 from ranklens.checks.table import CHECKS, checks_of
+from ranklens.context import Context, context_of_claim, parts_that_follow_the_ranking
 from ranklens.core.losses import leading
 from ranklens.engine import Board, Claim
 from ranklens.errors import InputError
 from ranklens.inference.assumptions import Over
 from ranklens.inference.claims import ClaimTests
 from ranklens.inference.pairs import PairTests
-from ranklens.tables.context import Context, context_of_claim
-from ranklens.tables.left_out import TIMES_AS_MANY, Consequence, WinnerHasFewResults
-from ranklens.tables.witnesses import parts_that_follow_the_ranking
+from ranklens.records.questions import TIMES_AS_MANY, Consequence, WinnerHasFewResults
 from ranklens.text.nouns import cluster_noun
 from ranklens.votes import challenges
 from ranklens.votes.designs import VoteTests

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from ranklens.checks.challenges import Setback
+from ranklens.context import Context
 from ranklens.core.stages.choices import CHOICES
 from ranklens.sections.verdict.result import ClaimMade
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.recipes import change_in_words
 from ranklens.wording.votes import CHANGES, vote_change_in_words

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from ranklens.context import Context
 from ranklens.findings import Finding, warning
 from ranklens.inference.assumptions import Assumption
 from ranklens.inference.designs import DESIGNS, FEWEST_UNITS, INDEPENDENT
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
 from ranklens.text.nouns import Nouns

@@ -2,9 +2,9 @@
 
 import math
 
+from ranklens.context import Context
 from ranklens.core.stages.pooling import POOLS
 from ranklens.sections.head_to_head.result import HeadToHead
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 
 

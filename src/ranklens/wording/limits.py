@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from ranklens.context import Context
 from ranklens.findings import Finding, info
 from ranklens.records.base import Caveat
 from ranklens.records.caveats import CutDown
-from ranklens.tables.context import Context
 from ranklens.text.mentions import setting
 
 _CUT_DOWN = {

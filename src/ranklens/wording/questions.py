@@ -1,9 +1,10 @@
 """The questions that ranklens asks where a default would decide the answer."""
 
+from ranklens.context import Context
 from ranklens.errors import Answer, Question
 from ranklens.findings import Finding, warning
-from ranklens.tables.context import Context
-from ranklens.tables.left_out import Consequence, LoneScenariosDecide, WinnerHasFewResults
+from ranklens.records.questions import Consequence, WinnerHasFewResults
+from ranklens.tables.left_out import LoneScenariosDecide
 from ranklens.tables.questions import (
     CannotBeToldApart,
     MissingResultsDecide,

@@ -2,11 +2,11 @@
 
 from ranklens.benchmark import Metric
 from ranklens.cards import find_card
+from ranklens.context import Context
 from ranklens.core.stages.choices import CHOICES, GROUPED, WEIGHT_CHOICES
 from ranklens.core.stages.failures import POLICIES
 from ranklens.core.stages.pooling import POOLS
 from ranklens.core.stages.scaling import SCALES
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.text.nouns import Nouns
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ranklens.tables.context import Context
+from ranklens.context import Context
 from ranklens.text import phrases
 from ranklens.text.nouns import cluster_noun
 

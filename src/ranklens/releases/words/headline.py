@@ -6,6 +6,7 @@ from itertools import pairwise
 import polars as pl
 
 from ranklens.checks.evidence import CheckResult, NoiseTests
+from ranklens.context import Context
 from ranklens.records.base import Names
 from ranklens.releases.release import Release
 from ranklens.releases.result import DiffRecord
@@ -19,7 +20,6 @@ from ranklens.releases.words.changes import (
     what_changed,
 )
 from ranklens.sections.verdict.words.noise_checks import lead_in_doubt, lead_untested, noise_source
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.text.nouns import Nouns
 from ranklens.wording.claims import as_clause

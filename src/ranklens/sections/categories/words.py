@@ -2,9 +2,9 @@
 
 import polars as pl
 
+from ranklens.context import Context
 from ranklens.records.base import DETAIL, Statement
 from ranklens.sections.categories.result import Categories
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.limits import cut_downs
 

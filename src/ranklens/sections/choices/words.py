@@ -7,11 +7,11 @@ from typing import Any
 import polars as pl
 
 from ranklens.checks.challenges import Setback
+from ranklens.context import Context
 from ranklens.findings import info
 from ranklens.records.base import Statement
 from ranklens.records.caveats import Questioned
 from ranklens.sections.choices.result import Choices
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.claims import setback_in_words
 

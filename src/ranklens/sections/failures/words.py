@@ -4,10 +4,10 @@ from typing import Any
 
 import polars as pl
 
+from ranklens.context import Context
 from ranklens.records.base import Statement
 from ranklens.sections.failures.compute import ClaimUnderFailures
 from ranklens.sections.failures.result import Failures
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.claims import changes_it
 from ranklens.wording.limits import cut_downs

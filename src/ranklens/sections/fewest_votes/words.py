@@ -1,10 +1,10 @@
 """The fewest votes, and the setting that leaves them out."""
 
 from ranklens.benchmark.votes import ROW
+from ranklens.context import Context
 from ranklens.records.base import Statement
 from ranklens.sections.fewest_votes.compute import WholeRows
 from ranklens.sections.fewest_votes.result import FewestVotes
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.text.mentions import setting, spelt
 from ranklens.wording.claims import already_tied, catches_up, changes_it

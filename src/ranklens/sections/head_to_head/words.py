@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from ranklens.context import Context
 from ranklens.core.stages.pooling import POOLS
 from ranklens.findings import Finding, info
 from ranklens.records.base import DETAIL, Statement
 from ranklens.sections.head_to_head.result import HeadToHead
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.gaps import factor_between, size_of_gap
 from ranklens.wording.recipes import score_name

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from ranklens.context import Context
 from ranklens.core.stages.pooling import POOLS
 from ranklens.findings import Finding, info
 from ranklens.records.base import DETAIL, Statement
 from ranklens.sections.health.result import N_LEADERS, NEAR_THE_BEST, SAME_METRIC, Health, Split
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.text.mentions import setting, spelt
 from ranklens.wording.limits import cut_downs

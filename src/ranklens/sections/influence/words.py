@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 
 from ranklens.checks.challenges import Setback
+from ranklens.context import Context
 from ranklens.records.base import DETAIL, Caveat, Statement
 from ranklens.records.caveats import CutDown
 from ranklens.sections.influence.result import Influence
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.claims import (
     ahead_and_behind,

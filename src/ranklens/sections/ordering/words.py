@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ranklens.checks.table import CHECKS
+from ranklens.context import Context
 from ranklens.records.base import DETAIL, Statement
 from ranklens.sections.ordering.compute.analysis import Standings
 from ranklens.sections.ordering.compute.own_tests import PairDoubt
 from ranklens.sections.ordering.result import Ordering
 from ranklens.sections.uncertainty.words import errors_in_words
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.designs import condition
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from ranklens.context import Context
 from ranklens.findings import Finding, info, warning
 from ranklens.records.base import Statement
 from ranklens.sections.ranking.result import RankingRecord
 from ranklens.sections.ranking.words.ranking import first_place
 from ranklens.sections.ratings.result import SIDE, RestOnFewClusters
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
 from ranklens.wording.votes import rating_in_words, record, sharing_a_cluster

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from ranklens.checks.challenges import Setback
+from ranklens.context import Context
 from ranklens.findings import Finding, info
 from ranklens.records.base import DETAIL, Statement
 from ranklens.sections.influence.words import removals_in_words
 from ranklens.sections.refits.result import Refits
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.votes.challenges import AlternativeDropped
 from ranklens.wording.claims import changes_survived, setback_in_words

@@ -5,9 +5,9 @@ from typing import Any
 
 import polars as pl
 
+from ranklens.context import Context
 from ranklens.records.base import Statement
 from ranklens.sections.runs.result import RunLevel
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 
 MEASURES = {

@@ -2,9 +2,9 @@
 
 import polars as pl
 
+from ranklens.context import Context
 from ranklens.records.base import first_is_key
 from ranklens.sections.scaling.result import Scaling
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.claims import already_tied, catches_up_with, changes_it
 from ranklens.wording.limits import exactness

@@ -1,9 +1,9 @@
 """Whether the mean score and the mean rank agree, in words."""
 
+from ranklens.context import Context
 from ranklens.core.stages.pooling import POOLS
 from ranklens.records.base import DETAIL, Statement
 from ranklens.sections.score_vs_rank.result import ScoreVsRank
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 
 

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 from itertools import accumulate
 
+from ranklens.context import Context
 from ranklens.records.base import Statement
 from ranklens.sections.settle.compute import NothingDetectable, StillOpen
 from ranklens.sections.settle.result import POWER, SampleSize, Settle
 from ranklens.sections.uncertainty.words import errors_in_words
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 
 _POWER = f"{phrases.percent(POWER)} power"

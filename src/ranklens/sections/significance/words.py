@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from ranklens.context import Context
 from ranklens.findings import info
 from ranklens.records.base import Names, Statement
 from ranklens.sections.significance.result import Significance
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.limits import cut_downs
 

@@ -1,6 +1,7 @@
 """The section of rank sets. Its public function, which also takes `over`, is in `api`."""
 
 from ranklens.checks.study import Study
+from ranklens.context import Context
 from ranklens.inference.assumptions import Over
 from ranklens.report.blocks import NOISE
 from ranklens.sections.definition import Section
@@ -8,7 +9,6 @@ from ranklens.sections.uncertainty.compute.analysis import over_units, uncertain
 from ranklens.sections.uncertainty.result import RankSets
 from ranklens.sections.uncertainty.show import show
 from ranklens.sections.uncertainty.words import of_rank_sets, of_uncertainty
-from ranklens.tables.context import Context
 
 SECTION = Section(
     title="Noise",

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from ranklens.context import Context
 from ranklens.core.stages.pooling import POOLS
 from ranklens.findings import Finding, warning
 from ranklens.inference.assumptions import Assumption
 from ranklens.records.base import Statement
 from ranklens.sections.uncertainty.compute.tables import ConfidenceCaveat
 from ranklens.sections.uncertainty.result import RankSets, Uncertainty
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.designs import assumptions, what_settles_it
 from ranklens.wording.limits import cut_downs

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from ranklens.context import Context
 from ranklens.findings import Finding, info
 from ranklens.records.base import Caveat, Statement
 from ranklens.records.caveats import (
@@ -14,7 +15,6 @@ from ranklens.records.caveats import (
     ResamplesLeftOut,
 )
 from ranklens.sections.variance.result import Shares, Variance
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.limits import cut_down
 

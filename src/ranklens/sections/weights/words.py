@@ -7,10 +7,10 @@ from typing import Any
 import polars as pl
 
 from ranklens.checks.evidence import Tilt
+from ranklens.context import Context
 from ranklens.findings import Finding, info
 from ranklens.records.base import DETAIL, Statement, first_is_key
 from ranklens.sections.weights.result import DerivedTilt, WeightFlips, Weights, nearest_tipping
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.text.labels import as_number
 from ranklens.text.mentions import setting

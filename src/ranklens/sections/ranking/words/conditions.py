@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from ranklens.context import Context
 from ranklens.core.stages.choices import CHOICES
 from ranklens.findings import Finding, info, warning
 from ranklens.records.base import Caveat
@@ -14,7 +15,6 @@ from ranklens.sections.ranking.compute.conditions import (
     ScenariosDropped,
     TraitShares,
 )
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
 from ranklens.wording.recipes import weights_in_words

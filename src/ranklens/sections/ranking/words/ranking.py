@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from ranklens.context import Context
 from ranklens.records.base import Statement
 from ranklens.sections.ranking.result import RankingRecord
 from ranklens.sections.ranking.words.conditions import conditions
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.recipes import recipe_in_words
 

@@ -15,12 +15,12 @@ from ranklens.checks.evidence import (
     TiedUnderNoise,
     Tilt,
 )
+from ranklens.context import Context
 from ranklens.sections.choices.words import NOT_VARIED_BECAUSE
 from ranklens.sections.influence.words import removals_survived
 from ranklens.sections.verdict.words.false_claim import deficit_in_words
 from ranklens.sections.verdict.words.noise_checks import noise_in_words
 from ranklens.sections.weights.words import least_tilt_in_words
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.text.nouns import axis_noun
 from ranklens.wording.claims import (

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from ranklens.checks.challenges import Setback
 from ranklens.checks.evidence import Deficit, Evidence, Tilt
 from ranklens.checks.judge import Judgement
+from ranklens.context import Context
 from ranklens.records.base import Statement
 from ranklens.sections.verdict.words.noise_checks import noise_source
 from ranklens.sections.weights.words import least_tilt_in_words
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.claims import conditions_of
 from ranklens.wording.designs import assumptions, condition

@@ -8,6 +8,7 @@ from ranklens.checks.challenges import Setback
 from ranklens.checks.evidence import CheckResult, NoiseTests, SelfServingFill, Tilt
 from ranklens.checks.judge import Judgement
 from ranklens.checks.table import CHECKS, NOISE_CHECKS
+from ranklens.context import Context
 from ranklens.core.stages.choices import CHOICES
 from ranklens.records.base import Names
 from ranklens.sections.head_to_head.result import HeadToHead
@@ -16,7 +17,6 @@ from ranklens.sections.ordering.words import challenge_name, rivals_that
 from ranklens.sections.verdict.words.evidence import in_words
 from ranklens.sections.verdict.words.false_claim import for_the_headline
 from ranklens.sections.verdict.words.noise_checks import lead_in_doubt, lead_untested
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.text.parts import plain
 from ranklens.wording.claims import claim_in_words, conditions_of, outcome

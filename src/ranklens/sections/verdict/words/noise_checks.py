@@ -1,7 +1,7 @@
 """What a check of noise found, as a clause."""
 
 from ranklens.checks.evidence import Deficit, NoiseTests
-from ranklens.tables.context import Context
+from ranklens.context import Context
 from ranklens.text import phrases
 from ranklens.wording.designs import assumptions, condition
 

@@ -12,6 +12,7 @@ from ranklens.checks.evidence import (
     Tilt,
 )
 from ranklens.checks.judge import Judgement
+from ranklens.context import Context
 from ranklens.core.stages.choices import CHOICES
 from ranklens.findings import Finding
 from ranklens.records.base import Names, Statement
@@ -21,7 +22,6 @@ from ranklens.sections.verdict.words.evidence import in_words
 from ranklens.sections.verdict.words.false_claim import for_the_paragraph
 from ranklens.sections.verdict.words.headline import why_false
 from ranklens.sections.verdict.words.noise_checks import noise_source
-from ranklens.tables.context import Context
 from ranklens.text import phrases
 from ranklens.wording.claims import claim_in_words, conditions_of, outcome
 from ranklens.wording.designs import assumptions

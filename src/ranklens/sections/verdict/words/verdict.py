@@ -6,6 +6,7 @@ import polars as pl
 
 from ranklens.checks.judge import Judgement
 from ranklens.checks.table import NOISE_CHECKS
+from ranklens.context import Context
 from ranklens.findings import Finding
 from ranklens.records.base import Names
 from ranklens.sections.head_to_head.result import HeadToHead
@@ -14,7 +15,6 @@ from ranklens.sections.verdict.result import CHECK_RESULTS, Verdict
 from ranklens.sections.verdict.words.evidence import check_in_words
 from ranklens.sections.verdict.words.headline import headline
 from ranklens.sections.verdict.words.paragraph import paragraph
-from ranklens.tables.context import Context
 
 
 def verdict(
