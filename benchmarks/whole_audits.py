@@ -38,17 +38,19 @@ class Usage(NamedTuple):
     gigabytes: float
 
 
-def simulated(shape: tuple[int, ...]) -> np.ndarray:
-    """Skill with noise twice as large. The first of four axes is the method."""
+def simulated(shape: tuple[int, ...], gaps: float = 0.0) -> np.ndarray:
+    """Skill with noise twice as large on four axes, and a share of empty cells."""
     rng = np.random.default_rng(0)
-    return 10 + 0.5 * rng.normal(size=(shape[0], 1, 1, 1)) + rng.normal(size=shape)
+    values = 10 + 0.5 * rng.normal(size=(shape[0], 1, 1, 1)) + rng.normal(size=shape)
+    empty = rng.random(shape[:2]) < gaps
+    empty[:, 0] = False
+    values[empty] = np.nan
+    return values
 
 
 def generated(folder: Path, shape: tuple[int, int, int], gaps: float = 0.0) -> Arguments:
-    """A table (method, scenario, seed), with a share of empty cells."""
-    rng = np.random.default_rng(1)
-    values = simulated((*shape, 1))[..., 0]
-    values[:, 1:][rng.random((shape[0], shape[1] - 1)) < gaps] = np.nan
+    """The arguments that audit a table (method, scenario, seed)."""
+    values = simulated((*shape, 1), gaps)
     method, scenario, seed = np.indices(shape).reshape(3, -1)
     table = pl.DataFrame(
         {"method": [f"m{index}" for index in method], "scenario": scenario, "seed": seed}
