@@ -16,6 +16,11 @@ def test_the_terminal_shows_markup_and_control_codes_as_text(audit, tmp_path):
     assert not any("\x1b" in path.read_text() for path in tmp_path.iterdir())
 
 
+def test_blocks_with_nothing_to_say_leave_no_blank_lines():
+    shown = str(rl.audit(bench([[1, 2, 3], [2, 3, 5]]), only="head_to_head"))
+    assert "\n\n\n" not in shown
+
+
 def test_results_display_in_notebooks(audit):
     assert audit._repr_html_().startswith("<iframe")
     for result in (audit.weights, audit.choices, audit.uncertainty.scenarios):

@@ -27,13 +27,16 @@ def print_blocks(console: Console, blocks: Iterable[RenderableType]) -> None:
     first = True
     for block in blocks:
         lines = console.render_lines(block, pad=False)
-        if lines and not first:
+        # A table without rows still renders one empty line.
+        if not any(lines):
+            continue
+        if not first:
             console.print()
         for line in lines:
             printed = Text.assemble(*((segment.text, segment.style or "") for segment in line))
             printed.rstrip()
             console.print(printed, no_wrap=True)
-        first = first and not lines
+        first = False
 
 
 def bullets(title: str, statements: Iterable[str]) -> RenderableType:
