@@ -115,15 +115,15 @@ class DiffRecord(Result):
     methods: Turnover
     scenarios: Turnover = Turnover()
     metrics: Turnover = Turnover()
-    renamed: Annotated[pl.DataFrame, RENAMED] = RENAMED.of_rows(())
-    revised: Annotated[pl.DataFrame, REVISED] = REVISED.of_rows(())
-    revised_votes: Annotated[pl.DataFrame, REVISED_VOTES] = REVISED_VOTES.of_rows(())
+    renamed: Annotated[pl.DataFrame, RENAMED] = RENAMED.empty_by_default()
+    revised: Annotated[pl.DataFrame, REVISED] = REVISED.empty_by_default()
+    revised_votes: Annotated[pl.DataFrame, REVISED_VOTES] = REVISED_VOTES.empty_by_default()
     moves: Annotated[pl.DataFrame, MOVES]
     pair: Names
     steps: Annotated[pl.DataFrame, STEPS]
-    parts: Annotated[pl.DataFrame, PARTS] = PARTS.of_rows(())
-    worse: Annotated[pl.DataFrame, WORSE] = WORSE.of_rows(())
-    noise: Annotated[pl.DataFrame, NOISE] = NOISE.of_rows(())
+    parts: Annotated[pl.DataFrame, PARTS] = PARTS.empty_by_default()
+    worse: Annotated[pl.DataFrame, WORSE] = WORSE.empty_by_default()
+    noise: Annotated[pl.DataFrame, NOISE] = NOISE.empty_by_default()
 
     @property
     def winner_changed(self) -> bool:

@@ -65,8 +65,8 @@ class HeadToHead(Result):
     shared_items: int | None = None
     only_subject: int | None = None
     only_rival: int | None = None
-    items: Annotated[pl.DataFrame, ITEMS] = ITEMS.of_rows(())
-    parts: Annotated[pl.DataFrame, PARTS] = PARTS.of_rows(())
+    items: Annotated[pl.DataFrame, ITEMS] = ITEMS.empty_by_default()
+    parts: Annotated[pl.DataFrame, PARTS] = PARTS.empty_by_default()
     parts_by: Literal["group", "scenario"] | None = None
     parts_pool: str | None = None
     # What the user calls a part, and the parts' score.
