@@ -21,9 +21,7 @@ def copied_scenarios(experiment: Experiment) -> Ints | None:
     kept, times = np.unique(first, return_counts=True)
     if not _FEWEST_ORIGINALS <= len(kept) < len(cells):
         return None
-    # Items of like difficulty coincide, but not each as often as every other.
-    repeated_evenly = np.gcd.reduce(times) > 1
-    if (are_coarse(cells[kept]) and not repeated_evenly) or _may_coincide(cells[kept], len(cells)):
+    if not _beyond_chance(cells[kept], times):
         return None
     numbers = np.arange(len(experiment.counted))
     numbers[counted] = counted[first]
@@ -39,6 +37,17 @@ def _rounded(values: Floats) -> Floats:
 def _first_alike(rows: Floats) -> Ints:
     seen: dict[bytes, int] = {}
     return np.array([seen.setdefault(row.tobytes(), at) for at, row in enumerate(rows)], dtype=int)
+
+
+def _beyond_chance(originals: Floats, times: Ints) -> bool:
+    """Whether these scenarios (scenario, metric, method) would hardly recur so many times."""
+    # Items of like difficulty coincide, but hardly each in a multiple of the same number.
+    multiple = float(np.gcd.reduce(times))
+    if multiple ** (1 - len(times)) < _BY_CHANCE:
+        return True
+    if multiple == 1 and are_coarse(originals):
+        return False
+    return not _may_coincide(originals, int(times.sum()))
 
 
 def _may_coincide(originals: Floats, n_scenarios: int) -> bool:
