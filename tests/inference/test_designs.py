@@ -205,6 +205,14 @@ def test_runs_that_never_vary_get_the_sign_test_whatever_their_rivals_do():
     )
 
 
+@pytest.mark.parametrize(("times", "are_copies"), [([3] * 6, True), ([3] * 5 + [4], False)])
+def test_saturated_scores_are_copies_if_they_recur_evenly(times, are_copies):
+    # Each method's value recurs anyway. Six multiples of three have a chance of about 3^-5.
+    originals = np.array([[0, 0, 0, 1, 2, 1], [1, 2, 3, 0, 0, 2]], dtype=float)
+    found = rl.uncertainty(bench(np.repeat(originals, times, axis=1)), over="scenarios")
+    assert ("copied_scenarios" in found.assumed) == are_copies
+
+
 def test_a_table_of_coarse_scores_that_was_pasted_twice_has_copies():
     values = np.repeat(np.random.default_rng(0).integers(0, 4, (8, 6)), 2, axis=1)
     assert "copied_scenarios" in rl.uncertainty(bench(values), over="scenarios").assumed
