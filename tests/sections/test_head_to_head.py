@@ -94,9 +94,9 @@ def test_each_scenario_has_its_own_t_interval_and_holms_correction():
     assert found.parts["p_holm"].to_list() == approx([3 * p[0], p[1], 2 * p[2]])
     for ends, own in zip(found.parts.select("low", "high").rows(), gaps, strict=True):
         assert ends == paired_interval(own, 0 * own)
-    assert "lead exceeds the noise in 1, and its deficit exceeds the noise in 3" in str(
-        found.said("parts")
-    )
+    said = str(found.said("parts"))
+    assert "lead exceeds the noise in scenario 1, and its deficit exceeds the noise in" in said
+    assert "in scenario 3" in said
 
 
 def test_groups_are_tested_over_their_scenarios():

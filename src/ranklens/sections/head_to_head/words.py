@@ -89,7 +89,7 @@ def _parts(found: HeadToHead, noun: str, context: Context) -> Iterator[str]:
     for name, side in (("lead", ahead), ("deficit", behind)):
         if labels := side.filter(is_clear).sort(-pl.col("gap").abs())["label"].to_list():
             counted = f"{phrases.count(len(labels), noun)} (most of all {phrases.short(labels[0])})"
-            where = phrases.listing(labels) if len(labels) <= 3 else counted
+            where = phrases.named(noun, labels) if len(labels) <= 3 else counted
             whose = "its" if clauses else f"{subject}'s"
             clauses.append(f"{whose} {name} exceeds the noise in {where}")
     clear = ", and ".join(clauses) or "no single gap that was tested exceeds the noise"
