@@ -79,7 +79,7 @@ def test_every_section_is_an_exported_documented_class():
 
 @pytest.mark.parametrize("name", ORDINARY)
 def test_every_section_has_a_function_and_can_be_asked_for_alone(name):
-    values = sample((3, 4, 1, 3)) + 9
+    values = sample((5, 4, 1, 3)) + 9
     values[2, 0, 0, 0] = NAN
     data = bench(values, anchors=(0, 20), missing="worst", resamples=20)
     if section(name).study is VoteStudy:

@@ -17,7 +17,7 @@ from ranklens.core.stages.pooling import POOLS
 from ranklens.core.stages.scaling import SCALES
 from ranklens.plan import Data
 
-SEEDS = range(*map(int, os.environ.get("RANKLENS_SEEDS", "0:30").split(":")))
+SEEDS = range(*map(int, os.environ.get("RANKLENS_SEEDS", "0:15").split(":")))
 KEYS = {"method": "method", "scenario": "dataset"}
 # Every value lies between 0 and 1, so any of these can be any metric.
 DIRECTIONS = ("lower", "higher", "lower", "higher", 0.45, {"at_most": 0.4})

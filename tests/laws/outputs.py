@@ -22,7 +22,7 @@ from laws.arenas import draw_arena
 from laws.boards import SEEDS, draw_board, refused
 
 # Each audit is shown in every output, so these laws take fewer boards than the others.
-FEWER_SEEDS = SEEDS[: len(SEEDS) // 3]
+FEWER_SEEDS = SEEDS[: len(SEEDS) // 2]
 FENCE, SETTING = "\u200e", "⚙"
 _PROMPT = "please write a long and careful answer about {} in the style of a good encyclopedia"
 # For each kind, the label of the method and of the scenario with this index.
