@@ -181,6 +181,8 @@ def _in_a_spanning_tree(pairs: Ints, owners: Ints, n: int) -> Ints:
     from scipy.sparse.csgraph import minimum_spanning_tree
 
     # An edge's cost is positive, and names its owner.
-    tree = minimum_spanning_tree(csr_array((owners + 2.0, (pairs // n, pairs % n)), shape=(n, n)))
+    # SciPy 1.15 takes only 32-bit indices here.
+    ends = np.divmod(pairs.astype(np.int32), n)
+    tree = minimum_spanning_tree(csr_array((owners + 2.0, ends), shape=(n, n)))
     in_tree = np.unique(tree.data).astype(int) - 2
     return np.asarray(in_tree[in_tree >= 0])
