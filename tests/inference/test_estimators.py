@@ -7,7 +7,7 @@ from scipy import stats
 
 from ranklens.core.stats.exact_tests import by_ranks, by_signs
 from ranklens.engine import Baseline
-from ranklens.engine.shared import SharedReadings
+from ranklens.engine.shared import Overlaps
 from ranklens.inference import shared_results
 from ranklens.inference.bootstrap import Bootstrap
 from ranklens.inference.cells import CellNoise
@@ -293,7 +293,7 @@ def test_a_noisy_cell_is_tied_from_further_off_unless_that_would_shrink_a_range(
 
 
 def on_shared_results(values, **settings):
-    return TableTests(SharedReadings(Baseline(bench(values, **settings))), 0)
+    return TableTests(Overlaps(Baseline(bench(values, **settings))), 0)
 
 
 def test_shared_results_are_tested_under_each_design():
@@ -323,4 +323,4 @@ def test_the_subjects_shared_results_come_first(full, n_tested, monkeypatch):
     values[1, 0] = values[2, 1] = NAN
     table = on_shared_results(values, full=full)
     assert (table.over("scenarios").p[1, 2] < 1) == full
-    assert table.n_readings["scenarios"] == (n_tested, 3)
+    assert table.n_overlaps["scenarios"] == (n_tested, 3)

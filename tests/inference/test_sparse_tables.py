@@ -9,7 +9,7 @@ from scipy import stats
 import ranklens as rl
 from ranklens.core.stats.pair_tests import KNOWN_VARIANCE
 from ranklens.engine import Baseline
-from ranklens.engine.shared import SharedReadings
+from ranklens.engine.shared import Overlaps
 from ranklens.inference.bootstrap import Bootstrap
 from ranklens.inference.cells import CellNoise
 from ranklens.inference.dependence import Dependence
@@ -196,8 +196,8 @@ def test_items_are_cut_around_a_filled_value_and_a_scenario_without_counts():
 
 
 def on_shared_results(values, rows, **settings):
-    readings = SharedReadings(Baseline(bench(values, **settings)))
-    return TableTests(readings, rows[0], np.array(rows)).over("scenarios").under()
+    overlaps = Overlaps(Baseline(bench(values, **settings)))
+    return TableTests(overlaps, rows[0], np.array(rows)).over("scenarios").under()
 
 
 @pytest.mark.parametrize("rows", [[1], [0, 1, 2]])

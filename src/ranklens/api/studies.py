@@ -33,13 +33,13 @@ class OfTable:
         found = (
             winner_has_few_results(baseline, claim),
             lone_scenarios_decide(baseline, claim),
-            missing_results_decide(self.study.readings, claim),
+            missing_results_decide(self.study.overlaps, claim),
             scales_decide(baseline, claim),
         )
         if deciding := [x for x in found if isinstance(x, Deciding)]:
             raise OpenQuestions([question(each, self.context) for each in deciding])
         self._close_calls = [each for each in found if isinstance(each, CannotBeToldApart)]
-        # The rivals that the two readings of missing results order differently.
+        # The rivals that the whole table and their overlaps order differently.
         self.indistinct: Names = tuple(x for each in self._close_calls for x in each.rivals)
 
     @cached_property
@@ -49,10 +49,10 @@ class OfTable:
         return found.saying(found.sentences, [*found.findings, *close_calls, *self._unread()])
 
     def _unread(self) -> list[Finding]:
-        readings = self.study.readings
-        if not readings.needed:
+        overlaps = self.study.overlaps
+        if not overlaps.needed:
             return []
-        return cut_downs(if_cut_down("shared_leads", readings.n_affordable, readings.n_classes))
+        return cut_downs(if_cut_down("shared_leads", overlaps.n_affordable, overlaps.n_classes))
 
     def more_fields(self) -> dict[str, object]:
         """Those of the ranking that take tests of their own."""

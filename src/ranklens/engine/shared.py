@@ -1,4 +1,4 @@
-"""The shared reading of a pair: the declared recipe on the results that both methods have."""
+"""The overlap of a pair: the declared recipe on the results that both methods have."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,7 +14,7 @@ _ALLOWANCE = 1e9
 
 
 @dataclass(frozen=True)
-class SharedReading:
+class Overlap:
     experiment: Experiment
     # The methods that it ranks, in rising order, by their index in the whole table.
     methods: Ints
@@ -23,8 +23,8 @@ class SharedReading:
         return np.searchsorted(self.methods, methods)
 
 
-class SharedReadings:
-    """Methods that have the same results form a class. Two classes need only one reading."""
+class Overlaps:
+    """Methods that have the same results form a class. Two classes need only one overlap."""
 
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
@@ -63,7 +63,7 @@ class SharedReadings:
 
     @cached_property
     def n_affordable(self) -> int:
-        """How many classes to read against one method. A reading may have to rank everybody."""
+        """How many classes to read against one method. An overlap may have to rank everybody."""
         pipeline, n_classes = self.experiment.pipeline, self.n_classes
         if not pipeline.depends_on_rivals:
             return n_classes
@@ -76,13 +76,13 @@ class SharedReadings:
         return np.array(list(dict.fromkeys(self.classes[rivals]))[: self.n_affordable], dtype=int)
 
     def members(self, first: int, second: int) -> Ints:
-        """The methods that a reading of these two classes ranks."""
+        """The methods that an overlap of these two classes ranks."""
         pipeline = self.experiment.pipeline
         is_reference = np.isin(np.arange(len(self.classes)), pipeline.measured.references)
         is_member = np.isin(self.classes, (first, second))
         return np.flatnonzero(is_member | is_reference | pipeline.depends_on_rivals)
 
-    def of(self, first: int, second: int) -> SharedReading | None:
+    def of(self, first: int, second: int) -> Overlap | None:
         """For two classes. None if they share nothing that the recipe can rank."""
         whole, measured = self.experiment, self.experiment.pipeline.measured
         pair = [int(np.argmax(self.classes == each)) for each in (first, second)]
@@ -103,6 +103,6 @@ class SharedReadings:
         precision = whole.precision.changed(lambda x: np.where(shared, x[:, :, rows], np.nan))
         pipeline = whole.pipeline.given(measured=runs)
         try:
-            return SharedReading(Experiment(pipeline, whole.names(methods), precision), methods)
+            return Overlap(Experiment(pipeline, whole.names(methods), precision), methods)
         except CannotRun:
             return None

@@ -17,7 +17,7 @@ Work = Literal[
     "rank_sets",
     "wilcoxon",
     "shared_leads",
-    "shared_readings",
+    "overlaps",
     "halves",
     "shuffles",
     "contenders",

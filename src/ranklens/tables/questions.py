@@ -12,7 +12,7 @@ from ranklens.core.losses import difference, leading
 from ranklens.core.options import CannotRun
 from ranklens.core.stages.failures import POLICIES
 from ranklens.engine import Baseline, Claim, Experiment, Pipeline
-from ranklens.engine.shared import SharedReading, SharedReadings
+from ranklens.engine.shared import Overlap, Overlaps
 from ranklens.engine.table_properties import magnitudes, on_different_scales, raw_cells
 from ranklens.inference.assumptions import Over
 from ranklens.inference.table import pair_tests
@@ -51,7 +51,7 @@ class ScalesDecide:
 
 @dataclass(frozen=True)
 class CannotBeToldApart(Caveat):
-    """The two readings order the subject and these rivals differently, but within the noise."""
+    """Their overlaps with the subject order these rivals differently, but within the noise."""
 
     rivals: Names
 
@@ -109,67 +109,67 @@ def _comparable_by_nature(baseline: Baseline) -> bool:
 
 
 def missing_results_decide(
-    readings: SharedReadings, claim: Claim
+    overlaps: Overlaps, claim: Claim
 ) -> MissingResultsDecide | CannotBeToldApart | None:
-    if not readings.needed:
+    if not overlaps.needed:
         return None
-    baseline, within_noise = readings.experiment, []
+    baseline, within_noise = overlaps.experiment, []
     for subject in [claim.subject] if claim.stated else np.flatnonzero(claim.named).tolist():
         rivals = claim.rivals if claim.stated else baseline.order[baseline.order != subject]
         declared = difference(baseline.scores[rivals], baseline.scores[[subject]])
         shared, with_close_pairs, close = declared.copy(), declared.copy(), []
-        for at, lead, reading in _shared_leads(readings, subject, rivals):
+        for at, lead, overlap in _shared_leads(overlaps, subject, rivals):
             with_close_pairs[at] = lead
             if not (lead * declared[at] < 0 or (lead < 0 and declared[at] == 0)):
                 shared[at] = lead if claim.stated else declared[at]
-            elif _within_noise(baseline, reading, subject, rivals[at]):
+            elif _within_noise(baseline, overlap, subject, rivals[at]):
                 close.append(baseline.name(rivals[at]))
             else:
                 shared[at] = lead
-        if _readings_disagree(claim, shared):
+        if _overlaps_disagree(claim, shared):
             at = int(np.argmax((shared <= 0) != (declared <= 0) if claim.stated else shared < 0))
             pair = baseline.name(rivals[at]), baseline.name(subject)
             ahead, behind = pair if shared[at] <= 0 else pair[::-1]
             return MissingResultsDecide(ahead, behind, _policies(baseline, claim))
-        if _readings_disagree(claim, with_close_pairs):
+        if _overlaps_disagree(claim, with_close_pairs):
             within_noise += close
     return CannotBeToldApart(tuple(dict.fromkeys(within_noise))) if within_noise else None
 
 
-def _readings_disagree(claim: Claim, shared_leads: Floats) -> bool:
+def _overlaps_disagree(claim: Claim, shared_leads: Floats) -> bool:
     if claim.stated:
         return bool(((shared_leads <= 0).sum() < claim.within) != claim.true)
     return bool((shared_leads < 0).any())
 
 
 def _shared_leads(
-    readings: SharedReadings, subject: int, rivals: np.ndarray
-) -> Iterator[tuple[int, float, SharedReading]]:
-    """Each rival's position, the subject's lead and their reading, if they need and have one."""
-    classes, incomplete = readings.classes, readings.incomplete
+    overlaps: Overlaps, subject: int, rivals: np.ndarray
+) -> Iterator[tuple[int, float, Overlap]]:
+    """Each rival's position, the subject's lead and their overlap, if they need and have one."""
+    classes, incomplete = overlaps.classes, overlaps.incomplete
     needed = incomplete[rivals] | incomplete[subject]
-    for other in readings.nearest_classes(rivals[needed]):
-        if reading := readings.of(classes[subject], other):
+    for other in overlaps.nearest_classes(rivals[needed]):
+        if overlap := overlaps.of(classes[subject], other):
             positions = np.flatnonzero(needed & (classes[rivals] == other))
-            scores, own = reading.experiment.scores, reading.index(np.array([subject]))
-            leads = difference(scores[reading.index(rivals[positions])], scores[own])
+            scores, own = overlap.experiment.scores, overlap.index(np.array([subject]))
+            leads = difference(scores[overlap.index(rivals[positions])], scores[own])
             yield from (
-                (at, lead, reading) for at, lead in zip(positions.tolist(), leads, strict=True)
+                (at, lead, overlap) for at, lead in zip(positions.tolist(), leads, strict=True)
             )
 
 
-def _within_noise(baseline: Experiment, reading: SharedReading, subject: int, rival: int) -> bool:
-    """Whether the pair has enough units to test, and neither reading separates it."""
+def _within_noise(baseline: Experiment, overlap: Overlap, subject: int, rival: int) -> bool:
+    """Whether the pair has enough units to test, and neither the table nor the overlap parts it."""
     pair, alpha = np.array([subject, rival]), 1 - baseline.plan.checks.level
     fixed_design = baseline.plan.data.resample == "replicates"
     kinds: list[Over] = ["replicates"] if fixed_design else ["replicates", "scenarios"]
     most_units = 0
     for over in kinds:
-        for each, (own, other) in ((baseline, pair), (reading.experiment, reading.index(pair))):
+        for each, (own, other) in ((baseline, pair), (overlap.experiment, overlap.index(pair))):
             if tests := pair_tests(each, over, np.array([own])):
                 if tests.under().p[0, other] <= alpha:
                     return False
-                if each is reading.experiment:
+                if each is overlap.experiment:
                     most_units = max(most_units, tests.plain.n_units)
     return most_units >= _FEWEST_UNITS
 

@@ -13,7 +13,7 @@ from ranklens.core.arrays import Bools, Ints
 from ranklens.engine import NOBODY, Baseline, Claim
 from ranklens.engine.grouping import Partition
 from ranklens.engine.levers import Lever, derived_lever, levers
-from ranklens.engine.shared import SharedReadings
+from ranklens.engine.shared import Overlaps
 from ranklens.engine.table_properties import widest_lead
 from ranklens.inference.assumptions import Over
 from ranklens.inference.claims import ClaimTests
@@ -33,8 +33,8 @@ class TableStudy(Study):
     kind = "table"
 
     def __init__(self, baseline: Baseline, claim: Claim) -> None:
-        self.baseline, self.readings = baseline, SharedReadings(baseline)
-        self.table_tests = TableTests(self.readings, claim.subject)
+        self.baseline, self.overlaps = baseline, Overlaps(baseline)
+        self.table_tests = TableTests(self.overlaps, claim.subject)
         super().__init__(baseline, claim, ClaimTests(baseline, claim, self.table_tests.over))
 
     @cached_property

@@ -27,7 +27,7 @@ _CUT_DOWN = {
     "rank_sets": "Rank sets over {axis} cover the {done:,} leading methods. {full} covers all.",
     "shared_leads": "Whether missing results decide the answer was checked for the best-placed "
     "{done:,} of the {wanted:,} sets of results that methods have. {full} checks all.",
-    "shared_readings": "Pairs with missing results were tested over {axis} on {done:,} of the "
+    "overlaps": "Pairs with missing results were tested over {axis} on {done:,} of the "
     "{wanted:,} sets of results that they share. The others count as not separated. "
     "{full} tests all.",
     "score_tests": "Of the {wanted:,} pairs with few votes, {done:,} got the score test. The "

@@ -8,7 +8,7 @@ from ranklens.core.arrays import Bools, Floats, Ints, divide
 
 
 @dataclass(frozen=True)
-class Sample:
+class CellErrors:
     """One entry for each cell. An error that is unknown is 0."""
 
     n_runs: Ints
@@ -22,7 +22,7 @@ class Sample:
         return np.asarray((self.of_runs > 0) | (self.reported > 0))
 
 
-def p_of_increase(before: Sample, after: Sample, increase: Floats) -> Floats:
+def p_of_increase(before: CellErrors, after: CellErrors, increase: Floats) -> Floats:
     """One-sided p-values. A cell with a spread and a reported error gets the larger of the two.
 
     Runs take the t test with pooled variance, and reported errors take Welch's. Runs without any

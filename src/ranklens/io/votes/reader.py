@@ -15,7 +15,7 @@ from ranklens.io.names import column_named, find_name, listed
 from ranklens.io.table import Table
 from ranklens.io.votes import columns
 from ranklens.io.votes.outcomes import Contestants, outcome_columns, read_outcomes
-from ranklens.io.votes.selection import Selection, rows_wanted
+from ranklens.io.votes.selection import KeptRows, rows_wanted
 from ranklens.plan import Data, Plan
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
@@ -64,7 +64,7 @@ def read_votes(table: Table, sides: columns.Sides, paths: tuple[str, ...], plan:
     has_outcome = ~np.isnan(outcomes.share)
     counts = _amounts(table, stated["counts"], has_outcome, data, whole=True)
     weights = _amounts(table, stated["vote_weights"], has_outcome, data)
-    selection = Selection(table, methods, counts, np.ones(len(table), dtype=bool), findings)
+    selection = KeptRows(table, methods, counts, np.ones(len(table), dtype=bool), findings)
     selection.set_aside(~has_outcome, "with no outcome")
     _refuse_blank_sides(selection, sides)
     selection.set_aside(methods.first == methods.second, "with a method against itself")
@@ -130,7 +130,7 @@ def _contestants(
     return Contestants(labels, first, second)
 
 
-def _refuse_blank_sides(selection: Selection, sides: columns.Sides) -> None:
+def _refuse_blank_sides(selection: KeptRows, sides: columns.Sides) -> None:
     methods = selection.methods
     if "" in methods.labels:
         for side, codes in zip(sides, (methods.first, methods.second), strict=True):

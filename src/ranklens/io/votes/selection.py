@@ -44,7 +44,7 @@ def rows_wanted(table: Table, data: Data) -> tuple[Ints, list[Finding]]:
 
 
 @dataclass
-class Selection:
+class KeptRows:
     table: Table
     methods: Contestants
     counts: Floats

@@ -15,7 +15,7 @@ from ranklens.core.losses import ranks
 from ranklens.engine import Baseline, Board, Claim
 from ranklens.records.base import Names
 from ranklens.releases.compute.cells import SharedCells, in_both, positions, whole
-from ranklens.releases.compute.chain import Link, parts_table, steps_table, steps_taken
+from ranklens.releases.compute.chain import StepBoard, parts_table, steps_table, steps_taken
 from ranklens.releases.compute.table_chain import table_chain
 from ranklens.releases.compute.vote_chain import revised_votes, vote_chain
 from ranklens.releases.compute.worse import regressions
@@ -67,7 +67,9 @@ def _without_ranks(diff: DiffRecord) -> DiffRecord:
     return diff.model_copy(update=unranked)
 
 
-def _of_tables(old: Baseline, new: Baseline, shared: Names) -> tuple[list[Link], dict[str, Any]]:
+def _of_tables(
+    old: Baseline, new: Baseline, shared: Names
+) -> tuple[list[StepBoard], dict[str, Any]]:
     cells, was, now = SharedCells(old.bench, new.bench), whole(old.bench), whole(new.bench)
     revised, worse = cells.revisions(), regressions(cells)
     return table_chain(old, new, shared, bool(revised["method"].is_in(shared).any())), {
@@ -80,7 +82,9 @@ def _of_tables(old: Baseline, new: Baseline, shared: Names) -> tuple[list[Link],
     }
 
 
-def _of_votes(old: VoteStudy, new: VoteStudy, shared: Names) -> tuple[list[Link], dict[str, Any]]:
+def _of_votes(
+    old: VoteStudy, new: VoteStudy, shared: Names
+) -> tuple[list[StepBoard], dict[str, Any]]:
     revised = revised_votes(old.votes, new.votes)
     return vote_chain(old.tally, new.tally, shared, len(revised) > 0), {"revised_votes": revised}
 

@@ -33,7 +33,7 @@ class Ranked:
 
 
 @dataclass(frozen=True)
-class Link:
+class StepBoard:
     step: Step
     # None if its table cannot be ranked.
     ranked: Ranked | None
@@ -61,7 +61,7 @@ def differ(one: Ranked | None, other: Ranked | None) -> bool:
     return bool(moved.any() or (ranks(a) != ranks(b)).any())
 
 
-def steps_taken(links: Sequence[Link]) -> list[Taken]:
+def steps_taken(links: Sequence[StepBoard]) -> list[Taken]:
     """Without those that change nothing. One that cannot be ranked is merged into the next."""
     taken: list[Taken] = []
     waiting: tuple[Step, ...] = ()

@@ -12,10 +12,12 @@ from ranklens.core.options import CannotRun
 from ranklens.core.stages.measured import Measured
 from ranklens.engine import Baseline, Pipeline
 from ranklens.releases.compute.cells import positions, whole
-from ranklens.releases.compute.chain import Addends, Link, Ranked, differ
+from ranklens.releases.compute.chain import Addends, Ranked, StepBoard, differ
 
 
-def table_chain(old: Baseline, new: Baseline, shared: Sequence[str], revised: bool) -> list[Link]:
+def table_chain(
+    old: Baseline, new: Baseline, shared: Sequence[str], revised: bool
+) -> list[StepBoard]:
     was, now = old.bench, new.bench
     metrics = [name for name in now.metrics if name in was.metrics]
     before, after = _Side(old, shared, metrics), _Side(new, shared, metrics)
@@ -27,15 +29,17 @@ def table_chain(old: Baseline, new: Baseline, shared: Sequence[str], revised: bo
     to_compare = under_new_recipe if stayed <= in_both else after.of(in_both, metrics)
     recipe_changed = differ(under_old_recipe, to_compare)
     return [
-        Link("old", before.board()),
-        Link("methods_left", before.of(was.scenarios, was.metrics), len(was.methods) > len(shared)),
-        Link("scenarios_left", before.of(stay, metrics), _has_more(was, stay, metrics)),
-        Link("revised", under_old_recipe if recipe_changed else under_new_recipe, revised),
-        Link("recipe", under_new_recipe, recipe_changed),
-        Link(
+        StepBoard("old", before.board()),
+        StepBoard(
+            "methods_left", before.of(was.scenarios, was.metrics), len(was.methods) > len(shared)
+        ),
+        StepBoard("scenarios_left", before.of(stay, metrics), _has_more(was, stay, metrics)),
+        StepBoard("revised", under_old_recipe if recipe_changed else under_new_recipe, revised),
+        StepBoard("recipe", under_new_recipe, recipe_changed),
+        StepBoard(
             "scenarios_came", after.of(now.scenarios, now.metrics), _has_more(now, stayed, metrics)
         ),
-        Link("methods_came", after.board(), len(now.methods) > len(shared)),
+        StepBoard("methods_came", after.board(), len(now.methods) > len(shared)),
     ]
 
 

@@ -10,23 +10,23 @@ from ranklens.benchmark.votes import Votes
 from ranklens.core.arrays import Floats
 from ranklens.records.columns import labels_at
 from ranklens.releases.compute.cells import in_both, positions
-from ranklens.releases.compute.chain import Link, Ranked, differ
+from ranklens.releases.compute.chain import Ranked, StepBoard, differ
 from ranklens.releases.result import REVISED_VOTES, ROUNDING
 from ranklens.votes.fit import Fit
 from ranklens.votes.tally import Tally
 
 
-def vote_chain(old: Tally, new: Tally, shared: Sequence[str], revised: bool) -> list[Link]:
+def vote_chain(old: Tally, new: Tally, shared: Sequence[str], revised: bool) -> list[StepBoard]:
     under_new_recipe = under_old_recipe = _among(new, shared)
     if _recipe(old.votes) != _recipe(new.votes):
         as_before = _under_recipe_of(old.votes, new.votes)
         under_old_recipe = _among(Tally(as_before), shared) if as_before else None
     return [
-        Link("old", _ranked(old.fit, old.votes, shared)),
-        Link("methods_left", _among(old, shared), len(old.votes.methods) > len(shared)),
-        Link("revised", under_old_recipe, revised),
-        Link("recipe", under_new_recipe, differ(under_old_recipe, under_new_recipe)),
-        Link(
+        StepBoard("old", _ranked(old.fit, old.votes, shared)),
+        StepBoard("methods_left", _among(old, shared), len(old.votes.methods) > len(shared)),
+        StepBoard("revised", under_old_recipe, revised),
+        StepBoard("recipe", under_new_recipe, differ(under_old_recipe, under_new_recipe)),
+        StepBoard(
             "methods_came",
             _ranked(new.fit, new.votes, shared),
             len(new.votes.methods) > len(shared),

@@ -12,7 +12,7 @@ from ranklens.core.arrays import Bools, Floats, average, divide, zero_filled
 from ranklens.core.losses import zeroed
 from ranklens.core.stages.cells import Runs
 from ranklens.core.stats.inference import holm
-from ranklens.core.stats.two_samples import Sample, p_of_increase
+from ranklens.core.stats.two_samples import CellErrors, p_of_increase
 from ranklens.inference.assumptions import Assumption
 from ranklens.inference.table import pair_tests
 from ranklens.records.base import Caveat, Names
@@ -101,10 +101,10 @@ def _excess(was: Runs, now: Runs, margin: float) -> Floats:
     return zeroed(now.observed.loss - was.observed.loss - margin, np.fmax(was.size, now.size))
 
 
-def _sample(runs: Runs, bench: Benchmark) -> Sample:
+def _sample(runs: Runs, bench: Benchmark) -> CellErrors:
     of_runs = zeroed(zero_filled(runs.standard_errors()), runs.size)
     if bench.errors is None:
-        return Sample(runs.n, of_runs, np.zeros(of_runs.shape), np.full(of_runs.shape, np.inf))
+        return CellErrors(runs.n, of_runs, np.zeros(of_runs.shape), np.full(of_runs.shape, np.inf))
     errors = np.where(runs.succeeded, bench.errors.transpose(1, 2, 0, 3), np.nan)
     # Runs that are scored on the same items do not lessen the noise of those items.
     n_samples = runs.n if bench.items is None else np.minimum(runs.n, 1)
@@ -112,7 +112,7 @@ def _sample(runs: Runs, bench: Benchmark) -> Sample:
     df = np.full(of_runs.shape, np.inf)
     if bench.error_df is not None:
         df = np.fmin(df, np.fmin.reduce(bench.error_df, axis=-1).transpose(1, 2, 0))
-    return Sample(runs.n, of_runs, reported, np.maximum(df, 1))
+    return CellErrors(runs.n, of_runs, reported, np.maximum(df, 1))
 
 
 def _of_cells(

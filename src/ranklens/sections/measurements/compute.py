@@ -15,7 +15,7 @@ from ranklens.core.arrays import Floats, Ints, average, divide, highest, n_prese
 from ranklens.core.options import CannotRun
 from ranklens.core.stats.inference import holm
 from ranklens.engine import Baseline
-from ranklens.engine.shared import SharedReadings
+from ranklens.engine.shared import Overlaps
 from ranklens.inference.assumptions import Assumption
 from ranklens.inference.cells import CellNoise
 from ranklens.inference.dependence import Dependence
@@ -114,7 +114,7 @@ def _affordable(baseline: Baseline) -> Ints:
     n_scenarios, n_metrics = runs.n.shape[:2]
     is_smooth = all(statistic.smooth for statistic in baseline.pipeline.statistics)
     cost = n_metrics * _LEAST_COST + runs.values[0].size * (20 if is_smooth else budget.resamples)
-    if SharedReadings(baseline).needed:
+    if Overlaps(baseline).needed:
         # Each method that lacks runs is also tested on those that it shares with the best.
         cost *= 1 + baseline.lacking.any(-1).sum(-1).mean()
     n_listed = max(1, MOST_ROWS // n_metrics)
@@ -131,8 +131,8 @@ def _against_best(
         return p, ()
     best = int(losses[methods].argmin())
     with suppress(CannotRun):
-        readings = SharedReadings(baseline.of_cells(scenario, metric, methods))
-        if tests := TableTests(readings, best, rows=np.array([best])).over("replicates"):
+        overlaps = Overlaps(baseline.of_cells(scenario, metric, methods))
+        if tests := TableTests(overlaps, best, rows=np.array([best])).over("replicates"):
             p[methods] = np.where(tests.gaps[0] > 0, tests.p[0], 1.0)
             return p, tests.assumed
     return p, ()

@@ -12,7 +12,7 @@ from ranklens.core.options import CannotRun
 from ranklens.core.stages.pooling import from_logs
 from ranklens.core.stats.inference import holm
 from ranklens.engine import Baseline, Pipeline
-from ranklens.engine.shared import SharedReadings
+from ranklens.engine.shared import Overlaps
 from ranklens.engine.table_properties import widest_lead
 from ranklens.records.columns import labels_at
 from ranklens.sections.head_to_head.compute.items import SplitItems
@@ -102,7 +102,7 @@ def _affordable(study: TableStudy, contributions: Floats, are_groups: bool) -> I
         return np.arange(0)
     passes = max(20, *(tests.plain.resamples[1] for tests in kinds))
     cost = _LEAST_COST + passes * baseline.pipeline.measured.values.size / n_parts
-    if SharedReadings(baseline).needed:
+    if Overlaps(baseline).needed:
         cost *= 1 + baseline.lacking.any(axis=(1, 3)).sum() / n_parts
     n_tested = baseline.budget.affords(n_parts, cost, _ALLOWANCE, _ALWAYS_TESTED)
     largest_first = np.argsort(-contributions, kind="stable")[:n_tested]

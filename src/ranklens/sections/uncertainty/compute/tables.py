@@ -48,7 +48,7 @@ def of_a_table(study: TableStudy, over: Over, tests: PairTests, widths: Ints) ->
         "caveats": (
             *_doubts(study, over, tests),
             *(resamples if tried else ()),
-            *if_cut_down("shared_readings", *study.table_tests.n_readings.get(over, (0, 0)), over),
+            *if_cut_down("overlaps", *study.table_tests.n_overlaps.get(over, (0, 0)), over),
         ),
     }
 

@@ -30,7 +30,7 @@ _FEW_ENOUGH_TO_CHAIN = 5
 def headline(
     judgement: Judgement, standings: Standings, gap: HeadToHead, indistinct: Names, context: Context
 ) -> str:
-    """`indistinct` are the rivals that the two readings of missing results order differently."""
+    """`indistinct` are the rivals that the whole table and their overlaps order differently."""
     after_a_rival = context.claim.stated or gap.sole_rival
     doubts = list(_doubts(judgement, indistinct, after_a_rival, context))
     holds = _what_holds(judgement, standings, context)
