@@ -6,18 +6,9 @@ from functools import partial
 import polars as pl
 
 from ranklens.report import views
-from ranklens.report.blocks import (
-    Beside,
-    Block,
-    Figure,
-    Sentences,
-    TableBlock,
-)
+from ranklens.report.blocks import Beside, Block, Figure, Sentences, TableBlock
 from ranklens.report.views import METHOD, View
-from ranklens.results import (
-    AuditRecord,
-    Choices,
-)
+from ranklens.results import AuditRecord, Choices
 from ranklens.sections.choices.charts import specification_chart
 
 

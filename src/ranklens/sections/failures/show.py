@@ -4,17 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from ranklens.report import views
-from ranklens.report.blocks import (
-    Block,
-    Sentences,
-    TableBlock,
-    Topic,
-)
+from ranklens.report.blocks import Block, Sentences, TableBlock, Topic
 from ranklens.report.views import METHOD, View
-from ranklens.results import (
-    AuditRecord,
-    Failures,
-)
+from ranklens.results import AuditRecord, Failures
 
 
 def show(failures: Failures, _: AuditRecord) -> Iterator[Block]:

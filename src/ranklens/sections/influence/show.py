@@ -6,16 +6,9 @@ from functools import partial
 import polars as pl
 
 from ranklens.report import views
-from ranklens.report.blocks import (
-    Block,
-    Sentences,
-    TableBlock,
-)
+from ranklens.report.blocks import Block, Sentences, TableBlock
 from ranklens.report.views import View
-from ranklens.results import (
-    AuditRecord,
-    Influence,
-)
+from ranklens.results import AuditRecord, Influence
 from ranklens.sections.verdict.result import ClaimMade
 from ranklens.text import phrases
 

@@ -5,14 +5,7 @@ from functools import partial
 from typing import Any
 
 from ranklens.report import views
-from ranklens.report.blocks import (
-    EVERYWHERE,
-    Beside,
-    Block,
-    Sentences,
-    TableBlock,
-    Triangle,
-)
+from ranklens.report.blocks import EVERYWHERE, Beside, Block, Sentences, TableBlock, Triangle
 from ranklens.report.checks import check_title
 from ranklens.report.views import METHOD, Remarked, View
 from ranklens.results import AuditRecord

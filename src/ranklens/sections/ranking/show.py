@@ -6,20 +6,11 @@ from functools import partial
 import polars as pl
 
 from ranklens.report import groups, summaries, views
-from ranklens.report.blocks import (
-    Beside,
-    Block,
-    Figure,
-    Sentences,
-    TableBlock,
-    Topic,
-)
+from ranklens.report.blocks import Beside, Block, Figure, Sentences, TableBlock, Topic
 from ranklens.report.charts.grids import group_chart, scenario_chart
 from ranklens.report.grids import grid, in_blocks
 from ranklens.report.views import METHOD, View
-from ranklens.results import (
-    RankingRecord,
-)
+from ranklens.results import RankingRecord
 from ranklens.text import phrases
 
 # Readers look a failure up here, so only the size of the page limits the list.

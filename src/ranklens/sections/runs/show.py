@@ -3,15 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ranklens.report.blocks import (
-    EVERYWHERE,
-    Beside,
-    Block,
-    Figure,
-    Sentences,
-    TableBlock,
-    Topic,
-)
+from ranklens.report.blocks import EVERYWHERE, Beside, Block, Figure, Sentences, TableBlock, Topic
 from ranklens.results import AuditRecord
 from ranklens.sections.runs.charts import aggregates_chart, profile_chart
 from ranklens.sections.runs.result import RunLevel

@@ -4,16 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from ranklens.report import views
-from ranklens.report.blocks import (
-    Block,
-    Sentences,
-    TableBlock,
-    Topic,
-)
+from ranklens.report.blocks import Block, Sentences, TableBlock, Topic
 from ranklens.report.views import View
-from ranklens.results import (
-    AuditRecord,
-)
+from ranklens.results import AuditRecord
 from ranklens.sections.scaling.result import Scaling
 from ranklens.text import phrases
 

@@ -3,12 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ranklens.report.blocks import (
-    Block,
-    Figure,
-    Sentences,
-    Topic,
-)
+from ranklens.report.blocks import Block, Figure, Sentences, Topic
 from ranklens.results import AuditRecord
 from ranklens.sections.score_vs_rank.charts import slope_chart
 from ranklens.sections.score_vs_rank.result import ScoreVsRank

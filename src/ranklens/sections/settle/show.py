@@ -4,17 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from ranklens.report import views
-from ranklens.report.blocks import (
-    Block,
-    Sentences,
-    TableBlock,
-    Topic,
-)
+from ranklens.report.blocks import Block, Sentences, TableBlock, Topic
 from ranklens.report.views import AGAINST, View
-from ranklens.results import (
-    AuditRecord,
-    Settle,
-)
+from ranklens.results import AuditRecord, Settle
 from ranklens.sections.settle.result import POWER
 from ranklens.sections.settle.words import roughly
 from ranklens.text import phrases

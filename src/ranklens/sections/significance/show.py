@@ -6,18 +6,9 @@ from functools import partial
 import polars as pl
 
 from ranklens.report import views
-from ranklens.report.blocks import (
-    Block,
-    Figure,
-    Sentences,
-    TableBlock,
-    Topic,
-)
+from ranklens.report.blocks import Block, Figure, Sentences, TableBlock, Topic
 from ranklens.report.views import AGAINST, METHOD, View
-from ranklens.results import (
-    AuditRecord,
-    Significance,
-)
+from ranklens.results import AuditRecord, Significance
 from ranklens.sections.significance.charts import critical_difference_chart
 
 _UNWEIGHTED = (

@@ -3,12 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ranklens.report.blocks import (
-    Beside,
-    Block,
-    Figure,
-    Sentences,
-)
+from ranklens.report.blocks import Beside, Block, Figure, Sentences
 from ranklens.report.charts.standings import ranking_chart
 from ranklens.results import AuditRecord
 from ranklens.sections.uncertainty.result import Uncertainty

@@ -3,13 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ranklens.report.blocks import (
-    Beside,
-    Block,
-    Figure,
-    Sentences,
-    Topic,
-)
+from ranklens.report.blocks import Beside, Block, Figure, Sentences, Topic
 from ranklens.results import AuditRecord
 from ranklens.sections.variance.charts import shares_chart
 from ranklens.sections.variance.result import Variance

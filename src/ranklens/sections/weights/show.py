@@ -17,10 +17,7 @@ from ranklens.report.blocks import (
     Topic,
 )
 from ranklens.report.views import METHOD, View
-from ranklens.results import (
-    AuditRecord,
-    Weights,
-)
+from ranklens.results import AuditRecord, Weights
 from ranklens.sections.weights.charts import acceptability_chart, tipping_chart
 from ranklens.sections.weights.result import WeightFlips
 from ranklens.sections.weights.words import describe_level

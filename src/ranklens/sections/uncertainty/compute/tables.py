@@ -18,11 +18,7 @@ from ranklens.inference.pairs import PairTests
 from ranklens.records.base import Caveat
 from ranklens.records.caveats import if_cut_down
 from ranklens.sections.uncertainty.compute.disasters import disasters_to_undo
-from ranklens.sections.uncertainty.result import (
-    INTERVALS,
-    LARGE_BOARD,
-    RANK_SETS,
-)
+from ranklens.sections.uncertainty.result import INTERVALS, LARGE_BOARD, RANK_SETS
 from ranklens.tables.study import TableStudy
 
 

@@ -23,11 +23,7 @@ from ranklens.sections.verdict.words.noise_checks import noise_in_words
 from ranklens.sections.weights.words import least_tilt_in_words
 from ranklens.text import phrases
 from ranklens.text.nouns import axis_noun
-from ranklens.wording.claims import (
-    changes_survived,
-    setback_in_words,
-    tied_methods,
-)
+from ranklens.wording.claims import changes_survived, setback_in_words, tied_methods
 
 _ALTERNATIVE = {"scale": "scaling", "pool": "rule", "missing": "way of counting failed runs"}
 _INAPPLICABLE = {
