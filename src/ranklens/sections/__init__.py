@@ -39,3 +39,8 @@ def section(name: str) -> "Section[Any, Any, Any]":
     """Loaded on first use, so that a plain ranking does not wait for the audit's code."""
     found: Section[Any, Any, Any] = import_module(f"{__name__}.{name}.section").SECTION
     return found
+
+
+def documentation(name: str) -> str:
+    """The docstring of a section's public function, without its parameters."""
+    return str(import_module(f"{__name__}.{name}.section").__doc__)

@@ -5,7 +5,7 @@ from ranklens.context import Context
 from ranklens.inference.assumptions import Over
 from ranklens.report.blocks import NOISE
 from ranklens.sections.definition import Section
-from ranklens.sections.uncertainty.compute.analysis import over_units, uncertainty
+from ranklens.sections.uncertainty.compute import over_units, uncertainty
 from ranklens.sections.uncertainty.result import RankSets
 from ranklens.sections.uncertainty.show import show
 from ranklens.sections.uncertainty.words import of_rank_sets, of_uncertainty

@@ -9,7 +9,7 @@ from ranklens.core.stages.pooling import POOLS
 from ranklens.findings import Finding, warning
 from ranklens.inference.assumptions import Assumption
 from ranklens.records.base import Statement
-from ranklens.sections.uncertainty.compute.tables import ConfidenceCaveat
+from ranklens.sections.uncertainty.compute import ConfidenceCaveat
 from ranklens.sections.uncertainty.result import RankSets, Uncertainty
 from ranklens.text import phrases
 from ranklens.wording.designs import assumptions, what_settles_it
