@@ -67,6 +67,14 @@ def test_links_lead_to_files_and_headings(page):
             assert anchor in [re.sub(r"[^\w -]", "", x.lower()).replace(" ", "-") for x in headings]
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_quote_as_windows_does_too(page):
+    commands = re.findall(
+        r"(?:^ranklens |^\$ |`ranklens |`--)[^`\n]+", page.read_text("utf-8"), re.MULTILINE
+    )
+    assert [command for command in commands if " '" in command] == []
+
+
 def test_the_manual_lists_every_option_key_check_and_section():
     plan = (ROOT / "docs" / "plan.md").read_text("utf-8")
     for choice, options in CHOICES.items():
