@@ -122,3 +122,11 @@ def test_an_untested_rival_does_not_hide_a_condition():
     plain, shared = (estimate([0, 1, 2], [1, se, NAN]) for se in (0.1, 9))
     support = claim_tests(range(3)).support(PairTests(FIRST, plain, {"shared": shared}))
     assert (support.outcome, support.untested.tolist()) == ("conditional", [2])
+
+
+@pytest.mark.parametrize("value", [0, 0.5])
+def test_a_pair_of_rows_has_its_p_value_in_both(value):
+    scores, rows = np.array([0.0, 1, 3, 7]), np.array([2, 0, 3])
+    gaps = scores - scores[rows, None]
+    found = TTest(gaps, np.ones(gaps.shape), 5, rows=rows).against(value)
+    assert found.p == approx(2 * stats.t.sf(np.abs(gaps - value), 5))

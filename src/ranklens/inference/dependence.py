@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ranklens.core.arrays import Floats, Ints
+from ranklens.core.groups import totals
 from ranklens.engine import Experiment
 from ranklens.engine.sample import ScenarioSample
 from ranklens.inference.assumptions import Assumption
@@ -100,8 +101,9 @@ def may_be_folds(experiment: Experiment) -> bool:
         return False
     if _fold_key(experiment) is not None:
         return True
-    sampled = experiment.plan.data.resample == "scenarios" and ScenarioSample.of(experiment).strata
-    return experiment.paired and not sampled and not _are_fresh_draws(experiment)
+    if not experiment.paired or _are_fresh_draws(experiment):
+        return False
+    return experiment.plan.data.resample != "scenarios" or not ScenarioSample.of(experiment).strata
 
 
 def _are_fresh_draws(experiment: Experiment) -> bool:
@@ -141,4 +143,4 @@ def n_folds(experiment: Experiment) -> Ints:
     if key is None or not experiment.replicates:
         return np.asarray(units.sum(-1).max(1))
     _, fold = np.unique([label[key] for label in experiment.replicates], return_inverse=True)
-    return np.array([len(np.unique(fold[used])) for used in np.asarray(units.any(1))])
+    return np.asarray((totals(units.sum(1), fold) > 0).sum(1))

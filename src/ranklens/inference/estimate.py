@@ -29,10 +29,10 @@ class FurtherTest:
     tells: Literal["both", "direction", "margin"] = "both"
 
     def against(self, value: Floats | float) -> Outcome:
-        above, p = self.test.against(0.0 if self.tells == "direction" else value - self.shift)
+        found = self.test.against(0.0 if self.tells == "direction" else value - self.shift)
         if self.tells == "margin" and not np.any(value):
-            return Outcome(above, np.zeros(p.shape))
-        return Outcome(above, np.minimum(self.factor * p, 1))
+            return Outcome(found.above, np.zeros(found.p.shape))
+        return Outcome(found.above, np.minimum(self.factor * found.p, 1))
 
 
 @dataclass(frozen=True)
@@ -91,10 +91,11 @@ class Estimate:
 
     def _against(self, value: Floats | float) -> Outcome:
         above, p = self.gaps > value, np.zeros(self.gaps.shape)
-        for each in (*map(FurtherTest, self.tests), *self.further):
-            found = each.against(value)
+        for test in (*self.tests, *self.further):
+            found = test.against(value)
+            pairs = test.pairs if isinstance(test, FurtherTest) else True
             # A test that has the gap on the other side gives p = 1.
-            p = np.maximum(p, np.where(found.above == above, found.p, 1.0) * each.pairs)
+            np.maximum(p, np.where(found.above == above, found.p, 1.0), out=p, where=pairs)
         return Outcome(above, p)
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -70,19 +70,20 @@ class PairTests:
         return replace(self, designs={name: self.designs[name] for name in designs})
 
     def against(self, value: Floats | float) -> Outcome:
-        p = np.max([each.against(value).p for each in self.estimates], axis=0)
-        return Outcome(self.gaps > value, p)
+        return self._against(value) if np.any(value) else self._against_zero
 
-    @cached_property
+    @property
     def p(self) -> Floats:
         """Two-sided p-values, without any correction for the number of pairs."""
-        return self.against(0.0).p
+        return self._against_zero.p
 
     @cached_property
     def se(self) -> Floats:
         """The standard errors of the estimate that gives the largest p-value."""
-        deciding = np.argmax([each.against(0.0).p for each in self.estimates], axis=0)
-        return np.asarray(np.choose(deciding, [each.of_gaps.se for each in self.estimates]))
+        se = self.plain.of_gaps.se
+        for each in reversed(self.estimates):
+            se = np.where(each.against(0.0).p == self.p, each.of_gaps.se, se)
+        return se
 
     def p_beyond(self, margin: float = 0.0) -> Floats:
         """One-sided p-values that the row leads by more than `margin`, in the score's units."""
@@ -127,3 +128,11 @@ class PairTests:
 
     def row_of(self, method: int) -> int:
         return int(np.flatnonzero(self.rows == method)[0])
+
+    @cached_property
+    def _against_zero(self) -> Outcome:
+        return self._against(0.0)
+
+    def _against(self, value: Floats | float) -> Outcome:
+        outcomes = (each.against(value) for each in self.estimates)
+        return reduce(lambda one, other: Outcome(one.above, np.maximum(one.p, other.p)), outcomes)

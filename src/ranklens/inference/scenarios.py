@@ -100,6 +100,7 @@ def _estimate(
         of_gaps.df,
         pair_skews(deviations, rows, se, sample.n_units, constant) if may_be_skewed else None,
         weighted_sign_test(constant, gaps, by_unit, sample.unit_weights, rows),
+        rows,
     )
     floor = by_signs(by_unit.value, sample.unit_weights, rows, with_losses=linear) * ~constant
     if linear and _counts_ranks(pipeline):

@@ -33,8 +33,8 @@ class _Piece:
             by_entry[self.here] = value[self.whole[0], 0]
             value = by_entry
         estimate = self.tests.designs.get(design, self.tests.plain) if design else self.tests.plain
-        above, p = estimate.against(-value if self.mirrored else value)
-        return Outcome(above[self.here] != self.mirrored, p[self.here])
+        found = estimate.against(-value if self.mirrored else value)
+        return Outcome(found.above[self.here] != self.mirrored, found.p[self.here])
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,8 @@ class _OnSharedResults:
     def against(self, value: Floats | float) -> Outcome:
         above, p = self.gaps > value, np.ones(self.gaps.shape)
         for piece in self.pieces:
-            above[piece.whole], p[piece.whole] = piece.against(value, self.design)
+            found = piece.against(value, self.design)
+            above[piece.whole], p[piece.whole] = found.above, found.p
         return Outcome(above, p)
 
 

@@ -5,7 +5,13 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from ranklens.core.stats.inference import could_be_first, own_ranks, surely_true, surely_within
+from ranklens.core.stats.inference import (
+    could_be_first,
+    own_ranks,
+    separated_pairs,
+    surely_true,
+    surely_within,
+)
 
 
 def test_four_weak_signs_together_place_a_method():
@@ -49,3 +55,17 @@ def test_who_could_be_first(behind, expected):
 )
 def test_a_claim_may_allow_rivals_ahead(ahead, within, expected):
     assert surely_within(np.array(ahead), within, 0.95) == expected
+
+
+@pytest.mark.parametrize(
+    ("p", "expected"),
+    [
+        # Of six pairs, the smallest p-values must be within 0.06 / 6, 0.06 / 5, 0.06 / 4 ...
+        ([0.0099, 0.0119, 0.0149], [True, True, True]),
+        ([0.0099, 0.0121, 0.0122], [True, False, False]),
+        ([0.0101, 0.0101, 0.0101], [False, False, False]),
+        ([0.5, 0.0119, 0.0099], [False, True, True]),
+    ],
+)
+def test_holms_steps_stop_at_the_first_failure_and_count_untested_pairs(p, expected):
+    assert separated_pairs(np.array([[1, *p]]), np.array([0]), 0.06)[0, 1:].tolist() == expected

@@ -41,19 +41,20 @@ def _by_signs(units: Floats, weights: Floats, rows: Ints, with_losses: bool) -> 
 
     p = np.zeros((len(rows), units.shape[1]))
     # On a continuous scale, the first few units are enough to rule out every pair.
-    possible = _differ_by_one_amount(units[:_FIRST_LOOK], rows)
+    possible, _ = _differ_by_one_amount(units[:_FIRST_LOOK], rows)
     possible[np.arange(len(rows)), rows] = False
+    if not possible.any():
+        return p
     at = np.flatnonzero(possible.any(1))
     rows, weighted = rows[at], units * weights[:, None]
     decided, totals = _distances(weighted, rows, "cityblock"), weighted.sum(0)
     n = np.round(divide(decided, pair_errors(weighted, rows), 0.0) ** 2, 9)
     lead = np.minimum(divide(np.abs(totals - totals[rows, None]), decided, 0.0), 1)
     n_lost = np.round(n * (1 - lead) / 2, 9)
+    by_one_amount, amount = _differ_by_one_amount(units, rows)
     # Rounding can part two methods that tie everywhere.
-    differ = (
-        _distances(units, rows, "chebyshev") > TOLERANCE * np.abs(units[:, rows]).max(0)[:, None]
-    )
-    applies = _differ_by_one_amount(units, rows) & differ & (with_losses | (n_lost == 0))
+    differ = amount > TOLERANCE * np.abs(units[:, rows]).max(0)[:, None]
+    applies = by_one_amount & differ & (with_losses | (n_lost == 0))
     row, method = np.nonzero(applies & (n > 0))
     n, n_lost = n[row, method], n_lost[row, method]
     p[at[row], method] = np.minimum(2 * betainc(n - n_lost, n_lost + 1, 0.5), 1)
@@ -67,12 +68,13 @@ def _distances(units: Floats, rows: Ints, metric: str) -> Floats:
     return np.asarray(cdist(by_method[rows], by_method, metric))
 
 
-def _differ_by_one_amount(units: Floats, rows: Ints) -> Bools:
-    """As shares of the largest, sizes and their squares have one sum only if each is 0 or 1."""
+def _differ_by_one_amount(units: Floats, rows: Ints) -> tuple[Bools, Floats]:
+    """Whether each pair does, and its largest difference."""
+    # As shares of the largest, sizes and their squares have one sum only if each is 0 or 1.
     largest = _distances(units, rows, "chebyshev")
     sizes = divide(_distances(units, rows, "cityblock"), largest, 0.0)
     squares = divide(pair_errors(units, rows), largest, 0.0) ** 2
-    return np.asarray(squares >= sizes * (1 - 1e-9))
+    return np.asarray(squares >= sizes * (1 - 1e-9)), largest
 
 
 def by_ranks(ranks: Floats, weights: Floats, rows: Ints) -> Floats:

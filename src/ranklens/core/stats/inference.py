@@ -15,16 +15,29 @@ def holm(p: Floats, n_tests: int | Ints) -> Floats:
     return np.minimum(adjusted, 1)
 
 
-def rank_sets(gaps: Floats, p: Floats, rows: Ints, level: float) -> tuple[Ints, Ints]:
-    """For each row: 1 + the number significantly better, and n - the number significantly worse."""
-    n = gaps.shape[1]
-    position = np.full(n, len(rows))
+def each_pair_once(rows: Ints, n_methods: int) -> Bools:
+    """(row, method): every pair that has a row, in the first row that it has."""
+    position = np.full(n_methods, len(rows))
     position[rows] = np.arange(len(rows))
-    once = position > np.arange(len(rows))[:, None]
-    significant = np.zeros(gaps.shape, dtype=bool)
-    significant[once] = holm(p[once], n * (n - 1) // 2) <= 1 - level
-    significant[:, rows] |= significant[:, rows].T
-    return 1 + (significant & (gaps < 0)).sum(1), n - (significant & (gaps > 0)).sum(1)
+    return np.asarray(position > np.arange(len(rows))[:, None])
+
+
+def separated_pairs(p: Floats, rows: Ints, alpha: float) -> Bools:
+    """The p-values (row, method) that pass Holm's correction over all pairs of methods."""
+    n = p.shape[1]
+    once = each_pair_once(rows, n)
+    # Finding where the steps stop is much faster than adjusting a million p-values.
+    rising = np.sort(p[once & (p <= alpha)])
+    too_large = rising[rising * (n * (n - 1) // 2 - np.arange(len(rising))) > alpha]
+    separated = once & (p < too_large[0] if len(too_large) else p <= alpha)
+    separated[:, rows] |= separated[:, rows].T
+    return np.asarray(separated)
+
+
+def rank_sets(gaps: Floats, p: Floats, rows: Ints, confidence: float) -> tuple[Ints, Ints]:
+    """For each row: 1 + the number significantly better, and n - the number significantly worse."""
+    separated = separated_pairs(p, rows, 1 - confidence)
+    return 1 + (separated & (gaps < 0)).sum(1), gaps.shape[1] - (separated & (gaps > 0)).sum(1)
 
 
 def of_rivals(p: Floats, rows: Ints) -> Floats:

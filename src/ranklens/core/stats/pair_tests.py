@@ -4,30 +4,33 @@ A row is one of the methods. A gap is a method's loss minus the row's, so it is 
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, Ints, divide, squares_safely, zero_filled
 from ranklens.core.chunks import chunked_map
 from ranklens.core.losses import TOLERANCE, Losses, difference
+from ranklens.core.stats.inference import each_pair_once
 
 # Degrees of freedom at which a t distribution is a normal one.
 KNOWN_VARIANCE = 1e12
 _FEWEST_UNITS_FOR_SKEW = 6
 
 
-class Outcome(NamedTuple):
+@dataclass(frozen=True)
+class Outcome:
     """On which side of some value each gap lies, and the two-sided p-value of that."""
 
     above: Bools
     p: Floats
 
-    @property
+    @cached_property
     def p_above(self) -> Floats:
         return np.where(self.above, self.p / 2, 1 - self.p / 2)
 
-    @property
+    @cached_property
     def p_below(self) -> Floats:
         return np.where(self.above, 1 - self.p / 2, self.p / 2)
 
@@ -47,6 +50,8 @@ class TTest:
     # The skewness of each gap as an estimate. For a mean of n units, it is theirs over √n.
     skew: Floats | None = None
     least_p: Floats | float = 0.0
+    # The rows' methods. They halve the work, since a pair of rows has one p-value against zero.
+    rows: Ints | None = None
 
     def against(self, value: Floats | float) -> Outcome:
         excess = self.gaps - value
@@ -54,7 +59,14 @@ class TTest:
         if self.skew is not None:
             corrected = hall_statistic(t, self.skew)
             t = np.where(t * corrected > 0, np.minimum(np.abs(t), np.abs(corrected)), 0.0)
-        return Outcome(excess > 0, np.maximum(_two_sided(t, self.df), self.least_p))
+        if self.rows is None or np.any(value):
+            p = _two_sided(t, self.df)
+        else:
+            once, p = each_pair_once(self.rows, t.shape[1]), np.ones(t.shape)
+            p[once] = _two_sided(t[once], np.broadcast_to(self.df, t.shape)[once])
+            among_rows = p.take(self.rows, axis=1)
+            p[:, self.rows] = np.minimum(among_rows, among_rows.T)
+        return Outcome(excess > 0, np.maximum(p, self.least_p))
 
 
 @dataclass(frozen=True)

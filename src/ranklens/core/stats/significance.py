@@ -70,12 +70,16 @@ def wilcoxon(signs: Floats, magnitudes: Losses) -> tuple[Floats, Floats]:
 
 def _chance_of_sum_at_most(places: Floats, limit: Floats) -> Floats:
     """When each place is counted with probability a half. Doubling makes average ranks whole."""
+    # Rows with the same ties have the same distribution, and most rows have none.
+    steps = np.ascontiguousarray(2 * places, dtype=np.uint8)
+    as_bytes = steps.view(f"V{steps.shape[1]}").ravel()
+    _, first, pattern = np.unique(as_bytes, return_index=True, return_inverse=True)
     sums = np.arange(int(2 * limit.max()) + 1)
-    chance = np.tile((sums == 0).astype(float), (len(places), 1))
-    for step in (2 * places.T).astype(int):
+    chance = np.tile((sums == 0).astype(float), (len(first), 1))
+    for step in steps[first].T:
         before = sums - step[:, None]
         chance = (chance + np.take_along_axis(chance, np.maximum(before, 0), 1) * (before >= 0)) / 2
-    return np.asarray((chance * (sums <= 2 * limit[:, None])).sum(1))
+    return np.asarray(chance.cumsum(1)[pattern, (2 * limit).astype(int)])
 
 
 def undivided_groups(differ: Bools) -> list[tuple[int, ...]]:
