@@ -10,8 +10,15 @@ from pathlib import Path
 import pytest
 
 import ranklens as rl
+from ranklens.api.analysis import watched_by
+from ranklens.report.charts import renderer
+from ranklens.report.charts.fonts import as_measured
+from ranklens.report.charts.rendering import charts_of, drawing_ahead
+from ranklens.report.naming import for_people
 
 from helpers import bench
+from laws.arenas import draw_arena
+from laws.boards import SEEDS, draw_board, refused
 
 OUTPUTS = ["--out", "a.html", "--out", "a.json", "--tables", "t", "--figures", "f"]
 LIMIT = "import resource; resource.setrlimit(resource.RLIMIT_AS, ({0}, {0}))"
@@ -63,3 +70,24 @@ def test_figures_are_the_same_in_every_run(tmp_path, require):
     require(shutil.which("pdftotext"), "poppler is missing")
     read = subprocess.run(["pdftotext", tmp_path / "a/ranking.pdf", "-"], capture_output=True)
     assert ("Bé" in read.stdout.decode(), read.stderr) == (True, b"")
+
+
+@pytest.mark.parametrize("draw", [draw_board, draw_arena])
+@pytest.mark.parametrize("seed", SEEDS[:5])
+def test_every_chart_is_begun_while_the_audit_runs(draw, seed):
+    begun = []
+    with watched_by(drawing_ahead(begun.append)):
+        audit = draw(seed).run()
+    if audit is None or refused(audit):
+        pytest.skip("the board is refused")
+    with for_people(audit) as shown:
+        assert {as_measured(chart) for chart in charts_of(shown).values()} <= {*begun}
+
+
+def test_a_chart_that_was_begun_is_drawn_once_and_a_changed_one_again(monkeypatch):
+    drawn = []
+    monkeypatch.setattr(renderer, "_to_svg", lambda spec: drawn.append(spec) or f"<{spec}>")
+    with renderer.in_the_background() as begin:
+        begin("early")
+        assert [renderer.to_svg(spec) for spec in ("early", "changed")] == ["<early>", "<changed>"]
+    assert drawn[1:] == ["early", "changed"]

@@ -1,6 +1,8 @@
 """One analysis of a study: each section is computed at most once, and put into words."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +25,26 @@ from ranklens.sections.verdict.words.verdict import verdict
 from ranklens.text.mentions import setting
 from ranklens.text.parts import named_by
 from ranklens.wording.limits import leaders_only
+
+Watcher = Callable[[Audit], None]
+_WATCHER: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+# These decide which methods get a colour, so no chart can be drawn before they are known.
+_FIRST = ("weights", "choices")
+
+
+@contextmanager
+def watched_by(watcher: Watcher) -> Iterator[None]:
+    """A context in which an audit is shown to `watcher` as it grows, section by section."""
+    token = _WATCHER.set(watcher)
+    try:
+        yield
+    finally:
+        _WATCHER.reset(token)
+
+
+def _show_so_far(fields: dict[str, Any]) -> None:
+    if watcher := _WATCHER.get():
+        watcher(Audit(**fields))
 
 
 class Analysis:
@@ -65,18 +87,29 @@ class Analysis:
     def audit(self) -> Audit:
         self.refuse_other_sections(self.data.plan.audit.only)
         asked = {"ranking", *(self.data.plan.audit.only or SECTIONS)}
+        wanted = [name for name in ORDINARY if asked & {name, section(name).comes_with}]
         fields: dict[str, Any] = dict.fromkeys(SECTIONS)
-        for name in ORDINARY:
-            if asked & {name, section(name).comes_with} and (found := self.result(name)):
-                fields |= {name: found, **section(name).more_fields(self.study)}
+        for name in wanted:
+            if name in _FIRST:
+                fields |= self._fields_of(name)
+        fields |= self._ranking_fields()
+        fields |= {"claim": self.context.claim, "manifest": self._manifest()}
+        _show_so_far(fields)
+        for name in wanted:
+            if name not in _FIRST and (found := self._fields_of(name)):
+                fields |= found
+                _show_so_far(fields)
         if "verdict" in asked:
             fields["verdict"] = self._verdict
-        fields |= self._ranking_fields()
         # The verdict rests on sections that may not have been asked for, and so on their findings.
         computed = filter(None, map(self._results.get, ORDINARY))
         fields["findings"] += tuple(each for part in computed for each in part.findings)
         fields["findings"] += tuple(leaders_only(self.context))
-        return Audit(**fields, claim=self.context.claim, manifest=self._manifest())
+        return Audit(**fields)
+
+    def _fields_of(self, name: str) -> dict[str, Any]:
+        found = self.result(name)
+        return {name: found, **section(name).more_fields(self.study)} if found else {}
 
     @cached_property
     def _ranking(self) -> results.RankingRecord:

@@ -3,7 +3,7 @@
 import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, TypedDict, TypeVar, get_type_hints
+from typing import Any, Literal, TypedDict, TypeVar
 
 from ranklens.checks.table import CheckId
 from ranklens.sections import SectionName
@@ -141,13 +141,15 @@ class Settings(TypedDict, total=False):
     rationale: str | None
 
 
+_KEYWORDS = [
+    inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+    for name, kind in Settings.__annotations__.items()
+]
+
+
 def with_keywords(function: Function) -> Function:
     """Spell `**settings` out in the signature, where `help` and notebooks look for keywords."""
     signature = inspect.signature(function)
     own = [each for each in signature.parameters.values() if each.kind != each.VAR_KEYWORD]
-    keywords = [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
-        for name, kind in get_type_hints(Settings).items()
-    ]
-    function.__signature__ = signature.replace(parameters=own + keywords)  # type: ignore[attr-defined]
+    function.__signature__ = signature.replace(parameters=own + _KEYWORDS)  # type: ignore[attr-defined]
     return function

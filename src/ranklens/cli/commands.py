@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -13,6 +14,7 @@ from ranklens.cli.console import warnings_as_lines, working
 from ranklens.cli.flags import as_keywords, flag, flags_of
 from ranklens.cli.output_flags import OutputFlags
 from ranklens.errors import InputError
+from ranklens.report.charts import renderer
 from ranklens.settings import SETTINGS
 from ranklens.settings.tables import GROUPS, READING_GROUPS
 from ranklens.text.phrases import printable
@@ -22,6 +24,20 @@ Inputs = Annotated[list[str], Parameter(name="INPUT", help=SETTINGS["files"].fla
 Flags: Any = flags_of(GROUPS)
 DemoFlags: Any = flags_of(set(GROUPS) - set(READING_GROUPS))
 _FLAGS, _DEMO_FLAGS, _OUTPUT = Flags(), DemoFlags(), OutputFlags()
+
+
+@contextmanager
+def _charts_drawn_meanwhile() -> Iterator[None]:
+    """Drawing takes about as long as the audit, and another core can do it at the same time."""
+    if renderer.why_unavailable():
+        yield
+        return
+    with renderer.in_the_background() as begin:
+        from ranklens.api.analysis import watched_by
+        from ranklens.report.charts.rendering import drawing_ahead
+
+        with watched_by(drawing_ahead(begin)):
+            yield
 
 
 def _deliver(
@@ -38,18 +54,16 @@ def _deliver(
     from ranklens.records.columns import as_json
     from ranklens.releases import show as of_diffs
     from ranklens.report import console, terminal
-    from ranklens.report.charts import renderer
     from ranklens.report.outputs import OF_RANKINGS, Targets
 
     exports: Any = of_diffs.EXPORTS if view == "diff" else OF_RANKINGS
     targets = Targets(exports, output.out or (), output.figures, output.tables, output.paper_table)
     targets.check()
-    if targets.has_charts and jobs != 1:
-        renderer.start_in_the_background()
-    with working():
-        result = compute()
-    with warnings_as_lines():
-        targets.save(result, result.input_paths)
+    with _charts_drawn_meanwhile() if targets.has_charts and jobs != 1 else nullcontext():
+        with working():
+            result = compute()
+        with warnings_as_lines():
+            targets.save(result, result.input_paths)
     screen = console.new_console()
     if output.json:
         print(as_json(result).decode(), end="")

@@ -13,8 +13,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if "numpy" not in sys.modules:
         # Otherwise each copy of OpenBLAS starts a thread for every core as it loads.
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
-        # Loading the libraries makes many objects and no garbage, so look for it less often.
-        gc.set_threshold(100_000)
+        # Loading the libraries makes some 300,000 objects and no garbage, so look for it later.
+        gc.set_threshold(1_000_000)
         # Nor is there any need to look at the end.
         atexit.register(gc.freeze)
     with guarded_streams() as stdout, stopping_on_signals():

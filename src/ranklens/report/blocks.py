@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 from ranklens.report.charts.style import Chart
@@ -60,10 +59,6 @@ class Figure:
 
     name: str
     draw: Callable[[], Chart | None]
-
-    @cached_property
-    def chart(self) -> Chart | None:
-        return self.draw()
 
 
 @dataclass(frozen=True)

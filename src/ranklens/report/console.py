@@ -23,6 +23,11 @@ def text(words: str, style: str = "") -> Text:
     return Text(phrases.printable(words), style, overflow="fold")
 
 
+def n_lines(console: Console, blocks: Iterable[RenderableType]) -> int:
+    """With the blank lines between them."""
+    return sum(len(console.render_lines(block)) + 1 for block in blocks) - 1
+
+
 def print_blocks(console: Console, blocks: Iterable[RenderableType]) -> None:
     first = True
     for block in blocks:

@@ -11,6 +11,7 @@ from ranklens.sections.ratings import show as ratings
 
 @dataclass(frozen=True)
 class Part:
+    name: str
     title: str
     chapter: Chapter
     result: Result
@@ -32,7 +33,8 @@ def parts_of(result: RankingRecord) -> list[Part]:
     for name, part in results_in(result).items():
         section = sections.section(name)
         blocks = list(section.show(part, result))
-        found.append(Part(section.title, section.chapter, part, blocks, section.comes_first(part)))
+        is_first = section.comes_first(part)
+        found.append(Part(name, section.title, section.chapter, part, blocks, is_first))
     return found
 
 

@@ -16,6 +16,7 @@ from ranklens.report.checks import check_rows, gate_in_words
 from ranklens.report.console import (
     bullets,
     labelled,
+    n_lines,
     print_blocks,
     table,
     text,
@@ -89,17 +90,14 @@ def _blocks(
 def _one_screen(
     console: Console, audit: AuditRecord, verdict: Verdict, hint: str
 ) -> list[RenderableType]:
+    ranking = _ranking(audit, views.ranking_view(audit, 8, n_sets=1))
+    above, notes = [_headline(verdict), _tally(verdict), ranking], _notes(audit, hint)
+    room = _SCREEN_LINES - n_lines(console, [*above, notes]) - 1
     for n_statements in range(_MOST_STATEMENTS, 0, -1):
-        blocks = [
-            _headline(verdict),
-            _tally(verdict),
-            _ranking(audit, views.ranking_view(audit, 8, n_sets=1)),
-            bullets("What holds, and what it would take", _key_statements(audit, n_statements)),
-            _notes(audit, hint),
-        ]
-        if sum(len(console.render_lines(block)) + 1 for block in blocks) <= _SCREEN_LINES + 1:
+        said = bullets("What holds, and what it would take", _key_statements(audit, n_statements))
+        if n_lines(console, [said]) <= room:
             break
-    return blocks
+    return [*above, said, notes]
 
 
 def _whole(

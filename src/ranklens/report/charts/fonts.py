@@ -1,7 +1,6 @@
 """Keep labels whole in fonts other than those that a chart was laid out with."""
 
 import json
-import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
@@ -16,15 +15,22 @@ _SPACER = "-"
 _UNASSIGNED = "\u0378"
 
 
+def as_measured(chart: Chart) -> str:
+    """Its specification for the renderer, with a spacer after each wide character."""
+    spec = json.dumps(chart.spec, ensure_ascii=False)
+    return spec.translate({ord(each): each + _SPACER for each in _wide_characters(spec)})
+
+
+def _wide_characters(text: str) -> list[str]:
+    return [each for each in set(text) if unicodedata.east_asian_width(each) in "WF"]
+
+
 def as_svg(chart: Chart) -> str:
     """The same layout suits any viewer's fonts, whichever are installed here."""
-    spec = json.dumps(chart.spec, ensure_ascii=False)
-    wide = "".join(each for each in set(spec) if unicodedata.east_asian_width(each) in "WF")
-    if wide:
-        spec = re.sub(f"[{wide}]", rf"\g<0>{_SPACER}", spec)
+    spec = as_measured(chart)
     svg = renderer.to_svg(spec)
-    if wide:
-        svg = re.sub(f"([{wide}]){_SPACER}", r"\1", svg)
+    for character in _wide_characters(spec):
+        svg = svg.replace(character + _SPACER, character)
     # Each text states its own font, but inherits this.
     return svg.replace("<g ", f"<g {_SAME_WIDTHS} ", 1)
 

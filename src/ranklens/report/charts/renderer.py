@@ -2,13 +2,17 @@
 
 import mmap
 import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
-from threading import Thread
 
 from ranklens.report.charts.pdf import in_fixed_order
 
 # Its JavaScript engine reserves about 69 GB of addresses, and aborts the process if it cannot.
 _ADDRESS_SPACE = 72 * 10**9
+# By their specifications, so that a chart which has changed since is drawn again.
+_BEGUN: dict[str, Future[str]] = {}
 
 
 @cache
@@ -37,13 +41,28 @@ def _can_reserve(n_bytes: int) -> bool:
     return True
 
 
-def start_in_the_background() -> None:
-    """Its engine takes half a second to start, which another core can spend during the audit."""
-    if not why_unavailable():
-        Thread(target=to_svg, args=['{"mark": "point", "title": "A"}']).start()
+@contextmanager
+def in_the_background() -> Iterator[Callable[[str], None]]:
+    """Give a function that begins a chart on another thread, whose result `to_svg` then takes."""
+    worker = ThreadPoolExecutor(1)
+
+    def begin(spec: str) -> None:
+        _BEGUN[spec] = worker.submit(_to_svg, spec)
+
+    # The engine takes half a second to start, whatever it is first asked for.
+    begin('{"mark": "point", "title": "A"}')
+    try:
+        yield begin
+    finally:
+        worker.shutdown(wait=False, cancel_futures=True)
+        _BEGUN.clear()
 
 
 def to_svg(spec: str) -> str:
+    return _BEGUN[spec].result() if spec in _BEGUN else _to_svg(spec)
+
+
+def _to_svg(spec: str) -> str:
     import vl_convert
 
     return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])

@@ -47,7 +47,7 @@ def _page(result: RankingRecord) -> str:
     audit = result if isinstance(result, AuditRecord) else None
     chapters = _chapters(result)
     blocks = [block for contents in chapters.values() for block in contents or ()]
-    charts = charts_of(result, blocks)
+    charts = charts_of(result)
     placed = {block.name for block in flattened(blocks) if isinstance(block, Figure)}
     return (
         _environment()
@@ -128,6 +128,8 @@ def _environment() -> Environment:
         loader=PackageLoader(__package__),
         autoescape=True,
         undefined=StrictUndefined,
+        # It would take longer than it saves, since each template is rendered once.
+        optimized=False,
         trim_blocks=True,
         lstrip_blocks=True,
         finalize=lambda value: phrases.printable(value) if type(value) is str else value,
