@@ -103,8 +103,8 @@ class Analysis:
             fields["verdict"] = self._verdict
         # The verdict rests on sections that may not have been asked for, and so on their findings.
         computed = filter(None, map(self._results.get, ORDINARY))
-        fields["findings"] += tuple(each for part in computed for each in part.findings)
-        fields["findings"] += tuple(leaders_only(self.context))
+        findings = [*fields["findings"], *(each for part in computed for each in part.findings)]
+        fields["findings"] = tuple(dict.fromkeys([*findings, *leaders_only(self.context)]))
         return Audit(**fields)
 
     def _fields_of(self, name: str) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, Unpack, cast, get_args, overload
 
@@ -16,6 +15,7 @@ from ranklens.benchmark import Benchmark
 from ranklens.benchmark.votes import Votes
 from ranklens.errors import InputError, valid_names
 from ranklens.inference.assumptions import Over
+from ranklens.sections import documentation
 
 
 class Labelled(Protocol):
@@ -151,9 +151,7 @@ def function_of(name: str) -> Callable[..., results.Result | None]:
 
     function.__name__ = function.__qualname__ = name
     function.__module__ = "ranklens"
-    summary, _, rest = str(import_module(f"ranklens.sections.{name}.section").__doc__).partition(
-        "\n\n"
-    )
+    summary, _, rest = documentation(name).partition("\n\n")
     function.__doc__ = f"{summary}\n{_PARAMETERS}\n{rest}"
     return with_keywords(function)
 
@@ -193,17 +191,18 @@ def uncertainty(
     """
     if over is not None and over not in get_args(Over):
         raise InputError(f"`over` is {over!r}. {valid_names(over, get_args(Over))}")
-    from ranklens.sections.uncertainty.section import rank_sets
+    from ranklens.sections.uncertainty.compute import over_units
+    from ranklens.sections.uncertainty.words import of_rank_sets
 
     with _analysis(source, settings) as analysis:
         if over is None:
             return cast(results.Uncertainty, analysis.result("uncertainty"))
-        found = rank_sets(analysis.study, over, analysis.context)
+        found = over_units(analysis.study, over)
     if found is None:
         raise InputError(
             f"Uncertainty over {over} needs at least two {over} that the recipe can use."
         )
-    return found
+    return of_rank_sets(found, over, analysis.context)
 
 
 @with_keywords

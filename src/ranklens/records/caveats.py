@@ -24,6 +24,10 @@ Work = Literal[
     "score_tests",
     "fewest_votes",
     "categories",
+    "parts",
+    "improvement",
+    "fewest_scenarios",
+    "curve",
 ]
 
 

@@ -41,6 +41,13 @@ _CUT_DOWN = {
     "most to gain. {full} takes all.",
     "wilcoxon": "Wilcoxon tests were run among the {done:,} leaders. Holm's correction counts the "
     "other pairs as p = 1, which can only hide differences. {full} tests all.",
+    "parts": "Head to head, only the {done:,} of {wanted:,} {axis}s that add most to the gap were "
+    "tested. The correction counts all of them. {full} tests all.",
+    "improvement": "Probabilities of improvement cover {done} methods. {full} takes {wanted}.",
+    "fewest_scenarios": "The fewest scenarios to remove were sought in {done:,} of {wanted:,} "
+    "orders. {full} tries all.",
+    "curve": "The curve of the nearest tipping {axis} weight has {done} steps. "
+    "{full} draws {wanted}.",
 }
 FULL = setting("full", True)
 
