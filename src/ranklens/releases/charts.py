@@ -31,9 +31,7 @@ def colours_of(diff: DiffRecord) -> dict[str, str]:
     return {method: coloured.get(method, GREY) for method in diff.moves["method"]}
 
 
-def ranks_chart(diff: DiffRecord) -> Chart | None:
-    if len(diff.moves) < 2:
-        return None
+def ranks_chart(diff: DiffRecord) -> Chart:
     place = pl.min_horizontal(pl.col("old_rank", "new_rank").rank("ordinal"))
     shown = diff.moves.filter((place <= _LEADERS) | pl.col("method").is_in(diff.pair))
     orders = {

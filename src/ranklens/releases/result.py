@@ -130,6 +130,10 @@ class DiffRecord(Result):
         return {*self.old.winners} != {*self.new.winners}
 
     @property
+    def has_ranks(self) -> bool:
+        return self.ranked and len(self.moves) > 1
+
+    @property
     def has_several_scenarios(self) -> bool:
         return max(self.old.n_scenarios, self.new.n_scenarios) > 1
 

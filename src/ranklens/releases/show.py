@@ -62,10 +62,9 @@ def document(diff: DiffRecord) -> Document:
 def _moves(diff: DiffRecord) -> Iterator[Block]:
     if said := diff.said("turnover", "revised", "recipe", "moves"):
         yield Sentences(said)
-    if len(diff.moves) > 1 and diff.ranked:
-        table = TableBlock(
-            "moves", "The ranks", partial(views.moves_view, diff), EVERYWHERE, "open"
-        )
+    if diff.has_ranks:
+        view = partial(views.moves_view, diff)
+        table = TableBlock("moves", "The ranks", view, EVERYWHERE, "open")
         yield Beside("The ranks", [Figure("ranks", partial(charts.ranks_chart, diff))], [table])
 
 
@@ -86,25 +85,21 @@ def _steps(diff: DiffRecord) -> Iterator[Block]:
 def _worse(diff: DiffRecord) -> Iterator[Block]:
     if len(diff.worse):
         yield Sentences(diff.said("worse"))
-        yield TableBlock(
-            "worse", "The evidence", partial(views.worse_view, diff), EVERYWHERE, "open"
-        )
+        view = partial(views.worse_view, diff)
+        yield TableBlock("worse", "The evidence", view, EVERYWHERE, "open")
     if diff.worse["p_value"].count():
         yield Sentences([_P_VALUES], "note")
 
 
 def _revised(diff: DiffRecord) -> Iterator[Block]:
     # Without ranks there is nothing else to show.
-    has_ranks = len(diff.moves) > 1 and diff.ranked
-    outputs = EVERYWHERE if not has_ranks and not len(diff.worse) else ("markdown", "page")
+    outputs = ("markdown", "page") if diff.has_ranks or len(diff.worse) else EVERYWHERE
     if len(diff.revised):
-        yield TableBlock(
-            "revised", "The results", partial(views.revised_view, diff), outputs, "open"
-        )
+        view = partial(views.results_view, diff, diff.revised)
+        yield TableBlock("revised", "The results", view, outputs, "open")
     if len(diff.revised_votes):
-        yield TableBlock(
-            "votes", "The wins", partial(views.revised_votes_view, diff), outputs, "open"
-        )
+        view = partial(views.revised_votes_view, diff)
+        yield TableBlock("votes", "The wins", view, outputs, "open")
 
 
 def _done(diff: DiffRecord) -> Iterator[Block]:

@@ -6,11 +6,12 @@ from dataclasses import replace
 import polars as pl
 
 from ranklens.releases.result import ROUNDING, DiffRecord
+from ranklens.releases.words.changes import signed
 from ranklens.report import failures, views
 from ranklens.report.views import AGAINST, METHOD, View, rank_text, showing
 from ranklens.text import phrases
 
-STEP_TITLES = {
+_STEP_TITLES = {
     "old": "The old board",
     "methods_left": "Methods left",
     "scenarios_left": "Scenarios or metrics left",
@@ -19,7 +20,6 @@ STEP_TITLES = {
     "scenarios_came": "Scenarios or metrics came",
     "methods_came": "Methods came",
 }
-_KEY_TITLES = {"method": METHOD, "scenario": "Scenario", "metric": "Metric"}
 _REASONS = {
     "lost": "result gone",
     "slower": "medians, beyond drift",
@@ -28,7 +28,7 @@ _REASONS = {
 
 
 def step_titles(diff: DiffRecord) -> list[str]:
-    titles = STEP_TITLES | ({"revised": "The votes changed"} if len(diff.revised_votes) else {})
+    titles = _STEP_TITLES | ({"revised": "The votes changed"} if len(diff.revised_votes) else {})
     for step, verb in (("scenarios_left", "left"), ("scenarios_came", "came")):
         if not getattr(diff.metrics, verb):
             titles[step] = f"Scenarios {verb}"
@@ -38,12 +38,6 @@ def step_titles(diff: DiffRecord) -> list[str]:
         ", ".join([titles[name] for name in (*merged, step)]).capitalize()
         for step, merged in diff.steps["step", "merged"].iter_rows()
     ]
-
-
-def leading_moves(diff: DiffRecord, most: int) -> pl.DataFrame:
-    """The new leaders, with the old winner and the pair wherever they rank."""
-    named = pl.col("method").is_in([diff.old.winners[0], *diff.pair])
-    return diff.moves.filter((pl.int_range(pl.len()) < most) | named)
 
 
 def has_failed_runs(diff: DiffRecord, methods: Iterable[str]) -> list[bool]:
@@ -67,7 +61,9 @@ def _scores(moves: pl.DataFrame) -> tuple[list[str], list[str]]:
 
 
 def moves_view(diff: DiffRecord, most: int) -> View:
-    shown = leading_moves(diff, most)
+    """The new leaders, with the old winner and the pair wherever they rank."""
+    named = pl.col("method").is_in([diff.old.winners[0], *diff.pair])
+    shown = diff.moves.filter((pl.int_range(pl.len()) < most) | named)
     columns = {
         "Rank": ["left" if rank is None else rank_text(rank) for rank in shown["new_rank"]],
         METHOD: shown["method"].to_list(),
@@ -88,10 +84,6 @@ def moves_view(diff: DiffRecord, most: int) -> View:
     return View(list(columns), list(zip(*columns.values(), strict=True)), (1,), note.strip())
 
 
-def _signed(value: float | None) -> str:
-    return "–" if value is None else f"{'+' * (value > 0)}{phrases.number(value, 3)}"
-
-
 def steps_view(diff: DiffRecord) -> View:
     steps, failed = diff.steps, has_failed_runs(diff, diff.pair)
     first, second = failures.marked(map(phrases.short, diff.pair), failed)
@@ -99,7 +91,7 @@ def steps_view(diff: DiffRecord) -> View:
         step_titles(diff),
         (phrases.listing(winners, 2) for winners in steps["winners"].to_list()),
         views.numbers(steps["lead"].to_list(), 3),
-        map(_signed, steps["change"]),
+        (views.or_dash(signed, change) for change in steps["change"]),
         strict=True,
     )
     who = "First among shared" if diff.methods.came or diff.methods.left else "First"
@@ -111,7 +103,7 @@ def parts_view(diff: DiffRecord, most: int) -> View:
     titles = dict(zip(diff.steps["step"], step_titles(diff), strict=True))
     shown = diff.parts.filter(pl.int_range(pl.len()).over("step") < min(most, 10))
     rows = [
-        (titles[step], method or "–", scenario, _signed(change))
+        (titles[step], method or "–", scenario, signed(change))
         for step, method, scenario, change in shown.iter_rows()
     ]
     note = showing(len(rows), len(diff.parts), "parts", "those that push furthest in each step")
@@ -126,40 +118,40 @@ def _old_and_new(old: float | None, new: float | None) -> list[str]:
     return [*values, f"{'+' if new > old else '-'}{phrases.percent(abs(new / old - 1))}"]
 
 
-def _results_view(diff: DiffRecord, table: pl.DataFrame, most: int, last: dict[str, str]) -> View:
-    """Every method gets a row before any gets its second. `last` names a further column."""
+def results_view(diff: DiffRecord, table: pl.DataFrame, most: int) -> View:
+    """Of revised or worse results. Every method gets a row before any gets its second."""
     turn = pl.int_range(pl.len()).over("method")
     is_other = pl.col("method").ne_missing(diff.subject)
     shown = table.sort(is_other, turn, maintain_order=True).head(most)
     keys = ["method"] * (len(diff.moves) > 1) + ["scenario"]
     keys += ["metric"] * diff.has_several_metrics
+    evidence = ["evidence"] if "evidence" in table else []
     rows = [
         [
             *("overall" if row[key] is None else row[key] for key in keys),
             *_old_and_new(row["old"], row["new"]),
-            *(row[key] for key in last),
+            *(row[key] for key in evidence),
         ]
         for row in shown.iter_rows(named=True)
     ]
-    header = [*(_KEY_TITLES[key] for key in keys), "Old", "New", "Change", *last.values()]
+    header = [
+        METHOD if key == "method" else key.title()
+        for key in (*keys, "old", "new", "change", *evidence)
+    ]
     note = showing(len(rows), len(table), "rows", "the largest changes of each method")
     return View(header, rows, [*range(len(keys)), *range(len(keys) + 3, len(header))], note)
 
 
-def revised_view(diff: DiffRecord, most: int) -> View:
-    return _results_view(diff, diff.revised, most, {})
-
-
 def worse_view(diff: DiffRecord, most: int) -> View:
     if {*diff.worse["reason"]} == {"untested"}:
-        view = _results_view(diff, diff.worse, most, {})
+        view = results_view(diff, diff.worse, most)
         return replace(view, note=f"No noise could be measured. {view.note}".strip())
     evidence = [
         _REASONS.get(reason) or phrases.p_value(p)
         for reason, p in diff.worse["reason", "p_value"].iter_rows()
     ]
     table = diff.worse.with_columns(evidence=pl.Series(evidence, dtype=pl.String))
-    view = _results_view(diff, table, most, {"evidence": "Evidence"})
+    view = results_view(diff, table, most)
     medians = "A busy machine disturbs medians less than the means by which results are revised. "
     return replace(view, note=f"{medians * ('slower' in table['reason'])}{view.note}".strip())
 

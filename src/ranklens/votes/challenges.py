@@ -10,12 +10,12 @@ from ranklens.checks.challenges import Challenges, cannot_run
 from ranklens.core.arrays import Floats, Ints
 from ranklens.core.losses import Losses
 from ranklens.engine import Board, Claim
-from ranklens.records.base import Caveat
+from ranklens.records.base import Caveat, Names
 from ranklens.text.nouns import cluster_noun
 from ranklens.votes.fit import Fit, fit
 from ranklens.votes.tally import Tally
 
-MOST_CLUSTERS = 200
+_MOST_CLUSTERS = 200
 _FEWEST_TO_REMOVE_FROM = 3
 _WORK_OF_REMOVALS = 2e9
 
@@ -32,11 +32,9 @@ class AlternativeDropped(Caveat):
     too_uneven: bool = False
 
 
-def scores_of(refit: Fit | None, claim: Claim) -> Losses:
+def _scores(refit: Fit | None, claim: Claim) -> Losses:
     """A fit that lacks a method which the claim names cannot judge it."""
-    if refit is None or not refit.rated[claim.named].all() or refit.unknown_controls.any():
-        return cannot_run(len(claim.named))
-    return refit.scores()
+    return refit.scores() if refit and refit.rates(claim.named) else cannot_run(len(claim.named))
 
 
 def alternatives(tally: Tally, claim: Claim) -> tuple[list[Challenges], list[AlternativeDropped]]:
@@ -49,7 +47,7 @@ def alternatives(tally: Tally, claim: Claim) -> tuple[list[Challenges], list[Alt
             with_mean_one = weights * tally.votes.n_votes / (counts @ weights)
             fits[alternative] = tally.refit(tally.totals_of(weights=with_mean_one))
     for (change, column), refit in fits.items():
-        found = Challenges(change, (column,), scores_of(refit, claim)[None])
+        found = Challenges(change, (column,), _scores(refit, claim)[None])
         if found.ran.all():
             ran.append(found)
         else:
@@ -61,15 +59,13 @@ def _other_models(tally: Tally) -> Iterator[tuple[Alternative, Fit | None]]:
     votes, matchups = tally.votes, tally.matchups
     if (ties := np.flatnonzero(votes.share == 0.5)).size:
         yield ("no_ties", ""), tally.refit(tally.totals - tally.totals_of(ties))
-    if votes.plan.recipe.side_advantage is None and tally.fit_with_side:
+    if tally.fit_with_side:
         yield ("side_advantage", ""), tally.fit_with_side
     for at, name in enumerate(tally.control_names):
         without = replace(matchups, controls=np.delete(matchups.controls, at, axis=1))
         start = np.delete(tally.fit.parameters, matchups.n_methods + at)
-        yield (
-            ("no_control" if name else "no_side_advantage", name),
-            fit(without, tally.totals, start),
-        )
+        change = "no_control" if name else "no_side_advantage"
+        yield (change, name), fit(without, tally.totals, start)
 
 
 def _reweightings(tally: Tally) -> Iterator[tuple[Alternative, Floats]]:
@@ -85,17 +81,12 @@ def _reweightings(tally: Tally) -> Iterator[tuple[Alternative, Floats]]:
 
 
 def rival_removals(tally: Tally, board: Board, claim: Claim) -> list[Challenges]:
-    if board.n_methods < _FEWEST_TO_REMOVE_FROM:
+    rivals, methods = board.order[~claim.named[board.order]], np.arange(board.n_methods)
+    if board.n_methods < _FEWEST_TO_REMOVE_FROM or not len(rivals):
         return []
-    rivals, matchups = board.order[~claim.named[board.order]], tally.matchups
-    n_tried = board.budget.affords(len(rivals), tally.work_of_a_fit, _WORK_OF_REMOVALS, 3)
-    tried = rivals[:n_tried]
-    refits = (
-        tally.refit(tally.totals * ((matchups.first != x) & (matchups.second != x))) for x in tried
-    )
-    return _removals(
-        "method", board.names(tried), [scores_of(x, claim) for x in refits], len(rivals)
-    )
+    tried = rivals[: board.budget.affords(len(rivals), tally.work_of_a_fit, _WORK_OF_REMOVALS, 3)]
+    scores = [_scores(tally.refit_among(methods != x), claim) for x in tried]
+    return [_removals("method", board.names(tried), scores, len(rivals))]
 
 
 def cluster_removals(tally: Tally, board: Board, claim: Claim) -> list[Challenges]:
@@ -105,12 +96,14 @@ def cluster_removals(tally: Tally, board: Board, claim: Claim) -> list[Challenge
         n = len(clusters.labels)
         if n < _FEWEST_TO_REMOVE_FROM:
             continue
-        wanted = n if board.budget.full else min(n, MOST_CLUSTERS)
+        wanted = n if board.budget.full else min(n, _MOST_CLUSTERS)
         n_tried = board.budget.affords(wanted, tally.work_of_a_fit, _WORK_OF_REMOVALS, 3)
         tried = np.arange(n) if n_tried == n else _by_influence(tally, claim, clusters)[:n_tried]
         refits = (tally.refit(tally.totals - tally.totals_of(x)) for x in rows_of(clusters, tried))
         labels = tuple(clusters.labels[at] for at in tried)
-        found += _removals(cluster_noun(column), labels, [scores_of(x, claim) for x in refits], n)
+        found.append(
+            _removals(cluster_noun(column), labels, [_scores(x, claim) for x in refits], n)
+        )
     return found
 
 
@@ -123,11 +116,9 @@ def rows_of(grouping: Grouping, values: Ints) -> Iterator[Ints]:
     return (rows[codes == value] for value in values)
 
 
-def _removals(
-    kind: str, labels: tuple[str, ...], scores: list[Losses], wanted: int
-) -> list[Challenges]:
+def _removals(kind: str, labels: Names, scores: list[Losses], wanted: int) -> Challenges:
     cut = wanted if wanted > len(labels) else None
-    return [Challenges(kind, labels, Losses.stacked(scores), wanted=cut)] if scores else []
+    return Challenges(kind, labels, Losses.stacked(scores), wanted=cut)
 
 
 def _by_influence(tally: Tally, claim: Claim, clusters: Grouping) -> Ints:

@@ -39,6 +39,10 @@ class Fit:
         losses = bradley_terry.as_losses(self.strength, reference)
         return Losses(np.where(self.rated, losses.value, LEFT_OUT), losses.size * self.rated)
 
+    def rates(self, methods: Bools | Ints) -> bool:
+        """Whether the votes give these methods a rating, and every control an effect."""
+        return bool(self.rated[methods].all() and not self.unknown_controls.any())
+
     @cached_property
     def chance(self) -> Floats:
         """That each matchup's first side wins."""

@@ -22,6 +22,8 @@ from ranklens.votes.tally import Tally
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+# The position of that last row and column.
+ZERO = -1
 # The sandwich is too small with few clusters, so up to this many get the jackknife.
 MOST_FOR_JACKKNIFE = 200
 # With fewer degrees of freedom, a variance may be small by luck.
@@ -171,7 +173,7 @@ def _hang_on_one_cluster(matchups: Matchups, spread: "csr_array") -> Bools:
         rest = met[owners != cluster]
         island = bradley_terry.components(rest // n, rest % n, n, both_ways=True)
         apart[:n, :n] |= island != island[:, None]
-        apart[:n, -1] |= ~bradley_terry.in_largest(island)
+        apart[:n, ZERO] |= ~bradley_terry.in_largest(island)
     return apart | apart.T
 
 

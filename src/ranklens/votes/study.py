@@ -11,6 +11,7 @@ from ranklens.checks.evidence import Inapplicable
 from ranklens.checks.study import Study
 from ranklens.checks.table import CHECKS, checks_of
 from ranklens.context import Context, context_of_claim, parts_that_follow_the_ranking
+from ranklens.core.arrays import Bools, Floats
 from ranklens.core.losses import leading
 from ranklens.engine import Board, Claim
 from ranklens.errors import InputError
@@ -22,6 +23,11 @@ from ranklens.text.nouns import cluster_noun
 from ranklens.votes import challenges
 from ranklens.votes.designs import VoteTests
 from ranklens.votes.tally import Tally
+
+
+def have_few_votes(n_votes: Floats) -> Bools:
+    """The methods that would raise a question if they won."""
+    return np.asarray(n_votes * TIMES_AS_MANY < np.median(n_votes))
 
 
 class VoteStudy(Study):
@@ -75,7 +81,7 @@ class VoteStudy(Study):
 
     def context(self) -> Context:
         settings = parts_that_follow_the_ranking(self.board, self.claim)
-        if self.board.plan.data.min_results is None and self._have_few_votes.any():
+        if self.board.plan.data.min_results is None and have_few_votes(self.tally.n_votes).any():
             settings["min_results"] = 0
         return context_of_claim(
             self.board,
@@ -87,23 +93,16 @@ class VoteStudy(Study):
             provisional=self.board.names(self.tally.fit.provisional),
         )
 
-    @property
-    def _have_few_votes(self) -> np.ndarray:
-        return np.asarray(self.tally.n_votes * TIMES_AS_MANY < np.median(self.tally.n_votes))
-
     def winner_has_few_votes(self) -> WinnerHasFewResults | None:
         board, claim, tally = self.board, self.claim, self.tally
         winner = max(np.flatnonzero(board.places == 1).tolist(), key=tally.n_votes.__getitem__)
         is_in_claim = winner in (claim.subject, *claim.rivals)
-        if board.plan.data.min_results is not None or not is_in_claim:
-            return None
-        if not self._have_few_votes[winner]:
+        is_settled = board.plan.data.min_results is not None
+        if is_settled or not is_in_claim or not have_few_votes(tally.n_votes)[winner]:
             return None
         median, outcomes = float(np.median(tally.n_votes)), {}
         for fewest in (math.ceil(median / TIMES_AS_MANY), 0):
-            kept = tally.n_votes >= fewest
-            among_them = kept[tally.matchups.first] & kept[tally.matchups.second]
-            refit = tally.refit(tally.totals * among_them)
+            refit = tally.refit_among(tally.n_votes >= fewest)
             if refit and (not claim.stated or refit.rated[claim.named].all()):
                 scores = refit.scores()
                 outcomes[fewest] = Consequence(

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ranklens.benchmark.votes import Votes
-from ranklens.core.arrays import Floats, Ints, divide
+from ranklens.core.arrays import Bools, Floats, Ints, divide
 from ranklens.votes.fit import Fit, fit
 from ranklens.votes.matchups import Matchups, Totals
 
@@ -65,7 +65,9 @@ class Tally:
 
     @cached_property
     def fit_with_side(self) -> Fit | None:
-        """With the first side's advantage added, if the votes can tell it from the ratings."""
+        """With the first side's advantage, if the plan leaves it open and the votes can show it."""
+        if self.votes.plan.recipe.side_advantage is not None:
+            return None
         totals, matchups = self.totals, self.matchups.with_side()
         # Where one side wins every vote, the rows were written with the winner on that side.
         if not totals.wins.any() or not totals.losses.any():
@@ -78,6 +80,10 @@ class Tally:
 
     def refit(self, totals: Totals, near: Fit | None = None) -> Fit | None:
         return fit(self.matchups, totals, (near or self.fit).parameters)
+
+    def refit_among(self, kept: Bools) -> Fit | None:
+        """From the votes between two of these methods."""
+        return self.refit(self.totals * (kept[self.matchups.first] & kept[self.matchups.second]))
 
     def effect_on_gap(self, fit: Fit, one: int, other: int) -> Floats:
         """How far a unit of each matchup's residual moves the lead of one method over another."""

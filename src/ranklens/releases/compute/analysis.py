@@ -15,7 +15,7 @@ from ranklens.core.losses import ranks
 from ranklens.engine import Baseline, Board, Claim
 from ranklens.records.base import Names
 from ranklens.releases.compute.cells import SharedCells, in_both, positions, whole
-from ranklens.releases.compute.chain import StepBoard, parts_table, steps_table, steps_taken
+from ranklens.releases.compute.chain import steps_and_parts
 from ranklens.releases.compute.table_chain import table_chain
 from ranklens.releases.compute.vote_chain import revised_votes, vote_chain
 from ranklens.releases.compute.worse import regressions
@@ -30,11 +30,15 @@ def compare(old: Release, new: Release) -> DiffRecord:
     was, now = old.board, new.board
     shared = in_both(was.methods, now.methods)
     if isinstance(old.study, VoteStudy) and isinstance(new.study, VoteStudy):
-        links, fields = _of_votes(old.study, new.study, shared)
+        revised = revised_votes(old.study.tally, new.study.tally, shared)
+        links = vote_chain(old.study.tally, new.study.tally, shared, len(revised) > 0)
+        fields: dict[str, Any] = {"revised_votes": revised}
     else:
-        links, fields = _of_tables(cast(Baseline, was), cast(Baseline, now), shared)
+        was, now = cast(Baseline, was), cast(Baseline, now)
+        fields = _changes_in_tables(was.bench, now.bench)
+        links = table_chain(was, now, shared, fields["revised"]["method"].is_in(shared).any())
     pair = _pair(was, now, shared, new.study.claim if new.study else None)
-    taken = steps_taken(links)
+    steps, parts = steps_and_parts(links, shared, pair)
     diff = DiffRecord(
         title=now.plan.title,
         subject=now.plan.claim.method,
@@ -43,8 +47,8 @@ def compare(old: Release, new: Release) -> DiffRecord:
         methods=_turnover(was.names(was.order), now.names(now.order)),
         moves=_moves(was, now, shared),
         pair=tuple(shared[at] for at in pair),
-        steps=steps_table(taken, shared, pair),
-        parts=parts_table(taken, shared, pair),
+        steps=steps,
+        parts=parts,
         **fields,
     )
     return diff if old.is_settled and new.is_settled else _without_ranks(diff)
@@ -67,26 +71,17 @@ def _without_ranks(diff: DiffRecord) -> DiffRecord:
     return diff.model_copy(update=unranked)
 
 
-def _of_tables(
-    old: Baseline, new: Baseline, shared: Names
-) -> tuple[list[StepBoard], dict[str, Any]]:
-    cells, was, now = SharedCells(old.bench, new.bench), whole(old.bench), whole(new.bench)
-    revised, worse = cells.revisions(), regressions(cells)
-    return table_chain(old, new, shared, bool(revised["method"].is_in(shared).any())), {
-        "scenarios": _turnover(was.scenarios, now.scenarios),
-        "metrics": _turnover(was.metrics, now.metrics),
+def _changes_in_tables(old: Benchmark, new: Benchmark) -> dict[str, Any]:
+    cells = SharedCells(old, new)
+    worse = regressions(cells)
+    return {
+        "scenarios": _turnover(whole(old).scenarios, whole(new).scenarios),
+        "metrics": _turnover(whole(old).metrics, whole(new).metrics),
         "renamed": cells.renamed(),
-        "revised": revised,
+        "revised": cells.revisions(),
         "worse": worse.table,
         "caveats": worse.caveats,
     }
-
-
-def _of_votes(
-    old: VoteStudy, new: VoteStudy, shared: Names
-) -> tuple[list[StepBoard], dict[str, Any]]:
-    revised = revised_votes(old.votes, new.votes)
-    return vote_chain(old.tally, new.tally, shared, len(revised) > 0), {"revised_votes": revised}
 
 
 def _as_read(release: Release) -> ReleaseRead:

@@ -36,9 +36,7 @@ def beyond_drift(cells: SharedCells) -> pl.DataFrame:
     is_slower = pl.col("slowdown") > pl.max_horizontal(allowance, "scatter")
     matters = (pl.col("new") - pl.col("old")).abs() > plan.checks.equivalence
     judged = timed.with_columns(reason=pl.when(is_slower & matters).then(pl.lit("slower")))
-    return WORSE.of_rows(
-        row | {"p_value": None} for row in judged.drop("slowdown", "scatter").to_dicts()
-    )
+    return WORSE.of(**judged.with_columns(p_value=None).to_dict())
 
 
 def _timed_once(cells: SharedCells) -> Iterator[dict[str, Any]]:

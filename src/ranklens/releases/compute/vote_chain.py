@@ -9,7 +9,7 @@ import polars as pl
 from ranklens.benchmark.votes import Votes
 from ranklens.core.arrays import Floats
 from ranklens.records.columns import labels_at
-from ranklens.releases.compute.cells import in_both, positions
+from ranklens.releases.compute.cells import positions
 from ranklens.releases.compute.chain import Ranked, StepBoard, differ
 from ranklens.releases.result import REVISED_VOTES, ROUNDING
 from ranklens.votes.fit import Fit
@@ -21,22 +21,18 @@ def vote_chain(old: Tally, new: Tally, shared: Sequence[str], revised: bool) -> 
     if _recipe(old.votes) != _recipe(new.votes):
         as_before = _under_recipe_of(old.votes, new.votes)
         under_old_recipe = _among(Tally(as_before), shared) if as_before else None
+    some_left, some_came = (len(each.votes.methods) > len(shared) for each in (old, new))
     return [
         StepBoard("old", _ranked(old.fit, old.votes, shared)),
-        StepBoard("methods_left", _among(old, shared), len(old.votes.methods) > len(shared)),
+        StepBoard("methods_left", _among(old, shared), some_left),
         StepBoard("revised", under_old_recipe, revised),
         StepBoard("recipe", under_new_recipe, differ(under_old_recipe, under_new_recipe)),
-        StepBoard(
-            "methods_came",
-            _ranked(new.fit, new.votes, shared),
-            len(new.votes.methods) > len(shared),
-        ),
+        StepBoard("methods_came", _ranked(new.fit, new.votes, shared), some_came),
     ]
 
 
-def revised_votes(old: Votes, new: Votes) -> pl.DataFrame:
+def revised_votes(old: Tally, new: Tally, shared: Sequence[str]) -> pl.DataFrame:
     """Each method's wins against each rival where they changed, a tie counting a half."""
-    shared = in_both(old.methods, new.methods)
     was, now = _wins(old, shared), _wins(new, shared)
     at = method, rival = np.nonzero(np.abs(now - was) > ROUNDING * np.maximum(was, now))
     table = REVISED_VOTES.of(
@@ -45,11 +41,10 @@ def revised_votes(old: Votes, new: Votes) -> pl.DataFrame:
     return table.sort(-(pl.col("new") - pl.col("old")).abs(), "method", "rival")
 
 
-def _wins(votes: Votes, shared: Sequence[str]) -> Floats:
-    n, rows = len(votes.methods), positions(shared, votes.methods)
-    wins = np.bincount(votes.first * n + votes.second, votes.counts * votes.share, n * n)
-    wins += np.bincount(votes.second * n + votes.first, votes.counts * (1 - votes.share), n * n)
-    return np.asarray(wins.reshape(n, n)[np.ix_(rows, rows)], dtype=float)
+def _wins(tally: Tally, shared: Sequence[str]) -> Floats:
+    totals, by_pair = tally.totals_of(weights=np.ones(1)), tally.matchups.by_pair
+    rows = positions(shared, tally.votes.methods)
+    return np.asarray((by_pair(totals.wins) + by_pair(totals.losses).T)[np.ix_(rows, rows)])
 
 
 def _recipe(votes: Votes) -> tuple[object, ...]:
@@ -70,16 +65,10 @@ def _under_recipe_of(old: Votes, new: Votes) -> Votes | None:
 
 def _among(tally: Tally, shared: Sequence[str]) -> Ranked | None:
     """From the votes between two shared methods."""
-    votes, matchups = tally.votes, tally.matchups
-    if len(shared) == len(votes.methods):
-        return _ranked(tally.fit, votes, shared)
-    kept = positions(votes.methods, shared) >= 0
-    totals = tally.totals * (kept[matchups.first] & kept[matchups.second])
-    return _ranked(tally.refit(totals), votes, shared) if totals.votes.any() else None
+    kept = positions(tally.votes.methods, shared) >= 0
+    return _ranked(tally.fit if kept.all() else tally.refit_among(kept), tally.votes, shared)
 
 
 def _ranked(fit: Fit | None, votes: Votes, shared: Sequence[str]) -> Ranked | None:
     rows = positions(shared, votes.methods)
-    if fit is None or not fit.rated[rows].all() or fit.unknown_controls.any():
-        return None
-    return Ranked(fit.scores()[rows])
+    return Ranked(fit.scores()[rows]) if fit and fit.rates(rows) else None

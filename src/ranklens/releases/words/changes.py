@@ -13,9 +13,9 @@ from ranklens.text.nouns import Nouns
 Row = dict[str, Any]
 
 
-def were(number: int, noun: str) -> str:
-    """`1 result was`, `2 results were`."""
-    return f"{phrases.count(number, noun)} {'was' if number == 1 else 'were'}"
+def results_were_revised(diff: DiffRecord) -> str:
+    n = len(diff.revised)
+    return f"{phrases.count(n, 'result')} {'was' if n == 1 else 'were'} revised"
 
 
 def from_to(old: float, new: float) -> str:
@@ -23,15 +23,15 @@ def from_to(old: float, new: float) -> str:
     return f"from {was} to {now}"
 
 
-def result_in_words(row: Row, diff: DiffRecord) -> str:
-    """`A's result on t3`, or `A's rmse on t3` where there are several metrics."""
-    what = phrases.short(row["metric"]) if diff.has_several_metrics else "result"
-    where = f" on {phrases.short(row['scenario'])}" if diff.has_several_scenarios else ""
-    return f"{phrases.short(row['method'])}'s {what}{where}"
+def signed(change: float) -> str:
+    return f"{'+' * (change > 0)}{phrases.number(change, 3)}"
 
 
 def revision_in_words(row: Row, diff: DiffRecord) -> str:
-    result = result_in_words(row, diff)
+    """Of `A's result on t3`, or `A's rmse on t3` where there are several metrics."""
+    what = phrases.short(row["metric"]) if diff.has_several_metrics else "result"
+    where = f" on {phrases.short(row['scenario'])}" if diff.has_several_scenarios else ""
+    result = f"{phrases.short(row['method'])}'s {what}{where}"
     if row["new"] is None:
         return f"{result} is gone"
     if row["old"] is None:
@@ -50,7 +50,7 @@ def what_changed(diff: DiffRecord, nouns: Nouns) -> list[str]:
         for verb, labels in (("came", turnover.came), ("left", turnover.left)):
             clauses += [f"{phrases.count(len(labels), noun)} {verb}"] * bool(labels)
     if len(diff.revised):
-        clauses.append(f"{were(len(diff.revised), 'result')} revised")
+        clauses.append(results_were_revised(diff))
     elif len(diff.revised_votes):
         clauses.append("the votes changed")
     elif "revised" in diff.steps["step"]:
@@ -77,10 +77,8 @@ def _gate(diff: DiffRecord, nouns: Nouns) -> str:
     got_worse = f"{phrases.listing(worse)} got worse{extent_of_worse(diff, worse, nouns)}"
     nobody = f"{phrases.short(diff.subject)} is not" if diff.subject else f"no {nouns.method} is"
     if len(diff.moves) == 1:
-        got_worse, nobody = (
-            f"{'a result' if len(diff.worse) == 1 else 'results'} got worse",
-            "no result is",
-        )
+        got_worse = f"{'a result' if len(diff.worse) == 1 else 'results'} got worse"
+        nobody = "no result is"
     # What is said if the condition is met, and if it is not.
     words = {
         "worse": (got_worse, f"{nobody} clearly worse"),
@@ -134,7 +132,7 @@ def _revised(diff: DiffRecord, nouns: Nouns) -> Iterator[str]:
     counts = revised.group_by("method").len().sort(-pl.col("len").cast(int), "method")
     whose = phrases.listing(f"{phrases.short(name)} ({n:,})" for name, n in counts.iter_rows())
     of_whom = f" By {nouns.method}: {whose}." if len(diff.moves) > 1 else ""
-    yield f"{were(len(revised), 'result')} revised: {tally}.{of_whom}"
+    yield f"{results_were_revised(diff)}: {tally}.{of_whom}"
 
 
 def _recipe(diff: DiffRecord) -> Iterator[str]:
@@ -208,9 +206,8 @@ def _largest_part(parts: pl.DataFrame, cause: str) -> str:
     _, method, scenario, change = parts.row(0)
     where = phrases.short(scenario)
     where = f"{phrases.short(method)} on {where}" if method else where
-    amount = f"{'+' * (change > 0)}{phrases.number(change, 3)}"
     share = "The whole effect" if len(parts) == 1 else "The largest part of the effect"
-    return f"{share} of {cause} is from {where} ({amount})."
+    return f"{share} of {cause} is from {where} ({signed(change)})."
 
 
 def methods_that_got_worse(diff: DiffRecord) -> Names:

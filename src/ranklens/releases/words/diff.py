@@ -9,7 +9,7 @@ from ranklens.releases.compute.worse import MayBeDrift, MayBeWorse
 from ranklens.releases.release import Release
 from ranklens.releases.result import NOISE, DiffRecord
 from ranklens.releases.words.changes import changes
-from ranklens.releases.words.headline import headline, outcome_of
+from ranklens.releases.words.headline import headline
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
 from ranklens.text.nouns import Nouns
@@ -20,16 +20,20 @@ def in_words(
     diff: DiffRecord, old: Release, new: Release, noise: Mapping[str, CheckResult]
 ) -> DiffRecord:
     nouns = new.context.nouns if new.context else Nouns.from_columns(new.data.source.keys)
-    checks = (
-        {"check": name, "outcome": outcome_of(check), "p_value": each.p_value}
+    tested = {
+        name: ("holds" if check.status == "holds" else check.lack, tests)
         for name, check in noise.items()
-        for each in check.evidence
-        if isinstance(each, NoiseTests)
+        for tests in check.evidence
+        if isinstance(tests, NoiseTests)
+    }
+    checks = (
+        {"check": name, "outcome": outcome, "p_value": tests.p_value}
+        for name, (outcome, tests) in tested.items()
     )
     return diff.saying(
         changes(diff, nouns),
         [*_in_doubt(diff, nouns), *_of_releases(old, new)],
-        headline=headline(diff, old, new, noise, nouns),
+        headline=headline(diff, old, new, tested.values(), nouns),
         noise=NOISE.of_rows(checks),
     )
 

@@ -1,11 +1,11 @@
 """The answer in at most 60 words: who is first and why, whether that is noise, who got worse."""
 
-from collections.abc import Mapping
+from collections.abc import Collection
 from itertools import pairwise
 
 import polars as pl
 
-from ranklens.checks.evidence import CheckResult, NoiseTests
+from ranklens.checks.evidence import NoiseTests
 from ranklens.context import Context
 from ranklens.records.base import Names
 from ranklens.releases.release import Release
@@ -15,8 +15,8 @@ from ranklens.releases.words.changes import (
     extent_of_worse,
     from_to,
     methods_that_got_worse,
+    results_were_revised,
     revision_in_words,
-    were,
     what_changed,
 )
 from ranklens.sections.verdict.words.noise_checks import lead_in_doubt, lead_untested, noise_source
@@ -24,23 +24,19 @@ from ranklens.text import phrases
 from ranklens.text.nouns import Nouns
 from ranklens.wording.claims import as_clause
 
-Noise = Mapping[str, CheckResult]
+# The outcome and the tests of each check of noise.
+Noise = Collection[tuple[str, NoiseTests]]
 _MOST_WORDS = 60
 _MOST_DOUBTFUL_FIRST = ("inconclusive", "conditional", "untested", "holds")
 
 
-def outcome_of(check: CheckResult) -> str:
-    return "holds" if check.status == "holds" else check.lack
-
-
 def headline(diff: DiffRecord, old: Release, new: Release, noise: Noise, nouns: Nouns) -> str:
     changed = what_changed(diff, nouns)
-    has_ranks = len(diff.moves) > 1 and diff.ranked
     if not changed:
-        winners = f" {phrases.first_place(diff.new.winners)}." if has_ranks else ""
+        winners = f" {phrases.first_place(diff.new.winners)}." if diff.has_ranks else ""
         return f"Nothing changed.{winners}"
     summary, worse = phrases.sentence(phrases.joined(changed)), _got_worse(diff, nouns)
-    if not has_ranks:
+    if not diff.has_ranks:
         left_open = "" if diff.ranked else "Who is first depends on a choice that is not stated."
         return _fitting([(worse or "No result got worse.", 0), (summary, 2), (left_open, 1)])
     first, context, lead = _first_place(diff, nouns), new.context, ""
@@ -121,7 +117,7 @@ def _step(step: str, diff: DiffRecord, nouns: Nouns) -> str:
         return "the recipe changed"
     if step == "revised":
         if len(diff.revised):
-            return f"{were(len(diff.revised), 'result')} revised"
+            return results_were_revised(diff)
         return "the votes changed" if len(diff.revised_votes) else "the runs changed"
     verb = "came" if step in ("methods_came", "scenarios_came") else "left"
     if step in ("methods_came", "methods_left"):
@@ -140,7 +136,7 @@ def _revisions_as_cause(diff: DiffRecord, lead: float | None, change: float | No
     revised, parts = diff.revised, diff.parts.filter(step="revised")
     if len(revised) == 1:
         return revision_in_words(revised.row(0, named=True), diff)
-    general = f"{were(len(revised), 'result')} revised"
+    general = results_were_revised(diff)
     is_about_the_pair = {*diff.pair} == {*diff.old.winners, *diff.new.winners}
     if not (is_about_the_pair and len(parts)) or lead is None or change is None:
         return general
@@ -166,24 +162,18 @@ def _of_the_claim(old: Context | None, new: Context, noise: Noise) -> str:
 
 
 def _and_or_but(noise: Noise) -> str:
-    return "and" if noise and all(check.status == "holds" for check in noise.values()) else "but"
+    return "and" if noise and all(outcome == "holds" for outcome, _ in noise) else "but"
 
 
 def _lead(context: Context, noise: Noise) -> str:
     """Completes `the ...`, by the check of noise that leaves most doubt."""
     rival = phrases.short(context.closest_rival)
-    tests = [
-        (outcome_of(check), each)
-        for check in noise.values()
-        for each in check.evidence
-        if isinstance(each, NoiseTests)
-    ]
-    if not tests:
+    if not noise:
         return f"lead over {rival} cannot be tested against noise"
-    outcome, worst = min(tests, key=lambda each: _MOST_DOUBTFUL_FIRST.index(each[0]))
+    outcome, worst = min(noise, key=lambda each: _MOST_DOUBTFUL_FIRST.index(each[0]))
     source = noise_source(worst, context)
     if outcome == "holds":
-        return f"lead over {rival} is beyond {source if len(tests) == 1 else 'the noise'}"
+        return f"lead over {rival} is beyond {source if len(noise) == 1 else 'the noise'}"
     if outcome == "untested":
         return lead_untested(worst, context)
     return lead_in_doubt(worst, phrases.listing(worst.close, 3), source, context)

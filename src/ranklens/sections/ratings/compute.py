@@ -62,11 +62,11 @@ def _controls(study: VoteStudy) -> pl.DataFrame:
 
 
 def _suspected_advantage(study: VoteStudy) -> Effect | None:
-    design = study.vote_tests.designs.get("first_side")
-    if design is None or design.noise.fit.unknown_controls.any():
+    fit = study.tally.fit_with_side
+    if fit is None or fit.unknown_controls.any():
         return None
-    points = float(design.noise.fit.parameters[-1] * POINTS_PER_LOG)
-    reach = study.vote_tests.reach_of_side()
+    points = float(fit.parameters[-1] * POINTS_PER_LOG)
+    reach = float(study.vote_tests.reach(len(fit.parameters) - 1))
     return Effect(points=points, low=points - reach, high=points + reach)
 
 

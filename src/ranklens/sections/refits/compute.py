@@ -33,11 +33,6 @@ def _rows(
     for each in kinds:
         rival, subject = each.scores[:, claim.closest_rival], each.scores[:, claim.subject]
         leads = np.where(rival.value == LEFT_OUT, np.nan, difference(rival, subject))
-        columns = (
-            each.labels,
-            each.winners(study.board),
-            leads.tolist(),
-            each.flipping(claim).tolist(),
-        )
+        columns = each.labels, each.winners(study.board), leads, each.flipping(claim).tolist()
         for name, winners, lead, flips in zip(*columns, strict=True):
             yield {kind: each.kind, label: name, "winners": winners, "lead": lead, "flips": flips}

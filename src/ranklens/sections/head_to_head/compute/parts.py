@@ -1,5 +1,6 @@
 """The gap in each outermost group or scenario, as an audit of that part alone would test it."""
 
+from collections import Counter
 from contextlib import suppress
 
 import numpy as np
@@ -11,14 +12,14 @@ from ranklens.core.losses import Losses, difference
 from ranklens.core.options import CannotRun
 from ranklens.core.stages.pooling import from_logs
 from ranklens.core.stats.inference import holm
-from ranklens.engine import Baseline, Pipeline
+from ranklens.engine import Baseline, Experiment, Pipeline
 from ranklens.engine.shared import Overlaps
 from ranklens.engine.table_properties import widest_lead
+from ranklens.inference.table_tests import TableTests
 from ranklens.records.columns import labels_at
-from ranklens.sections.head_to_head.compute.items import SplitItems
-from ranklens.sections.head_to_head.compute.retest import tested_gap
 from ranklens.sections.head_to_head.compute.units import has_ratio, ratio_ends
 from ranklens.sections.head_to_head.result import PARTS, HeadToHead
+from ranklens.sections.ordering.compute.own_tests import own_tests
 from ranklens.tables.study import TableStudy
 
 # The work allowed for the parts' tests, and the least that one of them costs.
@@ -26,7 +27,7 @@ _ALLOWANCE, _LEAST_COST = 2e8, 2e6
 _ALWAYS_TESTED = 20
 
 
-def with_parts(found: HeadToHead, study: TableStudy, split: SplitItems | None) -> HeadToHead:
+def with_parts(found: HeadToHead, study: TableStudy) -> HeadToHead:
     baseline, pipeline = study.baseline, _as_a_mean(study.baseline.pipeline)
     pair = [study.claim.subject, study.claim.closest_rival]
     by, labels, part_of = _partition(baseline)
@@ -49,10 +50,10 @@ def with_parts(found: HeadToHead, study: TableStudy, split: SplitItems | None) -
         if pipeline.pool.in_logs:
             ratios[1:] = ratio_ends(pipeline, own, tested[:2])
 
-    def counts(by_scenario: np.ndarray | None) -> list[int | None]:
-        if by_scenario is None:
-            return [None] * len(parts)
-        return list(totals(by_scenario.sum(-1), part_of)[parts].tolist())
+    def n_items_of(method: str) -> list[int | None]:
+        by_scenario = Counter(found.items.filter(only=method)["scenario"])
+        counts = totals(np.array([by_scenario[x] for x in baseline.bench.scenarios]), part_of)
+        return list(counts[parts].tolist()) if found.shared_items else [None] * len(parts)
 
     lacks_runs = baseline.lacking[:, :, pair].any(axis=(1, 2, 3)) & baseline.counted
     table = PARTS.of(
@@ -63,12 +64,23 @@ def with_parts(found: HeadToHead, study: TableStudy, split: SplitItems | None) -
         # Parts that were not tested count too, since the data picked those that were.
         p_holm=holm(tested[2], len(parts)),
         **dict(zip(("ratio", "ratio_low", "ratio_high"), ratios, strict=True)),
-        only_subject=counts(split.only_subject if split else None),
-        only_rival=counts(split.only_rival if split else None),
+        only_subject=n_items_of(found.subject),
+        only_rival=n_items_of(found.rival),
         lacks_runs=totals(1.0 * lacks_runs, part_of)[parts] > 0,
     )
     fields = {"parts": table, "parts_by": by, "parts_pool": pipeline.recipe.pool}
     return found.model_copy(update=fields)
+
+
+def tested_gap(
+    experiment: Experiment, study: TableStudy, level: float, widest: float = np.inf
+) -> tuple[float, float, float]:
+    """The ends of the interval and the p-value, by the study's own tests on this experiment."""
+    subject, rival = study.claim.subject, study.claim.closest_rival
+    tests = TableTests(Overlaps(experiment), subject, rows=np.array([subject]))
+    kinds = (tests.over(NOISE_CHECKS[check]) for check in study.tests)
+    low, high, p = own_tests(list(filter(None, kinds)), subject, level, np.array([rival]), widest)
+    return float(low[0]), float(high[0]), float(p[0])
 
 
 def _as_a_mean(declared: Pipeline) -> Pipeline:
@@ -97,7 +109,8 @@ def _scores(pipeline: Pipeline, weights: Floats, part_of: Ints, are_groups: bool
 def _affordable(study: TableStudy, contributions: Floats, are_groups: bool) -> Ints:
     """The parts to test, of which those that add most to the gap come first."""
     baseline, n_parts = study.baseline, len(contributions)
-    kinds = [tests for check, tests in study.tests.items() if are_groups or _is_within(check)]
+    # A single scenario shows only the noise between its replicates.
+    kinds = [x for name, x in study.tests.items() if are_groups or name == "replicate_noise"]
     if not kinds:
         return np.arange(0)
     passes = max(20, *(tests.plain.resamples[1] for tests in kinds))
@@ -107,8 +120,3 @@ def _affordable(study: TableStudy, contributions: Floats, are_groups: bool) -> I
     n_tested = baseline.budget.affords(n_parts, cost, _ALLOWANCE, _ALWAYS_TESTED)
     largest_first = np.argsort(-contributions, kind="stable")[:n_tested]
     return np.asarray(largest_first[~np.isnan(contributions[largest_first])])
-
-
-def _is_within(check: str) -> bool:
-    """Whether a single scenario can show this check's noise."""
-    return NOISE_CHECKS[check] == "replicates"

@@ -29,7 +29,7 @@ def health(baseline: Baseline) -> Health | None:
 
     search = SplitSearch(baseline, terms)
     traits = cuts_of(baseline, terms) if len(search.methods) > 1 else []
-    split, cut_down = search.best(traits) if traits else (None, ())
+    split, cut_down = search.best(traits)
     conditional = search.explained_by_clusters(split, traits) if split else None
 
     # That a lone scenario is not saturated is no news.

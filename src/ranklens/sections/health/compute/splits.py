@@ -52,6 +52,8 @@ class SplitSearch:
 
     def best(self, traits: list[Cuts]) -> tuple[Split | None, tuple[CutDown, ...]]:
         """The split with the largest gain, if it passes both tests."""
+        if not traits:
+            return None, ()
         scores = mean_loss(self.losses, self.terms.weights)
         overall = int(scores.value.argmin())
         # (scenario, method): what each adds to a method's lead over the overall best.
@@ -92,8 +94,7 @@ class SplitSearch:
         return None
 
     def _finds(self, split: Split) -> bool:
-        traits = cuts_of(self.baseline, self.terms)
-        found, _ = self.best(traits) if traits else (None, ())
+        found, _ = self.best(cuts_of(self.baseline, self.terms))
         return found is not None and (found.trait, found.value) == (split.trait, split.value)
 
     def _candidate(self, cuts: Cuts, cut: int) -> _Candidate:

@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from ranklens.core.arrays import Floats, Ints
-from ranklens.core.groups import renumbered
 from ranklens.core.losses import Losses
 from ranklens.engine import Baseline
 from ranklens.engine.pipeline import Pipeline
+from ranklens.engine.sample import ScenarioSample
 
 
 @dataclass(frozen=True)
@@ -28,11 +26,10 @@ class Terms:
         pipeline = baseline.pipeline
         if not pipeline.pool.linear:
             pipeline = pipeline.under(pool="mean_rank", ties="average")
-        counted, clusters = np.flatnonzero(baseline.counted), pipeline.inputs.clusters
+        sample = ScenarioSample.of(baseline)
         terms = Losses(pipeline.terms.value, pipeline.terms.size)
-        terms = terms.broadcast_to(terms.value.shape)[counted]
-        unit = renumbered(clusters.part[counted]) if clusters else np.arange(len(counted))
-        return cls(pipeline, counted, terms, baseline.weights[counted], unit)
+        terms = terms.broadcast_to(terms.value.shape)[sample.scenarios]
+        return cls(pipeline, sample.scenarios, terms, sample.weights, sample.unit)
 
     @property
     def n_units(self) -> int:
