@@ -8,6 +8,7 @@ from ranklens.core.arrays import Bools, Ints
 from ranklens.core.losses import LEFT_OUT, Losses, leading
 from ranklens.engine import Board, Claim
 from ranklens.records.base import Caveat, Names
+from ranklens.records.caveats import CutDown, if_cut_down
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,10 @@ class Challenges:
     @property
     def ran(self) -> Bools:
         return self.by_label(np.asarray(~np.isnan(self.scores.value).any(-1)))
+
+    @property
+    def cut_down(self) -> tuple[CutDown, ...]:
+        return if_cut_down("removals", len(self.labels), self.wanted or 0, self.kind)
 
     def judged(self, claim: Claim) -> Bools:
         """The changes that could have flipped the claim."""
@@ -68,14 +73,16 @@ class Setback(Caveat):
     reversed: bool
 
 
-def setbacks(board: Board, claim: Claim, challenges: Challenges) -> list[Setback]:
+def setbacks(board: Board, claim: Claim, *kinds: Challenges) -> list[Setback]:
     how_it_flips = _how_it_fails if claim.true else _how_it_recovers
-    groups: dict[tuple[Names, Names, bool], list[str]] = {}
-    for index in np.flatnonzero(challenges.flipping(claim)):
-        scores = challenges.scores[index if challenges.rows is None else challenges.rows[index]]
-        how = how_it_flips(board, claim, scores)
-        groups.setdefault(how, []).append(challenges.labels[index])
-    return [Setback(challenges.kind, tuple(labels), *how) for how, labels in groups.items()]
+    found = []
+    for each in kinds:
+        alike: dict[tuple[Names, Names, bool], list[str]] = {}
+        for index in np.flatnonzero(each.flipping(claim)):
+            scores = each.scores[index if each.rows is None else each.rows[index]]
+            alike.setdefault(how_it_flips(board, claim, scores), []).append(each.labels[index])
+        found += [Setback(each.kind, tuple(labels), *how) for how, labels in alike.items()]
+    return found
 
 
 def _how_it_fails(board: Board, claim: Claim, scores: Losses) -> tuple[Names, Names, bool]:

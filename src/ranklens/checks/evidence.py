@@ -85,7 +85,7 @@ class Deficit:
     p_value: float
     assumed: tuple[Assumption, ...]
     # For a conditional lead, the designs under which it is not clear.
-    unless: tuple[Assumption, ...]
+    unless: tuple[Assumption, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -125,6 +125,10 @@ class CheckResult:
     exhaustive: bool = True
     # Why it fails, if nothing reverses the claim.
     lack: LackOfEvidence = "inconclusive"
+
+    @property
+    def ran(self) -> bool:
+        return self.status != "not_applicable"
 
     @property
     def reversed(self) -> bool:

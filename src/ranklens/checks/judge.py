@@ -1,8 +1,8 @@
 """Judge the claim, check by check."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, TypeVar
 
 import numpy as np
 
@@ -10,16 +10,18 @@ from ranklens.checks.challenges import setbacks
 from ranklens.checks.evidence import (
     CheckResult,
     Evidence,
+    FalseClaim,
     Inapplicable,
     LackOfEvidence,
     OptionsSurvived,
     RemovalsSurvived,
 )
-from ranklens.checks.false_claim import of_a_false_claim
 from ranklens.checks.noise import noise_check
 from ranklens.checks.study import Study
 from ranklens.checks.table import CHECKS, NOISE_CHECKS
 from ranklens.records.base import Names
+
+Kind = TypeVar("Kind", bound=Evidence)
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,17 @@ class Judgement:
 
     @property
     def of_noise(self) -> list[str]:
-        return [name for name in self.checks if name in NOISE_CHECKS]
+        """The checks of noise that ran."""
+        return [name for name, check in self.checks.items() if name in NOISE_CHECKS and check.ran]
 
     @property
     def noise_assessed(self) -> bool:
-        return any(self.checks[name].status != "not_applicable" for name in self.of_noise)
+        return bool(self.of_noise)
+
+    def evidence(self, kind: type[Kind]) -> list[Kind]:
+        """What all the checks found of this kind."""
+        found = (each for check in self.checks.values() for each in check.evidence)
+        return [each for each in found if isinstance(each, kind)]
 
     def outcome(self, name: str) -> Literal["reversed"] | LackOfEvidence | None:
         """Why a check does not pass. None if it holds, or if nothing is lost by not running it."""
@@ -55,25 +63,33 @@ class Judgement:
     def is_required(self, name: str) -> bool:
         if self.named is not None:
             return name in self.named
-        return self.checks[name].status != "not_applicable" or self.outcome(name) is not None
+        return self.checks[name].ran or self.outcome(name) is not None
 
     @property
     def passed(self) -> bool:
         required = filter(self.is_required, self.checks)
         return self.claim_is_true and not any(map(self.outcome, required))
 
+    @property
+    def all_pass(self) -> bool:
+        """Whether they are required or not."""
+        return not any(map(self.outcome, self.checks))
+
 
 def judge(study: Study) -> Judgement:
     claim, checks = study.claim, {}
     for name in study.checks:
         found = noise_check(study, name) if name in NOISE_CHECKS else _by_challenges(study, name)
-        checks[name] = found if claim.true else of_a_false_claim(study, name, found)
+        if found.ran and not claim.true:
+            # It still says what its challenges would do for the claim.
+            found = replace(found, status="fails", evidence=(FalseClaim(), *found.evidence))
+        checks[name] = found
     return Judgement(checks, study.board.plan.checks.require, claim.true)
 
 
 def _by_challenges(study: Study, name: str) -> CheckResult:
     kinds, further = study.challenges[name], study.further_evidence(name)
-    against = [each for kind in kinds for each in setbacks(study.board, study.claim, kind)]
+    against = setbacks(study.board, study.claim, *kinds)
     tried = [(x.kind, x.labels[at]) for x in kinds for at in np.flatnonzero(x.judged(study.claim))]
     survived: list[Evidence] = []
     exhaustive = further.exhaustive

@@ -1,6 +1,6 @@
 """What the recipes give, one change at a time and all together, as a result."""
 
-from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -8,10 +8,11 @@ import polars as pl
 
 from ranklens.checks.challenges import setbacks
 from ranklens.core.arrays import Bools, Floats, Ints
+from ranklens.core.options import CannotRun
 from ranklens.core.stages.choices import CHOICES
 from ranklens.core.stats.significance import kendall_taus
-from ranklens.engine import Claim
 from ranklens.records.caveats import Questioned
+from ranklens.records.columns import labels_at
 from ranklens.sections.choices.result import (
     CHANGES,
     DROPPED,
@@ -22,29 +23,35 @@ from ranklens.sections.choices.result import (
     Choices,
 )
 from ranklens.tables.multiverse import Multiverse
+from ranklens.tables.study import TableStudy
 
 
-def choices(multiverse: Multiverse, claim: Claim) -> Choices:
-    baseline, ran, order = multiverse.baseline, multiverse.ran, multiverse.baseline.order
+def choices(study: TableStudy) -> Choices:
+    baseline, claim, multiverse = study.baseline, study.claim, study.multiverse
+    ran, order, singles = multiverse.ran, baseline.order, multiverse.single_changes()
     indices = np.argwhere(ran)
-    recipes = [multiverse.recipe(tuple(index)) for index in indices]
     n_changes = np.count_nonzero(indices, axis=1)
     places, signs = multiverse.places[ran][:, order], multiverse.signs[ran]
     winning = places == places.min(1, keepdims=True)
     taus = kendall_taus(places[0], places)
     others = taus[1:][~np.isnan(taus[1:])]
-    singles, flipping = _single_changes(multiverse, claim)
+    single_changes = CHANGES.of_rows(
+        {"choice": each.kind, "option": option, "winners": winners}
+        for each in singles
+        for option, winners in zip(each.labels, each.winners(baseline), strict=True)
+    )
+    flipping = np.array([flips for each in singles for flips in each.flipping(claim)], dtype=bool)
     wins = zip(baseline.names(order), winning.sum(0).tolist(), strict=True)
     holding = claim.holds(multiverse.scores)[ran]
     simplest = indices[holding][np.argsort(n_changes[holding], kind="stable")[:1]]
     return Choices(
-        n_recipes=len(recipes),
+        n_recipes=len(indices),
         options=multiverse.options,
         wins={method: n for method, n in wins if n},
         n_holding=int(holding.sum()),
         changes_to_hold=next((tuple(_changes(multiverse, each)) for each in simplest), None),
-        flips=singles.filter(flipping),
-        single_changes=singles,
+        flips=single_changes.filter(flipping),
+        single_changes=single_changes,
         methods=_ranges(multiverse, indices, places, winning),
         agreement=Agreement(
             median=float(np.median(others)) if len(others) else None,
@@ -56,7 +63,7 @@ def choices(multiverse: Multiverse, claim: Claim) -> Choices:
         ),
         dropped=DROPPED.of_rows(_dropped(multiverse)),
         recipes=RECIPES.of(
-            **{choice: [getattr(recipe, choice) for recipe in recipes] for choice in CHOICES},
+            **_options_used(multiverse, indices),
             declared=n_changes == 0,
             changes=n_changes,
             tau=taus,
@@ -66,22 +73,19 @@ def choices(multiverse: Multiverse, claim: Claim) -> Choices:
             ranks=pl.Series(places).arr.to_list(),
         ),
         caveats=(
-            *(x for each in multiverse.single_changes() for x in setbacks(baseline, claim, each)),
+            *setbacks(baseline, claim, *singles),
             *(Questioned("pool", pool) for pool in multiverse.questioned),
         ),
     )
 
 
-def _single_changes(multiverse: Multiverse, claim: Claim) -> tuple[pl.DataFrame, pl.Series]:
-    """Each single change, and whether it flips the claim."""
-    rows, flipping = [], []
-    for changes in multiverse.single_changes():
-        for option, winners in zip(
-            changes.labels, changes.winners(multiverse.baseline), strict=True
-        ):
-            rows.append({"choice": changes.kind, "option": option, "winners": winners})
-        flipping += changes.flipping(claim).tolist()
-    return CHANGES.of_rows(rows), pl.Series(flipping, dtype=pl.Boolean)
+def _options_used(multiverse: Multiverse, indices: Ints) -> dict[str, pl.Series]:
+    """A column for each choice, with its option in each of these recipes."""
+    declared, first = multiverse.baseline.pipeline.recipe, np.zeros(len(indices), dtype=int)
+    columns = {choice: labels_at([getattr(declared, choice)], first) for choice in CHOICES}
+    for (choice, options), used in zip(multiverse.options.items(), indices.T, strict=True):
+        columns[choice] = labels_at(options, used)
+    return columns
 
 
 def _ranges(multiverse: Multiverse, indices: Ints, places: Floats, winning: Bools) -> pl.DataFrame:
@@ -105,15 +109,11 @@ def _changes(multiverse: Multiverse, index: Ints) -> list[str]:
     return [f"{choice} = {options[position]}" for (choice, options), position in chosen if position]
 
 
-def _dropped(multiverse: Multiverse) -> list[dict[str, Any]]:
-    times: Counter[tuple[str, str]] = Counter()
-    reasons: dict[tuple[str, str], str] = {}
+def _dropped(multiverse: Multiverse) -> Iterator[dict[str, Any]]:
+    by_option: dict[tuple[str, str], list[CannotRun]] = {}
     for index, refusal in sorted(multiverse.refusals.items()):
-        key = (refusal.choice, getattr(multiverse.recipe(index), refusal.choice))
-        times[key] += 1
-        if key not in reasons:
-            reasons[key] = multiverse.baseline.explain(refusal)
-    return [
-        {"choice": choice, "option": option, "reason": reasons[choice, option], "recipes": n}
-        for (choice, option), n in times.items()
-    ]
+        option = getattr(multiverse.recipe(index), refusal.choice)
+        by_option.setdefault((refusal.choice, option), []).append(refusal)
+    for (choice, option), refusals in by_option.items():
+        reason = multiverse.baseline.explain(refusals[0])
+        yield {"choice": choice, "option": option, "reason": reason, "recipes": len(refusals)}

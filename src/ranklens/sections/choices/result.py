@@ -1,4 +1,4 @@
-"""What other recipes give, and other ways of counting failed runs."""
+"""What other recipes give."""
 
 from typing import Annotated
 

@@ -24,7 +24,7 @@ from ranklens.tables.study import TableStudy
 SECTION = Section(
     title="Other analyses",
     study=TableStudy,
-    compute=lambda study: choices(study.multiverse, study.claim),
+    compute=choices,
     words=of_choices,
     show=show,
     chapter=RECIPES,

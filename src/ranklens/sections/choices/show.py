@@ -15,7 +15,7 @@ from ranklens.sections.choices.charts import specification_chart
 def show(choices: Choices, audit: AuditRecord) -> Iterator[Block]:
     yield Beside(
         "Every recipe at a glance",
-        [Figure("specification_curve", partial(specification_chart, audit))],
+        [Figure("specification_curve", partial(specification_chart, choices, audit))],
         [
             Sentences(choices.said("single_changes"), "answer"),
             Sentences(choices.said_besides("single_changes")),

@@ -1,4 +1,4 @@
-"""What other recipes give, and other ways of counting failed runs."""
+"""What other recipes give, in words."""
 
 import math
 from collections.abc import Iterator
@@ -28,13 +28,12 @@ NOT_VARIED_BECAUSE = {
 
 def of_choices(result: Choices, context: Context) -> Choices:
     not_varied = result.not_varied.with_columns(reason=pl.col("cause").replace(NOT_VARIED_BECAUSE))
-    dropped = [_dropped(row, result, context) for row in result.dropped.iter_rows(named=True)]
-    fixed = [
-        f"The choice of {choice} is not varied: {reason}."
+    dropped = (_dropped(row, result, context) for row in result.dropped.iter_rows(named=True))
+    findings = [info("option_dropped", text) for text in dropped]
+    findings += [
+        info("choice_not_varied", f"The choice of {choice} is not varied: {reason}.")
         for choice, reason in not_varied.select("choice", "reason").iter_rows()
     ]
-    findings = [info("option_dropped", text) for text in dropped]
-    findings += [info("choice_not_varied", text) for text in fixed]
     return result.saying(_recipes(result, context), findings, not_varied=not_varied)
 
 
@@ -52,12 +51,11 @@ def _recipes(result: Choices, context: Context) -> Iterator[Statement]:
         text = "No other recipe was run: each choice is fixed or cannot matter on this table."
         yield Statement("single_changes", text)
         return
-    yield Statement("single_changes", _single_changes(result, context))
-    for setback in (each for each in result.caveats if isinstance(each, Setback)):
-        yield from (
-            Statement("recipe_flip", phrases.sentence(text))
-            for text in setback_in_words(setback, context)
-        )
+    setbacks = [each for each in result.caveats if isinstance(each, Setback)]
+    yield Statement("single_changes", _single_changes(result, setbacks, context))
+    for setback in setbacks:
+        for clause in setback_in_words(setback, context):
+            yield Statement("recipe_flip", phrases.sentence(clause))
     if not context.claim.true:
         yield Statement("recipes_holding", _recipes_holding(result))
     if context.claim.stated:
@@ -84,13 +82,12 @@ def _recipes(result: Choices, context: Context) -> Iterator[Statement]:
         yield Statement("agreement", agreement)
 
 
-def _single_changes(result: Choices, context: Context) -> str:
+def _single_changes(result: Choices, setbacks: list[Setback], context: Context) -> str:
     n_tried = len(result.single_changes.filter(pl.col("winners").list.len() > 0))
     tried = f"the {phrases.count(n_tried, 'single change')} to the declared recipe"
     n_flips = len(result.flips)
     if not context.claim.true:
-        found = (each for each in result.caveats if isinstance(each, Setback))
-        n_true = sum(len(each.labels) for each in found if each.reversed)
+        n_true = sum(len(each.labels) for each in setbacks if each.reversed)
         ties = f", and be a tie under {n_flips - n_true}" if n_flips > n_true else ""
         holds = f"It would hold under {n_true or 'none'} of {tried}{ties}"
         return f"The claim is false as declared. {holds}."

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal
 
 import numpy as np
@@ -10,7 +11,7 @@ import polars as pl
 
 from ranklens.checks.challenges import cannot_run
 from ranklens.core.arrays import Floats, Ints, highest
-from ranklens.core.losses import Losses, leading, ranks
+from ranklens.core.losses import Losses, leading
 from ranklens.core.options import CannotRun
 from ranklens.core.stages.failures import POLICIES, cells_with_failures, empty_cells
 from ranklens.core.stats.search import FINE, FINEST, first_flips
@@ -19,7 +20,9 @@ from ranklens.engine.table_properties import natural_range
 from ranklens.records.base import Caveat
 from ranklens.records.caveats import if_cut_down
 from ranklens.records.columns import labels_at
-from ranklens.sections.failures.result import BY_POLICY, FAILURE_COUNTS, PENALTIES, Failures
+from ranklens.sections.failures.result import FAILURE_COUNTS, PENALTIES, Failures
+from ranklens.sections.ranking.compute.tables import best_first
+from ranklens.tables.study import TableStudy
 
 _FURTHEST_PENALTY = 1e6
 State = Literal["holds", "level", "fails"]
@@ -32,7 +35,8 @@ class ClaimUnderFailures(Caveat):
     around_penalty: dict[str, tuple[State, State]]
 
 
-def failures(baseline: Baseline, claim: Claim) -> Failures | None:
+def failures(study: TableStudy) -> Failures | None:
+    baseline, claim = study.baseline, study.claim
     bench, summaries = baseline.bench, baseline.successes.observed
     counts = bench.failed_runs
     if not counts.any() and not baseline.lacking.any():
@@ -69,14 +73,8 @@ def _under_each_policy(baseline: Baseline) -> Iterator[tuple[str, Pipeline]]:
 
 
 def _ranking(baseline: Baseline, pipeline: Pipeline) -> pl.DataFrame:
-    places = ranks(pipeline.scores, pipeline.recipe.ties)
-    order = np.argsort(places, kind="stable")
-    return BY_POLICY.of(
-        policy=[pipeline.recipe.missing] * len(order),
-        method=baseline.names(order),
-        score=pipeline.reported(pipeline.scores)[order],
-        rank=places[order],
-    )
+    table = best_first(baseline, pipeline.scores, pipeline.reported(pipeline.scores))
+    return table.select(pl.lit(pipeline.recipe.missing).alias("policy"), pl.all())
 
 
 def _penalty_flip(baseline: Baseline, claim: Claim, metric: int) -> dict[str, Any]:
@@ -84,9 +82,9 @@ def _penalty_flip(baseline: Baseline, claim: Claim, metric: int) -> dict[str, An
     declared, spec = baseline.pipeline, baseline.bench.specs[metric]
     penalised = declared.under(missing="penalty")
     losses = baseline.successes.observed.loss[:, metric].ravel()
-    start = float(np.nan_to_num(baseline.pipeline.penalty[metric, 0], nan=highest(losses)[0]))
+    start = float(np.nan_to_num(declared.penalty[metric, 0], nan=highest(losses)[0]))
     unit = float(np.nanmax(losses) - np.nanmin(losses)) or abs(start) or 1.0
-    sign = baseline.pipeline.inputs.directions.sign[metric, 0]
+    sign = declared.inputs.directions.sign[metric, 0]
     best, worst = _possible_losses(baseline, metric)
     is_varied = (np.arange(len(baseline.bench.specs)) == metric)[:, None]
     row = {"metric": spec.name, "start": sign * start, "value": None, "below": None, "above": None}
@@ -109,6 +107,8 @@ def _penalty_flip(baseline: Baseline, claim: Claim, metric: int) -> dict[str, An
             )
         )
 
+    # Beyond the possible losses, a path stays at the same penalty.
+    @cache
     def scores_at(penalty: float) -> Losses:
         try:
             return with_penalty(penalty).for_order.scores
@@ -120,15 +120,18 @@ def _penalty_flip(baseline: Baseline, claim: Claim, metric: int) -> dict[str, An
         return bool(claim.flipped(scores)) if claim.stated else leading(scores).tolist()
 
     at_start = scores_at(start)
+    if not leading(at_start).any():
+        return row
+    unflipped = outcome(at_start)
 
     def flipped_to(paths: Ints, ts: Floats) -> Ints:
         found = (scores_at(penalty_at(path, t)) for path, t in zip(paths, ts, strict=True))
-        flipped = [leading(now).any() and outcome(now) != outcome(at_start) for now in found]
+        flipped = [leading(now).any() and outcome(now) != unflipped for now in found]
         return np.where(np.array(flipped), claim.closest_rival, NOBODY)
 
     cost = baseline.bench.runs.size
     found, _ = first_flips("Searching penalties", flipped_to, 2, cost, FINEST)
-    if np.isnan(found).all() or not leading(at_start).any():
+    if np.isnan(found).all():
         return row
     path = int(np.nanargmin(found))
     value = penalty_at(path, found[path])

@@ -24,7 +24,7 @@ from ranklens.tables.study import TableStudy
 SECTION = Section(
     title="Failed runs",
     study=TableStudy,
-    compute=lambda study: failures(study.baseline, study.claim),
+    compute=failures,
     words=of_failures,
     show=show,
     chapter=RECIPES,

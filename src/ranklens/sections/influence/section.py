@@ -15,7 +15,7 @@ Examples
 
 from ranklens.report.blocks import SCENARIOS
 from ranklens.sections.definition import Section
-from ranklens.sections.influence.compute.analysis import influence
+from ranklens.sections.influence.compute import influence
 from ranklens.sections.influence.show import show
 from ranklens.sections.influence.words import of_influence
 from ranklens.tables.study import TableStudy
@@ -23,7 +23,7 @@ from ranklens.tables.study import TableStudy
 SECTION = Section(
     title="Influence",
     study=TableStudy,
-    compute=lambda study: influence(study.baseline, study.claim, study.removals),
+    compute=influence,
     words=of_influence,
     show=show,
     chapter=SCENARIOS,

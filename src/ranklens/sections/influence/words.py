@@ -24,9 +24,8 @@ from ranklens.wording.limits import cut_downs, exactness, removed_noun
 def of_influence(result: Influence, context: Context) -> Influence:
     texts = [("fewest", _fewest(result, context))] if context.n_counted > 1 else []
     texts += [("share", text) for text in _shares(result.shares, context)]
-    texts += [
-        ("removal", text) for text in removals_in_words(result.without, result.caveats, context)
-    ]
+    removals = removals_in_words(result.without, result.caveats, context)
+    texts += [("removal", text) for text in removals]
     sentences = [
         Statement(name, text, DETAIL if at else 1) for at, (name, text) in enumerate(texts)
     ]

@@ -41,27 +41,18 @@ def _standing(audit: AuditRecord, most: int) -> View:
     table, words = audit.standing.with_row_index(), standings(audit)
     closest = table.sort(abs(table["lead"]), maintain_order=True).head(most).sort("index")
     leads = views.numbers(closest["lead"].to_list(), 3)
-    rows = [
-        (
-            words[row["rival"]][0],
-            row["rival"],
-            Remarked(lead, _own_test(row)),
-            words[row["rival"]][1] or "–",
-        )
-        for row, lead in zip(closest.iter_rows(named=True), leads, strict=True)
-    ]
+    rows = []
+    for row, lead in zip(closest.iter_rows(named=True), leads, strict=True):
+        verb, checks = words[row["rival"]]
+        rows.append((verb, row["rival"], Remarked(lead, _own_test(row)), checks or "–"))
     note = (
         "“Beats” and “loses to” survive every check; “leads” and “trails” do not. Those are "
         "corrected for multiple testing, and each pair's interval and p-value are not. "
         + views.showing(len(rows), len(table), "rivals", "the closest")
     )
     subject = views.subject_of(audit)
-    header = (
-        subject if len(subject) <= 24 else "The subject",
-        METHOD,
-        "Lead",
-        "Checks that the gap fails",
-    )
+    who = subject if len(subject) <= 24 else "The subject"
+    header = (who, METHOD, "Lead", "Checks that the gap fails")
     return View(header, rows, (0, 1, 3), note.strip())
 
 

@@ -52,12 +52,9 @@ def _standing(standings: Standings, context: Context) -> Iterator[str]:
         for rival in rivals_that(standings, relation):
             by_reason.setdefault(_reason(standings.doubts[rival]), []).append(rival)
         for reason, rivals in by_reason.items():
-            doubts = [standings.doubts[rival] for rival in rivals]
-            why = (
-                _why(reason, doubts, context)
-                if standings.noise_assessed
-                else "noise was not assessed"
-            )
+            why = "noise was not assessed"
+            if standings.noise_assessed:
+                why = _why(reason, [standings.doubts[rival] for rival in rivals], context)
             yield f"{subject} {relation} {_some(rivals, context)}, but {why}."
 
 

@@ -32,15 +32,9 @@ def where_it_loses(result: RankingRecord) -> Iterator[Block]:
     worst = partial(summaries.worst_view, result)
     yield TableBlock("worst", "Each method's worst scenario", worst, fold="topic")
     yield TableBlock("scenarios", "Scores by scenario", partial(_scenarios, result), ["page"])
-    title = "Who failed where"
-    yield TableBlock("failure_counts", title, partial(_failed_cells, result), ["markdown"])
-    yield TableBlock(
-        "failure_counts",
-        title,
-        lambda _: _failed_cells(result, _MOST_FAILURES),
-        ["page"],
-        tagged=False,
-    )
+    failed = partial(TableBlock, "failure_counts", "Who failed where")
+    yield failed(partial(_failed_cells, result), ["markdown"])
+    yield failed(lambda _: _failed_cells(result, _MOST_FAILURES), ["page"], tagged=False)
 
 
 def _groups(result: RankingRecord, _: int) -> list[View]:

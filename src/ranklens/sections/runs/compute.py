@@ -15,9 +15,11 @@ from ranklens.core.arrays import Bools, Floats, Ints, divide
 from ranklens.core.losses import Losses, ranks
 from ranklens.core.options import CannotRun
 from ranklens.core.stages import iqm
-from ranklens.engine import Baseline, Claim
+from ranklens.core.stats.standard_errors import StandardErrors
+from ranklens.engine import Baseline
 from ranklens.inference.table import pair_tests
 from ranklens.sections.runs.result import AGGREGATES, IMPROVEMENT, PROFILE, RunLevel
+from ranklens.tables.study import TableStudy
 
 _THRESHOLDS = 41
 # A profile is exact up to this many runs, and beyond that low by at most one part in as many.
@@ -25,8 +27,9 @@ _MOST_STEPS = 200
 _MOST_COMPARED = 10
 
 
-def run_level(baseline: Baseline, claim: Claim) -> RunLevel | None:
+def run_level(study: TableStudy) -> RunLevel | None:
     """None unless there are replicates of one metric, on a scale that single runs can be put on."""
+    baseline, claim = study.baseline, study.claim
     if baseline.bench.n_replicates < 2:
         return None
     try:
@@ -38,37 +41,22 @@ def run_level(baseline: Baseline, claim: Claim) -> RunLevel | None:
     n_compared = baseline.budget.affords(_MOST_COMPARED**2, losses[:, 0].size, 5e6, least=4)
     named = claim.named & (np.cumsum(claim.named) <= _MOST_COMPARED)
     compared = named[baseline.order] | (np.arange(baseline.n_methods) < int(n_compared**0.5))
-    has_single, unrepeated = (_n_runs(baseline, losses) == 1).any(0), _unrepeated(baseline, losses)
+    n_runs = (~np.isnan(losses[baseline.counted])).sum(-1)
+    has_single, unrepeated = (n_runs == 1).any(0), n_runs.max(0) < 2
     return RunLevel(
         level=baseline.plan.checks.level,
         better="lower" if baseline.pipeline.conventions.sign > 0 else "higher",
-        aggregates=AGGREGATES.of_rows(aggregates(baseline, losses, terms, shown)),
-        improvement=improvement(baseline, losses, baseline.order[compared]),
+        aggregates=pl.concat(_aggregates(baseline, losses, terms, shown, unrepeated[shown])),
+        improvement=_improvement(baseline, losses, baseline.order[compared], unrepeated),
         profile=PROFILE.of_rows(_profiles(baseline, losses, shown)),
         one_run=baseline.names(shown[unrepeated[shown]]),
         borrowing=baseline.names(shown[(has_single & ~unrepeated)[shown]]),
     )
 
 
-def _n_runs(baseline: Baseline, losses: Floats) -> Ints:
-    """(scenario that counts, method)."""
-    return np.asarray((~np.isnan(losses[baseline.counted])).sum(-1))
-
-
-def _unrepeated(baseline: Baseline, losses: Floats) -> Bools:
-    return np.asarray(_n_runs(baseline, losses).max(0) < 2)
-
-
-def _critical(baseline: Baseline, df: Floats) -> Floats:
-    from scipy.special import stdtrit
-
-    return np.asarray(stdtrit(df, (1 + baseline.plan.checks.level) / 2))
-
-
-def aggregates(
-    baseline: Baseline, losses: Floats, terms: iqm.RunTerms, methods: Ints
-) -> Iterator[dict[str, Any]]:
-    declared, unrepeated = baseline.pipeline, _unrepeated(baseline, losses)[methods]
+def _aggregates(
+    baseline: Baseline, losses: Floats, terms: iqm.RunTerms, methods: Ints, unrepeated: Bools
+) -> Iterator[pl.DataFrame]:
     measures = {
         "mean": (losses, "mean"),
         "median": (losses, "median"),
@@ -79,21 +67,18 @@ def aggregates(
     for measure, (values, pool) in measures.items():
         experiment = baseline.of_losses(values[:, methods], methods, pool)
         tests = pair_tests(experiment, "replicates", np.array([0]))
-        level = baseline.plan.checks.level
-        reach = tests.reach_of_scores(level) if tests else np.full(len(methods), np.nan)
+        reach = tests.reach_of_scores(baseline.plan.checks.level) if tests else np.nan
         reach = np.where(unrepeated, np.nan, reach)
-        value, floor = declared.conventions.reported(experiment.scores), -np.inf
+        value, floor = baseline.pipeline.conventions.reported(experiment.scores), -np.inf
         if values is gaps:
             value, floor = experiment.scores.value, 0.0
-        for at, method in enumerate(baseline.names(methods)):
-            low, high = np.maximum(floor, value[at] - reach[at]), value[at] + reach[at]
-            yield {
-                "method": method,
-                "measure": measure,
-                "value": value[at],
-                "low": low,
-                "high": high,
-            }
+        yield AGGREGATES.of(
+            method=baseline.names(methods),
+            measure=[measure] * len(methods),
+            value=value,
+            low=np.maximum(floor, value - reach),
+            high=value + reach,
+        )
 
 
 def _optimality_gaps(baseline: Baseline, losses: Floats) -> Floats | None:
@@ -113,9 +98,11 @@ def _share_beaten(own: Floats, other: Floats) -> Floats:
     return 1 - divide(together - ranks(Losses.of(own)), n_other)
 
 
-def improvement(baseline: Baseline, losses: Floats, methods: Ints) -> pl.DataFrame:
+def _improvement(
+    baseline: Baseline, losses: Floats, methods: Ints, unrepeated: Bools
+) -> pl.DataFrame:
     a, b = (methods[side] for side in np.triu_indices(len(methods), 1))
-    has, unrepeated = _n_runs(baseline, losses) > 0, _unrepeated(baseline, losses)
+    has = (~np.isnan(losses[baseline.counted])).sum(-1) > 0
     meet = (has[:, a] & has[:, b]).any(0)
     a, b = a[meet], b[meet]
     if not len(a):
@@ -134,9 +121,8 @@ def improvement(baseline: Baseline, losses: Floats, methods: Ints) -> pl.DataFra
         df = np.min([each.of_gaps.df[at] for each in tests.estimates], axis=0)
         n_runs = (~np.isnan(shares[baseline.counted])).sum(axis=(0, 2))
         fewest = np.minimum(n_runs[pairs], n_runs[pairs + len(a)])
-        low, high = _wilson(
-            probability, se, _critical(baseline, np.where(se > 0, df, np.inf)), fewest
-        )
+        one_error = StandardErrors(np.ones(len(a)), np.where(se > 0, df, np.inf))
+        low, high = _wilson(probability, se, one_error.reach(baseline.plan.checks.level), fewest)
     low, high = np.where(unrepeated[a] | unrepeated[b], np.nan, [low, high])
     return IMPROVEMENT.of(
         a=baseline.names(a), b=baseline.names(b), probability=probability, low=low, high=high

@@ -23,7 +23,7 @@ from ranklens.tables.study import TableStudy
 SECTION = Section(
     title="Single runs",
     study=TableStudy,
-    compute=lambda study: run_level(study.baseline, study.claim),
+    compute=run_level,
     words=of_runs,
     show=show,
     chapter=Chapter("runs", "Runs", "What do the single runs show?"),

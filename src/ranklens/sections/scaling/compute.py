@@ -9,19 +9,21 @@ from ranklens.core.stats.search import FINEST, first_flips
 from ranklens.engine import Baseline, Claim
 from ranklens.engine.levers import scores_where_possible
 from ranklens.sections.scaling.result import ANCHORS, Scaling
+from ranklens.tables.study import TableStudy
 
 # The search stretches and shrinks the distance between the anchors by up to this factor.
 _WIDEST_STRETCH = 1e6
 
 
-def scaling(baseline: Baseline, claim: Claim) -> Scaling | None:
+def scaling(study: TableStudy) -> Scaling | None:
     """None unless some metric is scaled by fixed anchors."""
+    baseline, claim = study.baseline, study.claim
     declared, specs = baseline.pipeline, baseline.bench.specs
-    anchored = [
-        k
+    anchored = {
+        k: anchors
         for k, scale in enumerate(declared.scales)
-        if scale.against == "anchors" and specs[k].fixed_anchors
-    ]
+        if scale.against == "anchors" and (anchors := specs[k].fixed_anchors)
+    }
     if not anchored:
         return None
     missing = np.isnan(declared.scaled.value)
@@ -34,36 +36,29 @@ def scaling(baseline: Baseline, claim: Claim) -> Scaling | None:
     )
     margins = _margins(baseline, claim) if exact else None
     rows = []
-    for k in anchored:
-        low, high = specs[k].fixed_anchors or (0, 0)
+    for k, (low, high) in anchored.items():
         for side, now, other in (("low", low, high), ("high", high, low)):
             stretch, rival = _flip(baseline, claim, k, side, margins)
-            rows.append(
-                {
-                    "metric": specs[k].name,
-                    "side": side,
-                    "value": now if stretch == 1 else other + stretch * (now - other),
-                    "rival": None if np.isnan(stretch) else baseline.bench.methods[rival],
-                    "now": now,
-                }
-            )
+            value = now if stretch == 1 else other + stretch * (now - other)
+            anchor = {"metric": specs[k].name, "side": side, "now": now}
+            rows.append(anchor | {"value": value, "rival": rival})
     return Scaling(exact=exact, anchors=ANCHORS.of_rows(rows))
 
 
 def _flip(
     baseline: Baseline, claim: Claim, metric: int, side: str, margins: Losses | None
-) -> tuple[float, int]:
+) -> tuple[float, str | None]:
     """By what factor the distance between the anchors must change, and who draws level."""
     if claim.tied:
-        return 1.0, claim.closest_rival
+        return 1.0, baseline.name(claim.closest_rival)
     if margins is None:
         stretches, rivals = _searched(baseline, claim, metric, side)
     else:
         stretches, rivals = _solved(margins, metric), claim.rivals
     if np.isnan(stretches).all():
-        return np.nan, 0
+        return np.nan, None
     nearest = np.nanargmin(np.abs(stretches - 1))
-    return float(stretches[nearest]), int(rivals[nearest])
+    return float(stretches[nearest]), baseline.name(rivals[nearest])
 
 
 def _margins(baseline: Baseline, claim: Claim) -> Losses:

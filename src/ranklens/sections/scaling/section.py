@@ -24,7 +24,7 @@ from ranklens.tables.study import TableStudy
 SECTION = Section(
     title="Anchors",
     study=TableStudy,
-    compute=lambda study: scaling(study.baseline, study.claim),
+    compute=scaling,
     words=of_scaling,
     show=show,
     chapter=RECIPES,

@@ -12,21 +12,15 @@ from ranklens.text import phrases
 
 
 def show(scaling: Scaling, audit: AuditRecord) -> Iterator[Block]:
-    table = TableBlock(
-        "anchors", "The nearest flip of each anchor", partial(_anchors, scaling, audit)
-    )
+    view = partial(_anchors, scaling, audit)
+    table = TableBlock("anchors", "The nearest flip of each anchor", view)
     yield Topic("Anchors", [Sentences(scaling.statements), table])
 
 
 def _anchors(scaling: Scaling, audit: AuditRecord, _: int) -> View:
-    anchors = views.rows_of(scaling.anchors, None, "metric side value rival now")
+    shown = partial(views.or_dash, phrases.number)
     rows = [
-        (
-            f"{metric}, {side}",
-            phrases.number(now),
-            views.or_dash(phrases.number, value),
-            rival or "–",
-        )
-        for metric, side, value, rival, now in anchors
+        (f"{metric}, {side}", shown(now), shown(value), rival or "–")
+        for metric, side, value, rival, now in scaling.anchors.iter_rows()
     ]
     return View(("Anchor", "Declared", "Flips at", views.towards(audit.claim)), rows, (0, 3))

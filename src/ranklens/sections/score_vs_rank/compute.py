@@ -8,9 +8,11 @@ from ranklens.engine import Baseline
 from ranklens.records.base import Names
 from ranklens.sections.score_vs_rank.result import SCORE_AND_RANK, ScoreVsRank
 from ranklens.tables.questions import are_incomparable
+from ranklens.tables.study import TableStudy
 
 
-def score_vs_rank(baseline: Baseline) -> ScoreVsRank | None:
+def score_vs_rank(study: TableStudy) -> ScoreVsRank | None:
+    baseline = study.baseline
     if baseline.counted.sum() < 2:
         return None
     declared, ties = baseline.pipeline, baseline.pipeline.recipe.ties

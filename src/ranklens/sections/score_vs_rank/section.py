@@ -23,7 +23,7 @@ from ranklens.tables.study import TableStudy
 SECTION = Section(
     title="Mean score against mean rank",
     study=TableStudy,
-    compute=lambda study: score_vs_rank(study.baseline),
+    compute=score_vs_rank,
     words=of_score_vs_rank,
     show=show,
     chapter=RECIPES,

@@ -23,19 +23,15 @@ from ranklens.votes.study import VoteStudy
 
 
 @dataclass(frozen=True)
-class StillOpen(Caveat):
-    """This noise leaves the claim open."""
+class Outlook(Caveat):
+    """What one kind of noise leaves to be settled."""
 
     over: Over
+    is_open: bool
     # Set if no number of replicates would settle it, because they are folds of the same data.
     needs_new_data: bool
-
-
-@dataclass(frozen=True)
-class NothingDetectable(Caveat):
-    """The lead that today's units would find is wider than the score allows."""
-
-    over: Over
+    # Set if the lead that today's units would find is wider than the score allows.
+    out_of_range: bool
 
 
 @dataclass(frozen=True)
@@ -74,21 +70,16 @@ class _PowerCurve:
 def settle(study: Study) -> Settle | None:
     """None if no noise can be measured."""
     sizes: dict[Over, SampleSize] = {}
-    caveats, helps_most = list[Caveat](), HELPFUL_SCENARIOS.of_rows([])
+    outlooks, helps_most = [], HELPFUL_SCENARIOS.of_rows([])
     for over in get_args(Over):
-        if (tests := study.noise.over(over)) is None:
+        tests = study.noise.over(over)
+        if tests is None or (rival := _deciding_rival(study, tests)) is None:
             continue
-        if (rival := _deciding_rival(study, tests)) is None:
-            continue
-        sizes[over], needs_new_data = _sample_size(study, over, tests, rival)
-        widest = study.widest_lead
-        if (sizes[over].detectable or 0) > widest:
-            sizes[over] = sizes[over].model_copy(update={"detectable": None})
-            caveats.append(NothingDetectable(over))
-        if study.noise.support(tests).outcome in ("conditional", "inconclusive"):
-            caveats.append(StillOpen(over, needs_new_data))
-            if isinstance(study, TableStudy) and over == "replicates" and sizes[over].need:
-                helps_most = _helpful_scenarios(study, tests.plain, rival)
+        sizes[over], outlook = _sample_size(study, over, tests, rival)
+        outlooks.append(outlook)
+        more_runs_help = over == "replicates" and outlook.is_open and sizes[over].need
+        if more_runs_help and isinstance(study, TableStudy):
+            helps_most = _helpful_scenarios(study, tests.plain, rival)
     if not sizes:
         return None
     return Settle(
@@ -96,7 +87,7 @@ def settle(study: Study) -> Settle | None:
         scenarios=sizes.get("scenarios"),
         votes=sizes.get("votes"),
         helps_most=helps_most,
-        caveats=tuple(caveats),
+        caveats=tuple(outlooks),
     )
 
 
@@ -131,8 +122,9 @@ def _n_units(study: Study, over: Over, tests: PairTests, rival: int) -> int:
     return tests.plain.n_units
 
 
-def _sample_size(study: Study, over: Over, tests: PairTests, rival: int) -> tuple[SampleSize, bool]:
-    """Also says whether folds are what stands in the way."""
+def _sample_size(
+    study: Study, over: Over, tests: PairTests, rival: int
+) -> tuple[SampleSize, Outlook]:
     checks = study.board.plan.checks
     row, alpha = tests.row_of(study.claim.subject), study.noise.alpha / study.claim.within
     have = _n_units(study, over, tests, rival)
@@ -147,14 +139,17 @@ def _sample_size(study: Study, over: Over, tests: PairTests, rival: int) -> tupl
     needs = [need for curve in curves if (need := curve.need(margin, alpha)) is not None]
     reachable = len(needs) == len(curves) and bool(tests.stays_ahead[row, rival])
     beyond_margin = max(curve.detectable(have, alpha) for curve in curves)
+    detectable = tests.as_scored(margin + beyond_margin, row) if beyond_margin > 0 else None
+    out_of_range = (detectable or 0) > study.widest_lead
     size = SampleSize(
         rival=study.board.name(rival),
         have=have,
         need=max(needs) if reachable else None,
-        detectable=tests.as_scored(margin + beyond_margin, row) if beyond_margin > 0 else None,
+        detectable=None if out_of_range else detectable,
     )
     by_folds = all(each.lead > margin for each in curves) and any(each.lasting for each in curves)
-    return size, by_folds and len(needs) < len(curves)
+    is_open = study.noise.support(tests).outcome in ("conditional", "inconclusive")
+    return size, Outlook(over, is_open, by_folds and len(needs) < len(curves), out_of_range)
 
 
 def _curve(

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from ranklens.context import Context
 from ranklens.records.base import Statement
-from ranklens.sections.settle.compute import NothingDetectable, StillOpen
+from ranklens.sections.settle.compute import Outlook
 from ranklens.sections.settle.result import POWER, SampleSize, Settle
 from ranklens.sections.uncertainty.words import errors_in_words
 from ranklens.text import phrases
@@ -16,8 +16,9 @@ _MOST_NAMED = 3
 
 
 def of_settle(result: Settle, context: Context) -> Settle:
-    still_open = {each.over: each for each in result.caveats if isinstance(each, StillOpen)}
-    hopeless = {each.over for each in result.caveats if isinstance(each, NothingDetectable)}
+    outlooks: dict[str, Outlook] = {
+        each.over: each for each in result.caveats if isinstance(each, Outlook)
+    }
     sizes = {"scenarios": result.scenarios, "replicates": result.replicates, "votes": result.votes}
     if context.plan.data.resample == "replicates":
         del sizes["scenarios"]
@@ -25,9 +26,9 @@ def of_settle(result: Settle, context: Context) -> Settle:
     for over, size in sizes.items():
         if size is None:
             continue
-        found = _detectable(size, over, over in hopeless, context)
-        if over in still_open:
-            text = f"{found} {_what_it_takes(size, still_open[over], context)}"
+        found = _detectable(size, over, outlooks[over].out_of_range, context)
+        if outlooks[over].is_open:
+            text = f"{found} {_what_it_takes(size, outlooks[over], context)}"
             sentences.append(Statement(f"settle_{over}", text.strip(), 1))
         elif found:
             sentences.append(Statement(f"detectable_{over}", found))
@@ -45,7 +46,7 @@ def _units(n: int, over: str, context: Context) -> str:
     return phrases.count(n, context.unit_of(over)) + f" per {context.nouns.scenario}" * in_each
 
 
-def _what_it_takes(size: SampleSize, why: StillOpen, context: Context) -> str:
+def _what_it_takes(size: SampleSize, why: Outlook, context: Context) -> str:
     subject, rival = phrases.short(context.subject), phrases.short(size.rival)
     units = f"{context.unit_of(why.over)}s"
     lead = f"{subject}'s lead over {rival}"

@@ -27,7 +27,7 @@ from ranklens.report.charts.style import (
     whole_ticks,
 )
 from ranklens.report.lettering import Lines, in_place, widest, wrapped
-from ranklens.results import AuditRecord
+from ranklens.results import AuditRecord, Significance
 from ranklens.text import phrases
 
 _WIDTH, _BAR_STEP, _COLUMN_STEP, _MOST_METHODS = 240, 8, 14, 20
@@ -58,14 +58,11 @@ class _Diagram:
         return {"x": x, "y": y - lift, "text": self.names[method], "side": side}
 
 
-def critical_difference_chart(audit: AuditRecord) -> Chart | None:
-    tests = audit.significance
-    if tests is None:
-        return None
-    listed = enumerate(tests.mean_ranks.select("method", "mean_rank").iter_rows())
-    ranks = dict(
-        row for at, row in listed if at < _MOST_METHODS or row[0] == views.subject_of(audit)
-    )
+def critical_difference_chart(tests: Significance, audit: AuditRecord) -> Chart:
+    listed, subject = enumerate(tests.mean_ranks.iter_rows()), views.subject_of(audit)
+    ranks = {
+        method: rank for at, (method, rank) in listed if at < _MOST_METHODS or method == subject
+    }
     methods, colours = list(ranks), method_colours(audit)
     high = max(2, math.ceil(max(ranks.values())))
     if len(ranks) == audit.shape.methods:
@@ -83,7 +80,9 @@ def critical_difference_chart(audit: AuditRecord) -> Chart | None:
         (layers, height), marks = _with_bars(diagram), "A thick bar joins"
     else:
         (layers, height), marks = _with_columns(diagram), "Each column of dots on the right marks"
-    mean = "Unweighted mean" if views.is_weighted(audit) else "Mean"
+    mean, equally = "Mean", ""
+    if views.is_weighted(audit):
+        mean, equally = "Unweighted mean", ", which count equally here, unlike in the ranking"
     axis = {"orient": "top", "grid": False, "domainColor": INK, "tickColor": INK}
     title = f"{mean} rank (lower is better)"
     scale = quantity("rank", title, axis | whole_ticks(high), domain=[1, high], nice=False)
@@ -93,9 +92,6 @@ def critical_difference_chart(audit: AuditRecord) -> Chart | None:
     if tests.critical_difference <= high - 1:
         ruler = "The ruler is Nemenyi's critical difference, for scale only."
         layers += _ruler(tests.critical_difference * pixels_per_rank, height + 14, difference)
-    equally = (
-        ", which count equally here, unlike in the ranking" if views.is_weighted(audit) else ""
-    )
     caption = (
         f"Mean ranks over {tests.scenarios:,} scenarios{equally}. {marks} methods among which no "
         "pair differs in the Wilcoxon tests with Holm's correction"

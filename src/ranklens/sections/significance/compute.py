@@ -7,15 +7,17 @@ from ranklens.core.chunks import chunked_map
 from ranklens.core.losses import TOLERANCE, Losses, difference, ranks
 from ranklens.core.stats import significance as tests
 from ranklens.core.stats.inference import holm
-from ranklens.engine import Baseline, Claim
+from ranklens.engine import Baseline
 from ranklens.records.caveats import if_cut_down
 from ranklens.sections.significance.result import MEAN_RANKS, PAIRS, Friedman, Significance
+from ranklens.tables.study import TableStudy
 
 _ALLOWANCE = 2e8
 
 
-def significance(baseline: Baseline, claim: Claim) -> Significance | None:
+def significance(study: TableStudy) -> Significance | None:
     """None with fewer than two scenarios in which every method has a value."""
+    baseline = study.baseline
     checks, combined = baseline.plan.checks, baseline.pipeline.combined
     complete = baseline.counted & ~np.isnan(combined.value).any(1)
     if complete.sum() < 2:
@@ -25,15 +27,16 @@ def significance(baseline: Baseline, claim: Claim) -> Significance | None:
     n, k = places.shape
     mean_rank = places.mean(0)
     # The subject is listed with the leaders wherever it ranks.
-    is_listed = np.isin(baseline.order, [*baseline.leaders, claim.subject])
+    is_listed = np.isin(baseline.order, study.claim.with_subject(baseline.leaders))
     listed = baseline.order[is_listed]
-    by_priority = np.concatenate([listed, baseline.order[~is_listed]])
     shown = listed[np.argsort(mean_rank[listed], kind="stable")]
     first, second = np.triu_indices(len(shown), 1)
     a, b = shown[first], shown[second]
-    n_tested, counts = _pairwise(baseline, combined, places, by_priority, len(listed))
-    position = np.argsort(by_priority)
-    p, adjusted, wins, losses, signed_ranks = counts[:, position[a], position[b]]
+    n_tested = max(len(shown), _affordable_methods(baseline, n))
+    tested = np.concatenate([shown, baseline.order[~is_listed]])[:n_tested]
+    p, adjusted, signed_ranks, wins, losses = _pairwise(
+        baseline, combined, places, tested, len(shown)
+    )
     wins, losses = wins.astype(int), losses.astype(int)
     apart = adjusted <= 1 - checks.level
     differ, beats = np.zeros((2, len(shown), len(shown)), dtype=bool)
@@ -67,44 +70,35 @@ def significance(baseline: Baseline, claim: Claim) -> Significance | None:
     )
 
 
-def _leads(combined: Losses, places: Floats, a: Ints, b: Ints) -> tuple[Floats, Losses]:
-    """(pair, scenario): 1 where `a` is ahead and -1 where `b` is, and by how much."""
-    # Ranks give the sign, so that a wholly failed cell loses even to the value that filled it.
-    signs = np.sign(places[:, b] - places[:, a]).T
-    sizes = np.maximum(combined.size[:, a], combined.size[:, b]).T
-    return signs, Losses(np.abs(difference(combined[:, a], combined[:, b])).T, sizes)
+def _affordable_methods(baseline: Baseline, n_scenarios: int) -> int:
+    n_methods = baseline.n_methods
+    exact_cost = n_scenarios**3 if n_scenarios <= tests.EXACT_WILCOXON_UP_TO else 0
+    most_pairs = baseline.budget.affords(n_methods**2, exact_cost + 60 * n_scenarios, _ALLOWANCE)
+    return min(n_methods, int((2 * most_pairs) ** 0.5))
 
 
 def _pairwise(
     baseline: Baseline, combined: Losses, places: Floats, methods: Ints, n_listed: int
-) -> tuple[int, Floats]:
-    """How many of `methods` are tested, and a table of the pairs among the first listed.
+) -> Floats:
+    """For the pairs among the first `n_listed`: p, Holm's p, the signed ranks, wins and losses.
 
-    It holds p, Holm's p, the wins, the losses and the sum of signed ranks.
+    The other pairs of `methods` are tested for the sake of the correction.
     """
     (n, k), margin = places.shape, baseline.plan.checks.equivalence
-    cost = n**3 if n <= tests.EXACT_WILCOXON_UP_TO else 0
-    most_pairs = baseline.budget.affords(k * k, cost + 60 * n, _ALLOWANCE)
-    n_tested = min(k, max(n_listed, int((2 * most_pairs) ** 0.5)))
-    first, second = np.triu_indices(n_tested, 1)
+    first, second = np.triu_indices(len(methods), 1)
 
     def compare(chunk: slice, _: np.random.Generator) -> Floats:
         a, b = methods[first[chunk]], methods[second[chunk]]
-        signs, gaps = _leads(combined, places, a, b)
-        decided = gaps.value > margin + TOLERANCE * gaps.size
+        # Ranks give the sign, so that a wholly failed cell loses even to the value that filled it.
+        signs = np.sign(places[:, b] - places[:, a]).T
+        sizes = np.maximum(combined.size[:, a], combined.size[:, b]).T
+        gaps = np.abs(difference(combined[:, a], combined[:, b])).T
+        decided = gaps > margin + TOLERANCE * sizes
         if combined.failed is not None:
             decided |= (combined.failed[:, a] != combined.failed[:, b]).T
         wins, losses = (((signs * side > 0) & decided).sum(1) for side in (1, -1))
-        return np.stack([*tests.wilcoxon(signs, gaps), wins, losses])
+        return np.stack([*tests.wilcoxon(signs, Losses(gaps, sizes)), wins, losses])
 
-    parts = chunked_map("Testing pairs", compare, len(first), n * n if cost else 4 * n)
-    p, signed, wins, losses = np.hstack(list(parts))
-    adjusted, listed = holm(p, k * (k - 1) // 2), second < n_listed
-    table = np.zeros((5, n_listed, n_listed))
-    table[:, first[listed], second[listed]] = np.stack([p, adjusted, wins, losses, signed])[
-        :, listed
-    ]
-    table[:, second[listed], first[listed]] = np.stack([p, adjusted, losses, wins, -signed])[
-        :, listed
-    ]
-    return n_tested, table
+    room = n * n if n <= tests.EXACT_WILCOXON_UP_TO else 4 * n
+    p, *counts = np.hstack(list(chunked_map("Testing pairs", compare, len(first), room)))
+    return np.stack([p, holm(p, k * (k - 1) // 2), *counts])[:, second < n_listed]

@@ -23,7 +23,7 @@ from ranklens.tables.study import TableStudy
 SECTION = Section(
     title="Significance",
     study=TableStudy,
-    compute=lambda study: significance(study.baseline, study.claim),
+    compute=significance,
     words=of_significance,
     show=show,
     chapter=NOISE,

@@ -18,17 +18,12 @@ _UNWEIGHTED = (
 
 
 def show(tests: Significance, audit: AuditRecord) -> Iterator[Block]:
-    yield Topic(
-        "Friedman and Wilcoxon tests",
-        [
-            Sentences(tests.statements),
-            Sentences([_UNWEIGHTED], "note"),
-            Figure("critical_difference", partial(critical_difference_chart, audit)),
-            TableBlock(
-                "pairs", "Pairs of leaders", partial(_pairs, tests), fold="open", tagged=False
-            ),
-        ],
+    diagram = Figure("critical_difference", partial(critical_difference_chart, tests, audit))
+    pairs = TableBlock(
+        "pairs", "Pairs of leaders", partial(_pairs, tests), fold="open", tagged=False
     )
+    said = [Sentences(tests.statements), Sentences([_UNWEIGHTED], "note")]
+    yield Topic("Friedman and Wilcoxon tests", [*said, diagram, pairs])
 
 
 def _p(value: float) -> str:

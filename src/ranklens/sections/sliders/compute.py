@@ -1,27 +1,14 @@
-"""What the report needs to rank under other weights: losses to reweigh, or a whole ranking."""
+"""The losses that the page needs to rank under other weights."""
 
 import numpy as np
 import polars as pl
 
 from ranklens.core.arrays import Floats
-from ranklens.core.losses import ranks
 from ranklens.engine import Baseline
-from ranklens.engine.levers import Lever, metric_lever, scenario_lever
+from ranklens.engine.levers import metric_lever, scenario_lever
 from ranklens.engine.traits import traits_of
 from ranklens.records.base import Names
-from ranklens.sections.ranking.result import RANKING
 from ranklens.sections.sliders.result import MOST_VALUES, Sliders, TraitGroups
-
-
-def ranking_under(lever: Lever, weights: Floats | None) -> pl.DataFrame:
-    """Best first. It is empty without weights."""
-    if weights is None:
-        return RANKING.of_rows(())
-    places = ranks(lever.score(weights[None]), lever.baseline.pipeline.recipe.ties)[0]
-    order = np.argsort(places, kind="stable")
-    return RANKING.of(
-        method=lever.baseline.names(order), score=lever.shown(weights)[order], rank=places[order]
-    )
 
 
 def sliders(baseline: Baseline) -> Sliders | None:

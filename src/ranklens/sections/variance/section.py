@@ -23,7 +23,7 @@ from ranklens.tables.study import TableStudy
 SECTION = Section(
     title="Choices or data",
     study=TableStudy,
-    compute=lambda study: variance(study.multiverse),
+    compute=variance,
     words=of_variance,
     show=show,
     chapter=Chapter("variance", "Choices or data", "Is it the choices or the data?"),

@@ -65,18 +65,7 @@ def acceptability_chart(flips: WeightFlips, noun: str) -> Chart:
     sampled = flips.sampled[len(flips.sampled) // 2]
     shares = dict(list(sampled.acceptability.items())[:10])
     cells = [
-        {
-            "row": row,
-            "column": place,
-            "shade": 1 - share**0.5,
-            "text": ""
-            if not share
-            else "<1"
-            if share <= 0.005
-            else ">99"
-            if 0.995 <= share < 1 - 1e-9
-            else f"{100 * share:.0f}",
-        }
+        {"row": row, "column": place, "shade": 1 - share**0.5, "text": _in_hundredths(share)}
         for row, places in enumerate(shares.values())
         for place, share in enumerate(places[:10])
     ]
@@ -86,3 +75,9 @@ def acceptability_chart(flips: WeightFlips, noun: str) -> Chart:
         f"{sampled.concentration:g}). "
     ) + views.showing(len(shares), len(sampled.win_share), "methods")
     return heatmap(cells, list(shares), [f"#{place + 1}" for place in range(len(shares))], caption)
+
+
+def _in_hundredths(share: float) -> str:
+    if share <= 0.005:
+        return "<1" if share else ""
+    return ">99" if 0.995 <= share < 1 - 1e-9 else f"{100 * share:.0f}"

@@ -1,4 +1,4 @@
-"""What change of weights or anchors would overturn the claim."""
+"""What change of weights would overturn the claim."""
 
 from typing import Annotated, Literal
 

@@ -25,8 +25,6 @@ from ranklens.text import phrases
 from ranklens.text.nouns import axis_noun
 
 _CAN_WIN = {True: "yes", False: "no", None: "not found"}
-
-
 # Groups are the more telling, so their chart is the one beside the answer.
 _MOST_TELLING_FIRST = ("group", "scenario", "metric_group", "metric")
 
@@ -74,27 +72,15 @@ def show(weights: Weights, audit: AuditRecord) -> Iterator[Block]:
 
 
 def _by_trait(weights: Weights, audit: AuditRecord, most: int) -> View:
-    towards, subject = views.towards(audit.claim), views.subject_of(audit)
-    rows = [
-        (
-            describe_level(row),
-            phrases.percent(row["now"]),
-            phrases.listing(row["winners"]),
-            views.rank_text(row["winner_rank"]),
-            "never"
-            if row["rival"] is None
-            else f"{phrases.percent(row['weight'])}, {towards.lower()} "
-            f"{phrases.short(row['rival'])}",
-        )
-        for row in weights.by_trait.head(2 * most).iter_rows(named=True)
-    ]
-    header = (
-        "Scenarios with",
-        "Weight",
-        "First there",
-        f"Rank of {phrases.short(subject)}",
-        "Flips at weight",
-    )
+    towards, subject = views.towards(audit.claim).lower(), phrases.short(views.subject_of(audit))
+    rows = []
+    for row in weights.by_trait.head(2 * most).iter_rows(named=True):
+        flips_at = "never"
+        if row["rival"] is not None:
+            flips_at = f"{phrases.percent(row['weight'])}, {towards} {phrases.short(row['rival'])}"
+        there = phrases.listing(row["winners"]), views.rank_text(row["winner_rank"])
+        rows.append((describe_level(row), phrases.percent(row["now"]), *there, flips_at))
+    header = ("Scenarios with", "Weight", "First there", f"Rank of {subject}", "Flips at weight")
     note = views.showing(len(rows), len(weights.by_trait), "levels", "the first")
     if weights.scenario and not weights.scenario.exact:
         note += " Flips come from a search, so “never” means that none was found."

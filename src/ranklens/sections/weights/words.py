@@ -1,4 +1,4 @@
-"""The flips of weights and anchors."""
+"""The flips of weights, in words."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -54,9 +54,9 @@ def _derived(found: DerivedTilt, context: Context) -> str:
     if context.tied:
         return f"{derived}, and {already_tied(context)}."
     if found.tilt is None or found.rival is None or found.factors is None:
-        return f"{derived}, and {no_tilt('metric', found.exact, context)}."
+        return f"{derived}, and {_no_tilt('metric', found.exact, context)}."
     raised = [metric for metric, factor in found.factors.items() if factor > 1 + 1e-9]
-    condition = tilt_in_words("metric", found.tilt, False, context)
+    condition = _tilt_in_words("metric", found.tilt, False, context)
     if found.tilt >= 1 + 1e-8:
         counts = "counts" if len(raised) == 1 else "count up to"
         condition = (
@@ -66,7 +66,7 @@ def _derived(found: DerivedTilt, context: Context) -> str:
     return f"{derived}. {catching_up} if {condition} {exactness(found.exact)}."
 
 
-def no_tilt(noun: str, exact: bool, context: Context) -> str:
+def _no_tilt(noun: str, exact: bool, context: Context) -> str:
     if exact:
         return f"no tilt of the {noun} weights {changes_it(context)}"
     return f"a search found no tilt of the {noun} weights that {changes_it(context)}"
@@ -139,7 +139,7 @@ def _tilt_and_tipping(flips: WeightFlips, axis: str, context: Context) -> Iterat
     nearest, noun = nearest_tipping(flips.tipping), context.nouns.of(axis_noun(axis))
     if flips.tilt is not None and flips.tilt_rival is not None:
         one_sided = flips.exact and has_one_challenger(context)
-        condition = tilt_in_words(noun, flips.tilt, one_sided, context)
+        condition = _tilt_in_words(noun, flips.tilt, one_sided, context)
         how = exactness(bool(flips.tilt_exact))
         text = f"{catches_up_with(flips.tilt_rival, context)} if {condition} {how}."
         yield Statement(f"{axis}_tilt", text, 2 if nearest is None else DETAIL)
@@ -149,7 +149,7 @@ def _tilt_and_tipping(flips: WeightFlips, axis: str, context: Context) -> Iterat
         yield Statement(f"{axis}_tipping", _tips_at(what, row, flips.exact, context), 2)
 
 
-def tilt_in_words(noun: str, factor: float, one_sided: bool, context: Context) -> str:
+def _tilt_in_words(noun: str, factor: float, one_sided: bool, context: Context) -> str:
     """Completes `B draws level if ...`."""
     if factor < 1 + 1e-8:
         return f"some {noun}s count even slightly more than they do"
@@ -162,9 +162,9 @@ def tilt_in_words(noun: str, factor: float, one_sided: bool, context: Context) -
 def least_tilt_in_words(tilt: Tilt, context: Context) -> str:
     noun = context.nouns.of(axis_noun(tilt.axis))
     if tilt.factor is None or tilt.rival is None:
-        return no_tilt(noun, tilt.exact, context)
+        return _no_tilt(noun, tilt.exact, context)
     catching_up = catches_up_with(tilt.rival, context)
-    condition = tilt_in_words(noun, tilt.factor, tilt.one_sided, context)
+    condition = _tilt_in_words(noun, tilt.factor, tilt.one_sided, context)
     if not tilt.enough:
         return f"{catching_up} if {condition}"
     return f"{'' if tilt.exact else 'in a search, '}{catching_up} only if {condition}"

@@ -30,8 +30,8 @@ class Standings:
 def standings(study: Study) -> Standings:
     claim, judgement = study.claim, study.once(judge)
     # A claim that passes needs a lead over each of its rivals, so no correction is due among them.
-    passes = claim.true and claim.within == 1 and not any(map(judgement.outcome, judgement.checks))
-    standing, doubts = _standing(study, passes and not claim.tied)
+    passes = claim.true and claim.within == 1 and not claim.tied and judgement.all_pass
+    standing, doubts = _standing(study, passes)
     board, leaders = study.board, study.board.leaders
     first, second = np.triu_indices(len(leaders), 1)
     pairs = Pairs(leaders[first], leaders[second])
@@ -107,11 +107,8 @@ def _ranks_after(board: Board, scores: Losses) -> Floats:
     places = np.where(left_out, np.nan, ranks(scores, "min"))
     for row, method in zip(*np.nonzero(left_out), strict=True):
         place = board.places[method]
-        places[row] += places[row] >= place + _tied_with(board.places, method)
+        # A method that shares this place still holds it.
+        is_shared = (board.places == place).sum() > 1
+        places[row] += places[row] >= place + is_shared
     places = np.where(left_out, board.places, places)
     return np.where(left_out, np.nan, ranks(Losses.of(places), board.plan.recipe.ties))
-
-
-def _tied_with(places: np.ndarray, method: int) -> bool:
-    """Whether another method shares this one's place, and so still holds it."""
-    return bool((places == places[method]).sum() > 1)

@@ -11,6 +11,7 @@ from ranklens.inference.assumptions import Assumption
 from ranklens.inference.claims import conditions_among
 from ranklens.inference.pairs import PairTests
 from ranklens.records.base import Names
+from ranklens.sections.ordering.compute.pairs import p_apart
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,8 @@ def pair_doubts(
     checks = study.board.plan.checks
 
     def is_open(tests: PairTests) -> Bools:
-        p = 2 * np.minimum(tests.p_beyond(checks.equivalence), tests.p_behind(checks.equivalence))
-        return np.asarray(p[tests.row_of(subject), rivals] > 1 - checks.level)
+        p = p_apart(tests, checks.equivalence)[tests.row_of(subject), rivals]
+        return np.asarray(p > 1 - checks.level)
 
     untested = np.zeros(len(rivals), dtype=bool)
     plainly_open: dict[str, Bools] = {}

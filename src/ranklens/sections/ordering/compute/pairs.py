@@ -31,12 +31,19 @@ def failed_checks(study: Study, pairs: Pairs, families: list[Bools] | None) -> d
             for challenges in study.challenges[name]:
                 fails[name] |= _reached(challenges, pairs)
         elif tests := study.tests.get(name):
-            p = np.minimum(2 * np.minimum(tests.p_beyond(margin), tests.p_behind(margin)), 1)
-            fails[name] |= ~_corrected(study, tests, p, pairs, families)
+            fails[name] |= ~_corrected(study, tests, p_apart(tests, margin), pairs, families)
         elif not study.tests and study.is_sampled(NOISE_CHECKS[name]):
             # A check that was not run never passes.
             fails[name][:] = True
     return fails
+
+
+def p_apart(tests: PairTests, margin: float) -> Floats:
+    """Two-sided p-values (row, method) that a gap is wider than the margin."""
+    if not margin:
+        return tests.p
+    one_sided = np.minimum(tests.p_beyond(margin), tests.p_behind(margin))
+    return np.asarray(np.minimum(2 * one_sided, 1))
 
 
 def equivalent(study: Study, pairs: Pairs, families: list[Bools] | None) -> Bools:
@@ -79,7 +86,8 @@ def _corrected(
     swap = row[pairs.worse] < row[pairs.better]
     at = row[np.where(swap, pairs.worse, pairs.better)], np.where(swap, pairs.better, pairs.worse)
     if families is None:
-        once = row > np.arange(len(tests.rows))[:, None]
+        # Larger p-values come last in Holm's order, where they change nothing for the others.
+        once = (row > np.arange(len(tests.rows))[:, None]) & (p <= alpha)
         adjusted = np.ones(p.shape)
         adjusted[once] = holm(p[once], n * (n - 1) // 2)
         return np.asarray(adjusted[at] <= alpha)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ranklens.core.arrays import highest, lowest
+from ranklens.core.arrays import Bools, Ints, highest, lowest
 from ranklens.core.losses import TOLERANCE, ranks
 from ranklens.core.stages import elo
 from ranklens.core.stages.failures import cells_with_failures, empty_cells
@@ -21,18 +21,7 @@ from ranklens.text.labels import as_number, loosely
 class RankingCaveat(Caveat):
     """Something that holds for these metrics, scenarios or methods. `code` is the finding's."""
 
-    code: Literal[
-        "power_under_null",
-        "median_not_used",
-        "errors_unused",
-        "scale_assumed",
-        "mean_of_ratios",
-        "zscore_joins",
-        "replicates_differ",
-        "penalty_unused",
-        "fill_suppliers",
-        "provisional",
-    ]
+    code: str
     labels: Names = ()
 
 
@@ -82,16 +71,18 @@ class TraitShares(Caveat):
 
 
 def conditions(baseline: Baseline) -> Iterator[Caveat]:
-    for look_at in (
-        _measures,
-        _spread,
-        _scaling,
-        _trait_shares,
-        _scenario_set,
-        _failures,
-        _unbeaten,
+    """In the order of the pipeline."""
+    yield from _measures(baseline)
+    yield _scales_differ(baseline) or RankingCaveat("comparable")
+    yield from _scaling(baseline)
+    yield from _weights(baseline)
+    yield from _scenario_set(baseline)
+    yield from _failures(baseline)
+    places = baseline.pipeline.terms
+    if isinstance(places, elo.ScenarioRanks) and (
+        methods := baseline.names(elo.provisional(places, baseline.weights))
     ):
-        yield from look_at(baseline)
+        yield RankingCaveat("provisional", methods)
 
 
 def _labels(labels: Sequence[str], where: Any) -> Names:
@@ -104,22 +95,15 @@ def _measures(baseline: Baseline) -> Iterator[Caveat]:
     by_definition = [metric.name for metric in bench.specs if metric.direction_from == "definition"]
     if 0 in map(as_number, truths) and "power" in by_definition:
         yield RankingCaveat("power_under_null")
-    if bench.errors is not None and baseline.pipeline.pool.of_runs:
-        yield RankingCaveat("errors_unused")
     summary = SUMMARIES[baseline.pipeline.recipe.summary]
     exempt = [statistic is not summary for statistic in baseline.pipeline.statistics]
     if summary.hides_rates and any(exempt):
         yield RankingCaveat("median_not_used", _labels(bench.metrics, exempt))
+    if bench.errors is not None and baseline.pipeline.pool.of_runs:
+        yield RankingCaveat("errors_unused")
 
 
-def _unbeaten(baseline: Baseline) -> Iterator[Caveat]:
-    places = baseline.pipeline.terms
-    if isinstance(places, elo.ScenarioRanks):
-        methods = baseline.names(elo.provisional(places, baseline.weights))
-        yield from [RankingCaveat("provisional", methods)] if methods else ()
-
-
-def _spread(baseline: Baseline) -> Iterator[Caveat]:
+def _scales_differ(baseline: Baseline) -> ScalesDiffer | None:
     counted = np.flatnonzero(baseline.counted)
     losses = baseline.pipeline.combined.value[counted]
     spread = (highest(losses) - lowest(losses))[:, 0]
@@ -130,11 +114,12 @@ def _spread(baseline: Baseline) -> Iterator[Caveat]:
     others = np.delete(spread, few)
     others = others[others > 0]
     rests_on_few = len(others) and len(few) <= max(1, len(counted) // 5)
-    if baseline.pipeline.pool.averages_losses and rests_on_few:
-        times = spread[few].mean() / np.median(others)
-        if times >= 10:
-            names = tuple(baseline.bench.scenarios[index] for index in counted[few])
-            yield ScalesDiffer(names, times, influence[few].sum() / influence.sum())
+    if not (baseline.pipeline.pool.averages_losses and rests_on_few):
+        return None
+    times = spread[few].mean() / np.median(others)
+    names = tuple(baseline.bench.scenarios[index] for index in counted[few])
+    share = influence[few].sum() / influence.sum()
+    return ScalesDiffer(names, times, share) if times >= 10 else None
 
 
 def _scaling(baseline: Baseline) -> Iterator[Caveat]:
@@ -154,7 +139,11 @@ def _scaling(baseline: Baseline) -> Iterator[Caveat]:
             yield RankingCaveat("zscore_joins", _labels(bench.scenarios, joined))
 
 
-def _trait_shares(baseline: Baseline) -> Iterator[Caveat]:
+def _weights(baseline: Baseline) -> Iterator[Caveat]:
+    if len(baseline.bench.scenarios) > 1:
+        yield RankingCaveat("scenario_weights")
+    if len(baseline.bench.metrics) > 1:
+        yield RankingCaveat("metric_weights")
     stated = baseline.plan.scenario_weights.get(baseline.pipeline.recipe.scenario_weights)
     for trait, by_level in (stated.traits or {}).items() if stated else ():
         levels = np.array(
@@ -167,6 +156,7 @@ def _trait_shares(baseline: Baseline) -> Iterator[Caveat]:
 
 def _scenario_set(baseline: Baseline) -> Iterator[Caveat]:
     bench, declared = baseline.bench, baseline.pipeline
+    yield RankingCaveat("scenario_set")
     emptied = np.isnan(declared.cells.value).all(axis=(1, 2))
     if lost := _labels(bench.scenarios, emptied):
         yield ScenariosDropped(lost, "failure")
@@ -177,7 +167,7 @@ def _scenario_set(baseline: Baseline) -> Iterator[Caveat]:
         yield MetricsAbsent({bench.metrics[k]: int(absent[k]) for k in np.flatnonzero(absent)})
 
 
-def _most_first(counts: Any) -> Any:
+def _most_first(counts: Ints) -> Ints:
     return np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
 
 
@@ -200,9 +190,9 @@ def _failures(baseline: Baseline) -> Iterator[Caveat]:
         yield RankingCaveat("fill_suppliers", baseline.names(_most_first(supplied)))
 
 
-def _fill_suppliers(baseline: Baseline) -> Any:
+def _fill_suppliers(baseline: Baseline) -> Bools:
     """(scenario, method)."""
     summaries, of_runs = baseline.pipeline.summaries, baseline.pipeline.counted.decisive
     unfilled = cells_with_failures(summaries).any(-1, keepdims=True)
     of_cells = ((summaries.loss == highest(summaries.loss)) & unfilled).any(1)
-    return of_cells if of_runs is None else of_cells | of_runs
+    return np.asarray(of_cells if of_runs is None else of_cells | of_runs)

@@ -9,7 +9,7 @@ from ranklens.core.losses import Losses, ranks, snapped, zeroed
 from ranklens.core.stages.choices import CHOICES
 from ranklens.core.stages.combining import mean_loss
 from ranklens.core.stages.failures import empty_cells
-from ranklens.engine import Baseline
+from ranklens.engine import Baseline, Board
 from ranklens.records.columns import labels_at
 from ranklens.sections.ranking.compute.conditions import conditions
 from ranklens.sections.ranking.result import (
@@ -27,8 +27,7 @@ from ranklens.sections.ranking.result import (
 
 
 def ranking(baseline: Baseline) -> RankingRecord:
-    bench, declared, order = baseline.bench, baseline.pipeline, baseline.order
-    ties = declared.recipe.ties
+    bench, declared = baseline.bench, baseline.pipeline
     scenario, method = np.indices(declared.combined.value.shape).reshape(2, -1)
     return RankingRecord(
         title=baseline.plan.title,
@@ -42,21 +41,17 @@ def ranking(baseline: Baseline) -> RankingRecord:
         ),
         reading=bench.source.description,
         recipe=declared.recipe.model_dump(include=set(CHOICES)),
-        metrics=metrics_used(baseline),
+        metrics=_metrics_used(baseline),
         scenario_weights=dict(zip(bench.scenarios, baseline.weights.tolist(), strict=True)),
         better="lower" if declared.score_sign > 0 else "higher",
         scenario_better="lower" if declared.conventions.sign > 0 else "higher",
-        ranking=RANKING.of(
-            method=baseline.names(order),
-            score=baseline.shown_scores[order],
-            rank=baseline.ranks[order],
-        ),
+        ranking=best_first(baseline, baseline.scores, baseline.shown_scores),
         winners=baseline.names(baseline.places == 1),
         scenarios=BY_SCENARIO.of(
             scenario=labels_at(bench.scenarios, scenario),
             method=labels_at(bench.methods, method),
             score=declared.conventions.reported(declared.combined).ravel(),
-            rank=ranks(declared.combined, ties).ravel(),
+            rank=ranks(declared.combined, declared.recipe.ties).ravel(),
         ),
         completeness=_completeness(baseline),
         by_metric=_by_metric(baseline),
@@ -66,6 +61,13 @@ def ranking(baseline: Baseline) -> RankingRecord:
         findings=bench.source.findings,
         caveats=tuple(conditions(baseline)),
     )
+
+
+def best_first(board: Board, scores: Losses, shown: Floats) -> pl.DataFrame:
+    """Each method with its score, as it is `shown`, and its rank."""
+    places = ranks(scores, board.plan.recipe.ties)
+    order = np.argsort(places, kind="stable")
+    return RANKING.of(method=board.names(order), score=shown[order], rank=places[order])
 
 
 def _groups(baseline: Baseline) -> tuple[GroupPartition, ...]:
@@ -81,7 +83,7 @@ def _groups(baseline: Baseline) -> tuple[GroupPartition, ...]:
     )
 
 
-def metrics_used(baseline: Baseline) -> tuple[MetricUsed, ...]:
+def _metrics_used(baseline: Baseline) -> tuple[MetricUsed, ...]:
     scales, stated = baseline.pipeline.scale_names, baseline.pipeline.stated_metric_weights
     return tuple(
         MetricUsed(

@@ -1,6 +1,6 @@
 """Findings on what a ranking assumes, and on whatever its recipe filled in or left out."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from ranklens.context import Context
 from ranklens.core.stages.choices import CHOICES
@@ -45,6 +45,7 @@ _CONDITIONS: dict[str, tuple[Callable[..., Finding], str, *tuple[str, ...]]] = {
         warning,
         "The reported errors are not used, since the pool takes single runs.",
     ),
+    "comparable": (info, "Values are taken as comparable across scenarios."),
     "scale_assumed": (
         warning,
         "No scaling is stated for {}, so each scenario's best and worst method set the scale, "
@@ -81,49 +82,15 @@ _CONDITIONS: dict[str, tuple[Callable[..., Finding], str, *tuple[str, ...]]] = {
         "present.",
     ),
 }
-# The findings' codes, in the order of the pipeline.
-_ORDER = (
-    "departure",
-    "direction",
-    "power_under_null",
-    "median_not_used",
-    "errors_unused",
-    "scales_differ",
-    "comparable",
-    "scale_assumed",
-    "outside_anchors",
-    "mean_of_ratios",
-    "zscore_joins",
-    "weights",
-    "trait_shares",
-    "scenario_set",
-    "scenarios_dropped",
-    "metric_absent",
-    "replicates_differ",
-    "failed_runs",
-    "penalty_unused",
-    "fill_suppliers",
-    "provisional",
-    "tie_rule",
-)
 
 
 def conditions(caveats: Sequence[Caveat], context: Context) -> list[Finding]:
-    counted = phrases.count(context.n_counted, "scenario")
-    findings = [
+    return [
         *(warning("departure", f"Off the plan: {each}") for each in context.plan.origin.departures),
         _directions(context),
-        *_weights(context),
-        info("scenario_set", f"The ranking speaks only for the {counted} counted."),
-        info("tie_rule", phrases.sentence(CHOICES["ties"][context.recipe.ties].words)),
         *(_finding(caveat, context) for caveat in caveats),
+        info("tie_rule", phrases.sentence(CHOICES["ties"][context.recipe.ties].words)),
     ]
-    if not any(isinstance(caveat, ScalesDiffer) for caveat in caveats):
-        findings.append(info("comparable", "Values are taken as comparable across scenarios."))
-    return sorted(
-        findings,
-        key=lambda each: _ORDER.index("weights" if each.code.endswith("_weights") else each.code),
-    )
 
 
 def _directions(context: Context) -> Finding:
@@ -137,20 +104,21 @@ def _directions(context: Context) -> Finding:
     return info("direction", phrases.sentence("; ".join(parts)))
 
 
-def _weights(context: Context) -> Iterator[Finding]:
-    for noun, n in (("scenario", context.n_scenarios), ("metric", len(context.metrics))):
-        option = getattr(context.recipe, f"{noun}_weights")
-        if n > 1 and option == next(iter(CHOICES[f"{noun}_weights"])):
-            yield info(
-                "equal_weights", f"Equal {noun} weights are a choice, not a neutral default."
-            )
-        elif n > 1:
-            words = weights_in_words(f"{noun}_weights", option)
-            yield info("stated_weights", f"The {noun}s get {words}, rescaled to sum to one.")
+def _weights(choice: str, context: Context) -> Finding:
+    noun, option = choice.removesuffix("_weights"), getattr(context.recipe, choice)
+    if option == next(iter(CHOICES[choice])):
+        return info("equal_weights", f"Equal {noun} weights are a choice, not a neutral default.")
+    words = weights_in_words(choice, option)
+    return info("stated_weights", f"The {noun}s get {words}, rescaled to sum to one.")
 
 
 def _finding(caveat: Caveat, context: Context) -> Finding:
     match caveat:
+        case RankingCaveat("scenario_weights" | "metric_weights" as choice):
+            return _weights(choice, context)
+        case RankingCaveat("scenario_set"):
+            counted = phrases.count(context.n_counted, "scenario")
+            return info("scenario_set", f"The ranking speaks only for the {counted} counted.")
         case RankingCaveat(code, labels):
             build, fact, *remedy = _CONDITIONS[code]
             return build(code, fact.format(phrases.listing(labels)), *remedy)

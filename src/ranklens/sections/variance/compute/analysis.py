@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ranklens.core.arrays import Floats
+from ranklens.core.arrays import Bools, Floats
 from ranklens.core.losses import ranks
 from ranklens.core.stats.factorial import DEFAULT_RULES, DEFAULT_WEIGHTINGS, FACTORS, rank_factorial
 from ranklens.core.stats.significance import kendall_w
@@ -21,14 +21,14 @@ from ranklens.records.caveats import LevelsLeftOut
 from ranklens.sections.variance.compute.overall import overall_variance, what_to_resample
 from ranklens.sections.variance.compute.shares import named_shares
 from ranklens.sections.variance.result import BY_TRAIT, Shares, Variance
-from ranklens.tables.multiverse import Multiverse
+from ranklens.tables.study import TableStudy
 
 
-def variance(multiverse: Multiverse) -> Variance:
-    baseline = multiverse.baseline
+def variance(study: TableStudy) -> Variance:
+    baseline = study.baseline
     caveats: list[Caveat] = []
     over = what_to_resample(baseline)
-    overall = overall_variance(multiverse, over, caveats)
+    overall = overall_variance(study.multiverse, over, caveats)
     by_scenario = _by_scenario(baseline, caveats)
     places = ranks(baseline.pipeline.combined[baseline.in_play])
     complete = ~np.isnan(places).any(1) & (baseline.weights[baseline.in_play] > 0)
@@ -47,7 +47,7 @@ def variance(multiverse: Multiverse) -> Variance:
     )
 
 
-def _by_trait(baseline: Baseline, places: Floats, complete: Any) -> list[dict[str, Any]]:
+def _by_trait(baseline: Baseline, places: Floats, complete: Bools) -> list[dict[str, Any]]:
     rows: list[dict[str, Any]] = [
         {
             "trait": trait.name,

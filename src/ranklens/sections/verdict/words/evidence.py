@@ -18,8 +18,7 @@ from ranklens.checks.evidence import (
 from ranklens.context import Context
 from ranklens.sections.choices.words import NOT_VARIED_BECAUSE
 from ranklens.sections.influence.words import removals_survived
-from ranklens.sections.verdict.words.false_claim import deficit_in_words
-from ranklens.sections.verdict.words.noise_checks import noise_in_words
+from ranklens.sections.verdict.words.noise_checks import deficit_in_words, noise_in_words
 from ranklens.sections.weights.words import least_tilt_in_words
 from ranklens.text import phrases
 from ranklens.text.nouns import axis_noun
@@ -42,23 +41,20 @@ _MOST_CLAUSES = 6
 
 
 def check_in_words(check: CheckResult, context: Context) -> str:
-    clauses = [clause for each in check.evidence for clause in _clauses(each, context)]
+    clauses = []
+    for each in check.evidence:
+        if isinstance(each, Setback):
+            clauses += setback_in_words(each, context)
+        else:
+            clauses.append(in_words(each, context))
     if len(clauses) > _MOST_CLAUSES:
         clauses[_MOST_CLAUSES - 1 :] = [f"and there are {len(clauses) - _MOST_CLAUSES + 1:,} more"]
     return phrases.sentence("; ".join(clauses))
 
 
-def _clauses(evidence: Evidence, context: Context) -> list[str]:
-    if isinstance(evidence, Setback):
-        return setback_in_words(evidence, context)
-    return [in_words(evidence, context)]
-
-
 def in_words(evidence: Evidence, context: Context) -> str:
     nouns = context.nouns
     match evidence:
-        case Setback():
-            return "; ".join(setback_in_words(evidence, context))
         case FalseClaim():
             return "the claim is false under the declared recipe"
         case Deficit():
@@ -89,3 +85,4 @@ def in_words(evidence: Evidence, context: Context) -> str:
             return f"no other {_ALTERNATIVE[choice]} can run"
         case Inapplicable(cause, axis):
             return nouns.of(_INAPPLICABLE[cause].format(axis=axis))
+    raise NotImplementedError(evidence)

@@ -16,7 +16,7 @@ from ranklens.sections.ordering.compute.analysis import Standings
 from ranklens.sections.ordering.words import challenge_name, rivals_that
 from ranklens.sections.verdict.words.evidence import in_words
 from ranklens.sections.verdict.words.false_claim import for_the_headline
-from ranklens.sections.verdict.words.noise_checks import lead_in_doubt, lead_untested
+from ranklens.sections.verdict.words.noise_checks import OPEN_FIRST, lead_in_doubt, lead_untested
 from ranklens.text import phrases
 from ranklens.text.parts import plain
 from ranklens.wording.claims import claim_in_words, conditions_of, outcome
@@ -53,12 +53,15 @@ def _judgement(
         return f"{refuted} {for_the_headline(judgement, n_doubts, context)}".strip()
     opening = _stated(context) if context.claim.stated else _best(context)
     if gives_gap:
-        opening = _lead(gap, not doubts and _is_clear(judgement), context)
+        # As for "beats" in the standing.
+        opening = _lead(
+            gap, not doubts and judgement.noise_assessed and judgement.all_pass, context
+        )
     if context.tied:
         return f"{opening}."
     if doubts:
         return f"{opening}, but {', and '.join(doubts[:n_doubts])}."
-    if all(check.status == "not_applicable" for check in judgement.checks.values()):
+    if not any(check.ran for check in judgement.checks.values()):
         return f"{opening}. Nothing could be tested."
     if any(check.status == "fails" for check in judgement.checks.values()):
         return f"{opening}, and no check reverses that."
@@ -82,11 +85,6 @@ def _who(context: Context) -> str:
 def _own_and_rivals_score(context: Context) -> list[str]:
     scores = [context.scores[context.subject], context.scores[context.closest_rival]]
     return phrases.numbers_apart(scores, 3)
-
-
-def _is_clear(judgement: Judgement) -> bool:
-    """As for "beats" in the standing: every check holds, whether it is required or not."""
-    return judgement.noise_assessed and not any(map(judgement.outcome, judgement.checks))
 
 
 def _by(gap: HeadToHead, context: Context) -> str:
@@ -129,26 +127,19 @@ def _doubts(
             f"{subject if after_a_rival else 'it'} cannot be told apart from "
             f"{phrases.listing(indistinct, 3)}, given the results that are missing"
         )
-    noise_named = bool(indistinct)
+    checks = judgement.checks
+    failing = [name for name in checks if checks[name].status == "fails"]
+    failing.sort(key=lambda name: (_finds_only_ties(checks[name]), CHECKS[name].priority))
+    # Only one doubt about noise is named, and an open lead says more than a conditional one.
+    of_noise = [name for name in failing if name in NOISE_CHECKS and not indistinct]
+    gravest = min(of_noise, key=lambda name: OPEN_FIRST.index(checks[name].lack), default=None)
     # The rivals that a doubt has named as overturning the claim.
     named: set[Names] = set()
-    checks = sorted(judgement.checks, key=lambda name: CHECKS[name].priority)
-    # Only one check of noise is named, and an open lead says more than a conditional one.
-    lacks = {judgement.outcome(name) for name in judgement.of_noise}
-    gravest = next((x for x in ("inconclusive", "conditional", "untested") if x in lacks), None)
-    checks = [
-        name for name in checks if name not in NOISE_CHECKS or judgement.outcome(name) == gravest
-    ]
-    for name in sorted(checks, key=lambda name: _finds_only_ties(judgement.checks[name])):
-        check = judgement.checks[name]
-        if check.status != "fails" or (name in NOISE_CHECKS and noise_named):
-            continue
-        noise_named |= name in NOISE_CHECKS
-        if doubt := _doubt(name, check, named, whose, context):
+    for name in (each for each in failing if each not in NOISE_CHECKS or each == gravest):
+        if doubt := _doubt(name, checks[name], named, whose, context):
             yield doubt
             whose = f"{subject}'s"
-    tested = any(check.status != "not_applicable" for check in judgement.checks.values())
-    if tested and not judgement.noise_assessed:
+    if any(check.ran for check in checks.values()) and not judgement.noise_assessed:
         yield "noise was not assessed"
 
 

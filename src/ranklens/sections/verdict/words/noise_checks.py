@@ -1,9 +1,15 @@
 """What a check of noise found, as a clause."""
 
+from collections.abc import Sequence
+
 from ranklens.checks.evidence import Deficit, NoiseTests
 from ranklens.context import Context
+from ranklens.inference.assumptions import Assumption
 from ranklens.text import phrases
 from ranklens.wording.designs import assumptions, condition
+
+# The outcomes of a test, from the one that leaves most open.
+OPEN_FIRST = ("inconclusive", "conditional", "untested", "clear")
 
 
 def noise_source(tests: NoiseTests | Deficit, context: Context) -> str:
@@ -13,18 +19,20 @@ def noise_source(tests: NoiseTests | Deficit, context: Context) -> str:
     return f"the noise between {context.unit_of(tests.over)}s"
 
 
+def _not_clear(unless: Sequence[Assumption], noise: str, context: Context) -> str:
+    """Completes `the lead ...`."""
+    margin = context.plan.checks.equivalence
+    clear = f"clearly more than {margin:g}" if margin else "clear"
+    if unless:
+        return f"is {clear} only if {condition(unless, context)}"
+    return f"is not {clear}, given {noise}" if margin else f"is within {noise}"
+
+
 def lead_in_doubt(tests: NoiseTests, rivals: str, noise: str, context: Context) -> str:
     """Completes `the ...`."""
-    margin = context.plan.checks.equivalence
-    if unless := tests.unless:
-        clear = f"clearly more than {margin:g}" if margin else "clear"
-        return f"lead over {rivals} is {clear} only if {condition(unless, context)}"
-    picked = ""
     if tests.n_candidates > 2:
-        picked = f", for the best of {tests.n_candidates:,} {context.nouns.methods}"
-    if margin:
-        return f"lead over {rivals} is not clearly more than {margin:g}, given {noise}{picked}"
-    return f"lead over {rivals} is within {noise}{picked}"
+        noise += f", for the best of {tests.n_candidates:,} {context.nouns.methods}"
+    return f"lead over {rivals} {_not_clear(tests.unless, noise, context)}"
 
 
 def lead_untested(tests: NoiseTests, context: Context) -> str:
@@ -57,3 +65,26 @@ def _as_tested(tests: NoiseTests, context: Context) -> str:
     if context.claim.within > 1:
         rivals = "enough of its rivals"
     return f"{phrases.short(context.subject)}'s lead over {rivals} exceeds {noise} ({p}, {assumed})"
+
+
+def deficit_in_words(deficit: Deficit, context: Context) -> str:
+    lead = f"{phrases.short(context.closest_rival)}'s lead over {phrases.short(context.subject)}"
+    clause = f"{lead} {gap_against_noise(deficit, context)}"
+    if deficit.outcome == "untested":
+        return clause
+    p = phrases.p_value(deficit.p_value)
+    if (len(context.claim.beats) or context.n_methods - 1) > 1:
+        p += " for this pair alone"
+    if deficit.outcome == "conditional":
+        return f"{clause} (then {p}, given {noise_source(deficit, context)})"
+    return f"{clause} ({p}, {assumptions(deficit.assumed, context)})"
+
+
+def gap_against_noise(deficit: Deficit, context: Context) -> str:
+    """Completes `that gap ...`."""
+    noise, margin = noise_source(deficit, context), context.plan.checks.equivalence
+    if deficit.outcome == "clear":
+        return f"is clearly more than {margin:g}, given {noise}" if margin else f"exceeds {noise}"
+    if deficit.outcome == "untested":
+        return f"could not be tested against {noise}"
+    return _not_clear(deficit.unless, noise, context)

@@ -3,14 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ranklens.checks.challenges import Setback
-from ranklens.checks.evidence import (
-    AlreadyTied,
-    NoiseTests,
-    RemovalsSurvived,
-    SelfServingFill,
-    TiedUnderNoise,
-    Tilt,
-)
+from ranklens.checks.evidence import NoiseTests, RemovalsSurvived, SelfServingFill, Tilt
 from ranklens.checks.judge import Judgement
 from ranklens.context import Context
 from ranklens.core.stages.choices import CHOICES
@@ -65,10 +58,8 @@ def paragraph(
             yield Statement("no_noise", "Noise was not assessed, so the lead may be chance.")
     else:
         yield from for_the_paragraph(judgement, context)
-    yield from (
-        Statement("warning", text)
-        for text in dict.fromkeys(_warnings(judgement, findings, context))
-    )
+    for text in dict.fromkeys(_warnings(judgement, findings, context)):
+        yield Statement("warning", text)
     if context.n_counted > 1 or len(context.metrics) > 1:
         yield Statement("defeats", where_it_loses(context))
 
@@ -137,14 +128,8 @@ def _survived(judgement: Judgement, context: Context) -> list[str]:
 
 def _against(judgement: Judgement, context: Context) -> Iterator[str]:
     """Each rival that can overturn the claim is named once, with the changes that let it."""
-    failing = [
-        each
-        for check in judgement.checks.values()
-        if check.status == "fails"
-        for each in check.evidence
-    ]
     by_rivals: dict[Names, list[Setback]] = {}
-    for setback in (each for each in failing if isinstance(each, Setback)):
+    for setback in judgement.evidence(Setback):
         by_rivals.setdefault(setback.by, []).append(setback)
     named: set[str] = set()
     for by in sorted(by_rivals, key=len):
@@ -152,13 +137,14 @@ def _against(judgement: Judgement, context: Context) -> Iterator[str]:
         if set(by) - named - {context.subject} or len(by) == 1:
             yield _ways_to_overturn(by_rivals[by], context)
         named.update(by)
-    for evidence in failing:
-        # Tied winners are level and never significantly apart, which needs no saying.
-        says_nothing_new = isinstance(evidence, Setback | AlreadyTied | TiedUnderNoise)
-        if isinstance(evidence, SelfServingFill) and not evidence.wholly:
-            says_nothing_new = True
-        if not says_nothing_new and not (isinstance(evidence, Tilt) and evidence.rival in named):
-            yield in_words(evidence, context)
+    failing = (check for check in judgement.checks.values() if check.status == "fails")
+    # Tied winners are level and never significantly apart, which needs no saying.
+    for evidence in (each for check in failing for each in check.evidence):
+        match evidence:
+            case Tilt(rival=rival) if rival not in named:
+                yield in_words(evidence, context)
+            case NoiseTests() | SelfServingFill(wholly=True):
+                yield in_words(evidence, context)
 
 
 def _ways_to_overturn(setbacks: list[Setback], context: Context) -> str:
@@ -176,10 +162,9 @@ def _warnings(judgement: Judgement, findings: Sequence[Finding], context: Contex
         failed = phrases.count(context.n_failed_runs, "failed run")
         yield f"There {'was' if context.n_failed_runs == 1 else 'were'} {failed}."
         yield phrases.sentence(policy_in_words(context))
-    for check in judgement.checks.values():
-        for fill in (each for each in check.evidence if isinstance(each, SelfServingFill)):
-            if not fill.wholly:
-                yield f"{in_words(fill, context)}."
+    for fill in judgement.evidence(SelfServingFill):
+        if not fill.wholly:
+            yield f"{in_words(fill, context)}."
     for finding in findings:
         if finding.severity == "warning" and finding.code not in _TESTED_BY_A_CHECK:
             known = _FOR_A_PAPER.get(finding.code)

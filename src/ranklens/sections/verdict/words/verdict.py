@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import polars as pl
 
 from ranklens.checks.judge import Judgement
-from ranklens.checks.table import NOISE_CHECKS
 from ranklens.context import Context
 from ranklens.findings import Finding
 from ranklens.records.base import Names
@@ -37,15 +36,12 @@ def verdict(
     )
     sentences = tuple(paragraph(judgement, findings, context))
     text = " ".join(each.text for each in sentences)
-    of_noise = checks.filter(
-        pl.col("id").is_in(list(NOISE_CHECKS)), pl.col("status") != "not_applicable"
-    )
     return Verdict(
         headline=headline(judgement, standings, gap, indistinct, context),
         text=text,
         checks=checks,
         passed=judgement.passed,
-        noise=tuple(of_noise["text"]),
+        noise=tuple(checks.filter(pl.col("id").is_in(judgement.of_noise))["text"]),
         statements=(text,),
         sentences=sentences,
     )

@@ -13,7 +13,8 @@ from ranklens.engine.levers import Lever, grouped
 from ranklens.engine.traits import Trait, traits_of
 from ranklens.records.base import Names
 from ranklens.records.caveats import if_cut_down
-from ranklens.sections.sliders.compute import ranking_under
+from ranklens.sections.ranking.compute.tables import best_first
+from ranklens.sections.ranking.result import RANKING
 from ranklens.sections.weights.compute.attainable import attainable_ranks
 from ranklens.sections.weights.compute.sampled import sampled_weights
 from ranklens.sections.weights.result import (
@@ -38,16 +39,15 @@ def weights(study: TableStudy) -> Weights:
     flips = {axis: _weight_flips(lever, claim, *tilts[axis]) for axis, lever in movable.items()}
     by_scenario, derived = movable.get("scenario"), study.derived_lever
     traits = list(traits_of(study.baseline)) if by_scenario else []
-    searched = traits[: _affordable_traits(by_scenario, traits)] if by_scenario else []
+    searched = _affordable_traits(by_scenario, traits) if by_scenario else []
+    by_trait = _by_trait(by_scenario, claim, searched) if by_scenario else ()
     return Weights(
         scenario=flips.get("scenario"),
         metric=flips.get("metric"),
         group=flips.get("group"),
         metric_group=flips.get("metric_group"),
         derived=_derived_tilt(derived, *tilts[derived.axis]) if derived else None,
-        by_trait=BY_TRAIT_LEVEL.of_rows(
-            _by_trait(by_scenario, claim, searched) if by_scenario else ()
-        ),
+        by_trait=BY_TRAIT_LEVEL.of_rows(by_trait),
         caveats=(
             *if_cut_down("traits", len(searched), len(traits)),
             *(flip_points.coarse_search(derived) if derived else ()),
@@ -76,7 +76,7 @@ def _weight_flips(lever: Lever, claim: Claim, least_tilt: Flip, tilt_exact: bool
         shift=shift.amount,
         rival=_name(lever, shift.rival),
         witness=_witness(lever, shift),
-        witness_ranking=ranking_under(lever, shift.weights),
+        witness_ranking=_ranking_under(lever, shift.weights),
         moved_from=_gaining(lever, -change),
         moved_to=_gaining(lever, change),
         tilt=least_tilt.amount,
@@ -114,6 +114,12 @@ def _witness(lever: Lever, flip: Flip) -> dict[str, float] | None:
         return None
     labels = lever.baseline.bench.scenarios if lever.axis == "scenario" else lever.labels
     return dict.fromkeys(labels, 0.0) | dict(zip(lever.labels, flip.weights.tolist(), strict=True))
+
+
+def _ranking_under(lever: Lever, weights: Floats | None) -> pl.DataFrame:
+    if weights is None:
+        return RANKING.of_rows(())
+    return best_first(lever.baseline, lever.score(weights[None])[0], lever.shown(weights))
 
 
 def _gaining(lever: Lever, change: Floats) -> Names:
@@ -163,14 +169,14 @@ def _curve(lever: Lever, claim: Claim, tipping: Tipping, nearest: int | None) ->
     )
 
 
-def _affordable_traits(lever: Lever, traits: Sequence[Trait]) -> int:
+def _affordable_traits(lever: Lever, traits: Sequence[Trait]) -> Sequence[Trait]:
     """Each level takes a search up and one down."""
     if not lever.cost.steep:
-        return len(traits)
+        return traits
     n_paths = 2 * np.cumsum([len(trait.levels) for trait in traits])
     each = lever.cost.work * flip_points.resolution(lever).evaluations
     most = lever.baseline.budget.affords(int(n_paths.max(initial=0)), each, _FOR_TRAITS)
-    return int((n_paths <= most).sum())
+    return traits[: (n_paths <= most).sum()]
 
 
 def _by_trait(lever: Lever, claim: Claim, traits: Sequence[Trait]) -> Iterator[dict[str, Any]]:

@@ -1,1 +1,0 @@
-"""The numbers and labels, without any sentence."""
