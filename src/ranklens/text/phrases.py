@@ -134,6 +134,11 @@ def sentence(clause: str) -> str:
     return f"{clause[0].upper()}{clause[1:]}."
 
 
+def paragraph(*sentences: str) -> str:
+    """Those that are not empty, in a row."""
+    return " ".join(filter(None, sentences))
+
+
 def printable(text: str) -> str:
     """Plain text, with the control characters that could steer a terminal spelt out."""
     return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), plain(text))
