@@ -4,7 +4,8 @@
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, Literal, cast, get_args
 
 if TYPE_CHECKING:
     from ranklens.sections.definition import Section
@@ -37,10 +38,12 @@ SECTIONS: tuple[str, ...] = get_args(SectionName)
 
 def section(name: str) -> "Section[Any, Any, Any]":
     """Loaded on first use, so that a plain ranking does not wait for the audit's code."""
-    found: Section[Any, Any, Any] = import_module(f"{__name__}.{name}.section").SECTION
-    return found
+    from ranklens.sections.table import TABLE
+
+    return cast("Section[Any, Any, Any]", TABLE[name])
 
 
 def documentation(name: str) -> str:
-    """The docstring of a section's public function, without its parameters."""
-    return str(import_module(f"{__name__}.{name}.section").__doc__)
+    """The docstring of a section's folder becomes that of its public function."""
+    home = f"{__name__}.{name}"
+    return str(import_module(f"{home}.section" if find_spec(f"{home}.section") else home).__doc__)

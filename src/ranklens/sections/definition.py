@@ -17,8 +17,6 @@ Answer = TypeVar("Answer", bound=Result)
 
 @dataclass(frozen=True)
 class Section(Generic[Kind, Found, Answer]):
-    """The docstring of the module that defines one becomes that of its public function."""
-
     title: str
     # The kind of study that it applies to, and its numbers, which are None if it does not apply.
     study: type[Kind]

@@ -26,6 +26,10 @@ class Standings:
     doubts: dict[str, PairDoubt]
     noise_assessed: bool
 
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """Those that are fields of the audit."""
+        return {"standing": self.standing, "order": self.order, "rank_ranges": self.rank_ranges}
+
 
 def standings(study: Study) -> Standings:
     claim, judgement = study.claim, study.once(judge)

@@ -10,7 +10,7 @@ from ranklens.checks.table import NOISE_CHECKS
 from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.core.chunks import chunked_map
 from ranklens.core.losses import LEFT_OUT, difference
-from ranklens.core.stats.inference import holm
+from ranklens.core.stats.inference import holm, separated_pairs
 from ranklens.inference.pairs import PairTests
 
 
@@ -86,11 +86,7 @@ def _corrected(
     swap = row[pairs.worse] < row[pairs.better]
     at = row[np.where(swap, pairs.worse, pairs.better)], np.where(swap, pairs.better, pairs.worse)
     if families is None:
-        # Larger p-values come last in Holm's order, where they change nothing for the others.
-        once = (row > np.arange(len(tests.rows))[:, None]) & (p <= alpha)
-        adjusted = np.ones(p.shape)
-        adjusted[once] = holm(p[once], n * (n - 1) // 2)
-        return np.asarray(adjusted[at] <= alpha)
+        return np.asarray(separated_pairs(p, tests.rows, alpha)[at])
     passes = np.zeros(len(swap), dtype=bool)
     for family in reversed(families):
         passes[family] = holm(p[at][family], int(family.sum())) <= alpha

@@ -1,0 +1,138 @@
+"""The one table of sections."""
+
+from collections.abc import Mapping
+
+from ranklens.checks.study import Study
+from ranklens.report.blocks import NOISE, RECIPES, SCENARIOS, Chapter
+from ranklens.sections.categories.compute import categories
+from ranklens.sections.categories.show import show as show_categories
+from ranklens.sections.categories.words import of_categories
+from ranklens.sections.choices.compute import choices
+from ranklens.sections.choices.show import show as show_choices
+from ranklens.sections.choices.words import of_choices
+from ranklens.sections.definition import Section
+from ranklens.sections.failures.compute import failures
+from ranklens.sections.failures.show import show as show_failures
+from ranklens.sections.failures.words import of_failures
+from ranklens.sections.fewest_votes.section import SECTION as FEWEST_VOTES
+from ranklens.sections.head_to_head.section import SECTION as HEAD_TO_HEAD
+from ranklens.sections.health.section import SECTION as HEALTH
+from ranklens.sections.influence.compute import influence
+from ranklens.sections.influence.show import show as show_influence
+from ranklens.sections.influence.words import of_influence
+from ranklens.sections.ordering.compute.analysis import standings
+from ranklens.sections.ordering.show import show as show_ordering
+from ranklens.sections.ordering.words import ordering
+from ranklens.sections.ratings.show import CHAPTER as RATINGS
+from ranklens.sections.refits.section import SECTION as REFITS
+from ranklens.sections.runs.compute import run_level
+from ranklens.sections.runs.show import show as show_runs
+from ranklens.sections.runs.words import of_runs
+from ranklens.sections.scaling.compute import scaling
+from ranklens.sections.scaling.show import show as show_scaling
+from ranklens.sections.scaling.words import of_scaling
+from ranklens.sections.score_vs_rank.compute import score_vs_rank
+from ranklens.sections.score_vs_rank.show import show as show_score_vs_rank
+from ranklens.sections.score_vs_rank.words import of_score_vs_rank
+from ranklens.sections.settle.compute import settle
+from ranklens.sections.settle.show import show as show_settle
+from ranklens.sections.settle.words import of_settle
+from ranklens.sections.significance.compute import significance
+from ranklens.sections.significance.show import show as show_significance
+from ranklens.sections.significance.words import of_significance
+from ranklens.sections.sliders.compute import sliders
+from ranklens.sections.uncertainty.compute import uncertainty
+from ranklens.sections.uncertainty.show import show as show_uncertainty
+from ranklens.sections.uncertainty.words import of_uncertainty
+from ranklens.sections.variance.compute.analysis import variance
+from ranklens.sections.variance.show import show as show_variance
+from ranklens.sections.variance.words import of_variance
+from ranklens.sections.weights.compute.analysis import weights
+from ranklens.sections.weights.show import show as show_weights
+from ranklens.sections.weights.words import of_weights
+from ranklens.tables.study import TableStudy
+from ranklens.votes.study import VoteStudy
+
+_WHAT_HOLDS = Chapter("holds", "What holds", "What holds under every check?", leads=True)
+_WEIGHTS = Chapter("weights", "Weights", "What if the weights were different?")
+_VARIANCE = Chapter("variance", "Choices or data", "Is it the choices or the data?")
+_RUNS = Chapter("runs", "Runs", "What do the single runs show?")
+
+# Under `Section[Any, Any, Any]`, mypy would not check that the parts of a row fit together.
+TABLE: Mapping[str, object] = {
+    "ordering": Section(
+        "What holds",
+        Study,
+        standings,
+        ordering,
+        show_ordering,
+        _WHAT_HOLDS,
+        comes_with="verdict",
+        more_fields=lambda study: study.once(standings).tables(),
+    ),
+    "head_to_head": HEAD_TO_HEAD,
+    "fewest_votes": FEWEST_VOTES,
+    "categories": Section(
+        "By category", VoteStudy, categories, of_categories, show_categories, RATINGS
+    ),
+    "refits": REFITS,
+    "weights": Section(
+        "Weights",
+        TableStudy,
+        weights,
+        of_weights,
+        show_weights,
+        _WEIGHTS,
+        informs_verdict=True,
+        more_fields=lambda study: {"sliders": sliders(study.baseline)},
+    ),
+    "influence": Section(
+        "Influence",
+        TableStudy,
+        influence,
+        of_influence,
+        show_influence,
+        SCENARIOS,
+        informs_verdict=True,
+    ),
+    "choices": Section(
+        "Other analyses",
+        TableStudy,
+        choices,
+        of_choices,
+        show_choices,
+        RECIPES,
+        informs_verdict=True,
+    ),
+    "score_vs_rank": Section(
+        "Mean score against mean rank",
+        TableStudy,
+        score_vs_rank,
+        of_score_vs_rank,
+        show_score_vs_rank,
+        RECIPES,
+        comes_with="ranking",
+    ),
+    "scaling": Section("Anchors", TableStudy, scaling, of_scaling, show_scaling, RECIPES),
+    "failures": Section("Failed runs", TableStudy, failures, of_failures, show_failures, RECIPES),
+    "variance": Section(
+        "Choices or data", TableStudy, variance, of_variance, show_variance, _VARIANCE
+    ),
+    "uncertainty": Section(
+        "Noise", Study, uncertainty, of_uncertainty, show_uncertainty, NOISE, informs_verdict=True
+    ),
+    "settle": Section(
+        "What would settle it",
+        Study,
+        settle,
+        of_settle,
+        show_settle,
+        NOISE,
+        comes_with="uncertainty",
+    ),
+    "significance": Section(
+        "Significance", TableStudy, significance, of_significance, show_significance, NOISE
+    ),
+    "runs": Section("Single runs", TableStudy, run_level, of_runs, show_runs, _RUNS),
+    "health": HEALTH,
+}
