@@ -1,11 +1,13 @@
 """Plans: their errors, their paths and departures from them."""
 
 import hashlib
+import re
 from pathlib import Path
 
 import pytest
 
 from helpers import PLAN, TWO
+from ranklens.settings import SETTINGS
 
 pytestmark = pytest.mark.usefixtures("example_files")
 
@@ -61,3 +63,8 @@ def test_paths_in_a_plan_start_from_it_and_typed_paths_from_here(cli):
     typed = cli("audit", "study/plan.toml", "--json", "--scenario-weights", "w.csv").json
     assert typed["winners"] == ["A"]
     assert typed["manifest"]["departures"]
+
+
+def test_no_help_holds_the_name_of_a_class():
+    assert SETTINGS["split"].flag.help.startswith("Keys in column names")
+    assert not [name for name, each in SETTINGS.items() if re.search("[a-z][A-Z]", each.flag.help)]

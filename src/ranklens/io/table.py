@@ -41,10 +41,10 @@ class Sheet:
     # Columns that come from the file's name.
     fields: frozenset[str] = frozenset()
     findings: tuple[Finding, ...] = ()
-    # Below a header of several named levels, each column's label at each level.
+    # Below a header of several named rows, each column's label in each row.
     headers: Mapping[str, dict[str, str]] = field(default_factory=dict)
-    # Whether one label is repeated above every column but the first, as pandas writes a level.
-    below_a_level: bool = False
+    # Whether one label is repeated above every column but the first, as pandas may write it.
+    below_one_label: bool = False
     file: str = ""
     # None for a frame.
     sha256: Future[str] | None = None
@@ -141,14 +141,14 @@ class Table:
         words = [word.strip().lower() for word in self.failed_text]
         return self.text(column).str.strip_chars().str.to_lowercase().is_in(words).fill_null(False)
 
-    def levels(self, column: str) -> pl.Series:
+    def distinct_texts(self, column: str) -> pl.Series:
         """The different texts of a column, blanks aside."""
         different = self.cells.get_column(column).alias("").unique(maintain_order=True)
-        levels = as_text(different).str.strip_chars()
-        return levels.filter(levels != "")
+        texts = as_text(different).str.strip_chars()
+        return texts.filter(texts != "")
 
-    def rows_with(self, column: str, levels: Iterable[str]) -> Bools:
-        return self.text(column).str.strip_chars().is_in(list(levels)).fill_null(False).to_numpy()
+    def rows_with(self, column: str, texts: Iterable[str]) -> Bools:
+        return self.text(column).str.strip_chars().is_in(list(texts)).fill_null(False).to_numpy()
 
     def distinct(self, columns: Sequence[str]) -> int:
         """How many different rows these columns have."""
@@ -160,10 +160,10 @@ class Table:
         cells = self.cells.get_column(column)
         if cells.dtype.is_numeric() or any(is_numeral(c or "") for c in cells.head(_GLANCE)):
             return True
-        levels = self.levels(column)
-        if levels.is_empty():
+        texts = self.distinct_texts(column)
+        if texts.is_empty():
             return False
-        if levels.str.contains(FAILED).all() or levels.str.contains(f"{NUMERAL}|{PAIR}").any():
+        if texts.str.contains(FAILED).all() or texts.str.contains(f"{NUMERAL}|{PAIR}").any():
             return True
         words = self.scores(column).unique().drop_nulls()
         failed = words.str.contains(f"{FAILED}|{FAILURE_WORD}")
@@ -177,16 +177,16 @@ class Table:
         """Whether most of a column's different cells are words."""
         if self.cells.get_column(column).dtype.is_numeric():
             return False
-        levels = self.levels(column)
-        levels = levels.filter(~levels.str.contains(FAILED))
-        return 2 * levels.str.contains(NUMERAL).sum() < len(levels)
+        texts = self.distinct_texts(column)
+        texts = texts.filter(~texts.str.contains(FAILED))
+        return 2 * texts.str.contains(NUMERAL).sum() < len(texts)
 
     def holds_whole_numbers(self, column: str) -> bool:
         whole = r"^\s*([+-]?[0-9]+([.,]0+)?|[1-9][0-9]{0,2}([, ][0-9]{3})+)?\s*$"
         if not as_text(self.cells.get_column(column).head(_GLANCE)).str.contains(whole).all():
             return False
-        levels = self.levels(column)
-        return len(levels) > 0 and levels.str.contains(whole).all()
+        texts = self.distinct_texts(column)
+        return len(texts) > 0 and texts.str.contains(whole).all()
 
 
 def as_text(cells: pl.Series) -> pl.Series:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from ranklens.errors import valid_names
-from ranklens.settings.kinds import Level, Number
+from ranklens.settings.kinds import Confidence, Number
 from ranklens.settings.tables import DataKeys, MetricKeys
 
 _DIRECTIONS = ("better", "at_most", "at_least")
@@ -87,7 +87,7 @@ class Simulation(PlanTable):
     upper: str | None = None
     p_value: str | None = None
     df: str | Annotated[Number, Field(gt=0)] | None = None
-    level: Level = 0.95
+    level: Confidence = 0.95
 
     @model_validator(mode="after")
     def _usable_columns(self) -> Self:

@@ -33,9 +33,7 @@ class DataKeys(PlanKeys):
     ] = None
     metric_column: Annotated[Text | None, table("Column that names each row's metric.")] = None
     value_column: Annotated[Text | None, table("Column that holds each row's value.")] = None
-    split: Annotated[str | None, table("PlanKeys in column names, as in {metric}_{scenario}.")] = (
-        None
-    )
+    split: Annotated[str | None, table("Keys in column names, as in {metric}_{scenario}.")] = None
     columns: Annotated[Texts, table("The result columns: a name, a glob or FIRST..LAST.")] = ()
     pairs: Annotated[
         Literal["mean", "first", "second"] | None, table("What 94.2/92.3 counts as:")
@@ -202,7 +200,9 @@ class CheckKeys(PlanKeys):
     min_tilt: Annotated[
         Number, Valid(ge=1), audit("Least tilt of the weights that passes."), Hint()
     ] = 1.5
-    level: Annotated[kinds.Level, audit("Confidence level.", studies=BOTH_KINDS), Hint()] = 0.95
+    level: Annotated[kinds.Confidence, audit("Confidence level.", studies=BOTH_KINDS), Hint()] = (
+        0.95
+    )
     equivalence: Annotated[
         kinds.NotNegative, audit("Largest difference that ties.", studies=BOTH_KINDS)
     ] = 0.0

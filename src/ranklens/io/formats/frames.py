@@ -11,7 +11,7 @@ import polars as pl
 from ranklens.benchmark import check_size
 from ranklens.errors import InputError
 from ranklens.io.formats.header import named_sheet
-from ranklens.io.formats.levels import Header, joined_levels
+from ranklens.io.formats.header_rows import Header, joined_header
 from ranklens.io.names import usual_role
 from ranklens.io.table import Sheet
 
@@ -85,14 +85,14 @@ def _flattened(column: pl.Series) -> list[pl.Series]:
 
 
 def _pandas_sheet(name: str, frame: Any) -> Sheet:
-    joined = joined_levels(
-        ["" if level is None else str(level) for level in frame.columns.names],
+    joined = joined_header(
+        ["" if row is None else str(row) for row in frame.columns.names],
         [[*map(str, title if isinstance(title, tuple) else [title])] for title in frame.columns],
     )
     titles = joined.titles
     index = [
-        (title, frame.index.get_level_values(level))
-        for level, title in enumerate(frame.index.names)
+        (title, frame.index.get_level_values(at))
+        for at, title in enumerate(frame.index.names)
         # `set_index(drop=False)` leaves the same labels in a column.
         if title is None or str(title) not in titles
     ]

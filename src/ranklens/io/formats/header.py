@@ -10,7 +10,7 @@ import polars as pl
 
 from ranklens.errors import InputError
 from ranklens.findings import info
-from ranklens.io.formats.levels import Header, tall_header
+from ranklens.io.formats.header_rows import Header, tall_header
 from ranklens.io.names import folded, unused_name
 from ranklens.io.spelling import is_numeral
 from ranklens.io.table import Sheet, as_text, blank_rows, is_blank
@@ -118,8 +118,8 @@ def named_sheet(
         separator,
         frozenset(unnamed),
         findings=tuple(findings),
-        headers=header.levels,
-        below_a_level=bool(above) and _repeats_one_label(above[-1], len(body)),
+        headers=header.labels,
+        below_one_label=bool(above) and _repeats_one_label(above[-1], len(body)),
     )
 
 

@@ -11,7 +11,7 @@ import polars as pl
 
 from ranklens.errors import InputError
 from ranklens.io.formats.header import named_sheet
-from ranklens.io.formats.levels import Header
+from ranklens.io.formats.header_rows import Header
 from ranklens.io.names import folded, is_metric, likely_role
 from ranklens.io.spelling import is_numeral
 from ranklens.io.table import Sheet
@@ -36,7 +36,7 @@ def read_records(name: str, text: str, expected: Collection[str] | None, one_run
         ) from None
     except RecursionError:
         raise InputError(
-            f"{name} is nested more than {MAX_DEPTH} levels deep. Save flatter records."
+            f"{name} is nested more than {MAX_DEPTH} deep. Save flatter records."
         ) from None
     except ValueError as error:
         raise InputError(f"{name}: {error}") from None

@@ -158,13 +158,13 @@ def _refuse_nearly_empty(axes: Mapping[str, Axis], cell: Codes) -> None:
 
 def _suspect(axes: Mapping[str, Axis], *roles: str) -> str:
     """The key column with the most labels is the likeliest to be a mistake."""
-    levels, role, column = max(
+    n_labels, role, column = max(
         (as_text(part).n_unique(), role, part.name)
         for role in roles
         if role in axes
         for part in axes[role].parts
     )
     return (
-        f"The likely cause is {column!r}, a {role} key with {levels:,} different labels. Name "
+        f"The likely cause is {column!r}, a {role} key with {n_labels:,} different labels. Name "
         f"another column with {flag_of(role)}, or keep fewer rows with {setting('where')}."
     )

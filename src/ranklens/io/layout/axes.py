@@ -71,14 +71,14 @@ def _encoded(texts: pl.Series) -> tuple[pl.Series, Codes]:
     # A long table repeats a label for many rows on end, or soon cycles through all of them.
     if len(head.rle()) < len(head) // 4:
         lengths, labels = texts.rle().struct.unnest()
-        levels, codes = _encoded(labels)
-        return levels, np.repeat(codes, lengths.to_numpy())
+        different, codes = _encoded(labels)
+        return different, np.repeat(codes, lengths.to_numpy())
     for seen in (head, texts):
-        levels = seen.unique(maintain_order=True)
-        encoded = cast(texts, pl.Enum(levels))
+        different = seen.unique(maintain_order=True)
+        encoded = cast(texts, pl.Enum(different))
         if not encoded.has_nulls():
             break
-    return levels, encoded.to_physical().to_numpy()
+    return different, encoded.to_physical().to_numpy()
 
 
 def compact(codes: Codes, size: int) -> tuple[Codes, Codes]:

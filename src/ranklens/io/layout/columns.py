@@ -55,10 +55,10 @@ def numeric_columns(table: Table, keys: Keys, plan: Plan, wide: bool = False) ->
 def _nearly(table: Table, column: str, wide: bool) -> bool:
     """Whether a column holds scores that cannot be parsed, such as `1h 5m`."""
     if is_metric(column):
-        return table.levels(column).str.contains("[0-9]").any()
+        return table.distinct_texts(column).str.contains("[0-9]").any()
     if not wide:
         return False
-    cells = table.levels(column)
+    cells = table.distinct_texts(column)
     return 2 * cells.str.contains(NEARLY_A_NUMBER).sum() > len(cells)
 
 

@@ -59,8 +59,8 @@ def unexplained_failures(
     for column in columns if layout.kind != "methods" else ():
         if table.cells[column].dtype != pl.String:
             continue
-        levels = table.levels(column)
-        failures = levels.filter(levels.str.contains(_failure_in(column))).to_list()
+        texts = table.distinct_texts(column)
+        failures = texts.filter(texts.str.contains(_failure_in(column))).to_list()
         timeouts = [text for text in failures if _says_timeout(column) or _says_timeout(text)]
         unpriced = _times_without_a_penalty(metrics, plan) if timeouts else []
         limit = f"give their time limit as {setting('penalty')}."
@@ -86,7 +86,7 @@ def unexplained_failures(
                     Answer({"failed_where": [condition]}, f"yes, so {how_many} will not count"),
                     Answer({"ignore_columns": [column]}, "no, their results count"),
                 ],
-                likely=not unpriced and _is_status(column, levels.filter(~levels.is_in(failures))),
+                likely=not unpriced and _is_status(column, texts.filter(~texts.is_in(failures))),
             )
 
 
@@ -101,11 +101,11 @@ def _times_without_a_penalty(metrics: Sequence[str], plan: Plan) -> list[str]:
     return [name for name in metrics if is_time(name) and "penalty" not in stated_for(name, plan)]
 
 
-def _is_status(column: str, other_levels: pl.Series) -> bool:
+def _is_status(column: str, other_texts: pl.Series) -> bool:
     """Not so a kind of task called `crash`, or a setting such as `on_missing = error`."""
     if re.search(r"\b(status|state|outcome|result|exit)\b", words(column)):
         return True
-    return other_levels.str.contains(rf"(?i)^({_SUCCESS_WORD}|{_OTHER_ENDS})$").all()
+    return other_texts.str.contains(rf"(?i)^({_SUCCESS_WORD}|{_OTHER_ENDS})$").all()
 
 
 def _failure_in(column: str) -> str:

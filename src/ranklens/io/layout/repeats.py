@@ -65,7 +65,7 @@ def repeated_keys(
 
 def _which_step(table: Table, keys: Keys, step: str, text: str, data: Data) -> Question:
     """The last step is likely only if every run reaches it, since the others would be lost."""
-    numbers = {level: as_number(level) for level in table.levels(step)}
+    numbers = {level: as_number(level) for level in table.distinct_texts(step)}
     last = max(numbers, key=lambda level: numbers[level] or 0)
     known = [name for name in keys.all() if name in table.columns]
     at_last = table.take(np.flatnonzero(table.rows_with(step, [last])))
@@ -132,7 +132,7 @@ def likely_place(table: Table, keys: Keys, column: str) -> str | None:
         return "replicate"
     is_other = is_setting(column) or may_name_methods(column) or role
     # Runs are numbered from 0 or 1, and so are many factors.
-    counts_up = table.holds_whole_numbers(column) and {"0", "1"} & {*table.levels(column)}
+    counts_up = table.holds_whole_numbers(column) and {"0", "1"} & {*table.distinct_texts(column)}
     return None if keys["scenario"] or is_other or counts_up else "scenario"
 
 
@@ -148,7 +148,7 @@ def _place_beside_columns(table: Table, keys: Keys, column: str, is_board: bool)
 
 def _has_splits(table: Table, column: str) -> bool:
     """Scores on training data must not be ranked beside those on test data."""
-    return table.levels(column).str.to_lowercase().is_in(_SPLITS).any()
+    return table.distinct_texts(column).str.to_lowercase().is_in(_SPLITS).any()
 
 
 def _names_variants(table: Table, column: str, methods: Sequence[str]) -> bool:

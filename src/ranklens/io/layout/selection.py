@@ -103,7 +103,9 @@ def _drop_notes(rows: Selection, keys: Keys, values: Sequence[str]) -> None:
     some = table.take(np.flatnonzero(dropped))
     blanks = [as_text(some.scores(name)).str.contains(FAILED).fill_null(True) for name in values]
     labels = [name for name in (table.columns[0], *keys.all()) if name in table.sheets[0].cells]
-    totals = [some.rows_with(name, filter(is_summary, some.levels(name))) for name in labels]
+    totals = [
+        some.rows_with(name, filter(is_summary, some.distinct_texts(name))) for name in labels
+    ]
     dropped[dropped] = np.all(blanks, axis=0) | np.any(totals, axis=0)
     if dropped.any() and not dropped.all():
         number = table.origins.filter(dropped).select("sheet", "row").n_unique()

@@ -110,7 +110,7 @@ def _names_a_column(table: Table, keys: Keys, plan: Plan) -> bool:
     if keys["metric"] and "metric" not in keys.inferred:
         return False
     free = columns.free_columns(table, keys)
-    labels = [label for column in keys["metric"] for label in table.levels(column)]
+    labels = [label for column in keys["metric"] for label in table.distinct_texts(column)]
     for pattern in plan.metrics:
         is_label = any(matches(pattern, label) for label in labels)
         if find_name(pattern, free) if is_label else any(matches(pattern, n) for n in free):
@@ -138,7 +138,7 @@ def _refuse_a_doubtful_corner(table: Table, keys: Keys) -> None:
     """With an unnamed index, pandas puts the name of the columns above the names of the rows."""
     corner = table.columns[0]
     guessed = any(keys[role] == (corner,) for role in keys.inferred & {"method", "scenario"})
-    if guessed and any(sheet.below_a_level for sheet in table.sheets):
+    if guessed and any(sheet.below_one_label for sheet in table.sheets):
         raise InputError(
             f"{table.name} has a header of two rows, so {corner!r} may name the rows or the "
             f"columns. If each row is a method, add {setting('method', corner)} "

@@ -17,7 +17,7 @@ from ranklens.text.mentions import setting
 
 
 def header_fields(table: Table, data: Data) -> list[str]:
-    """A stated layout outranks the levels of a header, and reads their joined names."""
+    """A stated layout outranks a header of several rows, and reads its joined names."""
     if data.split is not None:
         if not (fields := list(dict.fromkeys(FIELD.findall(data.split)))):
             example = setting("split", "{metric}_{scenario}")
@@ -27,7 +27,7 @@ def header_fields(table: Table, data: Data) -> list[str]:
     elif table.headers and not (data.wide or data.value_column):
         fields, *others = map(list, table.headers.values())
         if any(other != fields for other in others):
-            raise InputError(f"{table.name}: give the header the same levels in every file.")
+            raise InputError(f"{table.name}: give the header the same rows in every file.")
     else:
         return []
     for name in fields:

@@ -71,7 +71,7 @@ def _result_rows(table: Table, keys: Keys) -> Bools:
     """A row such as Mean rank would spoil the proofs about columns."""
     rows = np.ones(len(table), dtype=bool)
     for column in {*keys.all()} & {*table.columns}:
-        rows &= ~table.rows_with(column, filter(name_kind, table.levels(column)))
+        rows &= ~table.rows_with(column, filter(name_kind, table.distinct_texts(column)))
     return rows if rows.any() else ~rows
 
 
@@ -79,7 +79,7 @@ def _doubts(table: Table, scores: Scores, noun: str, data: Data) -> dict[str, Do
     found = {}
     numberless = {name for name, own in scores.items() if np.isnan(own).all()}
     for name in numberless:
-        cells = table.levels(name)
+        cells = table.distinct_texts(name)
         if cells.str.contains(FAILED).all():
             found[name] = Doubt("aside", "holds no number")
         elif name_kind(name) or cells.str.contains(f"{_SIZE}|{FAILED}").all():

@@ -68,7 +68,7 @@ def counts_or_weights(table: Table, free: Collection[str]) -> Iterator[Question]
     """Their values cannot tell the two apart, and only counts add evidence."""
     for name in free:
         is_named_so = _COUNTS_OR_WEIGHTS.fullmatch(words(name)) and table.holds_numbers(name)
-        if is_named_so and table.levels(name).to_list() not in (["1"], ["1.0"]):
+        if is_named_so and table.distinct_texts(name).to_list() not in (["1"], ["1.0"]):
             answers = [
                 Answer({"counts": name}, "a row is that many separate votes"),
                 Answer({"vote_weights": name}, "a row is one vote, which matters that much"),

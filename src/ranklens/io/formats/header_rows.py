@@ -1,4 +1,4 @@
-"""The header that pandas writes for columns of several levels: a row for each level."""
+"""The header that pandas writes for columns with several labels: a row for each label."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -18,21 +18,21 @@ class Header:
     # The position of its last row, and the rows before its first.
     at: int = -1
     above: Sequence[Sequence[str]] = ()
-    # For each title, its label at each level.
-    levels: Mapping[str, dict[str, str]] = field(default_factory=dict)
+    # For each title, its label under each key that the rows name.
+    labels: Mapping[str, dict[str, str]] = field(default_factory=dict)
 
 
-def joined_levels(names: Sequence[str], columns: Sequence[Sequence[str]]) -> Header:
-    """`names` are those of the levels. One with a name is a key, and the rest name the metric."""
+def joined_header(names: Sequence[str], columns: Sequence[Sequence[str]]) -> Header:
+    """`names` are those of the rows. One with a name is a key, and the rest name the metric."""
     titles = [" ".join("_".join(filter(None, labels)).split()) for labels in columns]
     if len(names) < 2 or not any(names):
         return Header(titles)
-    levels: dict[str, dict[str, str]] = {title: {} for title in titles}
+    by_title: dict[str, dict[str, str]] = {title: {} for title in titles}
     for title, labels in zip(titles, columns, strict=True):
         for name, label in zip(names, labels, strict=True):
             key = name or "metric"
-            levels[title][key] = "_".join(filter(None, (levels[title].get(key), label)))
-    return Header(titles, levels=levels)
+            by_title[title][key] = "_".join(filter(None, (by_title[title].get(key), label)))
+    return Header(titles, labels=by_title)
 
 
 def tall_header(
@@ -47,19 +47,19 @@ def tall_header(
         if not 0 < keys < width or any(rows[last][keys:]) or not any(rows[last + 1][keys:]):
             continue
         first = last
-        while first and _is_level(rows[first - 1], keys, width):
+        while first and _holds_labels(rows[first - 1], keys, width):
             first -= 1
-        levels, at = rows[first:last], filled[last]
-        if len(levels) > 1 and _is_header(name, levels, index, at + 1, expected):
-            labels = accumulate(zip(*(row[keys:] for row in levels), strict=True), _merged)
-            header = joined_levels([row[keys - 1] for row in levels], list(labels))
+        label_rows, at = rows[first:last], filled[last]
+        if len(label_rows) > 1 and _is_header(name, label_rows, index, at + 1, expected):
+            labels = accumulate(zip(*(row[keys:] for row in label_rows), strict=True), _merged)
+            header = joined_header([row[keys - 1] for row in label_rows], list(labels))
             return replace(
                 header, titles=[*index, *header.titles], at=at, above=top[: filled[first]]
             )
     return None
 
 
-def _is_level(row: list[str], keys: int, width: int) -> bool:
+def _holds_labels(row: list[str], keys: int, width: int) -> bool:
     return len(row) == width and bool(row[keys]) and not any(row[: keys - 1])
 
 
@@ -72,12 +72,12 @@ def _merged(before: Sequence[str], labels: Sequence[str]) -> Sequence[str]:
 def _is_header(
     name: str, rows: list[list[str]], index: list[str], number: int, expected: Collection[str]
 ) -> bool:
-    """Whether these are levels, and not a header and results above a method that failed."""
+    """Whether these are one header, and not a header and results above a method that failed."""
     corners = [row[len(index) - 1] for row in rows]
     upper, *lower = (row[len(index) :] for row in rows)
     # Blank columns at the right say nothing.
     upper = [label for label, below in zip(upper, lower[-1], strict=True) if label or below]
-    # An upper level spans columns, by repeating a label or by leaving it out.
+    # An upper row spans columns, by repeating a label or by leaving it out.
     spans = not all(upper) or len({*upper}) < len(upper)
     has_numbers = any(is_numeral(cell) for row in lower for cell in row)
     ends_in_a_key = likely_role(corners[-1]) is not None
