@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from helpers import PLAN, TWO
 from ranklens.settings import SETTINGS
+
+from helpers import PLAN, TWO
 
 pytestmark = pytest.mark.usefixtures("example_files")
 

@@ -1,14 +1,6 @@
 """The labelled, validated, immutable scores."""
 
-from ranklens.benchmark.metrics import Metric, UnknownDirection, describe_metrics
+from ranklens.benchmark.metrics import Metric, UnknownDirection
 from ranklens.benchmark.scores import Benchmark, Sittings, Source, check_size
 
-__all__ = [
-    "Benchmark",
-    "Metric",
-    "Sittings",
-    "Source",
-    "UnknownDirection",
-    "check_size",
-    "describe_metrics",
-]
+__all__ = ["Benchmark", "Metric", "Sittings", "Source", "UnknownDirection", "check_size"]

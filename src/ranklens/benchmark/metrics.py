@@ -1,15 +1,17 @@
 """What is known about each metric, from the plan and the cards."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from ranklens.cards import find_card, is_ambiguous
 from ranklens.core.stages.simulation import MEASURES, Statistic
-from ranklens.errors import Answer, InputError, OpenQuestions, Question, valid_names
-from ranklens.plan import Plan, matches
+from ranklens.errors import Answer, InputError, OpenQuestions, Question
+from ranklens.plan import Plan, check_patterns, matches
 from ranklens.plan.data import without_direction
 from ranklens.text.mentions import setting
+
+OPPOSITE = {"lower": "higher", "higher": "lower"}
 
 
 class UnknownDirection(InputError):
@@ -72,9 +74,7 @@ def describe_metrics(
     names: Sequence[str], plan: Plan, from_files: Mapping[str, str] | None = None
 ) -> tuple[Metric, ...]:
     """Give each metric its direction and settings. A direction is never guessed."""
-    for pattern in plan.origin.adjustments:
-        if not any(matches(pattern, name) for name in names):
-            raise InputError(f"No metric in use is {pattern!r}. {valid_names(pattern, names)}")
+    check_patterns(plan.origin.adjustments, names, "No metric in use is")
     stated = {name: stated_for(name, plan) for name in names}
     from_files = from_files or {}
     directions = {
@@ -121,6 +121,11 @@ def stated_for(name: str, plan: Plan) -> dict[str, Any]:
     return merged if bound is None else merged | {"better": bound}
 
 
+def direction_answer(metrics: Iterable[str], name: str, better: str, gives: str) -> Answer:
+    """It states one metric's direction, and names the others so that they stay in use."""
+    return Answer({"metrics": dict.fromkeys(metrics) | {name: better}}, gives)
+
+
 def _direction(name: str, stated: Any, from_file: str | None, plan: Plan) -> tuple[Any, Any] | None:
     if stated is not None:
         return stated, "stated"
@@ -147,11 +152,8 @@ def _ask_where_files_contradict_cards(directions: dict[str, tuple[Any, Any]]) ->
         card = find_card(name.partition(",")[0])
         if source == "file" and card and card.better != direction:
             answers = [
-                Answer({"metrics": dict.fromkeys(directions) | {name: better}}, gives)
-                for better, gives in (
-                    (card.better, "as the card says"),
-                    (direction, "as the file says"),
-                )
+                direction_answer(directions, name, card.better, "as the card says"),
+                direction_answer(directions, name, direction, "as the file says"),
             ]
             text = (
                 f"A file says that {direction} is better for {name!r}, but its card says "

@@ -1,7 +1,7 @@
 """How precise each result is: its reported error, and the counts behind it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -43,12 +43,10 @@ class Precision:
     small_sample_errors: Floats | None = None
     items: Floats | None = None
     right_items: Floats | None = None
-    findings: list[Finding] = field(default_factory=list)
 
     def changed(self, change: Callable[[Floats], Floats]) -> "Precision":
         arrays = (self.errors, self.df, self.small_sample_errors, self.items, self.right_items)
-        errors, df, small, items, right = (None if x is None else change(x) for x in arrays)
-        return Precision(errors, df, small, items, right)
+        return Precision(*(None if x is None else change(x) for x in arrays))
 
 
 def share_error(share: Floats, n: Floats | float) -> Floats:
@@ -63,9 +61,9 @@ def share_error(share: Floats, n: Floats | float) -> Floats:
 
 def precision_of(
     runs: Floats, reported: Reported, specs: Sequence[Metric], data: Data
-) -> Precision:
+) -> tuple[Precision, list[Finding]]:
     if reported.errors is None and reported.items is None:
-        return Precision()
+        return Precision(), []
     errors, n_runs, items = (
         np.where(np.isnan(runs), np.nan, np.nan if given is None else given)
         for given in (reported.errors, reported.runs, reported.items)
@@ -89,7 +87,7 @@ def precision_of(
     from_items = whole * share_error(shares, items)
     stands = ~np.isnan(errors) & ~(from_items > errors)
     count = np.where(stands & ~np.isnan(n_runs), n_runs, items)
-    return Precision(
+    precision = Precision(
         errors=_if_any(np.fmax(errors, from_items)),
         df=_if_any(np.maximum(count - 1, 1)),
         small_sample_errors=_if_any(
@@ -97,8 +95,8 @@ def precision_of(
         ),
         items=_if_any(np.round(items)),
         right_items=_if_any(np.round(shares * np.round(items))),
-        findings=findings,
     )
+    return precision, findings
 
 
 def _wholes(runs: Floats, items: Floats, specs: Sequence[Metric], data: Data) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ranklens.benchmark.metrics import Metric
+from ranklens.benchmark.metrics import OPPOSITE, Metric, direction_answer
 from ranklens.cards import Card, find_card, is_ambiguous
 from ranklens.core.arrays import Bools, Floats
 from ranklens.errors import Answer, Question, asking
@@ -15,7 +15,7 @@ from ranklens.text.mentions import setting
 
 # Rounding may take a value just past the end of its range.
 _SLACK = 1e-4
-_OPPOSITE = {"lower": "higher", "higher": "lower"}
+_ALL_PERCENTS = Answer({"percent": "all"}, "every value is a percent, as written")
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def check_against_cards(
     questions, findings = [], []
     for at, metric in enumerate(specs):
         card, values = find_card(metric.name), runs[:, :, at]
-        if card is None or metric.statistic or metric.better == _OPPOSITE[card.better]:
+        if card is None or metric.statistic or metric.better == OPPOSITE[card.better]:
             continue
         low, high = np.fmin.reduce(values, axis=-1), np.fmax.reduce(values, axis=-1)
         cells = _Cells(metric.name, low, high, methods, scenarios)
@@ -89,22 +89,17 @@ def _on_direction(card: Card, cells: _Cells, specs: Sequence[Metric]) -> Questio
     bottom = -np.inf if card.low is None else card.low * (100 if card.high == 1 else 1)
     below = cells.low < bottom - _SLACK
     above = cells.high > (np.inf if card.high is None else 100 * card.high + _SLACK)
-    as_carded, opposite = (
-        Answer({"metrics": {each.name: None for each in specs} | {cells.name: better}}, gives)
-        for better, gives in (
-            (card.better, f"it is the {card.description[0].lower()}{card.description[1:]}"),
-            (_OPPOSITE[card.better], "it is negated" if below.any() else f"it is {card.elsewhere}"),
-        )
-    )
+    metrics, description = [each.name for each in specs], card.description
+    usual = f"it is the {description[0].lower()}{description[1:]}"
+    other = "it is negated" if below.any() else f"it is {card.elsewhere}"
+    as_carded = direction_answer(metrics, cells.name, card.better, usual)
+    opposite = direction_answer(metrics, cells.name, OPPOSITE[card.better], other)
     if not (below | above).any():
         if not is_ambiguous(cells.name):
             return None
         # A useful concordance is above one half, and a useful clustering's index below it.
-        answers = (
-            [as_carded, opposite]
-            if (cells.high > 0.5).sum() >= (cells.high < 0.5).sum()
-            else [opposite, as_carded]
-        )
+        is_concordance = (cells.high > 0.5).sum() >= (cells.high < 0.5).sum()
+        answers = [as_carded, opposite] if is_concordance else [opposite, as_carded]
         return Question(f"{cells.name!r} has two meanings. Is higher or lower better?", answers)
     place = cells.first(below, cells.low) if below.any() else cells.first(above, cells.high)
     text = f"{place}, which is outside the range of {card.name}. Is higher or lower better?"
@@ -136,14 +131,11 @@ def _on_percents(card: Card, cells: _Cells) -> Question | None:
     if not odd.any():
         return None
     text = f"{cells.first(odd, cells.high)}, which {problem}."
-    answers = [
-        Answer({"percent": "mixed"}, "values above 1 are percents, and the others fractions"),
-        Answer({"percent": "all"}, "every value is a percent, as written"),
-    ]
+    mixed = Answer({"percent": "mixed"}, "values above 1 are percents, and the others fractions")
     # An error of 0.5 beside errors of 12 may well be half a percent.
     if floor.min() > 5 and (card.better == "higher" or (odd & large).any()):
-        return Question(text, answers)
-    return Question(f"{text} Correct it, or add one of {'; '.join(map(str, answers))}.")
+        return Question(text, [mixed, _ALL_PERCENTS])
+    return Question(f"{text} Correct it, or add one of {mixed}; {_ALL_PERCENTS}.")
 
 
 def _on_scenario_units(cells: _Cells, *, likely: bool) -> Question | None:
@@ -156,11 +148,8 @@ def _on_scenario_units(cells: _Cells, *, likely: bool) -> Question | None:
         f"{cells.first(large, cells.high)}, but no value is above 1 in scenario "
         f"{cells.scenarios[int(small.any(0).argmax())]!r}. Are those fractions or percents?"
     )
-    answers = [
-        Answer({"percent": "mixed"}, "they are fractions, and the others percents"),
-        Answer({"percent": "all"}, "every value is a percent, as written"),
-    ]
-    return Question(text, answers, likely)
+    mixed = Answer({"percent": "mixed"}, "they are fractions, and the others percents")
+    return Question(text, [mixed, _ALL_PERCENTS], likely)
 
 
 def _on_deciding_units(card: Card, cells: _Cells) -> Question | None:

@@ -287,8 +287,8 @@ class Benchmark:
         )
         if paired:
             findings += leave_out_absent(runs[:ranked], recorded[:ranked], marked[:ranked], specs)
-        precision = precision_of(runs, reported, specs, plan.data)
-        findings += precision.findings
+        precision, noted = precision_of(runs, reported, specs, plan.data)
+        findings += noted
         if excluded:
             message = f"Not ranked, as asked: {phrases.listing(excluded, 8)}."
             findings.append(info("methods_excluded", message))

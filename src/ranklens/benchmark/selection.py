@@ -13,15 +13,21 @@ from ranklens.text import phrases
 from ranklens.text.mentions import setting
 
 
-def method_rows(
-    methods: Sequence[str], excluded: Collection[str], references: Collection[str], fewest: int
-) -> tuple[int, list[int], tuple[int, ...]]:
-    """How many methods are ranked, the rows to keep, and the references' places among those."""
+def check_named_methods(
+    methods: Sequence[str], excluded: Collection[str], references: Collection[str]
+) -> None:
     for name, labels in (("exclude_methods", excluded), ("references", references)):
         for label in labels:
             if label not in methods:
                 known = valid_names(label, methods)
                 raise InputError(f"{setting(name)}: no method is called {label!r}. {known}")
+
+
+def method_rows(
+    methods: Sequence[str], excluded: Collection[str], references: Collection[str], fewest: int
+) -> tuple[int, list[int], tuple[int, ...]]:
+    """How many methods are ranked, the rows to keep, and the references' places among those."""
+    check_named_methods(methods, excluded, references)
     excluded = set(excluded)
     ranked = [row for row, label in enumerate(methods) if label not in excluded]
     if len(ranked) < fewest:

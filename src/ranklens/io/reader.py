@@ -5,16 +5,16 @@ answer and leaves a question. The table is then read again with the suggested an
 user is asked everything at once.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
 
-from ranklens.benchmark import Benchmark, Source, UnknownDirection
+from ranklens.benchmark import Benchmark, UnknownDirection
 from ranklens.benchmark.votes import Votes
 from ranklens.errors import InputError, OpenQuestions, Question, asking
-from ranklens.io.formats.sources import read_tables
+from ranklens.io.formats.sources import Tables, read_tables
 from ranklens.io.layout.arrays import RepeatedKeysError
 from ranklens.io.layout.axes import check_labels, look_alikes
 from ranklens.io.layout.columns import free_columns
@@ -45,22 +45,20 @@ from ranklens.text.mentions import setting
 
 def read_benchmark(source: Any, plan: Plan) -> Benchmark | Votes:
     """Read a frame or labelled arrays, or the plan's files if `source` is None."""
-    with _asking_all_at_once(plan, lambda then: _read(*read_tables(source, then), then)):
-        table, side, paths = read_tables(source, plan)
-    if not table.sheets[0].implied and (sides := find_sides(table, plan.data)):
-        refuse_other_settings(plan, "votes")
-        return read_votes(table, sides, paths, plan)
-    refuse_other_settings(plan, "table")
-    with _asking_all_at_once(plan, lambda then: _read(table, side, paths, then)):
-        return _read(table, side, paths, plan)
-
-
-@contextmanager
-def _asking_all_at_once(plan: Plan, read_again: Callable[[Plan], object]) -> Iterator[None]:
+    tables = None
     try:
-        yield
+        tables = read_tables(source, plan)
+        if not tables.results.implied.settings and (sides := find_sides(tables.results, plan.data)):
+            refuse_other_settings(plan, "votes")
+            return read_votes(tables, sides, plan)
+        refuse_other_settings(plan, "table")
+        return _read(tables, plan)
     except OpenQuestions as error:
-        raise OpenQuestions(_with_later_questions(error.questions, plan, read_again)) from None
+        # The files are opened again only if it was their format that asked.
+        questions = _with_later_questions(
+            error.questions, plan, lambda then: _read(tables or read_tables(source, then), then)
+        )
+        raise OpenQuestions(questions) from None
 
 
 def _with_later_questions(
@@ -82,9 +80,9 @@ def _with_later_questions(
     return questions
 
 
-def _read(table: Table, side: Table | None, paths: tuple[str, ...], plan: Plan) -> Benchmark:
-    effective = _with_implied_settings(plan, table)
-    table = prepared(table, effective.data)
+def _read(tables: Tables, plan: Plan) -> Benchmark:
+    effective = _with_implied_settings(plan, tables.results)
+    table = prepared(tables.results, effective.data)
     refuse_index_names(table)
     refuse_named_curves(table)
     table, on_notes = without_notes(table, effective.data)
@@ -93,7 +91,7 @@ def _read(table: Table, side: Table | None, paths: tuple[str, ...], plan: Plan) 
     layout.findings[:0] = on_notes
     questions = layout.questions
     try:
-        bench = _built(table, side, paths, layout, effective, plan)
+        bench = _built(replace(tables, results=table), layout, effective, plan)
     except OpenQuestions as error:
         questions += error.questions
     except InputError as error:
@@ -120,7 +118,7 @@ def _with_implied_settings(plan: Plan, table: Table) -> Plan:
     stated = {*plan.data.model_dump(exclude_defaults=True)}
     if plan.metrics:
         stated.add("metrics")
-    implied = {k: v for k, v in table.sheets[0].implied.items() if k not in stated}
+    implied = {k: v for k, v in table.implied.settings.items() if k not in stated}
     return with_settings(plan, implied) if implied else plan
 
 
@@ -132,16 +130,9 @@ def _with_implied_groups(plan: Plan, effective: Plan, traits: Traits) -> Plan:
     return plan.model_copy(update={"data": plan.data.model_copy(update={"groups": implied})})
 
 
-def _built(
-    table: Table,
-    side: Table | None,
-    paths: tuple[str, ...],
-    layout: Layout,
-    effective: Plan,
-    plan: Plan,
-) -> Benchmark:
+def _built(tables: Tables, layout: Layout, effective: Plan, plan: Plan) -> Benchmark:
     """`effective` is the user's `plan` with what the format implies."""
-    keys, data = layout.keys, effective.data
+    table, side, keys, data = tables.results, tables.side, layout.keys, effective.data
     long, long_layout = long_form(table, layout, data)
     findings = layout.findings
     if side is not None:
@@ -167,22 +158,18 @@ def _built(
     findings += from_column_names(layout, rows.axes)
     scenarios = rows.axes["scenario"]
     unused = free_columns(rows.table, keys, but=long_layout.numbers)
-    traits = scenario_traits(rows.table, scenarios, keys["scenario"], unused, data.decimal)
-    sheets = table.sheets + (() if side is None else side.sheets)
-    source = Source(
-        description=described(table, side, layout, results.metrics, effective),
-        inputs=tuple((sheet.file, sheet.sha256.result()) for sheet in sheets if sheet.sha256),
-        paths=paths,
-        findings=(*(finding for sheet in sheets for finding in sheet.findings), *findings),
+    traits = scenario_traits(rows.table, scenarios, keys["scenario"], unused)
+    source = replace(
+        tables.source(described(table, side, layout, results.metrics, effective), findings),
         left_out=frozenset(present - {*scenarios.labels, *results.metrics, *keys.all()}),
         keys={
             role: tuple(c for c in keys[role] if c in table.columns or layout.kind == "split")
             for role in ("method", "scenario", "replicate")
         },
-        group_weights=sheets[0].group_weights,
-        units_by_scenario=sheets[0].units_by_scenario,
+        group_weights=table.implied.group_weights,
+        units_by_scenario=table.implied.units_by_scenario,
         run_labels=dict(zip(scenarios.labels, results.grid.run_labels, strict=False)),
-        prefixed_items=sheets[0].implied.get("replicate") == "item",
+        prefixed_items=table.implied.settings.get("replicate") == "item",
         sittings=sittings_of(rows),
     )
     try:
@@ -200,7 +187,7 @@ def _built(
             penalties=results.penalties,
             traits=traits,
             source=source,
-            directions={k: v for sheet in table.sheets for k, v in sheet.directions.items()},
+            directions=table.implied.directions,
         )
     except UnknownDirection as error:
         # A direction given to a table that was misunderstood would hide the mistake.

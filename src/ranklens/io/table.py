@@ -48,35 +48,43 @@ class Sheet:
     file: str = ""
     # None for a frame.
     sha256: Future[str] | None = None
-    # What a format with a fixed layout says itself: settings, and the directions of metrics.
-    implied: Mapping[str, Any] = field(default_factory=dict)
+    # For timings, the `median` and `scatter` of each row's benchmark. See `Sittings`.
+    sittings: pl.DataFrame | None = None
+
+
+@dataclass(frozen=True)
+class Implied:
+    """What a format with a fixed layout says itself, of all its files together."""
+
+    settings: Mapping[str, Any] = field(default_factory=dict)
     directions: Mapping[str, str] = field(default_factory=dict)
+    findings: Sequence[Finding] = ()
     # See `Source`.
     group_weights: Mapping[str, str] = field(default_factory=dict)
     units_by_scenario: bool = False
-    # For timings, the `median` and `scatter` of each row's benchmark. See `Sittings`.
-    sittings: pl.DataFrame | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     cells: pl.DataFrame
-    # For each row its `sheet` and `row`. Stacking adds its `column`, and its position `before`.
+    # For each row its `sheet`, its `row` and any of the sheet's `sittings`. Stacking adds its
+    # `column`, and its position `before`.
     origins: pl.DataFrame
     sheets: tuple[Sheet, ...]
-    # The user's words for a failed run.
+    implied: Implied
+    # The decimal mark that the user stated, and their words for a failed run.
+    decimal: str | None = None
     failed_text: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, sheets: Sequence[Sheet], failed_text: tuple[str, ...] = ()) -> "Table":
+    def of(
+        cls, sheets: Sequence[Sheet], implied: Implied | None = None, decimal: str | None = None
+    ) -> "Table":
         """The sheets one below the other, with the union of their columns."""
         sheets = _with_one_spelling(sheets)
-        origins = [
-            sheet.rows.cast(pl.UInt32).to_frame("row").with_columns(sheet=pl.lit(index, pl.UInt32))
-            for index, sheet in enumerate(sheets)
-        ]
         cells = pl.concat([sheet.cells for sheet in sheets], how="diagonal_relaxed")
-        return cls(cells, pl.concat(origins), tuple(sheets), failed_text)
+        origins = pl.concat(_origins(sheet, index) for index, sheet in enumerate(sheets))
+        return cls(cells, origins, tuple(sheets), implied or Implied(), decimal)
 
     def __len__(self) -> int:
         return self.origins.height
@@ -110,21 +118,21 @@ class Table:
         kept = [cells for cells in self.cells if cells.name not in dropped]
         return replace(self, cells=pl.DataFrame(kept)) if dropped else self
 
-    def place(self, row: int, column: str | None = None) -> str:
+    def place(self, row: int | np.intp, column: str | None = None) -> str:
         origin = self.origins.row(int(row), named=True)
         sheet = self.sheets[origin["sheet"]]
         column = origin["column"] if column in (STACKED, STACKED_ERROR) else column
         within = "" if column is None or column in sheet.unnamed else f", column {column!r}"
         return f"{sheet.name}, {sheet.row_noun} {origin['row']}{within}"
 
-    def cell(self, row: int, column: str) -> str:
+    def cell(self, row: int | np.intp, column: str) -> str:
         """The place and the text of a cell, for a message."""
         return f"{self.place(row, column)}: {(self.text(column)[int(row)] or '').strip()[:60]!r}"
 
     def refuse(self, wrong: Bools, column: str, problem: str) -> None:
         """Raise an error about the first of these cells, if there is one."""
         if wrong.any():
-            raise InputError(f"{self.cell(int(wrong.argmax()), column)} {problem}")
+            raise InputError(f"{self.cell(wrong.argmax(), column)} {problem}")
 
     def text(self, column: str) -> pl.Series:
         return as_text(self.cells.get_column(column))
@@ -150,10 +158,17 @@ class Table:
     def rows_with(self, column: str, texts: Iterable[str]) -> Bools:
         return self.text(column).str.strip_chars().is_in(list(texts)).fill_null(False).to_numpy()
 
-    def distinct(self, columns: Sequence[str]) -> int:
-        """How many different rows these columns have."""
-        cells = {str(at): self.cells[name] for at, name in enumerate(columns)}
-        return pl.DataFrame(cells).n_unique() if columns else 1
+    def distinct(self, keys: Sequence[str]) -> int:
+        """How many different rows these have. A key that is held in column names is passed over."""
+        cells = {str(at): self.cells[name] for at, name in enumerate(keys) if name in self.cells}
+        return pl.DataFrame(cells).n_unique() if cells else 1
+
+    def is_keyed_by(self, keys: Sequence[str]) -> bool:
+        """Whether these tell every row apart."""
+        return self.distinct(keys) == len(self)
+
+    def varies_within(self, column: str, keys: Sequence[str]) -> bool:
+        return self.distinct([*keys, column]) > self.distinct(keys)
 
     def holds_numbers(self, column: str) -> bool:
         """One number is enough, so that a typing error cannot turn scores into a text column."""
@@ -216,6 +231,11 @@ def blank_rows(columns: Sequence[pl.Series]) -> pl.Series:
     for cells in columns:
         rows = rows.filter(is_blank(cells.gather(rows))) if len(rows) else rows
     return rows
+
+
+def _origins(sheet: Sheet, index: int) -> pl.DataFrame:
+    rows = sheet.rows.cast(pl.UInt32).to_frame("row").with_columns(sheet=pl.lit(index, pl.UInt32))
+    return rows if sheet.sittings is None else rows.hstack(sheet.sittings)
 
 
 def _with_one_spelling(sheets: Sequence[Sheet]) -> list[Sheet]:

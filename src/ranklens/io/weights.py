@@ -9,7 +9,7 @@ from ranklens.errors import InputError
 from ranklens.io.formats.files import File
 from ranklens.io.formats.sources import read_file
 from ranklens.io.layout.axes import axis_of, check_labels, first_repeat
-from ranklens.io.layout.numerals import in_percent, read_numbers
+from ranklens.io.layout.numerals import in_percent, numbers_in
 from ranklens.io.spelling import FAILED, is_numeral
 from ranklens.io.table import Table
 from ranklens.plan import Plan
@@ -19,7 +19,7 @@ def read_weights(path: Path, plan: Plan) -> tuple[dict[str, float], str]:
     """The weight of each label, and the file's SHA-256. The last column holds the weights."""
     data = plan.data.model_copy(update={"sheet": None})
     sheet = read_file(File(str(path), path), data, None)
-    table = Table.of([sheet])
+    table = Table.of([sheet], decimal=data.decimal)
     *labels, column = table.columns
     first = table.text(column)[0] or ""
     is_title = not is_numeral(first) and not re.match(FAILED, first)
@@ -32,7 +32,7 @@ def read_weights(path: Path, plan: Plan) -> tuple[dict[str, float], str]:
             labels = labels[1:]
     if not labels or not len(table):
         raise InputError(f"{path} holds no weights. Give each row a label and then its weight.")
-    weights = read_numbers(table, [column], data.decimal).values[0]
+    weights = numbers_in(table, column)
     percent = in_percent(table, column)
     is_weight = np.isfinite(weights) & (weights >= 0)
     table.refuse(~is_weight, column, "is not a weight. Use a number of 0 or more.")

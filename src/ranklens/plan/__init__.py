@@ -3,7 +3,13 @@
 from ranklens.plan.data import Data, MetricPlan, Simulation
 from ranklens.plan.loading import load_plan
 from ranklens.plan.models import Plan, Recipe, WeightSet
-from ranklens.plan.settings import READING_SETTINGS, matches, with_settings
+from ranklens.plan.settings import (
+    READING_SETTINGS,
+    check_patterns,
+    matches,
+    matching,
+    with_settings,
+)
 
 __all__ = [
     "READING_SETTINGS",
@@ -13,7 +19,9 @@ __all__ = [
     "Recipe",
     "Simulation",
     "WeightSet",
+    "check_patterns",
     "load_plan",
     "matches",
+    "matching",
     "with_settings",
 ]

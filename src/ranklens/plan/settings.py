@@ -1,7 +1,7 @@
 """Keywords and flags, laid over a plan."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -106,6 +106,17 @@ def matches(pattern: str, name: str) -> bool:
     """Whether a name or glob means this metric, whatever the case and stray spaces."""
     pattern, name = pattern.strip().casefold(), name.strip().casefold()
     return pattern == name or fnmatchcase(name, pattern)
+
+
+def matching(patterns: Collection[str], names: Iterable[str]) -> list[str]:
+    return [name for name in names if any(matches(pattern, name) for pattern in patterns)]
+
+
+def check_patterns(patterns: Iterable[str], names: Collection[str], refusal: str) -> None:
+    """Refuse a pattern that means none of the names. The message begins with `refusal`."""
+    for pattern in patterns:
+        if not matching([pattern], names):
+            raise InputError(f"{refusal} {pattern!r}. {valid_names(pattern, names)}")
 
 
 def _as_setting(keys: tuple[str, ...]) -> str:

@@ -6,11 +6,13 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import polars as pl
+
 from ranklens.errors import InputError
 from ranklens.findings import Finding, warning
 from ranklens.io.formats.decoding import as_utf8, unzipped
-from ranklens.io.formats.files import File
-from ranklens.io.names import usual_role
+from ranklens.io.formats.files import File, traced_to
+from ranklens.io.table import Sheet
 from ranklens.plan import Data
 from ranklens.text import phrases
 
@@ -53,7 +55,7 @@ def on_other_files(files: Sequence[File], read: Collection[str], tool: str) -> l
                 f"{file.name} holds no results of {tool}, as the other files do. It may be "
                 "damaged. Write it again, or leave it out."
             )
-    names = phrases.listing(file.name for file in others) if others else ""
+    names = phrases.listing(file.name for file in others)
     message = f"Not read, since they hold no results of {tool}: {names}."
     return [warning("files_not_read", message)] if others else []
 
@@ -67,6 +69,8 @@ def _is_damaged(file: File) -> bool:
         return True
 
 
-def method_field(fields: Collection[str]) -> str | None:
-    """The field of a file's name that names the method, as in `{method}/run.json`."""
-    return next((name for name in fields if usual_role(name) == "method"), None)
+def model_sheet(file: File, model: str, cells: pl.DataFrame, rows: pl.Series, noun: str) -> Sheet:
+    """One model's scores, with a column that names it unless the file's name does."""
+    if not file.method_field:
+        cells = cells.select(pl.lit(model).alias("model"), pl.all())
+    return traced_to(file, file.content(), Sheet(file.name, cells, rows, noun))

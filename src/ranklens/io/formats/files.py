@@ -14,7 +14,7 @@ from pathlib import Path
 import polars as pl
 
 from ranklens.errors import InputError
-from ranklens.io.names import FIELD, field_values, find_name
+from ranklens.io.names import FIELD, field_values, find_name, usual_role
 from ranklens.io.table import Sheet, as_text
 
 _TABLE_NAME = re.compile(r"(?i)[^~].*\.([ct]sv|jsonl?|ndjson|parquet|xlsx|eval)(\.gz)?")
@@ -34,6 +34,11 @@ class File:
     @property
     def base_name(self) -> str:
         return self.path.name if self.path else ""
+
+    @property
+    def method_field(self) -> str | None:
+        """The field that names the method, as in `{method}/run.json`."""
+        return next((name for name in self.fields if usual_role(name) == "method"), None)
 
     @property
     def resolved(self) -> str | None:
@@ -61,7 +66,7 @@ class File:
             raise InputError(f"{self.path}: {reason}. Check the file's path.") from None
 
 
-def hashed(content: bytes) -> Future[str]:
+def _hashed(content: bytes) -> Future[str]:
     """The SHA-256, computed beside the steps of reading that use one core."""
     pool = ThreadPoolExecutor(1)
     digest = pool.submit(lambda: hashlib.sha256(content).hexdigest())
@@ -126,9 +131,10 @@ def _as_expression(wildcards: str) -> str:
     return "".join(parts)
 
 
-def with_fields(sheet: Sheet, fields: dict[str, str]) -> Sheet:
+def traced_to(file: File, content: bytes, sheet: Sheet) -> Sheet:
+    """The sheet with its file's name and SHA-256, and a column for each field of that name."""
     cells = sheet.cells
-    for name, value in fields.items():
+    for name, value in file.fields.items():
         if (column := find_name(name, cells.columns)) is None:
             cells = cells.with_columns(pl.lit(value).alias(name))
         elif not as_text(cells[column]).str.strip_chars().eq_missing(value).all():
@@ -136,4 +142,5 @@ def with_fields(sheet: Sheet, fields: dict[str, str]) -> Sheet:
                 f"{sheet.name}: its name gives {{{name}}} the value {value!r}, but its column "
                 f"{column!r} says otherwise. Write * to use the column, or rename the field."
             )
-    return replace(sheet, cells=cells, fields=frozenset(fields))
+    fields = frozenset(file.fields)
+    return replace(sheet, cells=cells, fields=fields, file=file.name, sha256=_hashed(content))

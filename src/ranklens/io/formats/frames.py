@@ -13,16 +13,21 @@ from ranklens.errors import InputError
 from ranklens.io.formats.header import named_sheet
 from ranklens.io.formats.header_rows import Header, joined_header
 from ranklens.io.names import usual_role
-from ranklens.io.table import Sheet
+from ranklens.io.table import Implied, Sheet, Table
 
 
-def read_frame(source: Any, value_name: str) -> Sheet:
+def read_frame(source: Any, value_name: str) -> Table:
     """`value_name` names the values of a series or array that has no name of its own."""
     libraries = {kind.__module__.partition(".")[0] for kind in type(source).__mro__}
+    if isinstance(source, Mapping) and source and "xarray" not in libraries:
+        implied = Implied({"scenario": "task", "replicate_rows": True})
+        return Table.of([_arrays_sheet(source, value_name)], implied)
+    return Table.of([_frame_sheet(source, libraries, value_name)])
+
+
+def _frame_sheet(source: Any, libraries: set[str], value_name: str) -> Sheet:
     if isinstance(source, pl.DataFrame | pl.LazyFrame):
         return polars_sheet("the data frame", source.lazy().collect(), first_row=0)
-    if isinstance(source, Mapping) and source and "xarray" not in libraries:
-        return _arrays_sheet(source, value_name)
     if "xarray" in libraries and hasattr(source, "to_dataframe") and source.sizes:
         check_size(1, 1, 1, math.prod(source.sizes.values()))
         if hasattr(source, "data_vars"):
@@ -56,8 +61,7 @@ def _arrays_sheet(arrays: Mapping[Any, Any], value_name: str) -> Sheet:
             raise InputError(f"The array of {method!r} has other tasks (columns) than the first.")
         columns = {"method": str(method), "task": tasks * len(runs), value_name: runs.ravel()}
         frames.append(pl.DataFrame(columns))
-    sheet = polars_sheet("the arrays", pl.concat(frames), first_row=0)
-    return replace(sheet, implied={"scenario": "task", "replicate_rows": True})
+    return polars_sheet("the arrays", pl.concat(frames), first_row=0)
 
 
 def polars_sheet(name: str, frame: pl.DataFrame, first_row: int) -> Sheet:

@@ -1,17 +1,18 @@
 """Gather the results and the side table, from files or a frame."""
 
 import re
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import polars as pl
 
-from ranklens.benchmark import check_size
+from ranklens.benchmark import Source, check_size
 from ranklens.errors import InputError
+from ranklens.findings import Finding
 from ranklens.io.formats.decoding import as_utf8, unzipped
 from ranklens.io.formats.delimited import read_delimited
-from ranklens.io.formats.files import File, find_files, hashed, with_fields
+from ranklens.io.formats.files import File, find_files, traced_to
 from ranklens.io.formats.frames import polars_sheet, read_frame
 from ranklens.io.formats.harness import read_harness
 from ranklens.io.formats.inspect_logs import read_inspect
@@ -27,8 +28,26 @@ from ranklens.text.mentions import setting
 _JSON_START = re.compile(rb'\s*(\[\s*[\[{\]]|\{\s*["}])')
 
 
-def read_tables(source: Any, plan: Plan) -> tuple[Table, Table | None, tuple[str, ...]]:
-    """The results, the side table, and the paths of the files."""
+@dataclass(frozen=True)
+class Tables:
+    results: Table
+    side: Table | None
+    # Every file that was found, whether or not it holds a sheet.
+    paths: tuple[str, ...]
+
+    def source(self, description: Sequence[str], findings: Sequence[Finding]) -> Source:
+        """`findings` are those of the steps that follow the formats' own."""
+        sheets = self.results.sheets + (self.side.sheets if self.side else ())
+        on_sheets = (finding for sheet in sheets for finding in sheet.findings)
+        return Source(
+            description=tuple(description),
+            inputs=tuple((sheet.file, sheet.sha256.result()) for sheet in sheets if sheet.sha256),
+            paths=self.paths,
+            findings=(*self.results.implied.findings, *on_sheets, *findings),
+        )
+
+
+def read_tables(source: Any, plan: Plan) -> Tables:
     data = plan.data
     files = [] if source is not None else find_files(data.files, plan.origin.folder)
     if source is None and not files:
@@ -39,19 +58,27 @@ def read_tables(source: Any, plan: Plan) -> tuple[Table, Table | None, tuple[str
     files = [file for file in files if file.resolved not in apart] or files
     names = public_names(file.name for file in files + side)
     files, side = ([replace(f, name=names[f.name]) for f in each] for each in (files, side))
-    expected = expected_headers(data)
-    if sheets := read_inspect(files, plan):
-        _refuse_unused(data, "filters")
-    elif not (sheets := read_harness(files, plan)):
-        _refuse_unused(data, "filters", "latest")
-        if source is not None:
-            sheets = [read_frame(source, value_name(plan, "value"))]
-        else:
-            sheets = read_timings(files, plan) or [read_file(f, data, expected) for f in files]
+    results = replace(
+        _results(source, files, plan), decimal=data.decimal, failed_text=data.failed_text
+    )
     whole_book = data.model_copy(update={"sheet": None})
-    side_sheets = [read_file(file, whole_book, expected) for file in side]
+    traits = [read_file(file, whole_book, expected_headers(data)) for file in side]
     paths = tuple(file.resolved for file in files + side if file.resolved)
-    return Table.of(sheets, data.failed_text), Table.of(side_sheets) if side else None, paths
+    return Tables(results, Table.of(traits, decimal=data.decimal) if side else None, paths)
+
+
+def _results(source: Any, files: Sequence[File], plan: Plan) -> Table:
+    data = plan.data
+    if table := read_inspect(files, plan):
+        _refuse_unused(data, "filters")
+        return table
+    if table := read_harness(files, plan):
+        return table
+    _refuse_unused(data, "filters", "latest")
+    if source is not None:
+        return read_frame(source, value_name(plan, "value"))
+    expected = expected_headers(data)
+    return read_timings(files, plan) or Table.of([read_file(f, data, expected) for f in files])
 
 
 def _refuse_unused(data: Data, *settings: str) -> None:
@@ -71,8 +98,7 @@ def read_file(file: File, data: Data, expected: Collection[str] | None) -> Sheet
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         reason = str(error).partition("\n")[0]
         raise InputError(f"{file.name} is damaged ({reason}). Save it again.") from None
-    sheet = replace(sheet, file=file.name, sha256=hashed(content))
-    return with_fields(sheet, file.fields)
+    return traced_to(file, content, sheet)
 
 
 def _parse(file: File, content: bytes, data: Data, expected: Collection[str] | None) -> Sheet:

@@ -43,13 +43,13 @@ class Axis:
         flags = np.asarray(chosen, dtype=bool)
         return flags[self.codes] if flags.any() else np.zeros(len(self.codes), dtype=bool)
 
+    def as_column(self, name: str) -> pl.Series:
+        """Each row's label."""
+        return pl.Series(name, self.labels).gather(self.codes)
+
     def take(self, rows: Codes) -> "Axis":
         used, codes = compact(self.codes[rows], len(self))
         return Axis(self.parts[used], codes)
-
-
-def one_label(label: str, rows: int) -> Axis:
-    return Axis(pl.DataFrame({"label": [label]}), np.zeros(rows, dtype=np.uint8))
 
 
 def axis_of(table: Table, columns: Sequence[str], *, whole_by_value: bool = False) -> Axis:
@@ -113,9 +113,8 @@ def look_alikes(axes: Mapping[str, Axis], noun: str, keep: Collection[str]) -> l
     axis = axes[noun]
     groups = defaultdict(list)
     for code, label in enumerate(axis.labels):
-        composed = unicodedata.normalize("NFKC", _MARKUP.sub("", label).casefold()).removesuffix(
-            "."
-        )
+        bare = _MARKUP.sub("", label).casefold()
+        composed = unicodedata.normalize("NFKC", bare).removesuffix(".")
         groups[re.sub(r"\s+|(?<=\d)\.0+(?=$| / )", "", composed)].append(code)
     alike = []
     for codes in (group for group in groups.values() if len(group) > 1):
@@ -132,8 +131,7 @@ def look_alikes(axes: Mapping[str, Axis], noun: str, keep: Collection[str]) -> l
         return []
     message = (
         f"These {noun}s differ only in letter case, spaces, emphasis or a final . or .0, and "
-        "are kept "
-        f"apart: {phrases.listing(alike, last='and also')}."
+        f"are kept apart: {phrases.listing(alike, last='and also')}."
     )
     return [warning("similar_labels", message, "If they are the same, spell them alike.")]
 

@@ -25,7 +25,7 @@ from ranklens.io.names import (
 )
 from ranklens.io.spelling import LIST, NEARLY_A_NUMBER, NUMERAL, TRUE_OR_FALSE
 from ranklens.io.table import Table
-from ranklens.plan import Plan, matches
+from ranklens.plan import Plan, matching
 from ranklens.text.mentions import setting
 
 
@@ -91,7 +91,7 @@ def _stated_columns(pattern: str, table: Table) -> list[str]:
         if ends[0] and ends[1]:
             first, last = sorted(map(names.index, (ends[0], ends[1])))
             return names[first : last + 1]
-    found = [name for name in names if matches(pattern, name)]
+    found = matching([pattern], names)
     return found or [column_named(pattern, names, f"{table.name}, {setting('columns')}")]
 
 
@@ -117,7 +117,7 @@ def metric_columns(table: Table, keys: Keys, plan: Plan) -> list[str]:
         same = [name for name in free if name.casefold() == pattern.strip().casefold()]
         found = [pattern] if pattern in same else same
         if not found:
-            fitting = [n for n in free if matches(pattern, n) and table.holds_numbers(n)]
+            fitting = list(filter(table.holds_numbers, matching([pattern], free)))
             errors = statistic_columns(fitting, plan.data)
             found = [name for name in fitting if errors.get(name, ("", ""))[1] != "se"]
         if not found:
@@ -144,7 +144,7 @@ def _inferred_metrics(table: Table, keys: Keys, plan: Plan) -> list[str]:
         return scores
     # A metric without one plain number could not be chosen, so that is the first thing to say.
     marked = [n for n in scores if is_metric(n) and not table.text(n).str.contains(NUMERAL).any()]
-    read_numbers(table, marked, plan.data.decimal, score_remedy)
+    read_numbers(table, marked, score_remedy)
     text = f"{table.name}: several columns could be metrics: {listed(scores)}."
     raise which_metric(table, text, scores, "replicates", plan)
 
@@ -180,9 +180,7 @@ def _is_cost(name: str) -> bool:
 
 def _may_rank(table: Table, keys: Keys, name: str) -> bool:
     """A column with one value per scenario describes it, unless it is a known metric."""
-    if is_metric(name) or card_behind(name):
-        return True
-    return table.distinct([*keys["scenario"], name]) > table.distinct(keys["scenario"])
+    return bool(is_metric(name) or card_behind(name) or table.varies_within(name, keys["scenario"]))
 
 
 def value_column(table: Table, keys: Keys, plan: Plan) -> str:

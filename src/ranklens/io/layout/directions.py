@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ranklens.benchmark.metrics import stated_for
+from ranklens.benchmark.metrics import OPPOSITE, direction_answer, stated_for
 from ranklens.cards import find_card
 from ranklens.errors import Answer, Question
 from ranklens.io.layout.keys import Layout
@@ -21,7 +21,6 @@ _TRANSFORMED = (
 )
 _FLAG = r"(higher|greater|larger|lower|smaller) (is )?better|(max|min)imi[sz]e|direction|better"
 _GOALS = {"lower": ("lower", "min", "minimize"), "higher": ("higher", "max", "maximize")}
-_OPPOSITE = {"lower": "higher", "higher": "lower"}
 
 
 def likely_directions(layout: Layout, results: Results, plan: Plan) -> list[Answer]:
@@ -52,7 +51,7 @@ def against_the_column(
         return
     way = likely_direction(column)
     others = {name: None for name in results.metrics if name not in disputed}
-    turned = {name: _OPPOSITE[better] for name, better in disputed.items()}
+    turned = {name: OPPOSITE[better] for name, better in disputed.items()}
     by_column = Answer({"metrics": turned | others}, f"{column!r} points the other way")
     if way and _labels_are_a_trait(rows, layout, plan):
         by_column = _as_one_metric(column, way, len(results.metrics), plan)
@@ -68,30 +67,24 @@ def against_the_column(
 
 def against_the_flag(rows: Selection, results: Results, plan: Plan) -> Iterator[Question]:
     """Ask if a column such as `higher_is_better` contradicts a card."""
-    table, axis = rows.table, rows.axes.get("metric")
-    for column in table.columns if axis or len(results.metrics) == 1 else ():
+    table, metrics, carded = rows.table, results.metrics, _carded(results, plan)
+    for column in table.columns if "metric" in rows.axes or len(metrics) == 1 else ():
         if not re.fullmatch(_FLAG, words(column)):
             continue
         said = table.text(column).str.strip_chars().str.to_lowercase()
         meaning = "lower" if re.search("lower|smaller|minimi", words(column)) else "higher"
-        for name, better in _carded(results, plan).items():
+        for name, _, own in rows.by_metric(metrics):
+            if (better := carded.get(name)) is None:
+                continue
             denial = ["false", "no", "0"] if better == meaning else ["true", "yes", "1"]
-            against = said.is_in([*denial, *_GOALS[_OPPOSITE[better]]]).fill_null(False).to_numpy()
-            if axis:
-                against = against & (axis.codes == axis.labels.index(name))
-            if against.any():
-                others = dict.fromkeys(results.metrics)
-                yield Question(
-                    f"{table.cell(int(against.argmax()), column)} contradicts the card of "
-                    f"{name!r}. Is higher or lower better?",
-                    [
-                        Answer(
-                            {"metrics": others | {name: _OPPOSITE[better]}}, "as the table says"
-                        ),
-                        Answer({"metrics": others | {name: better}}, "as the card says"),
-                    ],
-                    likely=False,
-                )
+            against = said.is_in([*denial, *_GOALS[OPPOSITE[better]]]).fill_null(False).to_numpy()
+            if len(found := np.flatnonzero(against & own)):
+                text = f"{table.cell(found[0], column)} contradicts the card of {name!r}."
+                answers = [
+                    direction_answer(metrics, name, OPPOSITE[better], "as the table says"),
+                    direction_answer(metrics, name, better, "as the card says"),
+                ]
+                yield Question(f"{text} Is higher or lower better?", answers, likely=False)
 
 
 def _carded(results: Results, plan: Plan) -> dict[str, str]:

@@ -55,7 +55,7 @@ def derive(table: Table, plan: Plan) -> dict[str, Floats]:
         for key in type(study).model_fields
         if isinstance(name := getattr(study, key), str)
     }
-    numbers = read_numbers(table, list(columns.values()), plan.data.decimal, score_remedy).values
+    numbers = read_numbers(table, list(columns.values()), score_remedy).values
     read = dict(zip(columns, numbers, strict=True))
     if "truth" in read:
         results = [read[key] for key in ("estimate", "lower", "p_value") if key in read]

@@ -33,7 +33,7 @@ def with_failed_rows(table: Table, values: Sequence[str], data: Data) -> Table:
     for text in data.failed_where:
         condition = parse_condition(text, "failed_where")
         column = column_named(condition.name, table.columns, condition.mention)
-        failed |= passing(table, column, condition, data.decimal)
+        failed |= passing(table, column, condition)
     rows = np.flatnonzero(failed)
     cells = [
         each.clone().scatter(rows, None) if each.name in values else each for each in table.cells
@@ -80,7 +80,7 @@ def unexplained_failures(
             how_many = phrases.count(int(counted.sum()), "such result")
             if_so = f" If so, {limit}" if unpriced else ""
             yield Question(
-                f"{table.cell(int(counted.argmax()), column)} stands beside a result. Did runs "
+                f"{table.cell(counted.argmax(), column)} stands beside a result. Did runs "
                 f"with {listed(failures)} fail?{if_so}",
                 [
                     Answer({"failed_where": [condition]}, f"yes, so {how_many} will not count"),

@@ -2,6 +2,7 @@
 
 import operator
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +10,11 @@ import polars as pl
 
 from ranklens.core.arrays import Bools
 from ranklens.errors import InputError, valid_names
+from ranklens.findings import Finding, info
 from ranklens.io.layout.numerals import plain_numbers, read_numbers
 from ranklens.io.spelling import FAILURE_WORD
-from ranklens.io.table import Table
+from ranklens.io.table import STACKED, Table
+from ranklens.text import phrases
 from ranklens.text.labels import as_number
 from ranklens.text.mentions import setting
 
@@ -38,7 +41,21 @@ def parse_condition(text: str, name: str = "where") -> Condition:
     return Condition(match[1].strip(), match[2], match[3].strip(), setting(name, text))
 
 
-def passing(table: Table, column: str, condition: Condition, decimal: str | None) -> Bools:
+def passing_all(
+    table: Table, where: Sequence[str], passes: Callable[[Condition], Bools]
+) -> tuple[Bools, Finding]:
+    """The rows that pass every condition. `passes` gives those that pass one."""
+    kept = np.ones(len(table), dtype=bool)
+    for condition in map(parse_condition, where):
+        kept &= passes(condition)
+        if not kept.any():
+            raise InputError(f"No row of {table.name} is left after {condition.mention}. Relax it.")
+    of_all = phrases.count(len(kept), "value" if STACKED in table.cells else "row")
+    message = f"Kept {kept.sum():,} of {of_all}, by {setting('where', where)}."
+    return kept, info("rows_filtered", message)
+
+
+def passing(table: Table, column: str, condition: Condition) -> Bools:
     """Which rows pass. A blank passes only `!=`, or `=` with nothing after it."""
     if condition.comparison in _ORDERINGS:
         if (bound := as_number(condition.value)) is None:
@@ -47,7 +64,7 @@ def passing(table: Table, column: str, condition: Condition, decimal: str | None
                 "decimal point, or compare text with = or !=."
             )
         remedy = f"Correct it, since {condition.mention} compares numbers."
-        numbers = read_numbers(table, [column], decimal, lambda _: remedy).values[0]
+        numbers = read_numbers(table, [column], lambda _: remedy).values[0]
         return np.asarray(_ORDERINGS[condition.comparison](numbers, bound))
     typed = table.text(column).str.strip_chars().fill_null("")
     levels = typed.unique(maintain_order=True).to_list()
@@ -57,7 +74,7 @@ def passing(table: Table, column: str, condition: Condition, decimal: str | None
         level = re.sub(r"""^(["'])(.*)\1$""", r"\2", level.strip())
         rows = typed.is_in(_spellings(level, levels)).to_numpy()
         if not rows.any() and (number := as_number(level)) is not None:
-            values = plain_numbers(table, column, decimal).cast(pl.Float64, strict=False)
+            values = plain_numbers(table, column).cast(pl.Float64, strict=False)
             rows = values.to_numpy() == number
         # A plan may name a kind of failure that did not happen this time.
         if not rows.any() and not re.match(FAILURE_WORD, level):

@@ -10,7 +10,7 @@ from ranklens.errors import InputError, Question
 from ranklens.findings import Finding
 from ranklens.io.names import column_named, find_name, folded, likely_role, listed, usual_role
 from ranklens.io.table import Table
-from ranklens.plan import Data, matches
+from ranklens.plan import Data, matching
 from ranklens.text.mentions import setting
 
 ROLES = ("method", "scenario", "replicate", "metric")
@@ -74,7 +74,7 @@ def prepared(table: Table, data: Data) -> Table:
     """The table without its ignored columns, and with the files' names if they are a key."""
     ignored = set()
     for pattern in data.ignore_columns:
-        found = [name for name in table.columns if matches(pattern, name)]
+        found = matching([pattern], table.columns)
         if pattern in found or not found:
             asked_by = f"{table.name}, {setting('ignore_columns')}"
             found = [column_named(pattern, table.columns, asked_by)]

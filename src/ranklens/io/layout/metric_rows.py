@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
-from ranklens.errors import Answer, InputError, Question, asking, valid_names
+from ranklens.errors import Answer, Question, asking
 from ranklens.findings import info, warning
 from ranklens.io.layout.keys import Layout
 from ranklens.io.layout.policy import Doubt, set_aside
@@ -13,28 +13,23 @@ from ranklens.io.layout.reported import errors_among, read_spreads, statistic_co
 from ranklens.io.layout.selection import Selection
 from ranklens.io.names import find_name, listed
 from ranklens.io.table import STACKED_ERROR
-from ranklens.plan import Plan, matches
+from ranklens.plan import Plan, check_patterns, matching
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
 
 
 def select_metrics(rows: Selection, layout: Layout, plan: Plan) -> None:
     axis = rows.axes["metric"]
-    for pattern in plan.metrics:
-        if not any(matches(pattern, label) for label in axis.labels):
-            raise InputError(
-                f"{rows.table.name}, {setting('metrics')}: no metric matches {pattern!r}. "
-                + valid_names(pattern, axis.labels)
-            )
-    patterns = plan.metrics or ["*"]
-    wanted = [label for label in axis.labels if any(matches(p, label) for p in patterns)]
+    refusal = f"{rows.table.name}, {setting('metrics')}: no metric matches"
+    check_patterns(plan.metrics, axis.labels, refusal)
+    wanted = matching(plan.metrics or ["*"], axis.labels)
     # A statistic such as acc_stderr is a metric only if it is named in full.
     named = {find_name(name, axis.labels) for name in (*plan.metrics, *plan.data.keep)}
     statistics = statistic_columns(axis.labels, plan.data)
     statistics = {label: entry for label, entry in statistics.items() if label not in named}
     errors = {} if layout.errors else errors_among(statistics, wanted, plan.data)
     if errors:
-        _attach_errors(rows, layout, errors, plan)
+        _attach_errors(rows, layout, errors)
     aside = {
         label: Doubt("aside", f"describes {owner!r}", owner=owner)
         for label, (owner, _) in statistics.items()
@@ -52,13 +47,13 @@ def select_metrics(rows: Selection, layout: Layout, plan: Plan) -> None:
         rows.findings.append(warning("scenarios_left_out", message))
     # A harness reports every metric that it knows.
     axis = rows.axes["metric"]
-    if rows.table.sheets[0].implied and not plan.metrics and len(axis) > 1:
+    if rows.table.implied.settings and not plan.metrics and len(axis) > 1:
         usual = [axis.labels[at] for at in np.argsort(-np.bincount(axis.codes), kind="stable")]
         answers = [Answer({"metrics": {name: None}}, f"a ranking by {name}") for name in usual[:3]]
         raise asking([Question(f"{rows.table.name}: which of {listed(usual)} counts?", answers)])
 
 
-def _attach_errors(rows: Selection, layout: Layout, errors: Mapping[str, str], plan: Plan) -> None:
+def _attach_errors(rows: Selection, layout: Layout, errors: Mapping[str, str]) -> None:
     """Give each result the error in the row with the same keys. `errors` pairs their metrics."""
     table, (value,), code = rows.table, layout.values, rows.axes["metric"].labels.index
     owners = {code(error): code(metric) for metric, error in errors.items()}
@@ -71,7 +66,7 @@ def _attach_errors(rows: Selection, layout: Layout, errors: Mapping[str, str], p
     has_result = reported.to_struct().is_in(keys.to_struct().implode())
     again = (~has_result & (reported["repeat"] > 0)).to_numpy()
     reports.refuse(again, value, "is a second error for the same result. Keep one.")
-    reported = reported.with_columns(error=read_spreads(reports, value, plan.data))
+    reported = reported.with_columns(error=read_spreads(reports, value))
     beside = keys.join(reported, on=keys.columns, how="left", maintain_order="left")["error"]
     rows.table = table.with_columns([beside.alias(STACKED_ERROR)])
     layout.errors = {value: STACKED_ERROR}

@@ -56,7 +56,6 @@ def score_remedy(cell: str) -> str:
 def read_numbers(
     table: Table,
     columns: Sequence[str],
-    decimal: str | None,
     remedy: Remedy | None = lambda _: "Correct it.",
     pairs: str | None = None,
 ) -> Numbers:
@@ -71,7 +70,7 @@ def read_numbers(
         cells = pl.concat([scores[at][rows] for at in texts])
         parts = [cells.str.replace(PAIR, part) for part in _PARTS[pairs]] if pairs else [cells]
         try:
-            first, *second = (_parse(each, sheet, decimal, remedy) for each in parts)
+            first, *second = (_parse(each, sheet, table.decimal, remedy) for each in parts)
         except _CellError as error:
             column, row = divmod(error.args[0], len(cells) // len(texts))
             cell = table.cell(np.arange(len(table))[rows][row], columns[texts[column]])
@@ -85,18 +84,22 @@ def read_numbers(
     return Numbers(values, spelt_out)
 
 
+def numbers_in(table: Table, column: str) -> Floats:
+    return np.asarray(read_numbers(table, [column]).values[0])
+
+
 def in_percent(table: Table, column: str) -> Bools:
     """The cells with a percent sign, other than in brackets."""
     return table.text(column).str.contains(r"^[^(\[]*%").fill_null(False).to_numpy()
 
 
-def plain_numbers(table: Table, column: str, decimal: str | None) -> pl.Series:
+def plain_numbers(table: Table, column: str) -> pl.Series:
     """A column as text, None where blank. If it is all numbers, `float` reads each."""
     text = table.text(column).str.strip_chars().replace("", None)
     if not text.str.contains(NUMERAL).any():
         return text
     try:
-        numbers = pl.Series(read_numbers(table, [column], decimal).values[0])
+        numbers = pl.Series(numbers_in(table, column))
     except InputError:
         return text
     as_typed = (text.cast(pl.Float64, strict=False) == numbers) & numbers.is_not_nan()

@@ -18,17 +18,15 @@ def check_percentages(
 ) -> list[Finding]:
     if not numbers.spelt_out:
         return []
-    table, axis = rows.table, rows.axes.get("metric")
+    table, names = rows.table, []
     signs = [in_percent(table, name) for name in columns]
-    names = []
-    for at, metric in enumerate(metrics if axis else metrics[: len(columns)]):
-        column = 0 if axis else at
-        values = np.where(axis.codes == at if axis else True, numbers.values[column], np.nan)
+    for metric, column, own in rows.by_metric(metrics):
+        values = np.where(own, numbers.values[column], np.nan)
         percent = signs[column] & np.isfinite(values)
         if not percent.any():
             continue
         if (bare := ~percent & np.isfinite(values) & (values != 0)).any():
-            first, second = (table.cell(int(x.argmax()), columns[column]) for x in (percent, bare))
+            first, second = (table.cell(x.argmax(), columns[column]) for x in (percent, bare))
             raise InputError(
                 f"{first} is in percent, but {second} could be a fraction or a percentage. Write "
                 f"every value of {metric!r} with a percent sign, or none."

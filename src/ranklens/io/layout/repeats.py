@@ -67,19 +67,19 @@ def _which_step(table: Table, keys: Keys, step: str, text: str, data: Data) -> Q
     """The last step is likely only if every run reaches it, since the others would be lost."""
     numbers = {level: as_number(level) for level in table.distinct_texts(step)}
     last = max(numbers, key=lambda level: numbers[level] or 0)
-    known = [name for name in keys.all() if name in table.columns]
     at_last = table.take(np.flatnonzero(table.rows_with(step, [last])))
+    all_reach_it = at_last.distinct(keys.all()) == table.distinct(keys.all())
     return Question(
         f"{text} The points of a learning curve are not separate runs.",
         [Answer({"where": [*data.where, f"{step}={last}"]}, f"the results at {last}")],
-        likely=None not in numbers.values() and at_last.distinct(known) == table.distinct(known),
+        likely=None not in numbers.values() and all_reach_it,
     )
 
 
 def completing(table: Table, keys: Keys, candidates: Sequence[str], *, shared: bool) -> list[str]:
     """Few columns that give every row its own keys, or none. `shared` ones recur among rows."""
-    known = [name for name in keys.all() if name in table.columns]
-    levels = {
+    known = keys.all()
+    n_levels = {
         name: table.distinct([name])
         for name in candidates[: 5 * _MOST_TRIED]
         if name not in known and not find_card(name) and name not in table.unnamed
@@ -90,16 +90,16 @@ def completing(table: Table, keys: Keys, candidates: Sequence[str], *, shared: b
         if table.holds_labels(name):
             recurring = table.text(name).is_duplicated().sum()
             return 2 * recurring > len(table) or not shared or name == FILE
-        recurs = 2 * levels[name] <= len(table) + 1
-        return recurs and (levels[name] <= _MOST_TRIED or table.holds_whole_numbers(name))
+        recurs = 2 * n_levels[name] <= len(table) + 1
+        return recurs and (n_levels[name] <= _MOST_TRIED or table.holds_whole_numbers(name))
 
-    chosen = [name for name in levels if likely_role(name) or may_be_key(name)][:_MOST_TRIED]
-    if table.distinct(known + chosen) < len(table):
+    chosen = [name for name in n_levels if likely_role(name) or may_be_key(name)][:_MOST_TRIED]
+    if not table.is_keyed_by(known + chosen):
         return []
     # Of two columns that say the same, keep one with a key's name, or else with fewer levels.
-    preferred = sorted(chosen, key=lambda name: (likely_role(name) is None, levels[name]))
+    preferred = sorted(chosen, key=lambda name: (likely_role(name) is None, n_levels[name]))
     for name in reversed(preferred):
-        if table.distinct([each for each in known + chosen if each != name]) == len(table):
+        if table.is_keyed_by([each for each in known + chosen if each != name]):
             chosen.remove(name)
     return chosen
 
@@ -126,7 +126,7 @@ def likely_place(table: Table, keys: Keys, column: str) -> str | None:
         return role
     if _has_splits(table, column):
         return None
-    if _names_variants(table, column, [c for c in keys["method"] if c in table.columns]):
+    if _names_variants(table, keys, column):
         return "method"
     if re.search(_REPEATS, words(column)) and table.holds_whole_numbers(column):
         return "replicate"
@@ -138,8 +138,7 @@ def likely_place(table: Table, keys: Keys, column: str) -> str | None:
 
 def _place_beside_columns(table: Table, keys: Keys, column: str, is_board: bool) -> str | None:
     """On a board, a few methods may have a second variant. Anything else needs a key's name."""
-    methods = [name for name in keys["method"] if name in table.columns]
-    few_have_two = table.distinct([*methods, column]) <= 1.5 * table.distinct(methods)
+    few_have_two = _levels_per_method(table, keys, column) <= 1.5
     if is_board and few_have_two and not _has_splits(table, column):
         return "method"
     role = likely_place(table, keys, column)
@@ -151,8 +150,13 @@ def _has_splits(table: Table, column: str) -> bool:
     return table.distinct_texts(column).str.to_lowercase().is_in(_SPLITS).any()
 
 
-def _names_variants(table: Table, column: str, methods: Sequence[str]) -> bool:
+def _names_variants(table: Table, keys: Keys, column: str) -> bool:
     """Most methods have one value of such a column. A harness has a file for each variant."""
-    if column == FILE and table.sheets[0].implied:
+    if column == FILE and table.implied.settings:
         return True
-    return bool(methods) and table.distinct([*methods, column]) < 1.5 * table.distinct(methods)
+    rows_name_methods = any(name in table.columns for name in keys["method"])
+    return rows_name_methods and _levels_per_method(table, keys, column) < 1.5
+
+
+def _levels_per_method(table: Table, keys: Keys, column: str) -> float:
+    return table.distinct([*keys["method"], column]) / table.distinct(keys["method"])

@@ -11,7 +11,7 @@ import polars as pl
 from ranklens.core.arrays import Floats
 from ranklens.errors import InputError
 from ranklens.findings import Finding, info
-from ranklens.io.layout.numerals import read_numbers
+from ranklens.io.layout.numerals import numbers_in
 from ranklens.io.names import column_named, listed, words
 from ranklens.io.spelling import BRACKETED, INTERVAL, PLUS_MINUS
 from ranklens.io.table import Table
@@ -106,8 +106,7 @@ def standard_errors(
         raise InputError(f"{setting('se', data.se)} fits nothing in {table.name}. Correct it.")
     in_cells = {name: _within_cells(table, name, data) for name in values if name not in columns}
     spreads = [
-        read_spreads(table, columns[name], data) if name in columns else in_cells[name]
-        for name in values
+        read_spreads(table, columns[name]) if name in columns else in_cells[name] for name in values
     ]
     if np.isnan(spreads).all():
         if data.spread:
@@ -124,8 +123,8 @@ def standard_errors(
     return [spread / divisor for spread in spreads], findings
 
 
-def read_spreads(table: Table, column: str, data: Data) -> Floats:
-    spreads: Floats = read_numbers(table, [column], data.decimal).values[0]
+def read_spreads(table: Table, column: str) -> Floats:
+    spreads = numbers_in(table, column)
     table.refuse((spreads < 0) | np.isinf(spreads), column, "is no error. Use 0 or more.")
     return spreads
 
@@ -135,8 +134,7 @@ def _within_cells(table: Table, column: str, data: Data) -> Floats:
 
     def extracted(pattern: str, group: int = 1) -> Floats:
         cells = table.text(column).str.extract(pattern, group)
-        alone = replace(table, cells=cells.to_frame(column))
-        return np.asarray(read_numbers(alone, [column], data.decimal).values[0])
+        return numbers_in(replace(table, cells=cells.to_frame(column)), column)
 
     if table.cells[column].dtype != pl.String:
         return np.full(len(table), np.nan)
@@ -152,6 +150,6 @@ def read_counts(table: Table, name: str, data: Data) -> Floats:
     if not isinstance(stated, str):
         return np.full(len(table), float(stated or 1))
     column = column_named(stated, table.columns, f"{table.name}, {setting(name)}")
-    counts: Floats = read_numbers(table, [column], data.decimal).values[0]
+    counts = numbers_in(table, column)
     table.refuse((counts < 1) | np.isinf(counts), column, f"is no number of {name}. Use 1 or more.")
     return counts

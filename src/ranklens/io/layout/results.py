@@ -13,7 +13,7 @@ from ranklens.io.layout.arrays import Grid, grid_of
 from ranklens.io.layout.estimates import derive
 from ranklens.io.layout.failed_rows import marked_as_failed, unexplained_failures
 from ranklens.io.layout.keys import Layout
-from ranklens.io.layout.numerals import read_numbers, score_remedy
+from ranklens.io.layout.numerals import numbers_in, read_numbers, score_remedy
 from ranklens.io.layout.percentages import check_percentages
 from ranklens.io.layout.policy import Doubt, name_kind, row_doubts, set_aside
 from ranklens.io.layout.reported import read_counts, standard_errors
@@ -40,13 +40,14 @@ def read_results(rows: Selection, layout: Layout, plan: Plan) -> Results:
     data = plan.data
     derived = derive(rows.table, plan)
     metrics = _metrics(rows, layout, [*layout.values, *derived], plan)
+    stored = metrics[: len(metrics) - len(derived)]
 
     def remedy(cell: str) -> str:
         return score_remedy(cell) + layout.remedy
 
-    numbers = read_numbers(rows.table, layout.values, data.decimal, remedy, layout.pairs)
-    rows.findings += check_percentages(rows, layout.values, metrics, numbers, plan)
-    factors = conversions(rows, layout, metrics, numbers.values, plan)
+    numbers = read_numbers(rows.table, layout.values, remedy, layout.pairs)
+    rows.findings += check_percentages(rows, layout.values, stored, numbers, plan)
+    factors = conversions(rows, layout, stored, numbers.values, plan)
     values = numbers.values if factors is None else numbers.values * factors
     columns = [*values, *derived.values()]
     grid = grid_of(rows.axes, len(metrics), data.replicate_rows)
@@ -101,18 +102,17 @@ def _metrics(rows: Selection, layout: Layout, columns: list[str], plan: Plan) ->
 
 def _penalties(rows: Selection, grid: Grid, metrics: list[str], plan: Plan) -> Floats | None:
     """What each run counts as if it failed, for the metrics whose penalty is a column."""
-    table, axis = rows.table, rows.axes.get("metric")
-    stated = [stated_for(metric, plan).get("penalty") for metric in metrics]
-    columns = [find_name(x, table.columns) if isinstance(x, str) else None for x in stated]
-    if not any(columns):
+    table = rows.table
+    stated = {metric: stated_for(metric, plan).get("penalty") for metric in metrics}
+    columns = {m: find_name(x, table.columns) for m, x in stated.items() if isinstance(x, str)}
+    if not any(columns.values()):
         return None
-    penalties = np.full((1 if axis else len(metrics), len(table)), np.nan)
-    for at, column in enumerate(columns):
-        if column is None:
-            continue
-        values = read_numbers(table, [column], plan.data.decimal).values[0]
-        table.refuse(np.abs(values) > LARGEST_VALUE, column, "is no penalty. Use a finite one.")
-        np.copyto(penalties[0 if axis else at], values, where=axis.codes == at if axis else True)
+    penalties = np.full((1 if "metric" in rows.axes else len(metrics), len(table)), np.nan)
+    for metric, at, own in rows.by_metric(metrics):
+        if column := columns.get(metric):
+            values = numbers_in(table, column)
+            table.refuse(np.abs(values) > LARGEST_VALUE, column, "is no penalty. Use a finite one.")
+            penalties[at, own] = values[own]
     return grid.filled(list(penalties))
 
 

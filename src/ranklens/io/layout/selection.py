@@ -1,6 +1,6 @@
 """Decide which rows are results to be ranked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,9 +8,9 @@ import polars as pl
 
 from ranklens.core.arrays import Bools
 from ranklens.errors import InputError
-from ranklens.findings import Finding, info, warning
-from ranklens.io.layout.axes import Axis, axis_of, one_label
-from ranklens.io.layout.filters import parse_condition, passing
+from ranklens.findings import Finding, warning
+from ranklens.io.layout.axes import Axis, axis_of
+from ranklens.io.layout.filters import Condition, passing, passing_all
 from ranklens.io.layout.keys import ROLES, ROW, Keys, Layout
 from ranklens.io.layout.policy import Doubt, is_beyond_doubt, is_summary, set_aside
 from ranklens.io.layout.traits import undescribed
@@ -20,8 +20,6 @@ from ranklens.io.table import STACKED, Table, as_text
 from ranklens.plan import Data
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
-
-ONLY_SCENARIO = "all"
 
 
 @dataclass
@@ -38,13 +36,20 @@ class Selection:
             self.table = self.table.take(kept)
             self.axes = {role: axis.take(kept) for role, axis in self.axes.items()}
 
+    def by_metric(self, metrics: Sequence[str]) -> Iterator[tuple[str, int, Bools]]:
+        """Each metric, with the position of the column that has its values, and its rows there."""
+        axis, every_row = self.axes.get("metric"), np.ones(len(self.table), dtype=bool)
+        for at, metric in enumerate(metrics):
+            yield (metric, 0, axis.codes == at) if axis else (metric, at, every_row)
+
 
 def all_rows(table: Table, keys: Keys, findings: list[Finding]) -> Selection:
     if ROW in keys["scenario"]:
         table = table.with_columns([("row " + table.origins["row"].cast(pl.String)).alias(ROW)])
     # One file's seed 1 is another's 1.0 once pandas has seen a blank among them.
     axes = {r: axis_of(table, keys[r], whole_by_value=r == "replicate") for r in ROLES if keys[r]}
-    return Selection(table, {"scenario": one_label(ONLY_SCENARIO, len(table))} | axes, findings)
+    only_scenario = Axis(pl.DataFrame({"label": ["all"]}), np.zeros(len(table), dtype=np.uint8))
+    return Selection(table, {"scenario": only_scenario} | axes, findings)
 
 
 def select_results(rows: Selection, layout: Layout, side: Table | None, data: Data) -> None:
@@ -77,19 +82,14 @@ def _apply_conditions(rows: Selection, data: Data) -> None:
     # A role's name stands for its label, whatever its columns are called.
     roles = [role for role in rows.axes if find_name(role, table.columns) is None]
     names = [name for name in (*table.columns, *roles) if name != STACKED]
-    kept = np.ones(len(table), dtype=bool)
-    for condition in map(parse_condition, data.where):
+
+    def passes(condition: Condition) -> Bools:
         column = column_named(condition.name, names, condition.mention)
-        if column not in table.cells:
-            axis = rows.axes[column]
-            table = table.with_columns([pl.Series(column, axis.labels).gather(axis.codes)])
-        kept &= passing(table, column, condition, data.decimal)
-        if not kept.any():
-            raise InputError(f"No row of {table.name} is left after {condition.mention}. Relax it.")
-    noun = "value" if STACKED in table.cells else "row"
-    conditions = setting("where", data.where)
-    message = f"Kept {kept.sum():,} of {phrases.count(len(kept), noun)}, by {conditions}."
-    rows.findings.append(info("rows_filtered", message))
+        labels = [rows.axes[column].as_column(column)] if column in roles else []
+        return passing(table.with_columns(labels), column, condition)
+
+    kept, finding = passing_all(table, data.where, passes)
+    rows.findings.append(finding)
     rows.drop(~kept)
 
 
@@ -111,7 +111,7 @@ def _drop_notes(rows: Selection, keys: Keys, values: Sequence[str]) -> None:
         number = table.origins.filter(dropped).select("sheet", "row").n_unique()
         message = (
             f"Set aside {phrases.count(number, 'row')} with a blank key, as notes or totals, "
-            f"starting at {table.place(int(np.argmax(dropped)))}."
+            f"starting at {table.place(np.argmax(dropped))}."
         )
         rows.findings.append(warning("rows_skipped", message))
         rows.drop(dropped)
@@ -132,7 +132,7 @@ def check_blank_keys(rows: Selection, keys: Keys) -> None:
             _refuse_blank_among_runs(rows, unlabelled, keys[role][0])
         elif unlabelled.any():
             raise InputError(
-                f"{rows.table.place(int(unlabelled.argmax()), keys[role][0])} is blank, so the row "
+                f"{rows.table.place(unlabelled.argmax(), keys[role][0])} is blank, so the row "
                 f"has no {role}. Fill it in (every row of a merged cell needs the label), or "
                 "remove the row."
             )

@@ -21,7 +21,7 @@ from ranklens.io.layout.unkeyed import (
 from ranklens.io.layout.wide import choose_columns
 from ranklens.io.names import card_behind, find_name, is_metric, listed, unused_name
 from ranklens.io.table import Table
-from ranklens.plan import Plan, matches
+from ranklens.plan import Plan, matching
 from ranklens.text.mentions import setting
 
 
@@ -95,7 +95,7 @@ def _inferred_kind(table: Table, keys: Keys, plan: Plan) -> str:
     if known == scores:
         return "metrics"
     wide = "scenarios" if keys["method"] else "methods"
-    if known and not (keys["method"] and _is_board(table, scores, known, plan)):
+    if known and not (keys["method"] and _is_board(table, scores, known)):
         text = f"{table.name}: are {listed(scores)} metrics or {wide}?"
         raise columns.which_metric(table, text, scores, wide, plan)
     if not (keys["method"] or keys["scenario"] or keys["replicate"]):
@@ -112,8 +112,8 @@ def _names_a_column(table: Table, keys: Keys, plan: Plan) -> bool:
     free = columns.free_columns(table, keys)
     labels = [label for column in keys["metric"] for label in table.distinct_texts(column)]
     for pattern in plan.metrics:
-        is_label = any(matches(pattern, label) for label in labels)
-        if find_name(pattern, free) if is_label else any(matches(pattern, n) for n in free):
+        is_label = bool(matching([pattern], labels))
+        if find_name(pattern, free) if is_label else matching([pattern], free):
             return True
     return False
 
@@ -124,12 +124,12 @@ def _names_the_value_column(table: Table, keys: Keys, plan: Plan) -> bool:
     return bool(column and find_name(column, plan.metrics)) and _names_a_column(table, keys, plan)
 
 
-def _is_board(table: Table, scores: list[str], known: list[str], plan: Plan) -> bool:
+def _is_board(table: Table, scores: list[str], known: list[str]) -> bool:
     """Whether the only metric among these columns is a Score that sums up the others."""
     tasks = [name for name in scores if not name_kind(name)]
     if [name.lower() for name in known] != ["score"] or len(tasks) < 2:
         return False
-    own, *others = read_numbers(table, [*known, *tasks], plan.data.decimal, None).values
+    own, *others = read_numbers(table, [*known, *tasks], None).values
     outside = (own < np.fmin.reduce(others)) | (own > np.fmax.reduce(others))
     return len(tasks) > 3 or not outside.any()
 

@@ -8,19 +8,13 @@ from ranklens.io.layout.selection import Selection
 
 def sittings_of(rows: Selection) -> dict[tuple[str, str, str], Sittings]:
     """By method, scenario and metric. Empty for any other format."""
-    of_sheets = [
-        sheet.sittings.with_columns(row=sheet.rows.cast(pl.UInt32), sheet=pl.lit(at, pl.UInt32))
-        for at, sheet in enumerate(rows.table.sheets)
-        if sheet.sittings is not None
-    ]
-    if not of_sheets:
+    if "median" not in rows.table.origins:
         return {}
-    axes = {role: rows.axes[role] for role in ("method", "scenario", "metric")}
-    labels = (pl.Series(role, axis.labels).gather(axis.codes) for role, axis in axes.items())
-    timed = rows.table.origins.with_columns(labels).join(pl.concat(of_sheets), ["sheet", "row"])
+    roles = ("method", "scenario", "metric")
     cells = (
-        timed.drop_nulls("median")
-        .group_by(*axes)
+        rows.table.origins.with_columns(rows.axes[role].as_column(role) for role in roles)
+        .drop_nulls("median")
+        .group_by(roles)
         .agg(pl.col("sheet").n_unique(), pl.col("median").median(), pl.col("scatter").max())
     )
     return {

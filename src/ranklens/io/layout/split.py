@@ -67,7 +67,7 @@ def _candidates(table: Table, layout: Layout, plan: Plan) -> list[str]:
         for name in free_columns(table, layout.keys, but=table.unnamed)
         if table.holds_numbers(name) or table.text(name).str.contains(TRUE_OR_FALSE).any()
     ]
-    values = read_numbers(table, names, plan.data.decimal, None).values
+    values = read_numbers(table, names, None).values
     found = statistic_doubts(dict(zip(names, values, strict=True)), plan.data, bare=False)
     # The user may rank by a metric such as acc_std.
     aside = {

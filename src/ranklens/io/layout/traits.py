@@ -23,7 +23,7 @@ Traits = dict[str, tuple[str | None, ...]]
 
 
 def scenario_traits(
-    table: Table, scenarios: Axis, key: Sequence[str], unused: Sequence[str], decimal: str | None
+    table: Table, scenarios: Axis, key: Sequence[str], unused: Sequence[str]
 ) -> Traits:
     """The key's parts, and each unused column with one value per scenario, blanks aside."""
     traits = {}
@@ -39,7 +39,7 @@ def scenario_traits(
             continue
         if (first := _first_rows(cells, codes)) is None or first.is_empty():
             continue
-        levels = plain_numbers(table.take(first["row"].to_numpy()), column, decimal)
+        levels = plain_numbers(table.take(first["row"].to_numpy()), column)
         if not is_name or levels.cast(pl.Float64, strict=False).is_not_null().all():
             spread = pl.repeat(None, len(scenarios), dtype=pl.String, eager=True)
             traits[column] = tuple(spread.scatter(first["scenario"], levels))
@@ -91,7 +91,7 @@ def with_side_table(
         if name != column:
             message = f"The results also have a column {column!r}, so {side.name}'s is {name!r}."
             findings.append(info("trait_renamed", message))
-        levels = plain_numbers(side, column, data.decimal)
+        levels = plain_numbers(side, column)
         numbers = levels.cast(pl.Float64, strict=False)
         # As stored numbers, they are not read again by the results' decimal mark.
         if numbers.null_count() == levels.null_count() and not levels.str.contains("^0[0-9]").any():

@@ -52,22 +52,20 @@ def conversions(
     rows: Selection, layout: Layout, metrics: Sequence[str], values: Floats, plan: Plan
 ) -> Floats | None:
     """For each value, the factor that gives its metric one unit. None if all have one already."""
-    table, axis = rows.table, rows.axes.get("metric")
-    factors = None
+    table, factors = rows.table, None
     # A format with a fixed layout has converted its own.
-    for at, column in enumerate(() if table.sheets[0].implied else layout.values):
-        source = _column_of_units(table, layout, column)
-        units = table.text(source) if source else _units_in_headers(table, layout)
-        if units is None:
+    if table.implied.settings:
+        return None
+    sources = [_column_of_units(table, layout, column) for column in layout.values]
+    of_columns = [_units(table, layout, source) for source in sources]
+    for metric, at, its_rows in rows.by_metric(metrics):
+        if (units := of_columns[at]) is None:
             continue
-        units = units.str.strip_chars().fill_null("")
-        for code, metric in enumerate(metrics) if axis else [(at, metrics[at])]:
-            stated = stated_for(metric, plan)
-            own = np.isfinite(values[at]) & ~np.isin(values[at], stated.get("failed", ()))
-            own &= axis.codes == code if axis else True
-            if by_unit := _factors(rows, units, own, metric, source, plan):
-                factors = np.ones_like(values) if factors is None else factors
-                factors[at, own] = units.filter(own).replace_strict(by_unit).to_numpy()
+        failure_codes = stated_for(metric, plan).get("failed", ())
+        own = its_rows & np.isfinite(values[at]) & ~np.isin(values[at], failure_codes)
+        if by_unit := _factors(rows, units, own, metric, sources[at], plan):
+            factors = np.ones_like(values) if factors is None else factors
+            factors[at, own] = units.filter(own).replace_strict(by_unit).to_numpy()
     return factors
 
 
@@ -87,8 +85,10 @@ def _column_of_units(table: Table, layout: Layout, column: str) -> str | None:
     return bare
 
 
-def _units_in_headers(table: Table, layout: Layout) -> pl.Series | None:
-    """The units of columns such as `old (us)` and `new_ms`, if they all are times."""
+def _units(table: Table, layout: Layout, source: str | None) -> pl.Series | None:
+    """Each row's, from this column, or from headers such as `old (us)` if they all are times."""
+    if source:
+        return table.text(source).str.strip_chars().fill_null("")
     if layout.values != [STACKED] or layout.keys["metric"]:
         return None
     units = table.origins["column"].str.extract(_IN_HEADER)
@@ -111,7 +111,7 @@ def _factors(
     base = bases[first][0]
 
     def place(unit: str) -> str:
-        return table.cell(int((own & (units == unit).to_numpy()).argmax()), source or STACKED)
+        return table.cell((own & (units == unit).to_numpy()).argmax(), source or STACKED)
 
     ignore = setting("ignore_columns", source)
     unless = f"If {source!r} is not the unit of {metric!r}, add {ignore}."

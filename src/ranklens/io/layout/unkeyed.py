@@ -40,7 +40,7 @@ def _missing_role(table: Table, keys: Keys, kind: str, data: Data) -> str | None
         return None
     if kind not in ("methods", "replicates") and table.columns[0] not in table.unnamed:
         return None
-    return None if keys.all() and table.distinct(keys.all()) == len(table) else "scenario"
+    return None if keys.all() and table.is_keyed_by(keys.all()) else "scenario"
 
 
 def use_rows(table: Table, layout: Layout, data: Data) -> None:
@@ -49,7 +49,7 @@ def use_rows(table: Table, layout: Layout, data: Data) -> None:
     only_scores = {*table.columns} <= {*layout.values, *table.unnamed}
     if not only_scores or len(table) == 1 or len(table.sheets) > 1:
         return
-    if first not in (*table.unnamed, *data.keep) and _is_factor(table, data):
+    if first not in (*table.unnamed, *data.keep) and _is_factor(table):
         raise InputError(
             f"{table.name}: does {first!r} label the rows? If so, add "
             f"{setting('scenario', first)}; if it is a method, add {setting('keep', first)}."
@@ -57,9 +57,9 @@ def use_rows(table: Table, layout: Layout, data: Data) -> None:
     layout.keys.infer("scenario", first if first in table.unnamed else ROW)
 
 
-def _is_factor(table: Table, data: Data) -> bool:
+def _is_factor(table: Table) -> bool:
     """Whether the first column looks like a sample size or a level of noise."""
-    own, *others = read_numbers(table, table.columns, data.decimal, None).values
+    own, *others = read_numbers(table, table.columns, None).values
     rest = np.array(others)
     if (own % 1 == 0).all() and (rest % 1 > 0).any():
         return True
@@ -113,13 +113,8 @@ def refuse_metrics_of_no_method(table: Table, keys: Keys, scores: Sequence[str])
 
 
 def _labels_within_scenarios(table: Table, keys: Keys) -> list[str]:
-    scenarios = [name for name in keys["scenario"] if name in table.columns]
-    return [
-        name
-        for name in free_columns(table, keys)
-        if table.holds_labels(name)
-        and table.distinct([*scenarios, name]) > table.distinct(scenarios)
-    ]
+    labels = filter(table.holds_labels, free_columns(table, keys))
+    return [name for name in labels if table.varies_within(name, keys["scenario"])]
 
 
 def no_method(table: Table, keys: Keys, fields: Sequence[str], values: Sequence[str]) -> InputError:
@@ -135,7 +130,7 @@ def no_method(table: Table, keys: Keys, fields: Sequence[str], values: Sequence[
     for name in texts[:4]:
         tried = Keys(keys.columns | {"method": (name,)})
         more = completing(table, tried, free, shared=True)
-        if more or table.distinct([c for c in tried.all() if c in table.columns]) == len(table):
+        if more or table.is_keyed_by(tried.all()):
             roles = {column: likely_place(table, tried, column) for column in more}
             answers[name] = keyed_by(table, tried, {c: roles[c] or "scenario" for c in more})
             if all(roles.values()):

@@ -38,7 +38,7 @@ def choose_columns(table: Table, layout: Layout, noun: str, plan: Plan) -> None:
     if noun == "method":
         check_size(len(names), 1, 1, 1, "Each column is a method.")
     results = table.take(np.flatnonzero(_result_rows(table, layout.keys)))
-    numbers = read_numbers(results, names, data.decimal, None, data.pairs or "mean")
+    numbers = read_numbers(results, names, None, data.pairs or "mean")
     scores = dict(zip(names, numbers.values, strict=True))
     found = {} if data.columns else _doubts(results, scores, noun, data)
     found |= _beyond_the_card(scores, found, plan)

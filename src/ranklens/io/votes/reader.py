@@ -3,14 +3,14 @@
 import numpy as np
 import polars as pl
 
-from ranklens.benchmark import Source
 from ranklens.benchmark.votes import MOST_METHODS, MOST_ROWS, ROW, Votes
 from ranklens.core.arrays import Bools, Floats
 from ranklens.errors import InputError, OpenQuestions
 from ranklens.findings import Finding
+from ranklens.io.formats.sources import Tables
 from ranklens.io.layout.axes import Axis, axis_of, look_alikes
 from ranklens.io.layout.keys import prepared
-from ranklens.io.layout.numerals import read_numbers
+from ranklens.io.layout.numerals import numbers_in
 from ranklens.io.names import column_named, find_name, listed
 from ranklens.io.table import Table
 from ranklens.io.votes import columns
@@ -24,8 +24,8 @@ from ranklens.text.mentions import setting
 _MOST_VOTES = 1e15
 
 
-def read_votes(table: Table, sides: columns.Sides, paths: tuple[str, ...], plan: Plan) -> Votes:
-    data = plan.data
+def read_votes(tables: Tables, sides: columns.Sides, plan: Plan) -> Votes:
+    table, data = tables.results, plan.data
     if len(table) > MOST_ROWS:
         raise InputError(
             f"{table.name} has {len(table):,} rows of votes, and the limit is {MOST_ROWS:,}. Sum "
@@ -46,24 +46,21 @@ def read_votes(table: Table, sides: columns.Sides, paths: tuple[str, ...], plan:
             ("groups", data.groups),
         )
     }
-    used = {
-        *sides,
-        *outcome_columns(table, sides, data),
-        *(x for xs in stated.values() for x in xs),
-    }
+    outcome = outcome_columns(table, sides, data)
+    used = {*sides, *outcome}.union(*stated.values())
     free = [name for name in table.columns if name not in used | table.unnamed]
     methods = _contestants(table, sides, data, findings)
     questions = list(columns.counts_or_weights(table, free))
     try:
-        outcomes = read_outcomes(table, sides, methods, data)
+        share, read_as = read_outcomes(table, outcome, sides, methods, data)
     except OpenQuestions as error:
         questions += error.questions
     if questions:
         raise OpenQuestions(questions)
 
-    has_outcome = ~np.isnan(outcomes.share)
-    counts = _amounts(table, stated["counts"], has_outcome, data, whole=True)
-    weights = _amounts(table, stated["vote_weights"], has_outcome, data)
+    has_outcome = ~np.isnan(share)
+    counts = _amounts(table, stated["counts"], has_outcome, whole=True)
+    weights = _amounts(table, stated["vote_weights"], has_outcome)
     selection = KeptRows(table, methods, counts, np.ones(len(table), dtype=bool), findings)
     selection.set_aside(~has_outcome, "with no outcome")
     _refuse_blank_sides(selection, sides)
@@ -84,30 +81,23 @@ def read_votes(table: Table, sides: columns.Sides, paths: tuple[str, ...], plan:
         clusters = columns.suspected_clusters(table, free, rows, counts[rows])
     description = (
         f"Read {phrases.count(int(counts[rows].sum()), 'vote')} from {table.name}, between the "
-        f"methods in {listed(sides)}. The outcome is {outcomes.read_as}."
-    )
-    sheets = table.sheets
-    source = Source(
-        description=(description,),
-        inputs=tuple((sheet.file, sheet.sha256.result()) for sheet in sheets if sheet.sha256),
-        paths=paths,
-        findings=(*(finding for sheet in sheets for finding in sheet.findings), *findings),
+        f"methods in {listed(sides)}. The outcome is {read_as}."
     )
     return Votes(
         methods=tuple(labels[is_ranked]),
         first=first,
         second=second,
-        share=outcomes.share[rows],
+        share=share[rows],
         counts=counts[rows],
         weights=weights[rows],
         rows=wanted[rows],
         plan=plan,
-        controls={x: _numbers(table, x, selection.kept, data)[rows] for x in stated["control"]},
+        controls={x: _numbers(table, x, selection.kept)[rows] for x in stated["control"]},
         clusters=clusters,
         categories=categories or columns.categories(table, free, rows, (first, second)),
         unranked=tuple(label for label in labels[~is_ranked] if label),
         can_name_rows=find_name(ROW, table.columns) is None,
-        source=source,
+        source=tables.source([description], findings),
     )
 
 
@@ -138,21 +128,19 @@ def _refuse_blank_sides(selection: KeptRows, sides: columns.Sides) -> None:
             selection.table.refuse(blank, side, "names no method. Fill it in, or remove the row.")
 
 
-def _numbers(table: Table, column: str, needed: Bools, data: Data) -> Floats:
-    values: Floats = read_numbers(table, [column], data.decimal).values[0]
+def _numbers(table: Table, column: str, needed: Bools) -> Floats:
+    values = numbers_in(table, column)
     remedy = f"Fill it in, or leave such rows out with {setting('where', f'{column}!=')}."
     table.refuse(needed & ~np.isfinite(values), column, f"is not a finite number. {remedy}")
     return np.where(needed, values, 0.0)
 
 
-def _amounts(
-    table: Table, stated: list[str], needed: Bools, data: Data, *, whole: bool = False
-) -> Floats:
+def _amounts(table: Table, stated: list[str], needed: Bools, *, whole: bool = False) -> Floats:
     """Counts or weights, which are 1 unless a column is stated."""
     if not stated:
         return np.ones(len(table))
     (column,) = stated
-    values = _numbers(table, column, needed, data)
+    values = _numbers(table, column, needed)
     table.refuse(values < 0, column, "is negative. Use 0 or more.")
     if whole:
         remedy = f"If it says how much a vote matters, use {setting('vote_weights', column)}."

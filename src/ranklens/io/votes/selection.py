@@ -1,17 +1,17 @@
 """Which rows are votes to be rated, and which methods get a rating."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from ranklens.benchmark.selection import with_too_few_results
+from ranklens.benchmark.selection import check_named_methods, with_too_few_results
 from ranklens.benchmark.votes import ROW
 from ranklens.core.arrays import Bools, Floats, Ints
 from ranklens.core.stages.bradley_terry import components
-from ranklens.errors import InputError, valid_names
-from ranklens.findings import Finding, info, warning
-from ranklens.io.layout.filters import parse_condition, passing
+from ranklens.errors import InputError
+from ranklens.findings import Finding, warning
+from ranklens.io.layout.filters import Condition, passing, passing_all
 from ranklens.io.names import column_named, find_name
 from ranklens.io.table import Table
 from ranklens.io.votes.outcomes import Contestants
@@ -22,25 +22,23 @@ from ranklens.text.mentions import setting
 
 def rows_wanted(table: Table, data: Data) -> tuple[Ints, list[Finding]]:
     """The rows that pass `where`. The others are never read, and so may hold anything."""
-    kept = np.ones(len(table), dtype=bool)
+    positions = np.arange(len(table))
     if not data.where:
-        return np.flatnonzero(kept), []
+        return positions, []
     if has_positions := find_name(ROW, table.columns) is None:
-        table = table.with_columns([pl.Series(ROW, np.arange(len(table)))])
-    for condition in map(parse_condition, data.where):
+        table = table.with_columns([pl.Series(ROW, positions)])
+
+    def passes(condition: Condition) -> Bools:
         column = column_named(condition.name, table.columns, condition.mention)
         listed = [each.strip() for each in condition.value.split(",")]
         is_list = condition.comparison == "!=" and all(map(str.isdecimal, listed))
         if has_positions and column == ROW and is_list:
             # A witness may list thousands, and `passing` compares each with every row.
-            kept &= ~table.rows_with(ROW, listed)
-        else:
-            kept &= passing(table, column, condition, data.decimal)
-        if not kept.any():
-            raise InputError(f"No row of {table.name} is left after {condition.mention}. Relax it.")
-    conditions = setting("where", data.where)
-    message = f"Kept {kept.sum():,} of {phrases.count(len(kept), 'row')}, by {conditions}."
-    return np.flatnonzero(kept), [info("rows_filtered", message)]
+            return ~table.rows_with(ROW, listed)
+        return passing(table, column, condition)
+
+    kept, finding = passing_all(table, data.where, passes)
+    return positions[kept], [finding]
 
 
 @dataclass
@@ -49,15 +47,12 @@ class KeptRows:
     methods: Contestants
     counts: Floats
     kept: Bools
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[Finding]
 
     def set_aside(self, rows: Bools, why: str) -> None:
         if (rows := rows & self.kept).any():
-            how_many, place = (
-                phrases.count(int(rows.sum()), "row"),
-                self.table.place(int(rows.argmax())),
-            )
-            message = f"Set aside {how_many} {why}, starting at {place}."
+            how_many = phrases.count(int(rows.sum()), "row")
+            message = f"Set aside {how_many} {why}, starting at {self.table.place(rows.argmax())}."
             self.findings.append(warning("rows_skipped", message))
             self.kept &= ~rows
 
@@ -65,11 +60,7 @@ class KeptRows:
         """Which are ranked. The votes of the others are no longer kept."""
         methods, n = self.methods, len(self.methods.labels)
         labels = np.array(methods.labels, dtype=object)
-        for name in ("exclude_methods", "references"):
-            for label in getattr(data, name):
-                if label not in methods.labels:
-                    known = valid_names(label, methods.labels)
-                    raise InputError(f"{setting(name)}: no method is called {label!r}. {known}")
+        check_named_methods(methods.labels, data.exclude_methods, data.references)
         pairs = methods.first * n + methods.second
         by_pair = np.bincount(pairs, self.counts * self.kept, n * n).reshape(n, n)
         included = ~np.isin(labels, data.exclude_methods)

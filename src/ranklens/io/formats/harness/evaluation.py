@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ranklens.io.formats.documents import Json
+from ranklens.io.formats.files import File
 
 # How harnesses date a file's name.
 TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT[\d-]+(?:\.\d+)?")
@@ -27,6 +28,7 @@ class Aggregate:
 
 @dataclass(frozen=True)
 class Evaluation:
+    file: File
     model: str
     revision: str
     # Each has at least a task, a metric, a filter and a value.
@@ -46,9 +48,6 @@ class Evaluation:
     time: str = ""
     # The options of the run, which a rerun shares.
     options: object = None
-    # These two are set once the file is read: its name, and the fields that a pattern found there.
-    file: str = ""
-    fields: Mapping[str, str] = field(default_factory=dict)
 
 
 def scores(entry: Json, **labels: Any) -> list[Json]:
@@ -84,8 +83,8 @@ def stated_revision(revision: object) -> str:
     return "" if revision in (None, "main") else str(revision)
 
 
-def time_in_name(path: Path) -> str:
-    return stamp[0] if (stamp := TIMESTAMP.search(path.name)) else ""
+def time_in_name(file: File) -> str:
+    return stamp[0] if (stamp := TIMESTAMP.search(file.base_name)) else ""
 
 
 def document_at(path: Path) -> Json:

@@ -51,6 +51,5 @@ def with_filters_chosen(
         )
         for names, tasks in undecided.items()
     ]
-    return [
-        replace(run, rows=[named(row) for row in run.rows if is_kept(row)]) for run in runs
-    ], questions
+    runs = [replace(run, rows=[named(row) for row in run.rows if is_kept(row)]) for run in runs]
+    return runs, questions

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ranklens.io.formats.documents import Json
+from ranklens.io.formats.files import File
 from ranklens.io.formats.harness.evaluation import (
     Evaluation,
     aggregates,
@@ -17,7 +18,7 @@ from ranklens.io.formats.harness.evaluation import (
 )
 
 
-def results(path: Path, document: Json) -> Evaluation | None:
+def results(file: File, path: Path, document: Json) -> Evaluation | None:
     if "config_general" not in document or not isinstance(document.get("results"), dict):
         return None
     general, configs = document["config_general"], document.get("config_tasks") or {}
@@ -51,6 +52,7 @@ def results(path: Path, document: Json) -> Evaluation | None:
         if task not in limits
     }
     return Evaluation(
+        file=file,
         model=general.get("model_name") or path.stem,
         revision=stated_revision(model.get("revision", general.get("model_sha"))),
         rows=rows,
@@ -58,7 +60,7 @@ def results(path: Path, document: Json) -> Evaluation | None:
         aggregates=stored,
         limits=limits,
         task_versions=hashes,
-        time=time_in_name(path),
+        time=time_in_name(file),
         options=(model, general.get("max_samples")),
     )
 

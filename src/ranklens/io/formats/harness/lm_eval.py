@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ranklens.io.formats.documents import Json
+from ranklens.io.formats.files import File
 from ranklens.io.formats.harness.evaluation import (
     NO_FILTER,
     TIMESTAMP,
@@ -26,7 +27,7 @@ _VARIANTS = ("peft", "delta", "subfolder", "gguf_file")
 _LOGISTICS = ("batch_size", "batch_sizes", "device", "use_cache", "no_cache", "bootstrap_iters")
 
 
-def results(path: Path, document: Json) -> Evaluation | None:
+def results(file: File, path: Path, document: Json) -> Evaluation | None:
     is_ours = {"versions", "configs", "n-shot"} & {*document}
     if not (is_ours and isinstance(document.get("results"), dict)):
         return None
@@ -43,10 +44,10 @@ def results(path: Path, document: Json) -> Evaluation | None:
             items = _sizes(document, name).get("effective") or entry.get("samples")
             rows += scores(entry, task=name, shots=_shots(document, name), items=items)
     parents = {name: group for group, names in members.items() for name in names}
-    return replace(_run(document, path, path.stem, rows), parents=parents, aggregates=stored)
+    return replace(_run(file, document, path.stem, rows), parents=parents, aggregates=stored)
 
 
-def item_log(path: Path, content: bytes) -> Evaluation | None:
+def item_log(file: File, path: Path) -> Evaluation | None:
     if not (named := ITEM_LOG.fullmatch(path.name)):
         return None
     task, stamp = named.groups()
@@ -60,7 +61,7 @@ def item_log(path: Path, content: bytes) -> Evaluation | None:
         for spec in config.get("metric_list") or ()
         if spec.get("aggregation", "mean") != "mean"
     }
-    items = [json.loads(line) for line in content.splitlines() if line.strip()]
+    items = [json.loads(line) for line in file.content().splitlines() if line.strip()]
     entry = document.get("results", {}).get(task, {})
     named_filters = list(dict.fromkeys(row["filter"] for row in scores(entry)))
     rows = []
@@ -73,7 +74,7 @@ def item_log(path: Path, content: bytes) -> Evaluation | None:
             for metric, value in item.items()
             if isinstance(value, int | float) and metric not in not_means
         ]
-    run = _run(document, path, path.resolve().parent.name.replace("__", "/"), rows)
+    run = _run(file, document, path.resolve().parent.name.replace("__", "/"), rows)
     keys = {"scenario": "task", "replicate": "item"}
     return replace(run, keys=keys, aggregates=aggregates(task, entry, {task}))
 
@@ -93,7 +94,7 @@ def _filters(items: list[Json], named: list[str]) -> list[str]:
     return [named[position] for position in positions]
 
 
-def _run(document: Json, path: Path, otherwise: str, rows: list[Json]) -> Evaluation:
+def _run(file: File, document: Json, otherwise: str, rows: list[Json]) -> Evaluation:
     """The rows, with what the results say of the run. `otherwise` names a model without a name."""
     config = document.get("config") or {}
     arguments = config.get("model_args") or {}
@@ -104,10 +105,11 @@ def _run(document: Json, path: Path, otherwise: str, rows: list[Json]) -> Evalua
     tasks = {row["task"] for row in rows}
     options = {key: value for key, value in config.items() if key not in _LOGISTICS}
     options |= {key: document.get(key) for key in ("chat_template", "system_instruction")}
-    time = time_in_name(path)
+    time = time_in_name(file)
     if isinstance(date := document.get("date"), int | float):
         time = f"{datetime.fromtimestamp(date, UTC):%Y-%m-%dT%H-%M-%S.%f}"
     return Evaluation(
+        file=file,
         model=str(next(filter(None, names), otherwise)),
         revision="+".join(map(str, filter(None, variants))),
         rows=rows,

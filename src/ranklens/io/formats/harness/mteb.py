@@ -9,6 +9,7 @@ from statistics import fmean
 from ranklens.errors import InputError
 from ranklens.findings import Finding, info, warning
 from ranklens.io.formats.documents import Json
+from ranklens.io.formats.files import File
 from ranklens.io.formats.harness.evaluation import Evaluation, document_at, scores
 from ranklens.io.formats.harness.groups import agree
 from ranklens.text import phrases
@@ -31,7 +32,7 @@ _PARTS = {
 }
 
 
-def results(path: Path, document: Json) -> Evaluation | None:
+def results(file: File, path: Path, document: Json) -> Evaluation | None:
     if "mteb_dataset_name" in document and "scores" not in document:
         raise InputError(
             f"{path} was written by MTEB before 1.11, whose files may not say which score is the "
@@ -51,7 +52,7 @@ def results(path: Path, document: Json) -> Evaluation | None:
     model = (named or folder.parent.name.replace("__", "/")) + experiment
     versions = {task: document.get("dataset_revision")}
     return Evaluation(
-        model, folder.name, rows, {("main_score", True)}, _KEYS, task_versions=versions
+        file, model, folder.name, rows, {("main_score", True)}, _KEYS, task_versions=versions
     )
 
 
@@ -92,14 +93,12 @@ def with_aggregates_once(runs: list[Evaluation]) -> tuple[list[Evaluation], list
             parents |= dict.fromkeys(parts, name)
             findings.append(info("aggregate_once", f"{name} counts once, through its {its_parts}."))
     keys = _KEYS | {"groups": ("group", "task")} if parents else _KEYS
-    return [
-        replace(
-            run, keys=keys, parents=parents, rows=[] if run.rows[0]["task"] in dropped else run.rows
-        )
-        if _is_ours(run)
-        else run
-        for run in runs
-    ], findings
+
+    def settled(run: Evaluation) -> Evaluation:
+        rows = [] if run.rows[0]["task"] in dropped else run.rows
+        return replace(run, keys=keys, parents=parents, rows=rows)
+
+    return [settled(run) if _is_ours(run) else run for run in runs], findings
 
 
 def _aggregates(main: _MainScores) -> dict[str, list[str]]:

@@ -25,10 +25,10 @@ def latest_only(runs: list[Evaluation]) -> tuple[list[Evaluation], list[Finding]
                 "all but one."
             )
         for run in each[:-1]:
-            outdated[run.file].add(task)
+            outdated[run.file.name].add(task)
     kept = []
     for run in runs:
-        gone = outdated.get(run.file, set())
+        gone = outdated.get(run.file.name, set())
         rows = [row for row in run.rows if (row["task"], row.get("shots")) not in gone]
         stored = [each for each in run.aggregates if not each.tasks & {task for task, _ in gone}]
         kept.append(replace(run, rows=rows, aggregates=stored))
@@ -64,7 +64,7 @@ def _reruns(runs: list[Evaluation]) -> list[_Rerun]:
     found = defaultdict(list)
     for run in sorted(runs, key=lambda run: run.time):
         for task in dict.fromkeys((row["task"], row.get("shots")) for row in run.rows):
-            found[task, run.model, tuple(run.fields.values())].append(run)
+            found[task, run.model, tuple(run.file.fields.values())].append(run)
     return [(key[0], each) for key, each in found.items() if len(each) > 1]
 
 
@@ -77,4 +77,4 @@ def _are_alike(runs: list[Evaluation]) -> bool:
 
 
 def _files(runs: list[Evaluation]) -> str:
-    return phrases.listing(run.file for run in runs)
+    return phrases.listing(run.file.name for run in runs)

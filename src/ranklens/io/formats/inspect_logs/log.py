@@ -9,6 +9,7 @@ from statistics import fmean
 from typing import Any
 
 from ranklens.io.formats.documents import Json
+from ranklens.io.formats.files import File
 
 _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
@@ -34,6 +35,7 @@ class Item:
 
 @dataclass(frozen=True)
 class Log:
+    file: File
     model: str
     task: str
     arguments: Json
@@ -59,7 +61,7 @@ def is_log(document: Json) -> bool:
     return isinstance(spec, dict) and {"task", "task_id", "model"} <= spec.keys()
 
 
-def parse_log(document: Json) -> Log:
+def parse_log(file: File, document: Json) -> Log:
     spec, dataset = document["eval"], document["eval"].get("dataset") or {}
     # A sample that was run again is logged again, and the later entry counts.
     samples = {(str(each["id"]), each["epoch"]): each for each in document.get("samples") or ()}
@@ -85,6 +87,7 @@ def parse_log(document: Json) -> Log:
         if "accuracy" in metrics:
             accuracies.add(name)
     return Log(
+        file=file,
         model=str(spec["model"]),
         task=str(spec["task"]),
         arguments=dict(spec.get("task_args") or {}),

@@ -8,15 +8,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ranklens.errors import InputError, valid_names
+from ranklens.errors import InputError
 from ranklens.findings import Finding, info, warning
-from ranklens.io.formats.documents import (
-    as_written_by,
-    marked_document,
-    method_field,
-    on_other_files,
-)
-from ranklens.io.formats.files import File, hashed, with_fields
+from ranklens.io.formats.documents import as_written_by, marked_document, on_other_files
+from ranklens.io.formats.files import File, traced_to
 from ranklens.io.formats.timings.dialects import (
     DIALECTS,
     DIRECTIONS,
@@ -27,8 +22,8 @@ from ranklens.io.formats.timings.dialects import (
 )
 from ranklens.io.formats.timings.sittings import median_and_scatter
 from ranklens.io.names import find_name, unused_name, usual_role
-from ranklens.io.table import Sheet
-from ranklens.plan import Plan, matches
+from ranklens.io.table import Implied, Sheet, Table
+from ranklens.plan import Plan, check_patterns, matching
 from ranklens.text.mentions import setting
 
 # Every cell gets room for the longest list of runs, and a quick function is run 100,000 times.
@@ -41,14 +36,14 @@ _NESTED = ("stats.", "params.", "parameters.")
 Suites = list[tuple[File, list[Timing]]]
 
 
-def read_timings(files: Sequence[File], plan: Plan) -> list[Sheet]:
-    """A sheet for each file of timings. None, if there are none or they are read as plain JSON."""
+def read_timings(files: Sequence[File], plan: Plan) -> Table | None:
+    """None if no file holds timings, or if the plan reads them as plain JSON."""
     data = plan.data
     named = (*plan.metrics, *data.method, *data.scenario)
     if data.split or any(name.startswith(_NESTED) for name in named):
-        return []
+        return None
     if not (found := _suites(files, plan)):
-        return []
+        return None
     if len(found) > 1:
         tools = [f"{suites[0][0].name} is from {each.tool}" for each, suites in found.items()]
         raise InputError(f"{' and '.join(tools)}. Give the files of one tool.")
@@ -76,10 +71,9 @@ def read_timings(files: Sequence[File], plan: Plan) -> list[Sheet]:
     for (file, _), cells in zip(suites, tables, strict=True):
         rows = pl.int_range(1, len(cells) + 1, eager=True)
         sittings = cells.drop_in_place(_SITTING).struct.unnest()
-        sheet = Sheet(file.name, cells, rows, "run", file=file.name, sha256=hashed(file.content()))
-        sheet = replace(sheet, implied=implied, directions=DIRECTIONS, sittings=sittings)
-        sheets.append(with_fields(sheet, file.fields))
-    return [replace(sheets[0], findings=tuple(findings)), *sheets[1:]]
+        sheet = Sheet(file.name, cells, rows, "run", sittings=sittings)
+        sheets.append(traced_to(file, file.content(), sheet))
+    return Table.of(sheets, Implied(implied, DIRECTIONS, findings))
 
 
 def _suites(files: Sequence[File], plan: Plan) -> dict[Dialect, Suites]:
@@ -104,13 +98,8 @@ def _with_every_parameter(suites: Suites) -> Suites:
 def _chosen_metrics(timings: list[Timing], dialect: Dialect, plan: Plan) -> list[str]:
     offered = dict.fromkeys([dialect.wall_time, *(key for each in timings for key in each.metrics)])
     patterns = list(plan.metrics) or [dialect.wall_time]
-    for pattern in patterns:
-        if not any(matches(pattern, name) for name in offered):
-            raise InputError(
-                f"{setting('metrics')}: {dialect.tool} measured no {pattern!r}. "
-                + valid_names(pattern, offered)
-            )
-    return [name for name in offered if any(matches(pattern, name) for pattern in patterns)]
+    check_patterns(patterns, offered, f"{setting('metrics')}: {dialect.tool} measured no")
+    return matching(patterns, offered)
 
 
 def _has_repeats(suites: Suites) -> bool:
@@ -173,14 +162,11 @@ def _table(
         labels |= {name: value for name, value in timing.traits.items() if value}
         for metric in filter(timing.metrics.__contains__, metrics):
             result, bad = timing.metrics[metric], timing.exited_badly
+            numbers: dict[str, Any] = {"value": result}
             if summarised:
                 summary = _summary(result)
-                numbers: dict[str, Any] = {
-                    name: [getattr(summary, name)] for name in ("value", "sd", "runs")
-                }
+                numbers = {"value": [summary.value], "sd": [summary.sd], "runs": [summary.runs]}
                 bad = [any(bad)] if bad else []
-            else:
-                numbers = {"value": result}
             part = pl.DataFrame(numbers, schema=dict.fromkeys(numbers, pl.Float64))
             if len(bad) == len(part):
                 part = part.with_columns(status=pl.Series(["failed" if x else "ok" for x in bad]))
@@ -198,7 +184,7 @@ def _keys(suites: Suites, dialect: Dialect, plan: Plan) -> dict[str, Any]:
     """The method, and as the scenario whatever else tells two timings apart."""
     timings = [timing for _, suite in suites for timing in suite]
     names_recur = len({timing.name for timing in timings}) < len(timings)
-    field = method_field(suites[0][0].fields)
+    field = suites[0][0].method_field
     files_may_be_methods = len(suites) > 1 and not _are_sittings(suites)
     if plan.data.method or field:
         method = plan.data.method or (str(field),)
