@@ -10,6 +10,7 @@ from pytest import approx
 from scipy import stats
 
 import ranklens as rl
+from ranklens.engine import Budget
 
 from helpers import NAN, bench, codes
 
@@ -294,3 +295,14 @@ def test_two_folders_of_item_logs_are_paired_by_item(cli, tasks):
         approx(195 / 395),
         approx(183 / 395),
     )
+
+
+@pytest.mark.parametrize(("lead", "change"), [(0, 3), (1, -3)], ids=["who got worse", "the lead"])
+def test_tests_that_were_cut_down_say_so(monkeypatch, lead, change):
+    monkeypatch.setattr(Budget, "affords", lambda self, wanted, *_, **__: min(wanted, 50))
+    first = np.random.default_rng(0).normal(10, 1, (2, 9))
+    old = np.array([first, first + lead])
+    new = old + change
+    diff = rl.diff(runs(old), runs(new), summary="median")
+    (cut,) = (each.message for each in diff.findings if each.code == "cut_down")
+    assert cut.startswith("Standard errors over replicates use 50 resamples.")

@@ -1,6 +1,7 @@
 """The gap between two methods, its parts, the items that changed, and the ratio of times."""
 
 import json
+import re
 
 import numpy as np
 import polars as pl
@@ -9,8 +10,9 @@ from pytest import approx
 from scipy import stats
 
 import ranklens as rl
+from ranklens.engine import Budget
 
-from helpers import CASES, NAN, bench
+from helpers import CASES, NAN, bench, sample
 
 
 def paired_interval(own, other, level=0.95):
@@ -122,7 +124,53 @@ def test_of_many_parts_the_largest_are_tested_and_all_are_counted():
     found = rl.head_to_head(bench(runs, dependence="independent"))
     assert found.parts["p_value"][0] is None
     assert found.parts["p_holm"][-1] == approx(300 * stats.ttest_1samp(gaps[-1], 0).pvalue)
-    assert [each.code for each in found.findings] == ["parts_untested"]
+    (finding,) = found.findings
+    assert finding.code == "cut_down"
+    assert f"only the {found.parts['p_value'].count()} of 300 scenarios" in finding.message
+
+
+def test_a_part_with_too_few_results_is_not_blamed_on_the_budget():
+    table = bench([np.zeros(7), np.arange(1, 8)], traits={"kind": [*"xxxxxxy"]}, groups="kind")
+    (finding,) = rl.head_to_head(table).findings
+    assert finding.code == "parts_untested"
+    assert "than there are in 1 group" in finding.message
+
+
+def test_tests_that_were_cut_down_say_so_once(monkeypatch):
+    monkeypatch.setattr(Budget, "affords", lambda self, wanted, *_, **__: min(wanted, 50))
+    table = bench(sample((2, 2, 1, 9)), summary="median", resample="replicates")
+    alone, in_audit = (
+        [each.message for each in result.findings if each.code == "cut_down"]
+        for result in (rl.head_to_head(table), rl.audit(table))
+    )
+    assert alone[0].startswith("Standard errors over replicates use 50 resamples.")
+    assert "the tests of 2 scenarios use fewer resamples" in alone[1]
+    assert in_audit.count(alone[0]) == 1
+
+
+@pytest.mark.parametrize(
+    ("shape", "settings", "noise"),
+    [
+        ((2, 8, 1, 1), {}, "is a 95% interval for the noise between scenarios."),
+        ((2, 1, 1, 8), {}, "is a 95% interval for the noise between replicates."),
+        ((2, 8, 1, 8), {"resample": "replicates"}, "interval for the noise between replicates."),
+        ((2, 8, 1, 8), {}, "the noise between replicates and for the noise between scenarios."),
+    ],
+)
+def test_the_interval_says_which_noise_it_covers(shape, settings, noise):
+    assert noise in rl.head_to_head(bench(sample(shape), **settings)).said("gap")[0]
+
+
+def test_the_times_of_a_timing_tool_are_in_seconds(tmp_path):
+    # The file's means are 0.0140 and 0.0185.
+    (gap,) = rl.head_to_head(CASES / "timings" / "hyperfine.json").said("gap")
+    assert re.search(r"by 0.0045 \(.*\) seconds in time", gap)
+    scan = CASES / "timings" / "hyperfine_scan.json"
+    rl.audit(scan).save(tmp_path / "audit.md")
+    assert "Gap in mean time (seconds)" in (tmp_path / "audit.md").read_text()
+    for settings in ({"pool": "geometric_mean"}, {"pool": "mean_rank"}, {"scale": "min_max"}):
+        assert "seconds" not in rl.head_to_head(scan, **settings).said("gap")[0]
+    assert not rl.head_to_head(bench([[1, 2], [2, 4]], metrics=["time"])).in_seconds
 
 
 @pytest.mark.parametrize("recurring", [True, False])

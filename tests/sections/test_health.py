@@ -275,8 +275,17 @@ def test_a_trait_that_varies_within_clusters_can_split():
     assert rl.health(bench(crossing(), traits=traits), clusters="source").split.trait == "kind"
 
 
-def test_an_identifier_has_no_threshold():
-    assert rl.health(bench(crossing(), traits={"task_id": range(16)})) is None
+@pytest.mark.parametrize("name", ["task_id", "dataset", "Scenario"])
+def test_an_identifier_has_no_threshold(name):
+    assert rl.health(bench(crossing(), traits={name: range(16)})) is None
+
+
+def test_a_number_of_instances_is_no_identifier():
+    assert rl.health(bench(crossing(), traits={"instances": range(16)})).split.condition == "<= 7"
+
+
+def test_the_numbered_datasets_of_a_simulation_offer_no_split(data):
+    assert rl.health(data / "rsimsum/MIsim.csv", scenario="dataset", metrics={"b": 0.5}) is None
 
 
 def test_a_method_with_gaps_is_not_best_where_it_happens_to_have_results():

@@ -1,6 +1,9 @@
 """What an audit of votes tries, and what it finds in public votes."""
 
+import re
+import shlex
 import textwrap
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -8,7 +11,9 @@ import pytest
 from pytest import approx
 
 import ranklens as rl
+from ranklens.votes import fewest
 
+from helpers import codes
 from vote_tables import ratings_in, votes_of
 
 
@@ -139,6 +144,59 @@ def test_a_witness_that_was_wrapped_on_a_screen_can_be_pasted():
     (witness,) = rl.fewest_votes(votes).said("witness")
     pasted = textwrap.fill(witness.split("'")[1], 41, subsequent_indent="  ")
     assert rl.rank(votes, where=pasted).shape.votes == 200 - 32
+
+
+def flags_of(screen):
+    return shlex.split(re.search(r"To leave them out, .*?add (.*?)\.( |$)", screen)[1])
+
+
+def test_a_part_of_a_row_is_left_out_by_lowering_its_count():
+    # It takes 32 of B's 45 losses: 55/13 > 80/20.
+    rows = {"winner": ["model_a", "model_b"] * 2, "times": [80, 20, 55, 45]}
+    votes = pl.DataFrame({"model_a": [*"AABB"], "model_b": ["base"] * 4, **rows})
+    found = rl.fewest_votes(votes, counts="times")
+    assert found.statements[1:] == (
+        "They do not fill whole rows. To leave them out, lower times by 32 in row 3 (counting from "
+        "0 after the header).",
+    )
+    lowered = votes.with_columns(times=pl.Series([80, 20, 55, 13]))
+    assert rl.rank(lowered, counts="times").winners == ("B",)
+
+
+def test_votes_too_many_to_type_are_pointed_to():
+    (edit,) = rl.fewest_votes(votes_of("A B 100 40")).said("edit")
+    assert "delete the 60 rows in the result's `rows`" in edit
+
+
+@pytest.mark.parametrize(
+    ("records", "plan"),
+    [
+        # C falls below the stated fewest votes, and D must stay aside.
+        (["A base 80 20", "C base 6 4", "D base 3 0"], "min_results = 10"),
+        # C falls below a tenth of the median method's 100 votes, which raises a question.
+        (["A base 80 20", "B base 70 30", "C base 6 4"], ""),
+        (["A base 80 20", "C base 12 8", "D base 30 0"], "where = 'model_a!=D'"),
+    ],
+)
+def test_the_witness_keeps_the_same_methods_on_the_board(cli, records, plan):
+    votes_of(*records).write_csv("votes.csv")
+    Path("plan.toml").write_text(f"[data]\nfiles = 'votes.csv'\n{plan}")
+    flags = flags_of(cli("audit", "plan.toml", "--details").words)
+    assert "C" in cli("rank", "plan.toml", *flags, "--json").json["winners"]
+
+
+def test_a_search_that_runs_out_of_refits_says_so(monkeypatch):
+    monkeypatch.setattr(fewest, "_MOST_REFITS", 1)
+    votes = votes_of("A base 80 20", "B base 55 45")
+    assert codes(rl.fewest_votes(votes)) == {"cut_down"}
+    assert rl.fewest_votes(votes, full=True).count == 32
+
+
+def test_records_that_are_kept_only_for_the_leaders_say_so():
+    # 20,000 pairs are 133 leaders against 150 methods.
+    found = rl.rank(votes_of(*(f"m{at} base 2 1" for at in range(149))))
+    (cut,) = (each.message for each in found.findings if each.code == "cut_down")
+    assert "the 133 leaders" in cut
 
 
 def test_a_category_without_the_subject_is_no_defeat():

@@ -9,6 +9,7 @@ from scipy import stats
 import ranklens as rl
 from ranklens.votes import noise
 
+from helpers import codes
 from vote_tables import random_votes, votes_of
 
 POINTS = 400 / np.log(10)
@@ -78,10 +79,11 @@ def test_two_columns_of_clusters_add_up():
 def test_the_quick_degrees_of_freedom_are_near_the_exact_ones(monkeypatch):
     rng = np.random.default_rng(1)
     votes = random_votes(rng, 12, 3000).with_columns(prompt=rng.zipf(1.3, 3000) % 40)
-    exact = rl.rank(votes, side_advantage=False).ratings
+    exact = rl.rank(votes, side_advantage=False)
     monkeypatch.setattr(noise, "_MOST_WORK_FOR_DF", 0)
-    quick = rl.rank(votes, side_advantage=False).ratings
-    widths = [(each["high"] - each["low"]).to_list() for each in (quick, exact)]
+    quick = rl.rank(votes, side_advantage=False)
+    assert codes(quick) - codes(exact) == {"cut_down"}
+    widths = [(x.ratings["high"] - x.ratings["low"]).to_list() for x in (quick, exact)]
     assert widths[0] != widths[1]
     assert widths[0] == approx(widths[1], rel=0.05)
 

@@ -62,11 +62,15 @@ class VoteTests:
                 found["first_side_in_clusters"] = VoteDesign(noise, self._suspected)
         return found
 
+    @property
+    def every_design(self) -> tuple[VoteDesign, ...]:
+        return self.plain, *self.designs.values()
+
     def reach(self, parameters: Ints | int, origin: int = ZERO) -> Floats:
         """Half the width of the widest interval of any design with these parameters, in points."""
         reaches = [
             each.between(parameters, origin).reach(self.board.plan.checks.level)
-            for each in (self.plain, *self.designs.values())
+            for each in self.every_design
             if np.all(parameters < each.noise.fit.matchups.n_parameters)
         ]
         return np.asarray(np.max(reaches, axis=0))

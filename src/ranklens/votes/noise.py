@@ -40,6 +40,8 @@ class _Variance:
 class VoteNoise:
     def __init__(self, tally: Tally, fit: Fit) -> None:
         self.tally, self.fit = tally, fit
+        # Set once some clusters were too many for exact degrees of freedom.
+        self.has_local_df = False
 
     def errors(self, clusters: list[Grouping]) -> StandardErrors:
         """In log-odds. NaN for a pair that only one cluster connects."""
@@ -113,6 +115,7 @@ class VoteNoise:
             variance = self._sandwich((scores.T @ scores).toarray()) * n / (n - 1)
         variance[_hang_on_one_cluster(fit.matchups, spread)] = np.nan
         is_small = spread.nnz * fit.matchups.n_parameters**2 <= _MOST_WORK_FOR_DF
+        self.has_local_df |= not is_small
         return _Variance(variance, (_exact_df if is_small else _local_df)(fit, spread))
 
 

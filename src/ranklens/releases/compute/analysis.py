@@ -22,6 +22,7 @@ from ranklens.releases.compute.worse import regressions
 from ranklens.releases.release import Release
 from ranklens.releases.result import MOVES, STEPS, DiffRecord, Gate, ReleaseRead, Turnover
 from ranklens.results.audit import InputFile
+from ranklens.sections.head_to_head.compute.analysis import tests_cut_down
 from ranklens.votes.study import VoteStudy
 
 
@@ -51,7 +52,10 @@ def compare(old: Release, new: Release) -> DiffRecord:
         parts=parts,
         **fields,
     )
-    return diff if old.is_settled and new.is_settled else _without_ranks(diff)
+    if not (old.is_settled and new.is_settled):
+        return _without_ranks(diff)
+    cut = tests_cut_down(new.study) if new.study and _has_a_lead(new.study.claim) else ()
+    return diff.model_copy(update={"caveats": (*diff.caveats, *cut)})
 
 
 def _without_ranks(diff: DiffRecord) -> DiffRecord:
@@ -100,11 +104,13 @@ def _as_read(release: Release) -> ReleaseRead:
     )
 
 
+def _has_a_lead(claim: Claim) -> bool:
+    return not (claim.tied or claim.trails)
+
+
 def noise_checks(study: Study) -> dict[str, CheckResult]:
-    """Those that can run. A tie or a false claim has no lead to test."""
-    if study.claim.tied or study.claim.trails:
-        return {}
-    return {name: noise_check(study, name) for name in study.tests}
+    """Those that can run."""
+    return {x: noise_check(study, x) for x in study.tests} if _has_a_lead(study.claim) else {}
 
 
 def gated(diff: DiffRecord, fail_on: Sequence[Gate]) -> DiffRecord:

@@ -16,6 +16,7 @@ from ranklens.core.stats.two_samples import CellErrors, p_of_increase
 from ranklens.inference.assumptions import Assumption
 from ranklens.inference.table import pair_tests
 from ranklens.records.base import Caveat, Names
+from ranklens.records.caveats import if_cut_down
 from ranklens.records.columns import labels_at
 from ranklens.releases.compute.cells import SharedCells, runs_of
 from ranklens.releases.compute.drift import beyond_drift
@@ -142,7 +143,11 @@ def _overall(
     in_doubt = [rows[at] for at in np.flatnonzero((plain <= alpha) & (p > alpha))]
     unless = tuple(dict.fromkeys(design for row in in_doubt for design in row["unless"]))
     methods = tuple(dict.fromkeys(row["method"] for row in in_doubt))
-    return Regressions(table, (MayBeWorse(methods, unless),) if methods and unless else ())
+    doubts = (MayBeWorse(methods, unless),) if methods and unless else ()
+    wanted = cells.new.plan.audit.resamples
+    fewest = min(row["resamples"] or wanted for row in rows)
+    cut = if_cut_down("noise_resamples", fewest, wanted, "replicates")
+    return Regressions(table, (*doubts, *cut))
 
 
 def _tests_of_selves(
@@ -166,5 +171,6 @@ def _tests_of_selves(
             "new": selves.shown_scores[1],
             "p_value": tests.p_beyond(margin)[0, 1],
             "plain": tests.under().p_beyond(margin)[0, 1],
+            "resamples": tests.plain.resamples[1],
             "unless": [name for name, p in by_design.items() if p > strictest],
         }

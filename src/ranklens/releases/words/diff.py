@@ -14,6 +14,7 @@ from ranklens.text import phrases
 from ranklens.text.mentions import setting
 from ranklens.text.nouns import Nouns
 from ranklens.wording.designs import harmless_if, remedy
+from ranklens.wording.limits import cut_downs
 
 
 def in_words(
@@ -32,7 +33,7 @@ def in_words(
     )
     return diff.saying(
         changes(diff, nouns),
-        [*_in_doubt(diff, nouns), *_of_releases(old, new)],
+        [*_in_doubt(diff, nouns), *_of_releases(old, new), *cut_downs(dict.fromkeys(diff.caveats))],
         headline=headline(diff, old, new, tested.values(), nouns),
         noise=NOISE.of_rows(checks),
     )

@@ -2,27 +2,52 @@
 
 from ranklens.benchmark.votes import ROW
 from ranklens.context import Context
+from ranklens.findings import info
 from ranklens.records.base import Statement
-from ranklens.sections.fewest_votes.compute import WholeRows
+from ranklens.sections.fewest_votes.compute import StoppedEarly, Witness
 from ranklens.sections.fewest_votes.result import FewestVotes
 from ranklens.text import phrases
 from ranklens.text.mentions import setting, spelt
 from ranklens.wording.claims import already_tied, catches_up, changes_it
-from ranklens.wording.limits import cut_downs, exactness
+from ranklens.wording.limits import FULL, cut_downs, exactness
 
-_MOST_ROWS_TYPED = 50
+_MOST_ROWS_TYPED, _MOST_ROWS_EDITED = 50, 10
 
 
 def of_fewest_votes(result: FewestVotes, context: Context) -> FewestVotes:
     sentences = [Statement("fewest_votes", _fewest(result, context), 1)]
-    can_be_typed = any(isinstance(each, WholeRows) for each in result.caveats)
-    if can_be_typed and len(result.rows) <= _MOST_ROWS_TYPED:
+    findings = cut_downs(result.caveats)
+    for each in result.caveats:
+        if isinstance(each, Witness):
+            sentences.append(_to_leave_them_out(result, each, context))
+        if isinstance(each, StoppedEarly):
+            stopped = f"A search for the fewest votes was stopped early. {FULL} finishes it."
+            findings.append(info("cut_down", stopped))
+    return result.saying(sentences, findings)
+
+
+def _to_leave_them_out(result: FewestVotes, witness: Witness, context: Context) -> Statement:
+    """A condition leaves out whole rows, so a part of a row takes an edit of the file."""
+    data, settings = context.plan.data, witness.settings | context.witness_settings
+    typed = " ".join(setting(name, value) for name, value in settings.items())
+    if witness.fills_rows and witness.can_name_rows and len(result.rows) <= _MOST_ROWS_TYPED:
         # The spaces let a line break between two rows, so that a copy of it still works.
-        rows = ", ".join(map(str, result.rows))
-        settings = {"where": f"{ROW}!={rows}"} | context.witness_settings
-        typed = " ".join(setting(name, value) for name, value in settings.items())
-        sentences.append(Statement("witness", spelt(f"To leave them out, add {typed}.")))
-    return result.saying(sentences, cut_downs(result.caveats))
+        condition = f"{ROW}!={', '.join(map(str, result.rows))}"
+        # The setting replaces a plan's own conditions, so it repeats them.
+        where = setting("where", [*data.where, condition] if data.where else condition)
+        return Statement("witness", spelt(f"To leave them out, add {where} {typed}".strip() + "."))
+    counts = phrases.short(data.counts or "")
+    if witness.fills_rows:
+        edit = f"delete the {phrases.count(len(result.rows), 'row')} in the result's `rows`"
+    elif len(result.rows) > _MOST_ROWS_EDITED:
+        edit = f"lower {counts} by the result's `votes_by_row` in its `rows`"
+    else:
+        by_row = zip(result.votes_by_row, result.rows, strict=True)
+        edit = f"lower {counts} {phrases.joined([f'by {n:,} in row {row}' for n, row in by_row])}"
+    part = "" if witness.fills_rows else "They do not fill whole rows. "
+    add = f", and add {typed}" if typed else ""
+    text = f"{part}To leave them out, {edit} (counting from 0 after the header){add}."
+    return Statement("edit", spelt(text))
 
 
 def _fewest(result: FewestVotes, context: Context) -> str:

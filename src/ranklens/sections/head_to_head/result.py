@@ -1,10 +1,11 @@
 """The gap between the subject and its deciding rival, and where it comes from."""
 
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import polars as pl
 
-from ranklens.records.base import Real, Result
+from ranklens.records.base import Caveat, Names, Real, Result
 from ranklens.records.columns import Columns
 
 PARTS = Columns(
@@ -25,6 +26,15 @@ PARTS = Columns(
 ITEMS = Columns(scenario=str, item=str, only=str)
 
 
+@dataclass(frozen=True)
+class PartsTried(Caveat):
+    """How many parts the budget allowed a test for, and how many of those tests it cut down."""
+
+    tried: int
+    wanted: int
+    cut_down: int
+
+
 class HeadToHead(Result):
     """The subject against the rival that decides the claim. A positive gap favours the subject.
 
@@ -33,6 +43,9 @@ class HeadToHead(Result):
     gap, low, high, p_value : float or None
         In the score's units, and the same as in the rival's row of `standing`. `level` is the
         interval's, and None stands for noise that could not be measured.
+    noise : tuple of str
+        Whether the test is of the noise between "replicates", "scenarios" or "votes". With two, the
+        interval spans both of theirs, and the p-value is the larger.
     only_rival : int or None
         For paired items that score 0 or 1: how many of the `shared_items` only the rival has right.
         Likewise `only_subject`.
@@ -47,6 +60,8 @@ class HeadToHead(Result):
         The pool that scores the parts. It is the recipe's own, if that is some kind of mean.
     points : float or None
         If the score is a share, the percentage points in one of its units.
+    in_seconds : bool
+        Whether the score is a time that a timing tool measured.
     """
 
     subject: str
@@ -58,7 +73,9 @@ class HeadToHead(Result):
     high: Real
     p_value: Real
     level: float
+    noise: Names = ()
     points: float | None = None
+    in_seconds: bool = False
     ratio: Real = None
     ratio_low: Real = None
     ratio_high: Real = None

@@ -24,7 +24,8 @@ def shown_parts(found: HeadToHead, most: int) -> pl.DataFrame:
 
 
 def gap_title(found: HeadToHead) -> str:
-    return f"Gap in {found.part_score}{' (points)' if found.points else ''}"
+    unit = " (points)" if found.points else " (seconds)" if found.in_seconds else ""
+    return f"Gap in {found.part_score}{unit}"
 
 
 def parts_note(found: HeadToHead, parts: pl.DataFrame, level: float) -> str:

@@ -8,9 +8,11 @@ from ranklens.context import Context
 from ranklens.core.stages.pooling import POOLS
 from ranklens.findings import Finding, info
 from ranklens.records.base import DETAIL, Statement
-from ranklens.sections.head_to_head.result import HeadToHead
+from ranklens.records.caveats import if_cut_down
+from ranklens.sections.head_to_head.result import HeadToHead, PartsTried
 from ranklens.text import phrases
 from ranklens.wording.gaps import factor_between, size_of_gap
+from ranklens.wording.limits import FULL, cut_downs
 from ranklens.wording.recipes import score_name
 
 
@@ -33,7 +35,10 @@ def _gap(found: HeadToHead, context: Context) -> str:
     gap = f"{subject} is level with {rival} in {score}"
     if found.gap:
         verb = "leads" if found.gap > 0 else "trails"
-        gap = f"{subject} {verb} {rival} by {size_of_gap(found, context)} in {score}"
+        size = size_of_gap(found, context)
+        if found.in_seconds and not (found.ratio and POOLS[context.recipe.pool].in_logs):
+            size += " seconds"
+        gap = f"{subject} {verb} {rival} by {size} in {score}"
     if found.p_value is None:
         return f"{gap}. The noise in that gap could not be measured, so it has no interval."
     level, p = phrases.percent(found.level), phrases.p_value(found.p_value)
@@ -41,8 +46,16 @@ def _gap(found: HeadToHead, context: Context) -> str:
         return f"{gap} ({p})."
     picked = ""
     if found.level > context.plan.checks.level + 1e-9:
-        picked = f", since {subject} was picked for its score"
-    return f"{gap}. That is a {level} interval{picked}, and {p} for this pair alone."
+        picked = f", at that level since {subject} was picked for its score"
+    noises = " and for ".join(_noise(over, context) for over in found.noise)
+    interval = f"is a {level} interval" if len(found.noise) == 1 else f"spans the {level} intervals"
+    return f"{gap}. That {interval} for {noises}{picked}. For this pair alone, {p}."
+
+
+def _noise(over: str, context: Context) -> str:
+    if over == "replicates" and context.n_replicates == 1:
+        return "the noise between test items" if context.plan.data.items else "the reported errors"
+    return f"the noise between {context.unit_of(over)}s"
 
 
 def _ratio(found: HeadToHead, context: Context) -> Iterator[str]:
@@ -97,11 +110,18 @@ def _parts(found: HeadToHead, noun: str, context: Context) -> Iterator[str]:
 
 
 def _findings(found: HeadToHead, noun: str) -> Iterator[Finding]:
-    parts = found.parts.drop_nulls("gap")
-    if 0 < (n_tested := parts["p_value"].count()) < len(parts):
-        yield info(
-            "parts_untested",
-            f"Head to head, {n_tested:,} of {phrases.count(len(parts), noun)} have an interval. "
-            "The others have too few results for a test, or add least to the gap and were left "
-            "out to save time. The correction counts all of them.",
-        )
+    yield from cut_downs(found.caveats)
+    for parts in (each for each in found.caveats if isinstance(each, PartsTried)):
+        yield from cut_downs(if_cut_down("parts", parts.tried, parts.wanted, noun))
+        if parts.cut_down:
+            yield info(
+                "cut_down",
+                f"Head to head, the tests of {phrases.count(parts.cut_down, noun)} use fewer "
+                f"resamples or sets of shared results. {FULL} uses all.",
+            )
+        if 0 < (n_tested := found.parts["p_value"].count()) < parts.tried:
+            yield info(
+                "parts_untested",
+                f"Head to head, a test takes more results than there are in "
+                f"{phrases.count(parts.tried - n_tested, noun)}. The correction counts those too.",
+            )

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from ranklens.core.stages.bradley_terry import POINTS_PER_LOG
+from ranklens.records.base import Caveat
 from ranklens.records.columns import labels_at
 from ranklens.sections.ranking.result import RANKING, RankingRecord, Shape
 from ranklens.sections.ratings.result import (
@@ -12,6 +13,7 @@ from ranklens.sections.ratings.result import (
     RATINGS,
     SIDE,
     Effect,
+    LocalDegrees,
     RestOnFewClusters,
     n_with_records,
 )
@@ -23,6 +25,9 @@ def ratings(study: VoteStudy) -> RankingRecord:
     names, rating = board.names(order), board.shown_scores[order]
     reach, (wins, ties) = study.vote_tests.reach_of_ratings()[order], study.tally.records
     thin = board.names(order[study.vote_tests.rest_on_few_clusters()[order]])
+    caveats: list[Caveat] = [RestOnFewClusters(thin)] if thin else []
+    if any(each.noise.has_local_df for each in study.vote_tests.every_design):
+        caveats.append(LocalDegrees())
     return RankingRecord(
         kind="votes",
         title=board.plan.title,
@@ -48,7 +53,7 @@ def ratings(study: VoteStudy) -> RankingRecord:
         side_advantage=_suspected_advantage(study),
         pair_records=_pair_records(study),
         findings=votes.source.findings,
-        caveats=(RestOnFewClusters(thin),) if thin else (),
+        caveats=tuple(caveats),
     )
 
 

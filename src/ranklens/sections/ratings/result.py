@@ -38,6 +38,10 @@ class RestOnFewClusters(Caveat):
     methods: Names
 
 
+class LocalDegrees(Caveat):
+    """The degrees of freedom of clusters rest on two methods' own votes alone, to save time."""
+
+
 def n_with_records(n_methods: int) -> int:
     """How many leaders have their record against every rival stored."""
     return min(n_methods, max(_FEWEST_LEADERS, _MOST_PAIRS // n_methods))

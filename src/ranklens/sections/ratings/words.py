@@ -9,7 +9,7 @@ from ranklens.findings import Finding, info, warning
 from ranklens.records.base import Statement
 from ranklens.sections.ranking.result import RankingRecord
 from ranklens.sections.ranking.words.ranking import first_place
-from ranklens.sections.ratings.result import SIDE, RestOnFewClusters
+from ranklens.sections.ratings.result import SIDE, LocalDegrees, RestOnFewClusters, n_with_records
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
 from ranklens.wording.votes import rating_in_words, record, sharing_a_cluster
@@ -23,7 +23,7 @@ def of_ratings(result: RankingRecord, context: Context) -> RankingRecord:
     scale = f"{origin} has 1000, and a lead of 400 points means odds of 10 to 1."
     return result.saying(
         sentences,
-        [*result.findings, *_provisional(result), *_assumed(result, context)],
+        [*result.findings, *_provisional(result), *_assumed(result, context), *_cut_down(result)],
         recipe_words=(rating_in_words(context), scale),
         where_it_loses=_where_it_loses(result, context),
     )
@@ -83,6 +83,17 @@ def _assumed(result: RankingRecord, context: Context) -> Iterator[Finding]:
             "no_interval",
             "A rating that rests on one cluster has no interval, since nothing shows its noise.",
         )
+
+
+def _cut_down(result: RankingRecord) -> Iterator[Finding]:
+    if any(isinstance(each, LocalDegrees) for each in result.caveats):
+        yield info(
+            "cut_down",
+            "With so many votes, the degrees of freedom for clusters are approximated from each "
+            "two methods' own votes.",
+        )
+    if (n := n_with_records(result.shape.methods)) < result.shape.methods:
+        yield info("cut_down", f"Records against each rival are kept for the {n:,} leaders.")
 
 
 def _where_it_loses(result: RankingRecord, context: Context) -> str:

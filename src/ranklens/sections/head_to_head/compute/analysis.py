@@ -1,21 +1,29 @@
 """The whole gap, with what a table adds to it: other units, and the items that differ."""
 
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from ranklens.benchmark.pairing import partners
 from ranklens.checks.study import Study
+from ranklens.checks.table import NOISE_CHECKS
 from ranklens.core.arrays import Floats
 from ranklens.core.options import CannotRun
 from ranklens.engine import Baseline, Claim, Experiment
+from ranklens.records.caveats import CutDown, if_cut_down
 from ranklens.records.columns import labels_at
 from ranklens.sections.head_to_head.compute.overall import overall
-from ranklens.sections.head_to_head.compute.parts import tested_gap, with_parts
-from ranklens.sections.head_to_head.compute.units import has_ratio, points_in_a_unit, ratio_ends
+from ranklens.sections.head_to_head.compute.parts import cut_down, tested_gap, with_parts
+from ranklens.sections.head_to_head.compute.units import (
+    has_ratio,
+    is_in_seconds,
+    points_in_a_unit,
+    ratio_ends,
+)
 from ranklens.sections.head_to_head.result import ITEMS, HeadToHead
 from ranklens.tables.study import TableStudy
+from ranklens.votes.study import VoteStudy
 
 
 def whole_gap(study: Study) -> HeadToHead:
@@ -24,7 +32,7 @@ def whole_gap(study: Study) -> HeadToHead:
     if not isinstance(study, TableStudy):
         return found
     baseline, declared = study.baseline, study.baseline.pipeline
-    fields = {"points": points_in_a_unit(baseline)}
+    fields = {"points": points_in_a_unit(baseline), "in_seconds": is_in_seconds(baseline)}
     own, other = baseline.shown_scores[[study.claim.subject, study.claim.closest_rival]]
     if has_ratio(declared) and own > 0 and other > 0:
         ends = ratio_ends(declared, np.array(own), _interval_from_logs(found, study))
@@ -33,10 +41,17 @@ def whole_gap(study: Study) -> HeadToHead:
 
 
 def head_to_head(study: Study) -> HeadToHead:
-    found = study.once(whole_gap)
+    found = study.once(whole_gap).model_copy(update={"caveats": tests_cut_down(study)})
     if not isinstance(study, TableStudy):
         return found
     return with_parts(found.model_copy(update=_items(study.baseline, study.claim)), study)
+
+
+def tests_cut_down(study: Study) -> tuple[CutDown, ...]:
+    if isinstance(study, VoteStudy):
+        return if_cut_down("score_tests", *study.vote_tests.n_score_tests)
+    kinds = {NOISE_CHECKS[check]: tests for check, tests in study.tests.items()}
+    return cut_down(cast(TableStudy, study).table_tests, kinds, study.board.budget)
 
 
 def _interval_from_logs(found: HeadToHead, study: TableStudy) -> Floats:
@@ -51,7 +66,7 @@ def _interval_from_logs(found: HeadToHead, study: TableStudy) -> Floats:
         with suppress(CannotRun):
             in_logs = declared.under(pool="geometric_mean")
             experiment = Experiment(in_logs, baseline.methods, baseline.precision)
-            low, high, _ = tested_gap(experiment, study, found.level)
+            (low, high, _), _ = tested_gap(experiment, study, found.level)
             # The two scales can disagree on a close call, and the gap's test is the audit's.
             if (low <= 0 <= high) == (found.low <= 0 <= found.high):
                 return np.array([low, high])

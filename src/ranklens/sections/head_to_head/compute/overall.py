@@ -3,6 +3,7 @@
 import numpy as np
 
 from ranklens.checks.study import Study
+from ranklens.checks.table import NOISE_CHECKS
 from ranklens.sections.head_to_head.result import HeadToHead
 from ranklens.sections.ordering.compute.own_tests import own_tests
 
@@ -20,4 +21,5 @@ def overall(study: Study) -> HeadToHead:
         high=high[0],
         p_value=p[0],
         level=level,
+        noise=tuple(NOISE_CHECKS[check] for check in study.tests),
     )

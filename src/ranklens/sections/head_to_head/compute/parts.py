@@ -1,6 +1,7 @@
 """The gap in each outermost group or scenario, as an audit of that part alone would test it."""
 
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 
 import numpy as np
@@ -12,13 +13,16 @@ from ranklens.core.losses import Losses, difference
 from ranklens.core.options import CannotRun
 from ranklens.core.stages.pooling import from_logs
 from ranklens.core.stats.inference import holm
-from ranklens.engine import Baseline, Experiment, Pipeline
+from ranklens.engine import Baseline, Budget, Experiment, Pipeline
 from ranklens.engine.shared import Overlaps
 from ranklens.engine.table_properties import widest_lead
+from ranklens.inference.assumptions import Over
+from ranklens.inference.pairs import PairTests
 from ranklens.inference.table_tests import TableTests
+from ranklens.records.caveats import CutDown, if_cut_down
 from ranklens.records.columns import labels_at
 from ranklens.sections.head_to_head.compute.units import has_ratio, ratio_ends
-from ranklens.sections.head_to_head.result import PARTS, HeadToHead
+from ranklens.sections.head_to_head.result import PARTS, HeadToHead, PartsTried
 from ranklens.sections.ordering.compute.own_tests import own_tests
 from ranklens.tables.study import TableStudy
 
@@ -39,11 +43,14 @@ def with_parts(found: HeadToHead, study: TableStudy) -> HeadToHead:
     # From the whole table, since a part's small percentages could pass for shares.
     widest = widest_lead(baseline, pipeline)
     tested = np.full((3, len(parts)), np.nan)
-    for at in _affordable(study, np.abs(weights[parts] * gaps), by == "group"):
+    to_test, n_wanted = _affordable(study, np.abs(weights[parts] * gaps), by == "group")
+    n_cut_down = 0
+    for at in to_test:
         scenarios = np.flatnonzero((part_of == parts[at]) & baseline.counted)
         with suppress(CannotRun):
             experiment = baseline.of_scenarios(scenarios, pipeline.recipe.pool)
-            tested[:, at] = tested_gap(experiment, study, baseline.plan.checks.level, widest)
+            tested[:, at], cut = tested_gap(experiment, study, baseline.plan.checks.level, widest)
+            n_cut_down += bool(cut)
     ratios = np.full((3, len(parts)), np.nan)
     if has_ratio(pipeline):
         ratios[0] = np.where(own > 0, divide(own, other), np.nan)
@@ -69,18 +76,31 @@ def with_parts(found: HeadToHead, study: TableStudy) -> HeadToHead:
         lacks_runs=totals(1.0 * lacks_runs, part_of)[parts] > 0,
     )
     fields = {"parts": table, "parts_by": by, "parts_pool": pipeline.recipe.pool}
-    return found.model_copy(update=fields)
+    caveats = (*found.caveats, PartsTried(len(to_test), n_wanted, n_cut_down))
+    return found.model_copy(update=fields | {"caveats": caveats})
 
 
 def tested_gap(
     experiment: Experiment, study: TableStudy, level: float, widest: float = np.inf
-) -> tuple[float, float, float]:
+) -> tuple[Floats, tuple[CutDown, ...]]:
     """The ends of the interval and the p-value, by the study's own tests on this experiment."""
-    subject, rival = study.claim.subject, study.claim.closest_rival
+    subject, rivals = study.claim.subject, np.array([study.claim.closest_rival])
     tests = TableTests(Overlaps(experiment), subject, rows=np.array([subject]))
-    kinds = (tests.over(NOISE_CHECKS[check]) for check in study.tests)
-    low, high, p = own_tests(list(filter(None, kinds)), subject, level, np.array([rival]), widest)
-    return float(low[0]), float(high[0]), float(p[0])
+    noises = (NOISE_CHECKS[check] for check in study.tests)
+    kinds = {over: found for over in noises if (found := tests.over(over))}
+    low_high_p = np.concatenate(own_tests([*kinds.values()], subject, level, rivals, widest))
+    return low_high_p, cut_down(tests, kinds, experiment.budget)
+
+
+def cut_down(
+    table_tests: TableTests, kinds: Mapping[Over, PairTests], budget: Budget
+) -> tuple[CutDown, ...]:
+    found: tuple[CutDown, ...] = ()
+    for over, tests in kinds.items():
+        if tried := tests.plain.resamples[1]:
+            found += if_cut_down("noise_resamples", tried, budget.resamples, over)
+        found += if_cut_down("overlaps", *table_tests.n_overlaps.get(over, (0, 0)), over)
+    return found
 
 
 def _as_a_mean(declared: Pipeline) -> Pipeline:
@@ -106,17 +126,17 @@ def _scores(pipeline: Pipeline, weights: Floats, part_of: Ints, are_groups: bool
     return from_logs(pooled, pipeline.conventions) if pipeline.pool.in_logs else pooled
 
 
-def _affordable(study: TableStudy, contributions: Floats, are_groups: bool) -> Ints:
-    """The parts to test, of which those that add most to the gap come first."""
+def _affordable(study: TableStudy, contributions: Floats, are_groups: bool) -> tuple[Ints, int]:
+    """The parts to test, which add most to the gap, and how many there are without a budget."""
     baseline, n_parts = study.baseline, len(contributions)
     # A single scenario shows only the noise between its replicates.
     kinds = [x for name, x in study.tests.items() if are_groups or name == "replicate_noise"]
     if not kinds:
-        return np.arange(0)
+        return np.arange(0), 0
     passes = max(20, *(tests.plain.resamples[1] for tests in kinds))
     cost = _LEAST_COST + passes * baseline.pipeline.measured.values.size / n_parts
     if Overlaps(baseline).needed:
         cost *= 1 + baseline.lacking.any(axis=(1, 3)).sum() / n_parts
-    n_tested = baseline.budget.affords(n_parts, cost, _ALLOWANCE, _ALWAYS_TESTED)
-    largest_first = np.argsort(-contributions, kind="stable")[:n_tested]
-    return np.asarray(largest_first[~np.isnan(contributions[largest_first])])
+    n_with_gaps = int((~np.isnan(contributions)).sum())
+    n_tested = baseline.budget.affords(n_with_gaps, cost, _ALLOWANCE, _ALWAYS_TESTED)
+    return np.argsort(-contributions, kind="stable")[:n_tested], n_with_gaps

@@ -1,4 +1,4 @@
-"""Other ways to state a gap: in points if the score is a share, and as a ratio."""
+"""Other ways to state a gap: in points if the score is a share, in seconds, and as a ratio."""
 
 import numpy as np
 
@@ -6,6 +6,7 @@ from ranklens.cards import is_duration
 from ranklens.core.arrays import Floats, divide
 from ranklens.engine import Baseline, Pipeline
 from ranklens.engine.table_properties import natural_range
+from ranklens.io.formats.timings.dialects import DIRECTIONS
 
 
 def has_ratio(pipeline: Pipeline) -> bool:
@@ -19,6 +20,12 @@ def ratio_ends(pipeline: Pipeline, own: Floats, gap_ends: Floats) -> Floats:
     """From the ends (2, ...) of a gap that was tested in logs, which hold `own` score fixed."""
     of_rival = own + pipeline.score_sign * gap_ends
     return np.sort(np.where(of_rival <= 0, np.inf, divide(own, of_rival)), axis=0)
+
+
+def is_in_seconds(baseline: Baseline) -> bool:
+    """A timing tool's own times are read as seconds. The user's counters may be in any unit."""
+    is_time = DIRECTIONS.get(baseline.bench.metrics[0]) == "lower"
+    return bool(baseline.bench.source.sittings) and is_time and _in_own_units(baseline.pipeline)
 
 
 def _in_own_units(pipeline: Pipeline) -> bool:

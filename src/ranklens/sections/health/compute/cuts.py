@@ -12,9 +12,9 @@ from ranklens.engine import Baseline
 from ranklens.engine.traits import describing_traits
 from ranklens.sections.health.compute.terms import Terms
 from ranklens.text.labels import as_number
+from ranklens.text.nouns import Nouns
 
 _FEWEST_ON_A_SIDE = 3
-# The size of such a number means nothing.
 _IDENTIFIER = re.compile(r"(.*[ _.-])?(.?id|idx|index|seed)", re.IGNORECASE)
 
 
@@ -51,10 +51,16 @@ def cuts_of(baseline: Baseline, terms: Terms) -> list[Cuts]:
     return [each for each in found if len(each.usable)]
 
 
+def _is_a_name(trait: str) -> bool:
+    """Whether its numbers are names, as those of `task_id` or `dataset`, and no sizes."""
+    noun = Nouns.from_columns({"scenario": [trait]}).scenario
+    return trait.casefold() == noun or bool(_IDENTIFIER.fullmatch(trait))
+
+
 def _cuts(trait: str, texts: Sequence[str | None], terms: Terms) -> Cuts:
     known = sorted({text for text in texts if text is not None})
     numbers = {text: number for text in known if (number := as_number(text)) is not None}
-    numeric = len(numbers) == len(known) and not _IDENTIFIER.fullmatch(trait)
+    numeric = len(numbers) == len(known) and not _is_a_name(trait)
     # 1 and 1.0 are one level.
     keys = [numbers[text] for text in known] if numeric else known
     _, spelling, indices = np.unique(keys, return_index=True, return_inverse=True)
