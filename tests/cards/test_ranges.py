@@ -88,3 +88,13 @@ def test_r2_is_spelt_out():
     (metric,) = bench("r2", [[0.7], [0.6]]).specs
     assert (metric.shown_as, metric.direction) == ("R²", "higher is better")
     assert bench("r2", [[0.7], [0.6]], better=["lower"]).specs[0].shown_as is None
+
+
+@pytest.mark.parametrize("reference", [(), ("C",)])
+def test_mixed_percents_are_converted_in_an_excluded_method_too(reference):
+    values = [[0.8, float("nan")], [70, 60], [50, 40]]
+    settings = {"percent": "mixed", "exclude_methods": "C", "references": reference}
+    filled = rl.rank(bench("accuracy", values, fallback="C", **settings))
+    assert filled.ranking["score"].to_list() == pytest.approx([(0.7 + 0.6) / 2, (0.8 + 0.4) / 2])
+    anchored = bench("accuracy", values, anchors={"accuracy": ("C", 1)}, **settings)
+    assert anchored.anchor_values[0].ravel() == pytest.approx([0.5, 0.4])

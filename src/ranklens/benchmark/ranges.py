@@ -1,6 +1,6 @@
 """Check a metric's values against its card, which may describe something else of that name."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,6 +39,7 @@ class _Cells:
 def check_against_cards(
     runs: Floats,
     errors: Floats | None,
+    unranked: Collection[Floats],
     specs: Sequence[Metric],
     methods: Sequence[str],
     scenarios: Sequence[str],
@@ -48,6 +49,7 @@ def check_against_cards(
 ) -> list[Finding]:
     """Ask about values that their card cannot have. Under `percent = "mixed"`, convert in place.
 
+    The runs of `unranked` methods are only converted, since they may be anchors or a fallback.
     `by_scenario` says that a scenario's values share one unit, so that 0.8 beside 31 is a percent.
     """
     questions, findings = [], []
@@ -62,15 +64,17 @@ def check_against_cards(
         elif card.high != 1 or (high > 100 + _SLACK).any() or plan.data.percent == "all":
             continue
         elif plan.data.percent == "mixed":
-            percents = values > 1 + _SLACK
-            which = f"Values of {metric.name} above 1"
+            which, in_percent = f"Values of {metric.name} above 1", None
             if by_scenario:
-                percents[:] = percents.any(axis=(0, 2), keepdims=True)
                 which = f"In each scenario where {metric.name} goes above 1, its values"
+                in_percent = (high > 1 + _SLACK).any(0)
                 findings += _on_odd_cells(cells)
-            values[percents] /= 100
+            divisors = _divisors(values, in_percent)
+            values /= divisors
             if errors is not None:
-                errors[:, :, at][percents] /= 100
+                errors[:, :, at] /= divisors
+            for own in unranked:
+                own[:, at] /= _divisors(own[:, at], in_percent)
             message = f"{which} are read as percents, and divided by 100."
             findings.append(info("percentages", message))
         elif by_scenario:
@@ -82,6 +86,12 @@ def check_against_cards(
     if questions:
         raise asking(questions)
     return findings
+
+
+def _divisors(values: Floats, scenarios: Bools | None) -> Floats:
+    """100 for a percent: any value of these scenarios or, without them, any value above 1."""
+    is_percent = values > 1 + _SLACK if scenarios is None else scenarios[:, None]
+    return np.where(is_percent, 100.0, 1.0)
 
 
 def _on_direction(card: Card, cells: _Cells, specs: Sequence[Metric]) -> Question | None:

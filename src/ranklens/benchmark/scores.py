@@ -271,7 +271,7 @@ class Benchmark:
             excluded, fewest = tuple(name for name in excluded if name in methods), 1
         ranked, rows, references = method_rows(methods, excluded, plan.data.references, fewest)
         marked = mark_failures(runs, specs, methods, scenarios, marked)
-        unranked = {name: runs[methods.index(name)] for name in excluded}
+        unranked = {name: runs[methods.index(name)].copy() for name in excluded}
         if rows != list(range(len(methods))):
             runs, recorded, marked = runs[rows], recorded[rows], marked[rows]
         labels = [methods[row] for row in rows]
@@ -279,6 +279,7 @@ class Benchmark:
         findings = check_against_cards(
             runs,
             reported.errors,
+            unranked.values(),
             specs,
             labels,
             scenarios,
