@@ -142,6 +142,14 @@ def test_filters_are_chosen_task_by_task_and_never_mixed(lm_eval, out):
         rl.read(out, filters="z")
 
 
+def test_a_file_without_the_chosen_filter_is_named(lm_eval, out):
+    lm_eval("A", {"s": {"acc,x": 0.1, "acc,y": 0.2}})
+    lm_eval("B", {"s": {"acc,x": 0.5, "acc,y": 0.6}})
+    lm_eval("C", {"s": {"acc,y": 0.9}})
+    with pytest.raises(rl.InputError, match=r"C/results\.json has no score under 'x'"):
+        rl.read(out, filters="x")
+
+
 def test_one_command_answers_the_questions_of_the_harness_and_of_the_reader(lm_eval, out, asked):
     for model, strict, percent in (("A", 0.1, 31), ("B", 0.6, 30)):
         filtered = {"f1,strict": strict, "f1,loose": 1}
@@ -180,6 +188,13 @@ def test_a_task_has_one_unit_for_all_models(lm_eval, out):
     bench = rl.read(out, percent="mixed")
     assert scores(bench) == approx({"A": 0.254, "B": 0.4})
     assert "'A' has f1 = 0.8" in findings(bench)["percent_or_fraction"]
+
+
+def test_an_excluded_model_has_the_unit_of_its_task(lm_eval, out):
+    for model, squad in (("A", 40), ("B", 30), ("chance", 0.8)):
+        lm_eval(model, {"squad": {"f1": squad}, "drop": {"f1": 0.5}})
+    bench = rl.read(out, percent="mixed", exclude_methods="chance", anchors={"f1": ("chance", 1)})
+    assert bench.anchor_values[0].ravel() == approx([0.008, 0.5])
 
 
 def test_in_a_table_a_scenario_below_one_is_a_question_only_if_it_decides(read, undecided):
@@ -249,6 +264,16 @@ def test_other_shots_are_no_rerun(lm_eval, out):
     bench = rl.read(out, latest=True, scenario=["task", "shots"])
     assert bench.traits["shots"] == ("0", "5")
     assert bench.values[0].ravel().tolist() == [0, 0.5]
+    assert "shots_differ" not in findings(bench)
+
+
+def test_only_the_results_that_are_ranked_can_be_unlike(lm_eval, out):
+    for model, shots, version in (("A", 0, 1), ("A", 5, 1), ("B", 5, 1), ("C", 5, 2)):
+        more = {"config": {"num_fewshot": shots}, "versions": {"s": version}}
+        lm_eval(model, accuracies(s=0.5), f"r{shots}", **more)
+    unlike = {"shots_differ", "task_versions_differ"}
+    assert unlike <= findings(rl.read(out, method=["model", "shots"])).keys()
+    assert not unlike & findings(rl.read(out, where="shots=5", exclude_methods="C")).keys()
 
 
 @pytest.mark.parametrize(("hashes", "paired"), [("cab", True), ("xyz", False)])

@@ -28,7 +28,7 @@ from ranklens.io.layout.notes import refuse_index_names, without_notes
 from ranklens.io.layout.repeats import repeated_keys
 from ranklens.io.layout.reshape import long_form
 from ranklens.io.layout.results import read_results
-from ranklens.io.layout.selection import all_rows, check_blank_keys, select_results
+from ranklens.io.layout.selection import all_rows, check_blank_keys, ranked_origins, select_results
 from ranklens.io.layout.shape import find_layout
 from ranklens.io.layout.sittings import sittings_of
 from ranklens.io.layout.traits import Traits, scenario_traits, with_side_table
@@ -155,6 +155,8 @@ def _built(tables: Tables, layout: Layout, effective: Plan, plan: Plan) -> Bench
             findings += look_alikes(rows.axes, role, data.keep)
     layout.questions += against_the_column(rows, long_layout, results, effective)
     layout.questions += against_the_flag(rows, results, effective)
+    if table.implied.on_ranked_rows:
+        findings[:0] = table.implied.on_ranked_rows(ranked_origins(rows, data))
     findings += from_column_names(layout, rows.axes)
     scenarios = rows.axes["scenario"]
     unused = free_columns(rows.table, keys, but=long_layout.numbers)

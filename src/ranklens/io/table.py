@@ -1,7 +1,7 @@
 """A table of cells that remembers where each row came from."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -59,6 +59,8 @@ class Implied:
     settings: Mapping[str, Any] = field(default_factory=dict)
     directions: Mapping[str, str] = field(default_factory=dict)
     findings: Sequence[Finding] = ()
+    # Gives those that depend on which rows are ranked, from their origins and `scenario`.
+    on_ranked_rows: Callable[[pl.DataFrame], list[Finding]] | None = None
     # See `Source`.
     group_weights: Mapping[str, str] = field(default_factory=dict)
     units_by_scenario: bool = False

@@ -64,6 +64,13 @@ def select_results(rows: Selection, layout: Layout, side: Table | None, data: Da
         _apply_conditions(rows, data)
 
 
+def ranked_origins(rows: Selection, data: Data) -> pl.DataFrame:
+    """The origin and the `scenario` of each row whose method is not excluded."""
+    methods, scenarios = rows.axes["method"], rows.axes["scenario"]
+    is_ranked = methods.rows_where([label not in data.exclude_methods for label in methods.labels])
+    return rows.table.origins.with_columns(scenario=scenarios.codes).filter(is_ranked)
+
+
 def _drop_totals(rows: Selection, role: str, keep: Sequence[str]) -> None:
     """These go before their cells are read, which may hold anything."""
     axis = rows.axes[role]

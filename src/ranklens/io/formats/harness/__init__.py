@@ -52,9 +52,13 @@ def read_harness(files: Sequence[File], plan: Plan) -> Table | None:
         settings.pop("replicate", None)
     if "items" in columns:
         settings["items"] = "items"
-    weights = {partition: name for partition, name in WEIGHTS.items() if name in columns}
     implied = Implied(
-        settings, _directions(runs), findings + noted, weights, units_by_scenario=True
+        settings,
+        _directions(runs),
+        findings + noted,
+        on_ranked_rows=lambda ranked: on_conditions(_only(runs, ranked)),
+        group_weights={partition: name for partition, name in WEIGHTS.items() if name in columns},
+        units_by_scenario=True,
     )
     return Table.of(sheets, implied)
 
@@ -92,7 +96,7 @@ def _reconciled(runs: list[Evaluation], plan: Plan) -> tuple[list[Evaluation], l
     questions = questions or on_grouping(runs, plan, _higher_is_better(runs, metrics, plan))
     if questions:
         raise OpenQuestions(questions)
-    return runs, findings + noted + on_conditions(runs)
+    return runs, findings + noted
 
 
 def _with_method_names(runs: list[Evaluation]) -> list[Evaluation]:
@@ -150,6 +154,14 @@ def _sheet(run: Evaluation, data: Data) -> Sheet:
         unused.append("item")
     rows = pl.Series(range(1, len(cells) + 1))
     return model_sheet(run.file, run.model, cells.drop(unused, strict=False), rows, "score")
+
+
+def _only(runs: list[Evaluation], ranked: pl.DataFrame) -> list[Evaluation]:
+    """With just these rows of their sheets, each with its scenario."""
+    rows = defaultdict(list)
+    for sheet, number, scenario in ranked.select("sheet", "row", "scenario").iter_rows():
+        rows[sheet].append(runs[sheet].rows[number - 1] | {"scenario": scenario})
+    return [replace(run, rows=rows[sheet]) for sheet, run in enumerate(runs)]
 
 
 def _on_unread(files: Sequence[File], read: set[str]) -> list[Finding]:

@@ -15,8 +15,9 @@ _Key = TypeVar("_Key")
 
 def on_conditions(runs: list[Evaluation]) -> list[Finding]:
     findings = []
-    shots = ((row["task"], row.get("shots")) for run in runs for row in run.rows)
-    if tasks := phrases.listing(_varying(shots)):
+    rows = (row for run in runs for row in run.rows)
+    unlike_shots = _varying(((row["task"], row["scenario"]), row.get("shots")) for row in rows)
+    if tasks := phrases.listing(dict.fromkeys(task for task, _ in unlike_shots)):
         message = f"The models saw different numbers of examples (shots) in {tasks}."
         findings.append(warning("shots_differ", message))
     pairs = [(run, task) for run in runs for task in dict.fromkeys(r["task"] for r in run.rows)]

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ranklens.errors import Answer, InputError, Question, valid_names
 from ranklens.io.formats.documents import Json
 from ranklens.io.formats.harness.evaluation import NO_FILTER, Evaluation
+from ranklens.io.names import listed
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
 
@@ -52,4 +53,10 @@ def with_filters_chosen(
         for names, tasks in undecided.items()
     ]
     runs = [replace(run, rows=[named(row) for row in run.rows if is_kept(row)]) for run in runs]
+    for run in runs:
+        if not run.rows:
+            raise InputError(
+                f"{run.file.name} has no score under {listed(chosen)}. Choose another with "
+                f"{setting('filters')}, or leave the file out."
+            )
     return runs, questions
