@@ -152,3 +152,19 @@ def test_metrics_with_units_are_no_scenarios(read, refusal):
 def test_a_missing_direction_comes_with_the_layout(read):
     with pytest.raises(UnknownDirection, match=r"scenarios in the column names.*lower or higher"):
         read(METHODS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "method,task,acc\nA,s,0.9\nB,s,0.8\nSee the notes\n",
+        "method,task,acc\nA,s,0.9\nB,s,0.8\nSee the notes,,\n",
+        "method,task,acc\nA,s,0.9\nB,s,0.8\nTotal,,0.85\n",
+        "model_a,model_b,winner\nA,B,model_a\nA,B,model_b\nA,B,\n",
+    ],
+)
+def test_the_place_of_a_skipped_row_is_not_for_a_paper(read, text):
+    (finding,) = (x for x in read(text).source.findings if x.code == "rows_skipped")
+    assert "results.csv, row 4" in finding.message
+    assert "1 row" in finding.fact
+    assert "results.csv" not in finding.fact

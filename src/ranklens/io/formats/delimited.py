@@ -174,10 +174,8 @@ def _blank_out_notes(
         )
     if not len(short):
         return []
-    message = (
-        f"{name}: skipped {phrases.count(len(short), 'row')} with a single cell, starting at "
-        f"row {first_row + short[0]}: {columns[0][int(short[0])][:60]!r}."
-    )
+    message = f"Set aside {phrases.count(len(short), 'row')} with a single cell."
+    first = f"{name}, row {first_row + short[0]}: {columns[0][int(short[0])][:60]!r}"
     for cells in columns:
         cells.scatter(short, None)
-    return [warning("rows_skipped", message)]
+    return [warning("rows_skipped", message, f"The first is at {first}.")]

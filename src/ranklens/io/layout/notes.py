@@ -28,11 +28,11 @@ def without_notes(table: Table, data: Data) -> tuple[Table, list[Finding]]:
     elsewhere = labels.clone().scatter(rows, None).drop_nulls().unique().to_list()
     if not len(rows := rows.filter(~labels.gather(rows).is_in([*stated, *elsewhere]))):
         return table, []
-    message = (
-        f"Set aside {phrases.count(len(rows), 'row')} with a label and no number, starting at "
-        f"{table.cell(rows[0], first.name)}."
+    message = f"Set aside {phrases.count(len(rows), 'row')} with a label and no number."
+    remedy = (
+        f"The first is at {table.cell(rows[0], first.name)}. If its runs all failed, add "
+        f"{setting('keep', labels[rows[0]])}."
     )
-    remedy = f"If its runs all failed, add {setting('keep', labels[rows[0]])}."
     kept = table.take(np.delete(np.arange(len(table)), rows.to_numpy()))
     return kept, [warning("rows_skipped", message, remedy)]
 

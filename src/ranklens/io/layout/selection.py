@@ -116,11 +116,9 @@ def _drop_notes(rows: Selection, keys: Keys, values: Sequence[str]) -> None:
     dropped[dropped] = np.all(blanks, axis=0) | np.any(totals, axis=0)
     if dropped.any() and not dropped.all():
         number = table.origins.filter(dropped).select("sheet", "row").n_unique()
-        message = (
-            f"Set aside {phrases.count(number, 'row')} with a blank key, as notes or totals, "
-            f"starting at {table.place(np.argmax(dropped))}."
-        )
-        rows.findings.append(warning("rows_skipped", message))
+        message = f"Set aside {phrases.count(number, 'row')} with a blank key, as notes or totals."
+        first = f"The first is at {table.place(dropped.argmax())}."
+        rows.findings.append(warning("rows_skipped", message, first))
         rows.drop(dropped)
 
 

@@ -51,9 +51,9 @@ class KeptRows:
 
     def set_aside(self, rows: Bools, why: str) -> None:
         if (rows := rows & self.kept).any():
-            how_many = phrases.count(int(rows.sum()), "row")
-            message = f"Set aside {how_many} {why}, starting at {self.table.place(rows.argmax())}."
-            self.findings.append(warning("rows_skipped", message))
+            message = f"Set aside {phrases.count(int(rows.sum()), 'row')} {why}."
+            first = f"The first is at {self.table.place(rows.argmax())}."
+            self.findings.append(warning("rows_skipped", message, first))
             self.kept &= ~rows
 
     def choose_methods(self, data: Data) -> Bools:
