@@ -38,14 +38,15 @@ def ranks_chart(diff: DiffRecord) -> Chart:
         title: dict(shown["method", column].drop_nulls().iter_rows())
         for title, column in (("Old", "old_rank"), ("New", "new_rank"))
     }
-    caption = "The ranks on each board. Where lines cross, the order changed. "
-    if diff.methods.came or diff.methods.left:
-        caption += "A method without a line came or left. "
-    caption += views.showing(len(shown), len(diff.moves), "methods", "the leaders of either")
     methods = shown["method"].to_list()
     failed = has_failed_runs(diff, methods)
     names = failures.wrapped_with_marks(methods, failed, name_width(methods))
-    caption += f" {failures.key(failed)}"
+    caption = phrases.paragraph(
+        "The ranks on each board. Where lines cross, the order changed.",
+        "A method without a line came or left." if diff.methods.changed else "",
+        views.showing(len(shown), len(diff.moves), "methods", "the leaders of either"),
+        failures.key(failed),
+    )
     return slopes(caption, orders, dict(zip(methods, names, strict=True)), colours_of(diff))
 
 
@@ -75,11 +76,11 @@ def steps_chart(diff: DiffRecord) -> Chart | None:
         layer(rows, "rule", placed | {"x2": {"field": "before"}}, color=GREY, strokeWidth=4),
         layer(rows, "circle", placed | {"color": literal("colour")}, size=110, opacity=1),
     ]
-    caption = (
-        f"Each dot is the lead after a step, and its bar starts from the lead before it. To the "
-        f"right of zero {first} is ahead, and to the left {second}. "
-        + "Earlier steps have other units. " * (start > 0)
-        + failures.key(failed)
+    caption = phrases.paragraph(
+        "Each dot is the lead after a step, and its bar starts from the lead before it.",
+        f"To the right of zero {first} is ahead, and to the left {second}.",
+        "Earlier steps have other units." if start else "",
+        failures.key(failed),
     )
     height = (row_height(titles) + 12) * len(rows)
     return chart(caption, {"layer": layers, "width": 320, "height": height}, step=titles)

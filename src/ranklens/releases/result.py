@@ -44,6 +44,10 @@ class Turnover(Record):
     came: Names = ()
     left: Names = ()
 
+    @property
+    def changed(self) -> bool:
+        return bool(self.came or self.left)
+
 
 class ReleaseRead(Record):
     """One of the two inputs, and who is first on its own board."""

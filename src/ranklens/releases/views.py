@@ -69,7 +69,7 @@ def moves_view(diff: DiffRecord, most: int) -> View:
         METHOD: shown["method"].to_list(),
         "Was": ["new" if rank is None else rank_text(rank) for rank in shown["old_rank"]],
     }
-    if diff.methods.came or diff.methods.left:
+    if diff.methods.changed:
         among_shared = shown["old_among_shared", "new_among_shared"].iter_rows()
         columns["Among shared"] = [_move(*ranks) for ranks in among_shared]
     for title, scores, release in zip(
@@ -94,7 +94,7 @@ def steps_view(diff: DiffRecord) -> View:
         (views.or_dash(signed, change) for change in steps["change"]),
         strict=True,
     )
-    who = "First among shared" if diff.methods.came or diff.methods.left else "First"
+    who = "First among shared" if diff.methods.changed else "First"
     note = f"The lead is that of {first} over {second}. {failures.key(failed)}".strip()
     return View(("Step", who, "Lead", "Change"), list(rows), (0, 1), note)
 

@@ -4,7 +4,6 @@
 """
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Literal, cast, get_args
 
 if TYPE_CHECKING:
@@ -45,5 +44,4 @@ def section(name: str) -> "Section[Any, Any, Any]":
 
 def documentation(name: str) -> str:
     """The docstring of a section's folder becomes that of its public function."""
-    home = f"{__name__}.{name}"
-    return str(import_module(f"{home}.section" if find_spec(f"{home}.section") else home).__doc__)
+    return str(import_module(f"{__name__}.{name}").__doc__)

@@ -14,9 +14,15 @@ from ranklens.sections.definition import Section
 from ranklens.sections.failures.compute import failures
 from ranklens.sections.failures.show import show as show_failures
 from ranklens.sections.failures.words import of_failures
-from ranklens.sections.fewest_votes.section import SECTION as FEWEST_VOTES
-from ranklens.sections.head_to_head.section import SECTION as HEAD_TO_HEAD
-from ranklens.sections.health.section import SECTION as HEALTH
+from ranklens.sections.fewest_votes.compute import fewest_votes
+from ranklens.sections.fewest_votes.show import show as show_fewest_votes
+from ranklens.sections.fewest_votes.words import of_fewest_votes
+from ranklens.sections.head_to_head.compute.analysis import head_to_head
+from ranklens.sections.head_to_head.show import show as show_head_to_head
+from ranklens.sections.head_to_head.words import of_head_to_head
+from ranklens.sections.health.compute.analysis import health
+from ranklens.sections.health.show import show as show_health
+from ranklens.sections.health.words import of_health
 from ranklens.sections.influence.compute import influence
 from ranklens.sections.influence.show import show as show_influence
 from ranklens.sections.influence.words import of_influence
@@ -24,7 +30,9 @@ from ranklens.sections.ordering.compute.analysis import standings
 from ranklens.sections.ordering.show import show as show_ordering
 from ranklens.sections.ordering.words import ordering
 from ranklens.sections.ratings.show import CHAPTER as RATINGS
-from ranklens.sections.refits.section import SECTION as REFITS
+from ranklens.sections.refits.compute import refits
+from ranklens.sections.refits.show import show as show_refits
+from ranklens.sections.refits.words import of_refits
 from ranklens.sections.runs.compute import run_level
 from ranklens.sections.runs.show import show as show_runs
 from ranklens.sections.runs.words import of_runs
@@ -54,9 +62,11 @@ from ranklens.tables.study import TableStudy
 from ranklens.votes.study import VoteStudy
 
 _WHAT_HOLDS = Chapter("holds", "What holds", "What holds under every check?", leads=True)
+_GAP = Chapter("gap", "Head to head", "How large is the gap, and where is it?", leads=True)
 _WEIGHTS = Chapter("weights", "Weights", "What if the weights were different?")
 _VARIANCE = Chapter("variance", "Choices or data", "Is it the choices or the data?")
 _RUNS = Chapter("runs", "Runs", "What do the single runs show?")
+_HEALTH = Chapter("health", "Benchmark", "Is the benchmark itself sound?")
 
 # Under `Section[Any, Any, Any]`, mypy would not check that the parts of a row fit together.
 TABLE: Mapping[str, object] = {
@@ -70,12 +80,30 @@ TABLE: Mapping[str, object] = {
         comes_with="verdict",
         more_fields=lambda study: study.once(standings).tables(),
     ),
-    "head_to_head": HEAD_TO_HEAD,
-    "fewest_votes": FEWEST_VOTES,
+    "head_to_head": Section(
+        "Head to head",
+        Study,
+        head_to_head,
+        of_head_to_head,
+        show_head_to_head,
+        _GAP,
+        comes_first=lambda found: found.sole_rival,
+    ),
+    "fewest_votes": Section(
+        "The fewest votes", VoteStudy, fewest_votes, of_fewest_votes, show_fewest_votes, RATINGS
+    ),
     "categories": Section(
         "By category", VoteStudy, categories, of_categories, show_categories, RATINGS
     ),
-    "refits": REFITS,
+    "refits": Section(
+        "Other analyses and removals",
+        VoteStudy,
+        refits,
+        of_refits,
+        show_refits,
+        RECIPES,
+        informs_verdict=True,
+    ),
     "weights": Section(
         "Weights",
         TableStudy,
@@ -134,5 +162,7 @@ TABLE: Mapping[str, object] = {
         "Significance", TableStudy, significance, of_significance, show_significance, NOISE
     ),
     "runs": Section("Single runs", TableStudy, run_level, of_runs, show_runs, _RUNS),
-    "health": HEALTH,
+    "health": Section(
+        "The benchmark's health", TableStudy, health, of_health, show_health, _HEALTH
+    ),
 }

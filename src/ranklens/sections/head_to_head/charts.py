@@ -65,8 +65,9 @@ def forest_plot(audit: AuditRecord, found: HeadToHead) -> Chart:
         what = f"The score of {subject} over that of {rival}"
     key = ""
     if (parts["p_holm"] <= 1 - level).any():
-        key = "Blue leads and orange deficits exceed the noise after Holm's correction. "
-    caption = f"{what} in each {found.part_noun}. {key}{tables.parts_note(found, parts, level)}"
+        key = "Blue leads and orange deficits exceed the noise after Holm's correction."
+    note = tables.parts_note(found, parts, level)
+    caption = phrases.paragraph(f"{what} in each {found.part_noun}.", key, note)
     size = {"width": 320, "height": row_height(names) * len(rows)}
     return chart(caption, {"layer": layers, **size}, part=names)
 

@@ -43,7 +43,7 @@ def parts_note(found: HeadToHead, parts: pl.DataFrame, level: float) -> str:
         )
     which = "those that move the gap most"
     notes.append(views.showing(len(parts), found.parts["gap"].count(), f"{noun}s", which))
-    return " ".join(notes).strip()
+    return phrases.paragraph(*notes)
 
 
 def level_of(audit: AuditRecord, found: HeadToHead) -> float:
@@ -67,7 +67,7 @@ def parts_view(audit: AuditRecord, found: HeadToHead, most: int) -> View:
         columns["Fixed"] = [f"{n:,}" for n in parts["only_subject"]]
         columns["Broken"] = [f"{n:,}" for n in parts["only_rival"]]
         notes.append(_items_key(found))
-    note = " ".join([*notes, parts_note(found, parts, level_of(audit, found))]).strip()
+    note = phrases.paragraph(*notes, parts_note(found, parts, level_of(audit, found)))
     return View(list(columns), list(zip(*columns.values(), strict=True)), note=note)
 
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from ranklens.checks.challenges import Challenges, setbacks
 from ranklens.core.losses import LEFT_OUT, difference
-from ranklens.records.caveats import if_cut_down
 from ranklens.sections.refits.result import ALTERNATIVES, REMOVALS, Refits
 from ranklens.votes.study import VoteStudy
 
@@ -15,14 +14,11 @@ from ranklens.votes.study import VoteStudy
 def refits(study: VoteStudy) -> Refits:
     alternatives, dropped = study.alternatives
     removals = [*study.challenges["cluster_removal"], *study.challenges["rival_removal"]]
-    found = (
-        x for each in (*alternatives, *removals) for x in setbacks(study.board, study.claim, each)
-    )
-    cuts = (if_cut_down("removals", len(x.labels), x.wanted or 0, x.kind) for x in removals)
+    found = setbacks(study.board, study.claim, *alternatives, *removals)
     return Refits(
         alternatives=ALTERNATIVES.of_rows(_rows(study, alternatives, "change", "column")),
         without=REMOVALS.of_rows(_rows(study, removals, "axis", "label")),
-        caveats=(*found, *dropped, *(each for cut in cuts for each in cut)),
+        caveats=(*found, *dropped, *(cut for each in removals for cut in each.cut_down)),
     )
 
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ranklens.engine import Baseline
 from ranklens.sections.health.compute.agreement import metric_agreement, scenario_agreement
 from ranklens.sections.health.compute.cuts import cuts_of
 from ranklens.sections.health.compute.families import counting_once, families_of, winners_under
@@ -11,13 +10,14 @@ from ranklens.sections.health.compute.saturation import saturation
 from ranklens.sections.health.compute.splits import SplitSearch
 from ranklens.sections.health.compute.terms import Terms
 from ranklens.sections.health.result import FAMILIES, Health
+from ranklens.tables.study import TableStudy
 
 _HEAVY_FAMILIES = 1 / 3 + 1e-9
 
 
-def health(baseline: Baseline) -> Health | None:
+def health(study: TableStudy) -> Health | None:
     """None if the table is too small for every question."""
-    terms = Terms.of(baseline)
+    baseline, terms = study.baseline, Terms.of(study.baseline)
     weighted = np.asarray(np.atleast_2d(baseline.pipeline.metric_shares > 0).any(0))
     saturated, bounded_metrics = saturation(baseline, weighted)
     agreement, metrics = scenario_agreement(baseline, terms), metric_agreement(baseline, weighted)
