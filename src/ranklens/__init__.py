@@ -9,22 +9,13 @@ from ranklens.sections import ORDINARY as _SECTIONS
 
 if TYPE_CHECKING:
     from ranklens import cards, mcda, results
-    from ranklens.api import (
-        Audit,
-        Benchmark,
-        Diff,
-        Ranking,
-        Settings,
-        Votes,
-        audit,
-        demo_plan,
-        diff,
-        init,
-        rank,
-        read,
-        uncertainty,
-    )
-    from ranklens.api.functions import SectionFunction
+    from ranklens.api.functions import SectionFunction, audit, init, rank, read, uncertainty
+    from ranklens.api.inputs import demo_plan
+    from ranklens.api.keywords import Settings
+    from ranklens.api.releases import diff
+    from ranklens.api.saved import Audit, Diff, Ranking
+    from ranklens.benchmark import Benchmark
+    from ranklens.benchmark.votes import Votes
 
     # Every section has a function. These lines only tell editors what each gives.
     weights: SectionFunction[results.Weights]
@@ -66,16 +57,27 @@ __all__ = [
     "uncertainty",
 ]
 __all__ += [name for name in _SECTIONS if name not in __all__]
+# Each is loaded on first use, so that `ranklens --help` imports no table library.
+_MODULES = {
+    **dict.fromkeys(["audit", "init", "rank", "read", "uncertainty"], "api.functions"),
+    **dict.fromkeys(["Audit", "Diff", "Ranking"], "api.saved"),
+    "Benchmark": "benchmark",
+    "Settings": "api.keywords",
+    "Votes": "benchmark.votes",
+    "demo_plan": "api.inputs",
+    "diff": "api.releases",
+}
 
 
 def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that `ranklens --help` imports no table library.
     if name in ("cards", "mcda", "results"):
         return import_module(f"ranklens.{name}")
-    if name not in __all__:
+    if name in _MODULES:
+        globals()[name] = getattr(import_module(f"ranklens.{_MODULES[name]}"), name)
+    elif name in _SECTIONS:
+        globals()[name] = import_module("ranklens.api.functions").function_of(name)
+    else:
         raise AttributeError(f"module 'ranklens' has no attribute {name!r}")
-    api = import_module("ranklens.api")
-    globals()[name] = getattr(api, name) if name in api.__all__ else api.function_of(name)
     return globals()[name]
 
 

@@ -17,6 +17,10 @@ class InputError(ValueError):
         return plain(spelt(self.args[0]))
 
 
+class OutputWarning(UserWarning):
+    """A file was written, but not quite as asked. A finished result can gain no finding."""
+
+
 @dataclass(frozen=True)
 class Answer:
     """The settings that answer a question, and what they would give."""

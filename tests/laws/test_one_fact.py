@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from ranklens.report.page.ranges import all_ranges
+from ranklens.report.ranges import all_ranges
 
 from laws.outputs import FEWER_SEEDS, outputs_of, paper_cells, table_with, text_of
 

@@ -11,11 +11,11 @@ import vl_convert
 from playwright.sync_api import sync_playwright
 
 import ranklens as rl
+from ranklens.errors import OutputWarning
 from ranklens.report.charts.fonts import as_svg
 from ranklens.report.charts.rendering import charts_of
 from ranklens.report.charts.style import method_colours
 from ranklens.report.lettering import wrapped
-from ranklens.report.notices import OutputWarning
 
 from helpers import AWKWARD_LABELS, NAN, bench, interleaved_groups, sample
 
@@ -173,7 +173,7 @@ def test_values_that_rest_on_failed_runs_are_marked():
         assert "† marks failed runs" in charts[name].caption
 
 
-@pytest.mark.filterwarnings("ignore::ranklens.report.notices.OutputWarning")
+@pytest.mark.filterwarnings("ignore::ranklens.errors.OutputWarning")
 def test_scripts_that_may_have_no_font_are_never_drawn_as_empty_boxes(tmp_path, require):
     require(shutil.which("pdftotext"), "pdftotext is missing")
     labels = ["แบบจำลอง", "हिन्दी", "கொடு", "ሞዴል"]

@@ -16,7 +16,7 @@ import numpy as np
 from distributed import Client, Future, KilledWorker
 
 from ranklens._version import __version__
-from ranklens.api.blas import one_blas_thread
+from ranklens.api.workers import one_blas_thread
 from ranklens.core.chunks import Arguments
 from ranklens.errors import InputError
 from ranklens.text.mentions import setting

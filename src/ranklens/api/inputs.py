@@ -32,12 +32,12 @@ def read(source: Any, settings: Mapping[str, Any], is_release: bool = False) -> 
         source, plans = None, [Path(p) for p in paths if Path(p).suffix.lower() == ".toml"]
         if plans and len(paths) > 1:
             raise InputError(f"Give {plans[0]} alone, and list the results in its [data] files.")
-        if plans:
-            plan = load_plan(plans[0])
-        else:
+        if not plans:
             settings = {"files": paths, **settings}
-        if plans and not (plan.data.files or settings.get("files")):
-            raise InputError(f'{plans[0]} names no results. Add files = ["..."] under [data].')
+        else:
+            plan = load_plan(plans[0])
+            if not (plan.data.files or settings.get("files")):
+                raise InputError(f'{plans[0]} names no results. Add files = ["..."] under [data].')
     data = read_benchmark(source, _overridden(plan.with_origin(is_release=is_release), settings))
     return data if isinstance(data, Votes) else _with_weight_files(data)
 

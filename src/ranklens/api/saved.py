@@ -3,32 +3,65 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import Field, ValidationError
 
+from ranklens.api.outputs import OF_DIFFS, OF_RANKINGS
 from ranklens.errors import InputError
 from ranklens.records.base import Record
-from ranklens.releases import show
 from ranklens.releases.result import DiffRecord
-from ranklens.report import display, documents
-from ranklens.report.brief import as_brief
+from ranklens.report.console import printed
 from ranklens.report.files import Location
-from ranklens.report.outputs import OF_RANKINGS, Targets
+from ranklens.report.outputs import Outputs, Targets
 from ranklens.results import AuditRecord, RankingRecord
 from ranklens.results.agreement import disagreements
 from ranklens.results.migration import migrated
 
+_FOR_MORE = "The attributes hold all{more}; .save('report.html') draws it."
+
 
 class Saved(Record):
-    """Where a result came from."""
+    """A result with its outputs, and where it came from."""
 
+    _outputs: ClassVar[Outputs[Any]]
     # The files that were read, which `save` never overwrites.
     input_paths: tuple[str, ...] = Field(default=(), exclude=True, repr=False)
     # The JSON file, if it was loaded from one.
     loaded_from: str | None = Field(default=None, exclude=True, repr=False)
+
+    def save(
+        self,
+        *files: Location,
+        figures: Location | None = None,
+        tables: Location | None = None,
+        paper_table: Location | None = None,
+    ) -> list[Path]:
+        """Write files by extension (.html, .json, .md, .tex, .csv), and give their paths.
+
+        `figures` and `tables` are folders for every chart and every table. `paper_table` is a
+        .tex, .md or .csv file for the table of methods by scenarios. A diff has neither that nor
+        .tex. Files are written atomically, and none over an input.
+        """
+        targets = Targets(self._outputs, files, figures, tables, paper_table)
+        with self.rendering():
+            return targets.save(self, self.input_paths)
+
+    def brief(self) -> str:
+        """Markdown of at most 40 lines, for a pull request."""
+        with self.rendering():
+            return self._outputs.brief(self)
+
+    def __str__(self) -> str:
+        with self.rendering():
+            return printed(lambda console: self._outputs.print_to(console, self, hint=_FOR_MORE))
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        with self.rendering():
+            return self._outputs.in_a_notebook(self)
 
     @contextmanager
     def rendering(self) -> Iterator[None]:
@@ -60,43 +93,13 @@ class Saved(Record):
         return result.model_copy(update=origin)
 
 
-class Ranking(RankingRecord, Saved):
+class Ranking(Saved, RankingRecord):
     """The ranking, the scenario table and the cells behind it, as `rank` gives them.
 
     `ranklens.results.RankingRecord` describes the attributes.
     """
 
-    def save(
-        self,
-        *files: Location,
-        figures: Location | None = None,
-        tables: Location | None = None,
-        paper_table: Location | None = None,
-    ) -> list[Path]:
-        """Write files by extension (.html, .json, .md, .tex, .csv), and give their paths.
-
-        `figures` and `tables` are folders for every chart and every table. `paper_table` is a
-        .tex, .md or .csv file for the table of methods by scenarios. Files are written
-        atomically, and none over an input.
-        """
-        targets = Targets(OF_RANKINGS, files, figures, tables, paper_table)
-        with self.rendering():
-            return targets.save(self, self.input_paths)
-
-    def brief(self) -> str:
-        """Markdown of at most 40 lines, for a pull request."""
-        with self.rendering():
-            return as_brief(self)
-
-    def __str__(self) -> str:
-        with self.rendering():
-            return super().__str__()
-
-    __repr__ = __str__
-
-    def _repr_html_(self) -> str | None:
-        with self.rendering():
-            return super()._repr_html_()
+    _outputs: ClassVar = OF_RANKINGS
 
 
 class Audit(Ranking, AuditRecord):
@@ -118,38 +121,18 @@ class Audit(Ranking, AuditRecord):
         return audit
 
 
-class Diff(DiffRecord, Saved):
+class Diff(Saved, DiffRecord):
     """Two releases compared, as `diff` gives them.
 
     `ranklens.releases.result.DiffRecord` describes the attributes.
     """
 
+    _outputs: ClassVar = OF_DIFFS
+
     @classmethod
     def load(cls, path: Location) -> Self:
         """Read a diff that was saved as JSON."""
         return cls._validated(_document(path), path)
-
-    def save(
-        self, *files: Location, figures: Location | None = None, tables: Location | None = None
-    ) -> list[Path]:
-        """Write files by extension (.html, .json, .md, .csv), as an audit does."""
-        with self.rendering():
-            return Targets(show.EXPORTS, files, figures, tables).save(self, self.input_paths)
-
-    def brief(self) -> str:
-        """Markdown of at most 40 lines, for a pull request."""
-        with self.rendering():
-            return documents.as_brief(show.document(self))
-
-    def __str__(self) -> str:
-        with self.rendering():
-            return display.printed(partial(show.print_to, diff=self, hint=display.FOR_MORE))
-
-    __repr__ = __str__
-
-    def _repr_html_(self) -> str:
-        with self.rendering():
-            return display.in_a_frame(show.as_html(self), "ranklens diff")
 
 
 def load(path: Location) -> Audit | Diff:

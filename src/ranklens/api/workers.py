@@ -2,12 +2,25 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 
-from ranklens.api.blas import one_blas_thread
+from threadpoolctl import ThreadpoolController
+
 from ranklens.core.chunks import Workers, using
+from ranklens.core.process_wide import shared
 from ranklens.errors import InputError
 from ranklens.plan import Plan
 from ranklens.text.mentions import setting
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    """NumPy's is among them, since this package has loaded it. Looking takes milliseconds."""
+    return ThreadpoolController()
+
+
+# BLAS's own threads would ignore `jobs`, and change the last digits of a sum.
+one_blas_thread = shared(lambda: _libraries().limit(limits=1, user_api="blas"))
 
 
 @contextmanager

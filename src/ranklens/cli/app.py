@@ -59,12 +59,8 @@ def as_flag(name: str, value: object = None) -> str:
     return " ".join(f"{flag}{'=' if w.startswith('-') else ' '}{quoted(w)}" for w in words)
 
 
+@spelt_by(as_flag)
 def run(arguments: Sequence[str]) -> int:
-    with spelt_by(as_flag):
-        return _exit_code(arguments)
-
-
-def _exit_code(arguments: Sequence[str]) -> int:
     try:
         return int(app(arguments, exit_on_error=False, print_error=False) or 0)
     except OpenQuestions as error:

@@ -11,8 +11,7 @@ from cyclopts import Parameter
 
 import ranklens
 from ranklens.cli.console import warnings_as_lines, working
-from ranklens.cli.flags import as_keywords, flag, flags_of
-from ranklens.cli.output_flags import OutputFlags
+from ranklens.cli.flags import OutputFlags, as_keywords, flag, flags_of
 from ranklens.errors import InputError
 from ranklens.report.charts import renderer
 from ranklens.settings import SETTINGS
@@ -51,28 +50,28 @@ def _deliver(
     if jobs and jobs > 0 and "polars" not in sys.modules:
         # polars sizes its pool of threads once, as it loads.
         os.environ["POLARS_MAX_THREADS"] = str(jobs)
+    from ranklens.api.outputs import OF_DIFFS, OF_RANKINGS
     from ranklens.records.columns import as_json
-    from ranklens.releases import show as of_diffs
     from ranklens.report import console, terminal
-    from ranklens.report.outputs import OF_RANKINGS, Targets
+    from ranklens.report.outputs import Targets
 
-    exports: Any = of_diffs.EXPORTS if view == "diff" else OF_RANKINGS
-    targets = Targets(exports, output.out or (), output.figures, output.tables, output.paper_table)
+    outputs: Any = OF_DIFFS if view == "diff" else OF_RANKINGS
+    targets = Targets(outputs, output.out or (), output.figures, output.tables, output.paper_table)
     targets.check()
     with _charts_drawn_meanwhile() if targets.has_charts and jobs != 1 else nullcontext():
         with working():
             result = compute()
         with warnings_as_lines():
             targets.save(result, result.input_paths)
-    screen = console.new_console()
     if output.json:
         print(as_json(result).decode(), end="")
     elif output.brief:
         print(result.brief(), end="")
-    elif view == "diff":
-        of_diffs.print_to(screen, result, details=output.details, hint=terminal.FLAGS_FOR_MORE)
+    elif view == "checks":
+        terminal.print_checks(console.new_console(), result)
     else:
-        terminal.print_to(screen, result, details=output.details, checks_only=view == "checks")
+        hint = terminal.FLAGS_FOR_MORE
+        outputs.print_to(console.new_console(), result, details=output.details, hint=hint)
     figures = None if output.figures and renderer.why_unavailable() else output.figures
     for target in (*(output.out or ()), figures, output.tables, output.paper_table):
         if target:

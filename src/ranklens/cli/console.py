@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from ranklens.core.chunks import reporting
-from ranklens.report.notices import OutputWarning
+from ranklens.errors import OutputWarning
 from ranklens.text.phrases import printable
 
 _QUIET_SECONDS = 1.0

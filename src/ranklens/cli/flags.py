@@ -1,7 +1,8 @@
-"""The flags that follow from the settings, and their translation into the library's keywords."""
+"""The flags, most of which follow from the settings, and their translation into keywords."""
 
 from collections.abc import Collection
-from dataclasses import make_dataclass
+from dataclasses import dataclass, make_dataclass
+from pathlib import Path
 from typing import Annotated, Any, get_args, get_origin
 
 from cyclopts import Group, Parameter
@@ -15,6 +16,22 @@ _GROUPS = {name: Group(name, sort_key=at) for at, name in enumerate((*GROUPS, "O
 
 def flag(group: str, help: str, name: str | None = None, negative: str | None = None) -> Parameter:
     return Parameter(name=name, negative=negative or (), group=_GROUPS[group], help=help)
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class OutputFlags:
+    json: Annotated[bool, flag("Output", "Print one JSON document and nothing else.")] = False
+    brief: Annotated[bool, flag("Output", "Print Markdown of at most 40 lines.")] = False
+    details: Annotated[bool, flag("Output", "Print every statement, row and finding.")] = False
+    out: Annotated[
+        list[Path] | None, flag("Output", "Write .html, .json, .md, .tex or .csv. Repeatable.")
+    ] = None
+    figures: Annotated[Path | None, flag("Output", "Folder for charts: SVG, PDF and PNG.")] = None
+    tables: Annotated[Path | None, flag("Output", "Folder for every table as CSV.")] = None
+    paper_table: Annotated[
+        Path | None, flag("Output", "Methods by scenarios, for a paper: .tex, .md or .csv.")
+    ] = None
 
 
 def negative_name(keyword: str) -> str:

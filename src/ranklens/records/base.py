@@ -27,12 +27,23 @@ class _FrozenDict(dict[str, Any]):
         return _FrozenDict, (dict(self),)
 
 
+def _frozen(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return _FrozenDict({key: _frozen(item) for key, item in value.items()})
+    if isinstance(value, list | tuple):
+        return tuple(map(_frozen, value))
+    if not isinstance(value, str | int | float):
+        raise ValueError(f"a plan cannot hold {value!r}")
+    return value
+
+
 # A number that is null where it is undefined.
 Real = Annotated[
     float | None, AfterValidator(lambda x: x if x is not None and math.isfinite(x) else None)
 ]
 Names = tuple[str, ...]
 ByName = Annotated[Mapping[str, Value], AfterValidator(_FrozenDict)]
+StoredPlan = Annotated[Mapping[str, Any], AfterValidator(_frozen)]
 
 # The priority of a statement that only a full view shows.
 DETAIL = 9
@@ -153,6 +164,11 @@ class Result(Record):
     def said_besides(self, *ids: str) -> Names:
         """The sentences with any other id."""
         return tuple(each.text for each in self.sentences if each.id not in ids)
+
+    @property
+    def warnings(self) -> Names:
+        """The messages of the findings that may change the conclusion."""
+        return tuple(each.message for each in self.findings if each.severity == "warning")
 
     def __str__(self) -> str:
         return Result.as_text(self)

@@ -2,21 +2,15 @@
 
 from functools import partial
 
-from ranklens.report import documents, views
+from ranklens.report import documents, summaries, views
 from ranklens.report.blocks import EVERYWHERE, Block, Chapter, Sentences, TableBlock
 from ranklens.report.checks import check_rows, gate_in_words
-from ranklens.report.naming import for_people
 from ranklens.results import AuditRecord, RankingRecord, Verdict
 from ranklens.text.parts import display_names
 
 
 def as_brief(result: RankingRecord) -> str:
-    with for_people(result) as shown:
-        return documents.as_brief(_document(shown))
-
-
-def _document(result: RankingRecord) -> documents.Document:
-    ranking = partial(views.ranking_view, result, n_sets=1)
+    ranking = partial(summaries.ranking_view, result, n_sets=1)
     blocks: list[Block] = [TableBlock("ranking", "The ranking", ranking, EVERYWHERE)]
     headline, gate, passed = " ".join(result.said("ranking")), "", True
     if isinstance(result, AuditRecord) and (verdict := result.verdict):
@@ -24,7 +18,7 @@ def _document(result: RankingRecord) -> documents.Document:
         headline, passed = verdict.headline or verdict.text, verdict.passed
         gate = gate_in_words(result, verdict)
         blocks.insert(0, Sentences(_checks(verdict)))
-    return documents.Document(
+    document = documents.Document(
         title=result.title or "Ranking audit",
         size=views.size_text(result),
         headline=headline,
@@ -34,6 +28,7 @@ def _document(result: RankingRecord) -> documents.Document:
         findings=result.findings,
         names=display_names(),
     )
+    return documents.as_brief(document)
 
 
 def _checks(verdict: Verdict) -> list[str]:

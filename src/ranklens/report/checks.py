@@ -7,6 +7,28 @@ from ranklens.results import AuditRecord, Verdict
 
 
 @dataclass(frozen=True)
+class State:
+    """What a check's state is called on the page, and in the terminal's tally and list."""
+
+    word: str
+    tally: str
+    mark: str
+    style: str
+
+
+# In the order in which they are listed.
+STATES = {
+    "reversed": State("Reversed", "Fails", "FAILS", "bold red"),
+    "fails": State("Fails", "Fails", "FAILS", "bold red"),
+    "inconclusive": State("Inconclusive", "Open", "OPEN", "bold yellow"),
+    "conditional": State("Conditional", "Conditional", "ONLY IF", "bold yellow"),
+    "untested": State("Not tested", "Untested", "UNTESTED", "bold yellow"),
+    "holds": State("Holds", "Holds", "holds", "green"),
+    "not_applicable": State("Does not apply", "", "n/a", "dim"),
+}
+
+
+@dataclass(frozen=True)
 class CheckRow:
     id: str
     title: str
@@ -27,15 +49,8 @@ def check_rows(verdict: Verdict) -> list[CheckRow]:
         state = row["outcome"] or row["status"]
         waived = state not in ("holds", "not_applicable") and not row["required"]
         text = row["text"] + (" (Not required.)" if waived else "")
-        rows.append(
-            CheckRow(
-                row["id"],
-                check_title(row["id"]),
-                state,
-                text,
-                row["status"] == "fails" and not waived,
-            )
-        )
+        fails = row["status"] == "fails" and not waived
+        rows.append(CheckRow(row["id"], check_title(row["id"]), state, text, fails))
     return rows
 
 

@@ -1,6 +1,7 @@
 """Text, lists and tables for a terminal. Users' text is never read as markup."""
 
-from collections.abc import Iterable
+import io
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from rich import box
@@ -17,6 +18,12 @@ def new_console(**options: Any) -> Console:
     console = Console(markup=False, highlight=False, emoji=False, **options)
     console.width = min(console.width, 120)
     return console
+
+
+def printed(print_to: Callable[[Console], None]) -> str:
+    page = io.StringIO()
+    print_to(new_console(file=page, width=80, force_jupyter=False, color_system=None))
+    return page.getvalue().rstrip()
 
 
 def text(words: str, style: str = "") -> Text:
@@ -62,6 +69,13 @@ def labelled(rows: Iterable[tuple[Text, str]]) -> RenderableType:
         if words:
             grid.add_row(label, text(words))
     return grid
+
+
+def noted(*notes: tuple[str, str]) -> RenderableType:
+    """Each is a label and its words."""
+    return labelled(
+        (Text(label, "yellow" if label == "Warning" else "bold"), words) for label, words in notes
+    )
 
 
 def table(view: View) -> RenderableType:

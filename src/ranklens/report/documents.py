@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TypeVar
 
 from rich.console import Console, RenderableType
-from rich.text import Text
 
 from ranklens.findings import Finding
 from ranklens.report import console as layout
 from ranklens.report.blocks import Block, Chapter, Output, Sentences, TableBlock, Topic, flattened
-from ranklens.report.exports import PAGE_OF_ROWS, markdown_table, markdown_text
+from ranklens.report.exports import PAGE_OF_ROWS, markdown_list, markdown_table, markdown_text
 from ranklens.report.views import View
 from ranklens.text import phrases
 from ranklens.text.display_names import DisplayNames
@@ -88,7 +88,9 @@ def _fitting(
     return drawn
 
 
-def print_to(console: Console, document: Document, *, details: bool, hint: str) -> None:
+def print_to(console: Console, document: Document, *, details: bool = False, hint: str) -> None:
+    hint = hint.format(more="")
+
     def draw(piece: Piece) -> RenderableType:
         return layout.table(piece) if isinstance(piece, View) else layout.bullets("", piece)
 
@@ -96,10 +98,9 @@ def print_to(console: Console, document: Document, *, details: bool, hint: str) 
         blocks: list[RenderableType], warnings: list[str], more: str = ""
     ) -> list[RenderableType]:
         gate = layout.text(document.gate, "green" if document.passed else "bold red")
-        notes = [(Text("Warning", "yellow"), text) for text in warnings]
-        notes.append((Text("More", "bold"), more))
+        notes = layout.noted(*(("Warning", text) for text in warnings), ("More", more))
         answer = [layout.text(document.headline, "bold"), *[gate] * bool(document.gate)]
-        return [*answer, *blocks, layout.labelled(notes)]
+        return [*answer, *blocks, notes]
 
     with named_by(document.names):
         if details:
@@ -112,15 +113,13 @@ def print_to(console: Console, document: Document, *, details: bool, hint: str) 
             blocks = _fitting(
                 document,
                 lambda pieces, warnings: screen(list(map(draw, pieces)), warnings, hint),
-                lambda drawn: sum(len(console.render_lines(each)) + 1 for each in drawn) - 1,
+                partial(layout.n_lines, console),
             )
         layout.print_blocks(console, blocks)
 
 
 def _as_markdown(piece: Piece) -> str:
-    if isinstance(piece, View):
-        return markdown_table(piece)
-    return "\n".join(f"- {markdown_text(text)}" for text in piece)
+    return markdown_table(piece) if isinstance(piece, View) else markdown_list(piece)
 
 
 def _markdown(document: Document, heading: str, body: list[str], warnings: list[str]) -> str:

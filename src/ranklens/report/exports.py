@@ -1,7 +1,7 @@
 """The report as Markdown, in which users' text stays text, and its plan as TOML."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ranklens.plan.writing import as_toml
 from ranklens.report import groups, summaries, views
@@ -19,8 +19,7 @@ _STARTS_A_LIST = re.compile(r"^(\s*\d+)([.)] )")
 
 def plan_toml(result: RankingRecord) -> str | None:
     """The plan that repeats an audit, or None if the result stores none."""
-    plan = result.manifest.plan if isinstance(result, AuditRecord) else None
-    if plan is None:
+    if not (plan := views.stored_plan(result)):
         return None
     where = "Paths start from this file's folder."
     if "files" not in plan.get("data", {}):
@@ -35,16 +34,25 @@ def markdown_text(text: str) -> str:
 
 
 def markdown_table(view: views.View) -> str:
-    rule = [":--" if index in view.text else "--:" for index in range(len(view.header))]
     header, *rows = ([markdown_text(" ".join(cell)) for cell in row] for row in view.shown())
+    return markdown_grid(header, rows, view.text, view.note)
+
+
+def markdown_grid(
+    header: list[str], rows: list[list[str]], text_columns: Sequence[int], note: str
+) -> str:
+    """The cells are Markdown already."""
+    rule = [":--" if index in text_columns else "--:" for index in range(len(header))]
     lines = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
-    return "\n".join([*lines, "", markdown_text(view.note)]).rstrip()
+    return "\n".join([*lines, "", markdown_text(note)]).rstrip()
 
 
-def _markdown_list(title: str, items: list[str] | tuple[str, ...]) -> Iterator[str]:
-    if items:
-        yield f"## {title}"
-        yield "\n".join(f"- {markdown_text(item)}" for item in items)
+def markdown_list(items: Iterable[str]) -> str:
+    return "\n".join(f"- {markdown_text(item)}" for item in items)
+
+
+def _chapter(title: str, items: Sequence[str]) -> list[str]:
+    return [f"## {title}", markdown_list(items)] if items else []
 
 
 def as_markdown(result: RankingRecord) -> str:
@@ -56,13 +64,12 @@ def as_markdown(result: RankingRecord) -> str:
 
 
 def _blocks(result: RankingRecord) -> Iterator[str]:
-    audit = result if isinstance(result, AuditRecord) else None
     yield f"# {markdown_text(result.title or 'Ranking audit')}"
-    if audit and audit.verdict:
-        yield from _verdict(audit.verdict)
+    if verdict := views.verdict_of(result):
+        yield from _verdict(verdict)
     else:
         yield markdown_text(" ".join(result.said("ranking")))
-    yield from ("## Ranking", markdown_table(views.ranking_view(result, PAGE_OF_ROWS)))
+    yield from ("## Ranking", markdown_table(summaries.ranking_view(result, PAGE_OF_ROWS)))
     if groups.are_several(result):
         yield from ("## Groups", markdown_table(summaries.group_view(result, PAGE_OF_ROWS, 8)))
     chapter, blocks = of_the_ranking(result)
@@ -72,15 +79,15 @@ def _blocks(result: RankingRecord) -> Iterator[str]:
     yield from map(markdown_text, result.said("control"))
     yield from _tables(blocks)
     for part in parts_of(result):
-        yield from _markdown_list(part.title, part.result.statements)
+        yield from _chapter(part.title, part.result.statements)
         yield from _tables(part.blocks)
-    yield from _markdown_list("What was done", (*result.reading, *result.recipe_words))
+    yield from _chapter("What was done", (*result.reading, *result.recipe_words))
     if result.rationale:
         yield from ("## Rationale", markdown_text(" ".join(result.rationale.split())))
     findings = [f"{each.severity.title()}: {each.message}" for each in result.findings]
-    yield from _markdown_list("Findings", findings)
-    if audit:
-        yield from _markdown_list("Manifest", [f"{k}: {v}" for k, v in views.manifest_rows(audit)])
+    yield from _chapter("Findings", findings)
+    if isinstance(result, AuditRecord):
+        yield from _chapter("Manifest", [f"{k}: {v}" for k, v in views.manifest_rows(result)])
 
 
 def _verdict(verdict: Verdict) -> Iterator[str]:
@@ -90,9 +97,8 @@ def _verdict(verdict: Verdict) -> Iterator[str]:
     rows = []
     for row in check_rows(verdict):
         state = row.state.replace("_", " ")
-        rows.append(
-            (row.title, f"fails: {state}" if row.fails and state != "fails" else state, row.text)
-        )
+        state = f"fails: {state}" if row.fails and state != "fails" else state
+        rows.append((row.title, state, row.text))
     yield markdown_table(views.View(("Check", "Result", "Why"), rows, (0, 1, 2)))
 
 

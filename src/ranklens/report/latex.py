@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from ranklens.report import views
+from ranklens.report import summaries, views
 from ranklens.report.exports import PAGE_OF_ROWS
 from ranklens.report.lettering import wrapped
 from ranklens.results import RankingRecord
@@ -113,7 +113,7 @@ def latex_text(text: str) -> str:
 
 
 def as_latex(result: RankingRecord) -> str:
-    view = views.ranking_view(result, PAGE_OF_ROWS)
+    view = summaries.ranking_view(result, PAGE_OF_ROWS)
     # Many rows shrink the table anyway, and then long names have room on one line.
     width = 64 if len(view.rows) > PAGE_OF_ROWS // 2 else max(18, 50 - 8 * len(view.header[2:]))
     methods = row_labels((cells[1] for cells in view.rows), width)

@@ -7,15 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from ranklens.errors import InputError
-from ranklens.records.columns import as_json
-from ranklens.report import exports, files, latex, paper, spreadsheets
+from ranklens.errors import InputError, OutputWarning
+from ranklens.report import files
 from ranklens.report.charts import renderer
 from ranklens.report.files import Location, as_path
 from ranklens.report.folders import Folder, sha256_of
-from ranklens.report.naming import for_people
-from ranklens.report.notices import OutputWarning
-from ranklens.results import AuditRecord, RankingRecord
 from ranklens.results.audit import InputFile
 from ranklens.text import phrases
 from ranklens.text.mentions import setting
@@ -38,51 +34,27 @@ class Exports(Generic[Saved]):
     inputs: Callable[[Saved], Sequence[InputFile]]
 
 
-def _as_html(result: RankingRecord) -> str:
-    from ranklens.report import page
+@dataclass(frozen=True)
+class Outputs(Generic[Saved]):
+    """All the ways in which one kind of result is shown. Writers of files go by extension."""
 
-    return page.as_html(result)
-
-
-def _read_by_people(write: Writer[RankingRecord]) -> Writer[RankingRecord]:
-    def written(result: RankingRecord) -> str | bytes:
-        with for_people(result) as shown:
-            return write(shown)
-
-    return written
-
-
-def _figures(result: RankingRecord) -> dict[str, bytes]:
-    from ranklens.report.charts.rendering import charts_of, figure_files
-
-    with for_people(result) as shown:
-        return figure_files(charts_of(shown))
-
-
-OF_RANKINGS = Exports[RankingRecord](
-    reports={
-        ".html": _as_html,
-        ".json": as_json,
-        ".md": _read_by_people(exports.as_markdown),
-        ".tex": _read_by_people(latex.as_latex),
-        ".csv": lambda result: spreadsheets.as_csv(spreadsheets.marked_ranking(result)),
-    },
-    paper_tables={
-        ".tex": _read_by_people(paper.as_latex),
-        ".md": _read_by_people(paper.as_markdown),
-        ".csv": paper.as_csv,
-    },
-    tables=spreadsheets.table_files,
-    figures=_figures,
-    inputs=lambda result: result.manifest.inputs if isinstance(result, AuditRecord) else (),
-)
+    reports: Mapping[str, Writer[Saved]]
+    paper_tables: Mapping[str, Writer[Saved]]
+    tables: Callable[[Saved], dict[str, bytes]]
+    figures: Callable[[Saved], dict[str, bytes]]
+    brief: Callable[[Saved], str]
+    # Takes a console and the result, and the keywords `details` and `hint`.
+    print_to: Callable[..., None]
+    in_a_notebook: Callable[[Saved], str]
+    # The files that the result records as having been read.
+    inputs: Callable[[Saved], Sequence[InputFile]]
 
 
 @dataclass(frozen=True)
 class Targets(Generic[Saved]):
     """Where to write."""
 
-    exports: Exports[Saved]
+    outputs: Outputs[Saved]
     reports: Sequence[Location] = ()
     figures: Location | None = None
     tables: Location | None = None
@@ -98,8 +70,9 @@ class Targets(Generic[Saved]):
 
     def save(self, result: Saved, inputs: Sequence[str]) -> list[Path]:
         self.check()
-        contents = {path: _encoded(write(result)) for path, write in self._writers().items()}
-        folders, recorded = self._folders(result), self.exports.inputs(result)
+        written = {path: write(result) for path, write in self._writers().items()}
+        contents = {path: x.encode() if isinstance(x, str) else x for path, x in written.items()}
+        folders, recorded = self._folders(result), self.outputs.inputs(result)
         named = {os.path.realpath(path): path for path in contents}
         for folder in folders:
             for shared in named.keys() & map(os.path.realpath, folder.contents):
@@ -114,9 +87,10 @@ class Targets(Generic[Saved]):
                     f"{path} is an input, so nothing was written. Choose another name."
                 )
         if foreign := [path for folder in folders for path in folder.foreign()]:
+            more = f" and {phrases.count(len(foreign) - 1, 'other file')}" if foreign[1:] else ""
             raise InputError(
                 f"Nothing was written, since it would replace what no earlier export wrote, or "
-                f"what has been changed since: {_listed(foreign)}. Choose another folder, or move "
+                f"what has been changed since: {foreign[0]}{more}. Choose another folder, or move "
                 "that away."
             )
         stale = [path for folder in folders for path in folder.stale()]
@@ -142,32 +116,23 @@ class Targets(Generic[Saved]):
         return " ".join(missing)
 
     def _writers(self) -> dict[Path, Writer[Saved]]:
-        writers = {path: _writer(path, self.exports.reports) for path in map(as_path, self.reports)}
+        writers = {path: _writer(path, self.outputs.reports) for path in map(as_path, self.reports)}
         if self.paper_table is not None:
-            if not self.exports.paper_tables:
+            if not self.outputs.paper_tables:
                 raise InputError(f"{setting('paper_table')} is for the ranking of one board.")
             path = as_path(self.paper_table)
             if os.path.realpath(path) in map(os.path.realpath, writers):
                 raise InputError(f"{path} is named twice. Give {setting('paper_table')} its own.")
-            writers[path] = _writer(path, self.exports.paper_tables)
+            writers[path] = _writer(path, self.outputs.paper_tables)
         return writers
 
     def _folders(self, result: Saved) -> list[Folder]:
         folders = []
         if self.tables is not None:
-            folders.append(Folder(as_path(self.tables), "tables", self.exports.tables(result)))
+            folders.append(Folder(as_path(self.tables), "tables", self.outputs.tables(result)))
         if self.figures is not None and not renderer.why_unavailable():
-            folders.append(Folder(as_path(self.figures), "figures", self.exports.figures(result)))
+            folders.append(Folder(as_path(self.figures), "figures", self.outputs.figures(result)))
         return folders
-
-
-def _listed(paths: Sequence[Path]) -> str:
-    more = f" and {phrases.count(len(paths) - 1, 'other file')}" if len(paths) > 1 else ""
-    return f"{paths[0]}{more}"
-
-
-def _encoded(content: str | bytes) -> bytes:
-    return content.encode() if isinstance(content, str) else content
 
 
 def _writer(path: Path, formats: Mapping[str, Writer[Saved]]) -> Writer[Saved]:

@@ -28,6 +28,7 @@ from ranklens.text.mentions import setting
 from ranklens.text.phrases import printable
 
 _MOST_LABELS = 12
+_MAY_DECIDE = {"table": "missing, scale, pool or dependence", "votes": "clusters or side_advantage"}
 _INTRODUCTION = (
     "Settle this plan before you look at the results. An audit records its hash, and every flag "
     "that overrides it. A line that starts with # is not in force. While {} is not stated, an "
@@ -57,10 +58,7 @@ def write_plan(read: Callable[[dict[str, Any]], Benchmark | Votes], path: Path) 
     for metric in undecided:
         del document["metrics"][metric]["better"]
     try:
-        blocks = (
-            _of_votes(document, bench) if isinstance(bench, Votes) else _blocks(document, bench)
-        )
-        content = "\n".join(blocks).encode()
+        content = "\n".join(_blocks(document, bench)).encode()
     except UnicodeEncodeError as error:
         line = next(line for line in error.object.split("\n") if error.object[error.start] in line)
         raise InputError(f"A plan is UTF-8 text, and {line} is not. Rename that.") from None
@@ -81,40 +79,24 @@ def _seen_from(plan_folder: Path, pattern: str) -> str:
     return f"./{spelt}" if spelt.startswith(("~", "-")) else spelt
 
 
-def _blocks(document: Document, bench: Benchmark) -> Iterator[str]:
+def _blocks(document: Document, data: Benchmark | Votes) -> Iterator[str]:
     """The plan's tables in their order, whichever it has."""
+    kind: StudyKind = "votes" if isinstance(data, Votes) else "table"
     top = {key: value for key, value in document.items() if not isinstance(value, Mapping)}
-    introduction = _INTRODUCTION.format("missing, scale, pool or dependence")
-    yield _comment(introduction) + as_toml(top) + "".join(_hints(Plan, top))
-    for name, field in Plan.model_fields.items():
-        if (field.alias or name) in top:
-            continue
+    introduction = _comment(_INTRODUCTION.format(_MAY_DECIDE[kind]))
+    yield introduction + as_toml(top) + "".join(_hints(Plan, top, kind))
+    for name, content in data.plan:
         stated = document.get(name, {})
-        if name == "metrics":
+        if isinstance(data, Benchmark) and name == "metrics":
             for metric, entry in stated.items():
                 bounded = {"better": None} if entry.keys() & {"at_most", "at_least"} else {}
-                yield _table((name, metric), entry, _hints(MetricPlan, entry | bounded))
-        elif name in WEIGHT_CHOICES:
-            labels = bench.metrics if name == "metric_weights" else bench.scenarios
+                yield _table((name, metric), entry, _hints(MetricPlan, entry | bounded, kind))
+        elif isinstance(data, Benchmark) and name in WEIGHT_CHOICES:
+            labels = data.metrics if name == "metric_weights" else data.scenarios
             if stated or len(labels) > 1:
-                yield as_toml({name: stated}) if stated else _example_weights(name, labels, bench)
-        elif (remarks := list(_remarks(name, stated, bench))) or stated:
-            yield _table((name,), stated, remarks)
-
-
-def _of_votes(document: Document, votes: Votes) -> Iterator[str]:
-    top = {key: value for key, value in document.items() if not isinstance(value, Mapping)}
-    yield (
-        _comment(_INTRODUCTION.format("clusters or side_advantage"))
-        + as_toml(top)
-        + "".join(_hints(Plan, top, "votes"))
-    )
-    for name, content in votes.plan:
-        if isinstance(content, PlanTable) and name not in ONLY_FOR_TABLES:
-            stated = document.get(name, {})
-            remarks = list(_hints(type(content), stated, "votes"))
-            if name == "data":
-                remarks.insert(0, _comment(f"With these settings the table has {votes.size}."))
+                yield as_toml({name: stated}) if stated else _example_weights(name, labels, data)
+        elif isinstance(content, PlanTable) and (kind == "table" or name not in ONLY_FOR_TABLES):
+            remarks = [*_remarks(name, stated, data), *_hints(type(content), stated, kind)]
             if remarks or stated:
                 yield _table((name,), stated, remarks)
 
@@ -132,10 +114,10 @@ def _table(path: tuple[str, ...], stated: Document, remarks: Iterable[str]) -> s
     return written(own) + "".join(remarks) + (f"\n{written(inner)}" if inner else "")
 
 
-def _remarks(table: str, stated: Document, bench: Benchmark) -> Iterator[str]:
+def _remarks(table: str, stated: Document, bench: Benchmark | Votes) -> Iterator[str]:
     if table == "data":
         yield _comment(f"With these settings the table has {bench.size}.")
-    if table == "recipe":
+    if table == "recipe" and isinstance(bench, Benchmark):
         for choice, options in CHOICES.items():
             if choice not in stated:
                 names, default = list(options), getattr(bench.plan.declared_recipe, choice)
@@ -150,11 +132,9 @@ def _remarks(table: str, stated: Document, bench: Benchmark) -> Iterator[str]:
             usual = [name for name, option in options.items() if option.alternative]
             if usual and choice not in stated:
                 yield _example({choice: usual})
-    if isinstance(content := getattr(bench.plan, table), PlanTable):
-        yield from _hints(type(content), stated)
 
 
-def _hints(table: type[PlanTable], stated: Document, kind: StudyKind = "table") -> Iterator[str]:
+def _hints(table: type[PlanTable], stated: Document, kind: StudyKind) -> Iterator[str]:
     for key, field in table.model_fields.items():
         flag = next((each for each in field.metadata if isinstance(each, Flag)), None)
         if key in stated or (flag and kind not in flag.studies):

@@ -1,6 +1,6 @@
 """The terminal view: the answer first, and about one screen unless details are asked for."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from rich.cells import cell_len
@@ -8,15 +8,15 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ranklens.findings import Finding
 from ranklens.records.base import DETAIL, Statement
 from ranklens.report import groups, summaries, views
 from ranklens.report.blocks import tables_for
-from ranklens.report.checks import check_rows, gate_in_words
+from ranklens.report.checks import STATES, check_rows, gate_in_words
 from ranklens.report.console import (
     bullets,
     labelled,
     n_lines,
+    noted,
     print_blocks,
     table,
     text,
@@ -32,23 +32,6 @@ from ranklens.text import phrases
 _SCREEN_LINES = 40
 _MOST_STATEMENTS, _MOST_PAIRS = 5, 15
 FLAGS_FOR_MORE = "--details prints all{more}; --out report.html draws it."
-_MARKS = {
-    "holds": Text("holds", "green"),
-    "reversed": Text("FAILS", "bold red"),
-    "fails": Text("FAILS", "bold red"),
-    "inconclusive": Text("OPEN", "bold yellow"),
-    "conditional": Text("ONLY IF", "bold yellow"),
-    "untested": Text("UNTESTED", "bold yellow"),
-    "not_applicable": Text("n/a", "dim"),
-}
-_TALLIES = {
-    "reversed": "Fails",
-    "fails": "Fails",
-    "inconclusive": "Open",
-    "conditional": "Conditional",
-    "untested": "Untested",
-    "holds": "Holds",
-}
 # The conditions of any ranking, which are shown together as one paragraph.
 _ASSUMPTIONS = (
     "direction",
@@ -62,35 +45,28 @@ _ASSUMPTIONS = (
 
 
 def print_to(
-    console: Console,
-    result: RankingRecord,
-    *,
-    details: bool = False,
-    checks_only: bool = False,
-    hint: str = FLAGS_FOR_MORE,
+    console: Console, result: RankingRecord, *, details: bool = False, hint: str = FLAGS_FOR_MORE
 ) -> None:
     with for_people(result) as shown:
-        print_blocks(console, _blocks(console, shown, details, checks_only, hint))
+        if isinstance(shown, AuditRecord) and shown.verdict and not details:
+            print_blocks(console, _one_screen(console, shown, shown.verdict, hint))
+        else:
+            print_blocks(console, _whole(shown, details, console.width, hint))
 
 
-def _blocks(
-    console: Console, result: RankingRecord, details: bool, checks_only: bool, hint: str
-) -> Iterable[RenderableType]:
-    if not isinstance(result, AuditRecord) or result.verdict is None:
-        return _whole(result, None, details, console.width, hint)
-    verdict = result.verdict
-    if checks_only:
-        gate = Text(gate_in_words(result, verdict), "green" if verdict.passed else "bold red")
-        return [_headline(verdict), _checks(verdict), gate, _notes(result, hint)]
-    if details:
-        return _whole(result, verdict, details, console.width, hint)
-    return _one_screen(console, result, verdict, hint)
+def print_checks(console: Console, audit: AuditRecord) -> None:
+    with for_people(audit) as shown:
+        verdict = shown.verdict
+        assert verdict is not None
+        gate = Text(gate_in_words(shown, verdict), "green" if verdict.passed else "bold red")
+        notes = _notes(shown, FLAGS_FOR_MORE)
+        print_blocks(console, [_headline(verdict), _checks(verdict), gate, notes])
 
 
 def _one_screen(
     console: Console, audit: AuditRecord, verdict: Verdict, hint: str
 ) -> list[RenderableType]:
-    ranking = _ranking(audit, views.ranking_view(audit, 8, n_sets=1))
+    ranking = _ranking(audit, summaries.ranking_view(audit, 8, n_sets=1))
     above, notes = [_headline(verdict), _tally(verdict), ranking], _notes(audit, hint)
     room = _SCREEN_LINES - n_lines(console, [*above, notes]) - 1
     for n_statements in range(_MOST_STATEMENTS, 0, -1):
@@ -100,20 +76,17 @@ def _one_screen(
     return [*above, said, notes]
 
 
-def _whole(
-    result: RankingRecord, verdict: Verdict | None, details: bool, width: int, hint: str
-) -> Iterator[RenderableType]:
+def _whole(result: RankingRecord, details: bool, width: int, hint: str) -> Iterator[RenderableType]:
     """A ranking, the sections that were asked for, or an audit with all its details."""
-    if verdict and verdict.headline:
-        yield _headline(verdict)
-    yield text(
-        verdict.text if verdict else " ".join(result.said("ranking")), "" if verdict else "bold"
-    )
-    if verdict:
-        yield _checks(verdict)
+    if verdict := views.verdict_of(result):
+        if verdict.headline:
+            yield _headline(verdict)
+        yield from (text(verdict.text), _checks(verdict))
+    else:
+        yield text(" ".join(result.said("ranking")), "bold")
     is_audit, shape = isinstance(result, AuditRecord), result.shape
     n_methods = shape.methods if details else 8 if is_audit else 20
-    yield _ranking(result, views.ranking_view(result, n_methods, n_sets=2 if details else 1))
+    yield _ranking(result, summaries.ranking_view(result, n_methods, n_sets=2 if details else 1))
     n_rows = shape.scenarios if details else 3 if is_audit else 15
     if by_group := groups.are_several(result):
         yield table(_fitting(result, partial(summaries.group_view, result, n_rows), width))
@@ -179,11 +152,9 @@ def _fitting(result: RankingRecord, view_of: Callable[[int], View], width: int) 
 def _tally(verdict: Verdict) -> RenderableType:
     checks = check_rows(verdict)
     return labelled(
-        (
-            Text(title, _MARKS[state].style),
-            ", ".join(c.id for c in checks if c.state == state),
-        )
-        for state, title in _TALLIES.items()
+        (Text(state.tally, state.style), ", ".join(c.id for c in checks if c.state == name))
+        for name, state in STATES.items()
+        if state.tally
     )
 
 
@@ -192,38 +163,31 @@ def _checks(verdict: Verdict) -> RenderableType:
     for no_wrap in (True, True, False):
         grid.add_column(no_wrap=no_wrap, overflow="fold")
     for check in check_rows(verdict):
-        grid.add_row(_MARKS[check.state], check.id, text(check.text))
+        state = STATES[check.state]
+        grid.add_row(Text(state.mark, state.style), check.id, text(check.text))
     return grid
 
 
-def _of_severity(result: RankingRecord, severity: str) -> list[Finding]:
-    return [each for each in result.findings if each.severity == severity]
-
-
-def _warnings(result: RankingRecord) -> Iterator[tuple[Text, str]]:
-    return ((Text("Warning", "yellow"), each.message) for each in _of_severity(result, "warning"))
-
-
 def _notes(result: RankingRecord, hint: str) -> RenderableType:
-    notes = _of_severity(result, "info")
-    rows = [(Text("Table", "bold"), " ".join(result.reading))]
+    notes = [each for each in result.findings if each.severity == "info"]
     # An audit's paragraph states the recipe, so its screen keeps only the first three.
-    is_brief = getattr(result, "verdict", None) is not None
+    is_brief = views.verdict_of(result) is not None
     shown = _ASSUMPTIONS[:3] if is_brief else _ASSUMPTIONS
-    if not is_brief:
-        rows.append((Text("Recipe", "bold"), " ".join(result.recipe_words)))
-    rows.append((Text("Assumed", "bold"), " ".join(n.message for n in notes if n.code in shown)))
     n_more = sum(note.code not in (*shown, "from_column_names") for note in notes)
     more = f" and {phrases.count(n_more, 'more note')}" if n_more else ""
-    return labelled([*rows, *_warnings(result), (Text("More", "bold"), hint.format(more=more))])
+    return noted(
+        ("Table", " ".join(result.reading)),
+        ("Recipe", "" if is_brief else " ".join(result.recipe_words)),
+        ("Assumed", " ".join(note.message for note in notes if note.code in shown)),
+        *(("Warning", message) for message in result.warnings),
+        ("More", hint.format(more=more)),
+    )
 
 
 def _all_notes(result: RankingRecord) -> RenderableType:
-    return labelled(
-        [
-            (Text("Table", "bold"), " ".join(result.reading)),
-            (Text("Recipe", "bold"), " ".join(result.recipe_words)),
-            *_warnings(result),
-            *((Text("Note", "bold"), each.message) for each in _of_severity(result, "info")),
-        ]
+    return noted(
+        ("Table", " ".join(result.reading)),
+        ("Recipe", " ".join(result.recipe_words)),
+        *(("Warning", message) for message in result.warnings),
+        *(("Note", each.message) for each in result.findings if each.severity == "info"),
     )

@@ -1,23 +1,18 @@
 """Tables as people read them, shared by the terminal, the page, Markdown and LaTeX."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import polars as pl
 
-from ranklens.core.stages.pooling import POOLS
 from ranklens.report import failures
-from ranklens.results import AuditRecord, ClaimMade, RankingRecord, RankSets
-from ranklens.sections.uncertainty.result import LARGE_BOARD
-from ranklens.sections.uncertainty.words import source_of_errors
+from ranklens.results import AuditRecord, ClaimMade, RankingRecord, RankSets, Verdict
 from ranklens.text import phrases
 from ranklens.text.parts import display_names
 from ranklens.wording.votes import record
 
-RangeKind = Literal["sets", "own", "spans"]
-RANGE_TITLES: dict[RangeKind, str] = {"sets": "Rank set", "own": "Own ranks", "spans": "Span"}
 # An even axis of more ranks than this would squeeze the first ones together.
 MOST_EVEN_RANKS = 40
 FACTOR_TITLES = {
@@ -102,11 +97,6 @@ def span(low: float, high: float) -> str:
     return rank_text(low) if low == high else f"{low:g}–{high:g}"
 
 
-def spans_of(ranges: pl.DataFrame, methods: Sequence[str]) -> list[str]:
-    spans = {method: span(low, high) for method, low, high in ranges.iter_rows()}
-    return [spans.get(method, "–") for method in methods]
-
-
 def numbers(values: Sequence[float | None], digits: int = 4) -> list[str]:
     """A column to the same decimals where sizes allow, in which different values look different."""
     known = [value for value in values if value is not None]
@@ -145,17 +135,6 @@ def rank_sets(result: RankingRecord) -> dict[str, RankSets]:
     # A fixed design is no sample of scenarios, so their rank sets do not belong beside its ranking.
     order = ("scenarios", "replicates") if noise.resample == "scenarios" else (noise.resample,)
     return {over: getattr(noise, over) for over in order if getattr(noise, over)}
-
-
-def noise_name(over: str, sets: RankSets) -> str:
-    """For a heading: `scenarios`, `replicates`, or for single runs `errors` or `items`."""
-    source = source_of_errors(sets) if over == "replicates" else None
-    return over if source is None else "items" if source == "sampled_items" else "errors"
-
-
-def noise_words(over: str, sets: RankSets) -> str:
-    name = noise_name(over, sets)
-    return "the reported errors" if name == "errors" else f"the noise between {name}"
 
 
 def incomplete_marks(result: RankingRecord) -> dict[str, str]:
@@ -215,10 +194,19 @@ def claim_of(result: RankingRecord) -> ClaimMade | None:
     return result.claim if isinstance(result, AuditRecord) else None
 
 
+def verdict_of(result: RankingRecord) -> Verdict | None:
+    return result.verdict if isinstance(result, AuditRecord) else None
+
+
 def subject_of(result: RankingRecord) -> str:
     """The method that the claim is about."""
     claim = claim_of(result)
     return claim.method if claim else result.winners[0]
+
+
+def subject_in_words(result: RankingRecord) -> str:
+    subject = subject_of(result)
+    return "the winner" if subject in result.winners else phrases.short(subject)
 
 
 def tier_of(result: RankingRecord) -> dict[str, int]:
@@ -227,77 +215,6 @@ def tier_of(result: RankingRecord) -> dict[str, int]:
     if len(tiers) < 2:
         return {}
     return {method: number for number, tier in enumerate(tiers, 1) for method in tier}
-
-
-def all_labels(result: RankingRecord) -> list[str]:
-    """The names of the methods, the scenarios and the metrics."""
-    metrics = (metric.name for metric in result.metrics)
-    return [*result.ranking["method"], *result.scenario_weights, *metrics]
-
-
-def plausible_ranks(result: RankingRecord, sets: RankSets) -> tuple[pl.DataFrame, RangeKind]:
-    """The ranges to show. Those that hold all together say little on a large board."""
-    if len(sets.spans):
-        return sets.spans, "spans"
-    large = result.shape.methods > LARGE_BOARD and len(sets.own_ranks) > 0
-    return (sets.own_ranks, "own") if large else (sets.rank_sets, "sets")
-
-
-def range_meaning(over: str, sets: RankSets, kind: RangeKind) -> str:
-    if kind == "spans":
-        return (
-            "A span runs from a method's best to its worst rank in any one scenario. It is a "
-            "description: the scenarios are too few for a confidence range."
-        )
-    holds = "Rank sets hold all true ranks together"
-    if kind == "own":
-        holds = "Each range holds its own method's true rank"
-    return (
-        f"{holds} with {phrases.percent(sets.level)} confidence, given {noise_words(over, sets)}."
-    )
-
-
-def ranking_view(result: RankingRecord, most: int, n_sets: int = 2) -> View:
-    """The leaders, and the methods that the claim names wherever they rank."""
-    claim = claim_of(result)
-    named = [claim.method, *claim.beats[:most]] if claim else []
-    top = result.ranking.filter((pl.int_range(pl.len()) < most) | pl.col("method").is_in(named))
-    methods = top["method"].to_list()
-    columns = {"Rank": list(map(rank_text, top["rank"])), METHOD: methods}
-    if result.kind == "votes":
-        columns |= rating_columns(result, methods)
-    else:
-        columns["Score"] = numbers(top["score"].to_list())
-    marks = incomplete_marks(result)
-    if any(method in marks for method in methods):
-        title, unmarked = ("Note", "") if result.kind == "votes" else ("Results", "all")
-        columns[title] = [marks.get(method, unmarked) for method in methods]
-    both = result.score_vs_rank if isinstance(result, AuditRecord) else None
-    if both:
-        means = both.methods.filter(pl.col("method").is_in(methods))
-        if not (POOLS[result.recipe["pool"]].averages_losses or both.on_different_scales):
-            columns["Mean score"] = numbers(means["mean_score"].to_list())
-        if not means["mean_rank"].equals(top["score"]):
-            columns["Weighted mean rank" if is_weighted(result) else "Mean rank"] = [
-                f"{value:.2f}" for value in means["mean_rank"]
-            ]
-    shown_sets, meanings = rank_sets(result), []
-    # A description does not count as one of the sets.
-    n_sets += any(len(sets.spans) for sets in shown_sets.values())
-    shown_sets = dict(list(shown_sets.items())[:n_sets])
-    for over, sets in shown_sets.items():
-        ranges, kind = plausible_ranks(result, sets)
-        noise = f" ({noise_name(over, sets)})" if len(shown_sets) > 1 else ""
-        columns[RANGE_TITLES[kind] + noise] = spans_of(ranges, methods)
-        meanings.append(range_meaning(over, sets, kind))
-    which = "the leaders" if len(top) <= most else "the leaders and those in the claim"
-    notes = [
-        showing(len(top), len(result.ranking), "methods", which),
-        f"{result.better.title()} is better.",
-        *meanings,
-    ]
-    rows = list(zip(*columns.values(), strict=True))
-    return View(list(columns), rows, (1,), " ".join(filter(None, notes)))
 
 
 def heavy_scenarios(result: RankingRecord, most: int) -> list[str]:
@@ -344,10 +261,7 @@ def scenario_grid(
 
 
 def grid_note(result: RankingRecord, n_scenarios: int, n_methods: int) -> str:
-    shape, parts = result.shape, []
-    whose = (
-        "the winner" if subject_of(result) in result.winners else phrases.short(subject_of(result))
-    )
+    shape, whose, parts = result.shape, subject_in_words(result), []
     if n_scenarios < shape.scenarios:
         some, where = f"{n_scenarios} of {shape.scenarios:,} scenarios", f"{whose} ranks lowest"
         if heavy := len(heavy_scenarios(result, n_scenarios // 2)):
@@ -374,8 +288,8 @@ def scenario_view(result: RankingRecord, n_scenarios: int, n_methods: int) -> Vi
     key = "Score (rank)" + (
         f"; {failures.MARK} marks failed runs." if grid["failed"].any() else "."
     )
-    note = f"{key} {grid_note(result, len(scenarios), len(methods))}"
-    return View(["Scenario", *methods], rows, note=note.strip())
+    note = phrases.paragraph(key, grid_note(result, len(scenarios), len(methods)))
+    return View(["Scenario", *methods], rows, note=note)
 
 
 def frame_view(frame: pl.DataFrame, most: int) -> View:
@@ -405,6 +319,11 @@ def manifest_rows(audit: AuditRecord) -> list[tuple[str, str]]:
         *([("Departures from the plan", planned)] if manifest.plan_sha256 else []),
         *((f"{each.name}, SHA-256", each.sha256) for each in manifest.inputs),
     ]
+
+
+def stored_plan(result: RankingRecord) -> Mapping[str, Any]:
+    """It is empty for a plain ranking, and for an audit of release 0.1.0."""
+    return (result.manifest.plan if isinstance(result, AuditRecord) else None) or {}
 
 
 def size_text(result: RankingRecord) -> str:

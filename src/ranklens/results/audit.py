@@ -5,8 +5,7 @@ from typing import Annotated
 import polars as pl
 from pydantic import Field
 
-from ranklens.records.base import ByName, Names, Record
-from ranklens.results.plan import StoredPlan
+from ranklens.records.base import ByName, Names, Record, StoredPlan
 from ranklens.sections.categories.result import Categories
 from ranklens.sections.choices.result import Choices
 from ranklens.sections.failures.result import Failures

@@ -10,15 +10,13 @@ from ranklens.report.charts.style import INK, SHADES, Chart, Spec, category, cha
 from ranklens.report.lettering import in_place, widest, wrapped
 from ranklens.report.selection import methods_note, shown_methods
 from ranklens.results import MetricUsed, RankingRecord
+from ranklens.text.phrases import paragraph
 
 _MOST_METRICS, _MOST_ROWS, _MOST_COLUMNS = 14, 40, 13
 
 
 def heatmap(
-    cells: Sequence[Spec],
-    rows: Sequence[str],
-    columns: Sequence[str],
-    caption: str,
+    cells: Sequence[Spec], rows: Sequence[str], columns: Sequence[str], caption: str
 ) -> Chart:
     """Cells have a `row`, a `column`, a `text`, and a `shade` from 0 (dark) to 1, or None."""
     # One wrapped name makes every row taller, so a long list gets more room first.
@@ -85,8 +83,8 @@ def scenario_chart(result: RankingRecord) -> Chart | None:
         .iter_rows()
     ]
     key = f"{failures.MARK} marks failed runs." if grid["failed"].any() else ""
-    caption = f"Each method's rank in each scenario; darker is better. {key} "
-    caption += views.grid_note(result, len(scenarios), len(methods))
+    note = views.grid_note(result, len(scenarios), len(methods))
+    caption = paragraph("Each method's rank in each scenario; darker is better.", key, note)
     return _either_way(cells, scenarios, methods, caption)
 
 
@@ -95,10 +93,8 @@ def group_chart(result: RankingRecord) -> Chart | None:
         return None
     methods, scores = shown_methods(result, _MOST_COLUMNS), groups.group_scores(result)
     shown = scores.filter(pl.col("method").is_in(methods))
-    by_group, worst = (
-        shown.partition_by("group", maintain_order=True),
-        max(shown["rank"].fill_null(1)),
-    )
+    by_group = shown.partition_by("group", maintain_order=True)
+    worst = max(shown["rank"].fill_null(1))
     cells = [
         {"row": row, "column": methods.index(method), "shade": _shade(rank, worst), "text": text}
         for row, own in enumerate(by_group[:_MOST_ROWS])
@@ -111,7 +107,7 @@ def group_chart(result: RankingRecord) -> Chart | None:
         views.showing(len(names), len(by_group), "groups", "the first"),
         methods_note(result, methods),
     ]
-    return _either_way(cells, names, methods, " ".join(filter(None, caption)))
+    return _either_way(cells, names, methods, paragraph(*caption))
 
 
 def metric_chart(result: RankingRecord) -> Chart | None:
@@ -144,7 +140,7 @@ def metric_chart(result: RankingRecord) -> Chart | None:
         views.showing(len(metrics), result.shape.metrics, "metrics", "the first"),
     ]
     titles = ["Score", *(metric.name for metric in metrics)]
-    return heatmap(cells, [*methods, "Better:"], titles, " ".join(filter(None, caption)))
+    return heatmap(cells, [*methods, "Better:"], titles, paragraph(*caption))
 
 
 def _better(metric: MetricUsed) -> str:

@@ -3,13 +3,13 @@
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 
+from ranklens.errors import OutputWarning
 from ranklens.report.blocks import Block, Figure, flattened
 from ranklens.report.charts import fonts, renderer
 from ranklens.report.charts.fonts import as_svg
 from ranklens.report.charts.style import Chart
 from ranklens.report.contents import of_the_ranking, parts_of
 from ranklens.report.naming import for_people
-from ranklens.report.notices import OutputWarning
 from ranklens.results import RankingRecord
 from ranklens.sections.measurements.show import figures as figures_of_measurements
 from ranklens.text import phrases

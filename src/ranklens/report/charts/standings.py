@@ -21,13 +21,21 @@ from ranklens.report.charts.style import (
     whole_ticks,
 )
 from ranklens.report.lettering import widest, wrapped
+from ranklens.report.ranges import noise_words, plausible_kind, under_noise
 from ranklens.report.selection import methods_note, shown_methods
-from ranklens.results import RankingRecord, RankSets
+from ranklens.results import RankingRecord
 from ranklens.text import phrases
 
 MOST_METHODS = 15
 # With no more units than this, a t interval can dwarf everything that was observed.
 _FEW_UNITS = 4
+_COULD_HOLD = "the ranks that each method could truly hold"
+# For each kind of range, the title of its axis and what it means.
+_RANGES = {
+    "spans": ("Rank and span", "each method's best and worst rank in any one scenario"),
+    "own": ("Rank and own range", _COULD_HOLD + ", each on its own with {level} confidence"),
+    "sets": ("Rank and rank set", _COULD_HOLD + ", all together with {level} confidence"),
+}
 
 
 def ranking_chart(result: RankingRecord) -> Chart:
@@ -36,13 +44,16 @@ def ranking_chart(result: RankingRecord) -> Chart:
     top = result.ranking.filter(pl.col("method").is_in(methods)).select("method", "score", "rank")
     caption = ["Each method's score."]
     if sets:
-        ranges, ranges_title, meaning = _rank_ranges(result, sets)
+        kind = plausible_kind(result, sets)
+        ranges, (ranges_title, meaning) = under_noise(over, sets, kind), _RANGES[kind]
+        meaning = meaning.format(level=phrases.percent(sets.level))
         bounds = sets.intervals.select("method", start="low", end="high")
-        for table in (bounds, ranges.select("method", best="low", worst="high")):
-            top = top.join(table, "method", "left", maintain_order="left")
+        best, worst = zip(*(ranges.ends.get(each, (None, None)) for each in methods), strict=True)
+        top = top.join(bounds, "method", "left", maintain_order="left")
+        top = top.with_columns(best=pl.Series(best), worst=pl.Series(worst))
         caption = [
             f"Left: scores with {phrases.percent(sets.level)} intervals for "
-            f"{views.noise_words(over, sets)}. Right: {meaning}. Intervals can overlap where ranks "
+            f"{noise_words(over, sets)}. Right: {meaning}. Intervals can overlap where ranks "
             "do not, because noise that all methods share cancels in a comparison."
         ]
     rows: list[Spec] = [
@@ -75,11 +86,11 @@ def ranking_chart(result: RankingRecord) -> Chart:
         panels[0]["layer"].append(layer(arrows, "point", heads, filled=True, size=60, opacity=1))
         caption.append(f"With {sets.units} {over}, an interval with an arrow runs off the chart.")
     if sets:
-        worst = max(max(row["worst"] or 1, row["rank"]) for row in rows)
-        ticks = whole_ticks(worst)
-        scale: Spec = {"domain": [1, max(worst, 2)], "padding": 8}
-        if worst > views.MOST_EVEN_RANKS:
-            ticks["values"] = [10**power for power in range(len(str(int(worst))))]
+        last = max(max(row["worst"] or 1, row["rank"]) for row in rows)
+        ticks = whole_ticks(last)
+        scale: Spec = {"domain": [1, max(last, 2)], "padding": 8}
+        if last > views.MOST_EVEN_RANKS:
+            ticks["values"] = [10**power for power in range(len(str(int(last))))]
             ranges_title, scale["type"] = f"{ranges_title} (log scale)", "log"
         rank = quantity("rank", ranges_title, ticks, nice=False, **scale)
         bare = category("method") | {"axis": None}
@@ -98,19 +109,7 @@ def ranking_chart(result: RankingRecord) -> Chart:
     if marks.keys() & methods:
         caption.append(f"Brackets mark {views.meaning_of_marks(result)}.")
     caption.append(methods_note(result, methods))
-    return chart(" ".join(caption), {"hconcat": panels, "spacing": 22}, method=names)
-
-
-def _rank_ranges(result: RankingRecord, sets: RankSets) -> tuple[pl.DataFrame, str, str]:
-    """The ranges to draw, their axis title, and what they mean."""
-    level = phrases.percent(sets.level)
-    ranges, kind = views.plausible_ranks(result, sets)
-    if kind == "spans":
-        return ranges, "Rank and span", "each method's best and worst rank in any one scenario"
-    simultaneous = kind == "sets"
-    how = "all together" if simultaneous else "each on its own"
-    meaning = f"the ranks that each method could truly hold, {how} with {level} confidence"
-    return ranges, "Rank and rank set" if simultaneous else "Rank and own range", meaning
+    return chart(phrases.paragraph(*caption), {"hconcat": panels, "spacing": 22}, method=names)
 
 
 def _tier_starts(result: RankingRecord, methods: list[str]) -> list[int]:

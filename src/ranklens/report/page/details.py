@@ -5,14 +5,10 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from ranklens.report import views
+from ranklens.report import summaries, views
 from ranklens.report.selection import aim
 from ranklens.report.views import View
-from ranklens.results import (
-    AuditRecord,
-    MetricUsed,
-    RankingRecord,
-)
+from ranklens.results import AuditRecord, MetricUsed, RankingRecord
 from ranklens.text import phrases
 
 _MOST_METHODS, _MOST_SCENARIOS = 100, 200
@@ -21,7 +17,7 @@ _MOST_METHODS, _MOST_SCENARIOS = 100, 200
 def tables(result: RankingRecord) -> dict[str, list[View]]:
     """Those that have rows, by name."""
     found = {
-        "ranking": views.ranking_view(result, _MOST_METHODS),
+        "ranking": summaries.ranking_view(result, _MOST_METHODS),
         "metrics": _metrics(result),
         "group_weights": _group_weights(result),
     }
@@ -30,10 +26,6 @@ def tables(result: RankingRecord) -> dict[str, list[View]]:
     if len(set(result.scenario_weights.values())) > 1:
         found["scenario_weights"] = _scenario_weights(result)
     return {name: [view] for name, view in found.items() if view.rows}
-
-
-def _plan(result: RankingRecord) -> Mapping[str, Any]:
-    return (result.manifest.plan if isinstance(result, AuditRecord) else None) or {}
 
 
 def _as_settings(settings: Mapping[str, Any]) -> list[str]:
@@ -46,7 +38,7 @@ def _as_settings(settings: Mapping[str, Any]) -> list[str]:
 
 def options(result: RankingRecord) -> list[str]:
     """The recipe as a plan states it, with what its options need and how scenarios are grouped."""
-    plan = _plan(result)
+    plan = views.stored_plan(result)
     needs = {
         key: value for key, value in plan.get("recipe", {}).items() if key not in result.recipe
     }
@@ -55,7 +47,7 @@ def options(result: RankingRecord) -> list[str]:
 
 
 def _metrics(result: RankingRecord) -> View:
-    plan = _plan(result)
+    plan = views.stored_plan(result)
     rows = [
         (
             metric.name,

@@ -9,9 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ranklens.report import views
@@ -30,6 +29,9 @@ from ranklens.results import AuditRecord, RankingRecord, Result
 from ranklens.sections.measurements import show as measurements
 from ranklens.text import phrases
 from ranklens.text.parts import named_by
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 # In cascading order.
 _STYLES = ("page.css", "overview.css", "explorer.css", "print.css")
@@ -56,7 +58,7 @@ def _page(result: RankingRecord) -> str:
             title=result.title or "Ranking audit",
             result=result,
             audit=audit,
-            verdict=audit.verdict if audit else None,
+            verdict=views.verdict_of(result),
             chapters=chapters,
             size=views.size_text(result),
             options=details.options(result),
@@ -84,8 +86,7 @@ def _chapters(result: RankingRecord) -> dict[Chapter, list[Block] | None]:
     parts = parts_of(result)
     for part in parts:
         of_sections.setdefault(part.chapter, []).extend(part.blocks)
-    subject = views.subject_of(result)
-    who = "the winner" if subject in result.winners else phrases.short(subject)
+    who = views.subject_in_words(result)
     where = replace(own, question=own.question or f"Where does {who} lose?"), of_sections.pop(own)
     measured = Chapter("measured", "Measurements", "What was measured?")
     return dict(
@@ -123,7 +124,9 @@ def as_fragment(result: Result, tables: Mapping[str, views.View]) -> str:
 
 
 @cache
-def _environment() -> Environment:
+def _environment() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,

@@ -12,8 +12,8 @@ from ranklens.core.stages.combining import RULES
 from ranklens.core.stages.pooling import POOLS
 from ranklens.report import failures, groups, views
 from ranklens.report.charts.style import method_colours
-from ranklens.report.page.ranges import Ranges, all_ranges, main_ranges
 from ranklens.report.page.rerun import rerun
+from ranklens.report.ranges import Ranges, all_ranges, main_ranges
 from ranklens.report.selection import aim, measured_cells
 from ranklens.results import AuditRecord, RankingRecord
 from ranklens.sections.measurements import show as measurements
@@ -37,7 +37,7 @@ def data(result: RankingRecord) -> Data:
     colours, marks = method_colours(result), views.incomplete_marks(result)
     axes = _axes(audit) if audit and audit.weights else {}
     levels = [level for axis in axes.values() for each in axis["sets"] for level in each["levels"]]
-    labels = {*views.all_labels(result), *levels}
+    labels = {*methods, *scenarios, *metrics, *levels}
     labels.update(groups.group_of(result, "scenario").values())
     spelt = {label: printable(display_names().whole(label)) for label in sorted(labels)}
     return {
@@ -45,11 +45,7 @@ def data(result: RankingRecord) -> Data:
         "colours": [colours[method] for method in methods],
         "incomplete": [marks.get(method) for method in methods],
         "metrics": [
-            {
-                "name": metric.name,
-                "better": metric.better,
-                "direction": aim(metric),
-            }
+            {"name": metric.name, "better": metric.better, "direction": aim(metric)}
             for metric in result.metrics
         ],
         "spelt": [[label, shown] for label, shown in spelt.items() if shown != label],
@@ -254,7 +250,7 @@ def _metric_sets(audit: AuditRecord) -> tuple[list[Data], list[Data]]:
 def _averages_metric_groups(audit: AuditRecord) -> bool:
     """Equal weights ignore the groups, and so do weights that are given metric by metric."""
     option = audit.recipe["metric_weights"]
-    stated = (audit.manifest.plan or {}).get("metric_weights", {}).get(option, {})
+    stated = views.stored_plan(audit).get("metric_weights", {}).get(option, {})
     return option not in CHOICES["metric_weights"] and "values" not in stated
 
 

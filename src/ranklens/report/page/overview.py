@@ -6,21 +6,11 @@ from dataclasses import dataclass
 import polars as pl
 
 from ranklens.report import views
-from ranklens.report.checks import CheckRow, check_rows
-from ranklens.report.page.ranges import Ranges, main_ranges
+from ranklens.report.checks import STATES, CheckRow, check_rows
+from ranklens.report.ranges import Ranges, main_ranges
 from ranklens.results import AuditRecord, RankingRecord
 
 _LEADERS, _FEW_LEADERS = 10, 3
-# A check's outcome, or else its status, in words. This is also the order of the list.
-_CHECK_WORDS = {
-    "reversed": "Reversed",
-    "fails": "Fails",
-    "inconclusive": "Inconclusive",
-    "conditional": "Conditional",
-    "untested": "Not tested",
-    "holds": "Holds",
-    "not_applicable": "Does not apply",
-}
 
 
 @dataclass(frozen=True)
@@ -92,8 +82,9 @@ def checks(result: RankingRecord) -> list[tuple[CheckRow, str]]:
     """Each with its state in words, the failing ones first."""
     if not isinstance(result, AuditRecord) or not result.verdict:
         return []
-    rows = sorted(check_rows(result.verdict), key=lambda row: list(_CHECK_WORDS).index(row.state))
-    # A false claim fails before any challenge, so none of them has reversed it.
-    is_false = result.claim and not result.claim.true
-    words = _CHECK_WORDS | ({"reversed": "Claim is false"} if is_false else {})
+    rows = sorted(check_rows(result.verdict), key=lambda row: list(STATES).index(row.state))
+    words = {name: state.word for name, state in STATES.items()}
+    if result.claim and not result.claim.true:
+        # A false claim fails before any challenge, so none of them has reversed it.
+        words["reversed"] = "Claim is false"
     return [(row, words[row.state]) for row in rows]

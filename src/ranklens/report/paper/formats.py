@@ -5,7 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from ranklens.report import latex, spreadsheets, views
-from ranklens.report.exports import markdown_text
+from ranklens.report.exports import markdown_grid, markdown_text
 from ranklens.report.failures import MARK
 from ranklens.report.lettering import in_place
 from ranklens.report.paper.comparisons import Comparison, by_group, by_metric, overall
@@ -54,13 +54,12 @@ def as_markdown(result: RankingRecord) -> str:
     def label(text: str) -> str:
         return markdown_text(in_place(text))
 
-    rows = [[layout.corner, *map(label, layout.columns)], [":--", *["--:"] * len(layout.columns)]]
+    header, rows = [layout.corner, *map(label, layout.columns)], []
     for block in layout.blocks:
         if block.heading:
             rows.append([f"**{label(block.heading.strip())}**", *[""] * len(layout.columns)])
         rows += [[label(name), *map(_markdown_cell, cells)] for name, cells in block.rows]
-    lines = [f"| {' | '.join(row)} |" for row in rows]
-    return "\n".join([*lines, "", markdown_text(layout.caption), ""])
+    return markdown_grid(header, rows, (0,), layout.caption) + "\n"
 
 
 def _markdown_cell(cell: Cell) -> str:

@@ -3,6 +3,7 @@
 from ranklens.report import views
 from ranklens.report.paper.comparisons import Entry
 from ranklens.report.paper.layout import Block, Cell, PaperTable
+from ranklens.report.ranges import RANGE_TITLES, plausible_kind, under_noise
 from ranklens.report.selection import methods_note, shown_methods
 from ranklens.results import RankingRecord
 from ranklens.text import phrases
@@ -23,12 +24,13 @@ def layout_of_ratings(result: RankingRecord, inseparable_are: str) -> PaperTable
         "W–L–T are the wins, losses and ties. The best rating is bold.",
     ]
     if sets:
-        ranges, kind = views.plausible_ranks(result, sets)
-        texts[views.RANGE_TITLES[kind]] = views.spans_of(ranges, methods)
+        kind = plausible_kind(result, sets)
+        ranges = under_noise("votes", sets, kind)
+        texts[RANGE_TITLES[kind]] = list(map(ranges.text, methods))
         caption += [
             f"Others that could be first, with {phrases.percent(sets.level)} confidence, are "
             f"{inseparable_are}.",
-            views.range_meaning("votes", sets, kind),
+            ranges.meaning,
         ]
     if ratings["provisional"].any():
         caption.append("† marks a provisional rating, which is finite only by an added tie.")
@@ -40,4 +42,4 @@ def layout_of_ratings(result: RankingRecord, inseparable_are: str) -> PaperTable
         marks = Entry(best=method in result.winners, inseparable=could_be_first, failed=provisional)
         rows.append((method, [Cell(rating, entry=marks), *map(Cell, others)]))
     caption.append(methods_note(result, methods))
-    return PaperTable("Method", list(texts), [Block("", rows)], " ".join(caption).strip())
+    return PaperTable("Method", list(texts), [Block("", rows)], phrases.paragraph(*caption))

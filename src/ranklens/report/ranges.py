@@ -2,13 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 import polars as pl
 
 from ranklens.report import views
-from ranklens.results import AuditRecord, RankingRecord
+from ranklens.results import AuditRecord, RankingRecord, RankSets
+from ranklens.sections.uncertainty.result import LARGE_BOARD
+from ranklens.sections.uncertainty.words import source_of_errors
 from ranklens.text import phrases
 from ranklens.text.nouns import axis_noun
+
+RangeKind = Literal["sets", "own", "spans"]
+RANGE_TITLES: dict[RangeKind, str] = {"spans": "Span", "own": "Own ranks", "sets": "Rank set"}
 
 
 @dataclass(frozen=True)
@@ -27,12 +33,49 @@ def _ends(table: pl.DataFrame, best: str, worst: str) -> dict[str, tuple[float, 
     return {method: (low, high) for method, low, high in rows}
 
 
+def _noise_name(over: str, sets: RankSets) -> str:
+    """For a heading: `scenarios`, `replicates`, or for single runs `errors` or `items`."""
+    source = source_of_errors(sets) if over == "replicates" else None
+    return over if source is None else "items" if source == "sampled_items" else "errors"
+
+
+def noise_words(over: str, sets: RankSets) -> str:
+    name = _noise_name(over, sets)
+    return "the reported errors" if name == "errors" else f"the noise between {name}"
+
+
+def _meaning(over: str, sets: RankSets, kind: RangeKind) -> str:
+    if kind == "spans":
+        return (
+            "A span runs from a method's best to its worst rank in any one scenario. It is a "
+            "description: the scenarios are too few for a confidence range."
+        )
+    holds = "Rank sets hold all true ranks together"
+    if kind == "own":
+        holds = "Each range holds its own method's true rank"
+    return (
+        f"{holds} with {phrases.percent(sets.level)} confidence, given {noise_words(over, sets)}."
+    )
+
+
+def plausible_kind(result: RankingRecord, sets: RankSets) -> RangeKind:
+    """The ranges to show. Those that hold all together say little on a large board."""
+    if len(sets.spans):
+        return "spans"
+    return "own" if result.shape.methods > LARGE_BOARD and len(sets.own_ranks) else "sets"
+
+
+def under_noise(over: str, sets: RankSets, kind: RangeKind) -> Ranges:
+    table = {"spans": sets.spans, "own": sets.own_ranks, "sets": sets.rank_sets}[kind]
+    title = f"{RANGE_TITLES[kind]} ({_noise_name(over, sets)})"
+    return Ranges(title, _meaning(over, sets, kind), _ends(table, "low", "high"))
+
+
 def main_ranges(result: RankingRecord) -> dict[str, Ranges]:
     """Those of the main table: under the plan's own kind of noise, and under other analyses."""
     found = all_ranges(result)
     noise = [
-        f"{views.plausible_ranks(result, sets)[1]}_{over}"
-        for over, sets in views.rank_sets(result).items()
+        f"{plausible_kind(result, sets)}_{over}" for over, sets in views.rank_sets(result).items()
     ]
     kinds = {"noise": noise, "changes": ["changes", "recipes"]}
     if noise[:1] == ["spans_scenarios"]:
@@ -50,15 +93,8 @@ def _ranges(result: RankingRecord) -> Iterator[tuple[str, Ranges]]:
     if not isinstance(result, AuditRecord):
         return
     for over, sets in views.rank_sets(result).items():
-        tables: dict[views.RangeKind, pl.DataFrame] = {
-            "spans": sets.spans,
-            "own": sets.own_ranks,
-            "sets": sets.rank_sets,
-        }
-        for kind, table in tables.items():
-            title = f"{views.RANGE_TITLES[kind]} ({views.noise_name(over, sets)})"
-            meaning = views.range_meaning(over, sets, kind)
-            yield f"{kind}_{over}", Ranges(title, meaning, _ends(table, "low", "high"))
+        for kind in RANGE_TITLES:
+            yield f"{kind}_{over}", under_noise(over, sets, kind)
     meaning = "The best and worst rank after any one change of the recipe, or any one removal."
     yield "changes", Ranges("After one change", meaning, _ends(result.rank_ranges, "best", "worst"))
     if result.choices:
