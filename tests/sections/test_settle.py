@@ -1,6 +1,7 @@
 """What it would take to settle a claim."""
 
 import numpy as np
+import polars as pl
 import pytest
 from pytest import approx
 from scipy import stats
@@ -122,3 +123,22 @@ def test_a_lead_wider_than_the_score_allows_is_not_offered_as_detectable(recipe)
     settle = rl.audit(data, only="settle", **recipe).settle
     assert settle.scenarios.detectable is None
     assert "no lead that the score allows would be found" in settle.statements[0]
+
+
+@pytest.mark.parametrize(
+    ("noise", "units"), [({"items": 500}, "test items"), ({"se": "spread"}, "observations")]
+)
+def test_single_runs_are_not_said_to_need_replicates(noise, units):
+    table = pl.DataFrame({"model": ["A", "B"], "acc": [0.6, 0.6]})
+    table = table.with_columns(spread=0.02) if "se" in noise else table
+    audit = rl.audit(table, **noise)
+    assert f"no practical number of {units} would show" in audit.settle.statements[0]
+    assert "replicates" not in " ".join([*audit.settle.statements, *audit.verdict.noise])
+
+
+def test_more_runs_on_the_same_items_are_not_offered_as_enough():
+    scores = [0.61, 0.60, 0.612, 0.602, 0.608, 0.596]
+    table = pl.DataFrame({"model": ["A", "B"] * 3, "seed": [1, 1, 2, 2, 3, 3], "acc": scores})
+    audit = rl.audit(table, items=500)
+    assert "seeds instead of 3, with new test items in proportion" in audit.settle.statements[0]
+    assert "within the noise between seeds and test items" in audit.verdict.headline

@@ -21,6 +21,8 @@ def challenge_name(check: str, context: Context) -> str:
     """Completes `It survives ...`."""
     if check == "replicate_noise" and context.n_replicates == 1:
         return errors_in_words(context)
+    if check == "replicate_noise" and context.plan.data.items:
+        return f"the noise between {context.nouns.replicates} and test items"
     cluster = phrases.joined(context.cluster_nouns, "or")
     return context.nouns.of(CHECKS[check].phrase).format(unit=context.unit, cluster=cluster)
 

@@ -23,6 +23,7 @@ class SampleSize(Record):
     need : int or None
         The fewest that would give the t test 80% power, if the observed lead and spread were the
         true ones. It promises nothing, since the true lead may be nil. None if no number will do.
+        Where the noise includes that between test items, they must grow in proportion.
     detectable : float or None
         The lead that today's units would find with 80% power, in the score's units. None if that
         is wider than the score allows.

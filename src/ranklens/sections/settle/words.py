@@ -48,7 +48,11 @@ def _units(n: int, over: str, context: Context) -> str:
 
 def _what_it_takes(size: SampleSize, why: Outlook, context: Context) -> str:
     subject, rival = phrases.short(context.subject), phrases.short(size.rival)
+    only_errors = why.over == "replicates" and context.n_replicates == 1
+    on_items = why.over == "replicates" and bool(context.plan.data.items)
     units = f"{context.unit_of(why.over)}s"
+    if only_errors:
+        units = "test items" if on_items else "observations"
     lead = f"{subject}'s lead over {rival}"
     margin = context.plan.checks.equivalence
     if why.needs_new_data:
@@ -67,10 +71,12 @@ def _what_it_takes(size: SampleSize, why: Outlook, context: Context) -> str:
             f"There are enough {units} for a plain t test of {lead}, but another test that applies "
             "leaves it open, so the number needed cannot be estimated."
         )
-    if context.n_replicates == 1 and why.over == "replicates":
+    if only_errors:
         amount = f"{roughly(size.need):,} times as much data behind each score"
     else:
         amount = f"{_units(roughly(size.need), why.over, context)} instead of {size.have:,}"
+        # All runs are scored on the same items, so more runs alone do not lessen that noise.
+        amount += ", with new test items in proportion" * on_items
     if context.cluster_nouns:
         amount += (
             f", with new {phrases.joined([f'{x}s' for x in context.cluster_nouns])} in proportion"
@@ -103,9 +109,10 @@ def _helps_most(result: Settle, context: Context) -> Iterator[Statement]:
         return
     nouns = context.nouns
     where = phrases.named(nouns.scenario, result.helps_most["scenario"].head(n))
-    more = "More data would" if context.n_replicates == 1 else f"More {nouns.replicates} would"
+    more = "data" if context.n_replicates == 1 or context.plan.data.items else nouns.replicates
+    share = phrases.percent(totals[n - 1])
     yield Statement(
         "helps_most",
-        f"{more} help most in {where}, which would give {phrases.percent(totals[n - 1])} of the "
-        f"gain from adding as much to every {nouns.scenario}.",
+        f"More {more} would help most in {where}, which would give {share} "
+        f"of the gain from adding as much to every {nouns.scenario}.",
     )

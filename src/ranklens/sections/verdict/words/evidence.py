@@ -80,7 +80,9 @@ def in_words(evidence: Evidence, context: Context) -> str:
             return noise_in_words(evidence, context)
         case TiedUnderNoise(over):
             tied = phrases.listing(tied_methods(context))
-            return f"{tied} are level, so no test over {nouns.of(over)} can part them"
+            only_errors = over == "replicates" and context.n_replicates == 1
+            test = "test" if only_errors else f"test over {nouns.of(over)}"
+            return f"{tied} are level, so no {test} can part them"
         case Inapplicable("cannot_run", choice):
             return f"no other {_ALTERNATIVE[choice]} can run"
         case Inapplicable(cause, axis):
