@@ -116,3 +116,11 @@ def test_a_rival_that_cannot_affect_the_claim_is_no_doubt():
     values = [[1, 5, 6, 5, 6, 5, 6, 5], [np.nan, 6, 5, 4, 5, 6, 5, 5], [20] * 8, [30] * 8]
     assert "cannot be told apart from B" in rl.audit(bench(values)).verdict.headline
     assert "told apart" not in rl.audit(bench(values), claim="A", within=2).verdict.headline
+
+
+def test_the_headline_does_not_count_a_required_check_that_could_not_run_as_survived():
+    data = bench(np.arange(10) + np.array([np.zeros(10), np.linspace(5, 6, 10)]))
+    assert "survives every check." in rl.audit(data).verdict.headline
+    verdict = rl.audit(data, require=["replicate_noise"]).verdict
+    assert not verdict.passed
+    assert "survives every check that could be run." in verdict.headline

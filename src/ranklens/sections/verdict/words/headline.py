@@ -65,7 +65,8 @@ def _judgement(
         return f"{opening}. Nothing could be tested."
     if any(check.status == "fails" for check in judgement.checks.values()):
         return f"{opening}, and no check reverses that."
-    return f"{opening}, and that survives every check."
+    which = "" if judgement.all_pass else " that could be run"
+    return f"{opening}, and that survives every check{which}."
 
 
 def why_false(context: Context) -> str:
