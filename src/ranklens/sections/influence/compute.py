@@ -13,7 +13,8 @@ from ranklens.core.losses import LEFT_OUT, Losses, difference
 from ranklens.core.stats.flips import fewest_removals
 from ranklens.engine import NOBODY, Baseline, Claim
 from ranklens.engine.levers import Lever, removal_lever
-from ranklens.records.base import Names
+from ranklens.records.base import Caveat, Names
+from ranklens.records.caveats import if_cut_down
 from ranklens.sections.influence.result import REMOVALS, SHARES_OF_LEAD, Influence
 from ranklens.tables.flip_points import affordable_paths, search_paths
 from ranklens.tables.removals import scenario_units
@@ -25,7 +26,8 @@ _ALL_SUBSETS_UP_TO = 12
 def influence(study: TableStudy) -> Influence:
     baseline, claim, removed = study.baseline, study.claim, study.removals
     lever = scenario_units(baseline)
-    fewest, rival, exact = _fewest(lever, claim) if lever else (None, None, True)
+    caveats: list[Caveat] = []
+    fewest, rival, exact = _fewest(lever, claim, caveats) if lever else (None, None, True)
     scenarios = fewest and _scenarios_in(baseline, fewest)
     if fewest and scenarios and (clusters := baseline.pipeline.inputs.clusters):
         # The fewest clusters hold the fewest scenarios only if none is smaller than they are.
@@ -40,7 +42,7 @@ def influence(study: TableStudy) -> Influence:
         without=pl.concat([REMOVALS.of_rows(()), *without]),
         shares=pl.concat([SHARES_OF_LEAD.of_rows(()), *shares]),
         cut_down=tuple(each.axis for each in cut_down),
-        caveats=(*cut_down, *setbacks(baseline, claim, *removed.values())),
+        caveats=(*caveats, *cut_down, *setbacks(baseline, claim, *removed.values())),
     )
 
 
@@ -129,7 +131,9 @@ def _metric_shares(baseline: Baseline, claim: Claim, without: Losses) -> pl.Data
     return _table("metric", baseline.bench.metrics, weights, shares, exact)
 
 
-def _fewest(lever: Lever, claim: Claim) -> tuple[Names | None, str | None, bool]:
+def _fewest(
+    lever: Lever, claim: Claim, caveats: list[Caveat]
+) -> tuple[Names | None, str | None, bool]:
     """The scenarios, the rival that draws level, and whether no fewer would do."""
     baseline, rivals = lever.baseline, lever.challengers(claim)
     if claim.tied:
@@ -154,7 +158,10 @@ def _fewest(lever: Lever, claim: Claim) -> tuple[Names | None, str | None, bool]
     else:
         ways = lever.margins_to_overcome(claim)[counted, : baseline.budget.top]
         support = lever.weights[counted, None] * ways
-        options = _flipping_prefixes(lever, claim, counted[np.argsort(-support.T, kind="stable")])
+        orders = counted[np.argsort(-support.T, kind="stable")]
+        n_tried = affordable_paths(lever, len(orders))
+        caveats += if_cut_down("fewest_scenarios", n_tried, len(orders))
+        options = _flipping_prefixes(lever, claim, orders[:n_tried])
     exact = by_formula or all_subsets
     if not options:
         return None, None, exact
@@ -181,7 +188,6 @@ def _flipping_subsets(lever: Lever, claim: Claim, counted: Ints) -> list[tuple[I
 
 
 def _flipping_prefixes(lever: Lever, claim: Claim, orders: Ints) -> list[tuple[Ints, Any]]:
-    orders = orders[: affordable_paths(lever, len(orders))]
     turn = np.zeros((len(orders), len(lever.labels)))
     np.put_along_axis(turn, orders, np.arange(orders.shape[1]), 1)
 

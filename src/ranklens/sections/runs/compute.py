@@ -18,13 +18,14 @@ from ranklens.core.stages import iqm
 from ranklens.core.stats.standard_errors import StandardErrors
 from ranklens.engine import Baseline
 from ranklens.inference.table import pair_tests
+from ranklens.records.caveats import if_cut_down
 from ranklens.sections.runs.result import AGGREGATES, IMPROVEMENT, PROFILE, RunLevel
 from ranklens.tables.study import TableStudy
 
 _THRESHOLDS = 41
 # A profile is exact up to this many runs, and beyond that low by at most one part in as many.
 _MOST_STEPS = 200
-_MOST_COMPARED = 10
+_MOST_COMPARED, _ALLOWANCE = 10, 5e6
 
 
 def run_level(study: TableStudy) -> RunLevel | None:
@@ -38,9 +39,10 @@ def run_level(study: TableStudy) -> RunLevel | None:
         return None
     losses = np.where(terms.counts > 0, terms.runs.value, np.nan)
     shown = claim.with_subject(baseline.leaders)
-    n_compared = baseline.budget.affords(_MOST_COMPARED**2, losses[:, 0].size, 5e6, least=4)
+    n_compared = baseline.budget.affords(_MOST_COMPARED**2, losses[:, 0].size, _ALLOWANCE, least=4)
     named = claim.named & (np.cumsum(claim.named) <= _MOST_COMPARED)
     compared = named[baseline.order] | (np.arange(baseline.n_methods) < int(n_compared**0.5))
+    wanted = named[baseline.order] | (np.arange(baseline.n_methods) < _MOST_COMPARED)
     n_runs = (~np.isnan(losses[baseline.counted])).sum(-1)
     has_single, unrepeated = (n_runs == 1).any(0), n_runs.max(0) < 2
     return RunLevel(
@@ -51,6 +53,7 @@ def run_level(study: TableStudy) -> RunLevel | None:
         profile=PROFILE.of_rows(_profiles(baseline, losses, shown)),
         one_run=baseline.names(shown[unrepeated[shown]]),
         borrowing=baseline.names(shown[(has_single & ~unrepeated)[shown]]),
+        caveats=if_cut_down("improvement", int(compared.sum()), int(wanted.sum())),
     )
 
 

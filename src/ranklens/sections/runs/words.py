@@ -9,6 +9,7 @@ from ranklens.context import Context
 from ranklens.records.base import Statement
 from ranklens.sections.runs.result import RunLevel
 from ranklens.text import phrases
+from ranklens.wording.limits import cut_downs
 
 MEASURES = {
     "mean": "mean",
@@ -33,7 +34,8 @@ def of_runs(result: RunLevel, context: Context) -> RunLevel:
         )
     elif context.subject in result.borrowing:
         text += " Where it has only one run, they borrow the spread of the noisiest rival."
-    return result.saying([Statement("aggregates", text), *_improvement(result, context)])
+    sentences = [Statement("aggregates", text), *_improvement(result, context)]
+    return result.saying(sentences, cut_downs(result.caveats))
 
 
 def _with_interval(row: dict[str, Any], column: str) -> str:

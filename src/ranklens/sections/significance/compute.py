@@ -32,7 +32,10 @@ def significance(study: TableStudy) -> Significance | None:
     shown = listed[np.argsort(mean_rank[listed], kind="stable")]
     first, second = np.triu_indices(len(shown), 1)
     a, b = shown[first], shown[second]
-    n_tested = max(len(shown), _affordable_methods(baseline, n))
+    # No p-value is below 2^(1 - n). If Holm's first step takes even that to 1, all go to 1.
+    others_matter = k * (k - 1) // 2 * 2.0 ** (1 - n) < 1
+    n_wanted = k if others_matter else len(shown)
+    n_tested = max(len(shown), min(n_wanted, _affordable_methods(baseline, n)))
     tested = np.concatenate([shown, baseline.order[~is_listed]])[:n_tested]
     p, adjusted, signed_ranks, wins, losses = _pairwise(
         baseline, combined, places, tested, len(shown)
@@ -66,7 +69,7 @@ def significance(study: TableStudy) -> Significance | None:
         favoured=tuple(zip(baseline.names(better), baseline.names(worse), strict=True)),
         groups=tuple(baseline.names(shown[list(each)]) for each in tests.undivided_groups(differ)),
         cycles=tuple(baseline.names(shown[cycle]) for cycle in tests.cycles(beats)),
-        caveats=if_cut_down("wilcoxon", n_tested, k),
+        caveats=if_cut_down("wilcoxon", n_tested, n_wanted),
     )
 
 
@@ -74,7 +77,7 @@ def _affordable_methods(baseline: Baseline, n_scenarios: int) -> int:
     n_methods = baseline.n_methods
     exact_cost = n_scenarios**3 if n_scenarios <= tests.EXACT_WILCOXON_UP_TO else 0
     most_pairs = baseline.budget.affords(n_methods**2, exact_cost + 60 * n_scenarios, _ALLOWANCE)
-    return min(n_methods, int((2 * most_pairs) ** 0.5))
+    return int((2 * most_pairs) ** 0.5)
 
 
 def _pairwise(

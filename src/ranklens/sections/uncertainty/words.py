@@ -58,7 +58,7 @@ def of_rank_sets(sets: RankSets, over: str, context: Context) -> RankSets:
     else:
         sentences = [Statement(f"rank_sets_{over}", text + _one_by_one(sets, context))]
     if fixed_design:
-        return sets.saying(sentences)
+        return sets.saying(sentences, cut_downs(sets.caveats))
     findings = [*_doubts(sets, over, context), *what_settles_it(sets.holds_unless, context)]
     return sets.saying(
         [*sentences, *_disasters(sets, over, context)], [*findings, *cut_downs(sets.caveats)]
@@ -92,11 +92,12 @@ def _too_few(sets: RankSets, context: Context) -> str:
 
 def _possible_winners(sets: RankSets, context: Context) -> str:
     possible, subject = sets.possible_winners, context.subject
+    all_tested = len(sets.own_ranks) == context.n_methods
     if len(possible) == 1:
-        first = f"only {phrases.short(possible[0])} can be first"
+        among = "" if all_tested else f"of the {len(sets.own_ranks):,} that were tested, "
+        first = f"{among}only {phrases.short(possible[0])} can be first"
     else:
-        at_least = "at least " if len(sets.own_ranks) < context.n_methods else ""
-        how_many = f"{at_least}{len(possible):,} {context.nouns.methods}"
+        how_many = f"{'' if all_tested else 'at least '}{len(possible):,} {context.nouns.methods}"
         first = f"{how_many} could truly be first ({phrases.listing(possible)})"
     _, best, worst = sets.own_ranks.filter(method=subject).row(0)
     if possible == (subject,):

@@ -30,7 +30,7 @@ from ranklens.tables import flip_points
 from ranklens.tables.flip_points import Flip, Tipping
 from ranklens.tables.study import TableStudy
 
-_CURVE_METHODS = 5
+_CURVE_METHODS, _CURVE_STEPS = 5, 40
 _FOR_TRAITS = 2e9
 
 
@@ -71,6 +71,12 @@ def _weight_flips(lever: Lever, claim: Claim, least_tilt: Flip, tilt_exact: bool
         rival=[_name(lever, rival) for rival in tipping.rival],
         now=lever.weights[tipping.examined],
     )
+    curve, n_steps = CURVE.of_rows(()), _CURVE_STEPS
+    if (nearest := nearest_tipping(tipping_table)) is not None:
+        # The curve shows the declared pool, even where a cheaper one gives the order.
+        cost, allowance = baseline.pipeline.pooling_cost, flip_points.SEARCH_BUDGET
+        n_steps = baseline.budget.affords(n_steps, cost.work, allowance, cost.least(n_steps))
+        curve = _curve(lever, claim, tipping, nearest, n_steps)
     return WeightFlips(
         exact=lever.linear and shift_exact and tilt_exact,
         shift=shift.amount,
@@ -88,11 +94,12 @@ def _weight_flips(lever: Lever, claim: Claim, least_tilt: Flip, tilt_exact: bool
         attainable=attainable_ranks(lever, claim.with_subject(baseline.leaders)),
         dominance=_dominance(lever, claim),
         sampled=sampled,
-        curve=_curve(lever, claim, tipping, nearest_tipping(tipping_table)),
+        curve=curve,
         caveats=(
             *flip_points.coarse_search(lever),
             *if_cut_down("tipping", len(tipping.examined), len(lever.labels), lever.axis),
             *if_cut_down("weight_draws", sampled[0].draws, baseline.budget.resamples, lever.axis),
+            *if_cut_down("curve", n_steps, _CURVE_STEPS, lever.axis),
         ),
     )
 
@@ -141,16 +148,11 @@ def _dominance(lever: Lever, claim: Claim) -> tuple[tuple[str, str], ...]:
     )
 
 
-def _curve(lever: Lever, claim: Claim, tipping: Tipping, nearest: int | None) -> pl.DataFrame:
-    if nearest is None:
-        return CURVE.of_rows(())
+def _curve(
+    lever: Lever, claim: Claim, tipping: Tipping, nearest: int, n_steps: int
+) -> pl.DataFrame:
     label = tipping.examined[nearest]
     marked = [tipping.weight[nearest], lever.weights[label]]
-    # The curve shows the declared pool, even where a cheaper one gives the order.
-    cost = lever.baseline.pipeline.pooling_cost
-    n_steps = lever.baseline.budget.affords(
-        40, cost.work, flip_points.SEARCH_BUDGET, cost.least(40)
-    )
     grid = np.union1d(np.linspace(0, min(1, 3 * max(marked)) or 1, n_steps + 1), marked)
     own = np.tile(np.arange(len(lever.labels)) == label, (len(grid), 1)).astype(float)
     path = flip_points.with_weight(lever.weights, own, grid)
