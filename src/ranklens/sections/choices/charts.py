@@ -22,6 +22,7 @@ from ranklens.report.charts.style import (
 )
 from ranklens.report.lettering import in_place, wrapped
 from ranklens.results import AuditRecord, Choices
+from ranklens.text import phrases
 
 _MOST_RECIPES = 180
 
@@ -65,10 +66,11 @@ def specification_chart(choices: Choices, audit: AuditRecord) -> Chart | None:
         {"layer": curve, "width": 320, "height": 100},
         {"layer": grid, "width": 320, "height": 15 * len(options)},
     ]
-    caption = (
+    caption = phrases.paragraph(
         f"Each column is one recipe: the rank of {in_place(subject)} above, and the options used "
         "below. How many recipes a method wins is not a probability: only the declared one "
-        f"counts. {views.showing(len(rows), choices.n_recipes, 'recipes', 'drawn at random')}"
+        "counts.",
+        views.showing(len(rows), choices.n_recipes, "recipes", "drawn at random"),
     )
     labels = wrapped((f"{choice}: {option}" for choice, option in options), 80)
     spec = {"vconcat": panels, "spacing": 8}

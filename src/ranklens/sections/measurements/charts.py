@@ -48,12 +48,11 @@ def _target(metric: MetricUsed, channel: str, scale: Spec) -> list[Spec]:
 
 def _notes(result: RankingRecord, methods: list[str], metrics: Sequence[MetricUsed]) -> str:
     has_target = any(not isinstance(metric.better, str) for metric in metrics)
-    notes = [
+    return phrases.paragraph(
         "A dashed line is a target." if has_target else "",
         methods_note(result, methods),
         views.showing(len(metrics), result.shape.metrics, "metrics", "the first"),
-    ]
-    return " ".join(filter(None, notes))
+    )
 
 
 def nested_loop_chart(result: RankingRecord) -> Chart | None:
@@ -85,10 +84,12 @@ def nested_loop_chart(result: RankingRecord) -> Chart | None:
     panels.append(_stairs(factors, steps, x))
     over = phrases.joined([in_place(factor.name) for factor in averaged])
     legend, key = failures.marked_names(result, methods, 64)
-    caption = (
+    caption = phrases.paragraph(
         "A nested loop plot: each method's result in every combination of the factors, whose "
-        f"levels the grey stairs give. {f'Each step is a mean over {over}. ' if over else ''}"
-        f"{key} {_notes(result, methods, metrics)}"
+        "levels the grey stairs give.",
+        f"Each step is a mean over {over}." if over else "",
+        key,
+        _notes(result, methods, metrics),
     )
     return chart(caption, {"vconcat": panels, "spacing": 16}, method=legend)
 
@@ -177,9 +178,11 @@ def estimates_chart(result: RankingRecord) -> Chart | None:
         panels.append({"layer": layers, "width": max(115, 400 // len(metrics)), "height": height})
     errors = "Monte Carlo errors" if result.shape.replicates > 1 else "reported errors"
     legend, key = failures.marked_names(result, methods, 64)
-    caption = (
+    caption = phrases.paragraph(
         f"Each estimate, with {reach:.3g} {errors} on either side: a normal "
-        f"{phrases.percent(about.level)} interval. {key} {_notes(result, methods, metrics)}"
+        f"{phrases.percent(about.level)} interval.",
+        key,
+        _notes(result, methods, metrics),
     )
     spec = {"hconcat": panels, "spacing": 16}
     return chart(caption, spec, method=legend, scenario=names)

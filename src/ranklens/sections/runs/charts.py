@@ -21,6 +21,7 @@ from ranklens.report.lettering import wrapped
 from ranklens.report.selection import aim, methods_note
 from ranklens.results import AuditRecord, RunLevel
 from ranklens.sections.runs import tables
+from ranklens.text import phrases
 
 _MOST_ROWS, _MOST_LINES = 12, 8
 
@@ -45,7 +46,7 @@ def aggregates_chart(audit: AuditRecord, runs: RunLevel) -> Chart:
         ]
         size = {"width": 440 // len(by_measure), "height": row_height(names) * len(methods)}
         panels.append({"layer": layers, **size})
-    caption = f"{tables.aggregates_key(runs)} {key} {methods_note(audit, methods)}"
+    caption = phrases.paragraph(tables.aggregates_key(runs), key, methods_note(audit, methods))
     return chart(caption, {"hconcat": panels, "spacing": 24}, method=names)
 
 
@@ -65,10 +66,12 @@ def profile_chart(audit: AuditRecord, runs: RunLevel) -> Chart:
         "color": method_legend(methods, method_colours(audit)),
     }
     names, key = failures.marked_names(audit, methods, 64)
-    caption = (
+    caption = phrases.paragraph(
         "Performance profiles: the share of each method's runs that are better than a threshold, "
         "under the scenario weights. A higher curve is better. The axis may leave out the most "
-        f"extreme runs. {key} {methods_note(audit, methods)}"
+        "extreme runs.",
+        key,
+        methods_note(audit, methods),
     )
     # Between two thresholds the stricter one's share holds, so no run is drawn that is not there.
     steps = "step-before" if runs.better == "higher" else "step-after"

@@ -37,15 +37,15 @@ def aggregates_view(audit: AuditRecord, runs: RunLevel, most: int) -> View:
         MEASURE_TITLES[str(measure)]: _with_intervals(own, "value")
         for (measure,), own in shown.group_by("measure", maintain_order=True)
     }
-    note = f"{aggregates_key(runs)} {methods_note(audit, methods)}"
+    note = phrases.paragraph(aggregates_key(runs), methods_note(audit, methods))
     rows = list(zip(methods, *columns.values(), strict=True))
-    return View([METHOD, *columns], rows, note=note.strip())
+    return View([METHOD, *columns], rows, note=note)
 
 
 def aggregates_key(runs: RunLevel) -> str:
     gap = "optimality_gap" in runs.aggregates["measure"]
     best = 1 if runs.better == "higher" else 0
-    parts = [
+    return phrases.paragraph(
         "The mean and median are over the scenarios, and the interquartile mean is that of the "
         f"middle half of all runs; {aim(runs.better)}.",
         f"The optimality gap is how far runs fall short of a score of {best}; lower is better."
@@ -53,8 +53,7 @@ def aggregates_key(runs: RunLevel) -> str:
         f"Each interval holds on its own with {phrases.percent(runs.level)} confidence, given the "
         "noise between replicates.",
         _single_runs_note(runs),
-    ]
-    return " ".join(filter(None, parts))
+    )
 
 
 def _single_runs_note(runs: RunLevel) -> str:
@@ -72,11 +71,11 @@ def improvement_view(audit: AuditRecord, runs: RunLevel, most: int) -> View:
     pairs = runs.improvement.sort(others, maintain_order=True).head(most)
     texts = (" ".join(views.parts_of(cell)) for cell in _with_intervals(pairs, "probability"))
     rows = list(zip(pairs["a"], pairs["b"], texts, strict=True))
-    notes = (
+    note = phrases.paragraph(
         "The probability that a run of the first method beats a run of the second in the same "
         f"scenario, with its {phrases.percent(runs.level)} interval. A tie counts as half.",
         _single_runs_note(runs),
         views.showing(len(rows), len(runs.improvement), "pairs", "the first"),
     )
     header = (METHOD, AGAINST, "Probability of improvement")
-    return View(header, rows, (0, 1), " ".join(filter(None, notes)))
+    return View(header, rows, (0, 1), note)

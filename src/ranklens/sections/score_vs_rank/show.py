@@ -11,6 +11,7 @@ from ranklens.report.charts.slopes import name_width, slopes
 from ranklens.report.charts.style import Chart, method_colours
 from ranklens.results import AuditRecord
 from ranklens.sections.score_vs_rank.result import ScoreVsRank
+from ranklens.text import phrases
 
 
 def show(both: ScoreVsRank, audit: AuditRecord) -> Iterator[Block]:
@@ -28,6 +29,9 @@ def _slope_chart(both: ScoreVsRank, audit: AuditRecord) -> Chart:
     }
     methods = top["method"].to_list()
     names, key = failures.marked_names(audit, methods, name_width(methods))
-    caption = f"The order by {mean} score and by {mean} rank. Where lines cross, the two disagree. "
-    caption += f"{key} {views.showing(len(top), len(table), 'methods')}"
+    caption = phrases.paragraph(
+        f"The order by {mean} score and by {mean} rank. Where lines cross, the two disagree.",
+        key,
+        views.showing(len(top), len(table), "methods"),
+    )
     return slopes(caption, orders, dict(zip(methods, names, strict=True)), method_colours(audit))

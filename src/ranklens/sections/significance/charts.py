@@ -92,11 +92,12 @@ def critical_difference_chart(tests: Significance, audit: AuditRecord) -> Chart:
     if tests.critical_difference <= high - 1:
         ruler = "The ruler is Nemenyi's critical difference, for scale only."
         layers += _ruler(tests.critical_difference * pixels_per_rank, height + 14, difference)
-    caption = (
+    caption = phrases.paragraph(
         f"Mean ranks over {tests.scenarios:,} scenarios{equally}. {marks} methods among which no "
         "pair differs in the Wilcoxon tests with Holm's correction"
-        f"{'' if diagram.groups else '; here there is none'}. {ruler} "
-        f"{failures.key(failed)} {views.showing(len(ranks), audit.shape.methods, 'methods')}"
+        f"{'' if diagram.groups else '; here there is none'}. {ruler}",
+        failures.key(failed),
+        views.showing(len(ranks), audit.shape.methods, "methods"),
     )
     return chart(caption, {"layer": layers, "width": _WIDTH, "height": height})
 

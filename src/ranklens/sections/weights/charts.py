@@ -58,7 +58,7 @@ def tipping_chart(audit: AuditRecord, flips: WeightFlips, noun: str) -> Chart | 
     )
     spec = {"layer": layers, "width": 390, "height": 220}
     legend, key = failures.marked_names(audit, methods, 64)
-    return chart(f"{caption} {key}", spec, method=legend)
+    return chart(phrases.paragraph(caption, key), spec, method=legend)
 
 
 def acceptability_chart(flips: WeightFlips, noun: str) -> Chart:
@@ -69,11 +69,12 @@ def acceptability_chart(flips: WeightFlips, noun: str) -> Chart:
         for row, places in enumerate(shares.values())
         for place, share in enumerate(places[:10])
     ]
-    caption = (
+    caption = phrases.paragraph(
         f"The percentage of {sampled.draws:,} random {noun} weightings in which each method takes "
         f"each rank. They are drawn around the declared weights (Dirichlet, concentration "
-        f"{sampled.concentration:g}). "
-    ) + views.showing(len(shares), len(sampled.win_share), "methods")
+        f"{sampled.concentration:g}).",
+        views.showing(len(shares), len(sampled.win_share), "methods"),
+    )
     return heatmap(cells, list(shares), [f"#{place + 1}" for place in range(len(shares))], caption)
 
 

@@ -19,7 +19,7 @@ from ranklens.sections.verdict.words.false_claim import for_the_headline
 from ranklens.sections.verdict.words.noise_checks import OPEN_FIRST, lead_in_doubt, lead_untested
 from ranklens.text import phrases
 from ranklens.text.parts import plain
-from ranklens.wording.claims import claim_in_words, conditions_of, outcome
+from ranklens.wording.claims import as_clause, conditions_of, outcome
 from ranklens.wording.gaps import size_of_gap
 from ranklens.wording.recipes import score_name
 
@@ -49,7 +49,7 @@ def _judgement(
     gives_gap = gap.sole_rival and not context.tied
     if not context.claim.true:
         why = f"{_who(context)} trails {_by(gap, context)}" if gives_gap else why_false(context)
-        refuted = f"It is not true that {claim_in_words(context)}: {why}."
+        refuted = f"It is not true that {as_clause(context.claim)}: {why}."
         return f"{refuted} {for_the_headline(judgement, n_doubts, context)}".strip()
     opening = _stated(context) if context.claim.stated else _best(context)
     if gives_gap:
@@ -114,7 +114,7 @@ def _stated(context: Context) -> str:
     rival = context.closest_rival
     own, other = _own_and_rivals_score(context)
     whose = "" if context.claim.beats == (rival,) else f" for {phrases.short(rival)}"
-    return f"{claim_in_words(context)} by {name} ({own} against {other}{whose}{aside})"
+    return f"{as_clause(context.claim)} by {name} ({own} against {other}{whose}{aside})"
 
 
 def _doubts(

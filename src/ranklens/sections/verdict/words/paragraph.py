@@ -16,7 +16,7 @@ from ranklens.sections.verdict.words.false_claim import for_the_paragraph
 from ranklens.sections.verdict.words.headline import why_false
 from ranklens.sections.verdict.words.noise_checks import noise_source
 from ranklens.text import phrases
-from ranklens.wording.claims import claim_in_words, conditions_of, outcome
+from ranklens.wording.claims import as_clause, conditions_of, outcome
 from ranklens.wording.designs import assumptions
 from ranklens.wording.limits import removed_noun
 from ranklens.wording.recipes import metrics_in_words, policy_in_words, the_shift, weights_in_words
@@ -82,13 +82,13 @@ def _conditional_claim(context: Context) -> str:
         return f"{scope}, {first_place(context)}."
     direction = f"({context.better} is better)"
     if not claim.true:
-        refuted = f"it is not true that {claim_in_words(context)}: {why_false(context)}"
+        refuted = f"it is not true that {as_clause(context.claim)}: {why_false(context)}"
         return f"{scope}, {refuted} {direction}."
     scores = [context.scores[method] for method in (context.subject, context.closest_rival)]
     own, other = phrases.numbers_apart(scores)
     rival = phrases.short(context.closest_rival)
     return (
-        f"{scope}, {claim_in_words(context)}, with {own} against {other} for {rival} {direction}."
+        f"{scope}, {as_clause(context.claim)}, with {own} against {other} for {rival} {direction}."
     )
 
 
