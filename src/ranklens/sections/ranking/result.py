@@ -19,6 +19,7 @@ COMPLETENESS = Columns(method=str, results=int, of=int, missing_runs=int)
 WORST_SCENARIOS = Columns(method=str, metric=str, scenario=str, value=float)
 BY_METRIC = Columns(method=str, metric=str, value=float, scaled=float, rank=float)
 BY_SCENARIO = Columns(scenario=str, method=str, score=float, rank=float)
+BY_GROUP = Columns(group=str, method=str, score=float, rank=float)
 CELLS = Columns(
     scenario=str, method=str, metric=str, value=float, scaled=float, n=int, failed=int, se=float
 )
@@ -59,7 +60,7 @@ class MetricUsed(Record):
 
 
 class GroupPartition(Record):
-    """One level of the groups of scenarios.
+    """One way of dividing the scenarios into groups.
 
     Attributes
     ----------
@@ -106,6 +107,8 @@ class RankingRecord(Result):
         For each metric with a target, the scenario in which each method is furthest from it.
     groups : tuple of GroupPartition
         The groups of scenarios, outermost first.
+    by_group : polars.DataFrame
+        Each method's mean `score` and its `rank` in each outermost `group` that has weight.
     recipe : mapping
         The option in force for every choice.
     ratings : polars.DataFrame
@@ -141,6 +144,7 @@ class RankingRecord(Result):
     cells: Annotated[pl.DataFrame, CELLS] = CELLS.empty_by_default()
     worst_scenarios: Annotated[pl.DataFrame, WORST_SCENARIOS] = WORST_SCENARIOS.empty_by_default()
     groups: tuple[GroupPartition, ...] = ()
+    by_group: Annotated[pl.DataFrame, BY_GROUP] = BY_GROUP.empty_by_default()
     measurements: Measurements | None = None
     ratings: Annotated[pl.DataFrame, RATINGS] | None = None
     level: float | None = None

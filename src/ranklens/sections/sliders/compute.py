@@ -36,7 +36,12 @@ def sliders(baseline: Baseline) -> Sliders | None:
         metrics=metrics,
         metric_weights=tuple(metric_weights),
         traits=tuple(
-            TraitGroups(name=trait.name, levels=trait.levels, group=trait.group.tolist())
+            TraitGroups(
+                name=trait.name,
+                levels=trait.levels,
+                group=trait.group.tolist(),
+                ranges=tuple(level for level in trait.levels if level in trait.ranges),
+            )
             for trait in traits_of(baseline)
         ),
         losses=losses.value.tolist(),

@@ -12,6 +12,8 @@ class TraitGroups(Record):
     name: str
     levels: Names
     group: tuple[int, ...]
+    # The levels that are ranges of numbers.
+    ranges: Names = ()
 
 
 class Sliders(Record):

@@ -1,18 +1,22 @@
 """The declared ranking, the scenario table and the cells, as a result."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
 from ranklens.core.arrays import Floats
-from ranklens.core.groups import totals
+from ranklens.core.groups import Groups, group_means, totals
 from ranklens.core.losses import Losses, ranks, snapped, zeroed
 from ranklens.core.stages.choices import CHOICES
 from ranklens.core.stages.combining import mean_loss
 from ranklens.core.stages.failures import empty_cells
+from ranklens.core.stages.pooling import Conventions
 from ranklens.engine import Baseline, Board
 from ranklens.records.columns import labels_at
 from ranklens.sections.ranking.compute.conditions import conditions
 from ranklens.sections.ranking.result import (
+    BY_GROUP,
     BY_METRIC,
     BY_SCENARIO,
     CELLS,
@@ -28,6 +32,7 @@ from ranklens.sections.ranking.result import (
 
 def ranking(baseline: Baseline) -> RankingRecord:
     bench, declared = baseline.bench, baseline.pipeline
+    groups = _groups(baseline)
     scenario, method = np.indices(declared.combined.value.shape).reshape(2, -1)
     return RankingRecord(
         title=baseline.plan.title,
@@ -57,7 +62,10 @@ def ranking(baseline: Baseline) -> RankingRecord:
         by_metric=_by_metric(baseline),
         cells=_cells(baseline),
         worst_scenarios=_worst_scenarios(baseline),
-        groups=_groups(baseline),
+        groups=groups,
+        by_group=by_group(
+            declared.combined, declared.conventions, baseline.weights, groups, bench.methods
+        ),
         findings=bench.source.findings,
         caveats=tuple(conditions(baseline)),
     )
@@ -81,6 +89,27 @@ def _groups(baseline: Baseline) -> tuple[GroupPartition, ...]:
         )
         for partition in baseline.pipeline.inputs.scenario_groups
     )
+
+
+def by_group(
+    losses: Losses,
+    conventions: Conventions,
+    weights: Floats,
+    groups: Sequence[GroupPartition],
+    methods: Sequence[str],
+) -> pl.DataFrame:
+    """From losses (scenario, method). As in the ranking, a gap leaves its weight in its group."""
+    if not groups:
+        return BY_GROUP.of_rows(())
+    nesting = Groups(tuple(np.array(each.group) for each in groups[1:] if each.averaged))
+    means = group_means(nesting.fill_gaps(losses, weights), weights, np.array(groups[0].group))
+    group, method = np.indices(means.value.shape).reshape(2, -1)
+    return BY_GROUP.of(
+        group=labels_at(groups[0].labels, group),
+        method=labels_at(methods, method),
+        score=conventions.reported(means).ravel(),
+        rank=ranks(means, "min").ravel(),
+    ).filter(np.array(groups[0].weights)[group] > 0)
 
 
 def _metrics_used(baseline: Baseline) -> tuple[MetricUsed, ...]:
