@@ -57,3 +57,12 @@ def test_wilcoxon_tests_that_cannot_change_the_correction_are_not_missed(monkeyp
     more = rl.significance(bench(sample((10, 7), step=10)), top=2)
     assert more.pairs["p_holm"][0] == approx(45 / 64)
     assert "among the 2 leaders" in cut_down(more)
+
+
+def test_outer_bounds_beside_a_flip_that_was_searched_for(monkeypatch):
+    monkeypatch.setattr("ranklens.sections.weights.compute.attainable.MOST_RIVALS", 0)
+    monkeypatch.setattr("ranklens.tables.flip_points.by_programme", lambda *_: None)
+    found = rl.weights(bench(sample((12, 4), step=0)), within=2)
+    assert not found.scenario.exact
+    assert not found.scenario.attainable["proven"].all()
+    assert "attainable by scenario weights are outer bounds" in cut_down(found)

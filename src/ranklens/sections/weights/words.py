@@ -10,6 +10,7 @@ from ranklens.checks.evidence import Tilt
 from ranklens.context import Context
 from ranklens.findings import Finding, info
 from ranklens.records.base import DETAIL, Statement, first_is_key
+from ranklens.sections.weights.compute.attainable import OuterBounds
 from ranklens.sections.weights.result import DerivedTilt, WeightFlips, Weights, nearest_tipping
 from ranklens.text import phrases
 from ranklens.text.labels import as_number
@@ -220,10 +221,10 @@ def _limits(flips: WeightFlips, noun: str) -> Iterator[Finding]:
             f"Flips of the {noun} weights come from a search, so smaller ones may exist. "
             f"{FULL} widens the search.",
         )
-    if flips.exact and (bounds := len(flips.attainable.filter(proven=False))):
+    for n in (each.n_methods for each in flips.caveats if isinstance(each, OuterBounds)):
         yield info(
             "cut_down",
-            f"For {phrases.count(bounds, 'method')}, the ranks attainable by {noun} weights are "
+            f"For {phrases.count(n, 'method')}, the ranks attainable by {noun} weights are "
             f"outer bounds. {FULL} lets the solver go further.",
         )
     yield from cut_downs(flips.caveats)

@@ -15,7 +15,7 @@ from ranklens.records.base import Names
 from ranklens.records.caveats import if_cut_down
 from ranklens.sections.ranking.compute.tables import best_first
 from ranklens.sections.ranking.result import RANKING
-from ranklens.sections.weights.compute.attainable import attainable_ranks
+from ranklens.sections.weights.compute.attainable import OuterBounds, attainable_ranks
 from ranklens.sections.weights.compute.sampled import sampled_weights
 from ranklens.sections.weights.result import (
     BY_TRAIT_LEVEL,
@@ -65,6 +65,8 @@ def _weight_flips(lever: Lever, claim: Claim, least_tilt: Flip, tilt_exact: bool
     shift, shift_exact = flip_points.shift(lever, claim, tipping)
     change = np.zeros(0) if shift.weights is None else shift.weights - lever.weights
     sampled = sampled_weights(lever, claim)
+    attainable = attainable_ranks(lever, claim.with_subject(baseline.leaders))
+    n_unproven = len(attainable.filter(proven=False))
     tipping_table = TIPPING.of(
         label=[lever.labels[index] for index in tipping.examined],
         weight=tipping.weight,
@@ -91,11 +93,12 @@ def _weight_flips(lever: Lever, claim: Claim, least_tilt: Flip, tilt_exact: bool
         tilt_witness=_witness(lever, least_tilt),
         obstacle=_obstacle(lever, claim),
         tipping=tipping_table,
-        attainable=attainable_ranks(lever, claim.with_subject(baseline.leaders)),
+        attainable=attainable,
         dominance=_dominance(lever, claim),
         sampled=sampled,
         curve=curve,
         caveats=(
+            *([OuterBounds(n_unproven)] if lever.linear and n_unproven else ()),
             *flip_points.coarse_search(lever),
             *if_cut_down("tipping", len(tipping.examined), len(lever.labels), lever.axis),
             *if_cut_down("weight_draws", sampled[0].draws, baseline.budget.resamples, lever.axis),

@@ -12,11 +12,19 @@ from ranklens.core.stats.attainable import most_behind, widest_lead
 from ranklens.core.stats.flips import dominates
 from ranklens.core.stats.sampling import dirichlet_logs, from_logs
 from ranklens.engine.levers import Lever
+from ranklens.records.base import Caveat
 from ranklens.sections.weights.result import ATTAINABLE
 
 NODES, FULL_NODES = 100, 100_000
 # Undecided rivals, and those times labels, up to which the integer programme is tried.
 MOST_RIVALS, MOST_ENTRIES = 30, 4_000
+
+
+@dataclass(frozen=True)
+class OuterBounds(Caveat):
+    """The solver's budget left the ranks of this many methods unproven."""
+
+    n_methods: int
 
 
 @dataclass(frozen=True)
