@@ -25,7 +25,7 @@ from ranklens.core.stats.inference import could_be_first, of_rivals, own_ranks, 
 from ranklens.engine import Baseline
 from ranklens.inference.table import pair_tests
 
-LEVEL = 0.95
+CONFIDENCE = 0.95
 SIZES = ((3, 6), (10, 12), (30, 12))
 FIXED_SCENARIOS = 3
 WINNERS = ["False winner", "Power", "Power if stated", "Plain: false winner", "Plain: power"]
@@ -56,7 +56,7 @@ def certified(design: Design, losses: np.ndarray, **stated: Any) -> np.ndarray:
     tests = claim_tests(design.benchmark(losses, **stated)).over(design.over)
     pair = tests.row_of(0), 1
     return np.array(
-        [np.sign(x.gaps[pair]) * (x.p[pair] <= 1 - LEVEL) for x in (tests, tests.under())]
+        [np.sign(x.gaps[pair]) * (x.p[pair] <= 1 - CONFIDENCE) for x in (tests, tests.under())]
     )
 
 
@@ -119,9 +119,9 @@ def simulated_ranges(
         tests = pair_tests(Baseline(bench), over, rows)
         ahead, behind = of_rivals(tests.p_beyond(), rows), of_rivals(tests.p_behind(), rows)
         yield (
-            np.array(rank_sets(tests.gaps, tests.p, rows, LEVEL)),
-            np.array(own_ranks(ahead, behind, LEVEL)),
-            could_be_first(behind, LEVEL)[0],
+            np.array(rank_sets(tests.gaps, tests.p, rows, CONFIDENCE)),
+            np.array(own_ranks(ahead, behind, CONFIDENCE)),
+            could_be_first(behind, CONFIDENCE)[0],
         )
 
 

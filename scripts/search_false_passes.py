@@ -26,13 +26,8 @@ def passes(design: RandomDesign, rng: np.random.Generator) -> bool:
     if noise.claim.tied or noise.claim.trails:
         return False
     kinds = ["scenarios", "replicates"] if design.resample == "scenarios" else ["replicates"]
-    tested = False
-    for over in kinds:
-        if tests := noise.over(over):
-            if not noise.supports_claim(tests):
-                return False
-            tested = True
-    return tested
+    measured = list(filter(None, map(noise.over, kinds)))
+    return bool(measured) and all(noise.support(tests).outcome == "holds" for tests in measured)
 
 
 def rate(design: RandomDesign, trials: int, seed: list[int]) -> float:

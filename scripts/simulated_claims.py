@@ -9,7 +9,6 @@ import numpy as np
 from simulated_designs import claim_tests
 
 import ranklens
-from ranklens.cli.console import working
 from ranklens.errors import OpenQuestions
 
 UNEQUAL_SEEDS = [(1, (10, 6)), (8, (10, 5)), (8, (10, 5, 3)), (8, (10, 10, 8, 5, 5, 3))]
@@ -23,7 +22,7 @@ def benchmark(losses: np.ndarray, **settings: Any) -> ranklens.Benchmark:
 def stated(**claim: Any) -> Callable[[np.ndarray], bool]:
     def passes_the_noise_check(losses: np.ndarray) -> bool:
         noise = claim_tests(benchmark(losses, **claim))
-        return noise.supports_claim(noise.over("scenarios"))
+        return noise.support(noise.over("scenarios")).outcome == "holds"
 
     return passes_the_noise_check
 
@@ -34,9 +33,7 @@ def best_beats_the_last(losses: np.ndarray) -> bool:
 
 
 def beats_or_orders_anybody(losses: np.ndarray) -> bool:
-    # The solver would print into the table.
-    with working():
-        audit = ranklens.audit(benchmark(losses), only="verdict", resamples=20, jobs=1)
+    audit = ranklens.audit(benchmark(losses), only="verdict", resamples=20, jobs=1)
     return "beats" in audit.standing["relation"] or len(audit.order) > 0
 
 

@@ -297,7 +297,7 @@ DESIGNS = [
         for over in ("scenarios", "replicates")
     ),
 ]
-# The tests do not keep their level here.
+# The tests are wrong more often than they should be here.
 FALLING_SHORT = [
     Design("Opposite skews, 12 × 1", mirrored_lognormal(12, 1), over="scenarios"),
     Design("Opposite skews, 50 × 1", mirrored_lognormal(50, 1), over="scenarios"),

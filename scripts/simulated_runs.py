@@ -9,17 +9,17 @@ from scipy.stats import trim_mean
 import ranklens
 
 MEASURES = ("mean", "median", "iqm", "optimality_gap", "improvement")
-_LEVELS = np.linspace(0.2, 1.4, 10)[:, None]
+_TYPICAL_SCORES = np.linspace(0.2, 1.4, 10)[:, None]
 # Scores (game, run), from standard normal values.
 NOISES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "normal": lambda z: _LEVELS + 0.3 * z,
-    "lognormal": lambda z: _LEVELS * np.exp(0.7 * z),
+    "normal": lambda z: _TYPICAL_SCORES + 0.3 * z,
+    "lognormal": lambda z: _TYPICAL_SCORES * np.exp(0.7 * z),
 }
 
 
 def scores(rng: Generator, noise: str, n_runs: int) -> np.ndarray:
     """(method, game, run). The first method is a little better."""
-    z = rng.normal(size=(2, len(_LEVELS), n_runs)) + np.reshape([0.5, 0], (2, 1, 1))
+    z = rng.normal(size=(2, len(_TYPICAL_SCORES), n_runs)) + np.reshape([0.5, 0], (2, 1, 1))
     return NOISES[noise](z)
 
 

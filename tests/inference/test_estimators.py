@@ -235,7 +235,7 @@ def test_over_scenarios_the_cut_cells_get_a_t_test_of_their_own(pool, terms_of):
     baseline = Baseline(with_counts((3, 20), 5, pool=pool))
     (cut,) = cuts(baseline, FIRST)
     terms = cut.averaged(baseline.pipeline.under(pool=terms_of), "terms").value
-    on_cuts = pair_tests(baseline, "scenarios", FIRST).plain.further[-1]
+    on_cuts = pair_tests(baseline, "scenarios", FIRST).plain.tests[-1]
     assert on_cuts.against(0).p[0, 1] == approx(stats.ttest_rel(*terms.T).pvalue)
     assert (on_cuts.tells == "direction") == (pool == "elo")
 
@@ -288,7 +288,7 @@ def test_a_noisy_cell_is_tied_from_further_off_unless_that_would_shrink_a_range(
     # The third cell is the median one, and each of the others differs from it by its own noise.
     noise = np.reshape([-1, -1, 0, 1, 9], (5, 1, 1, 1)) * UNIT
     baseline = Baseline(bench(noise, **recipe))
-    reach = Bootstrap(CellNoise(baseline))._inseparable_within(Dependence.none(baseline)).ravel()
+    reach = Bootstrap(CellNoise(baseline))._inseparable_within(Dependence()).ravel()
     assert reach / reach[0] == approx([1, 1, 1, 1, widest])
 
 

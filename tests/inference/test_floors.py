@@ -68,7 +68,7 @@ def test_as_many_wins_as_losses_give_one():
 def test_only_a_mean_of_runs_sets_wins_against_losses(recipe, expected):
     first = 5.0 + np.arange(7)
     values = np.array([first, first + np.repeat([1, -1], [6, 1])])[:, None, None]
-    (floor,) = CellNoise(Baseline(bench(values, **recipe))).sign_tests(FIRST)
+    floor = CellNoise(Baseline(bench(values, **recipe))).sign_test(FIRST)
     assert floor.p[0, 1] == approx(expected)
 
 

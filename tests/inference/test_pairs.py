@@ -77,7 +77,7 @@ def test_the_subject_is_tested_however_low_it_ranks(monkeypatch):
     baseline = Baseline(bench(sample((9, 6), step=9), top=2, claim="H", beats=["I"]))
     noise = claim_tests(baseline)
     assert noise.over("scenarios").rows.tolist() == [0, 1, 7]
-    assert noise.supports_claim(noise.over("scenarios"))
+    assert noise.support(noise.over("scenarios")).outcome == "holds"
 
 
 def test_own_ranks_say_more_than_simultaneous_sets_on_a_large_board():

@@ -84,7 +84,7 @@ def test_single_runs_of_a_metric_that_shows_no_noise_are_counted():
 
 def test_shared_labels_whose_noise_cancels_do_not_narrow_a_borrowed_error():
     baseline = table([[UNIT, -UNIT, runs(0)], [UNIT, -UNIT, UNIT]])
-    assert CellNoise(baseline).beyond_runs(Dependence.shared(baseline))[2, 0] == approx([1, 0])
+    assert CellNoise(baseline).beyond_runs(Dependence(shared_labels=True))[2, 0] == approx([1, 0])
 
 
 def test_a_single_run_borrows_noise_that_moves_all_its_metrics_together():
@@ -130,7 +130,7 @@ def test_a_recipe_that_refuses_every_resample_has_no_test():
     bootstrap = Bootstrap(CellNoise(baseline))
     # Each resample is then a chunk of its own, as on a large table.
     bootstrap._cost = 10**9
-    assert bootstrap._errors_by_scenario(Dependence.none(baseline), 0, 1).tolist() == [0] * 20
+    assert bootstrap._errors_by_scenario(Dependence(), 0, 1).tolist() == [0] * 20
 
 
 @pytest.mark.parametrize("pool", ["median", "worst_case"])

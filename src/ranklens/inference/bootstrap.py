@@ -1,7 +1,7 @@
 """Tests over replicates for any recipe, by rerunning it on resamples.
 
 A pair's p-value comes from how often its order reverses. If it never does, a t test can go
-t_test. Ranks and observed ranges flatten the noise of a method that happens to lie at an extreme,
+lower. Ranks and observed ranges flatten the noise of a method that happens to lie at an extreme,
 so that test takes its standard error from resamples in which cells that are too close to tell
 apart are centred on a tie.
 """
@@ -16,10 +16,19 @@ from ranklens.core.chunks import Stream, chunked_map
 from ranklens.core.options import where_possible
 from ranklens.core.stages.cells import Summaries
 from ranklens.core.stages.draws import Counts
-from ranklens.core.stats.pair_tests import ReversalTest, TTest, never_varies, pair_errors, sign_test
+from ranklens.core.stats.pair_tests import (
+    ReversalTest,
+    TTest,
+    never_varies,
+    pair_errors,
+    pair_gaps,
+    sign_test,
+)
 from ranklens.core.stats.resampling import (
     CellBootstrap,
     bootstrap_counts,
+    bootstrap_deviations,
+    complete_resamples,
     drawn_together,
     middle,
     with_few_resamples,
@@ -27,12 +36,7 @@ from ranklens.core.stats.resampling import (
 from ranklens.core.stats.standard_errors import StandardErrors
 from ranklens.inference.cells import CellNoise
 from ranklens.inference.dependence import Dependence
-from ranklens.inference.estimate import (
-    Estimate,
-    bootstrap_deviations,
-    complete_rows,
-    score_gaps,
-)
+from ranklens.inference.estimate import Estimate
 
 
 class Bootstrap:
@@ -47,29 +51,11 @@ class Bootstrap:
         """None if the recipe refuses nearly every resample."""
         cells, experiment = self.cells, self.experiment
         declared, budget = experiment.pipeline, experiment.budget
-        observed = self._runs.observed.loss
-        to_ties = drawn_together(observed, self._inseparable_within(dependence)) - observed
-
-        def both(chunk: slice, rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
-            drawn = self._drawn(dependence, rng, chunk.stop - chunk.start)
-            plain, _ = self._rerun(drawn)
-            return plain, *self._rerun(replace(drawn, loss=drawn.loss + to_ties))
-
         pooling = declared.repooling_cost
         # Each resample is pooled twice, under each of about two designs.
         work = self._cost + (4 * pooling.work if pooling.steep else 0)
         tried = budget.affords(budget.resamples, work, 8e8, pooling.least(200))
-        parts = list(
-            chunked_map(
-                "Resampling replicates",
-                both,
-                tried,
-                self._cost,
-                budget.seed,
-                Stream.REPLICATE_RESAMPLES,
-            )
-        )
-        plain, centred = (np.vstack([part[which] for part in parts]) for which in (0, 1))
+        plain, centred, moved = self._resampled_scores(dependence, tried)
         if (used := min(len(plain), len(centred))) < 2:
             return None
         if dependence.shared_labels:
@@ -77,8 +63,7 @@ class Bootstrap:
         elif declared.pool.picks_scenarios:
             own_df = np.median(cells.df[experiment.counted], axis=0)
         else:
-            moved = experiment.weights[:, None] * sum(part[2] for part in parts)
-            own_df = satterthwaite(moved, cells.df)
+            own_df = satterthwaite(experiment.weights[:, None] * moved, cells.df)
         if tried < budget.resamples:
             own_df = with_few_resamples(own_df, used)
         deviations = bootstrap_deviations(plain)
@@ -90,25 +75,37 @@ class Bootstrap:
         constant = never_varies(np.minimum(se, under_null), declared.pooled, rows)
         constant &= ~(reported | reported[rows, None])
         t_test = TTest(
-            score_gaps(declared, rows),
+            pair_gaps(declared.pooled, rows),
             np.maximum(se, under_null),
             df,
             least_p=sign_test(constant, declared.terms, units, rows),
         )
         return Estimate(
-            tests=(
-                ReversalTest(plain, declared.pooled.size, rows, t_test),
-                *cells.sign_tests(rows),
-            ),
+            tests=(ReversalTest(plain, declared.pooled.size, rows, t_test),),
             gaps=t_test.gaps,
             of_gaps=StandardErrors(se, df),
             of_scores=StandardErrors(np.hypot.reduce(deviations, axis=0), own_df),
             n_units=cells.n_units,
-            overlap=float(self.experiment.weights @ dependence.overlap[:, 0]),
             errors_by_scenario=partial(self._errors_by_scenario, dependence),
             resamples=(used, tried),
             of_gaps_under_null=StandardErrors(t_test.se, df),
         )
+
+    def _resampled_scores(self, dependence: Dependence, n: int) -> tuple[Floats, Floats, Floats]:
+        """As drawn, and with close cells centred on a tie. Also how far those moved each loss."""
+        observed, seed = self._runs.observed.loss, self.experiment.budget.seed
+        to_ties = drawn_together(observed, self._inseparable_within(dependence)) - observed
+
+        def both(chunk: slice, rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
+            drawn = self._drawn(dependence, rng, chunk.stop - chunk.start)
+            plain, _ = self._rerun(drawn)
+            return plain, *self._rerun(replace(drawn, loss=drawn.loss + to_ties))
+
+        parts = chunked_map(
+            "Resampling replicates", both, n, self._cost, seed, Stream.REPLICATE_RESAMPLES
+        )
+        plain, centred, moved = zip(*parts, strict=True)
+        return np.vstack(plain), np.vstack(centred), np.sum(moved, axis=0)
 
     def _errors_by_scenario(self, dependence: Dependence, first: int, second: int) -> Floats:
         """What each scenario adds to the standard error of one pair's gap, in proportion."""
@@ -165,7 +162,7 @@ class Bootstrap:
         def of(kept: Ints) -> tuple[Floats, Floats]:
             again = declared.given(summaries=drawn[kept])
             moved = np.abs(zero_filled(again.combined.value - declared.combined.value)).sum(0)
-            return complete_rows(again.pooled.value), moved
+            return complete_resamples(again.pooled.value), moved
 
         nothing = np.empty((0, self.experiment.n_methods)), np.zeros(self.cells.df.shape)
         return where_possible(of, "batch", len(drawn.loss))[0] or nothing

@@ -3,8 +3,6 @@
 Resampling finds the noise that a cell's runs show. `CellNoise.beyond_runs` is the rest.
 """
 
-from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -21,10 +19,9 @@ from ranklens.core.arrays import (
 )
 from ranklens.core.stages.cells import Summaries
 from ranklens.core.stats.exact_tests import by_signs
-from ranklens.core.stats.pair_tests import KNOWN_VARIANCE, Floor
+from ranklens.core.stats.pair_tests import KNOWN_VARIANCE, Floor, pair_gaps
 from ranklens.engine import Experiment
 from ranklens.inference.dependence import Dependence
-from ranklens.inference.estimate import score_gaps
 
 
 class CellNoise:
@@ -118,24 +115,18 @@ class CellNoise:
         """The cells with one run whose metric shows no noise anywhere."""
         return int((self._single & np.isnan(self._lent[0])).sum()) if self._single.any() else 0
 
-    def sign_tests(self, rows: Ints) -> tuple[Floor, ...]:
+    def sign_test(self, rows: Ints) -> Floor | None:
         """For paired runs of one metric, which may be right or wrong and nothing between."""
         declared, experiment = self.experiment.pipeline, self.experiment
         one_metric = declared.measured.comparable_runs.tolist() == [True]
         if not (experiment.paired and one_metric) or self.has_errors:
-            return ()
+            return None
         runs = self._runs.values[experiment.counted, 0, : experiment.n_methods]
         by_unit = runs.swapaxes(1, 2).reshape(-1, experiment.n_methods)
         per_run = divide(experiment.weights, self.units.sum(axis=(1, 2)), 0.0)[experiment.counted]
         is_mean = declared.pool.averages_losses and declared.statistics[0].smooth
         p = by_signs(by_unit, np.repeat(per_run, runs.shape[-1]), rows, with_losses=is_mean)
-        return (Floor(score_gaps(declared, rows), p),)
-
-    def reported_by_metric(self) -> Iterator[Floats]:
-        """The reported errors of each metric in turn, with zeros for the other metrics."""
-        metrics = np.arange(self.reported.shape[1])[:, None]
-        for metric in np.flatnonzero(self.reported.any(axis=(0, 2))):
-            yield self.reported * (metrics == metric)
+        return Floor(pair_gaps(declared.pooled, rows), p)
 
     def beyond_runs(self, dependence: Dependence) -> Floats:
         """The standard errors that resampling cannot find."""
@@ -148,10 +139,8 @@ class CellNoise:
         """Each cell's whole standard error."""
         widening = np.sqrt(1 + self._runs.n * dependence.overlap[..., None])
         noisiness = [[statistic.noisiness] for statistic in self.experiment.pipeline.statistics]
-        unshared = replace(dependence, shared_labels=False, errors_move_together=False)
-        return np.asarray(
-            np.hypot(self._of_runs * widening * noisiness, self.beyond_runs(unshared))
-        )
+        beyond_runs = self.beyond_runs(Dependence(dependence.overlap))
+        return np.asarray(np.hypot(self._of_runs * widening * noisiness, beyond_runs))
 
     def moved(self, summaries: Summaries, by: Floats) -> Summaries:
         """The summaries with these amounts (..., scenario, metric, method) added to the losses."""

@@ -65,21 +65,20 @@ class ClaimTests:
 
     @property
     def alpha(self) -> float:
-        """The level of each two-sided test."""
+        """The error rate of each two-sided test."""
         return (1 - self.board.plan.checks.level) * 2 / self.n_candidates
 
     @property
-    def level(self) -> float:
+    def confidence(self) -> float:
         """That of an interval which leaves out zero just where such a test finds a lead."""
         return self.board.plan.checks.level if self.n_candidates == 2 else 1 - self.alpha
+
+    level = confidence
 
     def p_of_leads(self, tests: PairTests) -> Floats:
         """One-sided p-values that the subject leads each rival by more than `equivalence`."""
         margin, claim = self.board.plan.checks.equivalence, self.claim
         return np.asarray(tests.p_beyond(margin)[tests.row_of(claim.subject), claim.rivals])
-
-    def supports_claim(self, tests: PairTests) -> bool:
-        return self._suffice(self.p_of_leads(tests))
 
     def support(self, tests: PairTests) -> Support:
         claim, nobody = self.claim, self.claim.rivals[:0]
@@ -98,6 +97,7 @@ class ClaimTests:
         def where_tested(designs: list[Assumption]) -> Floats:
             return np.where(untested, 0.0, self.p_of_leads(tests.under(designs)))
 
+        # From here on, the rivals that could not be tested are taken as beaten.
         p, plain, unknown = np.where(untested, 0.0, p), where_tested([]), claim.rivals[untested]
         if self._suffice(p):
             return Support("untested", nobody, unknown, *deciding(p))

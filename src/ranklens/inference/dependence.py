@@ -1,7 +1,8 @@
 """How replicates may depend on each other, from the plan or from their labels."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import product
 
 import numpy as np
 
@@ -31,8 +32,10 @@ MOST_FOLDS = 10
 
 @dataclass(frozen=True)
 class Dependence:
-    # (scenario, 1): the size of a fold's test set over its training set's. Zero without folds.
-    overlap: Floats
+    """By default there is none."""
+
+    # The size of a fold's test set over its training set's. It broadcasts to (scenario, 1).
+    overlap: Floats = field(default_factory=lambda: np.zeros((1, 1)))
     # Whether a replicate label is one unit in all scenarios at once.
     shared_labels: bool = False
     # Whether a method's reported errors on several metrics of one scenario rise and fall as one,
@@ -40,17 +43,9 @@ class Dependence:
     errors_move_together: bool = False
 
     @classmethod
-    def none(cls, experiment: Experiment) -> "Dependence":
-        return cls(np.zeros((len(experiment.weights), 1)))
-
-    @classmethod
-    def shared(cls, experiment: Experiment) -> "Dependence":
-        return cls(np.zeros((len(experiment.weights), 1)), shared_labels=True)
-
-    @classmethod
     def folds(cls, experiment: Experiment, test_share: float | None = None) -> "Dependence":
         if (share := test_share or experiment.plan.data.test_share) is not None:
-            return cls(np.full((len(experiment.weights), 1), share / (1 - share)))
+            return cls(np.full((1, 1), share / (1 - share)))
         return cls(1 / (np.clip(n_folds(experiment), 2, MOST_FOLDS)[:, None] - 1))
 
     @classmethod
@@ -58,13 +53,12 @@ class Dependence:
         """What the plan states, and otherwise none."""
         data = experiment.plan.data
         if experiment.n_replicates < 2:
-            return cls.none(experiment)
+            return cls()
         if data.dependence == "folds" or data.test_share is not None:
             return cls.folds(experiment)
         # Runs without any labels are taken in their order. Labels that never recur share nothing.
         by_position = experiment.replicates or not experiment.replicate_key
-        is_shared = data.dependence == "shared" and by_position
-        return cls.shared(experiment) if is_shared else cls.none(experiment)
+        return cls(shared_labels=data.dependence == "shared" and bool(by_position))
 
     @classmethod
     def within_scenarios(cls, experiment: Experiment) -> "Dependence":
@@ -80,12 +74,6 @@ class Dependence:
         return np.sqrt(1 + n_runs * self.overlap)
 
 
-def _is_open(experiment: Experiment) -> bool:
-    """Whether there are replicates, and the plan does not say how they depend on each other."""
-    data = experiment.plan.data
-    return experiment.n_replicates > 1 and data.dependence is None and data.test_share is None
-
-
 def may_share_labels(experiment: Experiment) -> bool:
     # In an array of paired runs, the positions are the labels.
     labelled = experiment.replicates or (experiment.paired and not experiment.replicate_key)
@@ -97,13 +85,14 @@ def may_share_labels(experiment: Experiment) -> bool:
 
 def may_be_folds(experiment: Experiment) -> bool:
     """By their name, or because nothing else would show the mistake of taking them for fresh."""
-    if not _is_open(experiment):
+    data = experiment.plan.data
+    if experiment.n_replicates < 2 or data.dependence is not None or data.test_share is not None:
         return False
     if _fold_key(experiment) is not None:
         return True
     if not experiment.paired or _are_fresh_draws(experiment):
         return False
-    return experiment.plan.data.resample != "scenarios" or not ScenarioSample.of(experiment).strata
+    return data.resample != "scenarios" or not ScenarioSample.of(experiment).strata
 
 
 def _are_fresh_draws(experiment: Experiment) -> bool:
@@ -120,16 +109,13 @@ def _fold_key(experiment: Experiment) -> int | None:
     """Which part of the replicate key numbers the folds, going by its name or its labels."""
     names = experiment.replicate_key
     parts = [set(part) for part in zip(*experiment.replicates, strict=True)]
-    for word in _FOLD_WORDS:
-        for at in range(len(parts) or len(names)):
-            named = at < len(names) and word.search(_as_words(names[at]))
-            if not parts:
-                if named:
-                    return at
-            elif len(parts[at]) > 1 and (
-                named or all(word.search(_as_words(x)) for x in parts[at])
-            ):
-                return at
+    # A part with a single label numbers nothing.
+    candidates = [at for at in range(len(parts) or len(names)) if not parts or len(parts[at]) > 1]
+    for word, at in product(_FOLD_WORDS, candidates):
+        if at < len(names) and word.search(_as_words(names[at])):
+            return at
+        if parts and all(word.search(_as_words(label)) for label in parts[at]):
+            return at
     return None
 
 

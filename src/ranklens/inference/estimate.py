@@ -7,11 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-from ranklens.core.arrays import Bools, Floats, Ints
-from ranklens.core.losses import difference
+from ranklens.core.arrays import Bools, Floats
 from ranklens.core.stats.pair_tests import Outcome, PairTest, TTest
 from ranklens.core.stats.standard_errors import StandardErrors
-from ranklens.engine.pipeline import Pipeline
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ class FurtherTest:
 class Estimate:
     """On the scale that is tested, which is logs for a geometric mean."""
 
-    # A pair is separated only if all of these, and those in `further`, separate it.
+    # A pair is separated only if all of these separate it.
     tests: tuple[PairTest, ...]
     # (row, method)
     gaps: Floats
@@ -57,7 +55,6 @@ class Estimate:
     resamples: tuple[int, int] = (0, 0)
     # From a bootstrap: the gaps' errors if close cells were tied, which ranks cannot flatten.
     of_gaps_under_null: StandardErrors | None = None
-    further: tuple[FurtherTest, ...] = ()
     # The pairs that its design bears on. The others have the plain design's test.
     pairs: Bools | bool = True
 
@@ -65,8 +62,9 @@ class Estimate:
         """Test that each true gap equals this value."""
         return self._against(value) if np.any(value) else self._against_zero
 
-    def requiring(self, *further: FurtherTest) -> "Estimate":
-        return replace(self, further=(*self.further, *further))
+    def requiring(self, *tests: PairTest | None) -> "Estimate":
+        """With these tests too. None stands for one that could not be made."""
+        return replace(self, tests=(*self.tests, *filter(None, tests)))
 
     def with_common_noise(self, shared: "Estimate", independent: "Estimate | None") -> "Estimate":
         """Over scenarios, plus the noise that shared replicates add to all of them alike.
@@ -91,26 +89,9 @@ class Estimate:
 
     def _against(self, value: Floats | float) -> Outcome:
         above, p = self.gaps > value, np.zeros(self.gaps.shape)
-        for test in (*self.tests, *self.further):
+        for test in self.tests:
             found = test.against(value)
             pairs = test.pairs if isinstance(test, FurtherTest) else True
             # A test that has the gap on the other side gives p = 1.
             np.maximum(p, np.where(found.above == above, found.p, 1.0), out=p, where=pairs)
         return Outcome(above, p)
-
-
-def score_gaps(pipeline: Pipeline, rows: Ints) -> Floats:
-    """(row, method): each method's loss minus each row's."""
-    return difference(pipeline.pooled[None, :], pipeline.pooled[rows, None])
-
-
-def complete_rows(scores: Floats) -> Floats:
-    """The resamples in which every method has a score."""
-    return np.asarray(scores[~np.isnan(scores).any(1)])
-
-
-def bootstrap_deviations(scores: Floats) -> Floats:
-    """From two or more resamples of the scores. Their squares add up to each score's variance."""
-    # Subtracting a resample first leaves exact zeros where nothing varies.
-    scores = scores - scores[0]
-    return np.asarray((scores - scores.mean(0)) / np.sqrt(len(scores) - 1))

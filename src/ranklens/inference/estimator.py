@@ -1,13 +1,14 @@
 """A table's noise over replicates and over scenarios, under one design at a time."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from ranklens.core.arrays import Ints
-from ranklens.core.losses import difference
 from ranklens.core.options import CannotRun
+from ranklens.core.stats.pair_tests import Floor, PairTest, pair_gaps
 from ranklens.engine import Experiment
 from ranklens.engine.sample import ScenarioSample
 from ranklens.inference.assumptions import Over
@@ -15,7 +16,7 @@ from ranklens.inference.bootstrap import Bootstrap
 from ranklens.inference.cells import CellNoise
 from ranklens.inference.dependence import Dependence
 from ranklens.inference.distances import with_noise_taken_out
-from ranklens.inference.estimate import Estimate, FurtherTest, score_gaps
+from ranklens.inference.estimate import Estimate, FurtherTest
 from ranklens.inference.jackknife import Jackknife, suits_a_jackknife
 from ranklens.inference.scenarios import over_cut_scenarios, over_scenarios
 from ranklens.inference.unequal_counts import Cut, cuts
@@ -44,28 +45,29 @@ class Estimator:
         estimate = self._resampled(dependence) if self.cells.measurable else None
         if estimate is None:
             return None
+        overlap = np.broadcast_to(dependence.overlap[:, 0], self.experiment.weights.shape)
+        estimate = replace(estimate, overlap=float(self.cells.experiment.weights @ overlap))
+        estimate = estimate.requiring(self._sign_test)
         if corrected := with_noise_taken_out(self.cells, dependence):
-            shift = score_gaps(corrected, self.rows) - estimate.gaps
+            shift = pair_gaps(corrected.pooled, self.rows) - estimate.gaps
             estimate = estimate.requiring(FurtherTest(estimate, shift=shift))
-        further = (self._on_equal_counts(estimate, cut) for cut in self.cuts)
-        return estimate.requiring(*filter(None, further))
+        return estimate.requiring(*(self._on_equal_counts(estimate, cut) for cut in self.cuts))
 
     def over_scenarios(self, sample: ScenarioSample) -> Estimate | None:
         declared, rows, budget = self.experiment.pipeline, self.rows, self.experiment.budget
         estimate = over_scenarios(sample, declared, rows, budget)
         if estimate is None:
             return None
-        variants, dependence = [], Dependence.within_scenarios(self.experiment)
+        further: list[PairTest | None] = []
+        dependence = Dependence.within_scenarios(self.experiment)
         if corrected := with_noise_taken_out(self.cells, dependence):
-            variants.append(over_scenarios(sample, corrected, rows, budget))
+            further.append(over_scenarios(sample, corrected, rows, budget))
         if without := sample.without_lone_units():
-            variants.append(over_scenarios(without, declared, rows, budget))
-        on_cuts = (
-            over_cut_scenarios(sample, declared, rows, budget, cut)
-            or self._on_equal_counts(estimate, cut)
-            for cut in self.cuts
-        )
-        return estimate.requiring(*map(FurtherTest, filter(None, variants)), *filter(None, on_cuts))
+            further.append(over_scenarios(without, declared, rows, budget))
+        for cut in self.cuts:
+            on_cut = over_cut_scenarios(sample, declared, rows, budget, cut)
+            further.append(on_cut or self._on_equal_counts(estimate, cut))
+        return estimate.requiring(*further)
 
     @cached_property
     def cells(self) -> CellNoise:
@@ -101,7 +103,11 @@ class Estimator:
 
     @cached_property
     def _shared_over_replicates(self) -> Estimate | None:
-        return self.over_replicates(Dependence.shared(self.experiment))
+        return self.over_replicates(Dependence(shared_labels=True))
+
+    @cached_property
+    def _sign_test(self) -> Floor | None:
+        return self.cells.sign_test(self.rows)
 
     @cached_property
     def _jackknife(self) -> Jackknife:
@@ -123,5 +129,4 @@ class Estimator:
         scores = cut.averaged(self.experiment.pipeline, "pooled")
         if scores is None:
             return None
-        shift = difference(scores[None, :], scores[self.rows, None]) - estimate.gaps
-        return FurtherTest(estimate, cut.pairs, shift)
+        return FurtherTest(estimate, cut.pairs, pair_gaps(scores, self.rows) - estimate.gaps)

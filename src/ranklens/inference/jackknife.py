@@ -6,11 +6,18 @@ import numpy as np
 
 from ranklens.core.arrays import Bools, Floats, Ints, zero_filled
 from ranklens.core.chunks import chunked_map
-from ranklens.core.stats.pair_tests import TTest, never_varies, pair_errors, pair_skews, sign_test
+from ranklens.core.stats.pair_tests import (
+    TTest,
+    never_varies,
+    pair_errors,
+    pair_gaps,
+    pair_skews,
+    sign_test,
+)
 from ranklens.core.stats.standard_errors import StandardErrors
 from ranklens.inference.cells import CellNoise
 from ranklens.inference.dependence import Dependence
-from ranklens.inference.estimate import Estimate, score_gaps
+from ranklens.inference.estimate import Estimate
 
 # The share of a cell's error by which it is moved, to see how far the score follows.
 _STEP = 2.0**-10
@@ -59,26 +66,27 @@ class Jackknife:
         pairs = _paired_errors(deviations, df, rows) if paired else own.between(rows)
         if (beyond_runs := self._beyond_runs(dependence)).any():
             extra = StandardErrors.summed(beyond_runs, cells.df)
+            borrows = np.asarray(cells.borrowed.any(axis=(0, 1)))[: self.experiment.n_methods]
             if dependence.shared_labels:
-                extra = StandardErrors(extra.se, np.where(self._borrows, df[0], extra.df))
-            own, pairs = own + extra, self._with_extra(pairs, extra.between(rows), rows)
+                extra = StandardErrors(extra.se, np.where(borrows, df[0], extra.df))
+            own = own + extra
+            pairs = _with_extra(pairs, extra.between(rows), borrows | borrows[rows, None])
         constant = never_varies(pairs.se, declared.pooled, rows)
         by_unit = deviations.reshape(-1, self.experiment.n_methods)
         n_independent = 0 if dependence.overlap.any() else int(units.sum(0).max())
         test = TTest(
-            score_gaps(declared, rows),
+            pair_gaps(declared.pooled, rows),
             pairs.se,
             pairs.df,
             pair_skews(by_unit, rows, pairs.se, n_independent, constant, paired),
             sign_test(constant, terms, units, rows),
         )
         return Estimate(
-            tests=(test, *cells.sign_tests(rows)),
+            tests=(test,),
             gaps=test.gaps,
             of_gaps=pairs,
             of_scores=own,
             n_units=cells.n_units,
-            overlap=float(self.experiment.weights @ dependence.overlap[:, 0]),
             errors_by_scenario=partial(self._errors_by_scenario, dependence),
         )
 
@@ -122,20 +130,17 @@ class Jackknife:
 
         if dependence.errors_move_together:
             return np.asarray(self._weights * effect(errors))
-        effects = [effect(errors - cells.reported), *map(effect, cells.reported_by_metric())]
+        # A borrowed error moves all metrics at once, and a reported one only its own.
+        effects, metrics = [effect(errors - cells.reported)], np.arange(errors.shape[1])[:, None]
+        for metric in np.flatnonzero(cells.reported.any(axis=(0, 2))):
+            effects.append(effect(cells.reported * (metrics == metric)))
         return np.asarray(self._weights * np.hypot.reduce(effects))
 
-    @property
-    def _borrows(self) -> Bools:
-        return np.asarray(self.cells.borrowed.any(axis=(0, 1)))[: self.experiment.n_methods]
 
-    def _with_extra(
-        self, pairs: StandardErrors, extra: StandardErrors, rows: Ints
-    ) -> StandardErrors:
-        both = pairs + extra
-        # A borrowed variance repeats the lender's, so it brings no degrees of freedom of its own.
-        borrows = (self._borrows | self._borrows[rows, None]) & (pairs.se > 0)
-        return StandardErrors(both.se, np.where(borrows, np.minimum(pairs.df, extra.df), both.df))
+def _with_extra(of_runs: StandardErrors, extra: StandardErrors, borrows: Bools) -> StandardErrors:
+    """A borrowed variance repeats the lender's, so it brings no degrees of freedom of its own."""
+    both, fewer = of_runs + extra, np.minimum(of_runs.df, extra.df)
+    return StandardErrors(both.se, np.where(borrows & (of_runs.se > 0), fewer, both.df))
 
 
 def _paired_errors(deviations: Floats, df: Floats, rows: Ints) -> StandardErrors:

@@ -95,7 +95,7 @@ class PairTests:
 
     def as_tested(self, lead: float) -> Floats | float:
         """A lead in the score's units, on the scale of the gaps."""
-        if self.unlogged is None or lead == 0:
+        if self.unlogged is None:
             return lead
         ratio = np.maximum(1 + divide(lead, self.unlogged), np.finfo(float).tiny)
         return np.asarray(np.sign(self.unlogged) * np.log(ratio))
@@ -107,24 +107,26 @@ class PairTests:
         score = float(self.unlogged[row, 0])
         return score * math.expm1(min(gap * math.copysign(1, score), 700))
 
-    def intervals(self, row: int, level: float) -> tuple[Floats, Floats]:
+    def intervals(self, row: int, confidence: float) -> tuple[Floats, Floats]:
         """The widest t interval of the row's lead over each method, in the score's units.
 
         It reaches to zero where the tests do not separate the pair, and is NaN without a test.
         """
         gaps = self.gaps[row]
-        reach = np.max([each.of_gaps[row].reach(level) for each in self.estimates], axis=0)
+        reach = np.max([each.of_gaps[row].reach(confidence) for each in self.estimates], axis=0)
         reach = np.where(self.untested[row], np.nan, reach)
         low, high = gaps - reach, gaps + reach
-        is_open = self.p[row] > 1 - level
+        is_open = self.p[row] > 1 - confidence
         low = np.where(is_open, np.minimum(low, 0), low)
         high = np.where(is_open, np.maximum(high, 0), high)
         scored = np.array([[self.as_scored(gap, row) for gap in ends] for ends in (low, high)])
         return scored[0], scored[1]
 
-    def reach_of_scores(self, level: float) -> Floats:
+    def reach_of_scores(self, confidence: float) -> Floats:
         """Half the width of each method's t interval, by the estimate that makes it widest."""
-        return np.asarray(np.max([each.of_scores.reach(level) for each in self.estimates], axis=0))
+        return np.asarray(
+            np.max([each.of_scores.reach(confidence) for each in self.estimates], axis=0)
+        )
 
     def row_of(self, method: int) -> int:
         return int(np.flatnonzero(self.rows == method)[0])

@@ -19,21 +19,20 @@ from ranklens.core.stats.pair_tests import (
     TTest,
     never_varies,
     pair_errors,
+    pair_gaps,
     pair_skews,
     weighted_sign_test,
 )
-from ranklens.core.stats.resampling import with_few_resamples
+from ranklens.core.stats.resampling import (
+    bootstrap_deviations,
+    complete_resamples,
+    with_few_resamples,
+)
 from ranklens.core.stats.standard_errors import StandardErrors
 from ranklens.engine.budget import Budget
 from ranklens.engine.pipeline import Pipeline
 from ranklens.engine.sample import ScenarioSample
-from ranklens.inference.estimate import (
-    Estimate,
-    FurtherTest,
-    bootstrap_deviations,
-    complete_rows,
-    score_gaps,
-)
+from ranklens.inference.estimate import Estimate, FurtherTest
 from ranklens.inference.unequal_counts import Cut
 
 
@@ -45,14 +44,16 @@ def over_scenarios(
         return None
     pipeline = pipeline.given(scenarios=sample.scenarios, scenario_shares=sample.weights)
     estimate = _estimate(sample, pipeline, rows, budget)
-    if estimate and pipeline.pool.unreliable_bootstrap:
-        same_order = pipeline.for_order is not pipeline
-        in_ranks = pipeline.for_order if same_order else pipeline.under(pool="mean_rank")
-        if (by_rank := _estimate(sample, in_ranks, rows, budget)) is None:
-            return None
-        own = FurtherTest(estimate, tells="margin" if same_order else "both")
-        return replace(estimate, tests=(), further=(own, FurtherTest(by_rank, tells="direction")))
-    return estimate
+    if estimate is None or not pipeline.pool.unreliable_bootstrap:
+        return estimate
+    # A lucky lead looks steady under this pool, so the mean ranks must differ too. Where they give
+    # the same order, they alone decide who is ahead.
+    same_order = pipeline.for_order is not pipeline
+    in_ranks = pipeline.for_order if same_order else pipeline.under(pool="mean_rank")
+    if (by_rank := _estimate(sample, in_ranks, rows, budget)) is None:
+        return None
+    own = FurtherTest(estimate, tells="margin" if same_order else "both")
+    return replace(estimate, tests=(own, FurtherTest(by_rank, tells="direction")))
 
 
 def over_cut_scenarios(
@@ -75,15 +76,15 @@ def _estimate(
 ) -> Estimate | None:
     """A jackknife for means, which is the paired t test under equal weights; else a bootstrap."""
     terms, linear, resamples = pipeline.terms, pipeline.pool.linear, (0, 0)
+    dfs = [max(1.0, sample.effective_size(units) - 1) for units in sample.strata]
     if linear:
         by_stratum = _jackknifed(sample, terms)
-        dfs = [max(1.0, sample.effective_size(units) - 1) for units in sample.strata]
     else:
         drawn = _resampled_scores(sample, pipeline, budget)
-        resamples = (len(usable := complete_rows(drawn)), len(drawn))
+        resamples = (len(usable := complete_resamples(drawn)), len(drawn))
         if len(usable) < 2:
             return None
-        inflation, df = _bootstrap_corrections(sample)
+        inflation, df = _bootstrap_corrections(sample, dfs)
         if len(drawn) < budget.resamples:
             df = float(with_few_resamples(df, len(usable)))
         by_stratum, dfs = [bootstrap_deviations(usable) * inflation], [df]
@@ -93,7 +94,8 @@ def _estimate(
     constant = never_varies(se, pipeline.pooled, rows)
     # Ranks are bounded, so their skew comes from the lead itself and hides no long tail.
     may_be_skewed = linear and not pipeline.pool.depends_on_rivals
-    gaps, by_unit = score_gaps(pipeline, rows), group_means(terms, sample.weights, sample.unit)
+    gaps = pair_gaps(pipeline.pooled, rows)
+    by_unit = group_means(terms, sample.weights, sample.unit)
     test = TTest(
         gaps,
         se,
@@ -109,14 +111,7 @@ def _estimate(
     if not linear and are_coarse(terms.value):
         # A median of coarse values moves in rare jumps, which its standard error does not convey.
         tests.append(ReversalTest(usable, pipeline.pooled.size, rows, test))
-    return Estimate(
-        tests=tuple(tests),
-        gaps=test.gaps,
-        of_gaps=of_gaps,
-        of_scores=of_scores,
-        n_units=sample.n_units,
-        resamples=resamples,
-    )
+    return Estimate(tuple(tests), gaps, of_gaps, of_scores, sample.n_units, resamples=resamples)
 
 
 def _counts_ranks(pipeline: Pipeline) -> bool:
@@ -151,14 +146,13 @@ def _jackknifed(sample: ScenarioSample, terms: Losses) -> list[Floats]:
     return by_stratum
 
 
-def _bootstrap_corrections(sample: ScenarioSample) -> tuple[float, float]:
-    """The factor that the bootstrap's errors lack, and their degrees of freedom.
+def _bootstrap_corrections(sample: ScenarioSample, dfs: list[float]) -> tuple[float, float]:
+    """The factor that the bootstrap's errors lack, and their degrees of freedom from the strata's.
 
     Drawing n of n units understates a variance by (n - 1) / n, and a lone unit is never redrawn.
     """
     n = np.array([len(units) for units in sample.strata])
     variances = np.array([(sample.unit_weights[units] ** 2).sum() for units in sample.strata])
-    dfs = np.array([max(1.0, sample.effective_size(units) - 1) for units in sample.strata])
     seen, true = variances @ ((n - 1) / n), variances.sum() + sample.lone_weight**2
     return float(np.sqrt(true / seen)), float(variances.sum() ** 2 / (variances**2 / dfs).sum())
 

@@ -5,6 +5,7 @@ side. A lead must also show when the larger cells are cut to the smaller count.
 """
 
 from dataclasses import dataclass, fields, replace
+from typing import Literal
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Cut:
     # A batch of draws without replacement.
     cells: Summaries
 
-    def averaged(self, pipeline: Pipeline, stage: str) -> Losses | None:
+    def averaged(self, pipeline: Pipeline, stage: Literal["terms", "pooled"]) -> Losses | None:
         """The mean over the draws of a stage's output. None if the recipe refuses them all."""
 
         def of(kept: Ints) -> Losses:
@@ -53,21 +54,20 @@ def cuts(experiment: Experiment, rows: Ints) -> list[Cut]:
     counts = _n_runs(experiment) if of_runs else np.fmin.reduce(_by_cell(experiment, items), 1)
     # An empty cell has nothing to cut, and sets no limit.
     counts = np.where(counts > 0, counts, np.fmax(highest(counts), 1))
-    waiting, found = _biased_pairs(experiment, counts, rows), list[Cut]()
-    if not waiting.any():
+    biased = _biased_pairs(experiment, counts, rows)
+    if not biased.any():
         return []
     pattern = np.unique(counts, axis=1, return_inverse=True)[1].ravel()
     # Pairs of methods with the same two patterns of counts share a cut.
     low, high = np.minimum(pattern[rows, None], pattern), np.maximum(pattern[rows, None], pattern)
     kind = low * len(pattern) + high
     most = experiment.budget.affords(_MOST_CUTS, _DRAWS * _work_of_a_draw(experiment), 1e8)
-    one_each = len(np.unique(kind[waiting])) <= most
-    while waiting.any():
-        pairs = waiting & (kind == kind[waiting][0]) if one_each else waiting
+    kinds = np.unique(kind[biased])
+    found = []
+    for pairs in [biased & (kind == each) for each in kinds] if len(kinds) <= most else [biased]:
         methods = np.union1d(rows[pairs.any(1)], np.flatnonzero(pairs.any(0)))
         limits = counts[:, methods].min(1)
         found.append(Cut(pairs, (_fewer_runs if of_runs else _fewer_items)(experiment, limits)))
-        waiting = waiting & ~pairs
     return found
 
 

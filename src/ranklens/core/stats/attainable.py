@@ -50,7 +50,7 @@ def widest_lead(gaps: Floats) -> float:
 def most_behind(gaps: Floats, *, strictly: bool, nodes: int) -> tuple[int, int]:
     """A count that is attained, and one that cannot be exceeded. They meet unless `nodes` ran out.
 
-    Unless `strictly`, a rival that is level counts as behind.
+    Unless `strictly`, a rival that ties counts as behind.
     """
     from scipy.optimize import LinearConstraint
 

@@ -1,7 +1,7 @@
 """Exactly what flips a winner whose score is linear in the weights.
 
 `gaps` is (label, rival): a rival's loss minus the winner's, exactly zero where they tie. The
-weights sum to one, and the winner leads every rival. A flip is a rival drawing level. NaN means
+weights sum to one, and the winner leads every rival. A flip is a rival reaching a tie. NaN means
 that nothing flips. Each function sorts the labels at most once per rival.
 """
 
@@ -22,7 +22,7 @@ def tilts(gaps: Floats, weights: Floats) -> Floats:
 
 
 def median_tilt(subject: Losses, rival: Losses, weights: Floats) -> float:
-    """The tilt beyond which the rival's weighted median is level or better. Losses are by label."""
+    """The tilt beyond which the rival's weighted median ties or is better. Losses are by label."""
     return median_meeting(subject, rival, weights)[0]
 
 
@@ -96,8 +96,8 @@ def shifts(gaps: Floats, weights: Floats) -> tuple[Floats, Floats]:
 
 
 def tipping_weights(gaps: Floats, sizes: Floats, weights: Floats, needed: int = 1) -> Floats:
-    """(label, rival): the label's weight at which that rival draws level, the others keeping their
-    proportions. It is NaN unless `needed` rivals are then level or ahead."""
+    """(label, rival): the label's weight at which that rival ties, the others keeping their
+    proportions. It is NaN unless `needed` rivals are then tied or ahead."""
     rest = sum_of_others(weights[:, None] * gaps)
     rest[np.abs(rest) <= TOLERANCE * sum_of_others(weights[:, None] * sizes)] = 0
     rest = divide(rest, sum_of_others(weights)[:, None])

@@ -57,23 +57,23 @@ def surely_true(p: Floats, alpha: float) -> Ints:
     return np.asarray(np.maximum(bounds.max(1), 0), dtype=int)
 
 
-def own_ranks(p_ahead: Floats, p_behind: Floats, level: float) -> tuple[Ints, Ints]:
+def own_ranks(p_ahead: Floats, p_behind: Floats, confidence: float) -> tuple[Ints, Ints]:
     """Each row's best and worst rank, from one-sided p-values against its rivals (row, rival)."""
-    each_side, n_methods = (1 - level) / 2, p_ahead.shape[1] + 1
+    each_side, n_methods = (1 - confidence) / 2, p_ahead.shape[1] + 1
     return 1 + surely_true(p_behind, each_side), n_methods - surely_true(p_ahead, each_side)
 
 
-def could_be_first(p_behind: Floats, level: float) -> Bools:
+def could_be_first(p_behind: Floats, confidence: float) -> Bools:
     """Whether no rival is surely better, from one-sided p-values (row, rival).
 
     A row that no two-sided test puts behind anybody is never ruled out. Otherwise one of two equal
     methods would be named the only possible winner at twice the error rate.
     """
-    alpha = 1 - level
+    alpha = 1 - confidence
     return np.asarray((surely_true(p_behind, alpha) == 0) | (p_behind.min(1) > alpha / 2))
 
 
-def surely_within(p_ahead: Floats, within: int, level: float) -> bool:
-    """Whether fewer than `within` rivals are level or ahead, from one-sided p-values of leads."""
+def surely_within(p_ahead: Floats, within: int, confidence: float) -> bool:
+    """Whether fewer than `within` rivals are tied or ahead, from one-sided p-values of leads."""
     largest = np.sort(p_ahead)[-within:]
-    return bool((largest <= np.arange(1, within + 1) * (1 - level) / (2 * within)).any())
+    return bool((largest <= np.arange(1, within + 1) * (1 - confidence) / (2 * within)).any())

@@ -115,6 +115,11 @@ class Floor:
         return Outcome(excess > 0, np.where(np.sign(excess) * np.sign(value) >= 0, self.p, 0.0))
 
 
+def pair_gaps(scores: Losses, rows: Ints) -> Floats:
+    """Each method's loss minus each row's, and exactly zero where they tie."""
+    return difference(scores[None, :], scores[rows, None])
+
+
 def _t_statistic(excess: Floats, se: Floats) -> Floats:
     # Capped, so that a constant difference is finite and its cube is too.
     t = np.sign(excess) * np.minimum(np.abs(divide(excess, se, np.inf)), 1e30)

@@ -1,4 +1,4 @@
-"""Bootstrap resamples, as vectors of integer weights."""
+"""Bootstrap resamples, as vectors of integer weights, and the errors that they show."""
 
 import numpy as np
 
@@ -51,6 +51,18 @@ class CellBootstrap:
         pools = bootstrap_counts(rng, self._patterns, n_rows).swapaxes(0, 1)
         picks = rng.integers(n_rows, size=(n_resamples, *self._pool_of.shape), dtype=np.int32)
         return PooledCounts(pools, self._pool_of, picks)
+
+
+def complete_resamples(scores: Floats) -> Floats:
+    """Those (resample, method) in which every method has a score."""
+    return np.asarray(scores[~np.isnan(scores).any(1)])
+
+
+def bootstrap_deviations(scores: Floats) -> Floats:
+    """From two or more resamples of the scores. Their squares add up to each score's variance."""
+    # Subtracting a resample first leaves exact zeros where nothing varies.
+    scores = scores - scores[0]
+    return np.asarray((scores - scores.mean(0)) / np.sqrt(len(scores) - 1))
 
 
 def with_few_resamples(df: Floats | float, n_resamples: int) -> Floats:

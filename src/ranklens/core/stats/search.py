@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -40,16 +39,16 @@ def first_flips(
 
     One evaluation of one path touches about `cost` array elements.
     """
-    found, rivals = [np.empty(0)], [np.empty(0, dtype=int)]
-    for t, to in chunked_map(task, partial(_walk, flipped_to, resolution), n_paths, cost):
-        found.append(t)
-        rivals.append(to)
+    if not n_paths:
+        return np.empty(0), np.empty(0, dtype=int)
+    parts = chunked_map(task, partial(_walk, flipped_to, resolution), n_paths, cost)
+    found, rivals = zip(*parts, strict=True)
     return np.concatenate(found), np.concatenate(rivals)
 
 
 def _walk(
     flipped_to: FlippedTo, resolution: Resolution, chunk: slice, _: np.random.Generator
-) -> tuple[Any, Any]:
+) -> tuple[Floats, Ints]:
     """Step along each path until it flips, then bisect that step."""
     paths = np.arange(chunk.start, chunk.stop)
     low, high = np.zeros(len(paths)), np.full(len(paths), np.nan)

@@ -1,4 +1,4 @@
-"""The least change of weights that brings several rivals level at once, for a linear score.
+"""The least change of weights that lets several rivals catch up at once, for a linear score.
 
 `gaps` is (label, rival), and a rival counts where weights @ gaps is at most zero. Some may count
 already. An integer programme chooses the rivals, and a linear one then places the weights exactly.
@@ -77,7 +77,7 @@ def _choose(
     needed: int,
     nodes: int,
 ) -> tuple[Bools | None, bool]:
-    """The rivals to bring level: those `kept`, and enough of the `free` ones."""
+    """The rivals that are to catch up: those `kept`, and enough of the `free` ones."""
     from scipy import sparse
 
     n_free, n_more = int(free.sum()), needed - int(kept.sum())
@@ -90,22 +90,16 @@ def _choose(
     )
     let_off = sparse.diags_array(-out_of_reach).tocsc()[:, np.flatnonzero(free[kept | free])]
     binaries = np.append(np.zeros(len(objective)), np.ones(n_free))
+    over_all_variables = [
+        (sparse.hstack([sparse.csr_array(rows), sparse.csr_array((rows.shape[0], n_free))]), *ends)
+        for rows, *ends in constraints
+    ]
+    catching_up = (sparse.hstack([rivals, let_off]), -np.inf, 0)
+    few_let_off = (binaries[None], 0, n_free - n_more)
     solution = solved(
         np.append(objective, np.zeros(n_free)),
         integrality=binaries,
-        constraints=[
-            *(
-                (
-                    sparse.hstack(
-                        [sparse.csr_array(rows), sparse.csr_array((rows.shape[0], n_free))]
-                    ),
-                    *ends,
-                )
-                for rows, *ends in constraints
-            ),
-            (sparse.hstack([rivals, let_off]), -np.inf, 0),
-            (binaries[None], 0, n_free - n_more),
-        ],
+        constraints=[*over_all_variables, catching_up, few_let_off],
         nodes=nodes,
     )
     finished = solution.status in (0, 2)
@@ -117,7 +111,7 @@ def _choose(
 
 
 def place(measure: Measure, gaps: Floats, weights: Floats) -> Change | None:
-    """The least change that brings all of these rivals level."""
+    """The least change that lets all of these rivals catch up."""
     from scipy.optimize import Bounds, milp
 
     objective, rivals, constraints = _programme(measure, gaps, weights)

@@ -16,7 +16,7 @@ def kendall_w(places: Floats) -> float:
 
 def friedman(places: Floats) -> tuple[float, float, float, float]:
     """The tie-corrected statistic and its p-value, then Iman and Davenport's F and its p-value."""
-    from scipy.special import chdtrc, fdtrc
+    from scipy.special import chdtrc, fdtrc, gammaln
 
     n, k = places.shape
     w = kendall_w(places)
@@ -25,14 +25,12 @@ def friedman(places: Floats) -> tuple[float, float, float, float]:
     p_of_f = fdtrc(k - 1, (k - 1) * (n - 1), f)
     if np.isinf(f):
         # F is infinite at perfect agreement, whose chance is not zero: count the orderings.
-        from scipy.special import gammaln
-
         tied = np.unique(places[0], return_counts=True)[1]
         p_of_f = np.exp((1 - n) * (gammaln(k + 1) - gammaln(tied + 1).sum()))
     return statistic, float(chdtrc(k - 1, statistic)), f, float(p_of_f)
 
 
-def critical_difference(n_scenarios: int, n_methods: int, level: float) -> float:
+def critical_difference(n_scenarios: int, n_methods: int, confidence: float) -> float:
     """Nemenyi's difference in mean rank, from the range of k normal variables."""
     from scipy.special import ndtr
 
@@ -42,7 +40,7 @@ def critical_difference(n_scenarios: int, n_methods: int, level: float) -> float
     for _ in range(50):
         width = (low + high) / 2
         covered = density @ (ndtr(z + width) - ndtr(z)) ** (n_methods - 1)
-        low, high = (width, high) if covered < level else (low, width)
+        low, high = (width, high) if covered < confidence else (low, width)
     return float(high * np.sqrt(n_methods * (n_methods + 1) / (12 * n_scenarios)))
 
 

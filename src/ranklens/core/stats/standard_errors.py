@@ -25,11 +25,11 @@ class StandardErrors:
     def __getitem__(self, index: int) -> "StandardErrors":
         return StandardErrors(self.se[index], self.df[index])
 
-    def reach(self, level: float) -> Floats:
+    def reach(self, confidence: float) -> Floats:
         """Half the width of each t interval."""
         from scipy.special import stdtrit
 
-        return np.asarray(stdtrit(self.df, (1 + level) / 2) * self.se)
+        return np.asarray(stdtrit(self.df, (1 + confidence) / 2) * self.se)
 
     def between(self, rows: Ints) -> "StandardErrors":
         """From each method's to each pair's, if the methods are independent (Welch)."""
