@@ -1,14 +1,10 @@
-"""A diff as a document of blocks, and the files that it can be written to."""
+"""A diff as a document of blocks."""
 
 from collections.abc import Iterator
 from functools import partial
 
-from rich.console import Console
-
-from ranklens.records.columns import as_json
 from ranklens.releases import charts, views
 from ranklens.releases.result import DiffRecord
-from ranklens.report import documents, spreadsheets
 from ranklens.report.blocks import (
     EVERYWHERE,
     Beside,
@@ -20,9 +16,7 @@ from ranklens.report.blocks import (
     Topic,
 )
 from ranklens.report.documents import Document
-from ranklens.report.outputs import Exports
 from ranklens.text.display_names import DisplayNames
-from ranklens.text.parts import named_by
 
 _MOVES = Chapter("moves", "Moves", "What changed?")
 _STEPS = Chapter("steps", "Steps", "What moved the lead?")
@@ -108,35 +102,3 @@ def _done(diff: DiffRecord) -> Iterator[Block]:
     notes = [each.message for each in diff.findings if each.severity == "info"]
     yield Topic("Findings: what was dropped, filled, assumed or approximated", [Sentences(notes)])
     yield TableBlock("inputs", "The files and their hashes", partial(views.inputs_view, diff))
-
-
-def print_to(console: Console, diff: DiffRecord, *, details: bool = False, hint: str) -> None:
-    documents.print_to(console, document(diff), details=details, hint=hint.format(more=""))
-
-
-def as_html(diff: DiffRecord) -> str:
-    from ranklens.report import page
-
-    return page.of_document(document(diff))
-
-
-def _figures(diff: DiffRecord) -> dict[str, bytes]:
-    from ranklens.report.charts.rendering import charts_in, figure_files
-
-    shown = document(diff)
-    with named_by(shown.names):
-        return figure_files(charts_in(shown.blocks))
-
-
-EXPORTS = Exports[DiffRecord](
-    reports={
-        ".html": as_html,
-        ".json": as_json,
-        ".md": lambda diff: documents.as_markdown(document(diff)),
-        ".csv": lambda diff: spreadsheets.as_csv(diff.moves),
-    },
-    paper_tables={},
-    tables=lambda diff: spreadsheets.csv_files(diff.tables()),
-    figures=_figures,
-    inputs=lambda diff: (*diff.old.inputs, *diff.new.inputs),
-)

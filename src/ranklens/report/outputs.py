@@ -23,18 +23,6 @@ Writer = Callable[[Saved], str | bytes]
 
 
 @dataclass(frozen=True)
-class Exports(Generic[Saved]):
-    """The files that one kind of result can be written to. Writers go by extension."""
-
-    reports: Mapping[str, Writer[Saved]]
-    paper_tables: Mapping[str, Writer[Saved]]
-    tables: Callable[[Saved], dict[str, bytes]]
-    figures: Callable[[Saved], dict[str, bytes]]
-    # The files that the result records as having been read.
-    inputs: Callable[[Saved], Sequence[InputFile]]
-
-
-@dataclass(frozen=True)
 class Outputs(Generic[Saved]):
     """All the ways in which one kind of result is shown. Writers of files go by extension."""
 
