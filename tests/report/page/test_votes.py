@@ -28,3 +28,10 @@ def test_the_page_has_ratings_and_records(reader, compute):
     assert "never met" in page.text_content("#record")
     page.fill("#search", "NEW")
     assert reader.methods == ["<new>"]
+
+
+def test_the_explorer_separates_the_thousands_of_a_rating(reader):
+    # Odds of 10 to 1 are 400 points, around a mean of 1000.
+    reader.open(rl.rank(votes_of("A B 100 10")), "#explore&method=A")
+    assert [row[2] for row in reader.rows("#live-ranking")] == ["1,200", "800.0"]
+    assert reader.rows(".facts")[0][1] == "1 (1,200.00)"

@@ -1,6 +1,6 @@
 // Numbers as the page shows them.
 
-export const MISSING = "–";
+const MISSING = "–";
 
 const inEnglish = (options) => new Intl.NumberFormat("en", options).format;
 
@@ -13,10 +13,13 @@ export function span(ends) {
   return ends[0] === ends[1] ? rank(ends[0]) : ends.join("–");
 }
 
+/** As in the page's other tables, thousands are separated and whole digits are never rounded. */
 export function number(value, digits = 4) {
   if (value === null) return MISSING;
-  const everyday = Math.abs(value) >= 10 ** digits && Math.abs(value) < 1e9;
-  return everyday ? count(Math.round(value)) : value.toPrecision(digits);
+  const rounded = Math.abs(Number(value.toPrecision(digits)));
+  if (rounded < 1000 || rounded >= 1e9) return value.toPrecision(digits);
+  const decimals = Math.max(0, digits - String(Math.trunc(rounded)).length);
+  return inEnglish({ minimumFractionDigits: decimals, maximumFractionDigits: decimals })(value);
 }
 
 /** A column of numbers, with the digits that it takes for different ones to look different. */
