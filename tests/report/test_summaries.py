@@ -1,6 +1,7 @@
 """Groups, single runs and worst scenarios reach the page, Markdown and the terminal alike."""
 
 import io
+import json
 import re
 from dataclasses import replace
 from html import unescape
@@ -85,3 +86,14 @@ def test_the_scenarios_shown_are_defeats_and_not_ties():
     # All tie in 1, and A is second in 2. In 3 and 4 it wins, but does worse in 4.
     result = rl.rank(bench([[0, 2, 1, 3], [0, 1, 9, 9], [0, 9, 9, 9], [0, 9, 9, 9], [0, 9, 9, 9]]))
     assert views.shown_scenarios(result, 2) == ["2", "4"]
+
+
+@pytest.mark.parametrize(("better", "ranks"), [("lower", [1, 2, 2, 1]), ("higher", [2, 1, 1, 2])])
+def test_an_audit_stored_without_the_scores_of_its_groups_gets_them(tmp_path, better, ranks):
+    table = pl.DataFrame({"method": [*"AAABBB"], "task": [*"pqrpqr"], "z": [1, 3, 4, 5, 7, 2]})
+    groups = {"x": ["p", "q"], "y": ["r"]}
+    stored = rl.audit(table, metrics={"z": better}, groups=groups, only="weights").to_dict()
+    del stored["by_group"]
+    (tmp_path / "a.json").write_text(json.dumps(stored))
+    by_group = rl.Audit.load(tmp_path / "a.json").by_group
+    assert by_group.rows() == list(zip("xxyy", "ABAB", [2, 6, 4, 2], ranks, strict=True))

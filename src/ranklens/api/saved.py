@@ -17,7 +17,7 @@ from ranklens.report.files import Location
 from ranklens.report.outputs import Outputs, Targets
 from ranklens.results import AuditRecord, RankingRecord
 from ranklens.results.agreement import disagreements
-from ranklens.results.migration import migrated
+from ranklens.results.migration import migrated, missing_by_group
 
 _FOR_MORE = "The attributes hold all{more}; .save('report.html') draws it."
 
@@ -118,6 +118,9 @@ class Audit(Ranking, AuditRecord):
         audit = super()._validated(migrated(document), path)
         for cause in disagreements(audit):
             raise InputError(f"{path} does not agree with itself: {cause}. Run the audit again.")
+        if audit.groups and audit.by_group.is_empty():
+            with audit.rendering():
+                return audit.model_copy(update={"by_group": missing_by_group(audit)})
         return audit
 
 

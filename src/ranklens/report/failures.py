@@ -26,22 +26,26 @@ def scenario_scores(result: RankingRecord) -> pl.DataFrame:
     return result.scenarios.join(found, keys, maintain_order="left")
 
 
-def _that_count(result: RankingRecord) -> pl.DataFrame:
+def that_count(result: RankingRecord) -> pl.DataFrame:
     """The cells with failed runs, in the scenarios that have weight."""
     counted = [name for name, weight in result.scenario_weights.items() if weight > 0]
     return result.cells.filter(pl.col("failed") > 0, pl.col("scenario").is_in(counted))
 
 
-def metric_means(result: RankingRecord) -> pl.DataFrame:
-    """`by_metric`, with whether each mean has `failed` runs behind it."""
-    keys = ["method", "metric"]
-    failing = _that_count(result).select(keys).unique().with_columns(failed=True)
-    means = result.by_metric.join(failing, keys, "left", maintain_order="left")
+def with_failed(means: pl.DataFrame, failing: pl.DataFrame, over: str) -> pl.DataFrame:
+    """Whether each method's mean has `failed` runs behind it, from the cells that have some."""
+    keys = ["method", over]
+    marks = failing.select(keys).unique().with_columns(failed=True)
+    means = means.join(marks, keys, "left", maintain_order="left")
     return means.with_columns(pl.col("failed").fill_null(False))
 
 
+def metric_means(result: RankingRecord) -> pl.DataFrame:
+    return with_failed(result.by_metric, that_count(result), "metric")
+
+
 def of_methods(result: RankingRecord, methods: Iterable[str]) -> list[bool]:
-    failing = set(_that_count(result)["method"])
+    failing = set(that_count(result)["method"])
     return [method in failing for method in methods]
 
 

@@ -3,16 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
-from ranklens.core.groups import Groups, group_means, totals
-from ranklens.core.losses import Losses, ranks
-from ranklens.records.columns import Columns, labels_at
 from ranklens.report import failures
 from ranklens.results import AuditRecord, RankingRecord
-
-_GROUP_SCORES = Columns(group=str, method=str, score=float, failed=bool, rank=float)
 
 
 @dataclass(frozen=True)
@@ -87,26 +81,7 @@ def scored_scenarios(result: RankingRecord) -> list[str]:
 
 
 def group_scores(result: RankingRecord) -> pl.DataFrame:
-    """For each outermost `group` that has weight, each `method`'s mean `score` and its `rank`.
-
-    `failed` says whether it has failed runs there. As in the ranking, a gap leaves its weight in
-    its innermost group, if the recipe averages within groups.
-    """
-    outer, table = result.groups[0], failures.scenario_scores(result)
-    weights = np.array(list(result.scenario_weights.values()))
-    values, failed = (table[x].to_numpy().reshape(len(weights), -1) for x in ("score", "failed"))
-    nesting = Groups(
-        tuple(np.array(partition.group) for partition in result.groups[1:] if partition.averaged)
-    )
-    scores, group = nesting.fill_gaps(Losses.of(values), weights), np.array(outer.group)
-    means = group_means(scores, weights, group)
-    sign = 1 if result.scenario_better == "lower" else -1
-    n_failed = totals(failed * weights[:, None], group, axis=0)
-    at, method = np.indices(means.value.shape).reshape(2, -1)
-    return _GROUP_SCORES.of(
-        group=labels_at(outer.labels, at),
-        method=table["method"].gather(method),
-        score=means.value.ravel(),
-        failed=n_failed.ravel() > 0,
-        rank=ranks(Losses(sign * means.value, means.size), "min").ravel(),
-    ).filter(np.array(outer.weights)[at] > 0)
+    """`by_group`, with whether each mean has `failed` runs behind it."""
+    group = pl.col("scenario").replace_strict(group_of(result, "scenario"), return_dtype=pl.String)
+    failing = failures.that_count(result).with_columns(group=group)
+    return failures.with_failed(result.by_group, failing, "group")

@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+import polars as pl
+
+from ranklens.core.losses import Losses
+from ranklens.core.stages.pooling import Conventions
 from ranklens.records.base import DETAIL
+from ranklens.results.audit import AuditRecord
+from ranklens.sections.ranking.compute.tables import by_group
 
 Document = dict[str, Any]
 
@@ -45,6 +52,17 @@ def migrated(document: Any) -> Any:
                 first = {"id": first_id, "text": texts[0], "priority": priority}
                 section["sentences"] = [first, *({"id": "detail", "text": t} for t in texts[1:])]
     return document
+
+
+def missing_by_group(audit: AuditRecord) -> pl.DataFrame:
+    """Release 0.2.0 stored no scores of groups. They follow from those of the scenarios."""
+    weights = np.array(list(audit.scenario_weights.values()))
+    scores = audit.scenarios["score"].to_numpy().reshape(len(weights), -1)
+    methods = audit.scenarios["method"].head(scores.shape[1]).to_list()
+    sign = 1 if audit.scenario_better == "lower" else -1
+    return by_group(
+        Losses.of(sign * scores), Conventions(sign=sign), weights, audit.groups, methods
+    )
 
 
 def _objects_at(part: Any, path: tuple[str, ...]) -> Iterator[Document]:
