@@ -233,3 +233,10 @@ def test_labels_are_whole_in_a_wider_font(require):
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.set_content("<style>text { font-family: 'DejaVu Sans' }</style>" + page_text)
         assert page.evaluate(CUT_LABELS) == []
+
+
+def test_a_caption_keeps_the_spaces_of_a_label_and_has_no_gaps_of_its_own():
+    data = bench([[1, 9], [5, 6]], scenarios=["No.  1", "No.  2"])
+    captions = {name: chart.caption for name, chart in charts_of(rl.audit(data)).items()}
+    assert "scenario No.  " in captions.pop("scenario_tipping")
+    assert all(caption == " ".join(caption.split()) for caption in captions.values())

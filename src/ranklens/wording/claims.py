@@ -13,10 +13,6 @@ from ranklens.wording.votes import CHANGES, vote_change_in_words
 _LISTED_REMOVALS = 2
 
 
-def claim_in_words(context: Context) -> str:
-    return as_clause(context.claim)
-
-
 def as_clause(claim: ClaimMade) -> str:
     """`B is in the top 3`, or `B beats C and D`."""
     subject = phrases.short(claim.method)

@@ -4,7 +4,6 @@ Users' labels are only ever data values. Fields have fixed names and categories 
 label is read as a field, an expression or a date.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -72,9 +71,7 @@ class Chart:
 def chart(caption: str, spec: Spec, **labels: Sequence[Sequence[str]]) -> Chart:
     """`labels` holds the wrapped names of each numbered category, for `category` to look up."""
     params = [{"name": f"{field}_names", "value": names} for field, names in labels.items()]
-    whole = {"config": _CONFIG, "background": "white", "params": params, **spec}
-    # Notes that do not apply leave gaps in a caption.
-    return Chart(re.sub(r"(?<=\.) +", " ", caption).strip(), whole)
+    return Chart(caption, {"config": _CONFIG, "background": "white", "params": params, **spec})
 
 
 def row_height(labels: Sequence[Sequence[str]]) -> int:
