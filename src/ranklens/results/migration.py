@@ -41,8 +41,10 @@ def migrated(document: Any) -> Any:
     if not isinstance(document, dict):
         return document
     for row in _objects_at(document, ("weights", "by_trait")):
-        # Up to release 0.2.0, only its spelling said that a level is a range.
-        row.setdefault("is_range", str(row.get("level")).startswith(("≤ ", "> ", "in (")))
+        row.setdefault("is_range", _is_range(row.get("level")))
+    for trait in _objects_at(document, ("sliders", "traits")):
+        if isinstance(levels := trait.get("levels"), list):
+            trait.setdefault("ranges", list(filter(_is_range, levels)))
     if "sentences" in document:
         return document
     for path, (first_id, priority) in _FIRST_SENTENCES.items():
@@ -52,6 +54,11 @@ def migrated(document: Any) -> Any:
                 first = {"id": first_id, "text": texts[0], "priority": priority}
                 section["sentences"] = [first, *({"id": "detail", "text": t} for t in texts[1:])]
     return document
+
+
+def _is_range(level: object) -> bool:
+    """Up to release 0.2.0, only its spelling said that a trait's level is a range."""
+    return str(level).startswith(("≤ ", "> ", "in ("))
 
 
 def missing_by_group(audit: AuditRecord) -> pl.DataFrame:

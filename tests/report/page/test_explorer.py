@@ -1,5 +1,7 @@
 """Exploring in a real Chromium: searching, choosing, reweighing, and coming back."""
 
+import json
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -266,3 +268,22 @@ def test_a_claims_subject_is_shown_far_down_the_board(reader):
     )
     reader.press("Apply the scenario weights at which V is level with W")
     assert reader.status == "First: A. Rank of W: 22.5"
+
+
+@pytest.mark.parametrize("stored_by_0_2", [False, True])
+def test_a_range_of_a_trait_is_named_without_an_equals_sign(reader, stored_by_0_2):
+    traits = {"p": [str(p) for p in range(1, 13)], "kind": [*"xy" * 6]}
+    audit = weighable(bench([[1] * 6 + [9] * 6, [5] * 6 + [6] * 6], traits=traits))
+    if stored_by_0_2:
+        stored = audit.to_dict()
+        for trait in stored["sliders"]["traits"]:
+            del trait["ranges"]
+        (reader.folder / "a.json").write_text(json.dumps(stored))
+        audit = rl.Audit.load(reader.folder / "a.json")
+    page = reader.open(audit, "#explore&method=A&method=B")
+    assert {"p ≤ 6", "p > 6"} <= {row[0] for row in reader.rows("#swaps")}
+    reader.type_weight("By p: ≤ 6", 20)
+    reader.type_weight("By kind: x", 30)
+    departures = page.text_content("#departures")
+    assert "Weight of p ≤ 6: 20%" in departures
+    assert "Weight of kind = x: 30%" in departures

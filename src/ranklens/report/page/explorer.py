@@ -271,7 +271,8 @@ def _scenario_sets(audit: AuditRecord) -> tuple[list[Data], list[Data]]:
             in_play = (scenario for scenario in scenarios if scenario in scored)
             level_of = {s: trait.levels[at] for s, at in zip(in_play, trait.group, strict=True)}
             name, labels = trait.name, [level_of.get(scenario) for scenario in scenarios]
-            by_trait.append(_set(f"trait {name}", f"By {name}", f"{name} =", labels, trait.levels))
+            found = _set(f"trait {name}", f"By {name}", f"{name} =", labels, trait.levels)
+            by_trait.append(found | {"ranges": trait.ranges, "rangeNoun": printable(name)})
     singly = _set(
         "scenario", "Scenarios", "scenario", [s if s in scored else None for s in scenarios]
     )

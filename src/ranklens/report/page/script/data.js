@@ -16,7 +16,8 @@
 //   votes      in place of `results`: `records` of [better, worse, wins, losses, ties], for the pairs
 //              with one of the first `held` methods, and `columns` of a title and texts by method
 //   axes       for "scenario" and "metric": the labels, their declared weights, and the `sets` of
-//              levels that can be moved. Each label has a group in each set. `keeping` repeats
+//              levels that can be moved. Each label has a group in each set. A level follows the
+//              set's `noun`, or its `rangeNoun` if it is one of its `ranges`. `keeping` repeats
 //              the groups of the sets that are averaged within, outermost first
 //   witnesses  by what was moved, such as "group": {axis, rival, weights, ranking}
 //   terms      losses by scenario, metric and method, if the score is their weighted sum. If the

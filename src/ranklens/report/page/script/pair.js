@@ -23,12 +23,7 @@ function swapTable(pair, view) {
     return note("The page can find where they swap only where it can rank under other weights.");
   }
   const rows = movable
-    .flatMap((set) =>
-      swapsIn(set, ...pair, view.weights, leftOut(view.state, set.axis)).map((row) => ({
-        set,
-        ...row,
-      })),
-    )
+    .flatMap((set) => swapsIn(set, ...pair, view.weights, leftOut(view.state, set.axis)))
     .filter((row) => row.swap !== null)
     .sort((a, b) => distance(a) - distance(b));
   if (rows.length === 0) return element("p", {}, "No change of one weight makes them swap.");
@@ -36,7 +31,7 @@ function swapTable(pair, view) {
     {
       title: "Weight of",
       className: "text",
-      cells: each(({ set, level }) => [label(set.noun), " ", label(level.name)]),
+      cells: each(({ level }) => [label(level.noun), " ", label(level.name)]),
     },
     { title: "Now", cells: each((row) => format.percent(row.share)) },
     { title: "Level at", cells: each((row) => format.percent(row.swap)) },

@@ -4,12 +4,12 @@ import { zeroed } from "page/sums.js";
 
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-function levelsOf(axis, { name: set, noun, levels: names, groups }) {
+function levelsOf(axis, { name: set, noun, ranges, rangeNoun, levels: names, groups }) {
   const levels = names.map((name) => ({
     id: `${set}:${name}`,
     name,
     set,
-    noun,
+    noun: ranges?.includes(name) ? rangeNoun : noun,
     axis,
     members: [],
   }));
