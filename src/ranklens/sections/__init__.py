@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal, cast, get_args
 
 if TYPE_CHECKING:
-    from ranklens.sections.definition import Section
+    from ranklens.sections.table import Section
 
 # In the order in which they are shown. Each is also a field of the audit.
 OrdinarySection = Literal[

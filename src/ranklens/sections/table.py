@@ -1,16 +1,20 @@
-"""The one table of sections."""
+"""The one table of sections. Their functions, `only` names and places in every output follow."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 from ranklens.checks.study import Study
-from ranklens.report.blocks import NOISE, RECIPES, SCENARIOS, Chapter
+from ranklens.context import Context
+from ranklens.records.base import Result
+from ranklens.report.blocks import NOISE, RECIPES, SCENARIOS, Block, Chapter
+from ranklens.results import AuditRecord
 from ranklens.sections.categories.compute import categories
 from ranklens.sections.categories.show import show as show_categories
 from ranklens.sections.categories.words import of_categories
 from ranklens.sections.choices.compute import choices
 from ranklens.sections.choices.show import show as show_choices
 from ranklens.sections.choices.words import of_choices
-from ranklens.sections.definition import Section
 from ranklens.sections.failures.compute import failures
 from ranklens.sections.failures.show import show as show_failures
 from ranklens.sections.failures.words import of_failures
@@ -60,6 +64,31 @@ from ranklens.sections.weights.show import show as show_weights
 from ranklens.sections.weights.words import of_weights
 from ranklens.tables.study import TableStudy
 from ranklens.votes.study import VoteStudy
+
+Kind = TypeVar("Kind", bound=Study)
+Found = TypeVar("Found")
+Answer = TypeVar("Answer", bound=Result)
+
+
+@dataclass(frozen=True)
+class Section(Generic[Kind, Found, Answer]):
+    title: str
+    # The kind of study that it applies to, and its numbers, which are None if it does not apply.
+    study: type[Kind]
+    compute: Callable[[Kind], Found | None]
+    words: Callable[[Found, Context], Answer]
+    # The terminal and Markdown print its statements, and then the tables among these blocks.
+    show: Callable[[Answer, AuditRecord], Iterable[Block]]
+    chapter: Chapter
+    # Under `only`, it is also computed if this section is. The "ranking" always is.
+    comes_with: str | None = None
+    # Whether its warnings belong in the paragraph for a paper.
+    informs_verdict: bool = False
+    # Whether this answer goes before the other sections.
+    comes_first: Callable[[Answer], bool] = lambda _: False
+    # Other fields of the audit that it fills.
+    more_fields: Callable[[Kind], Mapping[str, Any]] = lambda _: {}
+
 
 _WHAT_HOLDS = Chapter("holds", "What holds", "What holds under every check?", leads=True)
 _GAP = Chapter("gap", "Head to head", "How large is the gap, and where is it?", leads=True)

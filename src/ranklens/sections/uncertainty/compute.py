@@ -57,10 +57,10 @@ def over_units(study: Study, over: Over) -> RankSets | None:
     if tests is None:
         return None
     board, claim, rows = study.board, study.claim, tests.rows
-    level, methods = board.plan.checks.level, board.names(rows)
-    low, high = board.holding_ranks(rows, *rank_sets(tests.gaps, tests.p, rows, level))
+    confidence, methods = board.plan.checks.level, board.names(rows)
+    low, high = board.holding_ranks(rows, *rank_sets(tests.gaps, tests.p, rows, confidence))
     p_ahead, p_behind = (of_rivals(p, rows) for p in (tests.p_beyond(), tests.p_behind()))
-    own_low, own_high = board.holding_ranks(rows, *own_ranks(p_ahead, p_behind, level))
+    own_low, own_high = board.holding_ranks(rows, *own_ranks(p_ahead, p_behind, confidence))
     # Holm's last steps can part a pair that a method's own tests do not.
     own_low, own_high = np.maximum(own_low, low), np.minimum(own_high, high)
     of_subject = np.s_[tests.row_of(claim.subject), claim.rivals]
@@ -71,11 +71,11 @@ def over_units(study: Study, over: Over) -> RankSets | None:
     own["caveats"] += if_cut_down("rank_sets", len(rows), board.n_methods, over)
     support = study.noise.support(tests)
     return RankSets(
-        level=level,
+        level=confidence,
         units=tests.plain.n_units,
         rank_sets=RANK_SETS.of(method=methods, low=low, high=high),
         own_ranks=RANK_SETS.of(method=methods, low=own_low, high=own_high),
-        possible_winners=board.names(rows[could_be_first(p_behind, level)]),
+        possible_winners=board.names(rows[could_be_first(p_behind, confidence)]),
         winner_tests=RIVAL_TESTS.of(
             rival=board.names(claim.rivals),
             lead=tests.gaps[of_subject],

@@ -78,7 +78,7 @@ def _standing(study: Study, claim_passes: bool) -> tuple[pl.DataFrame, dict[str,
     names = board.names(others)
     failed = [[name for name in fails if fails[name][pair]] for pair in range(len(others))]
     kinds = list(study.tests.values())
-    low, high, p = own_tests(kinds, subject, study.noise.level, others, study.widest_lead)
+    low, high, p = own_tests(kinds, subject, study.noise.confidence, others, study.widest_lead)
     standing = STANDING.of(
         rival=names,
         lead=leads,

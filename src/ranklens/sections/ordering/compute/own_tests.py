@@ -26,7 +26,7 @@ class PairDoubt:
 
 
 def own_tests(
-    kinds: Sequence[PairTests], subject: int, level: float, rivals: Ints, widest: float
+    kinds: Sequence[PairTests], subject: int, confidence: float, rivals: Ints, widest: float
 ) -> tuple[Floats, Floats, Floats]:
     """The widest interval of each lead, and the largest p-value. NaN where one test is lacking.
 
@@ -36,7 +36,7 @@ def own_tests(
         unknown = np.full(len(rivals), np.nan)
         return unknown, unknown, unknown
     rows = [(tests, tests.row_of(subject)) for tests in kinds]
-    ends = np.array([tests.intervals(row, level) for tests, row in rows])[..., rivals]
+    ends = np.array([tests.intervals(row, confidence) for tests, row in rows])[..., rivals]
     ends = ends.clip(-widest, widest)
     p = [np.where(tests.untested[row], np.nan, tests.p[row])[rivals] for tests, row in rows]
     return ends[:, 0].min(0), ends[:, 1].max(0), np.max(p, axis=0)
