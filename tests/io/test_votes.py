@@ -193,3 +193,10 @@ def test_every_hint_of_a_new_plan_is_a_setting_of_votes(cli):
     hints = [line.removeprefix("# ") if " = " in line else line for line in lines]
     Path("full.toml").write_text("\n".join(hints))
     assert rl.audit("full.toml").controls["name"].to_list() == ["COLUMN", "side_advantage"]
+
+
+@pytest.mark.parametrize("header", ["model_a,model_b,winner", "Model A,Model B,Winner"])
+@pytest.mark.parametrize("rival", ["beta", "Llama 3 70B"])
+def test_spaces_in_names_do_not_separate_the_columns(read, header, rival):
+    votes = read(f"{header}\nalpha,{rival},model_a\n{rival},alpha,tie\n")
+    assert (votes.methods, votes.share.tolist()) == (("alpha", rival), [1, 0.5])

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -84,17 +85,22 @@ def _rows(lines: list[bytes], separator: str) -> tuple[list[list[str]], list[int
 def _separator(name: str, lines: list[bytes], expected: Collection[str]) -> str:
     """The separator that leaves known headers and the most numbers standing alone."""
 
-    def merit(separator: str) -> tuple[bool, bool, int, int]:
+    def split_rows(separator: str) -> list[list[str]]:
         rows = _rows([line for line in lines if separator.encode() in line], separator)[0]
-        rows = [row for row in rows if len(row) > 1 and any(map(str.strip, row))]
+        return [row for row in rows if len(row) > 1 and any(map(str.strip, row))]
+
+    @cache
+    def merit(separator: str) -> tuple[bool, bool, int, int]:
+        rows = split_rows(separator)
         cells = [cell.strip(' "') for row in rows for cell in row[:20]]
         numbers = sum(map(is_numeral, cells))
         known = any(folded(cell) in expected for cell in cells)
         return numbers > 0, known, numbers, 0 if numbers else len(rows)
 
-    merits = {separator: merit(separator) for separator in _SEPARATORS}
-    best = max(merits, key=merits.__getitem__)
-    if not merits[best][0] and merit(" ")[:2] > merits[best][:2] and not merits[best][1]:
+    best = max(_SEPARATORS, key=merit)
+    # Spaces are the last resort. Votes have no numbers, but may name a Llama 3 70B or a Model A.
+    only_spaces_fit = not any(merit(best)[:2]) and any(merit(" ")[:2])
+    if only_spaces_fit and len(split_rows(" ")) > len(split_rows(best)):
         best = " "
     if not any(merit(best)) or not any(any(map(str.strip, row)) for row in _rows(lines, best)[0]):
         start = b"".join(lines).decode().strip().partition("\n")[0][:60]
