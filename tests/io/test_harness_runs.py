@@ -96,6 +96,47 @@ def test_a_group_is_weighted_by_size_if_its_stored_score_was(ranked, asked):
     assert scores(flat, groups="group", scenario_weights="grouped") == stored
 
 
+@pytest.fixture
+def suite(lm_eval, out):
+    """The tasks' means are A 0.475, B 0.45 and C 0.425, and the groups' 0.35, 0.5 and 0.483."""
+    by_model = {"A": (0.6, 0.6, 0.6, 0.1), "B": (0.4, 0.4, 0.4, 0.6), "C": (0.1, 0.5, 0.5, 0.6)}
+    for model, (a, b, c, alone) in by_model.items():
+        results = accuracies(a=a, b=b, c=c, alone=alone, g=(a + b + c) / 3)
+        results = {task: entry | {"f1,none": entry["acc,none"]} for task, entry in results.items()}
+        lm_eval(model, results, group_subtasks={"g": ["a", "b", "c"]})
+    return out
+
+
+def group_winners(source, **settings):
+    with pytest.raises(OpenQuestions, match="How often does a group") as caught:
+        rl.rank(source, **{"metrics": "acc"} | settings)
+    return [answer.gives.split()[0] for answer in caught.value.questions[0].answers]
+
+
+def test_the_question_on_groups_names_the_winners_of_the_rows_in_use(suite):
+    assert group_winners(suite) == ["B", "A"]
+    # Without a, the tasks' means are A 0.433, B 0.467 and C 0.533, and C leads the groups too.
+    assert rl.rank(suite, metrics="acc", where="task!=a").winners == ("C",)
+    assert group_winners(suite, where="model!=B") == ["C", "A"]
+
+
+def test_the_question_on_groups_follows_the_declared_pool(suite):
+    # Geometric means by task: A 0.383, B 0.443, C 0.350. By group: 0.245, 0.490 and 0.419.
+    assert rl.rank(suite, metrics="acc", pool="geometric_mean").winners == ("B",)
+    # Mean ranks by task: A 1.5, B 2.375, C 2.125. By group: 2, 2.083 and 1.917.
+    assert group_winners(suite, pool="mean_rank") == ["C", "A"]
+
+
+def test_the_question_on_groups_is_about_a_stated_claim(suite):
+    assert rl.rank(suite, metrics="acc", claim="B", beats="C").winners == ("A",)
+
+
+def test_weights_for_metrics_do_not_answer_the_question_on_groups(suite, save):
+    weights = save("acc,2\nf1,1\n", "weights.csv")
+    # Scaled from 0 to 1, the means by task are 0.75, 0.4 and 0.5, and by group 0.5, 0.6 and 0.667.
+    assert group_winners(suite, metrics=["acc", "f1"], metric_weights=weights) == ["C", "A"]
+
+
 def test_each_level_of_groups_has_its_own_weights(lm_eval, out):
     tree = {"outer": ["inner", "c"], "inner": ["a", "b"]}
     for model in "AB":

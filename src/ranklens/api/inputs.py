@@ -88,14 +88,17 @@ def _is_file(plan: Plan, choice: str, option: str, folder: Path) -> bool:
 def _with_weight_files(bench: Benchmark) -> Benchmark:
     """Turn each weights option that names a file into a set, under the file's public name."""
     plan, source = bench.plan, bench.source
-    # Settled first, so that a file among the alternatives does not become the plan's first set.
-    recipe = plan.declared_recipe
+    declared = plan.declared_recipe
     files = dict.fromkeys(
         (choice, option)
         for choice in WEIGHT_CHOICES
-        for option in (getattr(recipe, choice), *(getattr(plan.alternatives, choice) or ()))
+        for option in (getattr(declared, choice), *(getattr(plan.alternatives, choice) or ()))
         if option not in bench.traits and _is_file(plan, choice, option, plan.origin.folder)
     )
+    # Settled first, so that a file among the alternatives does not become the plan's first set.
+    # Other scenario weights stay unstated, or the question on a harness's groups would be lost.
+    settled = {"metric_weights", *(choice for choice, _ in files)}
+    recipe = plan.recipe.but(**{choice: getattr(declared, choice) for choice in settled})
     taken = [*dict(source.inputs), *bench.traits, *plan.metric_weights, *plan.scenario_weights]
     names = public_names([*taken, *(option for _, option in files)])
     for choice, option in files:

@@ -16,7 +16,7 @@ from ranklens.sections.ranking.words.ranking import of_ranking
 from ranklens.sections.ratings.compute import ratings
 from ranklens.sections.ratings.words import of_ratings
 from ranklens.tables.context import context_of
-from ranklens.tables.left_out import lone_scenarios_decide, winner_has_few_results
+from ranklens.tables.left_out import groups_decide, lone_scenarios_decide, winner_has_few_results
 from ranklens.tables.questions import CannotBeToldApart, missing_results_decide, scales_decide
 from ranklens.tables.study import TableStudy
 from ranklens.text.display_names import DisplayNames
@@ -31,6 +31,7 @@ class OfTable:
         claim = Claim.or_default(baseline) if only_ranking else Claim.of(baseline)
         self.study, self.context = TableStudy(baseline, claim), context_of(baseline, claim)
         found = (
+            groups_decide(baseline, claim),
             winner_has_few_results(baseline, claim),
             lone_scenarios_decide(baseline, claim),
             missing_results_decide(self.study.overlaps, claim),

@@ -83,6 +83,8 @@ class Source:
     )
     # For a trait that holds a harness's groups, the trait that weights the scenarios within them.
     group_weights: Mapping[str, str] = field(default_factory=dict)
+    # Whether the harness also scores its groups of tasks, which are the trait `group`.
+    scores_groups: bool = False
     # Whether each scenario has one unit for all methods, as a harness's task does.
     units_by_scenario: bool = False
     # Each scenario's labels of paired runs, if a position means another label in each.

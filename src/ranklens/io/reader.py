@@ -169,6 +169,7 @@ def _built(tables: Tables, layout: Layout, effective: Plan, plan: Plan) -> Bench
             for role in ("method", "scenario", "replicate")
         },
         group_weights=table.implied.group_weights,
+        scores_groups=table.implied.scores_groups,
         units_by_scenario=table.implied.units_by_scenario,
         run_labels=dict(zip(scenarios.labels, results.grid.run_labels, strict=False)),
         prefixed_items=table.implied.settings.get("replicate") == "item",

@@ -63,6 +63,7 @@ class Implied:
     on_ranked_rows: Callable[[pl.DataFrame], list[Finding]] | None = None
     # See `Source`.
     group_weights: Mapping[str, str] = field(default_factory=dict)
+    scores_groups: bool = False
     units_by_scenario: bool = False
 
 

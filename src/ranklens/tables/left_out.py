@@ -1,4 +1,4 @@
-"""Does it decide the answer which scenarios and methods are left out? Then ranklens asks."""
+"""Does it decide the answer what is left out, or how often it counts? Then ranklens asks."""
 
 import math
 from collections.abc import Iterator
@@ -29,6 +29,14 @@ class LoneScenariosDecide:
     outcomes: dict[str, Consequence]
 
 
+@dataclass(frozen=True)
+class GroupsDecide:
+    """What it gives to count each of a harness's groups once, and each of its tasks once."""
+
+    by_group: Consequence
+    by_task: Consequence
+
+
 def _outcome(bench: Benchmark, **settings: object) -> Consequence | None:
     """What the table gives with these settings. None if it cannot then be ranked."""
     with suppress(InputError):
@@ -41,6 +49,18 @@ def _agree(first: Consequence, second: Consequence, claim: Claim) -> bool:
     if claim.stated:
         return first.claim_holds == second.claim_holds
     return bool({*first.winners} & {*second.winners})
+
+
+def groups_decide(baseline: Baseline, claim: Claim) -> GroupsDecide | None:
+    bench, plan = baseline.bench, baseline.plan
+    states_weights = plan.recipe.scenario_weights or plan.scenario_weights
+    if not bench.source.scores_groups or states_weights or "groups" in plan.data.model_fields_set:
+        return None
+    by_task = Consequence(baseline.names(baseline.places == 1), claim.true)
+    by_group = _outcome(bench, groups=["group"])
+    if by_group is None or _agree(by_group, by_task, claim):
+        return None
+    return GroupsDecide(by_group, by_task)
 
 
 def lone_scenarios_left_out(bench: Benchmark) -> Names:

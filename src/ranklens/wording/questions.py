@@ -4,7 +4,7 @@ from ranklens.context import Context
 from ranklens.errors import Answer, Question
 from ranklens.findings import Finding, warning
 from ranklens.records.questions import Consequence, WinnerHasFewResults
-from ranklens.tables.left_out import LoneScenariosDecide
+from ranklens.tables.left_out import GroupsDecide, LoneScenariosDecide
 from ranklens.tables.questions import (
     CannotBeToldApart,
     MissingResultsDecide,
@@ -13,10 +13,14 @@ from ranklens.tables.questions import (
 from ranklens.text import phrases
 from ranklens.wording.recipes import change_in_words
 
-Deciding = LoneScenariosDecide | MissingResultsDecide | ScalesDecide | WinnerHasFewResults
+Deciding = (
+    GroupsDecide | LoneScenariosDecide | MissingResultsDecide | ScalesDecide | WinnerHasFewResults
+)
 
 
 def question(found: Deciding, context: Context) -> Question:
+    if isinstance(found, GroupsDecide):
+        return _on_groups(found, context)
     if isinstance(found, LoneScenariosDecide):
         return _on_lone_scenarios(found, context)
     if isinstance(found, WinnerHasFewResults):
@@ -39,6 +43,15 @@ def question(found: Deciding, context: Context) -> Question:
         f"{phrases.short(large)}, so the largest decide the mean. How should they be compared?",
         answers,
     )
+
+
+def _on_groups(found: GroupsDecide, context: Context) -> Question:
+    by_group, by_task = _result(found.by_group, context), _result(found.by_task, context)
+    answers = [
+        Answer({"groups": ["group"]}, f"{by_group} (once, as the harness scores it)"),
+        Answer({"scenario_weights": "equal"}, f"{by_task} (once for each task)"),
+    ]
+    return Question("How often does a group of tasks count?", answers)
 
 
 def _on_lone_scenarios(found: LoneScenariosDecide, context: Context) -> Question:

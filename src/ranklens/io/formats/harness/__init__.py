@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import polars as pl
 
-from ranklens.benchmark.metrics import stated_for
 from ranklens.cards import find_card
 from ranklens.errors import OpenQuestions
 from ranklens.findings import Finding, info
@@ -22,7 +21,7 @@ from ranklens.io.formats.harness import lighteval, lm_eval, mteb
 from ranklens.io.formats.harness.comparability import on_conditions, on_pairing
 from ranklens.io.formats.harness.evaluation import Evaluation
 from ranklens.io.formats.harness.filters import with_filters_chosen
-from ranklens.io.formats.harness.groups import WEIGHTS, on_grouping, with_groups
+from ranklens.io.formats.harness.groups import WEIGHTS, with_groups
 from ranklens.io.formats.harness.reruns import latest_only, on_reruns
 from ranklens.io.table import Implied, Sheet, Table
 from ranklens.plan import Data, Plan, matching
@@ -58,6 +57,7 @@ def read_harness(files: Sequence[File], plan: Plan) -> Table | None:
         findings + noted,
         on_ranked_rows=lambda ranked: on_conditions(_only(runs, ranked)),
         group_weights={partition: name for partition, name in WEIGHTS.items() if name in columns},
+        scores_groups=any(run.parents and run.aggregates for run in runs),
         units_by_scenario=True,
     )
     return Table.of(sheets, implied)
@@ -90,10 +90,8 @@ def _reconciled(runs: list[Evaluation], plan: Plan) -> tuple[list[Evaluation], l
     # Without a stated metric, the questions are about the one that would be suggested.
     patterns = list(plan.metrics) or [counts.most_common(1)[0][0]]
     runs, questions = with_filters_chosen(runs, plan.data.filters, matching(patterns, counts))
-    metrics = matching(patterns, _metrics(runs))
-    runs, noted = with_groups(runs, metrics)
+    runs, noted = with_groups(runs, matching(patterns, _metrics(runs)))
     questions += on_reruns(runs, plan.data) + on_pairing(runs, plan.data)
-    questions = questions or on_grouping(runs, plan, _higher_is_better(runs, metrics, plan))
     if questions:
         raise OpenQuestions(questions)
     return runs, findings + noted
@@ -131,17 +129,6 @@ def _directions(runs: list[Evaluation]) -> dict[str, str]:
         if len(ways) == 1:
             (directions[name],) = ways
     return directions
-
-
-def _higher_is_better(runs: list[Evaluation], metrics: list[str], plan: Plan) -> dict[str, bool]:
-    """For those of the metrics that have a direction."""
-    from_files, higher = _directions(runs), {}
-    for name in metrics:
-        card = find_card(name)
-        otherwise = card.better if card else from_files.get(name, plan.data.better)
-        if (better := stated_for(name, plan).get("better", otherwise)) in ("higher", "lower"):
-            higher[name] = better == "higher"
-    return higher
 
 
 def _sheet(run: Evaluation, data: Data) -> Sheet:

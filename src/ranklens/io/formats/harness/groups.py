@@ -1,16 +1,14 @@
 """A harness's groups, whose stored scores show how to weight the tasks and test our reading."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from statistics import fmean
 
-from ranklens.errors import Answer, Question
 from ranklens.findings import Finding, info, warning
 from ranklens.io.formats.documents import Json
 from ranklens.io.formats.harness.evaluation import Aggregate, Evaluation, ancestry
-from ranklens.plan import Plan
 from ranklens.text import phrases
 
 # For each trait that holds groups, the trait that weights the tasks within them.
@@ -51,50 +49,6 @@ def with_groups(
         findings += _on_stored(name, scores, sizes if name in by_size else None, labels)
     runs = [replace(run, rows=[row | labels[row["task"]] for row in run.rows]) for run in runs]
     return runs, findings
-
-
-def on_grouping(runs: list[Evaluation], plan: Plan, higher: Mapping[str, bool]) -> list[Question]:
-    """Ask if the mean of the tasks and the mean of the harness's groups have different winners."""
-    is_stated = "groups" in plan.data.model_fields_set or plan.recipe.scenario_weights
-    if is_stated or plan.scenario_weights or not any(r.parents and r.aggregates for r in runs):
-        return []
-    for metric, is_higher in higher.items():
-        scores: dict[str, dict[str, float]] = defaultdict(dict)
-        described = {}
-        for run in (run for run in runs if run.model not in plan.data.exclude_methods):
-            for row in run.rows:
-                if row["metric"] == metric and math.isfinite(row["value"]):
-                    scores[run.model][row["task"]] = row["value"] if is_higher else -row["value"]
-                    described[row["task"]] = row
-        shared = {t: row for t, row in described.items() if all(t in s for s in scores.values())}
-        if not shared:
-            continue
-        flat, grouped = (_winners(scores, w) for w in (dict.fromkeys(shared, 1), _shares(shared)))
-        if not {*flat} & {*grouped}:
-            answers = [
-                Answer(
-                    {"groups": ["group"]}, f"once, as the harness scores it; {grouped[0]} leads"
-                ),
-                Answer({"scenario_weights": "equal"}, f"once for each task; {flat[0]} leads"),
-            ]
-            return [Question(f"How often does a group of tasks count in {metric}?", answers)]
-    return []
-
-
-def _shares(tasks: Mapping[str, Json]) -> dict[str, float]:
-    """Each task's share of its group."""
-    weights = {task: row.get(WEIGHTS["group"], 1) for task, row in tasks.items()}
-    totals: Counter[str] = Counter()
-    for task, row in tasks.items():
-        totals[row["group"]] += weights[task]
-    return {task: weights[task] / totals[row["group"]] for task, row in tasks.items()}
-
-
-def _winners(scores: Mapping[str, Mapping[str, float]], weights: Mapping[str, float]) -> list[str]:
-    means = {
-        m: _mean({task: each[task] for task in weights}, weights) for m, each in scores.items()
-    }
-    return [model for model, mean in means.items() if math.isclose(mean, max(means.values()))]
 
 
 def _stored(run: Evaluation, metrics: Collection[str]) -> Iterator[_Stored]:
