@@ -14,8 +14,10 @@ from ranklens.plan import Plan
 from ranklens.report import console as blocks
 from ranklens.report import exports, page, terminal, views
 from ranklens.report.charts.rendering import charts_of
+from ranklens.text.mentions import spelt_by
 
 from helpers import bench
+from vote_tables import votes_of
 
 
 def in_the_terminal(result):
@@ -97,3 +99,13 @@ def test_an_audit_stored_without_the_scores_of_its_groups_gets_them(tmp_path, be
     (tmp_path / "a.json").write_text(json.dumps(stored))
     by_group = rl.Audit.load(tmp_path / "a.json").by_group
     assert by_group.rows() == list(zip("xxyy", "ABAB", [2, 6, 4, 2], ranks, strict=True))
+
+
+def test_the_paragraph_on_votes_has_their_warnings_without_settings_or_places():
+    votes = votes_of("A B 6 3 1", "B C 14 4 2", "A C 2 2", "D C 0 2", "E C 1 0", "A A 1 0")
+    with spelt_by(lambda name, _: f"--{name}"):
+        audit = rl.audit(votes, min_results=2)
+    assert "Set aside 1 row with a method against itself. Set aside 1 method" in audit.verdict.text
+    assert "The rating of D (0–2–0) is provisional." in audit.verdict.text
+    assert "--" not in audit.verdict.text
+    assert "--" in " ".join(each.message for each in audit.findings)

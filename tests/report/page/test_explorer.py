@@ -184,7 +184,7 @@ def test_ten_thousand_methods_can_be_searched_sorted_and_reweighed(reader):
     reader.leave_out("Scenarios: 1")
     assert (reader.status, reader.ranking[0]) == ("First: modèle 9999", ("modèle 9876", 62, 124))
     reader.choose("modèle 9876")
-    assert reader.rows("#results")[0][:3] == ["1", "9877", "9876"]
+    assert reader.rows("#results")[0][:3] == ["1", "9877", "9,876"]
 
 
 def test_a_chosen_method_shows_its_measurements_and_ranges(reader):

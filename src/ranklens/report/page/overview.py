@@ -56,9 +56,8 @@ def board(result: RankingRecord) -> Leaders:
     scores = views.numbers(top["score"].to_list())
     interval_title, intervals = "", [""] * len(top)
     if result.kind == "votes":
-        _, (interval_title, intervals), _ = views.rating_columns(
-            result, top["method"].to_list()
-        ).items()
+        of_ratings = views.rating_columns(result, top["method"].to_list())
+        _, (interval_title, intervals), _ = of_ratings.items()
     columns = zip(top["method"], top["rank"], scores, intervals, strict=True)
     rows = [
         Row(method, rank, score, method in claimed[:1], interval)
