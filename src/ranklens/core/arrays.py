@@ -42,6 +42,12 @@ def n_present(values: Floats) -> Ints:
     return np.asarray(np.sum(~np.isnan(values), axis=-1, keepdims=True))
 
 
+def partly_missing(values: Floats) -> Bools:
+    """Whether some values along the last axis are NaN, and some are not."""
+    missing = np.isnan(values)
+    return np.asarray(missing.any(-1) & ~missing.all(-1))
+
+
 def average(values: Floats) -> Floats:
     """The mean over the last axis, which is kept."""
     return divide(zero_filled(values).sum(-1, keepdims=True), n_present(values))

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from ranklens.core.arrays import Floats, Ints
+from ranklens.core.arrays import Floats, Ints, partly_missing
 from ranklens.core.chunks import Cost
 from ranklens.core.groups import FLAT, Groups
 from ranklens.core.losses import Losses, zeroed
@@ -236,10 +236,9 @@ class Pipeline(Staged):
     def for_order(self) -> Self:
         """A recipe that orders the methods as this one does, and is linear if any is."""
         same_order = self.pool.ordered_like
-        if same_order is None:
+        if same_order is None or partly_missing(self.combined.value).any():
             return self
-        missing = np.isnan(self.combined.value)
-        return self if (missing.any(-1) & ~missing.all(-1)).any() else self.under(**same_order)
+        return self.under(**same_order)
 
     def complete_scores(self) -> Losses:
         """The scores, if every method has one."""

@@ -17,8 +17,8 @@ from ranklens.engine.levers import Lever, removal_lever
 _ALLOWANCE = 4e8
 
 
-def removals(baseline: Baseline, claim: Claim) -> dict[str, Challenges]:
-    """For each axis that has something to remove."""
+def removals(baseline: Baseline, claim: Claim, affected: Bools) -> dict[str, Challenges]:
+    """For each axis that has something to remove. `affected` is from `scenarios_affected`."""
     inputs, found = baseline.pipeline.inputs, {}
     if lever := scenario_units(baseline):
         found["scenario"] = _without_each(
@@ -36,15 +36,8 @@ def removals(baseline: Baseline, claim: Claim) -> dict[str, Challenges]:
             "metric", baseline.bench.metrics, _without_each_metric(baseline)
         )
     if baseline.n_methods > 2:
-        found["method"] = _without_each_rival(baseline, claim)
+        found["method"] = _without_each_rival(baseline, claim, affected)
     return found
-
-
-def rivals_can_matter(baseline: Baseline, claim: Claim) -> bool:
-    """Whether removing a rival could flip the claim. A false one may come true without one."""
-    if not claim.true or baseline.pipeline.for_order.pool.depends_on_rivals:
-        return True
-    return bool(_scenarios_affected(baseline)[:, ~claim.named].any())
 
 
 def scenario_units(baseline: Baseline) -> Lever | None:
@@ -94,10 +87,9 @@ def _without_each_metric(baseline: Baseline) -> Losses:
     return Losses.stacked(list(chunked_map("Removing metrics", rerun, n, measured.values.size)))
 
 
-def _without_each_rival(baseline: Baseline, claim: Claim) -> Challenges:
+def _without_each_rival(baseline: Baseline, claim: Claim, affected: Bools) -> Challenges:
     declared, budget = baseline.pipeline.for_order, baseline.budget
     removable = rivals = baseline.order[~claim.named[baseline.order]]
-    affected = _scenarios_affected(baseline)
     repooling = declared.repooling_cost
     cost = affected.sum(0) * declared.measured.values[0].size * 4 + repooling.work
     cost[~affected.any(0) & (not declared.pool.depends_on_rivals)] = 0
@@ -135,7 +127,7 @@ def _missed_even_so(baseline: Baseline, claim: Claim) -> Bools:
     return missed
 
 
-def _scenarios_affected(baseline: Baseline) -> Bools:
+def scenarios_affected(baseline: Baseline) -> Bools:
     """(scenario, method): where the others' losses can depend on this method."""
     declared = baseline.pipeline
     loss, cells = declared.summaries.loss, declared.cells.value

@@ -7,7 +7,7 @@ multiverse, where they can matter together with another change.
 import numpy as np
 
 from ranklens.checks.challenges import Challenges
-from ranklens.core.arrays import Bools
+from ranklens.core.arrays import Bools, partly_missing
 from ranklens.core.losses import ranks
 from ranklens.core.stages.combining import RULES
 from ranklens.engine import Baseline, Pipeline
@@ -82,9 +82,9 @@ def _scales_to_ranks(pipeline: Pipeline) -> bool:
 
 
 def _orders_by_mean_rank(pipeline: Pipeline) -> bool:
-    missing, pool = np.isnan(pipeline.combined.value), pipeline.for_order.pool
-    if (missing.any(-1) & ~missing.all(-1)).any():
+    if partly_missing(pipeline.combined.value).any():
         return False
+    pool = pipeline.for_order.pool
     if pool.depends_on_rivals:
         shares_ties = pipeline.for_order.recipe.ties == "average"
         return pipeline.measured.n_ranked == 2 or (pool.linear and shares_ties)

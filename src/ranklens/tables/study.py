@@ -22,7 +22,7 @@ from ranklens.tables import failed_runs
 from ranklens.tables.flip_points import Flip
 from ranklens.tables.multiverse import Multiverse, run_multiverse
 from ranklens.tables.pair_tilts import easily_tilted
-from ranklens.tables.removals import removals, rivals_can_matter
+from ranklens.tables.removals import removals, scenarios_affected
 from ranklens.tables.same_order import without_same_order
 from ranklens.tables.tilt import tilt
 
@@ -53,7 +53,7 @@ class TableStudy(Study):
 
     @cached_property
     def removals(self) -> dict[str, Challenges]:
-        return removals(self.baseline, self.claim)
+        return removals(self.baseline, self.claim, self._scenarios_affected)
 
     @cached_property
     def stated_levers(self) -> dict[str, Lever]:
@@ -162,9 +162,19 @@ class TableStudy(Study):
     def _why_no_removal(self, axis: str) -> str | None:
         if self._n_that_count(axis) < _FEWEST_TO_REMOVE_FROM:
             return "fewer_than_three"
-        if axis == "method" and not rivals_can_matter(self.baseline, self.claim):
+        if axis == "method" and not self._rivals_can_matter():
             return "scored_alone"
         return None
+
+    def _rivals_can_matter(self) -> bool:
+        """Whether removing a rival could flip the claim. A false one may come true without one."""
+        if not self.claim.true or self.baseline.pipeline.for_order.pool.depends_on_rivals:
+            return True
+        return bool(self._scenarios_affected[:, ~self.claim.named].any())
+
+    @cached_property
+    def _scenarios_affected(self) -> Bools:
+        return scenarios_affected(self.baseline)
 
     def _n_that_count(self, axis: str) -> int:
         baseline, stated = self.baseline, self.baseline.pipeline.stated_metric_weights

@@ -6,7 +6,16 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ranklens.core.arrays import Bools, Floats, Ints, divide, n_present, weigh, zero_filled
+from ranklens.core.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    divide,
+    n_present,
+    partly_missing,
+    weigh,
+    zero_filled,
+)
 from ranklens.core.chunks import Cost
 from ranklens.core.losses import Losses
 from ranklens.core.options import refuse
@@ -160,8 +169,7 @@ def _components(places: Floats, weights: Floats) -> Ints:
     A complete table counts as one, so that it gets no ties and keeps the order of its mean ranks.
     With gaps, a method that won its only match would otherwise be far ahead of all.
     """
-    played = ~np.isnan(places)
-    has_gaps = np.asarray((played.any(-1) & ~played.all(-1)).any(-1))
+    has_gaps = np.asarray(partly_missing(places).any(-1))
     if not has_gaps.any():
         return np.zeros(places.shape[-1], dtype=int)
     *batch, _, n_methods = np.broadcast_shapes(places.shape, weights[..., None].shape)

@@ -21,7 +21,7 @@ from ranklens.core.arrays import (
     zero_filled,
 )
 from ranklens.core.options import Option
-from ranklens.core.stages.draws import Counts, PooledCounts
+from ranklens.core.stages.draws import Counts, PooledCounts, spelt_out
 
 
 @dataclass(frozen=True)
@@ -86,9 +86,8 @@ class Sample:
         order = np.argsort(self.values, axis=-1)
         ordered = np.take_along_axis(self.values, order, axis=-1)
         times: Any = ~np.isnan(ordered)
-        if (counts := self.counts) is not None:
-            counts = counts.spelt_out() if isinstance(counts, PooledCounts) else counts
-            drawn = counts.astype(np.int32)[:, :, None]
+        if self.counts is not None:
+            drawn = spelt_out(self.counts).astype(np.int32)[:, :, None]
             times = np.take_along_axis(drawn, order[None], axis=-1) * times
             ordered = ordered[None]
         reached = np.cumsum(times, axis=-1, dtype=np.int32)
