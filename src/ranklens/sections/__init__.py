@@ -4,10 +4,10 @@
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Literal, cast, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 if TYPE_CHECKING:
-    from ranklens.sections.table import Section
+    from ranklens.sections.definition import Section
 
 # In the order in which they are shown. Each is also a field of the audit.
 OrdinarySection = Literal[
@@ -37,9 +37,8 @@ SECTIONS: tuple[str, ...] = get_args(SectionName)
 
 def section(name: str) -> "Section[Any, Any, Any]":
     """Loaded on first use, so that a plain ranking does not wait for the audit's code."""
-    from ranklens.sections.table import TABLE
-
-    return cast("Section[Any, Any, Any]", TABLE[name])
+    found: Section[Any, Any, Any] = import_module(f"{__name__}.{name}.section").SECTION
+    return found
 
 
 def documentation(name: str) -> str:
