@@ -1,10 +1,12 @@
 """Which estimator a recipe gets, and the errors and degrees of freedom that it finds."""
 
 import numpy as np
+import polars as pl
 import pytest
 from pytest import approx
 from scipy import stats
 
+import ranklens as rl
 from ranklens.core.stats.exact_tests import by_ranks, by_signs
 from ranklens.engine import Baseline
 from ranklens.engine.shared import Overlaps
@@ -215,6 +217,21 @@ def test_a_metric_without_a_target_keeps_its_values_when_noise_is_taken_out():
 )
 def test_unequal_counts_are_cut_unless_the_score_is_a_mean_of_runs(settings, is_cut):
     assert ("unequal_counts" in found(with_counts((2, 9), **settings)).assumed) == is_cut
+
+
+@pytest.mark.parametrize("over", ["replicates", "scenarios"])
+@pytest.mark.parametrize(("share", "is_named"), [(0.8, True), (0.001, False)])
+def test_unequal_counts_are_named_only_if_the_recipe_takes_a_cut(over, share, is_named):
+    # Ten items of which one in a thousand is right hold none, and zero has no logarithm.
+    rows = [
+        (method, f"d{scenario}", value, items)
+        for scenario in range(6)
+        for method, value, items in (("A", 0.9, 10), ("B", share * (1 + scenario / 100), 10**5))
+    ]
+    table = pl.DataFrame(rows, ["method", "dataset", "accuracy", "n"], orient="row")
+    baseline = Baseline(rl.read(table, metrics="accuracy", items="n", pool="geometric_mean"))
+    assert cuts(baseline, FIRST)
+    assert ("unequal_counts" in pair_tests(baseline, over, FIRST).assumed) == is_named
 
 
 def test_each_pair_is_cut_to_its_own_smaller_count():

@@ -10,6 +10,7 @@ import numpy as np
 from ranklens.core.arrays import Bools, Floats
 from ranklens.core.stats.pair_tests import Outcome, PairTest, TTest
 from ranklens.core.stats.standard_errors import StandardErrors
+from ranklens.inference.assumptions import Assumption
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ class Estimate:
     resamples: tuple[int, int] = (0, 0)
     # From a bootstrap: the gaps' errors if close cells were tied, which ranks cannot flatten.
     of_gaps_under_null: StandardErrors | None = None
+    # The biases that some of its tests guard against.
+    allows_for: tuple[Assumption, ...] = ()
     # The pairs that its design bears on. The others have the plain design's test.
     pairs: Bools | bool = True
 
@@ -65,6 +68,11 @@ class Estimate:
     def requiring(self, *tests: PairTest | None) -> "Estimate":
         """With these tests too. None stands for one that could not be made."""
         return replace(self, tests=(*self.tests, *filter(None, tests)))
+
+    def allowing_for(self, bias: Assumption, *tests: PairTest | None) -> "Estimate":
+        """The same, and it names the bias if any of them could be made."""
+        named = (bias,) if any(tests) else ()
+        return replace(self.requiring(*tests), allows_for=(*self.allows_for, *named))
 
     def with_common_noise(self, shared: "Estimate", independent: "Estimate | None") -> "Estimate":
         """Over scenarios, plus the noise that shared replicates add to all of them alike.

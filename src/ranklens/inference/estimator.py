@@ -8,7 +8,7 @@ import numpy as np
 
 from ranklens.core.arrays import Ints
 from ranklens.core.options import CannotRun
-from ranklens.core.stats.pair_tests import Floor, PairTest, pair_gaps
+from ranklens.core.stats.pair_tests import Floor, pair_gaps
 from ranklens.engine import Experiment
 from ranklens.engine.sample import ScenarioSample
 from ranklens.inference.assumptions import Over
@@ -50,24 +50,27 @@ class Estimator:
         estimate = estimate.requiring(self._sign_test)
         if corrected := with_noise_taken_out(self.cells, dependence):
             shift = pair_gaps(corrected.pooled, self.rows) - estimate.gaps
-            estimate = estimate.requiring(FurtherTest(estimate, shift=shift))
-        return estimate.requiring(*(self._on_equal_counts(estimate, cut) for cut in self.cuts))
+            estimate = estimate.allowing_for("noisy_distances", FurtherTest(estimate, shift=shift))
+        on_cuts = [self._on_equal_counts(estimate, cut) for cut in self._cuts]
+        return estimate.allowing_for("unequal_counts", *on_cuts)
 
     def over_scenarios(self, sample: ScenarioSample) -> Estimate | None:
         declared, rows, budget = self.experiment.pipeline, self.rows, self.experiment.budget
         estimate = over_scenarios(sample, declared, rows, budget)
         if estimate is None:
             return None
-        further: list[PairTest | None] = []
+        on_cuts = [
+            over_cut_scenarios(sample, declared, rows, budget, cut)
+            or self._on_equal_counts(estimate, cut)
+            for cut in self._cuts
+        ]
         dependence = Dependence.within_scenarios(self.experiment)
         if corrected := with_noise_taken_out(self.cells, dependence):
-            further.append(over_scenarios(sample, corrected, rows, budget))
+            on_distances = over_scenarios(sample, corrected, rows, budget)
+            estimate = estimate.allowing_for("noisy_distances", on_distances)
         if without := sample.without_lone_units():
-            further.append(over_scenarios(without, declared, rows, budget))
-        for cut in self.cuts:
-            on_cut = over_cut_scenarios(sample, declared, rows, budget, cut)
-            further.append(on_cut or self._on_equal_counts(estimate, cut))
-        return estimate.requiring(*further)
+            estimate = estimate.requiring(over_scenarios(without, declared, rows, budget))
+        return estimate.allowing_for("unequal_counts", *on_cuts)
 
     @cached_property
     def cells(self) -> CellNoise:
@@ -87,7 +90,7 @@ class Estimator:
         return self.over_scenarios(self.sample)
 
     @cached_property
-    def cuts(self) -> list[Cut]:
+    def _cuts(self) -> list[Cut]:
         return cuts(self.experiment, self.rows)
 
     @cached_property

@@ -29,7 +29,8 @@ def tests_by(table: Estimator, over: Over) -> PairTests | None:
     declared = table.experiment.pipeline
     sign, pooled = declared.conventions.sign, declared.pooled.value[table.rows, None]
     unlogged = sign * np.exp(sign * pooled) if declared.pool.in_logs else None
-    return PairTests(table.rows, plain, designs, tuple(_assumed(table, over)), unlogged)
+    common = (*_assumed(table, over), *plain.allows_for)
+    return PairTests(table.rows, plain, designs, common, unlogged)
 
 
 def _assumed(table: Estimator, over: Over) -> Iterator[Assumption]:
@@ -47,7 +48,3 @@ def _assumed(table: Estimator, over: Over) -> Iterator[Assumption]:
             yield "sampled_items" if table.experiment.plan.data.items else "reported_errors"
         if cells.borrowed.any():
             yield "single_runs"
-    if cells.measurable and not np.isnan(inputs.directions.target).all():
-        yield "noisy_distances"
-    if table.cuts:
-        yield "unequal_counts"
