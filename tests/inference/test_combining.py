@@ -61,6 +61,13 @@ def test_common_noise_comes_from_the_errors_under_the_null():
     assert estimate([1], [3]).with_common_noise(shared, independent).of_gaps.se == approx(5)
 
 
+@pytest.mark.parametrize("apart", [2, 12, 40])
+def test_no_more_noise_is_taken_as_counted_than_the_scenarios_show(apart):
+    both = estimate([1], [2]).with_common_noise(estimate([1], [13]), estimate([1], [apart]))
+    # 2² between scenarios, and 13² - 2² in common.
+    assert (both.of_gaps.se, both.of_scores.se) == (approx(13), approx(13))
+
+
 def test_a_gap_that_skew_puts_on_the_other_side_is_not_separated():
     one = np.ones((1, 1))
     assert TTest(0.1 * one, one, 9, skew=-one).against(0).p == 1

@@ -117,11 +117,15 @@ def test_shared_labels_are_the_units():
     assert p_of(unpaired, dependence="shared") == approx(welch)
 
 
-def test_more_scenarios_do_not_average_away_what_shared_labels_add():
+@pytest.mark.parametrize("scenarios_differ", [False, True])
+def test_more_scenarios_do_not_average_away_what_shared_labels_add(scenarios_differ):
     values = 9 + sample((2, 8, 5), step=1) + np.random.default_rng(1).normal(size=(2, 1, 5))
+    values[1] += scenarios_differ * np.linspace(0, 3, 8)[:, None]
     gaps = values[1] - values[0]
     between_scenarios, between_labels = stats.sem(gaps.mean(1)), stats.sem(gaps.mean(0))
-    common = between_labels**2 - (stats.sem(gaps, axis=1) ** 2).sum() / 64
+    independent = (stats.sem(gaps, axis=1) ** 2).sum() / 64
+    assert (between_scenarios**2 > independent) == scenarios_differ
+    common = between_labels**2 - min(independent, between_scenarios**2)
     cautious, stated = (
         rl.uncertainty(long_table(values), over="scenarios", dependence=dependence)
         for dependence in (None, "independent")

@@ -80,11 +80,15 @@ class Estimate:
         Comparing scenarios cannot show that noise. It is what the `shared` estimate has beyond the
         `independent` one, or all of it if the labels are stated to be shared. Few labels show it
         only roughly, so the `shared` test itself must agree too.
+
+        The scenarios cannot have counted more independent noise than they show in all, so no more
+        is taken off. Otherwise the result could hang on the difference of two large, rough errors.
         """
         of_gaps, of_scores = shared.of_gaps_under_null or shared.of_gaps, shared.of_scores
         if independent:
-            of_gaps = of_gaps.beyond(independent.of_gaps_under_null or independent.of_gaps)
-            of_scores = of_scores.beyond(independent.of_scores)
+            apart = independent.of_gaps_under_null or independent.of_gaps
+            of_gaps = of_gaps.beyond(np.minimum(apart.se, self.of_gaps.se))
+            of_scores = of_scores.beyond(np.minimum(independent.of_scores.se, self.of_scores.se))
         of_gaps, of_scores = of_gaps + self.of_gaps, of_scores + self.of_scores
         tests = (*self.tests, TTest(self.gaps, of_gaps.se, of_gaps.df), shared)
         return replace(

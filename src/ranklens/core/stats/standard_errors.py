@@ -35,7 +35,7 @@ class StandardErrors:
         """From each method's to each pair's, if the methods are independent (Welch)."""
         return StandardErrors(self.se[rows, None], self.df[rows, None]) + self
 
-    def beyond(self, smaller: "StandardErrors") -> "StandardErrors":
+    def beyond(self, smaller: Floats) -> "StandardErrors":
         """The part of these that the others lack."""
-        share = np.minimum(divide(smaller.se, self.se, 1.0), 1) ** 2
+        share = np.minimum(divide(smaller, self.se, 1.0), 1) ** 2
         return StandardErrors(self.se * np.sqrt(1 - share), self.df)
