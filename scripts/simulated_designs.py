@@ -134,11 +134,17 @@ def copied(rng: Generator) -> np.ndarray:
     return np.repeat(normal(10, 1)(rng), 3, axis=1)
 
 
-def unequal(scenarios: int, few: int, many: int) -> Callable[[Generator], np.ndarray]:
-    """Lognormal runs, of which the first method has fewer."""
+def lognormal(scenarios: int, runs: int) -> Callable[[Generator], np.ndarray]:
+    return lambda rng: rng.lognormal(size=(2, scenarios, 1, runs))
+
+
+def unequal(
+    source: Callable[[Generator], np.ndarray], few: int
+) -> Callable[[Generator], np.ndarray]:
+    """The first method keeps only so many runs."""
 
     def losses(rng: Generator) -> np.ndarray:
-        values = rng.lognormal(size=(2, scenarios, 1, many))
+        values = source(rng)
         values[0, ..., few:] = np.nan
         return values
 
@@ -247,6 +253,12 @@ DESIGNS = [
     ),
     Design("10 clusters of 4", clustered, in_groups(*[4] * 10, clusters="part"), "scenarios"),
     Design("`iqm`, 12 × 3", normal(12, 3), {"pool": "iqm", "paired": False}),
+    Design("`iqm`, 1 × 8", normal(1, 8), UNPAIRED | {"pool": "iqm"}),
+    Design(
+        "`iqm`, 2 runs against 30 in 3 scenarios",
+        unequal(normal(3, 30), 2),
+        UNPAIRED | {"pool": "iqm"},
+    ),
     Design("`iqm`, shared labels, 12 × 10", shared(12, 10), {"pool": "iqm"}, known=SHARED),
     Design("`iqm`, over scenarios, 12 × 3", normal(12, 3), {"pool": "iqm"}, "scenarios"),
     Design("`median`, far apart, 9 × 3", far_apart, {"pool": "median", "paired": False}, lead=4),
@@ -288,7 +300,7 @@ DESIGNS = [
     *(
         Design(
             f"Skewed runs, {few} against {many} in {n} scenarios, `{pool}`, over {over}",
-            unequal(n, few, many),
+            unequal(lognormal(n, many), few),
             UNPAIRED | {"pool": pool},
             over,
         )

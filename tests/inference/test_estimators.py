@@ -102,11 +102,20 @@ def test_added_noise_takes_no_value_below_zero(recipe):
     assert found(data).plain.resamples == (50, 50)
 
 
-def test_the_interquartile_mean_has_yuens_error():
-    values = sample((2, 1, 1, 12))
-    winsorised = stats.mstats.winsorize(values[0, 0, 0], (0.25, 0.25))
+@pytest.mark.parametrize(
+    ("runs", "pulled_in"),
+    [
+        ([-9, 0, 2, 3, 5, 6, 10, 99], [1, 1, 2, 3, 5, 6, 8, 8]),
+        ([-9, 2, 2, 3, 5, 6, 6, 99], [2, 2, 2, 3, 5, 6, 6, 6]),
+        # A cut lies within ten times the range of the runs that are kept.
+        ([0, 2, 3, 1e30], [1, 2, 3, 13]),
+    ],
+)
+def test_the_interquartile_mean_has_yuens_error_with_cuts_between_runs(runs, pulled_in):
+    values = np.array([runs, np.zeros(len(runs))])[:, None, None]
     plain = found(bench(values, pool="iqm", paired=False)).plain
-    assert plain.of_scores.se[0] == approx(stats.sem(winsorised) / 0.5)
+    assert plain.gaps[0, 1] == approx(-stats.trim_mean(runs, 0.25))
+    assert plain.of_scores.se[0] == approx(stats.sem(pulled_in) / 0.5)
 
 
 @pytest.mark.parametrize(("dependence", "n_apart"), [("independent", 4), ("shared", 1)])

@@ -39,6 +39,8 @@ def test_a_lucky_lead_under_a_saturating_pool_is_rarely_called_sure(pool):
         ("One method run once, 10 × 20", 0.07),
         ("Bias with unequal noise, 150 × 100", 0.05),
         ("Reported errors, 5 × 1", 0.07),
+        ("`iqm`, 2 runs against 30 in 3 scenarios", 0.06),
+        ("`iqm`, 1 × 8", 0.06),
     ],
 )
 def test_equal_methods_are_rarely_told_apart(name, most, monkeypatch):
