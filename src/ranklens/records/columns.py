@@ -8,7 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 from pydantic import BaseModel, Field
 from pydantic_core import CoreSchema, core_schema
 
@@ -32,10 +34,9 @@ class Columns:
 
     def of(self, **columns: Any) -> pl.DataFrame:
         """From whole columns. Numbers that are not finite become null."""
-        given = {name: _as_column(columns[name], kind) for name, kind in self._schema.items()}
-        frame = pl.DataFrame(given, schema=self._schema)
-        numbers = pl.col(pl.Float64)
-        return frame.with_columns(pl.when(numbers.is_finite()).then(numbers + 0.0))
+        return pl.DataFrame(
+            [_column(name, columns[name], kind) for name, kind in self._schema.items()]
+        )
 
     def of_rows(self, rows: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
         rows = list(rows)
@@ -50,7 +51,7 @@ class Columns:
             return data.clone()
         try:
             return self.of_rows(self._defaults | row for row in data)
-        except (KeyError, TypeError, OverflowError, pl.exceptions.PolarsError) as error:
+        except (KeyError, TypeError, ValueError, OverflowError, pl.exceptions.PolarsError) as error:
             raise ValueError(f"expected a table of {', '.join(self._schema)} ({error})") from None
 
     def __get_pydantic_core_schema__(self, *_: object) -> CoreSchema:
@@ -58,11 +59,17 @@ class Columns:
         return core_schema.no_info_plain_validator_function(self._validated, serialization=as_rows)
 
 
-def _as_column(values: Any, kind: pl.DataType) -> Any:
-    """polars would make a series of each row's list of labels, which is ten times as slow."""
-    if kind != _TYPES[list[str]] or isinstance(values, pl.Series):
-        return values
-    return pl.Series(list(map(json.dumps, values)), dtype=pl.String).str.json_decode(kind)
+def _column(name: str, values: Any, kind: pl.DataType) -> pl.Series:
+    if kind == pl.Float64:
+        # In NumPy, since a small table would spend longer on polars' query than on its numbers.
+        numbers = np.asarray(values, dtype=float)
+        return pl.Series(
+            name, np.where(np.isfinite(numbers), numbers + 0.0, np.nan), kind, nan_to_null=True
+        )
+    if kind == _TYPES[list[str]] and not isinstance(values, pl.Series):
+        # polars would make a series of each row's list of labels, which is ten times as slow.
+        return pl.Series(name, list(map(json.dumps, values)), pl.String).str.json_decode(kind)
+    return pl.Series(name, values, kind)
 
 
 @dataclass(frozen=True)
@@ -109,6 +116,6 @@ def _write_rows(table: pl.DataFrame, file: io.BytesIO) -> None:
     file.write(b"]")
 
 
-def labels_at(labels: Sequence[str], indices: Any) -> pl.Series:
+def labels_at(labels: Sequence[str], indices: ArrayLike) -> pl.Series:
     """A column of labels, from their positions."""
-    return pl.Series(labels, dtype=pl.String).gather(indices)
+    return pl.Series(labels, dtype=pl.String)[np.asarray(indices, dtype=int)]
