@@ -17,6 +17,7 @@ from ranklens.inference.dependence import Dependence
 from ranklens.inference.table import pair_tests
 from ranklens.inference.table_tests import TableTests
 from ranklens.inference.unequal_counts import cuts
+from ranklens.records.caveats import if_cut_down
 
 from helpers import NAN, bench, sample, without_blanks
 
@@ -349,4 +350,15 @@ def test_the_subjects_shared_results_come_first(full, n_tested, monkeypatch):
     values[1, 0] = values[2, 1] = NAN
     table = on_shared_results(values, full=full)
     assert (table.over("scenarios").p[1, 2] < 1) == full
-    assert table.n_overlaps["scenarios"] == (n_tested, 3)
+    assert table.cut_down["scenarios"] == if_cut_down("overlaps", n_tested, 3, "scenarios")
+
+
+@pytest.mark.parametrize(("full", "n_resamples"), [(False, 200), (True, 1000)])
+def test_overlaps_give_up_resamples_before_pairs(full, n_resamples, monkeypatch):
+    monkeypatch.setattr(shared_results, "_FOR_RESAMPLES", 0)
+    values = 10 * np.arange(3).reshape(3, 1, 1, 1) + np.random.default_rng(0).random((3, 4, 1, 6))
+    values[1, 0] = values[2, 1] = NAN
+    table = on_shared_results(values, pool="mean_rank", dependence="independent", full=full)
+    assert (table.over("replicates").p[0, 1:] < 0.05).all()
+    cut = if_cut_down("overlap_resamples", n_resamples, 1000, "replicates")
+    assert table.cut_down["replicates"] == cut

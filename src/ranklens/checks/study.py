@@ -16,6 +16,7 @@ from ranklens.engine import Board, Claim
 from ranklens.inference.assumptions import Over
 from ranklens.inference.claims import ClaimTests
 from ranklens.inference.pairs import PairTests
+from ranklens.records.caveats import CutDown
 from ranklens.settings.annotations import StudyKind
 
 Found = TypeVar("Found")
@@ -50,6 +51,10 @@ class Study(ABC):
     def why_untried(self, check: str) -> Inapplicable:
         """For a check, other than one of noise, that turns out to have nothing to try."""
 
+    @abstractmethod
+    def cut_from_tests(self, over: Over) -> tuple[CutDown, ...]:
+        """What the budget cut from the tests of this noise, which have been made."""
+
     def single_changes(self) -> list[Challenges]:
         """Those that the range of each method's ranks is taken over."""
         return [each for kinds in self.challenges.values() for each in kinds]
@@ -79,6 +84,13 @@ class Study(ABC):
             for check, over in NOISE_CHECKS.items()
             if check in self.checks and self.is_sampled(over) and (tests := self.noise.over(over))
         }
+
+    @property
+    def cut_from_checks(self) -> tuple[CutDown, ...]:
+        """The same for all the checks of noise."""
+        return tuple(
+            cut for check in self.tests for cut in self.cut_from_tests(NOISE_CHECKS[check])
+        )
 
     def once(self, compute: Callable[[Self], Found]) -> Found:
         """For work that several sections share."""

@@ -73,8 +73,6 @@ class ClaimTests:
         """That of an interval which leaves out zero just where such a test finds a lead."""
         return self.board.plan.checks.level if self.n_candidates == 2 else 1 - self.alpha
 
-    level = confidence
-
     def p_of_leads(self, tests: PairTests) -> Floats:
         """One-sided p-values that the subject leads each rival by more than `equivalence`."""
         margin, claim = self.board.plan.checks.equivalence, self.claim

@@ -50,6 +50,8 @@ class Estimate:
     overlap: float = 0.0
     # Set if it includes noise from the replicates, which more scenarios would not lessen.
     has_common_noise: bool = False
+    # The resamples that were drawn to measure that noise.
+    common_resamples: int = 0
     # From two methods to what each scenario's replicates add to the error of their gap.
     errors_by_scenario: Callable[[int, int], Floats] | None = None
     # Bootstrap resamples used and tried. Zero for a jackknife.
@@ -92,7 +94,12 @@ class Estimate:
         of_gaps, of_scores = of_gaps + self.of_gaps, of_scores + self.of_scores
         tests = (*self.tests, TTest(self.gaps, of_gaps.se, of_gaps.df), shared)
         return replace(
-            self, tests=tests, of_gaps=of_gaps, of_scores=of_scores, has_common_noise=True
+            self,
+            tests=tests,
+            of_gaps=of_gaps,
+            of_scores=of_scores,
+            has_common_noise=True,
+            common_resamples=shared.resamples[1],
         )
 
     @cached_property

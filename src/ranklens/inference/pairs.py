@@ -40,6 +40,11 @@ class PairTests:
         return (self.plain, *self.designs.values())
 
     @property
+    def most_resamples(self) -> int:
+        """The most that any design drew, which sets the cost of more such tests."""
+        return max(max(each.resamples[1], each.common_resamples) for each in self.estimates)
+
+    @property
     def assumed(self) -> tuple[Assumption, ...]:
         return tuple(dict.fromkeys((*self.common, *self.designs)))
 

@@ -18,6 +18,7 @@ Work = Literal[
     "wilcoxon",
     "shared_leads",
     "overlaps",
+    "overlap_resamples",
     "halves",
     "shuffles",
     "contenders",

@@ -18,6 +18,7 @@ from ranklens.engine.table_properties import widest_lead
 from ranklens.inference.assumptions import Over
 from ranklens.inference.claims import ClaimTests
 from ranklens.inference.table_tests import TableTests
+from ranklens.records.caveats import CutDown
 from ranklens.tables import failed_runs
 from ranklens.tables.flip_points import Flip
 from ranklens.tables.multiverse import Multiverse, run_multiverse
@@ -99,6 +100,9 @@ class TableStudy(Study):
         return Inapplicable(
             "cannot_run" if had_some else self.multiverse.not_varied[choice], choice
         )
+
+    def cut_from_tests(self, over: Over) -> tuple[CutDown, ...]:
+        return self.table_tests.cut_down[over]
 
     def single_changes(self) -> list[Challenges]:
         """Every removal counts, also on an axis that is too short for its check."""

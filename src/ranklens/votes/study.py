@@ -18,6 +18,7 @@ from ranklens.errors import InputError
 from ranklens.inference.assumptions import Over
 from ranklens.inference.claims import ClaimTests
 from ranklens.inference.pairs import PairTests
+from ranklens.records.caveats import CutDown, if_cut_down
 from ranklens.records.questions import TIMES_AS_MANY, Consequence, WinnerHasFewResults
 from ranklens.text.nouns import cluster_noun
 from ranklens.votes import challenges
@@ -50,6 +51,9 @@ class VoteStudy(Study):
 
     def _pair_tests(self, over: Over) -> PairTests | None:
         return self.vote_tests.pair_tests() if over == "votes" else None
+
+    def cut_from_tests(self, over: Over) -> tuple[CutDown, ...]:
+        return if_cut_down("score_tests", *self.vote_tests.n_score_tests)
 
     @cached_property
     def checks(self) -> list[str]:

@@ -30,6 +30,8 @@ _CUT_DOWN = {
     "overlaps": "Pairs with missing results were tested over {axis} on {done:,} of the "
     "{wanted:,} sets of results that they share. The others count as not separated. "
     "{full} tests all.",
+    "overlap_resamples": "On the results that they share, pairs with missing results were tested "
+    "over {axis} with {done} resamples. {full} uses all {wanted:,}.",
     "score_tests": "Of the {wanted:,} pairs with few votes, {done:,} got the score test. The "
     "others got the Wald test, which can miss a one-sided record. {full} tests all.",
     "fewest_votes": "The fewest votes were sought against the {done:,} likeliest of {wanted:,} "

@@ -22,7 +22,6 @@ from ranklens.releases.compute.worse import regressions
 from ranklens.releases.release import Release
 from ranklens.releases.result import MOVES, STEPS, DiffRecord, Gate, ReleaseRead, Turnover
 from ranklens.results.audit import InputFile
-from ranklens.sections.head_to_head.compute.analysis import tests_cut_down
 from ranklens.votes.study import VoteStudy
 
 
@@ -54,7 +53,7 @@ def compare(old: Release, new: Release) -> DiffRecord:
     )
     if not (old.is_settled and new.is_settled):
         return _without_ranks(diff)
-    cut = tests_cut_down(new.study) if new.study and _has_a_lead(new.study.claim) else ()
+    cut = new.study.cut_from_checks if new.study and _has_a_lead(new.study.claim) else ()
     return diff.model_copy(update={"caveats": (*diff.caveats, *cut)})
 
 

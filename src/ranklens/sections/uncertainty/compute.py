@@ -68,6 +68,7 @@ def over_units(study: Study, over: Over) -> RankSets | None:
         own = _of_a_table(study, over, tests, own_high - own_low + 1)
     else:
         own = _of_votes(cast(VoteStudy, study), tests)
+    own["caveats"] += study.cut_from_tests(over)
     own["caveats"] += if_cut_down("rank_sets", len(rows), board.n_methods, over)
     support = study.noise.support(tests)
     return RankSets(
@@ -99,7 +100,7 @@ def _of_votes(study: VoteStudy, tests: PairTests) -> dict[str, Any]:
         "intervals": INTERVALS.of(
             method=board.names(order), score=rating, low=rating - reach, high=rating + reach
         ),
-        "caveats": if_cut_down("score_tests", *study.vote_tests.n_score_tests),
+        "caveats": (),
     }
 
 
@@ -107,17 +108,12 @@ def _of_a_table(study: TableStudy, over: Over, tests: PairTests, widths: Ints) -
     """`widths` are those of the methods' own ranges of ranks."""
     baseline, tried = study.baseline, tests.plain.resamples[1]
     holds = study.noise.support(tests).outcome == "holds"
-    resamples = if_cut_down("noise_resamples", tried, baseline.budget.resamples, over)
     return {
         "estimator": "bootstrap" if tried else "jackknife",
         "spans": _spans(baseline, widths if over == "scenarios" else None),
         "intervals": _intervals(baseline, tests),
         "disasters_to_undo": _disasters_to_undo(study, over, tests) if holds else None,
-        "caveats": (
-            *_doubts(study, over, tests),
-            *(resamples if tried else ()),
-            *if_cut_down("overlaps", *study.table_tests.n_overlaps.get(over, (0, 0)), over),
-        ),
+        "caveats": tuple(_doubts(study, over, tests)),
     }
 
 

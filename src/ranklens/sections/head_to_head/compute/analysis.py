@@ -1,20 +1,18 @@
 """The whole gap, with what a table adds to it: other units, and the items that differ."""
 
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
 from ranklens.benchmark.pairing import partners
 from ranklens.checks.study import Study
-from ranklens.checks.table import NOISE_CHECKS
 from ranklens.core.arrays import Floats
 from ranklens.core.options import CannotRun
 from ranklens.engine import Baseline, Claim, Experiment
-from ranklens.records.caveats import CutDown, if_cut_down
 from ranklens.records.columns import labels_at
 from ranklens.sections.head_to_head.compute.overall import overall
-from ranklens.sections.head_to_head.compute.parts import cut_down, tested_gap, with_parts
+from ranklens.sections.head_to_head.compute.parts import tested_gap, with_parts
 from ranklens.sections.head_to_head.compute.units import (
     has_ratio,
     is_in_seconds,
@@ -23,7 +21,6 @@ from ranklens.sections.head_to_head.compute.units import (
 )
 from ranklens.sections.head_to_head.result import ITEMS, HeadToHead
 from ranklens.tables.study import TableStudy
-from ranklens.votes.study import VoteStudy
 
 
 def whole_gap(study: Study) -> HeadToHead:
@@ -41,17 +38,10 @@ def whole_gap(study: Study) -> HeadToHead:
 
 
 def head_to_head(study: Study) -> HeadToHead:
-    found = study.once(whole_gap).model_copy(update={"caveats": tests_cut_down(study)})
+    found = study.once(whole_gap).model_copy(update={"caveats": study.cut_from_checks})
     if not isinstance(study, TableStudy):
         return found
     return with_parts(found.model_copy(update=_items(study.baseline, study.claim)), study)
-
-
-def tests_cut_down(study: Study) -> tuple[CutDown, ...]:
-    if isinstance(study, VoteStudy):
-        return if_cut_down("score_tests", *study.vote_tests.n_score_tests)
-    kinds = {NOISE_CHECKS[check]: tests for check, tests in study.tests.items()}
-    return cut_down(cast(TableStudy, study).table_tests, kinds, study.board.budget)
 
 
 def _interval_from_logs(found: HeadToHead, study: TableStudy) -> Floats:

@@ -9,9 +9,9 @@ from ranklens.sections.ordering.compute.own_tests import own_tests
 
 
 def overall(study: Study) -> HeadToHead:
-    board, claim, level = study.board, study.claim, study.noise.level
+    board, claim, confidence = study.board, study.claim, study.noise.confidence
     kinds, rival = list(study.tests.values()), claim.closest_rival
-    low, high, p = own_tests(kinds, claim.subject, level, np.array([rival]), study.widest_lead)
+    low, high, p = own_tests(kinds, claim.subject, confidence, np.array([rival]), study.widest_lead)
     return HeadToHead(
         subject=board.name(claim.subject),
         rival=board.name(rival),
@@ -20,6 +20,6 @@ def overall(study: Study) -> HeadToHead:
         low=low[0],
         high=high[0],
         p_value=p[0],
-        level=level,
+        level=confidence,
         noise=tuple(NOISE_CHECKS[check] for check in study.tests),
     )

@@ -1,7 +1,6 @@
 """The gap in each outermost group or scenario, as an audit of that part alone would test it."""
 
 from collections import Counter
-from collections.abc import Mapping
 from contextlib import suppress
 
 import numpy as np
@@ -13,13 +12,11 @@ from ranklens.core.losses import Losses, difference
 from ranklens.core.options import CannotRun
 from ranklens.core.stages.pooling import from_logs
 from ranklens.core.stats.inference import holm
-from ranklens.engine import Baseline, Budget, Experiment, Pipeline
+from ranklens.engine import Baseline, Experiment, Pipeline
 from ranklens.engine.shared import Overlaps
 from ranklens.engine.table_properties import widest_lead
-from ranklens.inference.assumptions import Over
-from ranklens.inference.pairs import PairTests
 from ranklens.inference.table_tests import TableTests
-from ranklens.records.caveats import CutDown, if_cut_down
+from ranklens.records.caveats import CutDown
 from ranklens.records.columns import labels_at
 from ranklens.sections.head_to_head.compute.units import has_ratio, ratio_ends
 from ranklens.sections.head_to_head.result import PARTS, HeadToHead, PartsTried
@@ -81,26 +78,15 @@ def with_parts(found: HeadToHead, study: TableStudy) -> HeadToHead:
 
 
 def tested_gap(
-    experiment: Experiment, study: TableStudy, level: float, widest: float = np.inf
+    experiment: Experiment, study: TableStudy, confidence: float, widest: float = np.inf
 ) -> tuple[Floats, tuple[CutDown, ...]]:
     """The ends of the interval and the p-value, by the study's own tests on this experiment."""
     subject, rivals = study.claim.subject, np.array([study.claim.closest_rival])
     tests = TableTests(Overlaps(experiment), subject, rows=np.array([subject]))
     noises = (NOISE_CHECKS[check] for check in study.tests)
     kinds = {over: found for over in noises if (found := tests.over(over))}
-    low_high_p = np.concatenate(own_tests([*kinds.values()], subject, level, rivals, widest))
-    return low_high_p, cut_down(tests, kinds, experiment.budget)
-
-
-def cut_down(
-    table_tests: TableTests, kinds: Mapping[Over, PairTests], budget: Budget
-) -> tuple[CutDown, ...]:
-    found: tuple[CutDown, ...] = ()
-    for over, tests in kinds.items():
-        if tried := tests.plain.resamples[1]:
-            found += if_cut_down("noise_resamples", tried, budget.resamples, over)
-        found += if_cut_down("overlaps", *table_tests.n_overlaps.get(over, (0, 0)), over)
-    return found
+    low_high_p = np.concatenate(own_tests([*kinds.values()], subject, confidence, rivals, widest))
+    return low_high_p, tuple(cut for over in kinds for cut in tests.cut_down[over])
 
 
 def _as_a_mean(declared: Pipeline) -> Pipeline:
@@ -133,7 +119,7 @@ def _affordable(study: TableStudy, contributions: Floats, are_groups: bool) -> t
     kinds = [x for name, x in study.tests.items() if are_groups or name == "replicate_noise"]
     if not kinds:
         return np.arange(0), 0
-    passes = max(20, *(tests.plain.resamples[1] for tests in kinds))
+    passes = max(20, *(tests.most_resamples for tests in kinds))
     cost = _LEAST_COST + passes * baseline.pipeline.measured.values.size / n_parts
     if Overlaps(baseline).needed:
         cost *= 1 + baseline.lacking.any(axis=(1, 3)).sum() / n_parts
