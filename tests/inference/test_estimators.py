@@ -14,6 +14,7 @@ from ranklens.inference import shared_results
 from ranklens.inference.bootstrap import Bootstrap
 from ranklens.inference.cells import CellNoise
 from ranklens.inference.dependence import Dependence
+from ranklens.inference.estimator import Estimator
 from ranklens.inference.table import pair_tests
 from ranklens.inference.table_tests import TableTests
 from ranklens.inference.unequal_counts import cuts
@@ -151,7 +152,8 @@ def test_a_spread_beyond_the_reported_errors_stands_alone():
 @pytest.mark.parametrize(("recipe", "tolerance"), [({}, 1e-6), ({"pool": "median"}, 0.15)])
 def test_what_paired_runs_have_in_common_is_no_part_of_a_scenarios_error(recipe, tolerance):
     values = np.array([[9 * UNIT, 9 * UNIT], [10 * UNIT, 12 * UNIT]])[:, :, None]
-    by_scenario = found(bench(values, **recipe)).plain.errors_by_scenario(0, 1)
+    estimator = Estimator(Baseline(bench(values, **recipe)), np.array([0]))
+    by_scenario = estimator.errors_by_scenario(0, 1)
     assert by_scenario == approx(np.array([1, 3]) / 6**0.5 / 2, rel=tolerance)
 
 

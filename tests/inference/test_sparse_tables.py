@@ -130,7 +130,7 @@ def test_a_recipe_that_refuses_every_resample_has_no_test():
     bootstrap = Bootstrap(CellNoise(baseline))
     # Each resample is then a chunk of its own, as on a large table.
     bootstrap._cost = 10**9
-    assert bootstrap._errors_by_scenario(Dependence(), 0, 1).tolist() == [0] * 20
+    assert bootstrap.errors_by_scenario(Dependence(), 0, 1).tolist() == [0] * 20
 
 
 @pytest.mark.parametrize("pool", ["median", "worst_case"])

@@ -7,7 +7,7 @@ apart are centred on a tie.
 """
 
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -86,7 +86,6 @@ class Bootstrap:
             of_gaps=StandardErrors(se, df),
             of_scores=StandardErrors(np.hypot.reduce(deviations, axis=0), own_df),
             n_units=cells.n_units,
-            errors_by_scenario=partial(self._errors_by_scenario, dependence),
             resamples=(used, tried),
             of_gaps_under_null=StandardErrors(t_test.se, df),
         )
@@ -107,7 +106,7 @@ class Bootstrap:
         plain, centred, moved = zip(*parts, strict=True)
         return np.vstack(plain), np.vstack(centred), np.sum(moved, axis=0)
 
-    def _errors_by_scenario(self, dependence: Dependence, first: int, second: int) -> Floats:
+    def errors_by_scenario(self, dependence: Dependence, first: int, second: int) -> Floats:
         """What each scenario adds to the standard error of one pair's gap, in proportion."""
         declared, budget = self.experiment.pipeline, self.experiment.budget
 

@@ -1,6 +1,5 @@
 """One way of measuring the noise, and the tests that follow from it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -52,8 +51,6 @@ class Estimate:
     has_common_noise: bool = False
     # The resamples that were drawn to measure that noise.
     common_resamples: int = 0
-    # From two methods to what each scenario's replicates add to the error of their gap.
-    errors_by_scenario: Callable[[int, int], Floats] | None = None
     # Bootstrap resamples used and tried. Zero for a jackknife.
     resamples: tuple[int, int] = (0, 0)
     # From a bootstrap: the gaps' errors if close cells were tied, which ranks cannot flatten.

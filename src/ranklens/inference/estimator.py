@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ranklens.core.arrays import Ints
+from ranklens.core.arrays import Floats, Ints
 from ranklens.core.options import CannotRun
 from ranklens.core.stats.pair_tests import Floor, pair_gaps
 from ranklens.engine import Experiment
@@ -71,6 +71,13 @@ class Estimator:
         if without := sample.without_lone_units():
             estimate = estimate.requiring(over_scenarios(without, declared, rows, budget))
         return estimate.allowing_for("unequal_counts", *on_cuts)
+
+    def errors_by_scenario(self, first: int, second: int) -> Floats:
+        """What each scenario's replicates add to the error of a gap, under the plain design."""
+        plain = self._plain_over_replicates
+        resampler = self._bootstrap if plain and plain.resamples[1] else self._jackknife
+        dependence = Dependence(shared_labels=True) if self.stated.shared_labels else self.stated
+        return resampler.errors_by_scenario(dependence, first, second)
 
     @cached_property
     def cells(self) -> CellNoise:

@@ -1,6 +1,6 @@
 """Tests over replicates for a recipe that is smooth in the cell means."""
 
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -87,10 +87,9 @@ class Jackknife:
             of_gaps=pairs,
             of_scores=own,
             n_units=cells.n_units,
-            errors_by_scenario=partial(self._errors_by_scenario, dependence),
         )
 
-    def _errors_by_scenario(self, dependence: Dependence, first: int, second: int) -> Floats:
+    def errors_by_scenario(self, dependence: Dependence, first: int, second: int) -> Floats:
         """What each scenario adds to the standard error of one pair's gap."""
         pair = [first, second]
         deviations = self._deviations[..., pair] * dependence.widening(self.cells.n_runs)[:, pair]

@@ -17,18 +17,18 @@ class TableTests:
         experiment = overlaps.experiment
         self._on_overlaps = OverlapTests(overlaps, subject) if overlaps.needed else None
         rows = rows_to_test(experiment, subject) if rows is None else rows
-        self._estimator = Estimator(experiment, rows)
+        self.estimator = Estimator(experiment, rows)
         # What the budget cut from the tests of each noise that was asked for.
         self.cut_down: dict[Over, tuple[CutDown, ...]] = {}
 
     def over(self, over: Over) -> PairTests | None:
-        tests = None if over == "votes" else tests_by(self._estimator, over)
+        tests = None if over == "votes" else tests_by(self.estimator, over)
         if tests is None:
             return None
-        wanted = self._estimator.experiment.budget.resamples
+        wanted = self.estimator.experiment.budget.resamples
         tried = tests.plain.resamples[1] or wanted
         self.cut_down[over] = if_cut_down("noise_resamples", tried, wanted, over)
         if self._on_overlaps:
-            tests, cut = self._on_overlaps.added_to(tests, over, self._estimator.cells.run_once)
+            tests, cut = self._on_overlaps.added_to(tests, over, self.estimator.cells.run_once)
             self.cut_down[over] += cut
         return tests

@@ -79,7 +79,7 @@ def settle(study: Study) -> Settle | None:
         outlooks.append(outlook)
         more_runs_help = over == "replicates" and outlook.is_open and sizes[over].need
         if more_runs_help and isinstance(study, TableStudy):
-            helps_most = _helpful_scenarios(study, tests.plain, rival)
+            helps_most = _helpful_scenarios(study, rival)
     if not sizes:
         return None
     return Settle(
@@ -169,11 +169,11 @@ def _curve(
     )
 
 
-def _helpful_scenarios(study: TableStudy, estimate: Estimate, rival: int) -> pl.DataFrame:
+def _helpful_scenarios(study: TableStudy, rival: int) -> pl.DataFrame:
     baseline, subject = study.baseline, study.claim.subject
-    if estimate.errors_by_scenario is None or baseline.counted.sum() < 2:
+    if baseline.counted.sum() < 2:
         return HELPFUL_SCENARIOS.of_rows([])
-    errors = estimate.errors_by_scenario(subject, rival)
+    errors = study.table_tests.estimator.errors_by_scenario(subject, rival)
     n_runs = CellNoise(baseline).n_runs[:, [subject, rival]].min(1)
     # One more run takes a variance from v to v n / (n + 1).
     gains = divide(errors, errors.max(), 0.0) ** 2 / (n_runs + 1)
