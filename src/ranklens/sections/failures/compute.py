@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Literal
 
 import numpy as np
@@ -107,8 +106,6 @@ def _penalty_flip(baseline: Baseline, claim: Claim, metric: int) -> dict[str, An
             )
         )
 
-    # Beyond the possible losses, a path stays at the same penalty.
-    @cache
     def scores_at(penalty: float) -> Losses:
         try:
             return with_penalty(penalty).for_order.scores
@@ -120,12 +117,16 @@ def _penalty_flip(baseline: Baseline, claim: Claim, metric: int) -> dict[str, An
         return bool(claim.flipped(scores)) if claim.stated else leading(scores).tolist()
 
     at_start = scores_at(start)
+    # Beyond the possible losses, a path stays at the same penalty.
+    known = {start: at_start}
     if not leading(at_start).any():
         return row
     unflipped = outcome(at_start)
 
     def flipped_to(paths: Ints, ts: Floats) -> Ints:
-        found = (scores_at(penalty_at(path, t)) for path, t in zip(paths, ts, strict=True))
+        penalties = [penalty_at(path, t) for path, t in zip(paths, ts, strict=True)]
+        known.update({penalty: scores_at(penalty) for penalty in penalties if penalty not in known})
+        found = (known[penalty] for penalty in penalties)
         flipped = [leading(now).any() and outcome(now) != unflipped for now in found]
         return np.where(np.array(flipped), claim.closest_rival, NOBODY)
 
