@@ -9,9 +9,11 @@ SYSTEM_PACKAGES := chromium firefox-esr fonts-dejavu-core lmodern poppler-utils 
 demo: .venv/installed
 	$(BIN)/ranklens demo --out report.html
 
+# Many tests start the command, so the source is compiled first.
 # Without the browsers or LaTeX their tests are skipped, except in CI, which installs them.
 test: .venv/installed-dev $(if $(CI),tools)
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m compileall -q src
+	$(BIN)/python -m pytest -q -n auto --dist worksteal
 
 lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .
@@ -36,7 +38,7 @@ bench: .venv/installed .venv-peers/installed
 	$(BIN)/python benchmarks/loading.py
 	$(BIN)/python benchmarks/saving.py
 
-calibrate: .venv/installed
+calibrate: .venv/installed-dev
 	$(BIN)/python scripts/calibrate.py
 	$(BIN)/python scripts/search_false_passes.py
 	$(BIN)/python scripts/search_misses.py

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 
+import polars as pl
 from threadpoolctl import ThreadpoolController
 
 from ranklens.core.chunks import Workers, using
@@ -37,5 +38,7 @@ def workers_for(plan: Plan) -> Iterator[None]:
                 ) from None
             remote = stack.enter_context(connected(address)).map
         stack.enter_context(one_blas_thread())
-        stack.enter_context(using(Workers(plan.audit.jobs, remote)))
+        # polars counts the cores that a container or a batch system lets the process use.
+        jobs = plan.audit.jobs or pl.thread_pool_size()
+        stack.enter_context(using(Workers(jobs, remote)))
         yield

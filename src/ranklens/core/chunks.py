@@ -4,6 +4,7 @@ Chunks and their seeds depend on the work alone, so results do not depend on the
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -69,7 +70,7 @@ class Cost:
 
 @dataclass(frozen=True)
 class Workers:
-    jobs: int | None = None
+    jobs: int = 1
     # Runs a function on each chunk's arguments on a cluster, and gives the results in order.
     remote: Callable[[Callable[..., Any], Sequence[Arguments]], Iterator[Any]] | None = None
 
@@ -114,10 +115,7 @@ def chunked_map(
     if workers and workers.remote:
         parts = workers.remote(compute, arguments)
     elif workers and workers.jobs != 1 and len(chunks) > 1:
-        from joblib import Parallel, delayed
-
-        parallel = Parallel(n_jobs=workers.jobs or -1, prefer="threads", return_as="generator")
-        parts = parallel(delayed(compute)(*each) for each in arguments)
+        parts = _on_threads(compute, arguments, workers.jobs)
     else:
         parts = (compute(*each) for each in arguments)
     if progress:
@@ -126,3 +124,14 @@ def chunked_map(
         if progress:
             progress(task, chunk.stop, n_items)
         yield part
+
+
+def _on_threads(
+    compute: Callable[[slice, np.random.Generator], Part], arguments: Sequence[Arguments], jobs: int
+) -> Iterator[Part]:
+    threads = ThreadPoolExecutor(jobs)
+    try:
+        yield from threads.map(lambda each: compute(*each), arguments)
+    finally:
+        # After an error or Ctrl-C, nobody waits for the other chunks.
+        threads.shutdown(wait=False, cancel_futures=True)
