@@ -38,6 +38,12 @@ def cli(capsys, tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def no_tests_by_scenario(monkeypatch):
+    """For a test that reads only scores and ranks. With replicates, those take most of the time."""
+    monkeypatch.setattr("ranklens.sections.measurements.compute._affordable", lambda _: [])
+
+
+@pytest.fixture
 def example_files(cli):
     """Small tables and a plan, in the folder where `cli` runs."""
     for name, text in {

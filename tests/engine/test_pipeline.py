@@ -58,6 +58,7 @@ def plain_losses(values, better, metric_weights, scenario_weights, recipe):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("block", range(6))
+@pytest.mark.usefixtures("no_tests_by_scenario")
 def test_every_option_agrees_with_plain_loops(block):
     compared = 0
     for seed in range(200 * block, 200 * (block + 1)):
@@ -81,6 +82,7 @@ def test_every_option_agrees_with_plain_loops(block):
 
 
 @pytest.mark.parametrize("block", range(3))
+@pytest.mark.usefixtures("no_tests_by_scenario")
 def test_label_order_units_and_direction_change_no_rank(block):
     compared = 0
     for seed in range(5000 + 80 * block, 5000 + 80 * (block + 1)):

@@ -89,6 +89,7 @@ NIESSL_GROUPS = [
 
 @pytest.mark.parametrize(("trait", "below"), NIESSL_GROUPS)
 @pytest.mark.parametrize("metric", ["cindex.uno", "ibrier"])
+@pytest.mark.usefixtures("no_tests_by_scenario")
 def test_niessl_54_published_rankings(data, metric, trait, below):
     folder = data / "niessl"
     where = []

@@ -17,6 +17,7 @@ from laws.boards import SEEDS, draw_board, refused
 
 @pytest.mark.parametrize("missing", POLICIES)
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.usefixtures("no_tests_by_scenario")
 def test_no_rows_count_as_blank_rows(seed, missing):
     rng = np.random.default_rng(seed)
     boards = (draw_board([seed, attempt]) for attempt in range(100))

@@ -43,6 +43,7 @@ def test_a_large_cluster_is_not_called_the_fewest_scenarios_where_a_small_one_wo
     assert found.fewest_scenarios == ("3",) or not found.fewest_exact
 
 
+@pytest.mark.usefixtures("no_tests_by_scenario")
 def test_most_boards_can_be_audited():
     assert sum(not refused(draw_board(seed).run(rl.rank)) for seed in range(60)) >= 40
 

@@ -50,6 +50,7 @@ def lead_on(board, pair):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.usefixtures("no_tests_by_scenario")
 def test_each_step_is_the_ranking_of_its_table_and_the_changes_add_up(seed):
     old, new = draw_releases(seed)
     if refused(diff := diff_of(old, new)):

@@ -163,6 +163,7 @@ def awkward_board(seed):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.usefixtures("no_tests_by_scenario")
 def test_every_witness_flips_the_claim_without_a_question(seed):
     board = awkward_board(seed)
     audit = board.run(only=["weights", "influence", "choices"])

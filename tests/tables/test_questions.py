@@ -85,6 +85,7 @@ def test_a_reversal_within_the_noise_is_said_and_not_asked():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_tests_by_scenario")
 def test_tied_methods_with_unequal_seeds_are_seldom_asked_about():
     rng, asked = np.random.default_rng(0), 0
     keys = [(m, s, r) for m, n in (("A", 10), ("B", 5), ("C", 3)) for s in "xyz" for r in range(n)]

@@ -1,6 +1,7 @@
 """Who wins under the other recipes?"""
 
 import polars as pl
+import pytest
 from pytest import approx
 from scipy.stats import kendalltau
 
@@ -10,6 +11,7 @@ from ranklens.core.stages.choices import CHOICES
 from helpers import bench, codes, column, rows_by
 
 
+@pytest.mark.usefixtures("no_tests_by_scenario")
 def test_every_recipe_equals_ranking_with_it(messy):
     found = rl.choices(messy)
     # Under skip, B lacks a metric, which only the weighted sum can combine.

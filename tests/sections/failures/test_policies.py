@@ -106,6 +106,7 @@ def test_blanking_ones_worst_seeds_fails_the_check():
 @pytest.mark.parametrize(
     "recipe", [{}, {"summary": "median"}, {"pool": "mean_rank"}, {"scale": "min_max"}]
 )
+@pytest.mark.usefixtures("no_tests_by_scenario")
 def test_blanking_runs_never_lifts_a_method_above_one_that_beat_it_throughout(recipe):
     rng = np.random.default_rng(0)
     for _ in range(60):

@@ -35,6 +35,7 @@ def test_removing_a_rival_is_evidence_only_where_it_could_move_a_score():
 
 
 @pytest.mark.parametrize("seed", range(60))
+@pytest.mark.usefixtures("no_tests_by_scenario")
 def test_each_removal_equals_ranking_the_smaller_table(seed):
     rng = np.random.default_rng(seed)
     values = rng.integers(1, 9, (5, 4, [1, 3][seed % 2], 2)).astype(float)
