@@ -13,7 +13,7 @@ demo: .venv/installed
 # Without the browsers or LaTeX their tests are skipped, except in CI, which installs them.
 test: .venv/installed-dev $(if $(CI),tools)
 	$(BIN)/python -m compileall -q src
-	$(BIN)/python -m pytest -q -n auto --dist worksteal
+	$(BIN)/python -m pytest -q -n auto
 
 lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .

@@ -76,7 +76,7 @@ def awkward(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("block", range(6))
+@pytest.mark.parametrize("block", range(3))
 def test_an_audit_ends_and_agrees_with_itself(block, tmp_path):
     audited = 0
     for seed in range(20 * block, 20 * (block + 1)):

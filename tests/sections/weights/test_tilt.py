@@ -10,6 +10,7 @@ import ranklens as rl
 from ranklens.core.losses import Losses
 from ranklens.core.stats.flips import median_tilt
 
+import oracle
 from helpers import CASES, NAN, bench, statuses
 
 
@@ -61,6 +62,14 @@ def test_the_median_formula_solves_the_linear_programmes():
         )
 
 
+def plain_winners(data, pool, weights):
+    recipe = {"missing": "worst", "summary": "mean", "scale": "none", "combine": "weighted_sum"}
+    recipe |= {"pool": pool, "ties": "average"}
+    losses = oracle.scores(data.values.tolist(), ["lower"], [1], weights, None, recipe)
+    places = oracle.rank_of(dict(enumerate(losses)), ties="min")
+    return tuple(method for method, place in places.items() if place == 1)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("pool", ["trimmed_mean", "copeland"])
 def test_a_search_finds_the_flips_at_every_corner(pool):
@@ -68,10 +77,7 @@ def test_a_search_finds_the_flips_at_every_corner(pool):
     for _ in range(12):
         data = bench(rng.normal(size=(4, 5)))
         flips = rl.weights(data, pool=pool, min_tilt=1.61, resamples=20).scenario
-        winners = {
-            rl.rank(data, pool=pool, scenario_weights=dict(zip("12345", each, strict=True))).winners
-            for each in product((1, 1.6), repeat=5)
-        }
+        winners = {plain_winners(data, pool, corner) for corner in product((5, 8), repeat=5)}
         if len(winners) > 1:
             flippable += 1
             assert flips.tilt <= 1.6

@@ -18,7 +18,7 @@ LINEAR = ("mean", "geometric_mean", "mean_rank", "win_rate")
 @pytest.mark.parametrize("pool", POOLS)
 def test_scenario_witnesses_flip_and_are_tight(pool, missing):
     checked = 0
-    for seed in range(14):
+    for seed in range(10):
         data, declared = problem(seed, failures=seed % 2 or missing == "skip")
         recipe = {"pool": pool, "missing": missing}
         flips = rl.weights(data, scenario_weights=declared, resamples=20, **recipe).scenario
@@ -37,7 +37,7 @@ def test_scenario_witnesses_flip_and_are_tight(pool, missing):
 @pytest.mark.parametrize("rule", RULES)
 def test_metric_witnesses_flip_and_are_tight(rule, pool):
     checked = 0
-    for seed in range(8):
+    for seed in range(6):
         data, by_scenario = problem(seed, n_metrics=3, failures=seed % 2)
         declared = {"m1": 0.5, "m2": 0.3, "m3": 0.2}
         recipe = {

@@ -28,6 +28,7 @@ def scenario_traits(
     """The key's parts, and each unused column with one value per scenario, blanks aside."""
     traits = {}
     glance = np.arange(0, len(table), max(1, len(table) // _GLANCE))
+    is_long = len(glance) < len(table)
     for column in (*key, *unused):
         # A scenario's own name describes it only if it is a number.
         is_name = list(key) == [column]
@@ -35,7 +36,7 @@ def scenario_traits(
             continue
         cells, codes = table.cells[column].alias(""), pl.Series("scenario", scenarios.codes)
         # A few rows are enough to rule out most columns.
-        if _first_rows(cells.gather(glance), codes.gather(glance)) is None:
+        if is_long and _first_rows(cells.gather(glance), codes.gather(glance)) is None:
             continue
         if (first := _first_rows(cells, codes)) is None or first.is_empty():
             continue
@@ -50,17 +51,20 @@ def _first_rows(cells: pl.Series, scenarios: pl.Series) -> pl.DataFrame | None:
     """A row that has the value of each scenario, or None if a scenario has two values."""
     level = pl.col("level")
     levels = (
-        pl.DataFrame([scenarios, cells.alias("level")])
+        pl.LazyFrame([scenarios, cells.alias("level")])
         .with_row_index("row")
         .group_by("scenario", "level")
         .agg(pl.col("row").min())
+        .collect()
     )
     levels = (
-        levels.with_columns(level=as_text(levels["level"]).str.strip_chars())
+        levels.lazy()
+        .with_columns(level=as_text(levels["level"]).str.strip_chars())
         .filter(level != "")
         .with_columns(level.str.replace(r"^([0-9]+)\.0+$", "$1"))
         .sort("row")
         .unique(["scenario", "level"], keep="first", maintain_order=True)
+        .collect()
     )
     # NA is a blank among numbers, and a level like any other among words.
     stated = levels.filter(~level.str.contains(FAILED))
