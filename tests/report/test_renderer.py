@@ -11,7 +11,7 @@ import pytest
 
 import ranklens as rl
 from ranklens.api.analysis import watched_by
-from ranklens.report.charts import renderer
+from ranklens.report.charts import renderer, vega
 from ranklens.report.charts.fonts import as_measured
 from ranklens.report.charts.rendering import charts_of, drawing_ahead
 from ranklens.report.naming import for_people
@@ -84,10 +84,13 @@ def test_every_chart_is_begun_while_the_audit_runs(draw, seed):
         assert {as_measured(chart) for chart in charts_of(shown).values()} <= {*begun}
 
 
-def test_a_chart_that_was_begun_is_drawn_once_and_a_changed_one_again(monkeypatch):
-    drawn = []
-    monkeypatch.setattr(renderer, "_to_svg", lambda spec: drawn.append(spec) or f"<{spec}>")
+@pytest.mark.slow
+def test_only_a_chart_that_the_other_process_did_not_draw_is_drawn_here(monkeypatch):
+    early, broken, changed = '{"mark": "point", "title": "Bé\\nC"}', "{", '{"mark": "bar"}'
+    drawn_here = vega.drawn(early)
+    monkeypatch.setattr(vega, "drawn", lambda spec: f"<{spec}>")
     with renderer.in_the_background() as begin:
-        begin("early")
-        assert [renderer.to_svg(spec) for spec in ("early", "changed")] == ["<early>", "<changed>"]
-    assert drawn[1:] == ["early", "changed"]
+        begin(early)
+        begin(broken)
+        drawn = [renderer.to_svg(spec) for spec in (early, broken, changed)]
+    assert drawn == [drawn_here, f"<{broken}>", f"<{changed}>"]

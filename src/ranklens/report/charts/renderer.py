@@ -1,12 +1,15 @@
-"""The chart renderer, which some machines cannot run. No other module loads it."""
+"""The chart renderer, which some machines cannot run. All use of it goes through here."""
 
+import json
 import mmap
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
+from subprocess import DEVNULL, PIPE, Popen
 
+from ranklens.report.charts import vega
 from ranklens.report.charts.pdf import in_fixed_order
 
 # Its JavaScript engine reserves about 69 GB of addresses, and aborts the process if it cannot.
@@ -43,29 +46,36 @@ def _can_reserve(n_bytes: int) -> bool:
 
 @contextmanager
 def in_the_background() -> Iterator[Callable[[str], None]]:
-    """Give a function that begins a chart on another thread, whose result `to_svg` then takes."""
-    worker = ThreadPoolExecutor(1)
+    """Give a function that begins a chart, whose result `to_svg` then takes.
+
+    The renderer holds Python's lock as it draws, so only another process can work meanwhile.
+    That one ends when its input does, however this one ends.
+    """
+    command = [sys.executable, "-P", vega.__file__]
+    process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, text=True, bufsize=1)
+    in_turn = ThreadPoolExecutor(1)
+
+    def draw(spec: str) -> str:
+        assert process.stdin and process.stdout
+        process.stdin.write(json.dumps(spec) + "\n")
+        return str(json.loads(process.stdout.readline()))
 
     def begin(spec: str) -> None:
-        _BEGUN[spec] = worker.submit(_to_svg, spec)
+        _BEGUN[spec] = in_turn.submit(draw, spec)
 
-    # The engine takes half a second to start, whatever it is first asked for.
-    begin('{"mark": "point", "title": "A"}')
     try:
         yield begin
     finally:
-        worker.shutdown(wait=False, cancel_futures=True)
+        process.kill()
+        in_turn.shutdown(cancel_futures=True)
+        process.communicate()
         _BEGUN.clear()
 
 
 def to_svg(spec: str) -> str:
-    return _BEGUN[spec].result() if spec in _BEGUN else _to_svg(spec)
-
-
-def _to_svg(spec: str) -> str:
-    import vl_convert
-
-    return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+    """If the other process failed, drawing it here gives the chart or the reason."""
+    begun = _BEGUN.get(spec)
+    return begun.result() if begun and not begun.exception() else vega.drawn(spec)
 
 
 def to_pdf(svg: str) -> bytes:
