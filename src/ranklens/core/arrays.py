@@ -11,16 +11,26 @@ Bools = NDArray[np.bool_]
 
 # Any table of values up to this size can be added up without overflow.
 LARGEST_VALUE = 1e300
+_SHORT_ROW = 24
 
 
 def lowest(values: Floats) -> Floats:
     """The minimum over the last axis, which is kept."""
-    return np.asarray(np.fmin.reduce(values, axis=-1, keepdims=True))
+    return _over_last_axis(np.fmin, values)
 
 
 def highest(values: Floats) -> Floats:
     """The maximum over the last axis, which is kept."""
-    return np.asarray(np.fmax.reduce(values, axis=-1, keepdims=True))
+    return _over_last_axis(np.fmax, values)
+
+
+def _over_last_axis(extreme: np.ufunc, values: Floats) -> Floats:
+    *others, length = values.shape
+    if length > _SHORT_ROW:
+        return np.asarray(extreme.reduce(values, axis=-1, keepdims=True))
+    # NumPy is several times as fast on a few long rows as on many short ones.
+    by_column = np.ascontiguousarray(values.reshape(-1, length).T)
+    return np.asarray(extreme.reduce(by_column).reshape(*others, 1))
 
 
 def zero_filled(values: Floats) -> Floats:
@@ -34,7 +44,9 @@ def divide(top: ArrayLike, bottom: ArrayLike, otherwise: float = np.nan) -> Floa
     with np.errstate(over="ignore"):
         if not zero.any():
             return np.asarray(np.divide(top, bottom))
-        return np.where(zero, otherwise, np.divide(top, np.where(zero, 1, bottom)))
+        ratio = np.asarray(np.divide(top, np.where(zero, 1, bottom)))
+    np.copyto(ratio, otherwise, where=zero)
+    return ratio
 
 
 def n_present(values: Floats) -> Ints:

@@ -13,6 +13,7 @@ import numpy as np
 from ranklens.core.arrays import (
     Floats,
     divide,
+    highest,
     n_present,
     sum_of_others,
     taken,
@@ -175,9 +176,10 @@ def _trimmed_mean(losses: Losses, weights: Floats) -> Losses:
 
 
 def _worst_case(losses: Losses, weights: Floats) -> Losses:
-    counted = np.where(weights[..., None] > 0, losses.value, np.nan)
-    worst = np.fmax.reduce(counted, axis=-2)
-    return Losses(worst, np.where(counted == worst[..., None, :], losses.size, 0.0).max(-2))
+    counted = np.where(weights[..., None] > 0, losses.value, np.nan).swapaxes(-1, -2)
+    worst = highest(counted)
+    size = highest(np.where(counted == worst, losses.size.swapaxes(-1, -2), 0.0))
+    return Losses(worst[..., 0], size[..., 0])
 
 
 POOLS = {

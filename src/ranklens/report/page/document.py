@@ -5,7 +5,6 @@ import gzip
 import json
 import re
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
@@ -150,12 +149,7 @@ def _environment() -> "Environment":
 def _figures(charts: Mapping[str, Chart]) -> dict[str, dict[str, Any]]:
     if renderer.why_unavailable():
         return {}
-    with ThreadPoolExecutor(1) as pool:
-        drawn = pool.map(_figure, charts.values())
-        # The renderer leaves Python free, which compiles the templates in the meantime.
-        for name in _environment().list_templates():
-            _environment().get_template(name)
-        return dict(zip(charts, drawn, strict=True))
+    return {name: _figure(chart) for name, chart in charts.items()}
 
 
 def _figure(chart: Chart) -> dict[str, Any]:
