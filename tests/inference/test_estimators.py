@@ -364,3 +364,14 @@ def test_overlaps_give_up_resamples_before_pairs(full, n_resamples, monkeypatch)
     assert (table.over("replicates").p[0, 1:] < 0.05).all()
     cut = if_cut_down("overlap_resamples", n_resamples, 1000, "replicates")
     assert table.cut_down["replicates"] == cut
+
+
+def test_an_overlap_that_gave_up_resamples_loses_degrees_of_freedom(monkeypatch):
+    monkeypatch.setattr(shared_results, "_FOR_RESAMPLES", 0)
+    values = sample((2, 41), step=3)
+    values[1, 0] = NAN
+    tests = on_shared_results(values, pool="median").over("scenarios")
+    # The 40 shared scenarios have 39 degrees of freedom, and the error is from 200 resamples.
+    overlap = tests.on_shared.test.pieces[0].tests.plain
+    assert overlap.resamples == (200, 200)
+    assert overlap.of_gaps.df[0].max() == approx(39 * 199 / (39 + 199))

@@ -11,7 +11,13 @@ class Budget:
     seed: int
     # Set to cut nothing down.
     full: bool
+    # Set for a test that shares an allowance with others.
+    most_resamples: int | None = None
 
     def affords(self, wanted: int, each: float, allowance: float, least: int = 1) -> int:
         """How many of the wanted items, which cost `each`, fit in the allowance."""
         return wanted if self.full else min(wanted, max(least, int(allowance / each)))
+
+    def affords_resamples(self, each: float, allowance: float, least: int) -> int:
+        """How many resamples a test of noise gets. Fewer than `resamples` means that it was cut."""
+        return self.affords(self.most_resamples or self.resamples, each, allowance, least)

@@ -54,7 +54,7 @@ class Bootstrap:
         pooling = declared.repooling_cost
         # Each resample is pooled twice, under each of about two designs.
         work = self._cost + (4 * pooling.work if pooling.steep else 0)
-        tried = budget.affords(budget.resamples, work, 8e8, pooling.least(200))
+        tried = budget.affords_resamples(work, 8e8, pooling.least(200))
         plain, centred, moved = self._resampled_scores(dependence, tried)
         if (used := min(len(plain), len(centred))) < 2:
             return None

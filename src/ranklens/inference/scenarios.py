@@ -159,7 +159,7 @@ def _bootstrap_corrections(sample: ScenarioSample, dfs: list[float]) -> tuple[fl
 
 def _resampled_scores(sample: ScenarioSample, pipeline: Pipeline, budget: Budget) -> Floats:
     cost = pipeline.pooling_cost
-    n = budget.affords(budget.resamples, cost.work, 3e8, cost.least(100))
+    n = budget.affords_resamples(cost.work, 3e8, cost.least(100))
 
     def scores(chunk: slice, rng: np.random.Generator) -> Floats:
         weights = sample.resampled_weights(rng, chunk.stop - chunk.start)

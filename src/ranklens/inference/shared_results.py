@@ -147,7 +147,7 @@ class OverlapTests:
             return
         of_classes = (np.flatnonzero(self._overlaps.classes == each) for each in classes)
         tested = np.sort(min(*of_classes, rows[pairs.any(1)], key=len))
-        overlap.experiment.budget = replace(overlap.experiment.budget, resamples=n_resamples)
+        overlap.experiment.budget = replace(overlap.experiment.budget, most_resamples=n_resamples)
         key = classes, n_resamples, *tested
         estimator = self._estimators.pop(key, Estimator(overlap.experiment, overlap.index(tested)))
         tests = tests_by(estimator, over)
