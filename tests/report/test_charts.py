@@ -196,8 +196,9 @@ def test_right_to_left_labels_keep_their_place():
 def test_a_character_that_no_font_has_is_spelt_out_with_a_warning(tmp_path, require):
     require(shutil.which("pdftotext"), "pdftotext is missing")
     labels = ["a\U0010fffc", "b\U0010fffd", "🚀 模型"]
-    with pytest.warns(OutputWarning, match="No outline font"):
+    with pytest.warns(OutputWarning, match="No outline font") as caught:
         rl.rank(bench([[1], [2], [3]], methods=labels)).save(figures=tmp_path)
+    assert caught[0].filename == __file__
     assert all(label in (tmp_path / "ranking.svg").read_text("utf-8") for label in labels)
     printed = subprocess.check_output(["pdftotext", tmp_path / "ranking.pdf", "-"], text=True)
     assert "a[10FFFC]" in printed

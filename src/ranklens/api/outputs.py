@@ -39,6 +39,11 @@ def _in_a_notebook(result: RankingRecord) -> str:
     return page.as_fragment(result, {"ranking": ranking_view(result, 30)})
 
 
+def _figures(result: RankingRecord) -> dict[str, bytes]:
+    with for_people(result) as shown:
+        return rendering.figure_files(rendering.charts_of(shown))
+
+
 def _figures_of_diff(diff: DiffRecord) -> dict[str, bytes]:
     shown = document(diff)
     with named_by(shown.names):
@@ -59,7 +64,7 @@ OF_RANKINGS = Outputs[RankingRecord](
         ".csv": paper.as_csv,
     },
     tables=spreadsheets.table_files,
-    figures=_for_people(lambda result: rendering.figure_files(rendering.charts_of(result))),
+    figures=_figures,
     brief=_for_people(as_brief),
     print_to=terminal.print_to,
     in_a_notebook=_in_a_notebook,
