@@ -133,7 +133,7 @@ def test_a_part_with_too_few_results_is_not_blamed_on_the_budget():
     table = bench([np.zeros(7), np.arange(1, 8)], traits={"kind": [*"xxxxxxy"]}, groups="kind")
     (finding,) = rl.head_to_head(table).findings
     assert finding.code == "parts_untested"
-    assert "than there are in 1 group" in finding.message
+    assert "too few results for a test in 1 group" in finding.message
 
 
 def test_tests_that_were_cut_down_say_so_once(monkeypatch):

@@ -122,6 +122,6 @@ def _findings(found: HeadToHead, noun: str) -> Iterator[Finding]:
         if 0 < (n_tested := found.parts["p_value"].count()) < parts.tried:
             yield info(
                 "parts_untested",
-                f"Head to head, a test takes more results than there are in "
+                f"Head to head, there are too few results for a test in "
                 f"{phrases.count(parts.tried - n_tested, noun)}. The correction counts those too.",
             )
