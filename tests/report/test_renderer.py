@@ -85,12 +85,12 @@ def test_every_chart_is_begun_while_the_audit_runs(draw, seed):
 
 
 @pytest.mark.slow
-def test_only_a_chart_that_the_other_process_did_not_draw_is_drawn_here(monkeypatch):
-    early, broken, changed = '{"mark": "point", "title": "Bé\\nC"}', "{", '{"mark": "bar"}'
-    drawn_here = vega.drawn(early)
+def test_charts_are_drawn_here_only_once_the_other_process_has_failed(monkeypatch):
+    early, late, broken = '{"mark": "point", "title": "Bé\\nC"}', '{"mark": "bar"}', "{"
+    after = '{"mark": "line"}'
+    expected = [vega.drawn(early), vega.drawn(late), f"<{broken}>", f"<{after}>"]
     monkeypatch.setattr(vega, "drawn", lambda spec: f"<{spec}>")
     with renderer.in_the_background() as begin:
         begin(early)
-        begin(broken)
-        drawn = [renderer.to_svg(spec) for spec in (early, broken, changed)]
-    assert drawn == [drawn_here, f"<{broken}>", f"<{changed}>"]
+        assert [renderer.to_svg(spec) for spec in (early, late, broken, after)] == expected
+    assert renderer.to_svg(early) == f"<{early}>"

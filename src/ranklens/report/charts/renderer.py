@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from subprocess import DEVNULL, PIPE, Popen
 
@@ -14,8 +15,8 @@ from ranklens.report.charts.pdf import in_fixed_order
 
 # Its JavaScript engine reserves about 69 GB of addresses, and aborts the process if it cannot.
 _ADDRESS_SPACE = 72 * 10**9
-# By their specifications, so that a chart which has changed since is drawn again.
-_BEGUN: dict[str, Future[str]] = {}
+Begin = Callable[[str], Future[str]]
+_BEGIN: ContextVar[Begin | None] = ContextVar("begin", default=None)
 
 
 @cache
@@ -45,11 +46,11 @@ def _can_reserve(n_bytes: int) -> bool:
 
 
 @contextmanager
-def in_the_background() -> Iterator[Callable[[str], None]]:
-    """Give a function that begins a chart, whose result `to_svg` then takes.
+def in_the_background() -> Iterator[Begin]:
+    """Let another process draw for `to_svg`, and give a function that begins a chart early.
 
-    The renderer holds Python's lock as it draws, so only another process can work meanwhile.
-    That one ends when its input does, however this one ends.
+    The renderer holds Python's lock as it draws, so a thread could not work meanwhile.
+    That process ends when its input does, however this one ends.
     """
     command = [sys.executable, "-P", vega.__file__]
     process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, text=True, bufsize=1)
@@ -60,22 +61,26 @@ def in_the_background() -> Iterator[Callable[[str], None]]:
         process.stdin.write(json.dumps(spec) + "\n")
         return str(json.loads(process.stdout.readline()))
 
-    def begin(spec: str) -> None:
-        _BEGUN[spec] = in_turn.submit(draw, spec)
+    @cache
+    def begin(spec: str) -> Future[str]:
+        return in_turn.submit(draw, spec)
 
+    token = _BEGIN.set(begin)
     try:
         yield begin
     finally:
         process.kill()
         in_turn.shutdown(cancel_futures=True)
         process.communicate()
-        _BEGUN.clear()
+        _BEGIN.reset(token)
 
 
 def to_svg(spec: str) -> str:
     """If the other process failed, drawing it here gives the chart or the reason."""
-    begun = _BEGUN.get(spec)
-    return begun.result() if begun and not begun.exception() else vega.drawn(spec)
+    begin = _BEGIN.get()
+    if begin and not (begun := begin(spec)).exception():
+        return begun.result()
+    return vega.drawn(spec)
 
 
 def to_pdf(svg: str) -> bytes:

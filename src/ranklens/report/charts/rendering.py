@@ -33,7 +33,7 @@ def charts_in(blocks: Iterable[Block]) -> dict[str, Chart]:
     return {name: chart for name, figure in figures.items() if (chart := figure.draw())}
 
 
-def drawing_ahead(begin: Callable[[str], None]) -> Callable[[RankingRecord], None]:
+def drawing_ahead(begin: Callable[[str], object]) -> Callable[[RankingRecord], None]:
     """A function that is shown an audit as it grows, and begins the charts of each new part."""
     begun: set[str] = set()
 
