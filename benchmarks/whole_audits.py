@@ -29,6 +29,8 @@ AMLB = [
     *("audit", DATA / "amlb" / "all_results.csv", "--method", "framework", "--scenario", "task"),
     *("--replicate", "fold", "--metric", "acc"),
 ]
+# The exit code of a question, or of a recipe that cannot run.
+ASKS = 2
 Arguments = Sequence[object]
 
 
@@ -67,6 +69,8 @@ def command(folder: Path, *arguments: object, source: Path = ROOT / "src") -> Us
     start = time.perf_counter()
     process = subprocess.Popen(words, env=os.environ | {"PYTHONPATH": str(source)}, **quiet)
     _, status, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(status) == ASKS:
+        return Usage(np.nan, np.nan, np.nan)
     if status:
         raise SystemExit(f"{' '.join(words)} failed")
     memory = usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
@@ -88,11 +92,11 @@ def row(*cells: str) -> None:
 def beside_the_default(folder: Path, name: str, table: Arguments, *others: Arguments) -> None:
     default = cpu_seconds(folder, *table)
     ratios = (cpu_seconds(folder, *table, *flags) / default for flags in others)
-    row(name, f"{default:.1f}", *(f"{ratio:.1f}×" for ratio in ratios))
+    row(name, f"{default:.1f}", *("refused" if np.isnan(x) else f"{x:.1f}×" for x in ratios))
 
 
 def release(folder: Path) -> None:
-    """The best of three runs of each, taken in turn."""
+    """The best of five runs of each, taken in turn."""
     archive = folder / "old.tar"
     subprocess.run(["git", "archive", "-o", archive, RELEASE, "src"], cwd=ROOT, check=True)
     subprocess.run(["tar", "xf", archive], cwd=folder, check=True)
@@ -103,7 +107,7 @@ def release(folder: Path) -> None:
     heading("Input", "0.2.0, s", "Now, s", "Ratio", "Ratio of CPU time", "Now, GB")
     public = {"amlb": AMLB, "timm": TIMM} if DATA.is_dir() else {}
     for name, arguments in {"The demo": ["demo"], **public}.items():
-        runs = [[command(folder, *arguments, source=each) for each in sources] for _ in range(3)]
+        runs = [[command(folder, *arguments, source=each) for each in sources] for _ in range(5)]
         old, new = (Usage(*best) for best in np.min(runs, axis=0))
         ratios = new.seconds / old.seconds, new.cpu_seconds / old.cpu_seconds
         seconds = (f"{each.seconds:.1f}" for each in (old, new))
@@ -125,10 +129,10 @@ def steep(folder: Path) -> None:
 def pools(folder: Path) -> None:
     others = list(POOLS)[1:]
     heading("Table", "Default, s", *(f"`{name}`" for name in others))
-    for shape in ((1000, 20, 1), (20, 3000, 1)):
-        flags = (["--pool", name, "--shift", 1, "--missing", "worst"] for name in others)
-        table = generated(folder, shape, gaps=0.05)
-        beside_the_default(folder, f"{shape[0]:,} × {shape[1]:,}", table, *flags)
+    # While `missing` is unstated, each pair is also tested on the results that it shares.
+    for shape, gaps in (((1000, 20, 1), 0.05), ((20, 3000, 1), 0.05), ((100, 100, 5), 0.01)):
+        flags = (["--pool", name, "--shift", 1] for name in others)
+        beside_the_default(folder, str(shape), generated(folder, shape, gaps), *flags)
 
 
 def policies(folder: Path) -> None:
