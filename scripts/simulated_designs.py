@@ -315,6 +315,11 @@ FALLING_SHORT = [
     Design("Opposite skews, 50 × 1", mirrored_lognormal(50, 1), over="scenarios"),
     Design("Opposite skews, 1 × 5", mirrored_lognormal(1, 5)),
     Design("Opposite skews, 3 × 6", mirrored_lognormal(3, 6)),
+    Design(
+        "`iqm`, 2 runs against 30 in 2 scenarios far apart",
+        unequal(lambda rng: normal(2, 30)(rng) + np.reshape([0, 10], (2, 1, 1)), 2),
+        UNPAIRED | {"pool": "iqm"},
+    ),
     Design("Rare disasters, 1 × 10", rare_disaster(10)),
     Design("Rare disasters, 1 × 100", rare_disaster(100)),
 ]
