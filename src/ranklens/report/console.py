@@ -13,6 +13,8 @@ from rich.text import Text
 from ranklens.report.views import View
 from ranklens.text import phrases
 
+_SCREEN, _SHORT_LABEL = 80, 16
+
 
 def new_console(**options: Any) -> Console:
     console = Console(markup=False, highlight=False, emoji=False, **options)
@@ -22,7 +24,7 @@ def new_console(**options: Any) -> Console:
 
 def printed(print_to: Callable[[Console], None]) -> str:
     page = io.StringIO()
-    print_to(new_console(file=page, width=80, force_jupyter=False, color_system=None))
+    print_to(new_console(file=page, width=_SCREEN, force_jupyter=False, color_system=None))
     return page.getvalue().rstrip()
 
 
@@ -81,20 +83,30 @@ def noted(*notes: tuple[str, str]) -> RenderableType:
 def table(view: View) -> RenderableType:
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     header, *rows = ([list(map(text, cell)) for cell in row] for row in view.shown())
-    for index, (title, *_) in enumerate(header):
+    titles = [title for title, *_ in header]
+    widest = [
+        max((x.cell_len for row in rows for x in row[index]), default=0)
+        for index in range(len(titles))
+    ]
+    widths = [max(cell, title_width(x.plain)) for cell, x in zip(widest, titles, strict=True)]
+    if sum(min(width, _SHORT_LABEL) + 2 for width in widths) - 2 > _SCREEN:
+        # Titles wrap at every word before a short label is split.
+        widths = [
+            max(cell, title_width(x.plain, 0)) for cell, x in zip(widest, titles, strict=True)
+        ]
+    for index, title in enumerate(titles):
         words = index in view.text
-        widest = max((x.cell_len for row in rows for x in row[index]), default=0)
         grid.add_column(
             title,
             justify="left" if words else "right",
             overflow="fold",
-            width=None if words else max(widest, title_width(title.plain)),
+            width=None if words else widths[index],
         )
     for row in rows:
         grid.add_row(*map(Text("\n").join, row))
     return Group(grid, *([text(view.note, "dim")] if view.note else []))
 
 
-def title_width(title: str) -> int:
+def title_width(title: str, unwrapped: int = 9) -> int:
     """A long title wraps, but only between words."""
-    return max([min(cell_len(title), 9), *map(cell_len, title.split())])
+    return max([min(cell_len(title), unwrapped), *map(cell_len, title.split())])

@@ -13,7 +13,7 @@ from ranklens.wording.votes import CHANGES, vote_change_in_words
 _LISTED_REMOVALS = 2
 
 
-def as_clause(claim: ClaimMade) -> str:
+def as_clause(claim: ClaimMade, verb: str = "beats") -> str:
     """`B is in the top 3`, or `B beats C and D`."""
     subject = phrases.short(claim.method)
     if not claim.beats:
@@ -23,7 +23,7 @@ def as_clause(claim: ClaimMade) -> str:
             else f"{subject} is in the top {claim.within:,}"
         )
     exceptions = f"all but {claim.within - 1:,} of " if claim.within > 1 else ""
-    return f"{subject} beats {exceptions}{phrases.listing(claim.beats)}"
+    return f"{subject} {verb} {exceptions}{phrases.listing(claim.beats)}"
 
 
 def changes_it(context: Context) -> str:

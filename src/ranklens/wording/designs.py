@@ -32,12 +32,13 @@ _DESIGNS: dict[Assumption, _DesignWords] = {
     "shared": _DesignWords(
         "replicates that recur across scenarios",
         "the replicates are independent runs",
-        "Add {} if a replicate's label means other data and random numbers in each scenario.",
+        "Add {} only if no two runs share data or random numbers, in the same scenario or in "
+        "different ones. For a cross-validation of each scenario's own data, add {folds}.",
     ),
     "folds": _DesignWords(
         "shared training data",
         "the replicates are independent runs",
-        "Add {} only if no two runs share training data, as the folds of a cross-validation do.",
+        "Add {} only if no two runs share training data. In a cross-validation they do share it.",
     ),
     "larger_test_sets": _DesignWords(
         "test sets of up to a third of the data",
@@ -139,4 +140,7 @@ def what_settles_it(unless: Iterable[Assumption], context: Context) -> Iterator[
 def remedy(design: Assumption, nouns: Nouns) -> str:
     """What rules the design out."""
     ruled_out_by = DESIGNS[design].ruled_out_by
-    return nouns.of(_DESIGNS[design].remedy).format(setting(*ruled_out_by) if ruled_out_by else "")
+    ruling_out = setting(*ruled_out_by) if ruled_out_by else ""
+    return nouns.of(_DESIGNS[design].remedy).format(
+        ruling_out, folds=setting("dependence", "folds")
+    )

@@ -95,6 +95,11 @@ def _parts(found: HeadToHead, noun: str, context: Context) -> Iterator[str]:
         f"{by}{subject} is ahead of {phrases.short(found.rival)} in {len(ahead):,} of "
         f"{phrases.count(len(parts), noun)}, and behind in {len(behind):,}."
     )
+    if n_lacking := int(parts["lacks_runs"].sum()):
+        yield (
+            f"One of the two lacks runs in {phrases.count(n_lacking, noun)}, where the gap may "
+            "count filled or unmatched ones."
+        )
     if parts["p_holm"].is_null().all():
         return
     is_clear = pl.col("p_holm") <= 1 - context.plan.checks.level

@@ -71,7 +71,12 @@ def where_it_loses(context: Context) -> str:
     count = f"In {defeats.beaten:,} of the {context.n_counted:,} {scenarios}, {loses}"
     if defeats.beaten > len(defeats.lowest):
         lowest = phrases.listing(label for label, _ in defeats.lowest)
-        return f"{count}. {name if rivals else 'It'} ranks lowest in {lowest}.{absent}"
+        worst = (
+            f"Against {phrases.listing(claim.beats)}, {name} does worst"
+            if rivals
+            else "It ranks lowest"
+        )
+        return f"{count}. {worst} in {lowest}.{absent}"
     by_leader: dict[str, list[str]] = {}
     for label, leader in defeats.lowest:
         by_leader.setdefault(leader, []).append(label)

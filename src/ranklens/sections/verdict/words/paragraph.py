@@ -87,9 +87,9 @@ def _conditional_claim(context: Context) -> str:
     scores = [context.scores[method] for method in (context.subject, context.closest_rival)]
     own, other = phrases.numbers_apart(scores)
     rival = phrases.short(context.closest_rival)
-    return (
-        f"{scope}, {as_clause(context.claim)}, with {own} against {other} for {rival} {direction}."
-    )
+    # Whether it also beats them is for the checks to say.
+    is_ahead = as_clause(context.claim, "is ahead of")
+    return f"{scope}, {is_ahead}, with {own} against {other} for {rival} {direction}."
 
 
 def _basis(context: Context) -> str:
