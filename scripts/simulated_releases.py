@@ -41,21 +41,35 @@ class Releases:
     items: bool = False
     # Whether a release gives only each cell's mean, with the standard error from its runs.
     reported: bool = False
+    # The chance that a run fails, and what it then counts as.
+    failure_rate: float = 0
+    penalty: float | None = None
 
-    def fails(self, rng: np.random.Generator, one: float = 0, every: float = 0) -> bool:
-        """The first method gets worse by these amounts, in one scenario and in all of them."""
+    def fails(
+        self, rng: np.random.Generator, one: float = 0, every: float = 0, crashes: float = 0
+    ) -> bool:
+        """The first method gets worse by these amounts, in one scenario and in all of them.
+
+        `crashes` adds to the chance that one of its new runs fails.
+        """
         difficulty = rng.normal(size=(self.n_scenarios, 1, self.n_runs[0] if self.items else 1))
         shapes = ((self.n_methods, self.n_scenarios, 1, n_runs) for n_runs in self.n_runs)
         old, new = (difficulty + self.noise(rng, shape) for shape in shapes)
         new[0] += every
         new[0, 0] += one
+        if self.failure_rate or crashes:
+            old_draws, new_draws = rng.random(old.shape), rng.random(new.shape)
+            new_draws[0] -= crashes
+            old[old_draws < self.failure_rate] = new[new_draws < self.failure_rate] = np.nan
         worse = regressions(SharedCells(self._board(old), self._board(new))).table
-        if one or every:
+        if one or every or crashes:
             worse = worse.filter(method="method_1")
         return len(worse.filter(scenario="scenario_1") if one else worse) > 0
 
     def _board(self, runs: np.ndarray) -> Benchmark:
         settings: dict = {"paired": self.paired}
+        if self.penalty is not None:
+            settings["penalty"] = {"metric_1": self.penalty}
         if self.reported:
             n_runs = runs.shape[-1]
             settings |= {"errors": runs.std(-1, ddof=1) / np.sqrt(n_runs), "runs": n_runs}
@@ -71,6 +85,8 @@ RELEASES = (
     Releases("2 methods, 5 tasks, 200 items, right or wrong", 2, 5, (200, 200), items=True),
     Releases("2 methods, 10 tasks, reported errors of 10 runs", 2, 10, (10, 10), reported=True),
     Releases("20 tasks, 20 lognormal runs and then 3", 2, 20, (20, 3), lognormal, paired=False),
+    Releases("2 methods, 10 tasks, 10 seeds, of which 10% fail", 2, 10, (10, 10), failure_rate=0.1),
+    Releases("The same with a penalty", 2, 10, (10, 10), failure_rate=0.1, penalty=10),
 )
 
 

@@ -19,6 +19,16 @@ Gate = Literal["worse", "winner", "revised"]
 ROUNDING = 1e-6
 
 REVISED = Columns(method=str, scenario=str, metric=str, old=float, new=float, improved=bool)
+FAILED_RUNS = Columns(
+    method=str,
+    scenario=str,
+    metric=str,
+    old_failed=int,
+    old_runs=int,
+    new_failed=int,
+    new_runs=int,
+    newly_failed=int,
+)
 REVISED_VOTES = Columns(method=str, rival=str, old=float, new=float)
 RENAMED = Columns(old=str, new=str)
 MOVES = Columns(
@@ -83,7 +93,11 @@ class DiffRecord(Result):
     renamed : polars.DataFrame
         A method that left (`old`) and one that came (`new`) with the same results.
     revised : polars.DataFrame
-        The results that changed, appeared or vanished, largest first.
+        The results that changed, appeared or vanished, or that rest on other runs, largest first.
+    failed_runs : polars.DataFrame
+        The shared cells that have failed runs, or no runs, in either release.
+    filled : bool
+        Whether `revised` and `worse` count failed runs as a stated penalty or fallback.
     revised_votes : polars.DataFrame
         For votes instead: each `method`'s wins against a `rival`, where they changed.
     moves : polars.DataFrame
@@ -100,7 +114,7 @@ class DiffRecord(Result):
         The evidence that a method got worse. The `reason` is "lost" for a result that is gone,
         "overall" for the test over all scenarios, "cell" for the test of one result, "slower" for
         the medians of timings from one sitting, and "untested" for a worse result whose noise
-        nothing shows.
+        nothing shows. For "failed", `old` and `new` are the shares of runs that failed.
     noise : polars.DataFrame
         The audit's checks of noise on the new board.
     """
@@ -121,6 +135,8 @@ class DiffRecord(Result):
     metrics: Turnover = Turnover()
     renamed: Annotated[pl.DataFrame, RENAMED] = RENAMED.empty_by_default()
     revised: Annotated[pl.DataFrame, REVISED] = REVISED.empty_by_default()
+    failed_runs: Annotated[pl.DataFrame, FAILED_RUNS] = FAILED_RUNS.empty_by_default()
+    filled: bool = False
     revised_votes: Annotated[pl.DataFrame, REVISED_VOTES] = REVISED_VOTES.empty_by_default()
     moves: Annotated[pl.DataFrame, MOVES]
     pair: Names
@@ -132,6 +148,21 @@ class DiffRecord(Result):
     @property
     def winner_changed(self) -> bool:
         return {*self.old.winners} != {*self.new.winners}
+
+    @property
+    def newly_failed(self) -> pl.DataFrame:
+        """The cells with new failures that still have a result. The others are among `worse`."""
+        has_result = pl.col("new_failed") < pl.col("new_runs")
+        return self.failed_runs.filter(pl.col("newly_failed") > 0, has_result)
+
+    def has_gaps(self, method: str, scenario: str | None, metric: str | None) -> list[bool]:
+        """In the old release and in the new, whether a run failed or there is none. None is any."""
+        labels = {"method": method, "scenario": scenario, "metric": metric}
+        cells = self.failed_runs.filter(**{key: x for key, x in labels.items() if x is not None})
+        return [
+            ((cells[f"{side}_failed"] > 0) | (cells[f"{side}_runs"] == 0)).any()
+            for side in ("old", "new")
+        ]
 
     @property
     def has_ranks(self) -> bool:

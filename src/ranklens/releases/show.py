@@ -54,7 +54,7 @@ def document(diff: DiffRecord) -> Document:
 
 
 def _moves(diff: DiffRecord) -> Iterator[Block]:
-    if said := diff.said("turnover", "revised", "recipe", "moves"):
+    if said := diff.said("turnover", "revised", "failed", "recipe", "moves"):
         yield Sentences(said)
     if diff.has_ranks:
         view = partial(views.moves_view, diff)
@@ -91,6 +91,12 @@ def _revised(diff: DiffRecord) -> Iterator[Block]:
     if len(diff.revised):
         view = partial(views.results_view, diff, diff.revised)
         yield TableBlock("revised", "The results", view, outputs, "open")
+    if len(
+        failing := diff.failed_runs.join(diff.revised, views.CELL, "semi", maintain_order="left")
+    ):
+        yield TableBlock(
+            "failed_runs", "The failed runs", partial(views.failed_view, diff, failing)
+        )
     if len(diff.revised_votes):
         view = partial(views.revised_votes_view, diff)
         yield TableBlock("votes", "The wins", view, outputs, "open")

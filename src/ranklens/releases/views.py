@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import compress
+from math import isclose
+from typing import Any
 
 import polars as pl
 
@@ -11,6 +14,7 @@ from ranklens.report import failures, views
 from ranklens.report.views import AGAINST, METHOD, View, rank_text, showing
 from ranklens.text import phrases
 
+CELL = ["method", "scenario", "metric"]
 _STEP_TITLES = {
     "old": "The old board",
     "methods_left": "Methods left",
@@ -102,15 +106,28 @@ def steps_view(diff: DiffRecord) -> View:
 def parts_view(diff: DiffRecord, most: int) -> View:
     titles = dict(zip(diff.steps["step"], step_titles(diff), strict=True))
     shown = diff.parts.filter(pl.int_range(pl.len()).over("step") < min(most, 10))
-    rows = [
-        (titles[step], method or "–", scenario, signed(change))
-        for step, method, scenario, change in shown.iter_rows()
+    failed = [
+        method is not None and any(diff.has_gaps(method, scenario, None))
+        for method, scenario in shown["method", "scenario"].iter_rows()
     ]
-    note = showing(len(rows), len(diff.parts), "parts", "those that push furthest in each step")
-    return View(("Step", METHOD, "Scenario", "Change"), rows, (0, 1, 2), note)
+    columns = {
+        "Step": [titles[step] for step in shown["step"]],
+        METHOD: shown["method"].fill_null("–").to_list(),
+        "Scenario": shown["scenario"].to_list(),
+        "Change": failures.marked(map(signed, shown["change"]), failed),
+    }
+    if not diff.has_several_scenarios:
+        del columns["Scenario"]
+    note = showing(len(shown), len(diff.parts), "parts", "those that push furthest in each step")
+    rows = list(zip(*columns.values(), strict=True))
+    return View(
+        list(columns), rows, range(len(columns) - 1), f"{note} {failures.key(failed)}".strip()
+    )
 
 
 def _old_and_new(old: float | None, new: float | None) -> list[str]:
+    if old is not None and new is not None and isclose(old, new, rel_tol=ROUNDING):
+        return [phrases.number(old, 3), phrases.number(old, 3), "0%"]
     digits = phrases.digits_apart([x for x in (old, new) if x is not None], 3)
     values = ["–" if x is None else phrases.number(x, digits) for x in (old, new)]
     if not old or new is None:
@@ -118,28 +135,57 @@ def _old_and_new(old: float | None, new: float | None) -> list[str]:
     return [*values, f"{'+' if new > old else '-'}{phrases.percent(abs(new / old - 1))}"]
 
 
+def _keys(diff: DiffRecord) -> list[str]:
+    """The labels that tell cells apart."""
+    varies = len(diff.moves) > 1, diff.has_several_scenarios, diff.has_several_metrics
+    return list(compress(CELL, varies))
+
+
+def _titles(keys: Iterable[str]) -> list[str]:
+    return [METHOD if key == "method" else key.title() for key in keys]
+
+
+def _marks(diff: DiffRecord, row: dict[str, Any]) -> list[bool]:
+    """Whether the old value and the new one rest on failed runs."""
+    if row.get("reason") == "failed":
+        return [False, False]
+    has_gaps = diff.has_gaps(row["method"], row["scenario"], row["metric"])
+    return [so and row[side] is not None for side, so in zip(("old", "new"), has_gaps, strict=True)]
+
+
 def results_view(diff: DiffRecord, table: pl.DataFrame, most: int) -> View:
     """Of revised or worse results. Every method gets a row before any gets its second."""
     turn = pl.int_range(pl.len()).over("method")
     is_other = pl.col("method").ne_missing(diff.subject)
     shown = table.sort(is_other, turn, maintain_order=True).head(most)
-    keys = ["method"] * (len(diff.moves) > 1) + ["scenario"]
-    keys += ["metric"] * diff.has_several_metrics
-    evidence = ["evidence"] if "evidence" in table else []
+    keys, evidence = _keys(diff), ["evidence"] if "evidence" in table else []
+    rows, all_marks = [], []
+    for row in shown.iter_rows(named=True):
+        labels = ["overall" if row[key] is None else row[key] for key in keys]
+        *values, change = _old_and_new(row["old"], row["new"])
+        marks = _marks(diff, row)
+        rows.append([*labels, *failures.marked(values, marks), change, *(row[x] for x in evidence)])
+        all_marks += marks
+    header = _titles([*keys, "old", "new", "change", *evidence])
+    note = showing(len(rows), len(table), "rows", "the largest changes of each method")
+    note = f"{note} {failures.key(all_marks)}".strip()
+    return View(header, rows, [*range(len(keys)), *range(len(keys) + 3, len(header))], note)
+
+
+def failed_view(diff: DiffRecord, table: pl.DataFrame, most: int) -> View:
+    keys = _keys(diff)
     rows = [
         [
-            *("overall" if row[key] is None else row[key] for key in keys),
-            *_old_and_new(row["old"], row["new"]),
-            *(row[key] for key in evidence),
+            *(row[key] for key in keys),
+            *(
+                f"{row[f'{side}_failed']:,} of {runs:,}" if (runs := row[f"{side}_runs"]) else "–"
+                for side in ("old", "new")
+            ),
         ]
-        for row in shown.iter_rows(named=True)
+        for row in table.head(most).iter_rows(named=True)
     ]
-    header = [
-        METHOD if key == "method" else key.title()
-        for key in (*keys, "old", "new", "change", *evidence)
-    ]
-    note = showing(len(rows), len(table), "rows", "the largest changes of each method")
-    return View(header, rows, [*range(len(keys)), *range(len(keys) + 3, len(header))], note)
+    note = showing(len(rows), len(table), "rows", "those with most new failures")
+    return View([*_titles(keys), "Failed before", "Failed now"], rows, range(len(keys)), note)
 
 
 def worse_view(diff: DiffRecord, most: int) -> View:
@@ -147,10 +193,15 @@ def worse_view(diff: DiffRecord, most: int) -> View:
         view = results_view(diff, diff.worse, most)
         return replace(view, note=f"No noise could be measured. {view.note}".strip())
     evidence = [
-        _REASONS.get(reason) or phrases.p_value(p)
+        _REASONS.get(reason)
+        or "share of runs that fail, " * (reason == "failed") + phrases.p_value(p)
         for reason, p in diff.worse["reason", "p_value"].iter_rows()
     ]
     table = diff.worse.with_columns(evidence=pl.Series(evidence, dtype=pl.String))
+    if not diff.has_several_scenarios:
+        # The test of the method and that of its one result would read alike.
+        keys = ["method", "metric", pl.col("reason") == "failed"]
+        table = table.filter(pl.struct(keys).is_first_distinct())
     view = results_view(diff, table, most)
     medians = "A busy machine disturbs medians less than the means by which results are revised. "
     return replace(view, note=f"{medians * ('slower' in table['reason'])}{view.note}".strip())

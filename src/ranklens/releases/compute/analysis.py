@@ -82,6 +82,8 @@ def _changes_in_tables(old: Benchmark, new: Benchmark) -> dict[str, Any]:
         "metrics": _turnover(whole(old).metrics, whole(new).metrics),
         "renamed": cells.renamed(),
         "revised": cells.revisions(),
+        "failed_runs": cells.failed_runs(),
+        "filled": cells.are_filled,
         "worse": worse.table,
         "caveats": worse.caveats,
     }

@@ -1,4 +1,4 @@
-"""The results that two releases share, as they were measured: never filled, scaled or ranked."""
+"""The results that two releases share: never scaled or ranked, and filled only as stated."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,14 +9,21 @@ import numpy as np
 import polars as pl
 
 from ranklens.benchmark import Benchmark
+from ranklens.benchmark.named_values import Named, penalty_values
 from ranklens.benchmark.scores import PRECISION_FIELDS
 from ranklens.core.arrays import Bools, Floats, Ints, divide
+from ranklens.core.options import CannotRun
 from ranklens.core.stages.cells import Runs
+from ranklens.core.stages.failures import POLICIES
 from ranklens.engine import Pipeline
 from ranklens.engine.inputs import Inputs
 from ranklens.plan import Plan, Recipe
 from ranklens.records.columns import labels_at
-from ranklens.releases.result import RENAMED, REVISED, ROUNDING
+from ranklens.releases.compute.failed_runs import RunCounts, with_blanks_as_failures
+from ranklens.releases.result import FAILED_RUNS, RENAMED, REVISED, ROUNDING
+
+# Of the old release and the new.
+Both = tuple[Benchmark, Benchmark]
 
 
 def whole(bench: Benchmark) -> Benchmark:
@@ -60,25 +67,33 @@ class SharedCells:
         self.methods = in_both(old.methods, new.methods)
         self.scenarios = in_both(old.scenarios, new.scenarios)
         self.metrics = in_both(old.metrics, new.metrics)
-        # Both are read by the new release's directions and summary.
+        # Both are read by the new release's directions, summary and penalties.
         self._specs = tuple(
-            replace(metric, anchors=None, scale=None, penalty=None, group=None, clip=False)
+            replace(metric, anchors=None, scale=None, group=None, clip=False)
             for metric in new.specs
             if metric.name in self.metrics
         )
         self._plan = _as_measured(plan)
         self._with_all_methods = self._part(old, old.methods), self._part(new, new.methods)
-        self.old, self.new = self._part(old, self.methods), self._part(new, self.methods)
-        self.was, self.now = runs_of(self.old, self.new)
+        before, after = self._part(old, self.methods), self._part(new, self.methods)
+        measured = with_blanks_as_failures(before, after), with_blanks_as_failures(after, before)
+        self.old_counts, self.new_counts = RunCounts.of(*measured), RunCounts.of(*measured[::-1])
+        self._measured_runs = runs_of(*measured)
+        filled = self._filled(measured, (old, new), plan.recipe)
+        self.are_filled = filled is not None
+        self.old, self.new = filled or measured
+        self.was, self.now = runs_of(*filled) if filled else self._measured_runs
 
-    def _part(self, bench: Benchmark, methods: Sequence[str]) -> Benchmark:
-        index = (
+    def _index(self, bench: Benchmark, methods: Sequence[str]) -> tuple[Ints, Ints, Ints]:
+        return (
             positions(methods, bench.methods),
             positions(self.scenarios, bench.scenarios),
             positions(self.metrics, bench.metrics),
         )
+
+    def _part(self, bench: Benchmark, methods: Sequence[str]) -> Benchmark:
         return replace(
-            with_arrays(bench, index),
+            with_arrays(bench, self._index(bench, methods)),
             specs=self._specs,
             plan=self._plan,
             reference_rows=(),
@@ -87,10 +102,74 @@ class SharedCells:
             unranked={},
         )
 
+    def _filled(self, parts: Both, wholes: Both, recipe: Recipe) -> Both | None:
+        """With the stated penalty or fallback in failed runs, in both releases or in neither."""
+        implied = "fallback" if recipe.fallback else "penalty"
+        policy = POLICIES[recipe.missing if "missing" in recipe.model_fields_set else implied]
+        is_stated = recipe.fallback or any(metric.penalty is not None for metric in self._specs)
+        if policy.fills_from != "plan" or not is_stated:
+            return None
+        columns = [self._penalty_columns(bench) for bench in wholes]
+        if any(each is None for each in columns):
+            columns = [None, None]
+        filled = []
+        for part, bench, penalties in zip(parts, wholes, columns, strict=True):
+            inputs, fallback = Inputs(part), self._runs_of_method(bench, recipe.fallback)
+            measured = replace(inputs.measured, penalties=penalties, fallback=fallback)
+            try:
+                runs = policy.kernel(measured, inputs.penalty).values.transpose(2, 0, 1, 3)
+            except CannotRun:
+                return None
+            filled.append(replace(part, runs=runs, recorded=part.recorded | ~np.isnan(runs)))
+        return filled[0], filled[1]
+
+    def _penalty_columns(self, bench: Benchmark) -> Floats | None:
+        named = Named(bench.scenarios, _runs_by_method(bench), bench.traits)
+        values = penalty_values(named, bench.specs, bench.values, bench.penalties)
+        if values is None:
+            return None
+        shared: Floats = values[np.ix_(*self._index(bench, self.methods))]
+        return shared.transpose(1, 2, 0, 3)
+
+    def _runs_of_method(self, bench: Benchmark, name: str | None) -> Floats | None:
+        """It need not be ranked."""
+        if name is None or (runs := _runs_by_method(bench).get(name)) is None:
+            return None
+        _, scenarios, metrics = self._index(bench, ())
+        return np.expand_dims(runs[np.ix_(scenarios, metrics)], 2)
+
     @cached_property
     def is_revised(self) -> Bools:
-        size = np.fmax(self.was.size, self.now.size)
-        return _differ(self.was.raw, self.now.raw, size)
+        """By a method's own runs. A fill that moves revises nothing."""
+        was, now = self._measured_runs
+        old, new = self.old_counts, self.new_counts
+        counts_differ = (old.failed != new.failed) | (old.runs != new.runs)
+        runs_differ = counts_differ | (old.failed_only_here + new.failed_only_here > 0)
+        values_differ = _differ(was.raw, now.raw, np.fmax(was.size, now.size))
+        return np.asarray(values_differ | (runs_differ & (old.has_result | new.has_result)))
+
+    @property
+    def is_lost(self) -> Bools:
+        was, now = self._measured_runs
+        return ~np.isnan(was.raw) & np.isnan(now.raw)
+
+    def failed_runs(self) -> pl.DataFrame:
+        """The cells with gaps in either release, those with most new failures first."""
+        old, new = self.old_counts, self.new_counts
+        is_measured = (old.has_result | new.has_result).any(-1, keepdims=True)
+        at = scenario, metric, method = np.nonzero((old.has_gaps | new.has_gaps) & is_measured)
+        newly_failed = np.maximum(new.failed - old.failed, new.failed_only_here) * self.is_revised
+        table = FAILED_RUNS.of(
+            method=labels_at(self.methods, method),
+            scenario=labels_at(self.scenarios, scenario),
+            metric=labels_at(self.metrics, metric),
+            old_failed=old.failed[at],
+            old_runs=old.runs[at],
+            new_failed=new.failed[at],
+            new_runs=new.runs[at],
+            newly_failed=newly_failed[at],
+        )
+        return table.sort(-pl.col("newly_failed"), "method", "scenario", "metric")
 
     def revisions(self) -> pl.DataFrame:
         """Those that vanished or appeared come first, and then the largest for their size."""
@@ -105,7 +184,7 @@ class SharedCells:
             new=new,
             improved=pl.Series(np.where(gain == 0, np.nan, gain), nan_to_null=True) > 0,
         )
-        relative = np.round(divide(np.abs(new - old), np.fmax(np.abs(old), np.abs(new))), 12)
+        relative = np.round(divide(np.abs(new - old), np.fmax(np.abs(old), np.abs(new)), 0.0), 12)
         first = np.select([np.isnan(new), np.isnan(old)], [-4, -3], -relative)
         return table.sort(pl.lit(pl.Series(first)), "method", "scenario", "metric")
 
@@ -125,13 +204,17 @@ class SharedCells:
 
 
 def runs_of(old: Benchmark, new: Benchmark, **options: str) -> tuple[Runs, Runs]:
-    """The successful runs of two tables on the same axes, under the same statistics."""
+    """The runs of two tables on the same axes, under the same statistics."""
     inputs = Inputs(old), Inputs(new)
     is_rate = inputs[0].is_rate & inputs[1].is_rate
     for each in inputs:
         each.is_rate = is_rate
     was, now = (Pipeline(each, each.declared_recipe).under(**options).runs for each in inputs)
     return was, now
+
+
+def _runs_by_method(bench: Benchmark) -> dict[str, Floats]:
+    return dict(zip(bench.methods, bench.values, strict=True)) | dict(bench.unranked)
 
 
 def _differ(old: Floats, new: Floats, size: Floats) -> Bools:

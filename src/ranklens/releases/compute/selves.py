@@ -1,6 +1,5 @@
 """A method's old and new runs as a board of two methods, which the audit's own tests can take."""
 
-from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -14,6 +13,7 @@ from ranklens.core.stages.pooling import POOLS
 from ranklens.engine import Baseline
 from ranklens.errors import InputError
 from ranklens.releases.compute.cells import SharedCells, with_arrays
+from ranklens.releases.compute.failed_runs import partners
 
 
 def both_selves(cells: SharedCells, method: int, scenarios: Ints, metric: int) -> Baseline | None:
@@ -70,21 +70,8 @@ def _succeeded(bench: Benchmark) -> Bools:
 def _matched(old: Benchmark, new: Benchmark) -> tuple[Ints, Ints] | None:
     """The runs whose labels both have, at the new release's positions, and -1 elsewhere."""
     was, now = _succeeded(old), _succeeded(new)
-    partner = np.full(now.shape, -1)
-    for scenario in range(len(now)):
-        earlier = {label: at for at, label in enumerate(_labels(old, scenario))}
-        labels = _labels(new, scenario)
-        partner[scenario, : len(labels)] = [earlier.get(label, -1) for label in labels]
+    partner = partners(old, new)
     in_both = (partner >= 0) & now & np.take_along_axis(was, partner, -1)
     if not (2 * in_both.sum(-1) > np.minimum(was.sum(-1), now.sum(-1))).all():
         return None
     return np.where(in_both, partner, -1), np.where(in_both, _all_runs(new), -1)
-
-
-def _labels(bench: Benchmark, scenario: int) -> Sequence[Hashable]:
-    """Of each position in this scenario. In an array of paired runs, the position is the label."""
-    if own := bench.source.run_labels.get(bench.scenarios[scenario]):
-        return own
-    if bench.paired and not bench.replicates and not bench.source.keys["replicate"]:
-        return range(bench.runs.shape[-1])
-    return [" / ".join(label) for label in bench.replicates]

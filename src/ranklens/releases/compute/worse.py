@@ -20,10 +20,11 @@ from ranklens.records.caveats import if_cut_down
 from ranklens.records.columns import labels_at
 from ranklens.releases.compute.cells import SharedCells, runs_of
 from ranklens.releases.compute.drift import beyond_drift
+from ranklens.releases.compute.failure_tests import failure_tests
 from ranklens.releases.compute.selves import both_selves
 from ranklens.releases.result import WORSE
 
-_MOST_TELLING_FIRST = ("lost", "slower", "overall", "cell", "untested")
+_MOST_TELLING_FIRST = ("lost", "slower", "overall", "failed", "cell", "untested")
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,9 @@ def regressions(cells: SharedCells) -> Regressions:
 def _allowing_for_drift(found: Regressions, timed: pl.DataFrame) -> Regressions:
     """What the runs say of a single sitting, and of any mean that includes it, is only a doubt."""
     keys = ["method", "scenario", "metric"]
-    slower, lost = timed.drop_nulls("reason"), found.table.filter(reason="lost")
-    slower, tested = slower.join(lost, keys, "anti"), found.table.filter(pl.col("reason") != "lost")
+    by_failures = pl.col("reason").is_in(["lost", "failed"])
+    failing, tested = found.table.filter(by_failures), found.table.filter(~by_failures)
+    slower = timed.drop_nulls("reason").join(failing.filter(reason="lost"), keys, "anti")
     covered = pl.concat([timed, timed.with_columns(scenario=None)], how="vertical_relaxed")
     kept = tested.join(covered, keys, "anti", nulls_equal=True)
     in_doubt = tested.join(kept, keys, "anti", nulls_equal=True).join(slower, "method", "anti")
@@ -69,26 +71,30 @@ def _allowing_for_drift(found: Regressions, timed: pl.DataFrame) -> Regressions:
     if len(in_doubt):
         methods, scenarios = (tuple(in_doubt[x].drop_nulls().unique().sort()) for x in keys[:2])
         caveats += (MayBeDrift(methods, scenarios),)
-    return Regressions(pl.concat([lost, slower, kept]), caveats)
+    return Regressions(pl.concat([failing, slower, kept]), caveats)
 
 
 def _by_the_runs(cells: SharedCells) -> Regressions:
     checks = cells.new.plan.checks
     alpha, margin = (1 - checks.level) / 2, checks.equivalence
-    has_old, has_new = ~np.isnan(cells.was.raw), ~np.isnan(cells.now.raw)
-    in_both = has_old & has_new
-    is_worse = cells.is_revised & (_excess(cells.was, cells.now, margin) > 0)
+    in_both, is_lost = ~np.isnan(cells.was.raw) & ~np.isnan(cells.now.raw), cells.is_lost
+    is_worse = cells.is_revised & ~is_lost & (_excess(cells.was, cells.now, margin) > 0)
     was, now = runs_of(cells.old, cells.new, summary="mean")
     before, after = _sample(was, cells.old), _sample(now, cells.new)
     has_noise = (in_both & (before.shows_noise | after.shows_noise)).any(axis=(0, 1))
-    p = np.minimum(p_of_increase(before, after, _excess(was, now, margin)) * in_both.sum(), 1)
+    failures = failure_tests(cells.old_counts, cells.new_counts, alpha)
+    n_tests = in_both.sum() + np.isfinite(failures.of_cells).sum()
+    p = np.minimum(p_of_increase(before, after, _excess(was, now, margin)) * n_tests, 1)
+    p_failed = failures.of_cells * n_tests
     # A method none of whose results is worse cannot have got worse overall.
     declined = cells.is_revised & (_excess(cells.was, cells.now, 0) > 0)
     candidates = np.asarray(declined.any(0) & has_noise)
-    overall = _overall(cells, in_both, candidates, int((in_both.any(0) & has_noise).sum()), alpha)
+    n_tested = int((in_both.any(0) & has_noise).sum())
+    overall = _overall(cells, in_both, candidates, n_tested, failures.of_methods, alpha)
     table = pl.concat(
         [
-            _of_cells(cells, has_old & ~has_new, "lost"),
+            _of_cells(cells, is_lost, "lost"),
+            _of_cells(cells, ~is_lost & (p_failed <= alpha), "failed", p_failed),
             overall.table,
             _of_cells(cells, is_worse & has_noise & (p <= alpha), "cell", p),
             _of_cells(cells, is_worse & ~has_noise, "untested"),
@@ -120,22 +126,32 @@ def _of_cells(
     cells: SharedCells, where: Bools, reason: str, p: Floats | None = None
 ) -> pl.DataFrame:
     at = scenario, metric, method = np.nonzero(where)
+    old, new = cells.was.raw[at], cells.now.raw[at]
+    if reason == "failed":
+        old, new = (x.failed[at] / x.runs[at] for x in (cells.old_counts, cells.new_counts))
     return WORSE.of(
         method=labels_at(cells.methods, method),
         scenario=labels_at(cells.scenarios, scenario),
         metric=labels_at(cells.metrics, metric),
         reason=[reason] * len(method),
-        old=cells.was.raw[at],
-        new=cells.now.raw[at],
+        old=old,
+        new=new,
         p_value=np.full(len(method), np.nan) if p is None else p[at],
     )
 
 
 def _overall(
-    cells: SharedCells, in_both: Bools, candidates: Bools, n_tests: int, alpha: float
+    cells: SharedCells,
+    in_both: Bools,
+    candidates: Bools,
+    n_tested: int,
+    p_failed: Floats,
+    alpha: float,
 ) -> Regressions:
-    """Each old self against its new self. `candidates` is (metric, method)."""
+    """Each old self against its new self. `candidates` and `p_failed` are (metric, method)."""
+    n_tests = n_tested + int(np.isfinite(p_failed).sum())
     rows = list(_tests_of_selves(cells, in_both, candidates, alpha / max(n_tests, 1)))
+    rows += _failing_more(cells, p_failed, alpha)
     if not rows:
         return Regressions(WORSE.of_rows(()))
     p, plain = (holm(np.array([row[key] for row in rows]), n_tests) for key in ("p_value", "plain"))
@@ -148,6 +164,26 @@ def _overall(
     fewest = min(row["resamples"] or wanted for row in rows)
     cut = if_cut_down("noise_resamples", fewest, wanted, "replicates")
     return Regressions(table, (*doubts, *cut))
+
+
+def _failing_more(cells: SharedCells, p: Floats, alpha: float) -> Iterator[dict[str, Any]]:
+    counts = cells.old_counts, cells.new_counts
+    have_runs = (counts[0].runs > 0) & (counts[1].runs > 0)
+    for metric, method in np.argwhere(p <= alpha).tolist():
+        at = have_runs[:, metric, method], metric, method
+        old, new = (each.failed[at].sum() / each.runs[at].sum() for each in counts)
+        yield {
+            "method": cells.methods[method],
+            "scenario": None,
+            "metric": cells.metrics[metric],
+            "reason": "failed",
+            "old": old,
+            "new": new,
+            "p_value": p[metric, method],
+            "plain": p[metric, method],
+            "resamples": None,
+            "unless": [],
+        }
 
 
 def _tests_of_selves(

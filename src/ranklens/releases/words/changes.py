@@ -1,12 +1,13 @@
 """Who came, left and moved, what was revised, and what that did to the lead."""
 
 from collections.abc import Iterator
+from math import isclose
 from typing import Any
 
 import polars as pl
 
 from ranklens.records.base import Names, Statement
-from ranklens.releases.result import DiffRecord
+from ranklens.releases.result import ROUNDING, DiffRecord
 from ranklens.text import phrases
 from ranklens.text.nouns import Nouns
 
@@ -36,7 +37,32 @@ def revision_in_words(row: Row, diff: DiffRecord) -> str:
         return f"{result} is gone"
     if row["old"] is None:
         return f"{result} appeared"
-    return f"{result} was revised {from_to(row['old'], row['new'])}"
+    if isclose(row["old"], row["new"], rel_tol=ROUNDING):
+        return f"{result} has the same value, from other runs"
+    return f"{result} was revised {values_in_words(row, diff)}"
+
+
+def values_in_words(row: Row, diff: DiffRecord) -> str:
+    """Of a revised or worse result. It says so if a value is not that of all its runs."""
+    values = from_to(row["old"], row["new"])
+    if not any(diff.has_gaps(row["method"], row["scenario"], row["metric"])):
+        return values
+    return f"{values}, with failed runs {'filled in' if diff.filled else 'left out'}"
+
+
+def newly_failed_runs(diff: DiffRecord, most: int) -> str:
+    """A run that failed on several metrics is named once."""
+    cells = diff.newly_failed.unique(["method", "scenario"], keep="first", maintain_order=True)
+
+    def in_words(row: Row) -> str:
+        where = f" on {phrases.short(row['scenario'])}" if diff.has_several_scenarios else ""
+        now = f"{row['new_failed']:,} of {row['new_runs']:,}"
+        before = f"{row['old_failed']:,} of {row['old_runs']:,}" if row["old_failed"] else "none"
+        return f"{phrases.short(row['method'])}{where} ({now} failed, {before} before)"
+
+    named = [in_words(row) for row in cells.head(most).iter_rows(named=True)]
+    others = [phrases.count(len(cells) - most, "other result")] if len(cells) > most else []
+    return f"Runs newly failed: {phrases.joined([*named, *others])}." if named else ""
 
 
 def what_changed(diff: DiffRecord, nouns: Nouns) -> list[str]:
@@ -62,6 +88,7 @@ def changes(diff: DiffRecord, nouns: Nouns) -> Iterator[Statement]:
     for name, texts in (
         ("turnover", _turnover(diff, nouns)),
         ("revised", _revised(diff, nouns)),
+        ("failed", filter(None, [newly_failed_runs(diff, 5)])),
         ("recipe", _recipe(diff)),
         ("moves", _moves(diff, nouns)),
         ("worse", _worse(diff, nouns)),
@@ -180,8 +207,8 @@ def _lead(diff: DiffRecord, nouns: Nouns) -> Iterator[Statement]:
         text = f"{lead} stays at {phrases.number(new, 3)}."
     yield Statement("lead", text, 2)
     for row in steps.filter(pl.col("change") != 0).iter_rows(named=True):
-        if len(parts := diff.parts.filter(step=row["step"])):
-            yield Statement("part", _largest_part(parts, _cause(row["step"], diff, nouns)), 3)
+        if text := _largest_part(row["step"], diff, nouns):
+            yield Statement("part", text, 3)
     if (steps["change"][1:] != 0).fill_null(True).sum() > 1:
         yield Statement(
             "order", "Another order of the steps could share out the change otherwise.", 4
@@ -202,12 +229,26 @@ def _cause(step: str, diff: DiffRecord, nouns: Nouns) -> str:
     return phrases.joined([causes[name] for name in (*merged, step)])
 
 
-def _largest_part(parts: pl.DataFrame, cause: str) -> str:
+def _largest_part(step: str, diff: DiffRecord, nouns: Nouns) -> str:
+    parts = diff.parts.filter(step=step)
+    if not len(parts):
+        return ""
     _, method, scenario, change = parts.row(0)
-    where = phrases.short(scenario)
-    where = f"{phrases.short(method)} on {where}" if method else where
+    labels = [method] * bool(method) + [scenario] * diff.has_several_scenarios
+    if not labels:
+        return ""
     share = "The whole effect" if len(parts) == 1 else "The largest part of the effect"
-    return f"{share} of {cause} is from {where} ({signed(change)})."
+    effect, where = f"{share} of {_cause(step, diff, nouns)}", map(phrases.short, labels)
+    part = f"{' on '.join(where)} ({signed(change)})"
+    if not method:
+        return f"{effect} is from {part}."
+    has_gaps = any(diff.has_gaps(method, scenario, None))
+    if len(diff.revised.filter(method=method, scenario=scenario)):
+        return f"{effect} is from {part}{', which has failed runs' * has_gaps}."
+    moved = "it has failed runs, and its score" if has_gaps else "its score"
+    return (
+        f"{effect} falls on {part}. That result was not revised: {moved} there depends on others."
+    )
 
 
 def methods_that_got_worse(diff: DiffRecord) -> Names:
@@ -220,9 +261,10 @@ def better_elsewhere(diff: DiffRecord, method: str) -> int:
     """On how many other scenarios a result improved, unless the method got worse overall."""
     worse = diff.worse.filter(method=method)
     # The means of timings from one sitting may improve by drift alone.
-    if {*worse["reason"]} & {"overall", "slower"}:
+    if worse["scenario"].has_nulls() or "slower" in worse["reason"]:
         return 0
     improved = diff.revised.filter("improved", method=method)
+    improved = improved.join(diff.newly_failed, ["method", "scenario"], "anti")
     return len({*improved["scenario"]} - {*worse["scenario"]})
 
 
@@ -241,9 +283,13 @@ def _worse(diff: DiffRecord, nouns: Nouns) -> Iterator[str]:
     by_method = diff.worse.partition_by("method", as_dict=True)
 
     def with_extent(method: str) -> str:
+        if not diff.has_several_scenarios:
+            return phrases.short(method)
         scenarios = by_method[method,]["scenario"]
         n_scenarios = scenarios.drop_nulls().n_unique()
-        extent = ["overall"] * scenarios.has_nulls()
+        as_a_whole = by_method[method,].filter(scenarios.is_null())["reason"]
+        extent = ["overall"] * ("overall" in as_a_whole)
+        extent += ["in its share of failed runs"] * ("failed" in as_a_whole)
         extent += [f"on {phrases.count(n_scenarios, nouns.scenario)}"] * bool(n_scenarios)
         n_better = better_elsewhere(diff, method)
         but = f", with better results on {n_better:,}" if n_better else ""

@@ -13,10 +13,11 @@ from ranklens.releases.result import DiffRecord
 from ranklens.releases.words.changes import (
     better_elsewhere,
     extent_of_worse,
-    from_to,
     methods_that_got_worse,
+    newly_failed_runs,
     results_were_revised,
     revision_in_words,
+    values_in_words,
     what_changed,
 )
 from ranklens.sections.verdict.words.noise_checks import lead_in_doubt, lead_untested, noise_source
@@ -36,9 +37,11 @@ def headline(diff: DiffRecord, old: Release, new: Release, noise: Noise, nouns: 
         winners = f" {phrases.first_place(diff.new.winners)}." if diff.has_ranks else ""
         return f"Nothing changed.{winners}"
     summary, worse = phrases.sentence(phrases.joined(changed)), _got_worse(diff, nouns)
+    failed = newly_failed_runs(diff, 1)
     if not diff.has_ranks:
         left_open = "" if diff.ranked else "Who is first depends on a choice that is not stated."
-        return _fitting([(worse or "No result got worse.", 0), (summary, 2), (left_open, 1)])
+        worse = worse or "No result got worse."
+        return _fitting([(worse, 0), (failed, 1), (summary, 3), (left_open, 2)])
     first, context, lead = _first_place(diff, nouns), new.context, ""
     if context and context.claim.stated:
         lead = _of_the_claim(old.context, context, noise)
@@ -50,7 +53,8 @@ def headline(diff: DiffRecord, old: Release, new: Release, noise: Noise, nouns: 
         first = phrases.first_place(diff.new.winners)
     # The cause says it all where only one thing changed.
     is_said = diff.winner_changed and len(changed) == 1
-    return _fitting([(f"{first}.", 0), (lead, 1), ("" if is_said else summary, 3), (worse, 2)])
+    summary = "" if is_said else summary
+    return _fitting([(f"{first}.", 0), (lead, 1), (summary, 4), (worse, 2), (failed, 3)])
 
 
 def _n_words(text: str) -> int:
@@ -182,7 +186,7 @@ def _lead(context: Context, noise: Noise) -> str:
 def _got_worse(diff: DiffRecord, nouns: Nouns) -> str:
     methods, worse = methods_that_got_worse(diff), diff.worse
     if not methods:
-        has_declines = len(diff.revised.filter(~pl.col("improved")))
+        has_declines = len(diff.revised.filter(~pl.col("improved"))) or len(diff.newly_failed)
         noun = nouns.method if len(diff.moves) > 1 else "result"
         return f"No {noun} is clearly worse." if has_declines else ""
     reasons, who, caveat = {*worse["reason"]}, _some(nouns.method, methods), ""
@@ -204,8 +208,15 @@ def _got_worse(diff: DiffRecord, nouns: Nouns) -> str:
     where, first = on(worse), worse.row(0, named=True)
     if first["reason"] == "lost":
         return f"{who} got worse: it no longer has a result{on(worse.filter(reason='lost'))}."
+    if first["reason"] == "failed":
+        failing = worse.filter(reason="failed")
+        if len(overall := failing.filter(pl.col("scenario").is_null())):
+            failing = overall
+        old, new = map(phrases.percent, failing["old", "new"].row(0))
+        shares = f" (from {old} to {new})" if failing["scenario"].n_unique() == 1 else ""
+        return f"{who} got worse: more of its runs fail{on(failing)}{shares}."
     median = "median " * (first["reason"] == "slower" and first["metric"] != "median")
-    change = f" ({median}{phrases.short(first['metric'])} {from_to(first['old'], first['new'])})"
+    change = f" ({median}{phrases.short(first['metric'])} {values_in_words(first, diff)})"
     if first["reason"] == "overall":
         return f"{who} got worse overall{change}{where and f', and{where}'}."
     # A new winner's cause may have given these numbers.
