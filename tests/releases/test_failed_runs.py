@@ -58,6 +58,11 @@ def test_a_seed_that_newly_fails_for_every_method_is_named(tmp_path):
     assert len(diff_of(tmp_path, new, old).revised) == 2
 
 
+def test_failures_stay_the_same_when_the_one_method_that_succeeded_leaves():
+    old = [[[1, 1, NAN]], [[2, 2, NAN]], [[3, 3, 3]]]
+    assert rl.diff(runs(old), runs(old[:2])).revised.is_empty()
+
+
 def test_a_seed_whose_whole_column_is_blank_is_a_revision(tmp_path):
     old, new = (f"method,task,1,2,3\nours,a,.9,.9,{last}\n" for last in (".9", "NA"))
     assert not diff_of(tmp_path, old, new, fail_on="revised").passed

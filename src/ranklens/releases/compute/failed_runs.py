@@ -22,7 +22,9 @@ class RunCounts:
     @classmethod
     def of(cls, bench: Benchmark, other: Benchmark) -> Self:
         failed = bench.recorded & np.isnan(bench.runs)
-        only_here = failed & _succeeded_in(other, bench) if failed.any() else failed
+        only_here = failed
+        if failed.any():
+            only_here = failed & _by_label(~np.isnan(other.runs), other, bench)
         return cls(*(x.sum(-1).transpose(1, 2, 0) for x in (failed, bench.recorded, only_here)))
 
     @property
@@ -36,17 +38,18 @@ class RunCounts:
 
 
 def with_blanks_as_failures(bench: Benchmark, other: Benchmark) -> Benchmark:
-    """A replicate that is blank for all is read as no run. It is one if it succeeded in `other`."""
+    """A replicate that is blank for all is read as no run. It failed if `other` has that run."""
     if not any(each.code == "replicates_absent" for each in bench.source.findings):
         return bench
     blank_for_all = ~bench.recorded.any(0)
-    return replace(bench, recorded=bench.recorded | (blank_for_all & _succeeded_in(other, bench)))
+    in_other = _by_label(other.recorded, other, bench)
+    return replace(bench, recorded=bench.recorded | (blank_for_all & in_other))
 
 
-def _succeeded_in(other: Benchmark, bench: Benchmark) -> Bools:
-    """For each of `bench`'s runs, whether the other release has a successful one of its label."""
+def _by_label(mask: Bools, other: Benchmark, bench: Benchmark) -> Bools:
+    """A mask of the other release's runs, at the positions that their labels have in `bench`."""
     partner = partners(other, bench)[None, :, None]
-    return np.asarray((partner >= 0) & np.take_along_axis(~np.isnan(other.runs), partner, -1))
+    return np.asarray((partner >= 0) & np.take_along_axis(mask, partner, -1))
 
 
 def partners(other: Benchmark, bench: Benchmark) -> Ints:
