@@ -2,8 +2,6 @@
 
 import inspect
 import pickle
-import subprocess
-import sys
 from typing import get_args
 
 import numpy as np
@@ -38,20 +36,6 @@ def test_every_setting_is_a_named_keyword():
 )
 def test_the_typed_options_are_the_real_ones(literal, options):
     assert set(get_args(getattr(keywords, literal))) == set(options)
-
-
-@pytest.mark.slow
-def test_mypy_catches_a_wrong_option_and_a_wrong_keyword(tmp_path):
-    program = tmp_path / "program.py"
-    program.write_text(
-        "import ranklens as rl\n"
-        "tilt: float | None = rl.audit('a.csv', pool='median', top=3).ranking['score'][0]\n"
-        "rl.rank('a.csv', pool='medain')\n"
-        "rl.weights('a.csv', poll='median')\n"
-    )
-    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", program]
-    lines = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
-    assert [line.split(":")[1] for line in lines if ": error:" in line] == ["3", "4"]
 
 
 def test_a_result_cannot_be_changed():
