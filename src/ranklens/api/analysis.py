@@ -1,7 +1,7 @@
 """One analysis of a study: each section is computed at most once, and put into words."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from functools import cached_property
 from typing import Any
@@ -18,6 +18,7 @@ from ranklens.checks.table import CHECKS
 from ranklens.errors import InputError
 from ranklens.plan.studies import STUDY_NOUNS
 from ranklens.results.audit import InputFile
+from ranklens.scoped import set_to
 from ranklens.sections import ORDINARY, SECTIONS, section
 from ranklens.sections.head_to_head.compute.analysis import whole_gap
 from ranklens.sections.ordering.compute.analysis import standings
@@ -32,14 +33,9 @@ _WATCHER: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 _FIRST = ("weights", "choices")
 
 
-@contextmanager
-def watched_by(watcher: Watcher) -> Iterator[None]:
+def watched_by(watcher: Watcher) -> AbstractContextManager[None]:
     """A context in which an audit is shown to `watcher` as it grows, section by section."""
-    token = _WATCHER.set(watcher)
-    try:
-        yield
-    finally:
-        _WATCHER.reset(token)
+    return set_to(_WATCHER, watcher)
 
 
 def _show_so_far(fields: dict[str, Any]) -> None:

@@ -144,6 +144,11 @@ class Benchmark:
         """The ranked methods' runs: (method, scenario, metric, replicate)."""
         return self.runs[: len(self.methods)]
 
+    @property
+    def runs_by_method(self) -> dict[str, Floats]:
+        """(scenario, metric, replicate) for each method, whether it is ranked or not."""
+        return dict(zip(self.methods, self.values, strict=True)) | dict(self.unranked)
+
     @cached_property
     def n_replicates(self) -> int:
         """The most runs in any cell."""
@@ -331,8 +336,7 @@ class Benchmark:
         findings += noted
         if not usable.all():
             bench = bench._of_scenarios(usable)
-        runs = dict(zip(bench.methods, bench.values, strict=True)) | dict(bench.unranked)
-        named = Named(bench.scenarios, runs, bench.traits)
+        named = Named(bench.scenarios, bench.runs_by_method, bench.traits)
         anchors, noted = anchor_values(named, bench.specs, bench.values)
         return replace(
             bench,

@@ -5,13 +5,14 @@ Chunks and their seeds depend on the work alone, so results do not depend on the
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from enum import IntEnum, unique
 from typing import Any, TypeVar
 
 import numpy as np
+
+from ranklens.scoped import set_to
 
 Part = TypeVar("Part")
 Arguments = tuple[slice, np.random.Generator]
@@ -79,23 +80,14 @@ _WORKERS: ContextVar[Workers | None] = ContextVar("workers", default=None)
 _PROGRESS: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("progress", default=None)
 
 
-@contextmanager
-def _setting(variable: ContextVar[Any], value: object) -> Iterator[None]:
-    token = variable.set(value)
-    try:
-        yield
-    finally:
-        variable.reset(token)
-
-
 def using(workers: Workers) -> Any:
     """A context in which chunks run on these workers. Outside one, they run in turn."""
-    return _setting(_WORKERS, workers)
+    return set_to(_WORKERS, workers)
 
 
 def reporting(progress: Callable[[str, int, int], None]) -> Any:
     """A context in which `progress(task, done, total)` is called after every chunk."""
-    return _setting(_PROGRESS, progress)
+    return set_to(_PROGRESS, progress)
 
 
 def chunked_map(

@@ -163,7 +163,7 @@ def _fallback_runs(bench: Benchmark) -> Floats | None:
     name = bench.plan.recipe.fallback
     if name is None:
         return None
-    runs = dict(zip(bench.methods, bench.values, strict=True)) | dict(bench.unranked)
+    runs = bench.runs_by_method
     if name not in runs:
         raise InputError(
             f"{setting('fallback')}: no method is called {name!r}. {valid_names(name, runs)}"

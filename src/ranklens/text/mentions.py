@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from ranklens.scoped import set_to
+
 # Noncharacters delimit a setting inside a message: they are never part of users' text.
 _MARKED = re.compile("\ufdd0(.*?)\ufdd1", re.DOTALL)
 
@@ -27,11 +29,8 @@ _SPELLING: ContextVar[Callable[[str, object], str]] = ContextVar("spelling", def
 @contextmanager
 def spelt_by(spell: Callable[[str, object], str]) -> Iterator[None]:
     """A context in which settings are spelt by `spell(name, value)`, and not as keywords."""
-    token = _SPELLING.set(spell)
-    try:
+    with set_to(_SPELLING, spell):
         yield
-    finally:
-        _SPELLING.reset(token)
 
 
 def spelt(message: str) -> str:

@@ -5,10 +5,11 @@ parts, and a renderer shows the labels by the display names that are in force.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 
+from ranklens.scoped import set_to
 from ranklens.text.display_names import DisplayNames
 
 # Words and labels in turn, so that the labels are at the odd places. Empty if there is no label.
@@ -34,14 +35,9 @@ def marked(parts: Iterable[str]) -> str:
     return "".join(mark(part) if place % 2 else part for place, part in enumerate(parts))
 
 
-@contextmanager
-def named_by(names: DisplayNames) -> Iterator[None]:
+def named_by(names: DisplayNames) -> AbstractContextManager[None]:
     """A context in which labels are shown by these names."""
-    token = _NAMES.set(names)
-    try:
-        yield
-    finally:
-        _NAMES.reset(token)
+    return set_to(_NAMES, names)
 
 
 def display_names() -> DisplayNames:

@@ -124,7 +124,7 @@ class SharedCells:
         return filled[0], filled[1]
 
     def _penalty_columns(self, bench: Benchmark) -> Floats | None:
-        named = Named(bench.scenarios, _runs_by_method(bench), bench.traits)
+        named = Named(bench.scenarios, bench.runs_by_method, bench.traits)
         values = penalty_values(named, bench.specs, bench.values, bench.penalties)
         if values is None:
             return None
@@ -133,7 +133,7 @@ class SharedCells:
 
     def _runs_of_method(self, bench: Benchmark, name: str | None) -> Floats | None:
         """It need not be ranked."""
-        if name is None or (runs := _runs_by_method(bench).get(name)) is None:
+        if name is None or (runs := bench.runs_by_method.get(name)) is None:
             return None
         _, scenarios, metrics = self._index(bench, ())
         return np.expand_dims(runs[np.ix_(scenarios, metrics)], 2)
@@ -211,10 +211,6 @@ def runs_of(old: Benchmark, new: Benchmark, **options: str) -> tuple[Runs, Runs]
         each.is_rate = is_rate
     was, now = (Pipeline(each, each.declared_recipe).under(**options).runs for each in inputs)
     return was, now
-
-
-def _runs_by_method(bench: Benchmark) -> dict[str, Floats]:
-    return dict(zip(bench.methods, bench.values, strict=True)) | dict(bench.unranked)
 
 
 def _differ(old: Floats, new: Floats, size: Floats) -> Bools:

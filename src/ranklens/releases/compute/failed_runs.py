@@ -48,11 +48,11 @@ def with_blanks_as_failures(bench: Benchmark, other: Benchmark) -> Benchmark:
 
 def _by_label(mask: Bools, other: Benchmark, bench: Benchmark) -> Bools:
     """A mask of the other release's runs, at the positions that their labels have in `bench`."""
-    partner = partners(other, bench)[None, :, None]
+    partner = same_label_in(other, bench)[None, :, None]
     return np.asarray((partner >= 0) & np.take_along_axis(mask, partner, -1))
 
 
-def partners(other: Benchmark, bench: Benchmark) -> Ints:
+def same_label_in(other: Benchmark, bench: Benchmark) -> Ints:
     """(scenario, replicate): where the other release has the label of each run, or -1."""
     partner = np.full((len(bench.scenarios), bench.runs.shape[-1]), -1)
     for scenario in range(len(partner)):

@@ -13,7 +13,7 @@ from ranklens.core.stages.pooling import POOLS
 from ranklens.engine import Baseline
 from ranklens.errors import InputError
 from ranklens.releases.compute.cells import SharedCells, with_arrays
-from ranklens.releases.compute.failed_runs import partners
+from ranklens.releases.compute.failed_runs import same_label_in
 
 
 def both_selves(cells: SharedCells, method: int, scenarios: Ints, metric: int) -> Baseline | None:
@@ -70,7 +70,7 @@ def _succeeded(bench: Benchmark) -> Bools:
 def _matched(old: Benchmark, new: Benchmark) -> tuple[Ints, Ints] | None:
     """The runs whose labels both have, at the new release's positions, and -1 elsewhere."""
     was, now = _succeeded(old), _succeeded(new)
-    partner = partners(old, new)
+    partner = same_label_in(old, new)
     in_both = (partner >= 0) & now & np.take_along_axis(was, partner, -1)
     if not (2 * in_both.sum(-1) > np.minimum(was.sum(-1), now.sum(-1))).all():
         return None

@@ -12,6 +12,7 @@ from subprocess import DEVNULL, PIPE, Popen
 
 from ranklens.report.charts import vega
 from ranklens.report.charts.pdf import in_fixed_order
+from ranklens.scoped import set_to
 
 # Its JavaScript engine reserves about 69 GB of addresses, and aborts the process if it cannot.
 _ADDRESS_SPACE = 72 * 10**9
@@ -65,14 +66,13 @@ def in_the_background() -> Iterator[Begin]:
     def begin(spec: str) -> Future[str]:
         return in_turn.submit(draw, spec)
 
-    token = _BEGIN.set(begin)
     try:
-        yield begin
+        with set_to(_BEGIN, begin):
+            yield begin
     finally:
         process.kill()
         in_turn.shutdown(cancel_futures=True)
         process.communicate()
-        _BEGIN.reset(token)
 
 
 def to_svg(spec: str) -> str:
